@@ -1,0 +1,1 @@
+"""What breaks: witnesses, and the searches that find them."""

@@ -1,0 +1,1 @@
+"""What is true: the formula language, the exact model, and the methods that prove."""

@@ -1,0 +1,1 @@
+"""Pointwise claims: each one holds, fails at a point, or is undecided."""

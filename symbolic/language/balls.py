@@ -1,0 +1,90 @@
+"""Arb balls around the values of closed terms, at any precision."""
+
+from __future__ import annotations
+
+import math
+import operator
+from collections.abc import Callable
+from fractions import Fraction
+from functools import reduce
+
+from flint import arb, ctx, fmpq, fmpz_poly
+
+from symbolic.language.terms import Term, subterms
+
+_OPERATIONS: dict[str, Callable[..., arb]] = {
+    "add": lambda *parts: reduce(operator.add, parts),
+    "neg": operator.neg,
+    "mul": operator.mul,
+    "div": operator.truediv,
+    "pow": operator.pow,
+    "abs": abs,
+    "sqrt": arb.sqrt,
+    "exp": arb.exp,
+    "expm1": arb.expm1,
+    "log": arb.log,
+    "tanh": arb.tanh,
+}
+
+
+def ball(term: Term, bits: int) -> arb:
+    """A ball that holds the value of a term with no names and no cases. It is NaN if `bits` are too few."""
+    values: dict[Term, arb] = {}
+    with ctx.workprec(bits):
+        for node in subterms(term):
+            if node.op == "number":
+                values[node] = arb(fmpq(*node.value.as_integer_ratio()))
+            elif node.op == "polyroot":
+                root = polynomial_root(node)
+                values[node] = arb.nan() if root is None else root
+            else:
+                values[node] = _OPERATIONS[node.op](*[values[arg] for arg in node.args])
+    return values[term]
+
+
+def polynomial_root(term: Term) -> arb | None:
+    """`polyroot(k, a, ..., z)` is the k-th smallest distinct real root of a*t^n + ... + z."""
+    position, *coefficients = (int(arg.value) for arg in term.args)
+    if not any(coefficients):
+        return None
+    # FLINT isolates the roots, and gives the real ones an imaginary part of exactly zero.
+    roots = [root.real for root, _ in fmpz_poly(coefficients[::-1]).complex_roots() if root.imag.is_zero()]
+    return sorted(roots, key=arb.mid)[position - 1] if 1 <= position <= len(roots) else None
+
+
+def to_fraction(exact: arb) -> Fraction:
+    """The value of a ball of radius zero."""
+    mantissa, exponent = exact.man_exp()
+    return int(mantissa) * Fraction(2) ** int(exponent)
+
+
+def separation_bits(term: Term) -> float:
+    """If a closed algebraic term is not zero, its size is at least 2 to the minus this. Else infinity.
+
+    Liouville's inequality: a non-zero algebraic number of degree at most d and logarithmic Weil height
+    at most h is at least exp(−d·h) in size. Heights add under +, × and ÷, with log 2 for each +.
+    """
+    degree = 1.0
+    heights: dict[Term, float] = {}
+    for node in subterms(term):
+        inner = sum(heights[arg] for arg in node.args)
+        if node.op == "number":
+            heights[node] = max(map(int.bit_length, node.value.as_integer_ratio()))
+        elif node.op in ("add", "neg", "mul", "div", "abs"):
+            heights[node] = inner + len(node.args) - 1
+        elif node.op == "sqrt":
+            degree *= 2
+            heights[node] = inner / 2
+        elif node.op == "pow" and node.args[1].op == "number" and _is_modest(node.args[1].value):
+            degree *= node.args[1].value.denominator
+            heights[node] = heights[node.args[0]] * abs(float(node.args[1].value))
+        elif node.op == "polyroot":
+            degree *= len(node.args) - 2
+            heights[node] = inner + len(node.args)
+        else:
+            return math.inf
+    return degree * heights[term] + 1
+
+
+def _is_modest(exponent: Fraction) -> bool:
+    return max(map(abs, exponent.as_integer_ratio())) < 2**30

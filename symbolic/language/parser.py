@@ -1,0 +1,260 @@
+"""Text to terms. Nothing in the text is ever run."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from fractions import Fraction
+from functools import cache
+from importlib.resources import files
+from itertools import pairwise
+from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
+
+from symbolic.errors import InputError, Place
+from symbolic.language import limits
+from symbolic.language.spellings import LIBRARY_PREFIXES, function_named
+from symbolic.language.terms import FALSE, FUNCTIONS, ONE, TRUE, ZERO, Term, call, number
+
+if TYPE_CHECKING:
+    import lark
+
+Dialect: TypeAlias = Literal["number", "condition", "proof"]
+"""A `number` or a `condition` is that sort of formula. A `proof` formula may be either, and may use
+symbols, sums and `->`. A single `=` compares, except in a number, where it would be an assignment."""
+
+_RELATIONS = {"=": "==", "≤": "<=", "≥": ">=", "≠": "!=", "~=": "!=", "<>": "!="}
+_TRUTH_VALUES = {"true": TRUE, "True": TRUE, "false": FALSE, "False": FALSE}
+_LATEX_HINT = r"This looks like LaTeX. Use the plain spelling: y/2 for \frac{y}{2}, c*y^2 for c y^{2}."
+_HINTS = {
+    ",": "Write decimals with a point, as in 0.5. A comma only separates the arguments of a function.",
+    "|": "Write abs(y-x) for an absolute value.",
+    "%": "There is no remainder or percentage in a formula. Write 0.05 for 5%.",
+    **dict.fromkeys("\\{}$", _LATEX_HINT),
+}
+
+
+def parse(source: str | Place, dialect: Dialect = "number") -> Term:
+    """Read a formula: all of a string, or the stretch of a larger text that a `Place` marks."""
+    whole = Place(source, 0, len(source)) if isinstance(source, str) else source
+    limits.check_length(whole)
+    builder = _Builder(whole, dialect)
+    piece = builder.build(_syntax_tree(whole, builder))
+    if dialect == "proof":
+        return piece.term
+    return builder.as_number(piece) if dialect == "number" else builder.as_condition(piece)
+
+
+@cache
+def _lark() -> lark.Lark:
+    import lark
+
+    grammar = files(__package__).joinpath("grammar.lark").read_text(encoding="utf-8")
+    return lark.Lark(grammar, parser="lalr", lexer="basic")
+
+
+def _syntax_tree(whole: Place, builder: _Builder) -> lark.ParseTree:
+    from lark import UnexpectedCharacters, UnexpectedToken
+
+    text = whole.text[whole.start : whole.end]
+    if not text.strip():
+        raise InputError("the formula is empty", whole if whole.file else None)
+    try:
+        return _lark().parse(text)
+    except UnexpectedCharacters as error:
+        found, start = error.char, error.pos_in_stream or 0
+    except UnexpectedToken as error:
+        if error.token.type == "$END":
+            end = len(text.rstrip())
+            hint = 'A closing ")" is missing.' if text.count("(") > text.count(")") else ""
+            hint = hint or ('An "if" needs its "else".' if "_ELSE" in error.accepts else "")
+            raise InputError("the formula stops short", builder.place(end, end + 1), hint) from None
+        found, start = str(error.token), error.token.start_pos or 0
+    hint = _HINTS.get(
+        found, "A formula has numbers, names, + - * / ^, functions such as max, and conditionals."
+    )
+    raise InputError(f"unexpected {found[:20]!r}", builder.place(start, start + len(found)), hint)
+
+
+class _Piece(NamedTuple):
+    """A term with the facts about its spelling that decide what may stand next to it."""
+
+    term: Term
+    start: int
+    end: int
+    production: str
+
+
+class _Builder:
+    """One method for each production of the grammar."""
+
+    def __init__(self, whole: Place, dialect: Dialect) -> None:
+        self._whole = whole
+        self._dialect = dialect
+
+    def build(self, tree: lark.ParseTree) -> _Piece:
+        built: dict[int, object] = {}
+        for node in tree.iter_subtrees():  # leaves first, and without recursion
+            children = [built.get(id(child), child) for child in node.children]
+            if node.data == "arguments":
+                built[id(node)] = children
+                continue
+            start, end = _extent(children[0])[0], _extent(children[-1])[1]
+            term: Term = getattr(self, f"_{node.data}")(*children)
+            placed = Term(term.op, term.args, term.label, self.place(start, end))
+            limits.check_shape(placed)
+            built[id(node)] = piece = _Piece(placed, start, end, str(node.data))
+        return piece
+
+    def place(self, start: int, end: int) -> Place:
+        whole = self._whole
+        return Place(whole.text, whole.start + start, whole.start + end, whole.file)
+
+    def as_number(self, piece: _Piece) -> Term:
+        """A condition counts as 1 or 0, as in `(y>x)*(y-x)`."""
+        term = piece.term
+        return Term("if", (term, ONE, ZERO), place=term.place) if term.is_condition else term
+
+    def as_condition(self, piece: _Piece) -> Term:
+        if not piece.term.is_condition:
+            raise self._error("expected a condition here", piece, "Compare it with something, as in y > x.")
+        return piece.term
+
+    def _error(self, cause: str, where: object, hint: str = "") -> InputError:
+        return InputError(cause, self.place(*_extent(where)), hint)
+
+    def _only_in_proofs(self, token: lark.Token) -> None:
+        if self._dialect != "proof":
+            raise self._error(f"{str(token)!r} cannot be used like this outside a proof file", token)
+
+    def _python_conditional(self, then: _Piece, condition: _Piece, otherwise: _Piece) -> Term:
+        return self._c_conditional(condition, then, otherwise)
+
+    def _c_conditional(self, condition: _Piece, then: _Piece, otherwise: _Piece) -> Term:
+        return call("if", self.as_condition(condition), self.as_number(then), self.as_number(otherwise))
+
+    def _implies(self, premise: _Piece, arrow: lark.Token, conclusion: _Piece) -> Term:
+        self._only_in_proofs(arrow)
+        return call("implies", self.as_condition(premise), self.as_condition(conclusion))
+
+    def _disjunction(self, *parts: _Piece) -> Term:
+        return call("or", *map(self.as_condition, parts))
+
+    def _conjunction(self, *parts: _Piece) -> Term:
+        return call("and", *map(self.as_condition, parts))
+
+    def _inversion(self, _: lark.Token, operand: _Piece) -> Term:
+        return call("not", self.as_condition(operand))
+
+    def _comparison(self, *parts: _Piece | lark.Token) -> Term:
+        operands = [self.as_number(part) for part in parts if isinstance(part, _Piece)]
+        links = []
+        for sign, (left, right) in zip(parts[1::2], pairwise(operands), strict=True):
+            if sign == "=" and self._dialect == "number":
+                hint = "Give only the right-hand side of an assignment, and write == to compare."
+                raise self._error("unexpected '='", sign, hint)
+            links.append(call(_RELATIONS.get(str(sign), str(sign)), left, right))
+        return links[0] if len(links) == 1 else call("and", *links)
+
+    def _sum(self, first: _Piece, *rest: _Piece | lark.Token) -> Term:
+        operands = [part for part in rest if isinstance(part, _Piece)]
+        return call("add", self.as_number(first), *map(self._sign, rest[::2], operands))
+
+    def _sign(self, sign: object, operand: _Piece) -> Term:
+        term = self.as_number(operand)
+        if sign == "+":
+            return term
+        return -term if term.op == "number" else call("neg", term)
+
+    def _multiply(self, left: _Piece, right: _Piece) -> Term:
+        return call("mul", self.as_number(left), self.as_number(right))
+
+    def _divide(self, left: _Piece, right: _Piece) -> Term:
+        top, bottom = self.as_number(left), self.as_number(right)
+        return top / bottom if top.op == bottom.op == "number" and bottom.value else call("div", top, bottom)
+
+    def _floor_divide(self, left: _Piece, right: _Piece) -> Term:
+        return call("floor", self._divide(left, right))
+
+    def _juxtapose(self, left: _Piece, right: _Piece) -> Term:
+        text = self._whole.text[self._whole.start :]
+        if left.production in ("divide", "floor_divide"):
+            hint = "Write (a/b)*c or a/(b*c), whichever you mean."
+            raise self._error("it is not clear whether this multiplies or divides", right, hint)
+        after_number_or_bracket = text[left.end - 1] in "0123456789.)]" and left.production != "name"
+        if text[right.start] in "0123456789.[" or not after_number_or_bracket:
+            raise self._error("an operator is missing before this", right, "Write * to multiply.")
+        return self._multiply(left, right)
+
+    def _raised(self, base: _Piece, exponent: _Piece) -> Term:
+        return call("pow", self.as_number(base), self.as_number(exponent))
+
+    def _superscript(self, base: _Piece, digits: lark.Token) -> Term:
+        return call("pow", self.as_number(base), self._number(digits))
+
+    def _number(self, token: lark.Token) -> Term:
+        digits = unicodedata.normalize("NFKC", token).replace("−", "-")
+        limits.check_literal(digits, self.place(*_extent(token)))
+        return number(Fraction(digits))
+
+    def _name(self, token: lark.Token) -> Term:
+        word = self._unqualified(token)
+        if word != token:
+            if word in ("e", "E"):
+                return call("exp", 1)
+            raise self._error(
+                f"unknown constant {str(token)!r}", token, "Write its value, or name a parameter."
+            )
+        if word in FUNCTIONS:
+            raise self._error(f"{word} is a function", token, f"Give its argument in brackets: {word}(...).")
+        return _TRUTH_VALUES.get(word) or Term("name", label=word)
+
+    def _unqualified(self, token: lark.Token) -> str:
+        *prefixes, word = re.split(r"\.|::", token)
+        if not LIBRARY_PREFIXES.issuperset(prefixes):
+            raise self._error(f"cannot read the name {str(token)!r}", token, "Use a plain name, with no dot.")
+        return word
+
+    def _call(self, token: lark.Token, _open: lark.Token, args: list[_Piece], _close: lark.Token) -> Term:
+        word = self._unqualified(token)
+        if self._dialect == "proof" and word not in FUNCTIONS:
+            return Term("apply", tuple(map(self.as_number, args)), word)
+        if word == "int" and len(args) == 1 and args[0].term.is_condition:
+            return self.as_number(args[0])
+        function = function_named(word)
+        if function is None:
+            hint = f"For a product write {word}*(...). The functions are {', '.join(FUNCTIONS[:-1])}."
+            raise self._error(f"unknown function {word!r}", token, hint)
+        if len(args) < function.arity or (len(args) > function.arity and not function.variadic):
+            wanted = f"{'at least ' * function.variadic}{function.arity} argument{'s' * (function.arity > 1)}"
+            raise self._error(f"{word} takes {wanted}, not {len(args)}", token)
+        if function is function_named("where"):
+            return self._c_conditional(*args)
+        term = function.build(*map(self.as_number, args))
+        if term.op == "polyroot" and any(a.op != "number" or a.value.denominator > 1 for a in term.args):
+            raise self._error("polyroot takes whole numbers only", token)
+        return term
+
+    def _binder(
+        self, token: lark.Token, _open: lark.Token, indices: list[_Piece], body: _Piece, _close: lark.Token
+    ) -> Term:
+        self._only_in_proofs(token)
+        if token != "sum":
+            raise self._error("only sum can bind an index", token)
+        term = self.as_number(body)
+        for index in reversed(indices):
+            if index.term.op != "name":
+                raise self._error("expected the name of an index", index)
+            term = Term("sum", (term,), index.term.label, self.place(index.start, body.end))
+        return term
+
+    def _group(self, _open: lark.Token, inner: _Piece, _close: lark.Token) -> Term:
+        return inner.term
+
+    def _indicator(self, _open: lark.Token, inner: _Piece, _close: lark.Token) -> Term:
+        return self.as_number(inner)
+
+
+def _extent(part: object) -> tuple[int, int]:
+    if isinstance(part, _Piece):
+        return part.start, part.end
+    return getattr(part, "start_pos", 0), getattr(part, "end_pos", 0)

@@ -1,0 +1,214 @@
+"""The term type shared by rules, conditions and proofs.
+
+Numbers:     number, name, add (any number of arguments), neg, mul, div, pow, if (condition, then, else),
+             and the members of FUNCTIONS.
+Conditions:  the members of COMPARISONS, and, or, not, implies. An empty `and` is true, an empty `or` false.
+Proofs only: apply (a symbol, named by the label) and sum (over the index named by the label).
+
+Python's operators build terms too. They drop `+ 0`, `* 1` and the like, but never an operand that
+might be undefined.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from fractions import Fraction
+from typing import TypeAlias
+
+from symbolic.errors import Place
+
+COMPARISONS = ("<", "<=", "==", "!=", ">=", ">")
+CONNECTIVES = ("and", "or", "not", "implies")
+FUNCTIONS = ("min", "max", "clip", "abs", "floor", "sqrt", "exp", "expm1", "log", "tanh", "polyroot")
+
+Operand: TypeAlias = "Term | Fraction | int"
+
+
+class Term:
+    """An immutable tree. Where it was typed (`place`) plays no part in equality."""
+
+    __slots__ = ("_hash", "args", "depth", "label", "names", "op", "place", "size")
+
+    def __init__(
+        self, op: str, args: tuple[Term, ...] = (), label: Fraction | str = "", place: Place | None = None
+    ) -> None:
+        self.op = op
+        self.args = args
+        self.label = label
+        self.place = place
+        size = depth = 0
+        names = frozenset([str(label)] if op == "name" else ())
+        for arg in args:
+            size += arg.size
+            depth = max(depth, arg.depth)
+            names |= arg.names
+        self.size: int = size + 1
+        self.depth: int = depth + 1
+        self.names: frozenset[str] = names - {label} if op == "sum" else names
+        """The free names."""
+        self._hash = hash((op, args, label))
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __eq__(self, other: object) -> bool:
+        return self is other or (
+            isinstance(other, Term)
+            and self._hash == other._hash
+            and (self.op, self.label, self.args) == (other.op, other.label, other.args)
+        )
+
+    def __reduce__(self) -> tuple[type[Term], tuple[object, ...]]:
+        # Hashes of strings differ between processes, so the cached one must not travel.
+        return Term, (self.op, self.args, self.label, self.place)
+
+    def __repr__(self) -> str:
+        from symbolic.language.text import to_text
+
+        return to_text(self)
+
+    @property
+    def value(self) -> Fraction:
+        """The value of a `number`."""
+        assert isinstance(self.label, Fraction)
+        return self.label
+
+    @property
+    def is_condition(self) -> bool:
+        return self.op in COMPARISONS or self.op in CONNECTIVES
+
+    def with_args(self, args: Iterable[Term]) -> Term:
+        return Term(self.op, tuple(args), self.label, self.place)
+
+    def __add__(self, other: Operand) -> Term:
+        return add([self, as_term(other)])
+
+    def __radd__(self, other: Operand) -> Term:
+        return as_term(other) + self
+
+    def __neg__(self) -> Term:
+        if self.op == "number":
+            return number(-self.value)
+        return self.args[0] if self.op == "neg" else Term("neg", (self,))
+
+    def __sub__(self, other: Operand) -> Term:
+        return self + -as_term(other)
+
+    def __rsub__(self, other: Operand) -> Term:
+        return as_term(other) - self
+
+    def __mul__(self, other: Operand) -> Term:
+        factor = as_term(other)
+        if self.op == factor.op == "number":
+            return number(self.value * factor.value)
+        if ONE in (self, factor):
+            return factor if self == ONE else self
+        return Term("mul", (self, factor))
+
+    def __rmul__(self, other: Operand) -> Term:
+        return as_term(other) * self
+
+    def __truediv__(self, other: Operand) -> Term:
+        divisor = as_term(other)
+        if self.op == divisor.op == "number" and divisor.value:
+            return number(self.value / divisor.value)
+        return self if divisor == ONE else Term("div", (self, divisor))
+
+    def __rtruediv__(self, other: Operand) -> Term:
+        return as_term(other) / self
+
+    def __pow__(self, other: Operand) -> Term:
+        exponent = as_term(other)
+        return self if exponent == ONE else Term("pow", (self, exponent))
+
+
+def number(value: Fraction | int) -> Term:
+    return Term("number", label=Fraction(value))
+
+
+def name(text: str) -> Term:
+    return Term("name", label=text)
+
+
+def as_term(value: Operand) -> Term:
+    return value if isinstance(value, Term) else number(value)
+
+
+ZERO, ONE = number(0), number(1)
+TRUE, FALSE = Term("and"), Term("or")
+
+
+def call(op: str, *args: Operand) -> Term:
+    """Any operation by name, as in `call("max", y - x, 0)` or `call("if", condition, 1, 0)`."""
+    return Term(op, tuple(map(as_term, args)))
+
+
+def compare(left: Operand, relation: str, right: Operand) -> Term:
+    return call(relation, left, right)
+
+
+def add(terms: Iterable[Term]) -> Term:
+    parts = [part for term in terms for part in (term.args if term.op == "add" else [term]) if part != ZERO]
+    if all(part.op == "number" for part in parts):
+        return number(sum(part.value for part in parts))
+    return parts[0] if len(parts) == 1 else Term("add", tuple(parts))
+
+
+def scaled(coefficient: Fraction, term: Term) -> Term:
+    """A multiple of the term, shaped as people write it: `3*t/4`, not `3/4*t`."""
+    if coefficient < 0:
+        return -scaled(-coefficient, term)
+    if term.op == "div":
+        top, bottom = term.args
+        return Term("div", (coefficient.numerator * top, coefficient.denominator * bottom))
+    if term.op == "mul":
+        return scaled(Fraction(coefficient.numerator), term.args[0]) * term.args[1] / coefficient.denominator
+    return coefficient.numerator * term / coefficient.denominator
+
+
+def all_of(conditions: Iterable[Term]) -> Term:
+    return _joined("and", conditions)
+
+
+def any_of(conditions: Iterable[Term]) -> Term:
+    return _joined("or", conditions)
+
+
+def _joined(op: str, conditions: Iterable[Term]) -> Term:
+    parts = dict.fromkeys(part for c in conditions for part in (c.args if c.op == op else [c]))
+    return next(iter(parts)) if len(parts) == 1 else Term(op, tuple(parts))
+
+
+def between(low: Operand, term: Term, high: Operand) -> Term:
+    return all_of([compare(low, "<=", term), compare(term, "<=", high)])
+
+
+def subterms(term: Term) -> Iterator[Term]:
+    """Each distinct subterm once, arguments before the term that holds them."""
+    seen: set[Term] = set()
+    stack = [(term, False)]
+    while stack:
+        node, expanded = stack.pop()
+        if expanded:
+            yield node
+        elif node not in seen:
+            seen.add(node)
+            stack.append((node, True))
+            stack.extend((arg, False) for arg in reversed(node.args))
+
+
+def rewrite(term: Term, step: Callable[[Term], Term]) -> Term:
+    """Apply `step` to every subterm, from the leaves up."""
+    done: dict[Term, Term] = {}
+    for node in subterms(term):
+        args = tuple(done[arg] for arg in node.args)
+        done[node] = step(node if args == node.args else node.with_args(args))
+    return done[term]
+
+
+def substitute(term: Term, values: Mapping[str, Operand]) -> Term:
+    """Replace names, all at once. Not for terms with sums: the kernel has its own, which avoids capture."""
+    if term.names.isdisjoint(values):
+        return term
+    terms = {name(key): as_term(value) for key, value in values.items()}
+    return rewrite(term, lambda node: terms.get(node, node))

@@ -1,0 +1,141 @@
+"""Terms to text that parses back to the same term."""
+
+from __future__ import annotations
+
+from decimal import Decimal
+from enum import IntEnum
+from fractions import Fraction
+from itertools import pairwise
+
+from symbolic.language.terms import COMPARISONS, ONE, ZERO, Term
+
+
+class Binding(IntEnum):
+    """How tightly a spelling holds together, in the grammar's order."""
+
+    CONDITIONAL = 0
+    IMPLICATION = 1
+    OR = 2
+    AND = 3
+    NOT = 4
+    COMPARISON = 5
+    SUM = 6
+    PRODUCT = 7
+    SIGN = 8
+    POWER = 9
+    ATOM = 10
+
+
+def to_text(term: Term, *, proof: bool = False) -> str:
+    """With `proof`, equality is `=` and a condition counted as 1 or 0 is in square brackets."""
+    return _Printer(proof).spell(term)[0]
+
+
+def is_chain(term: Term) -> bool:
+    """Whether a conjunction can be written as `a < b <= c`."""
+    return (
+        term.op == "and"
+        and len(term.args) > 1
+        and all(link.op in COMPARISONS for link in term.args)
+        and all(left.args[1] == right.args[0] for left, right in pairwise(term.args))
+    )
+
+
+def is_indicator(term: Term) -> bool:
+    return term.op == "if" and term.args[1:] == (ONE, ZERO)
+
+
+def sum_indices(term: Term) -> tuple[list[str], Term]:
+    """The indices of directly nested sums, and the body inside them."""
+    indices = []
+    while term.op == "sum":
+        indices.append(str(term.label))
+        term = term.args[0]
+    return indices, term
+
+
+def decimal_spelling(value: Fraction) -> str | None:
+    """`0.371` or `1e-12`, where that is exact and easier to read than the fraction."""
+    places = value.denominator.bit_length()
+    if value.denominator < 100 or 10**places % value.denominator:
+        return None
+    digits = value.numerator * 10**places // value.denominator
+    while digits % 10 == 0:
+        digits, places = digits // 10, places - 1
+    sign, figures, _ = Decimal(digits).as_tuple()
+    return str(Decimal((sign, figures, -places))).lower() if len(figures) < 20 else None
+
+
+class _Printer:
+    def __init__(self, proof: bool) -> None:
+        self._proof = proof
+
+    def _within(self, term: Term, least: Binding) -> str:
+        text, binding = self.spell(term)
+        return text if binding >= least else f"({text})"
+
+    def _relation(self, op: str) -> str:
+        return "=" if self._proof and op == "==" else op
+
+    def spell(self, term: Term) -> tuple[str, Binding]:
+        within, args = self._within, term.args
+        match term.op:
+            case "number":
+                text = decimal_spelling(term.value) or str(term.value)
+                return (
+                    text,
+                    Binding.PRODUCT if "/" in text else Binding.SIGN if term.value < 0 else Binding.ATOM,
+                )
+            case "name":
+                return str(term.label), Binding.ATOM
+            case "add":
+                return self._leading(args[0]) + "".join(map(self._addend, args[1:])), Binding.SUM
+            case "neg":
+                return f"-{within(args[0], Binding.POWER)}", Binding.SIGN
+            case "mul" | "div":
+                sign = "*" if term.op == "mul" else "/"
+                return within(args[0], Binding.PRODUCT) + sign + within(
+                    args[1], Binding.POWER
+                ), Binding.PRODUCT
+            case "pow":
+                return f"{within(args[0], Binding.ATOM)}^{within(args[1], Binding.ATOM)}", Binding.POWER
+            case "if" if self._proof and is_indicator(term):
+                return f"[{self.spell(args[0])[0]}]", Binding.ATOM
+            case "if":
+                condition, then = within(args[0], Binding.OR), within(args[1], Binding.OR)
+                return f"{then} if {condition} else {self.spell(args[2])[0]}", Binding.CONDITIONAL
+            case "sum":
+                indices, body = sum_indices(term)
+                return f"sum({', '.join(indices)}: {self.spell(body)[0]})", Binding.ATOM
+            case _ if term.is_condition:
+                return self._condition(term)
+        function = term.label if term.op == "apply" else term.op
+        return f"{function}({', '.join([self.spell(arg)[0] for arg in args])})", Binding.ATOM
+
+    def _leading(self, term: Term) -> str:
+        return self._within(term, Binding.PRODUCT)
+
+    def _addend(self, term: Term) -> str:
+        if term.op == "neg" or (term.op == "number" and term.value < 0):
+            return f" - {self._leading(-term)}"
+        return f" + {self._leading(term)}"
+
+    def _condition(self, term: Term) -> tuple[str, Binding]:
+        within, args = self._within, term.args
+        if term.op in COMPARISONS or is_chain(term):
+            links = args if term.op == "and" else (term,)
+            rest = "".join(
+                f" {self._relation(link.op)} {within(link.args[1], Binding.SUM)}" for link in links
+            )
+            return within(links[0].args[0], Binding.SUM) + rest, Binding.COMPARISON
+        if term.op == "not":
+            return f"not {within(args[0], Binding.ATOM)}", Binding.NOT
+        if term.op == "implies":
+            return (
+                f"{within(args[0], Binding.OR)} -> {within(args[1], Binding.IMPLICATION)}",
+                Binding.IMPLICATION,
+            )
+        if not args:
+            return ("true" if term.op == "and" else "false"), Binding.ATOM
+        binding = Binding.AND if term.op == "and" else Binding.OR
+        return f" {term.op} ".join([within(arg, Binding.NOT) for arg in args]), binding

@@ -1,0 +1,115 @@
+"""Multi-armed bandits (Section 2): a payoff distribution of finite support for each action."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+
+from symbolic.errors import InputError
+from symbolic.language.reading import read_list, read_number, split_outside_brackets
+from symbolic.language.reals import Number, Real, tidy, total
+
+
+@dataclass(frozen=True, init=False)
+class Arm:
+    """A payoff distribution: `0.3` (sure), `"0:3/5, 1:2/5"`, `{0: 0.6, 1: 0.4}` or a list of pairs."""
+
+    outcomes: tuple[tuple[Number, Number], ...]
+    """(payoff, probability), payoffs distinct and rising, probabilities positive."""
+
+    def __init__(self, distribution: object) -> None:
+        chances: dict[Number, Number] = {}
+        for raw_payoff, raw_chance in _pairs(distribution):
+            payoff, chance = read_number(raw_payoff, "a payoff"), read_number(raw_chance, "a probability")
+            if chance < 0:
+                raise InputError(f"the payoff {payoff} has the negative probability {chance}")
+            chances[payoff] = chances.get(payoff, Fraction(0)) + chance
+        if (whole := total(chances.values())) != 1:
+            raise InputError(f"the probabilities sum to {whole}, not 1")
+        object.__setattr__(self, "outcomes", tuple(sorted(item for item in chances.items() if item[1])))
+
+    def __iter__(self) -> Iterator[tuple[Number, Number]]:
+        return iter(self.outcomes)
+
+    def __len__(self) -> int:
+        return len(self.outcomes)
+
+    def __repr__(self) -> str:
+        return f'Arm("{", ".join(f"{payoff}:{chance}" for payoff, chance in self)}")'
+
+    @property
+    def payoffs(self) -> tuple[Number, ...]:
+        return tuple(payoff for payoff, _ in self)
+
+    @cached_property
+    def mean(self) -> Number:
+        return tidy(total(payoff * chance for payoff, chance in self))
+
+
+@dataclass(frozen=True, init=False)
+class Bandit:
+    """Two or more arms, each given as for `Arm`. Here arms count from 0; users see them count from 1."""
+
+    arms: tuple[Arm, ...]
+
+    def __init__(self, arms: Iterable[object]) -> None:
+        if isinstance(arms, str | Mapping):
+            raise InputError(f"a bandit is a list of arms, not {arms!r}")
+        read = []
+        for position, arm in enumerate(read_list(arms, "a bandit"), start=1):
+            try:
+                read.append(arm if isinstance(arm, Arm) else Arm(arm))
+            except InputError as error:
+                raise InputError(f"arm {position}: {error.cause}", error.place, error.hint) from None
+        if len(read) < 2:
+            raise InputError(f"a bandit needs at least 2 arms, not {len(read)}")
+        object.__setattr__(self, "arms", tuple(read))
+
+    def __iter__(self) -> Iterator[Arm]:
+        return iter(self.arms)
+
+    def __len__(self) -> int:
+        return len(self.arms)
+
+    def __getitem__(self, position: int) -> Arm:
+        return self.arms[position]
+
+    @property
+    def means(self) -> tuple[Number, ...]:
+        return tuple(arm.mean for arm in self)
+
+    def require_within(self, low: Number, high: Number) -> None:
+        for position, arm in enumerate(self, start=1):
+            for payoff in (arm.payoffs[0], arm.payoffs[-1]):
+                if not low <= payoff <= high:
+                    hint = "Set the interval with --payoffs LO..HI."
+                    raise InputError(f"arm {position} pays {payoff}, outside [{low}, {high}]", hint=hint)
+
+
+def _pairs(distribution: object) -> list[tuple[object, object]]:
+    if isinstance(distribution, Mapping):
+        return list(distribution.items())
+    if isinstance(distribution, Real) or not isinstance(distribution, Iterable):
+        return [(distribution, 1)]
+    if isinstance(distribution, str):
+        entries = [split_outside_brackets(entry, ":") for entry in split_outside_brackets(distribution, ",")]
+        if len(entries) == len(entries[0]) == 1:
+            return [(entries[0][0], 1)]
+        return _checked_pairs(entries, distribution)
+    return _checked_pairs(distribution, distribution)
+
+
+def _checked_pairs(entries: Iterable[object], whole: object) -> list[tuple[object, object]]:
+    pairs = []
+    for entry in entries:
+        match entry:
+            case [payoff, chance]:
+                pairs.append((payoff, chance))
+            case _:
+                hint = (
+                    'An arm is a sure payoff, as in 0.3, or payoff:probability pairs, as in "0:3/5, 1:2/5".'
+                )
+                raise InputError(f"cannot read {whole!r} as an arm", hint=hint)
+    return pairs

@@ -1,0 +1,58 @@
+"""The built-in rules."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from symbolic.language.parser import parse
+from symbolic.language.terms import Term, add, rewrite, substitute
+
+
+@dataclass(frozen=True, slots=True)
+class BuiltIn:
+    formula: str
+    """In x and y, and `alpha` and `omega` for the ends of the payoff interval."""
+    description: str
+
+    def on(self, low: Term, high: Term) -> Term:
+        """The formula for that interval, with no `- 0` or `/1` left in it."""
+        return rewrite(substitute(parse(self.formula), {"alpha": low, "omega": high}), _folded)
+
+
+def _folded(term: Term) -> Term:
+    match term.op, term.args:
+        case "add", parts:
+            return add(parts)
+        case "neg", [inner]:
+            return -inner
+        case "div", [top, bottom]:
+            return top / bottom
+    return term
+
+
+BUILT_IN = {
+    "proportional-imitation": BuiltIn(
+        "max(y - x, 0)/(omega - alpha)", "copy someone who did better, in proportion to the difference"
+    ),
+    "proportional-reviewing": BuiltIn(
+        "(omega - x)/(omega - alpha)", "copy anyone, the more readily the worse one did oneself"
+    ),
+    "proportional-observation": BuiltIn(
+        "(y - alpha)/(omega - alpha)", "copy anyone, the more readily the better she did"
+    ),
+    "local-update": BuiltIn(
+        "1/2 + (y - x)/(omega - alpha)/2", "a fair coin, tilted linearly by the difference"
+    ),
+    "never-switch": BuiltIn("0", "keep one's action"),
+    "always-switch": BuiltIn("1", "copy whoever is sampled"),
+    "imitate-if-better": BuiltIn("1 if y > x else 0", "copy anyone who did better"),
+    "fermi": BuiltIn(
+        "1/(1 + exp(-beta*(y - x)))", "a logistic function of the difference, with intensity beta"
+    ),
+    "aspiration": BuiltIn("1 if x < level else 0", "copy anyone when one's own payoff is below a level"),
+    "threshold": BuiltIn("1 if y > x + t else 0", "copy anyone who did better by more than t"),
+    "payoff-ratio": BuiltIn(
+        "(y - alpha)/(x + y - alpha - alpha) if x + y > alpha + alpha else 1/2",
+        "choose between the two in proportion to their payoffs",
+    ),
+}

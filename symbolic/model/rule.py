@@ -1,0 +1,212 @@
+"""Behavioural rules (Section 4), read from a formula."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import TypedDict, Unpack
+
+from symbolic.errors import InputError
+from symbolic.language.exact import Point, Undefined, value_at
+from symbolic.language.limits import check_exponents
+from symbolic.language.reading import read_number
+from symbolic.language.reals import Number, term_of, total
+from symbolic.language.terms import TRUE, ZERO, Term, add, call, name, substitute
+from symbolic.model.rule_reading import RuleReader
+
+X, Y = name("x"), name("y")
+
+
+class RuleOptions(TypedDict, total=False):
+    """The keyword arguments of `Rule`, which every function that takes a rule accepts too."""
+
+    payoffs: object
+    own: str | None
+    other: str | None
+    set: Mapping[str, object] | None
+    where: object
+    clip: bool
+    actions: int | None
+    mutation: object
+    general: bool
+
+
+@dataclass(frozen=True, init=False)
+class Rule:
+    """A rule, or with free parameters a family of rules.
+
+    `formula` is the probability of copying the sampled individual: text, a built-in name or a SymPy
+    expression, in `x` (own payoff), `y` (sampled payoff) and the actions `i` and `j`, which count from 1.
+    With `general`, it is instead F(i, x, j, y)_k of (1): the probability of choosing the action `k`.
+    """
+
+    formula: Term
+    low: Term
+    high: Term
+    where: Term
+    mutation: Term
+    actions: int | None
+    general: bool
+    fixed: Mapping[str, Term] = field(compare=False)
+    """The parameters that `set` gave values, which the other fields no longer mention."""
+
+    def __init__(
+        self,
+        formula: object,
+        *,
+        payoffs: object = "0..1",
+        own: str | None = None,
+        other: str | None = None,
+        set: Mapping[str, object] | None = None,
+        where: object = None,
+        clip: bool = False,
+        actions: int | None = None,
+        mutation: object = None,
+        general: bool = False,
+    ) -> None:
+        reader = RuleReader(payoffs, own, other, set or {}, where, actions, general)
+        term, noise = reader.formula(formula), reader.mutation(mutation)
+        reader.finish()
+        vars(self).update(
+            formula=call("clip", term, 0, 1) if clip else term,
+            low=reader.low,
+            high=reader.high,
+            where=reader.where,
+            mutation=noise,
+            actions=reader.actions,
+            general=general,
+            fixed=reader.fixed,
+        )
+
+    @classmethod
+    def read(cls, rule: object, **options: Unpack[RuleOptions]) -> Rule:
+        """A `Rule` as it is, or a new one."""
+        if unknown := sorted(options.keys() - RuleOptions.__annotations__.keys()):
+            raise TypeError(f"unexpected keyword argument {unknown[0]!r}")
+        if not isinstance(rule, Rule):
+            return cls(rule, **options)
+        if options.keys() - {"set"}:
+            raise InputError(f"give {', '.join(options)} to Rule(...), not beside a finished Rule")
+        return rule.member(options.get("set") or {})
+
+    def replace(self, **changes: object) -> Rule:
+        """A copy with some fields changed, and nothing read or checked again."""
+        copy = object.__new__(Rule)
+        vars(copy).update(vars(self), **changes)
+        return copy
+
+    def member(self, values: Mapping[str, object]) -> Rule:
+        """The member of a family with those parameter values. Some parameters may stay free."""
+        if unknown := sorted(values.keys() - set(self.parameters)):
+            raise InputError(f"the rule has no parameter {unknown[0]!r}")
+        terms = {key: term_of(read_number(value, key)) for key, value in values.items()}
+        parts = {key: substitute(getattr(self, key), terms) for key in _TERM_FIELDS}
+        check_exponents(parts["formula"])
+        return self.replace(**parts, fixed={**self.fixed, **terms}) if terms else self
+
+    def as_options(self) -> dict[str, object]:
+        """Plain data from which `Rule(**data)` makes an equal rule."""
+        optional = {
+            "where": None if self.where == TRUE else str(self.where),
+            "mutation": None if self.mutation == ZERO else str(self.mutation),
+            "actions": self.actions,
+            "general": self.general,
+        }
+        given = {key: value for key, value in optional.items() if value}
+        return {"formula": str(self.formula), "payoffs": [str(self.low), str(self.high)], **given}
+
+    @property
+    def parameters(self) -> tuple[str, ...]:
+        """The free parameters, named ends of the interval included."""
+        names = frozenset().union(*(getattr(self, key).names for key in _TERM_FIELDS))
+        return tuple(sorted(names - {"x", "y", "i", "j"} - ({"k"} if self.general else set())))
+
+    @property
+    def interval(self) -> tuple[Number, Number]:
+        """α and ω. Like `choice`, this is for a single rule."""
+        self.require_single()
+        return value_at(self.low, {}), value_at(self.high, {})
+
+    @property
+    def uses_actions(self) -> bool:
+        return self.general or not (self.formula.names | self.mutation.names).isdisjoint("ij")
+
+    def require_single(self) -> None:
+        if self.parameters:
+            hint = f"Give {'it a value' if len(self.parameters) == 1 else 'them values'}, as in "
+            cause = f"the rule has the free parameter{'s' * (len(self.parameters) > 1)} {', '.join(self.parameters)}"
+            raise InputError(cause, hint=f"{hint}--set {self.parameters[0]}=1.")
+
+    def require_actions(self, actions: int) -> None:
+        if self.actions not in (None, actions):
+            raise InputError(f"the rule is for {self.actions} actions, but the bandit has {actions} arms")
+
+    def chance(self, own: int, other: int, chosen: int, actions: int) -> Term:
+        """F(own, x, other, y)_chosen, as a term in x, y and the parameters. Actions count from 0."""
+        labels = {"i": own + 1, "j": other + 1} | ({"k": chosen + 1} if self.general else {})
+        deliberate, noise = substitute(self.formula, labels), substitute(self.mutation, labels)
+        if not self.general:
+            copied = ZERO if own == other else deliberate
+            deliberate = add([1 - copied] * (chosen == own) + [copied] * (chosen == other))
+        if noise == ZERO:
+            return deliberate
+        return noise / actions if deliberate == ZERO else (1 - noise) * deliberate + noise / actions
+
+    def choice(self, own: int, x: Number, other: int, y: Number, actions: int) -> list[Number]:
+        """F(own, x, other, y), exactly. Raises `NotARule` if that is no probability distribution."""
+        point = {"x": x, "y": y, "i": Fraction(own + 1), "j": Fraction(other + 1)}
+        law: list[Number] = [Fraction(0)] * actions
+        if self.general:
+            law = [self._probability(self.formula, point | {"k": Fraction(k + 1)}) for k in range(actions)]
+            if total(law) != 1:
+                raise NotARule(self._shown(point), f"has chances that sum to {total(law)}, not 1,")
+        elif own == other:
+            law[own] = Fraction(1)
+        else:
+            law[other] = self._probability(self.formula, point)
+            law[own] = 1 - law[other]
+        if self.mutation == ZERO:
+            return law
+        noise = self._probability(self.mutation, point)
+        return [(1 - noise) * chance + noise / actions for chance in law]
+
+    def _probability(self, term: Term, point: Point) -> Number:
+        subject = "" if term is self.formula else "has a mutation chance that "
+        try:
+            value = value_at(term, point)
+        except Undefined as error:
+            raise NotARule(self._shown(point), f"{subject}is undefined", undefined=error) from None
+        if not 0 <= value <= 1:
+            side = "below 0" if value < 0 else "above 1"
+            raise NotARule(self._shown(point), f"{subject}is {value}, which is {side},", value=value)
+        return value
+
+    def _shown(self, point: Point) -> dict[str, Number]:
+        return {key: value for key, value in point.items() if key in "xy" or self.uses_actions}
+
+
+_TERM_FIELDS = ("formula", "low", "high", "where", "mutation")
+
+
+class NotARule(InputError):
+    """At `point` the formula is undefined, or its `value` is no probability."""
+
+    def __init__(
+        self, point: Point, fault: str, undefined: Undefined | None = None, value: Number | None = None
+    ) -> None:
+        where = ", ".join(f"{key} = {coordinate}" for key, coordinate in point.items())
+        super().__init__(f"the rule {fault} at {where}")
+        self.args = (point, fault, undefined, value)
+        self.point, self.undefined, self.value = point, undefined, value
+        if undefined:
+            self.hint = 'Give that case a value, as in "y/(x+y) if x+y > 0 else 1/2", or narrow --payoffs.'
+        elif value is not None and "mutation" not in fault:
+            self.hint = "If your simulation tests random() < p, which clips p to [0, 1], add --clip."
+
+    def __str__(self) -> str:
+        lines = [self.cause]
+        if self.undefined:
+            place, remark = self.undefined.culprit.place, self.undefined.remark
+            lines.append(place.underlined(f"this {remark} there") if place else f"  {self.undefined} there")
+        return "\n".join([*lines, self.hint]).rstrip()

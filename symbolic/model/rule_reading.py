@@ -1,0 +1,153 @@
+"""From a formula and its options to the fields of a `Rule`, refusing whatever could be misread."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from difflib import get_close_matches
+
+from symbolic.errors import InputError, Place
+from symbolic.language.exact import Undefined, holds_at
+from symbolic.language.limits import check_exponents
+from symbolic.language.reading import read_list, read_number, read_term, read_whole
+from symbolic.language.reals import Unsettled, term_of
+from symbolic.language.terms import TRUE, ZERO, Term, name, substitute, subterms
+from symbolic.model.catalogue import BUILT_IN
+
+MAX_ACTIONS = 20
+
+
+class RuleReader:
+    def __init__(
+        self,
+        payoffs: object,
+        own: str | None,
+        other: str | None,
+        values: Mapping[str, object],
+        where: object,
+        actions: int | None,
+        general: bool,
+    ) -> None:
+        self._action_names = frozenset("ijk" if general else "ij")
+        self._payoff_names = {own or "x": "x", other or "y": "y"}
+        if len(self._payoff_names) < 2:
+            raise InputError(f"own and other payoff cannot both be called {own or 'x'!r}")
+        self.fixed = {
+            key: term_of(read_number(value, f"the value of {key}")) for key, value in values.items()
+        }
+        self._mentioned: set[str] = set()
+        self._not_parameters(frozenset(self.fixed), "given a value")
+        self.low, self.high = self._interval(payoffs)
+        self.where = self._condition(where)
+        self.actions = None if actions is None else read_whole(actions, "actions", least=2)
+        if (self.actions or 0) > MAX_ACTIONS:
+            raise InputError(f"actions is {self.actions}, past the limit of {MAX_ACTIONS}")
+        if general and self.actions is None:
+            raise InputError("a rule in general form needs the number of actions", hint="Add --actions N.")
+
+    def formula(self, source: object) -> Term:
+        if callable(source) and not hasattr(source, "free_symbols"):
+            hint = "Type its formula, or let whyimitate.falsify search the function for a counterexample."
+            raise InputError("a Python function cannot be read as a formula", hint=hint)
+        if isinstance(source, str) and (key := source.strip().lower()) in BUILT_IN:
+            return self._resolved(BUILT_IN[key].on(self.low, self.high), {})
+        term = read_term(source, "the rule")
+        self._refuse_misnamed_payoffs(term, source)
+        return self._renamed(term)
+
+    def mutation(self, source: object) -> Term:
+        return ZERO if source is None else self._renamed(read_term(source, "mutation"))
+
+    def finish(self) -> None:
+        if unused := sorted(self.fixed.keys() - self._mentioned):
+            known = ", ".join(sorted(self._mentioned - {"x", "y"} - self._payoff_names.keys()))
+            hint = f"The names in the rule are {known}." if known else ""
+            raise InputError(f"{unused[0]} is given a value, but the rule does not mention it", hint=hint)
+
+    def _renamed(self, term: Term) -> Term:
+        if taken := sorted(term.names & ({"x", "y"} - self._payoff_names.keys())):
+            hint = f"With --own and --other the payoffs are {' and '.join(self._payoff_names)}."
+            raise InputError(
+                f"{taken[0]} is not a payoff here, and cannot be a parameter", _at(term, taken[0]), hint
+            )
+        return self._resolved(term, {typed: name(ours) for typed, ours in self._payoff_names.items()})
+
+    def _resolved(self, term: Term, renaming: Mapping[str, Term]) -> Term:
+        self._mentioned |= term.names
+        term = substitute(term, {**self.fixed, **renaming})
+        check_exponents(term)
+        if term.is_condition and renaming:
+            raise InputError(f"expected a probability, not the condition {term}")
+        self._require_actions_for_labels(term)
+        return term
+
+    def _not_parameters(self, names: frozenset[str], use: str) -> None:
+        if reserved := sorted(names & {"x", "y", *self._payoff_names, *self._action_names}):
+            kind = "an action" if reserved[0] in self._action_names else "a payoff"
+            raise InputError(f"{reserved[0]} stands for {kind}, so it cannot be {use}")
+
+    def _interval(self, payoffs: object) -> tuple[Term, Term]:
+        ends = payoffs.split("..") if isinstance(payoffs, str) else read_list(payoffs, "payoffs")
+        if len(ends) != 2 or (isinstance(payoffs, str) and "..." in payoffs):
+            raise InputError(f"payoffs must be an interval such as 0..1 or (0, 1), not {payoffs!r}")
+        low, high = map(self._end, ends)
+        if not (low.names or high.names) and read_number(low, "payoffs") >= read_number(high, "payoffs"):
+            raise InputError(f"the payoff interval {low}..{high} must run from a lower end to a higher")
+        return low, high
+
+    def _end(self, source: object) -> Term:
+        term = read_term(source, "an end of payoffs")
+        self._not_parameters(term.names, "an end of the payoff interval")
+        if infinite := sorted(n for n in term.names if n.lower() in ("inf", "infinity", "oo", "nan")):
+            hint = "With unbounded payoffs no rule does better than never switching (Theorem 1)."
+            raise InputError(f"the payoff interval must be bounded, not reach {infinite[0]}", hint=hint)
+        self._mentioned |= term.names
+        term = substitute(term, self.fixed)
+        return term if term.names else term_of(read_number(term, "an end of payoffs"))
+
+    def _condition(self, source: object) -> Term:
+        if source is None:
+            return TRUE
+        typed = read_term(source, "where", "condition")
+        if not typed.is_condition:
+            raise InputError(f"where must be a condition, not {typed}")
+        self._not_parameters(typed.names, "restricted by --where")
+        self._mentioned |= typed.names
+        condition = substitute(typed, self.fixed)
+        check_exponents(condition)
+        if condition.names:
+            return condition
+        try:
+            if holds_at(condition, {}):
+                return TRUE
+        except (Undefined, Unsettled) as error:
+            raise InputError(f"the condition has no truth value: {error}", typed.place) from None
+        raise InputError("the values given do not meet the condition", typed.place)
+
+    def _refuse_misnamed_payoffs(self, term: Term, source: object) -> None:
+        """`1/(1+exp(pi_a-pi_b))` must not pass as a constant rule with two parameters."""
+        declared = self.where.names | self.low.names | self.high.names | self._action_names
+        undeclared = sorted(term.names - declared - self.fixed.keys() - self._payoff_names.keys())
+        if capitals := [word for word in undeclared if word in ("X", "Y")]:
+            hint = "The payoffs are x and y, in lower case. For other names use --own and --other."
+            raise InputError(f"{capitals[0]} is not a payoff", _at(term, capitals[0]), hint)
+        if undeclared and term.names.isdisjoint(self._payoff_names):
+            hint = "Call the own payoff x and the sampled one y, or name them with --own and --other."
+            if near := get_close_matches(str(source).strip().lower(), BUILT_IN, n=1, cutoff=0.75):
+                hint = f"Did you mean the built-in rule {near[0]}?"
+            cause = f"the formula mentions neither payoff, and has the unknown name {undeclared[0]!r}"
+            raise InputError(cause, _at(term, undeclared[0]), hint)
+
+    def _require_actions_for_labels(self, term: Term) -> None:
+        """Only a rule that asks no more than whether i and j are equal makes sense for every number of actions."""
+        if self.actions is not None:
+            return
+        pair = {name("i"), name("j")}
+        for node in (term, *subterms(term)):
+            compares_the_two = node.op in ("==", "!=") and set(node.args) == pair
+            if not compares_the_two and (not pair.isdisjoint(node.args) or term in pair):
+                hint = "Add --actions N. If it is meant as a parameter, give it another name."
+                raise InputError("the rule uses the action i or j as a number", node.place, hint)
+
+
+def _at(term: Term, word: str) -> Place | None:
+    return next(node.place for node in subterms(term) if node == name(word))

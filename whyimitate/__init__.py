@@ -1,0 +1,70 @@
+"""Verify, refute and teach learning rules in bandits. This is the only import that users need."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from symbolic.errors import InputError as InputError
+    from symbolic.errors import InternalError as InternalError
+    from symbolic.model.bandit import Bandit as Bandit
+    from symbolic.model.rule import Rule as Rule
+    from whyimitate import strategies as strategies
+    from whyimitate.api.batch import check_all as check_all
+    from whyimitate.api.check import check as check
+    from whyimitate.api.counterexamples import counterexamples as counterexamples
+    from whyimitate.api.derive import derive as derive
+    from whyimitate.api.dynamic import dynamic as dynamic
+    from whyimitate.api.evaluate import evaluate as evaluate
+    from whyimitate.api.falsify import falsify as falsify
+    from whyimitate.api.game import game as game
+    from whyimitate.api.gittins import gittins_bernoulli as gittins_bernoulli
+    from whyimitate.api.gittins import gittins_compare as gittins_compare
+    from whyimitate.api.gittins import gittins_failures as gittins_failures
+    from whyimitate.api.gittins import gittins_indices as gittins_indices
+    from whyimitate.api.gittins import gittins_pandora as gittins_pandora
+    from whyimitate.api.gittins import gittins_table as gittins_table
+    from whyimitate.api.gittins import gittins_whittle as gittins_whittle
+    from whyimitate.api.recheck import recheck as recheck
+    from whyimitate.api.rules import rules as rules
+    from whyimitate.api.simulate import simulate as simulate
+    from whyimitate.api.verify import verify as verify
+
+# Each name is imported on first use, so that no caller pays for libraries that it does not need.
+_HOMES = {
+    "Bandit": "symbolic.model.bandit",
+    "InputError": "symbolic.errors",
+    "InternalError": "symbolic.errors",
+    "Rule": "symbolic.model.rule",
+    "check": "whyimitate.api.check",
+    "counterexamples": "whyimitate.api.counterexamples",
+    "falsify": "whyimitate.api.falsify",
+    "evaluate": "whyimitate.api.evaluate",
+    "simulate": "whyimitate.api.simulate",
+    "dynamic": "whyimitate.api.dynamic",
+    "game": "whyimitate.api.game",
+    "derive": "whyimitate.api.derive",
+    "verify": "whyimitate.api.verify",
+    "recheck": "whyimitate.api.recheck",
+    "rules": "whyimitate.api.rules",
+    "gittins_indices": "whyimitate.api.gittins",
+    "gittins_bernoulli": "whyimitate.api.gittins",
+    "gittins_table": "whyimitate.api.gittins",
+    "gittins_pandora": "whyimitate.api.gittins",
+    "gittins_whittle": "whyimitate.api.gittins",
+    "gittins_compare": "whyimitate.api.gittins",
+    "gittins_failures": "whyimitate.api.gittins",
+    "check_all": "whyimitate.api.batch",
+    "strategies": "whyimitate.strategies",
+}
+__all__ = sorted(_HOMES)
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        home = import_module(_HOMES[name])
+        return home if home.__name__ == f"{__name__}.{name}" else getattr(home, name)
+
+    def __dir__() -> list[str]:
+        return __all__

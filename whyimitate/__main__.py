@@ -1,0 +1,3 @@
+from whyimitate.cli import main
+
+main()

@@ -1,0 +1,98 @@
+"""Options that several commands share. Each has the name of the keyword argument that it feeds."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+import click
+
+if TYPE_CHECKING:
+    from whyimitate.render.result import Result
+
+Decorator: TypeAlias = Callable[[Callable[..., Any]], Callable[..., Any]]
+
+TAKES_FORMULA = {"ignore_unknown_options": True}
+"""Context settings under which a formula may start with a minus sign."""
+
+FILE = click.Path(dir_okay=False, path_type=Path)
+
+
+def combined(*decorators: Decorator) -> Decorator:
+    return lambda function: functools.reduce(lambda f, decorate: decorate(f), reversed(decorators), function)
+
+
+def given(options: dict[str, Any]) -> dict[str, Any]:
+    """The options that the user gave, so that each default is stated once, in the Python function."""
+    return {
+        key: value for key, value in options.items() if not (value is None or value is False or value == ())
+    }
+
+
+def prints_result(function: Callable[..., Result | None]) -> Callable[..., None]:
+    """Add `--json` and `--output`. The command gets the options that were given, and returns a result."""
+
+    @click.option("--json", "as_json", is_flag=True, help="Print one JSON object and nothing else.")
+    @click.option("--output", type=FILE, help="Also write the result, in the format that the ending names.")
+    @functools.wraps(function)
+    def command(as_json: bool, output: Path | None, **options: Any) -> None:
+        from whyimitate.render.output import check_destination
+
+        if output:
+            check_destination(output)
+        result = function(**given(options))
+        if result is not None:
+            if output:
+                result.save(output)
+            click.echo(result.to_json() if as_json else str(result))
+            raise click.exceptions.Exit(int(result.exit_status))
+
+    return command
+
+
+def _assignments(
+    _context: click.Context, _option: click.Parameter, pairs: tuple[str, ...]
+) -> dict[str, str] | None:
+    values: dict[str, str] = {}
+    for pair in pairs:
+        name, equals, value = (part.strip() for part in pair.partition("="))
+        if not (name and equals):
+            raise click.BadParameter(f"expected NAME=VALUE, not {pair!r}")
+        if values.setdefault(name, value) != value:
+            raise click.BadParameter(f"{name} is given two values")
+    return values or None
+
+
+rule_options = combined(
+    click.option(
+        "--payoffs", metavar="LO..HI", help="The payoff interval; its ends may be names. [default: 0..1]"
+    ),
+    click.option("--own", metavar="NAME", help="Your name for the own payoff, x."),
+    click.option("--other", metavar="NAME", help="Your name for the sampled payoff, y."),
+    click.option(
+        "--set", metavar="NAME=VALUE", multiple=True, callback=_assignments, help="Fix a parameter."
+    ),
+    click.option("--clip", is_flag=True, help="Clip the formula to [0, 1], as random() < p does."),
+    click.option("--actions", type=int, metavar="N", help="The number of actions. [default: any]"),
+    click.option("--mutation", metavar="P", help="With chance P, pick a uniformly random action instead."),
+    click.option("--general", is_flag=True, help="The formula is the chance of choosing action k."),
+)
+bandit_options = combined(
+    click.option(
+        "--arm", "arms", multiple=True, metavar="ARM", help='0.3 (sure) or "0:3/5, 1:2/5". Repeat it.'
+    ),
+    click.option("--bandit", type=FILE, help="A table of arm, payoff, probability, or of observations."),
+)
+population_options = combined(
+    click.option("--counts", metavar="3,7", help="How many individuals play each arm."),
+    click.option("--sampling", type=click.Choice(["random", "circle", "pairs"]), help="[default: random]"),
+)
+where_option = click.option("--where", metavar="CONDITION", help="Restrict the free parameters.")
+seed_option = click.option(
+    "--seed", type=click.IntRange(min=0), metavar="N", help="Seed for random draws. [default: 0]"
+)
+timeout_option = click.option(
+    "--timeout", type=float, metavar="SECONDS", help="Give up on an item after this long."
+)

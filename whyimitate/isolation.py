@@ -1,0 +1,123 @@
+"""Running a computation in a worker process, so that it can be stopped.
+
+Solvers sometimes ignore their own time limits, and no Python thread can interrupt them. The worker is a
+fresh interpreter, not a fork or a `multiprocessing` child: it never imports the caller's script, needs
+no `__main__` guard, and works from any thread. Idle workers are kept, and end with the caller.
+"""
+
+from __future__ import annotations
+
+import atexit
+import contextlib
+import os
+import pickle
+import queue
+import subprocess
+import sys
+import threading
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+from symbolic.deadline import Deadline
+from symbolic.errors import InputError, InternalError
+from symbolic.language.reading import read_number
+
+T = TypeVar("T")
+
+MAX_TIMEOUT = 1_000_000
+_GRACE = 0.25
+"""Seconds past the deadline in which a computation that stopped by itself can hand over what it has."""
+
+
+class TimedOut(Exception):
+    """The computation did not stop by itself, and its process was ended."""
+
+
+def read_timeout(timeout: object) -> float:
+    seconds = read_number(timeout, "timeout")
+    if not 0 < seconds <= MAX_TIMEOUT:
+        raise InputError(f"timeout must be above 0 and at most {MAX_TIMEOUT:,} seconds, not {timeout}")
+    return float(seconds)
+
+
+def run_isolated(function: Callable[..., T], *args: object, seconds: float) -> T:
+    """`function(*args, deadline)` in a worker. The function must be importable, and the rest must pickle.
+
+    What the function raises is raised here. If it overruns the deadline, this raises `TimedOut`.
+    """
+    worker = _take_worker()
+    try:
+        raised, outcome = worker.run(function, args, seconds)
+    except BaseException:  # Ctrl-C too
+        worker.stop()
+        raise
+    _idle.append(worker)
+    if raised:
+        raise outcome
+    return cast(T, outcome)
+
+
+class _Worker:
+    def __init__(self) -> None:
+        self.owner = os.getpid()
+        # Our own import path, so that the worker runs this very copy of the package.
+        start = f"import sys; sys.path[:] = sys.argv[1:]; from {__package__}.worker import serve; serve()"
+        self._process = subprocess.Popen(
+            [sys.executable, "-c", start, *map(str, sys.path)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            start_new_session=True,  # Ctrl-C reaches the caller alone, which then stops the worker
+        )
+        self._replies: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
+        threading.Thread(target=self._listen, daemon=True).start()
+
+    @property
+    def is_usable(self) -> bool:
+        return self.owner == os.getpid() and self._process.poll() is None
+
+    def _listen(self) -> None:
+        assert self._process.stdout
+        with self._process.stdout as replies, contextlib.suppress(EOFError, pickle.UnpicklingError):
+            while True:
+                self._replies.put(pickle.load(replies))
+        self._replies.put(None)
+
+    def run(
+        self, function: Callable[..., object], args: tuple[object, ...], seconds: float
+    ) -> tuple[bool, Any]:
+        assert self._process.stdin
+        deadline = Deadline.after(seconds)  # the monotonic clock is the same in every process
+        pickle.dump((pickle.dumps((function, args)), deadline.end), self._process.stdin)
+        self._process.stdin.flush()
+        try:
+            reply = self._replies.get(timeout=deadline.remaining + _GRACE)
+        except queue.Empty:
+            raise TimedOut from None
+        if reply is None:
+            raise InternalError(f"the worker process ended with status {self._process.wait()}")
+        return cast(tuple[bool, Any], pickle.loads(reply))
+
+    def stop(self) -> None:
+        assert self._process.stdin
+        self._process.kill()
+        self._process.wait()
+        with contextlib.suppress(OSError):
+            self._process.stdin.close()
+
+
+_idle: list[_Worker] = []
+
+
+def _take_worker() -> _Worker:
+    with contextlib.suppress(IndexError):
+        while True:
+            if (worker := _idle.pop()).is_usable:
+                return worker
+    return _Worker()
+
+
+@atexit.register
+def _stop_idle_workers() -> None:
+    for worker in _idle:
+        if worker.is_usable:
+            worker.stop()

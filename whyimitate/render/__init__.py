@@ -1,0 +1,1 @@
+"""From a result to text, JSON and the other formats, through one document model."""

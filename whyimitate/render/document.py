@@ -1,0 +1,140 @@
+"""The document model. A result describes itself in these blocks, and each format walks them.
+
+A plain string is always text: every format escapes it. Only `Math.latex` is markup, and it is built
+from terms and numbers, never from a user's text.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import TYPE_CHECKING, TypeAlias
+
+from symbolic.language.latex import to_latex
+from symbolic.language.reals import Real, significant, term_of, tidy
+from symbolic.language.terms import Term
+from symbolic.language.text import to_text
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_LONGEST_READABLE_NUMBER = 60
+
+
+@dataclass(frozen=True, slots=True)
+class Math:
+    plain: str
+    latex: str
+
+
+@dataclass(frozen=True, slots=True)
+class Code:
+    """A command, a name or a formula as it is typed."""
+
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    text: str
+    page: str
+    """The stem of another page in the same folder. Each format adds its own ending."""
+
+
+Inline: TypeAlias = str | Math | Code | Link
+Text: TypeAlias = Inline | Sequence[Inline]
+
+
+def math(value: Term | Real | Fraction | int) -> Math:
+    if isinstance(value, Term):
+        return Math(to_text(value), to_latex(value))
+    term = term_of(tidy(value) if isinstance(value, Real) else value)
+    return Math(str(value), to_latex(term))
+
+
+def quantity(value: Real | Fraction) -> Math:
+    """An exact number, with its decimal value where it is irrational, or in its place where it is long."""
+    exact = math(value)
+    if isinstance(value, Fraction) and len(exact.plain) <= _LONGEST_READABLE_NUMBER // 3:
+        return exact
+    decimal = significant(value)
+    mantissa, _, exponent = decimal.partition("e")
+    latex = rf"{mantissa} \times 10^{{{int(exponent)}}}" if exponent else decimal
+    if len(exact.plain) > _LONGEST_READABLE_NUMBER:
+        return Math(f"about {decimal}", rf"\approx {latex}")
+    return Math(f"{exact.plain} ≈ {decimal}", rf"{exact.latex} \approx {latex}")
+
+
+def inlines(text: Text) -> Sequence[Inline]:
+    return [text] if isinstance(text, Inline) else text
+
+
+@dataclass(frozen=True, slots=True)
+class Heading:
+    text: Text
+    level: int = 2
+    """The document's title is level 1."""
+
+
+@dataclass(frozen=True, slots=True, init=False)
+class Prose:
+    parts: tuple[Inline, ...]
+
+    def __init__(self, *parts: Inline) -> None:
+        object.__setattr__(self, "parts", parts)
+
+
+@dataclass(frozen=True, slots=True)
+class Items:
+    items: Sequence[Text]
+
+
+@dataclass(frozen=True, slots=True)
+class Formula:
+    math: Math
+    label: str = ""
+    """Its number in the source, as in "(7)"."""
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    relation: Math
+    math: Math
+    reason: Text = ""
+    evidence: str = ""
+    """What checked the step, as in "kernel" or "SymPy"."""
+
+
+@dataclass(frozen=True, slots=True)
+class Calculation:
+    first: Math
+    steps: Sequence[Step]
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    header: Sequence[Text]
+    rows: Sequence[Sequence[Text]]
+
+
+@dataclass(frozen=True, slots=True)
+class Verbatim:
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Figure:
+    """Drawn only by formats that can show it, so `draw` should do the computing too."""
+
+    caption: Text
+    draw: Callable[[Axes], None]
+
+
+Block: TypeAlias = Heading | Prose | Items | Formula | Calculation | Table | Verbatim | Figure
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    title: str
+    blocks: Sequence[Block]

@@ -1,0 +1,92 @@
+"""What every result can do: become JSON, a document or a file, and give an exit status."""
+
+from __future__ import annotations
+
+import dataclasses
+import json
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping
+from enum import Enum, IntEnum
+from fractions import Fraction
+from os import PathLike
+from typing import Any, ClassVar
+
+from symbolic.language.reals import Real
+from symbolic.language.terms import Term
+from symbolic.model.bandit import Arm, Bandit
+from symbolic.model.rule import Rule
+from whyimitate.render.document import Document
+from whyimitate.render.text import to_text
+
+FORMAT = 1
+UNSAVED = {"saved": False}
+"""Field metadata for what serves only the document, and stays out of the JSON."""
+
+
+class ExitStatus(IntEnum):
+    HOLDS = 0
+    REFUTED = 1
+    BAD_INPUT = 2
+    UNDECIDED = 3
+
+    @classmethod
+    def over(cls, statuses: Iterable[ExitStatus]) -> ExitStatus:
+        """The status of many items: the gravest among them."""
+        present = set(statuses)
+        return next((s for s in (cls.BAD_INPUT, cls.REFUTED, cls.UNDECIDED) if s in present), cls.HOLDS)
+
+
+class Result(ABC):
+    """Subclasses are frozen dataclasses whose fields are the JSON keys. Fields that are None are left out."""
+
+    kind: ClassVar[str]
+    """The command that gives this result. It is saved, so that a file says what it holds."""
+
+    @abstractmethod
+    def document(self) -> Document: ...
+
+    @property
+    def exit_status(self) -> ExitStatus:
+        return ExitStatus.HOLDS
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"format": FORMAT, "kind": self.kind, **_saved_fields(self)}
+
+    def to_json(self) -> str:
+        return json.dumps(self.to_dict(), allow_nan=False)
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write the result in the format that the file's ending names."""
+        from whyimitate.render.output import save
+
+        save(self, path)
+
+    def __str__(self) -> str:
+        return to_text(self.document())
+
+
+def _saved_fields(record: Any) -> dict[str, Any]:
+    values = {f.name: getattr(record, f.name) for f in dataclasses.fields(record) if f.metadata != UNSAVED}
+    return {key: plain_data(value) for key, value in values.items() if value is not None}
+
+
+def plain_data(value: object) -> Any:
+    """Exact numbers and formulas become strings in the formula language; floats stay numbers."""
+    match value:
+        case Enum():
+            return value.value
+        case None | bool() | int() | float() | str():
+            return value
+        case Fraction() | Real() | Term():
+            return str(value)
+        case Rule():
+            return value.as_options()
+        case Mapping():
+            return {str(key): plain_data(item) for key, item in value.items()}
+        case _ if hasattr(value, "tolist"):  # NumPy, which is not imported for the sake of this test
+            return value.tolist()
+        case _ if dataclasses.is_dataclass(value) and not isinstance(value, Arm | Bandit):
+            return _saved_fields(value)
+        case Iterable():
+            return [plain_data(item) for item in value]
+    raise TypeError(f"no JSON form for {type(value).__name__}")

@@ -1,0 +1,73 @@
+"""A document as plain text for a terminal. The title and the figures are left out."""
+
+from __future__ import annotations
+
+import textwrap
+
+from whyimitate.render.document import (
+    Block,
+    Calculation,
+    Document,
+    Formula,
+    Heading,
+    Items,
+    Math,
+    Prose,
+    Table,
+    Text,
+    Verbatim,
+    inlines,
+)
+
+_WIDTH = 100
+_GLUE = "\0"
+
+
+def to_text(document: Document) -> str:
+    return "\n\n".join(filter(None, map(_block, document.blocks)))
+
+
+def plain(text: Text) -> str:
+    return _joined(text, " ")
+
+
+def _joined(text: Text, space_in_formulas: str) -> str:
+    pieces = []
+    for part in inlines(text):
+        words = part if isinstance(part, str) else part.plain if isinstance(part, Math) else part.text
+        # A control character in a user's name must not reach the terminal.
+        words = "".join(c if c.isprintable() else " " for c in words)
+        pieces.append(words if isinstance(part, str) else words.replace(" ", space_in_formulas))
+    return "".join(pieces)
+
+
+def _wrapped(text: Text, first: str = "", rest: str = "") -> str:
+    """Formulas stay on one line, so that they can be copied."""
+    wrapper = textwrap.TextWrapper(_WIDTH, first, rest, break_long_words=False, break_on_hyphens=False)
+    return wrapper.fill(_joined(text, _GLUE)).replace(_GLUE, " ")
+
+
+def _block(block: Block) -> str:
+    match block:
+        case Heading(text, level):
+            return f"{plain(text)}\n{('-' if level > 2 else '=') * len(plain(text))}"
+        case Prose(parts):
+            return _wrapped(parts)
+        case Items(items):
+            return "\n".join(_wrapped(item, "- ", "  ") for item in items)
+        case Formula(math, label):
+            return f"  {math.plain}    {label}".rstrip()
+        case Calculation(first, steps):
+            lines = [f"    {first.plain}"]
+            for step in steps:
+                lines.append(f"  {step.relation.plain} {step.math.plain}")
+                if note := plain(step.reason) + (f" [{step.evidence}]" if step.evidence else ""):
+                    lines.append(_wrapped(note.strip(), " " * 8, " " * 8))
+            return "\n".join(lines)
+        case Table(header, rows):
+            cells = [[plain(cell) for cell in row] for row in (header, *rows)]
+            widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+            return "\n".join(("  " + "   ".join(map(str.ljust, row, widths))).rstrip() for row in cells)
+        case Verbatim(text):
+            return text
+    return ""

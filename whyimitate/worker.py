@@ -1,0 +1,42 @@
+"""The far end of `isolation.py`: run each job that arrives, and send back its outcome."""
+
+from __future__ import annotations
+
+import os
+import pickle
+import queue
+import sys
+import threading
+import traceback
+
+from symbolic.deadline import Deadline
+from symbolic.errors import InputError
+
+
+def serve() -> None:
+    replies = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # whatever a library prints must not land among the replies
+    jobs: queue.SimpleQueue[tuple[bytes, float]] = queue.SimpleQueue()
+    threading.Thread(target=_listen, args=(jobs,), daemon=True).start()
+    while True:
+        pickle.dump(_outcome(*jobs.get()), replies)
+        replies.flush()
+
+
+def _listen(jobs: queue.SimpleQueue[tuple[bytes, float]]) -> None:
+    """The pipe closes when the caller ends, however it ends. Then so do we, even in the middle of a job."""
+    try:
+        while True:
+            jobs.put(pickle.load(sys.stdin.buffer))
+    finally:
+        os._exit(0)
+
+
+def _outcome(job: bytes, end: float) -> bytes:
+    try:
+        function, args = pickle.loads(job)
+        return pickle.dumps((False, function(*args, Deadline(end))))
+    except Exception as error:
+        if not isinstance(error, InputError):
+            error.add_note(f"In the worker process:\n{traceback.format_exc()}")
+        return pickle.dumps((True, error))
