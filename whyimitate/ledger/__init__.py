@@ -1,0 +1,1 @@
+"""The sources' statements, each with the check that settles it."""

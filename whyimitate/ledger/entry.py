@@ -1,0 +1,107 @@
+"""An entry of the ledger, and what its check can find."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+
+from symbolic.deadline import Deadline
+from symbolic.language.parser import parse
+from symbolic.language.text import to_text
+from whyimitate.render.document import Block, Math, math
+
+
+class Status(StrEnum):
+    PROVED = "proved"
+    BOUNDED = "bounded"
+    TESTED = "tested"
+    REFUTED = "refuted"
+    UNDECIDED = "undecided"
+
+
+class Flaw(StrEnum):
+    """What is wrong with a statement as it is printed. This is a reader's judgement, not a check's."""
+
+    FALSE = "false statement"
+    STEP = "faulty step in a proof"
+    SIDE_CONDITION = "missing side condition"
+    SLIP = "likely slip of print or transcription"
+
+
+@dataclass(frozen=True)
+class Run:
+    """What every check is given."""
+
+    deadline: Deadline
+    seed: int = 0
+
+
+@dataclass(frozen=True)
+class Finding:
+    """What a check found. It travels between processes, so it must pickle."""
+
+    status: Status
+    method: str
+    """In a few words: the method of proof, the size covered, the count and seed, or the witness's values."""
+    evidence: tuple[Block, ...] = ()
+    """The finding in full. A witness is laid out so that it can be followed by hand."""
+    witness: Mapping[str, object] | None = None
+    """The instance that refutes, and the values computed on it, for the JSON."""
+    theorems: tuple[str, ...] | None = None
+    """The kernel theorems that a proof rests on."""
+
+
+def proved(method: str, *evidence: Block) -> Finding:
+    return Finding(Status.PROVED, method, evidence)
+
+
+def bounded(size: str, *evidence: Block) -> Finding:
+    """True in every instance up to that size."""
+    return Finding(Status.BOUNDED, size, evidence)
+
+
+def tested(count: int, instances: str, seed: int, *evidence: Block) -> Finding:
+    """True in that many sampled instances."""
+    return Finding(Status.TESTED, f"{count:,} {instances}, seed {seed}", evidence)
+
+
+def refuted(summary: str, witness: Mapping[str, object], *evidence: Block) -> Finding:
+    return Finding(Status.REFUTED, summary, evidence, witness)
+
+
+def undecided(reason: str, *evidence: Block) -> Finding:
+    return Finding(Status.UNDECIDED, reason, evidence)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Entry:
+    id: str
+    """`source.statement.part`. The repair of a statement that fails is `ID.corrected`."""
+    place: str
+    statement: str
+    """In our own words."""
+    formula: str | Math
+    """Text is in the language of proof files."""
+    check: Callable[[Run], Finding]
+    recorded: Status
+    """What the check found when the entry was written. A run is compared with it, and never reports it."""
+    flaw: Flaw | None = None
+    """An entry with a flaw is an erratum."""
+    remark: str = ""
+    """Which reading is meant, and what the outcome does and does not touch."""
+
+    @property
+    def math(self) -> Math:
+        if isinstance(self.formula, Math):
+            return self.formula
+        term = parse(self.formula, "proof")
+        return Math(to_text(term, proof=True), math(term).latex)
+
+
+@dataclass(frozen=True)
+class Omission:
+    """A passage that is out of scope: it is not mathematics, or it is cited from elsewhere."""
+
+    place: str
+    topic: str
