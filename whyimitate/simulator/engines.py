@@ -1,0 +1,150 @@
+"""One round of the process, in many runs at once. A state has one row for each run.
+
+Each individual draws one payoff in a round, and everybody who samples her sees that payoff.
+"""
+
+from __future__ import annotations
+
+from typing import Protocol
+
+import numpy as np
+from numpy.random import Generator
+
+from symbolic.errors import InputError
+from symbolic.model.population import (
+    CircleSampling,
+    MatrixSampling,
+    PairSampling,
+    Population,
+    RandomSampling,
+)
+from whyimitate.simulator.cells import Cells
+from whyimitate.simulator.draws import Floats, Integers, Lotteries
+
+MAX_INDIVIDUALS = 10**15
+MAX_AGENTS = 10_000_000
+"""Individuals that are followed one by one, as on a circle, in pairs or on a graph."""
+
+
+class Engine(Protocol):
+    start: Integers
+    """One run's first state."""
+    width: int
+    """About how many numbers a round handles for each run."""
+
+    def step(self, rng: Generator, states: Integers) -> Integers:
+        """The next states. It may write over those that it is given."""
+
+    def counts(self, states: Integers) -> Integers: ...
+
+    def is_over(self, counts: Integers) -> bool:
+        """True only if no run can change again."""
+
+
+def engine_for(cells: Cells, population: Population, together: bool = True) -> Engine:
+    sampling = population.sampling
+    # A lone reviser's partner is uniform among the others, so pairs then need no agents.
+    anonymous = type(sampling) is RandomSampling or (isinstance(sampling, PairSampling) and not together)
+    return (CountEngine if anonymous else AgentEngine)(cells, population, together)
+
+
+class _OnePopulation:
+    def __init__(self, cells: Cells, population: Population, together: bool, limit: int) -> None:
+        if population.size > limit:
+            raise InputError(
+                f"{population.size:,} individuals are past the limit of {limit:,} "
+                f"for simulating {population.sampling.name} sampling"
+            )
+        self._cells, self._size, self._together = cells, population.size, together
+
+    def is_over(self, counts: Integers) -> bool:
+        return bool((counts[:, self._cells.lasting] == self._size).any(axis=1).all())
+
+    def _revised(self, rng: Generator, own: Integers, other: Integers) -> Integers:
+        return self._cells.choose(rng, *self._cells.play(rng, np.array([own, other])))
+
+
+class CountEngine(_OnePopulation):
+    """Random sampling, exactly, from the counts alone. Its cost does not depend on N."""
+
+    def __init__(self, cells: Cells, population: Population, together: bool = True) -> None:
+        super().__init__(cells, population, together, MAX_INDIVIDUALS)
+        self.start = np.array(population.counts)
+        self.width = len(cells) * cells.arms if together else cells.arms
+
+    def step(self, rng: Generator, states: Integers) -> Integers:
+        if self._together:
+            return self._cells.choose_all(rng, self._cells.play_all(rng, states))
+        runs = np.arange(len(states))
+        own = _arm_of_anyone(rng, states, self._size)
+        states[runs, own] -= 1
+        states[runs, self._revised(rng, own, _arm_of_anyone(rng, states, self._size - 1))] += 1
+        return states
+
+    def counts(self, states: Integers) -> Integers:
+        return states
+
+
+def _arm_of_anyone(rng: Generator, counts: Integers, size: int) -> Integers:
+    seats, arms = rng.integers(size, size=len(counts)), np.zeros(len(counts), np.int64)
+    for players in counts.T[:-1]:
+        seats -= players
+        arms += seats >= 0
+    return arms
+
+
+class AgentEngine(_OnePopulation):
+    """Any sampling, individual by individual. A state is each individual's arm."""
+
+    def __init__(self, cells: Cells, population: Population, together: bool = True) -> None:
+        super().__init__(cells, population, together, MAX_AGENTS)
+        self.start = np.array(population.placement or np.repeat(np.arange(cells.arms), population.counts))
+        self.width = self._size if together else 1 + self._size // 100
+        self._sampling, self._everyone = population.sampling, np.arange(self._size)
+        self._loners = np.zeros(self._size, bool)
+        self.observers: Floats = np.ones(self._size)
+        """By individual, how many are expected to sample her."""
+        if isinstance(self._sampling, MatrixSampling):
+            self._loners[:] = [not row for row in self._sampling.rows]
+            rows = [row or {loner: 1} for loner, row in enumerate(self._sampling.rows)]
+            chances = np.array([p.numerator / p.denominator for row in rows for p in row.values()])
+            self._neighbours = np.array([other for row in rows for other in row])
+            self._edges = Lotteries(chances, [len(row) for row in rows])
+            self.observers = np.bincount(self._neighbours, chances, self._size).astype(float)
+        self._still = np.flatnonzero(self._loners)
+
+    def step(self, rng: Generator, states: Integers) -> Integers:
+        runs = np.arange(len(states))
+        if not self._together:
+            revisers = rng.integers(self._size, size=len(states))
+            own, other = states[runs, revisers], states[runs, self._sampled(rng, revisers, runs.shape)]
+            states[runs, revisers] = np.where(self._loners[revisers], own, self._revised(rng, own, other))
+            return states
+        cells = self._cells.play(rng, states)
+        if isinstance(self._sampling, PairSampling):
+            sampled = self._partners(rng, len(states))
+        else:
+            sampled = self._sampled(rng, self._everyone, states.shape)
+        sampled += runs[:, None] * self._size
+        chosen = self._cells.choose(rng, cells, cells.take(sampled))
+        chosen[:, self._still] = states[:, self._still]
+        return chosen
+
+    def counts(self, states: Integers) -> Integers:
+        slots = states + np.arange(len(states))[:, None] * self._cells.arms
+        return np.bincount(slots.ravel(), minlength=len(states) * self._cells.arms).reshape(len(states), -1)
+
+    def _sampled(self, rng: Generator, samplers: Integers, shape: tuple[int, ...]) -> Integers:
+        if isinstance(self._sampling, MatrixSampling):
+            return self._neighbours.take(self._edges.draw(rng, samplers, shape))
+        if isinstance(self._sampling, CircleSampling):
+            steps = 2 * rng.integers(2, size=shape) - 1
+        else:
+            steps = rng.integers(1 - self._size, 0, size=shape)
+        return self._everyone.take(samplers + steps, mode="wrap")
+
+    def _partners(self, rng: Generator, runs: int) -> Integers:
+        queue = rng.permuted(np.tile(self._everyone, (runs, 1)), axis=1)
+        partners = np.empty_like(queue)
+        np.put_along_axis(partners, queue, queue[:, ::-1], axis=1)
+        return partners
