@@ -317,7 +317,11 @@ class _Algebra:
 
 
 def _monomial_term(powers: list[tuple[Term, int]]) -> Term:
-    return reduce(Term.__mul__, (atom**n for atom, n in powers), ONE)
+    factors = (
+        call("exp", scaled(Fraction(n), atom.args[0])) if atom.op == "exp" and n > 1 else atom**n
+        for atom, n in powers
+    )
+    return reduce(Term.__mul__, factors, ONE)
 
 
 def _times(a: fmpq_mpoly, b: fmpq_mpoly) -> fmpq_mpoly:

@@ -180,7 +180,7 @@ def tidy(value: Number) -> Number:
     short = value._simplified
     if short.op == "number":
         return short.value
-    return Real.of(short) if short.size < value.term.size else value
+    return Real.of(short) if short.size <= value.term.size else value
 
 
 def approximate(value: Number, bits: int = 53) -> Fraction:

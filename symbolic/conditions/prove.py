@@ -1,0 +1,189 @@
+"""Whether a claim is defined and true throughout a domain: cheap methods first, then ever more patient ones.
+
+Only a sound method gives `Holds`, and it is named. Only exact evaluation at a point gives `Fails`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from fractions import Fraction
+from functools import partial
+from itertools import count
+
+from flint import arb
+
+from symbolic.conditions.bisection import bisect, encloser_on
+from symbolic.conditions.boundaries import boundary_points
+from symbolic.conditions.outcome import Domain, Fails, Holds, Outcome, Undecided
+from symbolic.conditions.pieces import piece_at
+from symbolic.conditions.points import grid, lies_in, rounded, violates
+from symbolic.conditions.refinement import laws_of_exp, refinements
+from symbolic.deadline import Deadline
+from symbolic.language.addends import uncancelled
+from symbolic.language.algebra import cancels
+from symbolic.language.balls import to_fraction
+from symbolic.language.exact import Point, Undefined
+from symbolic.language.reals import Unsettled
+from symbolic.language.smt import Encoding
+from symbolic.language.terms import ZERO, Term, call, compare, name, subterms
+
+_FIRST_PATIENCE = 0.25
+"""Seconds for each method on the first pass. Each later pass has four times as long."""
+_PROBED_NODES = 2_000
+_NOT_ALGEBRAIC = frozenset({"exp", "expm1", "log", "tanh", "floor"})
+
+
+def prove(claim: Term, domain: Domain, deadline: Deadline, *, defined: bool = False) -> Outcome:
+    """With `defined`, the caller has shown that the claim is defined on the domain, so it may be simplified."""
+    outcomes = []
+    for part in claim.args if claim.op == "and" else [claim]:
+        outcome = _prove_part(part, domain, deadline, defined)
+        if isinstance(outcome, Fails):
+            point = {**dict.fromkeys(claim.names, Fraction(0)), **outcome.point}
+            return Fails(rounded(point, partial(violates, claim, domain)))
+        outcomes.append(outcome)
+    methods = [outcome.method for outcome in outcomes if isinstance(outcome, Holds)]
+    return next((o for o in outcomes if isinstance(o, Undecided)), Holds(joined_methods(methods)))
+
+
+def joined_methods(methods: list[str]) -> str:
+    return ", ".join(dict.fromkeys(part for method in methods for part in method.split(", "))) or "evaluation"
+
+
+def _prove_part(claim: Term, domain: Domain, deadline: Deadline, defined: bool) -> Outcome:
+    if defined and claim.op == "==":
+        rest = uncancelled(claim.args[0] - claim.args[1])
+        if rest == ZERO or (rest.size <= _PROBED_NODES and cancels(rest)):
+            return Holds("cancellation")
+        claim = compare(rest, "==", 0)
+    if encloser_on(domain.box).truth(claim):
+        return Holds("enclosures")
+    for point, _ in zip(
+        grid(domain, claim.names), range(max(4, 4 * _PROBED_NODES // claim.size)), strict=False
+    ):
+        if violates(claim, domain, point):
+            return Fails(point)
+    return _with_growing_patience(claim, domain, deadline, defined)
+
+
+def _with_growing_patience(claim: Term, domain: Domain, deadline: Deadline, defined: bool) -> Outcome:
+    search = _Search(claim, domain, defined)
+    methods = [search.run, partial(bisect, claim, domain)]
+    if (outline := _outline(claim, domain)) is not None:
+        methods.insert(0, partial(_prove_outline, *outline))
+    reason, patience = "time ran out", _FIRST_PATIENCE
+    while methods and not deadline.passed:
+        for method in list(methods):
+            allowance = Deadline.after(min(patience, deadline.remaining)) if methods[1:] else deadline
+            outcome = method(allowance)
+            if not isinstance(outcome, Undecided):
+                return outcome
+            if not allowance.passed:  # it gave up, so more time would not help
+                methods.remove(method)
+                reason = outcome.reason if method == search.run else reason
+        patience *= 4
+    return Undecided("time ran out" if deadline.passed else reason)
+
+
+def _outline(claim: Term, domain: Domain) -> tuple[Term, Domain] | None:
+    """The claim with each hard subterm replaced by a new name that ranges over its enclosure."""
+    encloser, box = encloser_on(domain.box), dict(domain.box)
+    outlines: dict[Term, Term] = {}
+    for node in subterms(claim):
+        bounds = encloser.bounds(node) if _is_hard(node) else None
+        if bounds and max(abs(bounds.low), abs(bounds.high)) < 2**64:
+            outlines[node] = name(f"part {len(box)}")
+            box[f"part {len(box)}"] = _shortened(bounds.low, -1), _shortened(bounds.high, 1)
+        else:
+            outlines[node] = node.with_args(outlines[arg] for arg in node.args)
+    outline = outlines[claim]
+    kept = {key: ends for key, ends in box.items() if key in outline.names or key in domain.box}
+    return None if outline == claim else (outline, Domain(kept, domain.where))
+
+
+def _is_hard(term: Term) -> bool:
+    if term.op == "pow":
+        return not (term.args[1].op == "number" and term.args[1].value in (2, 3))
+    return term.op in _NOT_ALGEBRAIC or term.op == "sqrt" or (term.op in ("min", "max") and term.size > 30)
+
+
+def _shortened(end: arb, direction: int) -> Fraction:
+    """A bound rounded outward to 2^−64, since an end such as exp(−10^8) has no short fraction."""
+    exact = to_fraction(end) if abs(end) > 2.0**-64 else Fraction((end > 0) - (end < 0), 2**65)
+    return direction * Fraction(-(-direction * exact * 2**64 // 1), 2**64)
+
+
+def _prove_outline(outline: Term, domain: Domain, deadline: Deadline) -> Outcome:
+    failed = any(violates(outline, domain, point) for point in grid(domain, outline.names))
+    if not failed and isinstance(_Search(outline, domain, False).run(deadline), Holds):
+        return Holds("enclosures, Z3")
+    return Undecided("the enclosures are too coarse")
+
+
+class _Search:
+    """Ask Z3 for a violation. Each model that is none teaches it a fact, and the facts are kept between runs."""
+
+    def __init__(self, claim: Term, domain: Domain, defined: bool) -> None:
+        self._claim, self._domain = claim, domain
+        self._is_identity = defined and claim.op == "=="
+        self._methods = ["Z3"]
+        self._rounds = count()
+        self._cancelled: set[Term] = set()
+        self._encoding = encoding = Encoding()
+        encoding.require(encoding.holds(domain.condition))
+        encoding.require(f"(not {encoding.value(claim) if defined else encoding.holds(claim)})")
+
+    def run(self, deadline: Deadline) -> Outcome:
+        from symbolic.conditions.solver import solve
+
+        encoding, is_violation = self._encoding, partial(violates, self._claim, self._domain)
+        while True:
+            model = solve(encoding, deadline)
+            if isinstance(model, str):
+                return Holds(joined_methods(self._methods)) if model == "unsat" else Undecided("Z3 gave up")
+            point = model.point
+            if is_violation(point):
+                return Fails(point)
+            if self._rules_out_piece(point):
+                continue
+            facts = refinements(encoding, model)
+            turn = next(self._rounds)
+            if turn == 4 or not facts:
+                simple = rounded(
+                    point, lambda near: all(abs(near[k] - point[k]) < Fraction(1, 10**20) for k in near)
+                )
+                if found := next(filter(is_violation, self._candidates(simple, not facts)), None):
+                    return Fails(found)
+            if not facts:
+                return Undecided(
+                    "it turns on an equality of transcendental numbers that could not be settled"
+                )
+            for fact in [*facts, *laws_of_exp(encoding)] if turn == 1 else facts:
+                encoding.require(fact)
+            self._methods.append("enclosures")
+
+    def _candidates(self, point: Point, last_chance: bool) -> Iterator[Point]:
+        yield point
+        inner = (node for side in self._claim.args for node in subterms(side))
+        if last_chance or any(node.op in ("==", "!=") and _is_transcendental(node) for node in inner):
+            yield from boundary_points(self._claim, point)
+
+    def _rules_out_piece(self, point: Point) -> bool:
+        """For an identity: if it cancels on the smooth piece round the point, no model need lie there."""
+        if not (self._is_identity and lies_in(self._domain, point)):
+            return False
+        try:
+            piece = piece_at(self._claim.args[0], point)
+        except (Undefined, Unsettled):
+            return False
+        # A model with a wrong value for exp can come back to a piece that is already ruled out.
+        if piece.term != ZERO or piece.guard in self._cancelled:
+            return False
+        self._cancelled.add(piece.guard)
+        self._encoding.require(self._encoding.value(call("not", piece.guard)))
+        self._methods.append("cancellation")
+        return True
+
+
+def _is_transcendental(term: Term) -> bool:
+    return any(node.op in _NOT_ALGEBRAIC - {"floor"} or node.op == "pow" for node in subterms(term))

@@ -1,0 +1,68 @@
+"""True facts about exp and floor that rule out a model which gives them the wrong values."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from fractions import Fraction
+from itertools import combinations
+from typing import TYPE_CHECKING
+
+from symbolic.language.balls import ball, to_fraction
+from symbolic.language.smt import Encoding, Stand, numeral
+from symbolic.language.terms import call
+
+if TYPE_CHECKING:
+    from symbolic.conditions.solver import Model
+
+_LARGEST_EXPONENT = 200
+_PRECISIONS = (4, 8, 16, 32, 64, 100)
+
+
+def refinements(encoding: Encoding, model: Model) -> list[str]:
+    """Facts that the model breaks. There are none if it is too near the truth to tell."""
+    facts = [fact for stand in encoding.floors for fact in _floor_steps(stand, model)]
+    return facts + [fact for stand in encoding.exponentials for fact in _tangents(stand, model)]
+
+
+def laws_of_exp(encoding: Encoding) -> Iterator[str]:
+    """Facts that are tight at 0, where no number of tangents elsewhere would do. They slow the solver."""
+    for t, v in encoding.exponentials:
+        taylor = f"(+ 1.0 {t} (* 0.5 {t} {t}))"
+        yield f"(or (= {t} 0.0) (< (* {v} (- 1.0 {t})) 1.0))"
+        yield f"(ite (>= {t} 0.0) (>= {v} {taylor}) (<= {v} {taylor}))"
+        pade = f"(* {v} (- 2.0 {t})) (+ 2.0 {t})"
+        yield f"(ite (>= {t} 0.0) (<= {pade}) (>= {pade}))"
+    for (s, u), (t, v) in combinations(encoding.exponentials[:4], 2):
+        yield f"(=> (= (+ {s} {t}) 0.0) (= (* {u} {v}) 1.0))"
+
+
+def _floor_steps(stand: Stand, model: Model) -> Iterator[str]:
+    t, v = stand
+    whole = math.floor(model.near(t))
+    if model.near(v) != whole:
+        for step in (whole, whole + 1):
+            yield f"(ite (>= {t} {numeral(step)}) (>= {v} {numeral(step)}) (<= {v} {numeral(step - 1)}))"
+
+
+def _tangents(stand: Stand, model: Model) -> Iterator[str]:
+    """exp(t) = exp(c)·exp(t − c), and 1 + d <= exp(d) <= 1/(1 − d). Short numbers are tried first."""
+    t, v = stand
+    argument, value = model.near(t), model.near(v)
+    for bits in _PRECISIONS:
+        centre = Fraction(round(max(-_LARGEST_EXPONENT, min(_LARGEST_EXPONENT, argument)) * 2**bits), 2**bits)
+        low, high = _exp_bounds(centre, 2 * bits)
+        offset, shift = argument - centre, f"(- {t} {numeral(centre)})"
+        if value < low * (1 + offset):
+            yield f"(>= {v} (* {numeral(low)} (+ 1.0 {shift})))"
+            return
+        if value * (1 - offset) > high:
+            yield f"(<= (* {v} (- 1.0 {shift})) {numeral(high)})"
+            return
+
+
+def _exp_bounds(argument: Fraction, bits: int) -> tuple[Fraction, Fraction]:
+    around = ball(call("exp", argument), bits + 32)
+    middle, radius = to_fraction(around.mid()), to_fraction(around.rad())
+    unit = Fraction(2) ** (math.floor(argument * Fraction(1443, 1000)) - bits)  # about exp(argument)/2^bits
+    return math.floor((middle - radius) / unit) * unit, math.ceil((middle + radius) / unit) * unit

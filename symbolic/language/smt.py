@@ -1,0 +1,226 @@
+"""Terms as SMT-LIB text over the reals, which is how they reach Z3 or any other solver.
+
+A solver gives 0/0 any value it likes, so where a term is defined is encoded beside its value.
+exp, log, tanh and floor are not in the theory. Each becomes a variable under true axioms: `unsat`
+then still proves, but a model is only a candidate.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from fractions import Fraction
+from typing import NamedTuple
+
+from symbolic.language.balls import polynomial_root, to_fraction
+from symbolic.language.terms import Term, call, compare, subterms
+
+_MAX_ROOT_ORDER = 12
+"""Past this, a fractional power is cheaper as an exponential than as a root of a polynomial."""
+_MAX_PAIRED_EXPONENTIALS = 8
+_SYMBOLS = {"add": "+", "neg": "-", "mul": "*", "div": "/", "if": "ite", "==": "=", "!=": "distinct"}
+
+
+class Stand(NamedTuple):
+    """Two constants of the script: `value` stands for exp or floor of `argument`."""
+
+    argument: str
+    value: str
+
+
+def numeral(value: Fraction | int) -> str:
+    top, bottom = abs(value).as_integer_ratio()
+    size = f"{top}.0" if bottom == 1 else f"(/ {top}.0 {bottom}.0)"
+    return f"(- {size})" if value < 0 else size
+
+
+def conjunction(parts: Iterable[str]) -> str:
+    kept = [part for part in dict.fromkeys(parts) if part != "true"]
+    return "true" if not kept else kept[0] if len(kept) == 1 else f"(and {' '.join(kept)})"
+
+
+class Encoding:
+    """One script under construction. Its methods return expressions, and add the commands that they need."""
+
+    def __init__(self) -> None:
+        self.commands: list[str] = []
+        self.constants: dict[str, str] = {}
+        """The constant for each name of the terms."""
+        self.exponentials: list[Stand] = []
+        self.floors: list[Stand] = []
+        self._values: dict[Term, str] = {}
+        self._domains: dict[Term, str] = {}
+
+    @property
+    def is_exact(self) -> bool:
+        """Whether a model of the script is sure to be a model of the terms."""
+        return not (self.exponentials or self.floors)
+
+    @property
+    def script(self) -> str:
+        return "\n".join(self.commands)
+
+    def require(self, expression: str) -> None:
+        self.commands.append(f"(assert {expression})")
+
+    def holds(self, condition: Term) -> str:
+        """The condition is defined, and true."""
+        return conjunction([self.defined(condition), self.value(condition)])
+
+    def value(self, term: Term) -> str:
+        """The value of a number or a condition, wherever it is defined."""
+        if term not in self._values:
+            for node in subterms(term):
+                if node not in self._values:
+                    self._values[node] = self._named(
+                        self._spell(node), "Bool" if node.is_condition else "Real"
+                    )
+        return self._values[term]
+
+    def defined(self, term: Term) -> str:
+        if term not in self._domains:
+            for node in subterms(term):
+                if node not in self._domains:
+                    self._domains[node] = self._named(self._domain(node), "Bool")
+        return self._domains[term]
+
+    def _named(self, expression: str, sort: str) -> str:
+        """Long expressions get a name, so that the script grows with the distinct subterms only."""
+        if len(expression) <= 60:
+            return expression
+        symbol = f"t.{len(self.commands)}"
+        self.commands.append(f"(define-fun {symbol} () {sort} {expression})")
+        return symbol
+
+    def _fresh(self, stem: str) -> str:
+        symbol = f"{stem}.{len(self.commands)}"
+        self.commands.append(f"(declare-const {symbol} Real)")
+        return symbol
+
+    def _spell(self, term: Term) -> str:
+        args = [self._values[arg] for arg in term.args]
+        match term.op:
+            case "number":
+                return numeral(term.value)
+            case "name":
+                word = str(term.label)
+                self.constants[word] = self._fresh(word if word.isascii() and word.isalnum() else "name")
+                return self.constants[word]
+            case "and" | "or" if len(args) < 2:
+                return args[0] if args else "true" if term.op == "and" else "false"
+            case "min" | "max":
+                extreme, order = args[0], "<=" if term.op == "min" else ">="
+                for arg in args[1:]:
+                    extreme = self._named(f"(ite ({order} {extreme} {arg}) {extreme} {arg})", "Real")
+                return extreme
+            case "clip":
+                return self.value(call("min", call("max", *term.args[:2]), term.args[2]))
+            case "abs":
+                return f"(ite (>= {args[0]} 0.0) {args[0]} (- {args[0]}))"
+            case "sqrt":
+                return self._root(args[0], 2)
+            case "pow":
+                return self._power(*term.args)
+            case "exp":
+                return self._exponential(args[0]).value
+            case "expm1":
+                return self.value(call("exp", term.args[0]) - 1)
+            case "tanh":
+                return self.value(1 - 2 / (call("exp", 2 * term.args[0]) + 1))
+            case "log":
+                stand = self._exponential(None)
+                self.require(f"(= {stand.value} (ite (> {args[0]} 0.0) {args[0]} 1.0))")
+                return stand.argument
+            case "floor":
+                return self._floor(args[0])
+            case "polyroot":
+                return self._polynomial_root(term)
+        return f"({_SYMBOLS.get(term.op, term.op)} {' '.join(args)})"
+
+    def _domain(self, term: Term) -> str:
+        inner = [self._domains[arg] for arg in term.args]
+        if term.op in ("if", "and", "or") and set(inner) <= {"true"}:
+            return "true"
+        match term.op:
+            case "if":
+                return conjunction([inner[0], f"(ite {self.value(term.args[0])} {inner[1]} {inner[2]})"])
+            case "and" | "or":
+                rest = inner[-1]
+                for arg, own in zip(term.args[-2::-1], inner[-2::-1], strict=True):
+                    stops = self.value(arg) if term.op == "or" else f"(not {self.value(arg)})"
+                    rest = conjunction([own, f"(or {stops} {rest})"])
+                return rest
+        return conjunction([*inner, self._own_domain(term)])
+
+    def _own_domain(self, term: Term) -> str:
+        args = term.args
+        match term.op:
+            case "div" if args[1].op != "number" or not args[1].value:
+                return self.value(compare(args[1], "!=", 0))
+            case "sqrt" | "log":
+                return self.value(compare(args[0], ">=" if term.op == "sqrt" else ">", 0))
+            case "polyroot" if polynomial_root(term) is None:
+                return "false"
+            case "pow" if args[1].op == "number":
+                whole, positive = args[1].value.denominator == 1, args[1].value >= 0
+                if whole and positive:
+                    return "true"
+                return self.value(compare(args[0], "!=" if whole else ">=" if positive else ">", 0))
+            case "pow":
+                # A negative base is defined at whole exponents, which this leaves open.
+                base, exponent, unknown = self.value(args[0]), self.value(args[1]), self._fresh("whole")
+                return f"(ite (= {base} 0.0) (>= {exponent} 0.0) (or (> {base} 0.0) (> {unknown} 0.0)))"
+        return "true"
+
+    def _whole_power(self, base: str, exponent: int) -> str:
+        if exponent < 0:
+            return f"(/ 1.0 {self._whole_power(base, -exponent)})"
+        if exponent < 2:
+            return base if exponent else "1.0"
+        half = self._named(self._whole_power(base, exponent // 2), "Real")
+        return f"(* {half} {half}{f' {base}' * (exponent % 2)})"
+
+    def _root(self, radicand: str, order: int) -> str:
+        root = self._fresh("root")
+        power = self._whole_power(root, order)
+        self.require(f"(and (>= {root} 0.0) (=> (>= {radicand} 0.0) (= {power} {radicand})))")
+        return root
+
+    def _power(self, base: Term, exponent: Term) -> str:
+        if exponent.op == "number" and exponent.value.denominator <= _MAX_ROOT_ORDER:
+            top, order = exponent.value.as_integer_ratio()
+            if order > 1 and top != 1:
+                return self._whole_power(self.value(base ** Fraction(1, order)), top)
+            return (
+                self._root(self.value(base), order) if order > 1 else self._whole_power(self.value(base), top)
+            )
+        at_zero = self.value(call("if", compare(exponent, "==", 0), 1, 0))
+        positive = self.value(call("exp", exponent * call("log", base)))
+        b = self.value(base)
+        return f"(ite (> {b} 0.0) {positive} (ite (= {b} 0.0) {at_zero} {self._fresh('power')}))"
+
+    def _exponential(self, argument: str | None) -> Stand:
+        t, v = stand = Stand(self._fresh("log"), self._fresh("exp"))
+        if argument:
+            self.require(f"(= {t} {argument})")
+        self.require(f"(and (> {v} 0.0) (= (> {t} 0.0) (> {v} 1.0)) (= (= {t} 0.0) (= {v} 1.0)))")
+        self.require(f"(or (= {t} 0.0) (> {v} (+ 1.0 {t})))")
+        for s, u in self.exponentials[:_MAX_PAIRED_EXPONENTIALS]:
+            self.require(f"(and (= (< {s} {t}) (< {u} {v})) (= (= {s} {t}) (= {u} {v})))")
+        self.exponentials.append(stand)
+        return stand
+
+    def _floor(self, argument: str) -> str:
+        t, v = stand = Stand(self._fresh("real"), self._fresh("floor"))
+        self.require(f"(and (= {t} {argument}) (<= {v} {t}) (< {t} (+ {v} 1.0)))")
+        self.floors.append(stand)
+        return v
+
+    def _polynomial_root(self, term: Term) -> str:
+        root, around = self._fresh("root"), polynomial_root(term)
+        if around is not None:
+            low, high = (numeral(to_fraction(end)) for end in (around.lower(), around.upper()))
+            value = "0.0"
+            for coefficient in term.args[1:]:
+                value = f"(+ (* {value} {root}) {numeral(coefficient.value)})"
+            self.require(f"(and (<= {low} {root} {high}) (= {value} 0.0))")
+        return root
