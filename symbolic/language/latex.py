@@ -2,46 +2,74 @@
 
 from __future__ import annotations
 
+import re
 import unicodedata
+from collections.abc import Mapping
 from fractions import Fraction
+from typing import TypeAlias
 
 from symbolic.language.terms import COMPARISONS, Term
 from symbolic.language.text import Binding, decimal_spelling, is_chain, is_indicator, sum_indices
 
-_GREEK = frozenset(
-    ["alpha", "beta", "gamma", "delta", "epsilon", "zeta", "eta", "theta", "iota", "kappa", "lambda", "mu", "nu", "xi", "pi", "rho", "sigma", "tau", "upsilon", "phi", "chi", "psi", "omega", "Gamma", "Delta", "Theta", "Lambda", "Xi", "Pi", "Sigma", "Upsilon", "Phi", "Psi", "Omega"]
+Notation: TypeAlias = Mapping[str, str]
+"""How a source prints a name or a symbol, with #1, #2, ... for the arguments. Never a user's text."""
+
+_GREEK = re.compile(
+    "alpha|beta|gamma|delta|epsilon|zeta|eta|theta|iota|kappa|lambda|mu|nu|xi|pi|rho|sigma|tau|upsilon|phi"
+    "|chi|psi|omega|Gamma|Delta|Theta|Lambda|Xi|Pi|Sigma|Upsilon|Phi|Psi|Omega"
 )
-_RELATIONS = {"<": "<", "<=": r"\le", "==": "=", "!=": r"\ne", ">=": r"\ge", ">": ">"}
-_FENCES = {
-    "abs": (r"\left|", r"\right|"),
-    "floor": (r"\left\lfloor ", r"\right\rfloor"),
-    "sqrt": (r"\sqrt{", "}"),
+_DECORATIONS = {
+    "bar": r"\bar{{{}}}",
+    "hat": r"\hat{{{}}}",
+    "tilde": r"\tilde{{{}}}",
+    "star": r"{{{}^{{\ast}}}}",
 }
+_RELATIONS = {"<": "<", "<=": r"\le", "==": "=", "!=": r"\ne", ">=": r"\ge", ">": ">"}
+_OPERATORS = ("min", "max", "exp", "log", "tanh")
+_TALL = re.compile(r"\\frac|\\sum|\\begin|\\left")
 
 
-def to_latex(term: Term) -> str:
-    return _spell(term)[0]
+def to_latex(term: Term, notation: Notation | None = None) -> str:
+    return _Printer(notation or {}).latex(term)
 
 
 def name_to_latex(word: str) -> str:
-    """`pi_a` becomes π with the subscript a. Whatever the name holds, the result is harmless."""
-    stem, *subscripts = [_word(part) for part in word.split("_") if part] or [r"\_"]
-    return f"{stem}_{{{','.join(subscripts)}}}" if subscripts else stem
+    """`pi_a` is π with the subscript a, `p1` is p₁ and `pi_bar` is barred. No name can carry markup."""
+    first, *subscripts = [part for part in word.split("_") if part] or ["_"]
+    numbered = re.fullmatch(r"([^\W\d]+)([0-9]+)", first)
+    if numbered and (len(numbered[1]) == 1 or _GREEK.fullmatch(numbered[1])):
+        first, subscripts = numbered[1], [numbered[2], *subscripts]
+    stem = _word(first)
+    if subscripts and subscripts[0] in _DECORATIONS:
+        stem = _DECORATIONS[subscripts.pop(0)].format(stem)
+    return f"{stem}_{{{','.join(map(_word, subscripts))}}}" if subscripts else stem
+
+
+def greek_command(character: str) -> str | None:
+    """The command for a Greek letter, if LaTeX has one."""
+    match unicodedata.name(character, "").lower().replace("lamda", "lambda").split():
+        case ["greek", size, "letter", letter]:
+            spelled = letter.capitalize() if size == "capital" else letter
+            return f"\\{spelled}" if _GREEK.fullmatch(spelled) else None
+    return None
 
 
 def _word(word: str) -> str:
-    if len(word) == 1 and (letter := unicodedata.name(word, "")).startswith("GREEK"):
-        spelled = letter.split()[-1].lower().replace("lamda", "lambda")
-        word = spelled.capitalize() if word.isupper() else spelled
-    if word in _GREEK:
+    if _GREEK.fullmatch(word):
         return rf"{{\{word}}}"
-    safe = "".join(c if c.isascii() and c.isalnum() else f"u{ord(c):x}" for c in word)
-    return safe if len(safe) == 1 or safe.isdigit() else rf"\mathit{{{safe}}}"
+    letters = [_letter(character) for character in word]
+    return "".join(letters) if len(word) == 1 or word.isdigit() else rf"\mathit{{{''.join(letters)}}}"
 
 
-def _within(term: Term, least: Binding) -> str:
-    latex, binding = _spell(term)
-    return latex if binding >= least else rf"\left({latex}\right)"
+def _letter(character: str) -> str:
+    if character.isascii() and character.isalnum():
+        return character
+    return f"{{{greek_command(character) or f'u{ord(character):x}'}}}"
+
+
+def _fenced(latex: str, left: str = "(", right: str = ")") -> str:
+    """Fences grow only round something tall, because a line cannot break between ones that grow."""
+    return rf"\left{left}{latex}\right{right}" if _TALL.search(latex) else left + latex + right
 
 
 def _number(value: Fraction) -> tuple[str, Binding]:
@@ -52,82 +80,106 @@ def _number(value: Fraction) -> tuple[str, Binding]:
     mantissa, _, exponent = (decimal_spelling(value) or "").partition("e")
     if exponent:
         return rf"{mantissa} \cdot 10^{{{exponent}}}", Binding.PRODUCT
-    return (
-        (mantissa, Binding.ATOM)
-        if mantissa
-        else (rf"\frac{{{value.numerator}}}{{{value.denominator}}}", Binding.POWER)
-    )
+    if mantissa:
+        return mantissa, Binding.ATOM
+    return rf"\frac{{{value.numerator}}}{{{value.denominator}}}", Binding.POWER
 
 
-def _spell(term: Term) -> tuple[str, Binding]:
-    args = term.args
-    match term.op:
-        case "number":
-            return _number(term.value)
-        case "name":
-            return name_to_latex(str(term.label)), Binding.ATOM
-        case "add":
-            parts = [_within(arg, Binding.SUM) for arg in args]
-            return parts[0] + "".join(
-                f" - {p[1:]}" if p[0] == "-" else f" + {p}" for p in parts[1:]
-            ), Binding.SUM
-        case "neg":
-            return f"-{_within(args[0], Binding.PRODUCT)}", Binding.SUM
-        case "mul":
-            left = to_latex(args[0]) if args[0].op in ("neg", "number") else _factor(args[0])
-            right = _within(args[1], Binding.PRODUCT)
-            gap = r" \cdot " if right[0].isdigit() or right.startswith(r"\frac") else r"\,"
-            return left + gap + right, Binding.SUM if left[0] == "-" else Binding.PRODUCT
-        case "div":
-            return rf"\frac{{{to_latex(args[0])}}}{{{to_latex(args[1])}}}", Binding.POWER
-        case "pow":
-            return f"{{{_within(args[0], Binding.ATOM)}}}^{{{to_latex(args[1])}}}", Binding.POWER
-        case "if":
-            return _cases(term)
-        case "sum":
-            indices, body = sum_indices(term)
-            below = ",".join(map(name_to_latex, indices))
-            return rf"\sum_{{{below}}} {_within(body, Binding.PRODUCT)}", Binding.PRODUCT
-        case op if op in _FENCES:
-            return to_latex(args[0]).join(_FENCES[op]), Binding.ATOM
-        case _ if term.is_condition:
-            return _condition(term)
-    function = name_to_latex(str(term.label)) if term.op == "apply" else rf"\operatorname{{{term.op}}}"
-    return rf"{function}\left({', '.join(map(to_latex, args))}\right)", Binding.ATOM
+def _ends_in_sum(term: Term) -> bool:
+    while term.op in ("mul", "neg"):
+        term = term.args[-1]
+    return term.op == "sum"
 
 
-def _factor(term: Term) -> str:
-    """A factor that others follow. A sum reaches as far right as it can, so it is fenced off."""
-    last = term
-    while last.op == "mul":
-        last = last.args[1]
-    return _within(term, Binding.ATOM if last.op == "sum" else Binding.PRODUCT)
+class _Printer:
+    def __init__(self, notation: Notation) -> None:
+        self._notation = notation
 
+    def latex(self, term: Term) -> str:
+        return self._spell(term)[0]
 
-def _cases(term: Term) -> tuple[str, Binding]:
-    if is_indicator(term):
-        return rf"\mathbf{{1}}\left[{to_latex(term.args[0])}\right]", Binding.ATOM
-    rows = []
-    while term.op == "if":
-        rows.append(rf"{to_latex(term.args[1])} & \text{{if }} {to_latex(term.args[0])} \\")
-        term = term.args[2]
-    return (
-        rf"\begin{{cases}} {' '.join(rows)} {to_latex(term)} & \text{{otherwise}} \end{{cases}}",
-        Binding.CONDITIONAL,
-    )
+    def _within(self, term: Term, least: Binding) -> str:
+        latex, binding = self._spell(term)
+        return latex if binding >= least else _fenced(latex)
 
+    def _spell(self, term: Term) -> tuple[str, Binding]:
+        latex, within, args = self.latex, self._within, term.args
+        match term.op:
+            case "number":
+                return _number(term.value)
+            case "name" | "apply":
+                return self._symbol(str(term.label), args), Binding.ATOM
+            case "add":
+                return within(args[0], Binding.SUM) + "".join(map(self._addend, args[1:])), Binding.SUM
+            case "neg":
+                return f"-{within(args[0], Binding.PRODUCT)}", Binding.SUM
+            case "mul":
+                return self._product(*args)
+            case "div":
+                return rf"\frac{{{latex(args[0])}}}{{{latex(args[1])}}}", Binding.POWER
+            case "pow":
+                base = within(args[0], Binding.ATOM)
+                raised_already = "^" in base and not base.endswith(")")
+                return f"{_fenced(base) if raised_already else base}^{{{latex(args[1])}}}", Binding.POWER
+            case "if":
+                return self._cases(term)
+            case "sum":
+                indices, body = sum_indices(term)
+                below = ",".join(map(name_to_latex, indices))
+                return rf"\sum_{{{below}}} {within(body, Binding.PRODUCT)}", Binding.PRODUCT
+            case "abs":
+                return rf"\left|{latex(args[0])}\right|", Binding.ATOM
+            case "floor":
+                return _fenced(latex(args[0]), r"\lfloor ", r"\rfloor "), Binding.ATOM
+            case "sqrt":
+                return rf"\sqrt{{{latex(args[0])}}}", Binding.ATOM
+            case _ if term.is_condition:
+                return self._condition(term)
+        function = f"\\{term.op}" if term.op in _OPERATORS else rf"\operatorname{{{term.op}}}"
+        return function + _fenced(", ".join(map(latex, args))), Binding.ATOM
 
-def _condition(term: Term) -> tuple[str, Binding]:
-    args = term.args
-    if term.op in COMPARISONS or is_chain(term):
-        links = args if term.op == "and" else (term,)
-        rest = "".join(f" {_RELATIONS[link.op]} {_within(link.args[1], Binding.SUM)}" for link in links)
-        return _within(links[0].args[0], Binding.SUM) + rest, Binding.COMPARISON
-    if term.op == "not":
-        return rf"\neg {_within(args[0], Binding.ATOM)}", Binding.NOT
-    if term.op == "implies":
-        return rf"{_within(args[0], Binding.OR)} \Rightarrow {to_latex(args[1])}", Binding.IMPLICATION
-    if not args:
-        return (r"\text{true}" if term.op == "and" else r"\text{false}"), Binding.ATOM
-    binding = Binding.AND if term.op == "and" else Binding.OR
-    return rf"\text{{ {term.op} }}".join(_within(arg, Binding.NOT) for arg in args), binding
+    def _symbol(self, word: str, args: tuple[Term, ...]) -> str:
+        template = self._notation.get(word)
+        # A user's own symbol may share a name with the source's and take other arguments.
+        if template and set(re.findall("#([1-9])", template)) == {str(n + 1) for n in range(len(args))}:
+            return re.sub("#([1-9])", lambda slot: self.latex(args[int(slot[1]) - 1]), template)
+        return name_to_latex(word) + (_fenced(", ".join(map(self.latex, args))) if args else "")
+
+    def _addend(self, term: Term) -> str:
+        latex = self._within(term, Binding.SUM)
+        return f" - {latex[1:]}" if latex.startswith("-") else f" + {latex}"
+
+    def _product(self, first: Term, second: Term) -> tuple[str, Binding]:
+        left, binding = self._spell(first)
+        # A sum reaches as far right as it can, so it is fenced off from a factor that follows.
+        if _ends_in_sum(first) or first.op == "add" or binding < Binding.SUM:
+            left = _fenced(left)
+        right = self._within(second, Binding.PRODUCT)
+        # Side by side, 2 and a fraction would read as a mixed number.
+        gap = r" \cdot " if re.match(r"[0-9]|\\frac\{[0-9]+\}\{[0-9]+\}", right) else r"\,"
+        return left + gap + right, Binding.SUM if left.startswith("-") else Binding.PRODUCT
+
+    def _cases(self, term: Term) -> tuple[str, Binding]:
+        if is_indicator(term):
+            return r"\mathbf{1}" + _fenced(self.latex(term.args[0]), "[", "]"), Binding.ATOM
+        rows = []
+        while term.op == "if":
+            rows.append(rf"{self.latex(term.args[1])} & \text{{if }} {self.latex(term.args[0])}")
+            term = term.args[2]
+        rows.append(rf"{self.latex(term)} & \text{{otherwise}}")
+        return r"\begin{cases} " + r" \\ ".join(rows) + r" \end{cases}", Binding.CONDITIONAL
+
+    def _condition(self, term: Term) -> tuple[str, Binding]:
+        within, args = self._within, term.args
+        if term.op in COMPARISONS or is_chain(term):
+            links = args if term.op == "and" else (term,)
+            rest = "".join(f" {_RELATIONS[link.op]} {within(link.args[1], Binding.SUM)}" for link in links)
+            return within(links[0].args[0], Binding.SUM) + rest, Binding.COMPARISON
+        if term.op == "not":
+            return rf"\neg {within(args[0], Binding.ATOM)}", Binding.NOT
+        if term.op == "implies":
+            return rf"{within(args[0], Binding.OR)} \Rightarrow {self.latex(args[1])}", Binding.IMPLICATION
+        if not args:
+            return (r"\text{true}" if term.op == "and" else r"\text{false}"), Binding.ATOM
+        binding = Binding.AND if term.op == "and" else Binding.OR
+        return rf" \text{{ {term.op} }} ".join(within(arg, Binding.NOT) for arg in args), binding

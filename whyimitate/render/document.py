@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import TYPE_CHECKING, TypeAlias
 
-from symbolic.language.latex import to_latex
+from symbolic.language.latex import Notation, to_latex
 from symbolic.language.reals import Real, significant, term_of, tidy
 from symbolic.language.terms import Term
 from symbolic.language.text import to_text
@@ -46,9 +46,11 @@ Inline: TypeAlias = str | Math | Code | Link
 Text: TypeAlias = Inline | Sequence[Inline]
 
 
-def math(value: Term | Real | Fraction | int) -> Math:
+def math(
+    value: Term | Real | Fraction | int, notation: Notation | None = None, *, proof: bool = False
+) -> Math:
     if isinstance(value, Term):
-        return Math(to_text(value), to_latex(value))
+        return Math(to_text(value, proof=proof), to_latex(value, notation))
     term = term_of(tidy(value) if isinstance(value, Real) else value)
     return Math(str(value), to_latex(term))
 
@@ -68,6 +70,16 @@ def quantity(value: Real | Fraction) -> Math:
 
 def inlines(text: Text) -> Sequence[Inline]:
     return [text] if isinstance(text, Inline) else text
+
+
+def printable(words: str) -> str:
+    """One line with no control character, which could steer a terminal or end a block of markup."""
+    return words if words.isprintable() else "".join(c if c.isprintable() else " " for c in words)
+
+
+def label(words: str) -> str:
+    """A user's words for use in a figure, where a dollar sign would start a formula."""
+    return printable(words).replace("$", r"\$")
 
 
 @dataclass(frozen=True, slots=True)

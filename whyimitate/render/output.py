@@ -5,44 +5,145 @@ from __future__ import annotations
 import os
 import shutil
 import tempfile
-from collections.abc import Callable
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from symbolic.errors import InputError
+from whyimitate.render.document import Document, Figure
 from whyimitate.render.result import Result
 
-FORMATS: dict[str, Callable[[Result], str | bytes]] = {
-    ".json": lambda result: result.to_json() + "\n",
-    ".txt": lambda result: f"{result}\n",
-}
+if TYPE_CHECKING:
+    from whyimitate.render.drawing import Attach, ImageType
+
+PAGE_FORMATS = ("html", "md", "tex", "ipynb")
+FORMATS = ("json", "txt", *PAGE_FORMATS, "csv", "png", "svg", "lean", "smt2")
 
 
 def check_destination(path: Path) -> None:
     """Refuse a path that cannot serve, before any work is done."""
-    if path.suffix.lower() not in FORMATS:
-        raise InputError(
-            f"cannot tell the format of {path}", hint=f"End its name in one of {' '.join(FORMATS)}."
-        )
-    if not path.parent.is_dir():
-        raise InputError(f"cannot write {path}: there is no folder {path.parent}")
+    if _format(path) not in FORMATS:
+        hint = f"End its name in one of .{' .'.join(FORMATS)}."
+        raise InputError(f"cannot tell the format of {path}", hint=hint)
+    with writing_to(path):
+        if not path.parent.is_dir():
+            raise InputError(f"cannot write {path}: there is no folder {path.parent}")
 
 
 def save(result: Result, destination: str | PathLike[str]) -> None:
+    """Markdown and LaTeX cannot hold an image, so theirs go beside the file, named by their content."""
     path = Path(destination)
     check_destination(path)
-    write_whole(path, FORMATS[path.suffix.lower()](result))
+    images: dict[Path, bytes] = {}
+
+    def attach(figure: Figure, kind: ImageType) -> str:
+        from whyimitate.render.drawing import image
+
+        content = image(figure, kind)
+        name = f"figure-{digest(content)[:10]}.{kind}"
+        images[path.parent / name] = content
+        return name
+
+    content = _content(result, _format(path), attach)
+    check_unclaimed(images)
+    for beside, picture in images.items():
+        write_whole(beside, picture)
+    write_whole(path, content)
+
+
+def page(document: Document, format: str, attach: Attach) -> str:
+    """The document in one of `PAGE_FORMATS`. Each writer is imported only when it is wanted."""
+    match format:
+        case "html":
+            from whyimitate.render.html import to_html
+
+            return to_html(document)
+        case "md":
+            from whyimitate.render.markdown import to_markdown
+
+            return to_markdown(document, attach)
+        case "tex":
+            from whyimitate.render.tex import to_tex
+
+            return to_tex(document, attach)
+    from whyimitate.render.notebook import to_notebook
+
+    return to_notebook(document)
+
+
+def _format(path: Path) -> str:
+    return path.suffix.lower().removeprefix(".")
+
+
+def _content(result: Result, format: str, attach: Attach) -> str | bytes:
+    match format:
+        case "json":
+            return result.to_json() + "\n"
+        case "txt":
+            return f"{result}\n"
+        case "csv":
+            from whyimitate.render.spreadsheet import to_csv
+
+            if (table := result.table()) is None:
+                raise _nothing_to_write("table", format)
+            return to_csv(table)
+        case "png" | "svg":
+            from whyimitate.render.drawing import image
+
+            if (figure := result.figure()) is None:
+                raise _nothing_to_write("picture", format)
+            return image(figure, "png" if format == "png" else "svg")
+        case "lean":
+            from whyimitate.export.lean import to_lean
+
+            return to_lean(result)
+        case "smt2":
+            from whyimitate.export.smtlib import to_smtlib
+
+            return to_smtlib(result)
+    return page(result.document(), format, attach)
+
+
+def _nothing_to_write(what: str, format: str) -> InputError:
+    hint = f"Every result can be written as .json .txt .{' .'.join(PAGE_FORMATS)}."
+    return InputError(f"this result has no {what} to write as .{format}", hint=hint)
+
+
+def digest(content: bytes) -> str:
+    import hashlib
+
+    return hashlib.sha256(content).hexdigest()
+
+
+def check_unclaimed(files: Mapping[Path, bytes], ours: Mapping[str, str] | None = None) -> None:
+    """Refuse to replace a file, unless it would not change or has the digest recorded in `ours`."""
+    for path, content in files.items():
+        with writing_to(path):
+            if not os.path.lexists(path):
+                continue
+            replaceable = (digest(content), (ours or {}).get(path.name))
+            if path.is_symlink() or not path.is_file() or digest(path.read_bytes()) not in replaceable:
+                cause = f"{path} is in the way: whyimitate did not write it, or it has been edited since"
+                raise InputError(cause, hint="Nothing was written. Move it, or choose another folder.")
 
 
 def write_whole(path: Path, content: str | bytes) -> None:
     """Write all of the content or none, so that a failure never damages a file that was there."""
-    target = path.resolve()
-    try:
+    with writing_to(path):
+        target = path.resolve()
         with tempfile.TemporaryDirectory(dir=target.parent) as folder:
             draft = Path(folder, target.name)
             draft.write_bytes(content.encode() if isinstance(content, str) else content)
             if target.is_file():
                 shutil.copymode(target, draft)
             os.replace(draft, target)
+
+
+@contextmanager
+def writing_to(path: Path) -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror}") from None

@@ -15,7 +15,7 @@ from symbolic.language.reals import Real
 from symbolic.language.terms import Term
 from symbolic.model.bandit import Arm, Bandit
 from symbolic.model.rule import Rule
-from whyimitate.render.document import Document
+from whyimitate.render.document import Document, Figure, Table
 from whyimitate.render.text import to_text
 
 FORMAT = 1
@@ -45,6 +45,14 @@ class Result(ABC):
     @abstractmethod
     def document(self) -> Document: ...
 
+    def table(self) -> Table | None:
+        """What a `.csv` file holds."""
+        return next((block for block in self.document().blocks if isinstance(block, Table)), None)
+
+    def figure(self) -> Figure | None:
+        """What a `.png` or `.svg` file shows."""
+        return next((block for block in self.document().blocks if isinstance(block, Figure)), None)
+
     @property
     def exit_status(self) -> ExitStatus:
         return ExitStatus.HOLDS
@@ -63,6 +71,13 @@ class Result(ABC):
 
     def __str__(self) -> str:
         return to_text(self.document())
+
+    def _repr_mimebundle_(self, **_filters: object) -> dict[str, str]:
+        """Jupyter's hook. Markdown, unlike MathML, is typeset even in a notebook that is not trusted."""
+        from whyimitate.render.markdown import for_display
+
+        document = self.document()
+        return {"text/plain": to_text(document), "text/markdown": for_display(document)}
 
 
 def _saved_fields(record: Any) -> dict[str, Any]:

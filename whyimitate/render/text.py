@@ -17,6 +17,7 @@ from whyimitate.render.document import (
     Text,
     Verbatim,
     inlines,
+    printable,
 )
 
 _WIDTH = 100
@@ -34,9 +35,9 @@ def plain(text: Text) -> str:
 def _joined(text: Text, space_in_formulas: str) -> str:
     pieces = []
     for part in inlines(text):
-        words = part if isinstance(part, str) else part.plain if isinstance(part, Math) else part.text
-        # A control character in a user's name must not reach the terminal.
-        words = "".join(c if c.isprintable() else " " for c in words)
+        words = printable(
+            part if isinstance(part, str) else part.plain if isinstance(part, Math) else part.text
+        )
         pieces.append(words if isinstance(part, str) else words.replace(" ", space_in_formulas))
     return "".join(pieces)
 
@@ -69,5 +70,5 @@ def _block(block: Block) -> str:
             widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
             return "\n".join(("  " + "   ".join(map(str.ljust, row, widths))).rstrip() for row in cells)
         case Verbatim(text):
-            return text
+            return "\n".join(map(printable, text.splitlines()))
     return ""

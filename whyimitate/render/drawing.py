@@ -1,0 +1,59 @@
+"""A figure as the bytes of an image. Matplotlib's back end and settings are left alone."""
+
+from __future__ import annotations
+
+import base64
+import io
+import re
+from collections.abc import Callable
+from typing import Literal, TypeAlias
+
+from whyimitate.render.document import Figure
+
+ImageType: TypeAlias = Literal["png", "svg", "pdf"]
+
+Attach: TypeAlias = Callable[[Figure, ImageType], str]
+"""Draws a figure, keeps the image somewhere, and says how a page refers to it."""
+
+_INCHES = (6, 3.8)
+_DOTS_PER_INCH = 150
+_LINES: dict[str, list[object]] = {
+    # Okabe and Ito's colours, each with a dash of its own, so that a grey print loses nothing.
+    "color": ["#0072B2", "#D55E00", "#009E73", "#000000", "#CC79A7", "#E69F00"],
+    "linestyle": ["-", "--", "-.", ":", (0, (5, 1, 1, 1, 1, 1)), (0, (8, 3))],
+}
+_UNDATED: dict[ImageType, dict[str, None]] = {
+    "png": {"Software": None},
+    "svg": {"Date": None, "Creator": None, "Format": None, "Type": None},
+    "pdf": {"CreationDate": None, "Creator": None, "Producer": None},
+}
+
+
+def image(figure: Figure, kind: ImageType) -> bytes:
+    """The same figure always gives the same bytes."""
+    import matplotlib.figure
+
+    canvas = matplotlib.figure.Figure(_INCHES, layout="constrained")
+    axes = canvas.add_subplot()
+    axes.set_prop_cycle(**_LINES)
+    axes.spines[["top", "right"]].set_visible(False)
+    figure.draw(axes)
+    file = io.BytesIO()
+    canvas.savefig(file, format=kind, dpi=_DOTS_PER_INCH, metadata=_UNDATED[kind])
+    return _with_numbered_ids(file.getvalue()) if kind == "svg" else file.getvalue()
+
+
+def embedded(figure: Figure, kind: ImageType) -> str:
+    """An `Attach` that keeps the image in the page itself."""
+    media = "svg+xml" if kind == "svg" else kind
+    return f"data:image/{media};base64,{base64.b64encode(image(figure, kind)).decode()}"
+
+
+def _with_numbered_ids(svg: bytes) -> bytes:
+    """Matplotlib's ids are random, unless a setting of the whole process is changed."""
+    numbers: dict[bytes, int] = {}
+    return re.sub(
+        rb'(id="|href="#|url\(#)(\w+[0-9a-f]{10})\b',
+        lambda found: b"%sid%d" % (found[1], numbers.setdefault(found[2], len(numbers))),
+        svg,
+    )

@@ -1,0 +1,67 @@
+"""A document as one HTML page with no script and nothing to fetch. The markup is in `page.html`."""
+
+from __future__ import annotations
+
+import html
+import unicodedata
+from functools import cache
+from xml.etree.ElementTree import Element, tostring
+
+import jinja2
+from latex2mathml.converter import convert_to_element
+from markupsafe import Markup
+
+from whyimitate.render.document import Document, inlines, printable
+from whyimitate.render.drawing import embedded
+from whyimitate.render.line_breaks import pieces
+from whyimitate.render.text import plain
+
+
+def to_html(document: Document) -> str:
+    return _template().render(document=document)
+
+
+@cache
+def _template() -> jinja2.Template:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader(__package__, "."),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.filters.update(
+        kind=lambda part: type(part).__name__,
+        inlines=inlines,
+        plain=plain,
+        printable=printable,
+        embedded=embedded,
+        mathml=_mathml,
+    )
+    return environment.get_template("page.html")
+
+
+def _mathml(latex: str, display: bool = False) -> Markup:
+    """One element for each piece, because a browser breaks lines only between elements."""
+    elements = []
+    for position, piece in enumerate(pieces(latex)):
+        # An empty group in front keeps a leading + or - binary.
+        element = convert_to_element("{}" * bool(position) + piece, display="block" if display else "inline")
+        element.attrib = {"displaystyle": "true"} if display else {}
+        for node in element.iter():
+            _adapt(node)
+        elements.append(tostring(element, encoding="unicode", method="html"))
+    return Markup("<wbr>".join(elements))
+
+
+def _adapt(node: Element) -> None:
+    """From the converter's MathML 3 to the MathML Core that browsers implement."""
+    node.text = text = html.unescape(node.text or "")
+    variant = node.get("mathvariant")
+    if variant in ("bold", "double-struck") and text == "1":
+        node.text = unicodedata.lookup(f"MATHEMATICAL {variant.upper()} DIGIT ONE")
+    if node.tag == "mo" and text.isalpha():
+        node.attrib.update(lspace="0", rspace="0")
+    if node.get("width") == "negativethinmathspace":
+        del node.attrib["width"]

@@ -1,0 +1,63 @@
+"""Where a long formula may be broken. Neither a browser nor a LaTeX display does that by itself."""
+
+from __future__ import annotations
+
+import re
+
+_WIDEST_PIECE = 30
+"""In symbols: about the width of a phone."""
+
+_RELATION = r" (?:[=<>]|\\(?:le|ge|ne|approx|Rightarrow|iff)\b|\\text\{ (?:and|or) \})"
+_SIGN = r" [-+] "
+_FACTOR = r"\\,| \\cdot |(?<=,) |\\q?quad\b"
+_OPENS, _CLOSES = r"\{|\\left\b|\\begin\b", r"\}|\\right\b|\\end\b"
+_PLACES = (
+    # The places to try, best first, and whether a plain bracket keeps its contents together.
+    (_RELATION, True),
+    (_SIGN, True),
+    (_FACTOR, True),
+    (f"{_RELATION}|{_SIGN}", False),
+    (_FACTOR, False),
+)
+
+
+def width(latex: str) -> int:
+    """Roughly how many symbols wide a formula is. It errs on the wide side."""
+    symbols = re.sub(r"\\(?:left|right|frac|math[a-z]+|text|operatorname)\b|[{}^_]", "", latex)
+    return len(re.sub(r"\\(?:[A-Za-z]+|.)", "x", symbols))
+
+
+def pieces(latex: str) -> list[str]:
+    """Formulas that, set side by side, make up this one. Each is narrow unless it cannot be split."""
+    if width(latex) <= _WIDEST_PIECE:
+        return [latex]
+    for places, respect_brackets in _PLACES:
+        if len(parts := _split(latex, places, respect_brackets)) > 1:
+            return [piece for part in parts for piece in pieces(part)]
+    loosened = _with_fixed_brackets(latex)
+    return [latex] if loosened == latex else pieces(loosened)
+
+
+def _split(latex: str, places: str, respect_brackets: bool) -> list[str]:
+    opens, closes = (rf"{_OPENS}|[(\[]", rf"{_CLOSES}|[)\]]") if respect_brackets else (_OPENS, _CLOSES)
+    cuts, depth = [0], 0
+    for token in re.finditer(rf"(?P<place>{places})|(?P<opens>{opens})|(?P<closes>{closes})|\\.", latex):
+        depth += (token.lastgroup == "opens") - (token.lastgroup == "closes")
+        if token.lastgroup == "place" and depth <= 0 and latex[cuts[-1] : token.start()].strip():
+            cuts.append(token.start())
+    return [latex[start:end] for start, end in zip(cuts, [*cuts[1:], len(latex)], strict=True)]
+
+
+def _with_fixed_brackets(latex: str) -> str:
+    """Give the outermost growing brackets a fixed size, so that they need not share a line."""
+    depth = 0
+
+    def resized(token: re.Match[str]) -> str:
+        nonlocal depth
+        outside_before = depth == 0
+        depth += (token.lastgroup == "opens") - (token.lastgroup == "closes")
+        if outside_before or depth == 0:
+            return {r"\left": r"\Bigl", r"\right": r"\Bigr"}.get(token[0], token[0])
+        return token[0]
+
+    return re.sub(rf"(?P<opens>{_OPENS})|(?P<closes>{_CLOSES})|\\.", resized, latex)

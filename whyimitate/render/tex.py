@@ -1,0 +1,147 @@
+"""A document as a LaTeX article that pdfLaTeX compiles with the standard packages alone."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from importlib.resources import files
+from typing import assert_never
+
+from whyimitate.render.document import (
+    Block,
+    Calculation,
+    Code,
+    Document,
+    Figure,
+    Formula,
+    Heading,
+    Inline,
+    Items,
+    Link,
+    Math,
+    Prose,
+    Step,
+    Table,
+    Text,
+    Verbatim,
+    inlines,
+)
+from whyimitate.render.drawing import Attach
+from whyimitate.render.line_breaks import pieces, width
+from whyimitate.render.tex_text import escaped
+from whyimitate.render.text import plain
+
+# Widths are in characters.
+_LINE = 80
+_WIDEST_CELL = 36
+_COLUMN_GAP = 3
+_WIDEST_WHOLE_FORMULA = 45
+_WIDEST_LEGIBLE_PIECE = 300
+"""A formula with a wider piece would shrink past reading, so it is set as it is typed."""
+
+
+def to_tex(document: Document, attach: Attach) -> str:
+    preamble = files(__package__).joinpath("preamble.tex").read_text(encoding="utf-8")
+    title = rf"{{\LARGE\bfseries\raggedright {escaped(document.title)}\par}}\bigskip"
+    body = "\n\n".join([title, *(_block(block, attach) for block in document.blocks)])
+    return f"{preamble}\n{_environment('document', body)}\n"
+
+
+def _environment(name: str, body: str, arguments: str = "") -> str:
+    return f"\\begin{{{name}}}{arguments}\n{body}\n\\end{{{name}}}"
+
+
+def _block(block: Block, attach: Attach) -> str:
+    match block:
+        case Heading(text, level):
+            return rf"\{'sub' * min(max(level - 2, 0), 2)}section*{{{_text(text)}}}"
+        case Prose(parts):
+            return _text(parts)
+        case Items(items):
+            return _environment("itemize", "\n".join(rf"\item {_text(i)}" for i in items)) if items else ""
+        case Formula(math, label) if width(math.latex) <= _WIDEST_WHOLE_FORMULA:
+            return rf"\[ {math.latex} " + (rf"\tag*{{{escaped(label)}}} " if label else "") + r"\]"
+        case Formula(math, label):
+            number = rf"\qquad {escaped(label)}" if label else ""
+            return _environment("center", rf"\lineskip=4pt {_math(math, display=True)}{number}")
+        case Calculation(first, steps):
+            lines = [rf"\item {_math(first, display=True)}", *map(_step, steps)]
+            return _environment("calculation", "\n".join(lines))
+        case Table():
+            return "\n".join(_table(block, columns) for columns in _column_groups(block))
+        case Verbatim(text):
+            # Not the verbatim environment, which a line of the text could end.
+            lines = [rf"\mbox{{}}{_code(line)}\par" for line in text.splitlines()]
+            return _environment("flushleft", "\n".join([r"\small\parskip=0pt", *lines]))
+        case Figure(caption):
+            return rf"\illustration{{{attach(block, 'pdf')}}}{{{_text(caption)}}}"
+    assert_never(block)
+
+
+def _step(step: Step) -> str:
+    evidence = rf" \textsf{{[{escaped(step.evidence)}]}}" if step.evidence else ""
+    note = (_text(step.reason) + evidence).strip()
+    line = rf"\item[${step.relation.latex}$] {_math(step.math, display=True)}"
+    return f"{line}\n  \\reason{{{note}}}" if note else line
+
+
+def _text(text: Text) -> str:
+    return "".join(map(_inline, inlines(text)))
+
+
+def _inline(part: Inline) -> str:
+    match part:
+        case Math():
+            return _math(part)
+        case Code(text):
+            return _code(text)
+        case Link(text, page):
+            return rf"\href{{{page}.pdf}}{{{escaped(text)}}}"
+    return escaped(part)
+
+
+def _code(text: str) -> str:
+    spaced = re.sub("^ |(?<= ) ", r"\\ ", escaped(text, typed=True))
+    return rf"\texttt{{{spaced}}}"
+
+
+def _math(math: Math, display: bool = False) -> str:
+    style = r"\displaystyle " if display else ""
+    if width(math.latex) <= (_WIDEST_WHOLE_FORMULA if display else _WIDEST_CELL):
+        return f"${style}{math.latex}$"
+    first, *rest = parts = pieces(math.latex)
+    if max(map(width, parts)) > _WIDEST_LEGIBLE_PIECE:
+        return _code(math.plain)
+    # An empty group in front keeps a leading + or - binary.
+    return "%\n  ".join(rf"\piece{{{style}{piece}}}" for piece in [first, *(f"{{}}{p}" for p in rest)])
+
+
+def _column_width(table: Table, column: int) -> int:
+    return max(len(plain(row[column])) for row in (table.header, *table.rows))
+
+
+def _column_groups(table: Table) -> Iterator[list[int]]:
+    """A table too wide for the page becomes several, each of which repeats the first column."""
+    # A column of long text can wrap, down to half the widest cell.
+    least = [_column_width(table, column) for column in range(len(table.header))]
+    least = [(size if size <= _WIDEST_CELL else _WIDEST_CELL // 2) + _COLUMN_GAP for size in least]
+    group = [0]
+    for column in range(1, len(least)):
+        if len(group) > 1 and sum(least[c] for c in [*group, column]) > _LINE:
+            yield group
+            group = [0]
+        group.append(column)
+    yield group
+
+
+def _table(table: Table, columns: Sequence[int]) -> str:
+    sizes = [_column_width(table, column) for column in columns]
+    narrow = [size for size in sizes if size <= _WIDEST_CELL]
+    room = (_LINE - sum(narrow) - _COLUMN_GAP * len(sizes)) / _LINE / max(1, len(sizes) - len(narrow))
+    wrapping = rf">{{\raggedright\arraybackslash}}p{{{room:.2f}\linewidth}}"
+    layout = "".join("l" if size <= _WIDEST_CELL else wrapping for size in sizes)
+    head, *rows = (
+        " & ".join(_text(row[column]) for column in columns) + r" \\" for row in (table.header, *table.rows)
+    )
+    body = "\n".join([r"\toprule", head, r"\midrule\endhead", *rows, r"\bottomrule"])
+    return rf"{{\renewcommand{{\arraystretch}}{{1.25}}{_environment('longtable', body, f'{{{layout}}}')}}}"
