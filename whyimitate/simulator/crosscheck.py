@@ -98,7 +98,8 @@ def _experiment(cells: Cells, population: Population | InfinitePopulation, merit
 
         def gains_of_individuals(rng: Generator, runs: int) -> Floats:
             arms = rng.choice(cells.arms, (2, runs), p=[float(share) for share in population.shares])
-            return merits[cells.choose(rng, *cells.play(rng, arms))] - merits[arms[0]]
+            gained: Floats = merits[cells.choose(rng, *cells.play(rng, arms))] - merits[arms[0]]
+            return gained
 
         return _Experiment(gains_of_individuals, _REVISIONS)
 

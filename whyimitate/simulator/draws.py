@@ -38,9 +38,9 @@ class Lotteries:
 
     def __init__(self, weights: Floats, widths: Sequence[int] | Integers) -> None:
         sizes = np.asarray(widths)
-        self._first = np.cumsum(sizes) - sizes
+        self._first: Integers = np.cumsum(sizes) - sizes
         self._last = self._first + sizes - 1
-        self._widths = sizes.astype(float)
+        self._widths: Floats = sizes.astype(float)
         self._is_uniform = bool((weights == np.repeat(weights[self._first], sizes)).all())
         self._thresholds: Floats | None = None
         if sizes.max() <= _WIDEST_SCANNED:
@@ -57,7 +57,9 @@ class Lotteries:
 
     def draw(self, rng: Generator, lotteries: Integers, shape: tuple[int, ...] | None = None) -> Integers:
         """One draw from each lottery named, or with `shape` several from each."""
-        return self.draw_within(rng, lotteries, shape) + self._first.take(lotteries)
+        drawn = self.draw_within(rng, lotteries, shape)
+        drawn += self._first.take(lotteries)
+        return drawn
 
     def draw_within(
         self, rng: Generator, lotteries: Integers, shape: tuple[int, ...] | None = None
@@ -70,7 +72,7 @@ class Lotteries:
             marks = self._before.take(lotteries) + luck * self._spans.take(lotteries)
             found: Integers = np.minimum(self._running.searchsorted(marks, "right"), self._last[lotteries])
             return found - self._first.take(lotteries)
-        passed = (luck >= self._thresholds[0].take(lotteries)).astype(np.int64)
+        passed: Integers = (luck >= self._thresholds[0].take(lotteries)).astype(np.int64)
         for thresholds in self._thresholds[1:]:
             passed += luck >= thresholds.take(lotteries)
         return passed

@@ -5,6 +5,7 @@ Each individual draws one payoff in a round, and everybody who samples her sees 
 
 from __future__ import annotations
 
+from fractions import Fraction
 from typing import Protocol
 
 import numpy as np
@@ -106,7 +107,7 @@ class AgentEngine(_OnePopulation):
         """By individual, how many are expected to sample her."""
         if isinstance(self._sampling, MatrixSampling):
             self._loners[:] = [not row for row in self._sampling.rows]
-            rows = [row or {loner: 1} for loner, row in enumerate(self._sampling.rows)]
+            rows = [row or {loner: Fraction(1)} for loner, row in enumerate(self._sampling.rows)]
             chances = np.array([p.numerator / p.denominator for row in rows for p in row.values()])
             self._neighbours = np.array([other for row in rows for other in row])
             self._edges = Lotteries(chances, [len(row) for row in rows])

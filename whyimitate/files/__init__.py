@@ -1,0 +1,1 @@
+"""Users' files, as people and spreadsheets save them, turned into the model's objects."""

@@ -1,0 +1,31 @@
+"""The text of a file."""
+
+from __future__ import annotations
+
+import unicodedata
+from os import PathLike
+from typing import TypeAlias
+
+from bs4.dammit import UnicodeDammit
+
+from symbolic.errors import InputError
+
+FilePath: TypeAlias = str | PathLike[str]
+
+MAX_FILE_BYTES = 50_000_000
+
+
+def read_text(path: FilePath) -> str:
+    """Decoded as its byte-order mark says, or as UTF-8, or as Windows-1252. Every line ends in a newline."""
+    try:
+        with open(path, "rb") as file:
+            data = file.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
+    if len(data) > MAX_FILE_BYTES:
+        raise InputError(f"{path} is larger than the limit of {MAX_FILE_BYTES:,} bytes")
+    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup if data else ""
+    if text is None or "\0" in text:
+        raise InputError(f"{path} is not a text file", hint="Save it as CSV or plain text, in UTF-8.")
+    text = unicodedata.normalize("NFC", text).replace("\r\n", "\n").replace("\r", "\n")
+    return text.replace("\ufeff", "").removesuffix("\x1a")
