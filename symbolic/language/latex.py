@@ -86,8 +86,8 @@ def _number(value: Fraction) -> tuple[str, Binding]:
 
 
 def _ends_in_sum(term: Term) -> bool:
-    while term.op in ("mul", "neg"):
-        term = term.args[-1]
+    while term.op in ("mul", "neg", "div"):
+        term = term.args[term.op == "mul"]
     return term.op == "sum"
 
 
@@ -115,6 +115,8 @@ class _Printer:
                 return f"-{within(args[0], Binding.PRODUCT)}", Binding.SUM
             case "mul":
                 return self._product(*args)
+            case "div" if _ends_in_sum(args[0]):
+                return self._product(1 / args[1], args[0])
             case "div":
                 return rf"\frac{{{latex(args[0])}}}{{{latex(args[1])}}}", Binding.POWER
             case "pow":

@@ -117,6 +117,11 @@ class Step:
     evidence: str = ""
     """What checked the step, as in "kernel" or "SymPy"."""
 
+    @property
+    def note(self) -> Text:
+        """The reason and the evidence as one line, for formats that have no way to set them apart."""
+        return [*inlines(self.reason), f" [{self.evidence}]" if self.evidence else ""]
+
 
 @dataclass(frozen=True, slots=True)
 class Calculation:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import html
 import unicodedata
 from functools import cache
+from itertools import pairwise
 from xml.etree.ElementTree import Element, tostring
 
 import jinja2
@@ -63,5 +64,10 @@ def _adapt(node: Element) -> None:
         node.text = unicodedata.lookup(f"MATHEMATICAL {variant.upper()} DIGIT ONE")
     if node.tag == "mo" and text.isalpha():
         node.attrib.update(lspace="0", rspace="0")
+    for before, after in pairwise(node):
+        # A browser takes a minus for a sign only at the very start of a row.
+        follows_operator = before.tag == "mo" and html.unescape(before.text or "") not in ")]|⌋"
+        if follows_operator and html.unescape(after.text or "") == "−":
+            after.set("form", "prefix")
     if node.get("width") == "negativethinmathspace":
         del node.attrib["width"]

@@ -7,23 +7,25 @@ import re
 _WIDEST_PIECE = 30
 """In symbols: about the width of a phone."""
 
-_RELATION = r" (?:[=<>]|\\(?:le|ge|ne|approx|Rightarrow|iff)\b|\\text\{ (?:and|or) \})"
+_CONNECTIVE = r" \\(?:Rightarrow\b|iff\b|text\{ (?:and|or) \})"
+_RELATION = r" (?:[=<>]|\\(?:le|ge|ne|approx)\b)"
 _SIGN = r" [-+] "
 _FACTOR = r"\\,| \\cdot |(?<=,) |\\q?quad\b"
 _OPENS, _CLOSES = r"\{|\\left\b|\\begin\b", r"\}|\\right\b|\\end\b"
 _PLACES = (
     # The places to try, best first, and whether a plain bracket keeps its contents together.
+    (_CONNECTIVE, True),
     (_RELATION, True),
     (_SIGN, True),
     (_FACTOR, True),
-    (f"{_RELATION}|{_SIGN}", False),
+    (f"{_CONNECTIVE}|{_RELATION}|{_SIGN}", False),
     (_FACTOR, False),
 )
 
 
 def width(latex: str) -> int:
     """Roughly how many symbols wide a formula is. It errs on the wide side."""
-    symbols = re.sub(r"\\(?:left|right|frac|math[a-z]+|text|operatorname)\b|[{}^_]", "", latex)
+    symbols = re.sub(r"\\(?:left|right|frac|math[a-z]+|text|operatorname)\b|(?<!\\)[{}^_]", "", latex)
     return len(re.sub(r"\\(?:[A-Za-z]+|.)", "x", symbols))
 
 
@@ -41,7 +43,8 @@ def pieces(latex: str) -> list[str]:
 def _split(latex: str, places: str, respect_brackets: bool) -> list[str]:
     opens, closes = (rf"{_OPENS}|[(\[]", rf"{_CLOSES}|[)\]]") if respect_brackets else (_OPENS, _CLOSES)
     cuts, depth = [0], 0
-    for token in re.finditer(rf"(?P<place>{places})|(?P<opens>{opens})|(?P<closes>{closes})|\\.", latex):
+    tokens = rf"(?P<place>{places})|(?P<opens>{opens})|(?P<closes>{closes})|\\Big[lr][][()]|\\."
+    for token in re.finditer(tokens, latex):
         depth += (token.lastgroup == "opens") - (token.lastgroup == "closes")
         if token.lastgroup == "place" and depth <= 0 and latex[cuts[-1] : token.start()].strip():
             cuts.append(token.start())

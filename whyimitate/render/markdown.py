@@ -104,7 +104,7 @@ class MarkdownWriter:
 
     def _step(self, step: Step) -> str:
         formula = _quoted_formula(f"{step.relation.latex} {step.math.latex}")
-        note = self._line([*inlines(step.reason), f" [{step.evidence}]" if step.evidence else ""])
+        note = self._line(step.note)
         return f"{formula}\\\n> &emsp;&emsp;{note}" if note else formula
 
     def _cell(self, text: Text) -> str:

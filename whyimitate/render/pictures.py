@@ -103,7 +103,8 @@ def region_picture(rule: Rule, region: Term) -> Figure | None:
         if len(names) == 2:
             axes.set_ylabel(f"${name_to_latex(names[1])}$")
         else:
-            axes.set(yticks=[], box_aspect=0.15)
+            axes.set_yticks([])
+            axes.figure.figure.set_figheight(1.5)
             axes.spines["left"].set_visible(False)
         axes.legend(**_LEGEND)
 
@@ -154,16 +155,12 @@ def _shade(
     fill = "#CFE3F0" if hatch == "///" else "0.92"
     grid = [float(value) for value in across], [float(value) for value in up], cells
     if any(map(any, cells)):
-        axes.contourf(
-            *grid, levels=[0.5, 1.5], colors=[fill], hatches=[hatch]
-        )
+        axes.contourf(*grid, levels=[0.5, 1.5], colors=[fill], hatches=[hatch])
         if not all(map(all, cells)):
             axes.contour(*grid, levels=[0.5], colors="black", linewidths=0.7)
     else:
         words += ": nowhere on this grid"
-    axes.fill(
-        [], [], facecolor=fill, edgecolor="black", hatch=hatch, label=words
-    )
+    axes.fill([], [], facecolor=fill, edgecolor="black", hatch=hatch, label=words)
     axes.set(xlim=(grid[0][0], grid[0][-1]), ylim=(grid[1][0], grid[1][-1]))
 
 

@@ -32,8 +32,8 @@ from whyimitate.render.tex_text import escaped
 from whyimitate.render.text import plain
 
 # Widths are in characters.
-_LINE = 80
-_WIDEST_CELL = 36
+_LINE = 78
+_WIDEST_CELL = 34
 _COLUMN_GAP = 3
 _WIDEST_WHOLE_FORMULA = 45
 _WIDEST_LEGIBLE_PIECE = 300
@@ -117,7 +117,7 @@ def _math(math: Math, display: bool = False) -> str:
 
 
 def _column_width(table: Table, column: int) -> int:
-    return max(len(plain(row[column])) for row in (table.header, *table.rows))
+    return max(width(escaped(plain(row[column]))) for row in (table.header, *table.rows))
 
 
 def _column_groups(table: Table) -> Iterator[list[int]]:

@@ -57,12 +57,12 @@ def _block(block: Block) -> str:
         case Items(items):
             return "\n".join(_wrapped(item, "- ", "  ") for item in items)
         case Formula(math, label):
-            return f"  {math.plain}    {label}".rstrip()
+            return f"  {plain(math)}    {plain(label)}".rstrip()
         case Calculation(first, steps):
-            lines = [f"    {first.plain}"]
+            lines = [f"    {plain(first)}"]
             for step in steps:
-                lines.append(f"  {step.relation.plain} {step.math.plain}")
-                if note := plain(step.reason) + (f" [{step.evidence}]" if step.evidence else ""):
+                lines.append(f"  {step.relation.plain} {plain(step.math)}")
+                if note := plain(step.note):
                     lines.append(_wrapped(note.strip(), " " * 8, " " * 8))
             return "\n".join(lines)
         case Table(header, rows):
