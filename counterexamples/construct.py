@@ -38,9 +38,11 @@ class Duel:
         self.net: Callable[[Number, Number], Number] = cache(self._net)
         """g(x, y), exactly."""
 
+    def copying(self, x: Number, y: Number) -> Number:
+        return self.rule.choice(self.own, x, self.other, y, self._actions)[self.other]
+
     def _net(self, x: Number, y: Number) -> Number:
-        forth = self.rule.choice(self.own, x, self.other, y, self._actions)[self.other]
-        return forth - self.rule.choice(self.other, y, self.own, x, self._actions)[self.own]
+        return self.copying(x, y) - self.rule.choice(self.other, y, self.own, x, self._actions)[self.own]
 
     @property
     def sides(self) -> list[Duel]:

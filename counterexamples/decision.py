@@ -48,6 +48,10 @@ class Decision:
     fault: NotARule | None = None
     point: Point | None = None
     region: Term | None = None
+    necessary: Term | None = None
+    """Where the region is not settled: a condition that every improving member meets."""
+    member: Point | None = None
+    """The parameters of an improving member."""
     discharged: tuple[Discharged, ...] = ()
 
 

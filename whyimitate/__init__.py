@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from whyimitate.api.derive import derive as derive
     from whyimitate.api.dynamic import dynamic as dynamic
     from whyimitate.api.evaluate import evaluate as evaluate
+    from whyimitate.api.exercises import exercises as exercises
     from whyimitate.api.falsify import falsify as falsify
     from whyimitate.api.game import game as game
     from whyimitate.api.gittins import gittins_bernoulli as gittins_bernoulli
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     from whyimitate.api.gittins import gittins_pandora as gittins_pandora
     from whyimitate.api.gittins import gittins_table as gittins_table
     from whyimitate.api.gittins import gittins_whittle as gittins_whittle
+    from whyimitate.api.lessons import lessons as lessons
     from whyimitate.api.recheck import recheck as recheck
     from whyimitate.api.rules import rules as rules
     from whyimitate.api.simulate import simulate as simulate
@@ -45,6 +47,8 @@ _HOMES = {
     "derive": "whyimitate.api.derive",
     "verify": "whyimitate.api.verify",
     "recheck": "whyimitate.api.recheck",
+    "lessons": "whyimitate.api.lessons",
+    "exercises": "whyimitate.api.exercises",
     "rules": "whyimitate.api.rules",
     "gittins_indices": "whyimitate.api.gittins",
     "gittins_bernoulli": "whyimitate.api.gittins",

@@ -20,7 +20,6 @@ from typing import Any, TypeVar, cast
 
 from symbolic.deadline import Deadline
 from symbolic.errors import InputError, InternalError
-from symbolic.language.reading import read_number
 
 T = TypeVar("T")
 
@@ -34,6 +33,8 @@ class TimedOut(Exception):
 
 
 def read_timeout(timeout: object) -> float:
+    from symbolic.language.reading import read_number
+
     seconds = read_number(timeout, "timeout")
     if not 0 < seconds <= MAX_TIMEOUT:
         raise InputError(f"timeout must be above 0 and at most {MAX_TIMEOUT:,} seconds, not {timeout}")
@@ -68,6 +69,7 @@ class _Worker:
             stdout=subprocess.PIPE,
             start_new_session=True,  # Ctrl-C reaches the caller alone, which then stops the worker
         )
+        _running.add(self)
         self._replies: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
         threading.Thread(target=self._listen, daemon=True).start()
 
@@ -99,13 +101,20 @@ class _Worker:
 
     def stop(self) -> None:
         assert self._process.stdin
+        _running.discard(self)
         self._process.kill()
         self._process.wait()
         with contextlib.suppress(OSError):
             self._process.stdin.close()
 
 
+_running: set[_Worker] = set()
 _idle: list[_Worker] = []
+
+
+def start_worker() -> None:
+    """Start a worker now, for a job that is sure to come."""
+    _idle.append(_take_worker())
 
 
 def _take_worker() -> _Worker:
@@ -117,7 +126,7 @@ def _take_worker() -> _Worker:
 
 
 @atexit.register
-def _stop_idle_workers() -> None:
-    for worker in _idle:
+def stop_workers() -> None:
+    for worker in list(_running):
         if worker.is_usable:
             worker.stop()

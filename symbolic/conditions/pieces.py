@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import contextlib
+import math
 from typing import NamedTuple
 
 from symbolic.language.algebra import simplify
-from symbolic.language.exact import Point, holds_at, value_at
+from symbolic.language.exact import Point, Undefined, holds_at, value_at
 from symbolic.language.reals import term_of
-from symbolic.language.terms import Term, all_of, call, compare, subterms
+from symbolic.language.terms import ONE, ZERO, Term, all_of, call, compare, subterms
 
-CASE_OPS = frozenset({"if", "min", "max", "clip", "abs", "floor"})
+_CASE_OPS = frozenset({"if", "min", "max", "clip", "abs", "floor"})
+_OPPOSITES = {"<": ">=", "<=": ">", "==": "!=", "!=": "==", ">=": "<", ">": "<="}
 
 
 class Piece(NamedTuple):
@@ -20,7 +23,7 @@ class Piece(NamedTuple):
 
 
 def has_cases(term: Term) -> bool:
-    return any(node.op in CASE_OPS and node.names for node in subterms(term))
+    return any(node.op in _CASE_OPS and node.names for node in subterms(term))
 
 
 def piece_at(term: Term, point: Point) -> Piece:
@@ -30,6 +33,18 @@ def piece_at(term: Term, point: Point) -> Piece:
     if has_cases(smooth):  # simplifying sqrt(t^2) or a logarithm brings in absolute values
         smooth = simplify(resolver.resolve(smooth))
     return Piece(smooth, all_of(resolver.guards))
+
+
+def reasons_at(condition: Term, point: Point) -> list[Term]:
+    """Comparisons without cases that hold at the point, and that force the condition to come out as it does.
+
+    Wherever they all hold, the condition is undefined, or has the truth value that it has at the point.
+    If it is undefined at the point, it is undefined there too.
+    """
+    resolver = _Resolver(point)
+    with contextlib.suppress(Undefined):
+        resolver.takes(condition)
+    return resolver.guards
 
 
 class _Resolver:
@@ -44,27 +59,62 @@ class _Resolver:
             self._resolved[term] = self._resolve(term)
         return self._resolved[term]
 
-    def _takes(self, condition: Term) -> bool:
-        taken = holds_at(condition, self._point)
-        self.guards.append(condition if taken else call("not", condition))
+    def takes(self, condition: Term) -> bool:
+        match condition.op:
+            case "not":
+                return not self.takes(condition.args[0])
+            case "and":
+                return all(map(self.takes, condition.args))
+            case "or":
+                return any(map(self.takes, condition.args))
+        left, right = map(self.resolve, condition.args)
+        taken = holds_at(compare(left, condition.op, right), self._point)
+        self.guards.append(compare(left, condition.op if taken else _OPPOSITES[condition.op], right))
         return taken
 
     def _resolve(self, term: Term) -> Term:
         if term.op == "if":
-            return self.resolve(term.args[1 if self._takes(term.args[0]) else 2])
+            return self.resolve(term.args[1 if self.takes(term.args[0]) else 2])
         if term.op == "clip":
             return self.resolve(call("min", call("max", *term.args[:2]), term.args[2]))
         args = [self.resolve(arg) for arg in term.args]
         match term.op:
             case "abs":
-                return args[0] if self._takes(compare(args[0], ">=", 0)) else -args[0]
+                return self._extreme("max", [args[0], -args[0]])
             case "min" | "max":
-                choose, relation = (min, "<=") if term.op == "min" else (max, ">=")
-                best = choose(args, key=lambda arg: value_at(arg, self._point))
-                self.guards += [compare(best, relation, arg) for arg in args if arg is not best]
-                return best
+                return self._extreme(term.op, args)
             case "floor":
                 whole = term_of(value_at(term, self._point))
                 self.guards += [compare(whole, "<=", args[0]), compare(args[0], "<", whole + 1)]
                 return whole
+            case "pow" if args[1].names and value_at(args[0], self._point) <= 0:
+                return self._power_of_non_positive(*args)
+            case "div" | "log" | "sqrt" | "pow":
+                self._require_defined(term.with_args(args))
         return term.with_args(args)
+
+    def _extreme(self, op: str, args: list[Term]) -> Term:
+        choose, relation = (min, "<=") if op == "min" else (max, ">=")
+        best = choose(args, key=lambda arg: value_at(arg, self._point))
+        self.guards += [compare(best, relation, arg) for arg in args if arg is not best]
+        return best
+
+    def _require_defined(self, term: Term) -> None:
+        try:
+            value_at(term, self._point)
+        except Undefined as error:
+            self.guards.append(
+                compare(error.culprit, "<" if value_at(error.culprit, self._point) else "==", 0)
+            )
+            raise
+
+    def _power_of_non_positive(self, base: Term, exponent: Term) -> Term:
+        """0^p and (−1)^p have cases in p."""
+        if self.takes(compare(base, "<", 0)):
+            whole = term_of(math.floor(value_at(exponent, self._point)))
+            if self.takes(compare(exponent, "==", whole)):
+                return base**whole
+            self.guards += [compare(whole, "<", exponent), compare(exponent, "<", whole + 1)]
+        elif self.takes(compare(base, "==", 0)) and self.takes(compare(exponent, ">=", 0)):
+            return ZERO if self.takes(compare(exponent, ">", 0)) else ONE
+        raise Undefined(base, "cannot be raised to that power")

@@ -5,7 +5,7 @@ Only a sound method gives `Holds`, and it is named. Only exact evaluation at a p
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import partial
 from itertools import count
@@ -25,7 +25,7 @@ from symbolic.language.balls import to_fraction
 from symbolic.language.exact import Point, Undefined
 from symbolic.language.reals import Unsettled
 from symbolic.language.smt import Encoding
-from symbolic.language.terms import ZERO, Term, call, compare, name, subterms
+from symbolic.language.terms import FALSE, ZERO, Term, call, compare, name, subterms
 
 _FIRST_PATIENCE = 0.25
 """Seconds for each method on the first pass. Each later pass has four times as long."""
@@ -44,6 +44,12 @@ def prove(claim: Term, domain: Domain, deadline: Deadline, *, defined: bool = Fa
         outcomes.append(outcome)
     methods = [outcome.method for outcome in outcomes if isinstance(outcome, Holds)]
     return next((o for o in outcomes if isinstance(o, Undecided)), Holds(joined_methods(methods)))
+
+
+def find_point(condition: Term, deadline: Deadline) -> Point | Holds | Undecided:
+    """A point where the condition holds, or the proof that there is none."""
+    outcome = prove(FALSE, Domain({}, condition), deadline)
+    return outcome.point if isinstance(outcome, Fails) else outcome
 
 
 def joined_methods(methods: list[str]) -> str:
@@ -68,7 +74,7 @@ def _prove_part(claim: Term, domain: Domain, deadline: Deadline, defined: bool) 
 
 def _with_growing_patience(claim: Term, domain: Domain, deadline: Deadline, defined: bool) -> Outcome:
     search = _Search(claim, domain, defined)
-    methods = [search.run, partial(bisect, claim, domain)]
+    methods: list[Callable[[Deadline], Outcome]] = [search.run, partial(bisect, claim, domain)]
     if (outline := _outline(claim, domain)) is not None:
         methods.insert(0, partial(_prove_outline, *outline))
     reason, patience = "time ran out", _FIRST_PATIENCE

@@ -17,7 +17,9 @@ from symbolic.model.rule import Rule, X, Y
 
 @dataclass(frozen=True)
 class Obligation:
-    kind: Literal["probability", "imitation", "linearity", "sign"]
+    """A claim about the rule at the actions `own` and `other`, when there are that many `actions`."""
+
+    kind: Literal["probability", "imitation", "linearity", "sign", "order", "no switching"]
     claim: Term
     domain: Domain
     own: int

@@ -9,14 +9,16 @@ max(a, b) = (a + b + |a − b|)/2) become polynomial identities, which FLINT dec
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from functools import reduce
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx, fmpz
 
-from symbolic.language.terms import ONE, ZERO, Term, add, call, scaled
+from symbolic.language.terms import ONE, ZERO, Term, add, call, name, scaled
+
+T = TypeVar("T")
 
 _MAX_MONOMIALS = 20_000
 _MAX_DEGREE = 2_000
@@ -29,12 +31,23 @@ def simplify(term: Term) -> Term:
 
     It may be defined in more places (`x/x` becomes 1), so definedness must be shown on the original.
     """
+    return _computed(_Algebra.canonical, term)
+
+
+def factorise(term: Term) -> tuple[Fraction, list[tuple[Term, int]]]:
+    """A constant and factors whose product is `simplify(term)`. A denominator's multiplicities are negative."""
+    return _computed(_Algebra.factorised, term)
+
+
+def _computed(method: Callable[[_Algebra, Term], T], term: Term) -> T:
     capacity = 8
     units: dict[Term, Fraction] = {}
     while True:
         algebra = _Algebra(capacity, units)
         try:
-            return algebra.canonical(term)
+            for word in sorted(term.names):  # so that a polynomial has one spelling, whatever its source
+                algebra.canonical(name(word))
+            return method(algebra, term)
         except _StartAgain:
             capacity *= 4 if algebra.is_full else 1
 
@@ -85,6 +98,11 @@ class _Algebra:
         if term.is_condition:
             return term.with_args([self.canonical(arg) for arg in term.args])
         return self._term(self._form(term))
+
+    def factorised(self, term: Term) -> tuple[Fraction, list[tuple[Term, int]]]:
+        form = self._form(term)
+        scale, factors = (Fraction(0), []) if form.top.is_zero() else self._factors(form)
+        return scale, [(self._term(factor), count) for factor, count in factors if factor.constant is None]
 
     def _form(self, term: Term) -> _Ratio:
         if term not in self._forms:
@@ -313,7 +331,10 @@ class _Algebra:
         )
 
     def _term(self, a: _Ratio) -> Term:
-        return self._polynomial_term(a.top) / self._polynomial_term(a.bottom)
+        direction = (
+            -1 if len(a.bottom) > 1 and all(c < 0 for c in a.top.coeffs()) else 1
+        )  # 1/(b − a), not −1/(a − b)
+        return self._polynomial_term(direction * a.top) / self._polynomial_term(direction * a.bottom)
 
 
 def _monomial_term(powers: list[tuple[Term, int]]) -> Term:

@@ -7,8 +7,9 @@ import operator
 from collections.abc import Callable
 from fractions import Fraction
 from functools import reduce
+from typing import cast
 
-from flint import arb, ctx, fmpq, fmpz_poly
+from flint import acb, arb, ctx, fmpq, fmpz_poly
 
 from symbolic.language.terms import Term, subterms
 
@@ -48,7 +49,10 @@ def polynomial_root(term: Term) -> arb | None:
     if not any(coefficients):
         return None
     # FLINT isolates the roots, and gives the real ones an imaginary part of exactly zero.
-    roots = [root.real for root, _ in fmpz_poly(coefficients[::-1]).complex_roots() if root.imag.is_zero()]
+    found = cast(
+        list[tuple[acb, int]], fmpz_poly(coefficients[::-1]).complex_roots()
+    )  # its stub omits the counts
+    roots = [root.real for root, _ in found if root.imag.is_zero()]
     return sorted(roots, key=arb.mid)[position - 1] if 1 <= position <= len(roots) else None
 
 

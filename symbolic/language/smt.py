@@ -28,7 +28,7 @@ class Stand(NamedTuple):
 
 
 def numeral(value: Fraction | int) -> str:
-    top, bottom = abs(value).as_integer_ratio()
+    top, bottom = abs(value.numerator), value.denominator
     size = f"{top}.0" if bottom == 1 else f"(/ {top}.0 {bottom}.0)"
     return f"(- {size})" if value < 0 else size
 

@@ -206,6 +206,20 @@ def rewrite(term: Term, step: Callable[[Term], Term]) -> Term:
     return done[term]
 
 
+def folded(term: Term) -> Term:
+    """The operation built again by Python's operators, which drop `+ 0` and `* 1`. A step for `rewrite`."""
+    match term.op, term.args:
+        case "add", parts:
+            return add(parts)
+        case "neg", [inner]:
+            return -inner
+        case "mul", [left, right]:
+            return left * right
+        case "div", [top, bottom]:
+            return top / bottom
+    return term
+
+
 def substitute(term: Term, values: Mapping[str, Operand]) -> Term:
     """Replace names, all at once. Not for terms with sums: the kernel has its own, which avoids capture."""
     if term.names.isdisjoint(values):

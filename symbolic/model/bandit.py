@@ -21,7 +21,7 @@ class Arm:
 
     def __init__(self, distribution: object) -> None:
         chances: dict[Number, Number] = {}
-        for raw_payoff, raw_chance in _pairs(distribution):
+        for raw_payoff, raw_chance in outcome_pairs(distribution):
             payoff, chance = read_number(raw_payoff, "a payoff"), read_number(raw_chance, "a probability")
             if chance < 0:
                 raise InputError(f"the payoff {payoff} has the negative probability {chance}")
@@ -88,7 +88,7 @@ class Bandit:
                     raise InputError(f"arm {position} pays {payoff}, outside [{low}, {high}]", hint=hint)
 
 
-def _pairs(distribution: object) -> list[tuple[object, object]]:
+def outcome_pairs(distribution: object) -> list[tuple[object, object]]:
     if isinstance(distribution, Mapping):
         return list(distribution.items())
     if isinstance(distribution, Real) or not isinstance(distribution, Iterable):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from symbolic.language.parser import parse
-from symbolic.language.terms import Term, add, rewrite, substitute
+from symbolic.language.terms import Term, folded, rewrite, substitute
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,18 +16,7 @@ class BuiltIn:
 
     def on(self, low: Term, high: Term) -> Term:
         """The formula for that interval, with no `- 0` or `/1` left in it."""
-        return rewrite(substitute(parse(self.formula), {"alpha": low, "omega": high}), _folded)
-
-
-def _folded(term: Term) -> Term:
-    match term.op, term.args:
-        case "add", parts:
-            return add(parts)
-        case "neg", [inner]:
-            return -inner
-        case "div", [top, bottom]:
-            return top / bottom
-    return term
+        return rewrite(substitute(parse(self.formula), {"alpha": low, "omega": high}), folded)
 
 
 BUILT_IN = {

@@ -21,6 +21,8 @@ _COMMANDS = (
     "derive",
     "verify",
     "gittins",
+    "lessons",
+    "exercises",
     "recheck",
     "rules",
 )

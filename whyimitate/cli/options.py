@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 import click
 
@@ -31,7 +31,13 @@ def given(options: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-def prints_result(function: Callable[..., Result | None]) -> Callable[..., None]:
+class Printed(NamedTuple):
+    """A result that the command printed piece by piece as it went."""
+
+    result: Result
+
+
+def prints_result(function: Callable[..., Result | Printed]) -> Callable[..., None]:
     """Add `--json` and `--output`. The command gets the options that were given, and returns a result."""
 
     @click.option("--json", "as_json", is_flag=True, help="Print one JSON object and nothing else.")
@@ -42,12 +48,13 @@ def prints_result(function: Callable[..., Result | None]) -> Callable[..., None]
 
         if output:
             check_destination(output)
-        result = function(**given(options))
-        if result is not None:
-            if output:
-                result.save(output)
+        answer = function(**given(options))
+        result = answer.result if isinstance(answer, Printed) else answer
+        if output:
+            result.save(output)
+        if result is answer:
             click.echo(result.to_json() if as_json else str(result))
-            raise click.exceptions.Exit(int(result.exit_status))
+        raise click.exceptions.Exit(int(result.exit_status))
 
     return command
 

@@ -1,0 +1,136 @@
+"""The members of a family that meet some obligations, found by ruling out the others.
+
+A member that fails at a point gives a condition on the parameters under which every member fails at that
+point. Those members are ruled out, and so on until the obligations are proved for all that remain. Both
+directions are then established: outside by the failing points, inside by the proof.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from itertools import product
+
+from counterexamples.decision import Record
+from symbolic.conditions.outcome import Domain, Fails, Holds, Undecided
+from symbolic.conditions.pieces import reasons_at
+from symbolic.conditions.points import violates
+from symbolic.conditions.projection import moving_point
+from symbolic.conditions.prove import find_point, prove
+from symbolic.conditions.signs import signs_behind
+from symbolic.conditions.theorem1 import Obligation, payoff_domain
+from symbolic.deadline import Deadline
+from symbolic.errors import InternalError
+from symbolic.language.exact import Point, holds_at, value_at
+from symbolic.language.reals import Number
+from symbolic.language.terms import Term, all_of, call, compare, substitute, subterms
+from symbolic.model.rule import Rule
+
+_POSITIONS = tuple(map(Fraction, ("0", "1", "1/2", "1/4", "2/3")))
+_MAX_MOVING_POINTS = 60
+
+
+class Refinement:
+    def __init__(self, rule: Rule, obligations: Sequence[Obligation]) -> None:
+        self._rule, self._obligations = rule, obligations
+        self._open = list(obligations)
+        self._moving_points = 0
+        self.record = Record()
+        self.exclusions: list[tuple[str, Term]] = []
+        """The kind of obligation, and a condition under which it fails."""
+
+    @property
+    def remaining(self) -> Term:
+        """The allowed members that are not ruled out. No other member meets the obligations."""
+        ruled_out = [call("not", condition) for _, condition in self.exclusions]
+        return all_of([payoff_domain(self._rule, ()).where, *ruled_out])
+
+    def member(self, point: Point) -> dict[str, Number]:
+        return {key: point.get(key, Fraction(0)) for key in self._rule.parameters}
+
+    def run(self, deadline: Deadline) -> Holds | Undecided:
+        """`Holds` once the obligations are proved for all that remain, which may be none."""
+        while self._open:
+            if deadline.passed or self._moving_points > _MAX_MOVING_POINTS:
+                return Undecided("the search for the region did not come to an end")
+            sample = find_point(self.remaining, deadline.share(0.3))
+            if isinstance(sample, Holds):
+                return sample
+            if isinstance(sample, Undecided) or not self.rule_out(self.member(sample)):
+                outcome = self._prove_open(deadline)
+                if isinstance(outcome, Undecided):
+                    return outcome
+        return Holds("refinement")
+
+    def _prove_open(self, deadline: Deadline) -> Undecided | None:
+        """Prove what is open until something fails for good reason. Then rule out more, and come back."""
+        is_a_rule = self._obligations[0].kind == "probability"
+        while self._open:
+            obligation = self._open[0]
+            claim, domain = obligation.claim, obligation.domain.given(self.remaining)
+            if is_a_rule:
+                outcome = self.record.prove(obligation.kind, claim, domain, deadline)
+            else:
+                outcome = prove(claim, domain, deadline)
+            if isinstance(outcome, Undecided):
+                return outcome
+            if isinstance(outcome, Fails):
+                member = self.member(outcome.point)
+                if not self.rule_out(member):
+                    self.rule_out_from(obligation, {**outcome.point, **member})
+                return None
+            self._open.pop(0)
+        return None
+
+    def rule_out(self, member: Point) -> bool:
+        """Try the member at a few fixed points, which give the plainest conditions. True if it failed at one."""
+        low, high = self._rule.low, self._rule.high
+        for depth in range(2, len(_POSITIONS) + 1):
+            for obligation in self._open:
+                payoffs = self._payoffs(obligation)
+                for positions in product(_POSITIONS[:depth], repeat=len(payoffs)):
+                    if depth > 2 and _POSITIONS[depth - 1] not in positions:
+                        continue
+                    terms = {key: low + (high - low) * t for key, t in zip(payoffs, positions, strict=True)}
+                    point = {key: value_at(term, member) for key, term in terms.items()}
+                    if violates(obligation.claim, obligation.domain, {**member, **point}):
+                        self._exclude(obligation, terms, member)
+                        return True
+        return False
+
+    def rule_out_from(self, obligation: Obligation, point: Point) -> None:
+        self._moving_points += 1
+        terms = moving_point(obligation.claim, self._inside(obligation), point, self._payoffs(obligation))
+        self._exclude(obligation, terms, self.member(point))
+
+    def _payoffs(self, obligation: Obligation) -> list[str]:
+        return sorted(
+            (obligation.claim.names | obligation.domain.condition.names) - set(self._rule.parameters)
+        )
+
+    def _inside(self, obligation: Obligation) -> Term:
+        """What the domain asks of the payoffs."""
+        domain, payoffs = obligation.domain.condition, self._payoffs(obligation)
+        return all_of(
+            part
+            for part in (domain.args if domain.op == "and" else [domain])
+            if not part.names.isdisjoint(payoffs)
+        )
+
+    def _exclude(self, obligation: Obligation, payoffs: dict[str, Term], member: Point) -> None:
+        divisors = (node.args[1] for term in payoffs.values() for node in subterms(term) if node.op == "div")
+        reasons = [compare(divisor, "!=", 0) for divisor in divisors]
+        for condition in (self._inside(obligation), _first_failing(obligation.claim, payoffs, member)):
+            reasons += reasons_at(substitute(condition, payoffs), member)
+        condition = all_of(
+            sign.condition for reason in dict.fromkeys(reasons) for sign in signs_behind(reason, member)
+        )
+        if not holds_at(condition, member):
+            raise InternalError(f"{condition} was derived from {member}, but does not hold there")
+        self.exclusions.append((obligation.kind, condition))
+
+
+def _first_failing(claim: Term, payoffs: dict[str, Term], member: Point) -> Term:
+    """One failing conjunct is reason enough."""
+    parts: Iterator[Term] = iter(claim.args if claim.op == "and" else [claim])
+    return next(part for part in parts if violates(substitute(part, payoffs), Domain({}), member))

@@ -1,0 +1,74 @@
+"""Over which bandits, and under which sampling, a rule is asked to be improving."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from counterexamples.classes import within_class
+from counterexamples.decide import over_all_bandits
+from counterexamples.decision import Decision, Record, Verdict, refuted, undecided
+from counterexamples.networks import Graph, in_a_whirl, no_switching_obligations, under_unequal_attention
+from symbolic.conditions import theorem1
+from symbolic.conditions.classes import BanditClass
+from symbolic.conditions.theorem1 import Obligation
+from symbolic.deadline import Deadline
+from symbolic.model.rule import Rule
+
+
+@dataclass(frozen=True)
+class Scope:
+    """By default that of Theorem 1: every bandit, and any symmetric sampling."""
+
+    bandits: BanditClass = field(default_factory=BanditClass)
+    graph: Graph | None = None
+
+    def criterion(self, rule: Rule, record: Record, deadline: Deadline) -> Decision:
+        graph, everything = self.graph, self.bandits.is_everything
+        unequal = graph is not None and graph.most_watched is not None
+        if graph and unequal:
+            decision = under_unequal_attention(graph, rule, record, deadline.share(0.5))
+            found = decision.counterexample
+            if (
+                everything
+                or decision.verdict is Verdict.IMPROVING
+                or (found and self.bandits.contains(found.arms))
+            ):
+                return decision
+        if everything:
+            decision = over_all_bandits(rule, record, deadline)
+        else:
+            decision = within_class(self.bandits, rule, record, deadline)
+        if graph is None or decision.verdict is Verdict.UNDECIDED:
+            return decision
+        if decision.counterexample and (found := graph.seated(rule, decision.counterexample)):
+            return refuted(found)
+        if decision.verdict is Verdict.IMPROVING and self._acts_as_symmetric(rule):
+            return decision
+        if decision.verdict is Verdict.IMPROVING and everything:
+            return in_a_whirl(graph, rule, record, decision, deadline)
+        return undecided("sampling is not symmetric, and no counterexample was found within the class")
+
+    def _acts_as_symmetric(self, rule: Rule) -> bool:
+        graph = self.graph
+        return (
+            graph is None or graph.one_way_edge is None or (rule.actions == 2 and graph.most_watched is None)
+        )
+
+    def obligations(self, rule: Rule) -> list[Obligation] | None:
+        """Pointwise claims that make a rule improving in this scope, if there are such."""
+        imitation = theorem1.imitation_obligations(rule)
+        if not self._acts_as_symmetric(rule):
+            unequal = self.graph is not None and self.graph.most_watched is not None
+            return imitation + no_switching_obligations(rule) if unequal else None
+        if not self.bandits.is_everything:
+            return imitation + self.bandits.obligations(rule)
+        return imitation + [
+            o for pair in theorem1.action_pairs(rule) for o in theorem1.linearity_obligations(rule, *pair)
+        ]
+
+    def is_characterised(self, rule: Rule) -> bool:
+        """Whether the obligations are necessary too."""
+        if self.bandits.is_everything:
+            return True
+        imitating = not theorem1.imitation_obligations(rule)
+        return imitating and self._acts_as_symmetric(rule) and self.bandits.is_characterised(rule)

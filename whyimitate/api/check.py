@@ -1,0 +1,181 @@
+"""`check`: is this a rule, and can it ever make a population worse off?"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, ClassVar, Unpack
+
+from counterexamples.decision import Discharged, Verdict, undecided
+from counterexamples.examine import Examination, examine
+from counterexamples.networks import Graph
+from counterexamples.scope import Scope
+from counterexamples.witness import Counterexample
+from symbolic.conditions.classes import BanditClass
+from symbolic.errors import InputError
+from symbolic.language.algebra import simplify
+from symbolic.language.exact import Point, value_at
+from symbolic.language.reading import read_whole
+from symbolic.language.reals import Number, Unsettled, tidy
+from symbolic.language.terms import Term
+from symbolic.model.rule import Rule, RuleOptions
+from whyimitate.isolation import TimedOut, read_timeout, run_isolated
+from whyimitate.render.document import Document
+from whyimitate.render.result import UNSAVED, ExitStatus, Result
+
+if TYPE_CHECKING:
+    from whyimitate.files.networks import Network
+    from whyimitate.simulator.crosscheck import CrossCheck
+
+DEFAULT_TIMEOUT = 20
+EXIT_STATUS = {
+    Verdict.IMPROVING: ExitStatus.HOLDS,
+    Verdict.NOT_IMPROVING: ExitStatus.REFUTED,
+    Verdict.DEPENDS: ExitStatus.REFUTED,
+    Verdict.NOT_A_RULE: ExitStatus.BAD_INPUT,
+    Verdict.ERROR: ExitStatus.BAD_INPUT,
+    Verdict.UNDECIDED: ExitStatus.UNDECIDED,
+}
+THEOREMS = ("schlag.theorem1", "schlag.lemma1", "schlag.eq7", "schlag.eq10", "schlag.eq17")
+"""The ledger's entries that carry a rule's pointwise conditions to every bandit and population."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class CheckResult(Result):
+    kind: ClassVar[str] = "check"
+
+    rule: Rule
+    verdict: Verdict
+    method: str | None = None
+    reason: str | None = None
+    sigma: Number | Term | Mapping[str, Number | Term] | None = None
+    dominance: str | None = None
+    region: Term | None = None
+    necessary: Term | None = None
+    member: Point | None = None
+    counterexample: Counterexample | None = None
+    point: Point | None = None
+    still_holds: tuple[str, ...] | None = None
+    nearby: Term | None = None
+    theorems: tuple[str, ...] | None = None
+    obligations: tuple[Discharged, ...] | None = None
+    simulation: CrossCheck | None = None
+    bandits: str = "all"
+    support: tuple[Number, ...] | None = None
+    graph: Mapping[str, Mapping[str, Number]] | None = None
+    """For each node, the chance that she samples each other node."""
+    examination: Examination = field(repr=False, metadata=UNSAVED)
+    network: Network | None = field(default=None, repr=False, metadata=UNSAVED)
+
+    @property
+    def exit_status(self) -> ExitStatus:
+        return EXIT_STATUS[self.verdict]
+
+    def document(self) -> Document:
+        from whyimitate.api.check_report import report
+
+        return report(self)
+
+
+def check(
+    rule: object,
+    *,
+    bandits: str = "all",
+    support: object = None,
+    graph: object = None,
+    directed: bool = False,
+    undirected: bool = False,
+    timeout: float = DEFAULT_TIMEOUT,
+    seed: int = 0,
+    **options: Unpack[RuleOptions],
+) -> CheckResult:
+    """Decide whether a rule, or which members of a family, can never lower the expected average payoff.
+
+    `bandits` and `support` narrow the class of bandits. `graph` is an edge list's path, a NetworkX graph
+    or a sampling matrix. The other options are those of `Rule`.
+    """
+    read, seconds, seed = Rule.read(rule, **options), read_timeout(timeout), read_whole(seed, "seed")
+    bandit_class = BanditClass.read(bandits, support)
+    bandit_class.require_within(read)
+    network = _network(graph, directed, undirected)
+    scope = Scope(bandit_class, Graph(network.nodes, network.sampling) if network else None)
+    try:
+        examination = run_isolated(examine, read, scope, seconds=seconds)
+    except TimedOut:
+        examination = Examination(undecided("time ran out"))
+    decision = examination.decision
+    sigma = {f"{i + 1},{j + 1}": _value(rate) for (i, j), rate in (decision.sigma or {}).items()}
+    return CheckResult(
+        rule=read,
+        verdict=decision.verdict,
+        method=decision.method,
+        reason=decision.fault.cause
+        if decision.verdict is Verdict.NOT_A_RULE and decision.fault
+        else decision.reason,
+        sigma=sigma["1,2"] if sigma and not (read.uses_actions and read.actions) else sigma or None,
+        dominance=_dominance(read, decision.sigma) if decision.sigma else None,
+        region=decision.region,
+        necessary=decision.necessary,
+        member=decision.member,
+        counterexample=decision.counterexample,
+        point=decision.point,
+        still_holds=examination.still_holds,
+        nearby=examination.nearby,
+        theorems=(THEOREMS if bandit_class.is_everything else THEOREMS[1:3]) if decision.discharged else None,
+        obligations=decision.discharged or None,
+        simulation=_simulated(examination, seed),
+        bandits=bandit_class.name,
+        support=bandit_class.support,
+        graph=_rows_by_name(network) if network else None,
+        examination=examination,
+        network=network,
+    )
+
+
+def _network(graph: object, directed: bool, undirected: bool) -> Network | None:
+    if graph is None:
+        if directed or undirected:
+            raise InputError("--directed and --undirected say how to read a graph, but there is no --graph")
+        return None
+    from whyimitate.files.networks import read_network
+
+    network = read_network(graph, directed=directed, undirected=undirected)
+    if not any(network.sampling.rows):
+        raise InputError("nobody in this graph has anyone to sample")
+    return network
+
+
+def _rows_by_name(network: Network) -> dict[str, dict[str, Number]]:
+    nodes, rows = network.nodes, network.sampling.rows
+    return {
+        node: {nodes[d]: chance for d, chance in row.items()} for node, row in zip(nodes, rows, strict=True)
+    }
+
+
+def _value(term: Term) -> Number | Term:
+    return term if term.names else tidy(value_at(term, {}))
+
+
+def _dominance(rule: Rule, sigma: Mapping[tuple[int, int], Term]) -> str | None:
+    """Corollary 1 and Proposition 1. For a family it is said only if it is the same for all members."""
+    fractions = [_value(simplify(rate * (rule.high - rule.low))) for rate in sigma.values()]
+    if any(isinstance(fraction, Term) for fraction in fractions):
+        return None
+    try:
+        return (
+            "degenerate"
+            if not any(fractions)
+            else "dominant"
+            if all(f == 1 for f in fractions)
+            else "neither"
+        )
+    except Unsettled:
+        return None
+
+
+def _simulated(examination: Examination, seed: int) -> CrossCheck | None:
+    from whyimitate.simulator.crosscheck import cross_check
+
+    if (trial := examination.trial) is None:
+        return None
+    return cross_check(trial.rule, trial.bandit, trial.population, trial.expected_improvement, seed)

@@ -1,0 +1,257 @@
+"""The result of a check, told as an argument."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING
+
+from counterexamples.advice import Reading, present_arms
+from counterexamples.decision import Verdict
+from symbolic.conditions.classes import DESCRIPTIONS, BanditClass
+from symbolic.language.terms import FALSE, Term
+from whyimitate.render.bandits import (
+    SIGMA,
+    assignments,
+    bandit_table,
+    counterexample_blocks,
+    listed,
+    rule_blocks,
+)
+from whyimitate.render.document import (
+    Block,
+    Code,
+    Document,
+    Formula,
+    Inline,
+    Math,
+    Prose,
+    Table,
+    Verbatim,
+    math,
+    quantity,
+)
+from whyimitate.render.pictures import net_switching_picture, region_picture, worse_arm_picture
+
+if TYPE_CHECKING:
+    from whyimitate.api.check import CheckResult
+
+_LINE = Math("σ(y − x)", r"\sigma\,(y - x)")
+_NET = Math("f(x, y) − f(y, x)", "f(x, y) - f(y, x)")
+_DOMINANCE = {
+    "dominant": " It is dominant: no improving rule gains more in any bandit or state (Proposition 1).",
+    "degenerate": " It is degenerate: it never gains either (Corollary 1).",
+    "neither": " It is neither degenerate nor dominant.",
+}
+_OBLIGATIONS = {
+    "probability": "it is defined, and a probability, at every pair of payoffs",
+    "imitation": "it only imitates",
+    "sign": "σ ≥ 0",
+    "linearity": "net switching is linear in the payoffs",
+    "order": "net switching meets the condition for this class",
+    "no switching": "nobody switches",
+}
+_LONGEST_REGION = 400
+"""Nodes. A longer condition is left to the JSON."""
+
+
+def report(result: CheckResult) -> Document:
+    blocks = rule_blocks(result.rule)
+    if "z" in result.rule.parameters:
+        blocks.append(
+            Prose("Here z is a parameter. For a second sampled payoff, add ", Code("--samples 2"), ".")
+        )
+    if "e" in result.rule.parameters:
+        blocks.append(
+            Prose("Here e is a parameter. For the exponential function, write ", Code("exp(...)"), ".")
+        )
+    if result.network:
+        blocks.append(Prose(result.network.reading))
+    if result.verdict is Verdict.NOT_A_RULE:
+        blocks += [Prose("Not a rule."), *_fault(result)]
+    elif result.rule.parameters:
+        blocks += _family(result)
+    elif result.verdict is Verdict.IMPROVING:
+        blocks += [*_improving(result), net_switching_picture(result.rule)]
+    elif result.verdict is Verdict.NOT_IMPROVING:
+        blocks += _not_improving(result)
+    else:
+        blocks += _undecided(result)
+    return Document(f"Is the rule improving? {result.verdict.replace('_', ' ').capitalize()}", blocks)
+
+
+def _scope(result: CheckResult) -> str:
+    return BanditClass(result.bandits, result.support).description
+
+
+def _fault(result: CheckResult) -> Iterator[Block]:
+    if fault := result.examination.decision.fault:
+        yield Verbatim(str(fault).replace("the rule", "The formula", 1))
+
+
+def _improving(result: CheckResult) -> Iterator[Block]:
+    sampling = "in any population and state, if sampling is symmetric (c samples d as often as d samples c)"
+    if result.network:
+        symmetric = result.network.sampling.is_symmetric
+        sampling = f"in any state of this graph, on which sampling is {'' if symmetric else 'not '}symmetric"
+    yield Prose(f"Improving. It never lowers the expected average payoff: on {_scope(result)}, {sampling}.")
+    yield from _rate(result)
+    yield from _proof(result)
+    if (trial := result.examination.trial) and result.simulation:
+        yield Prose("As a check, on this sample bandit:")
+        yield bandit_table(trial.bandit)
+        yield Prose(
+            "Expected improvement is ", quantity(trial.expected_improvement), f". {result.simulation}"
+        )
+
+
+def _rate(result: CheckResult) -> Iterator[Block]:
+    remark = _DOMINANCE.get(result.dominance or "", "")
+    if isinstance(result.sigma, Mapping):
+        yield Prose("Net switching between two actions is ", _LINE, f".{remark}")
+        yield Table(["actions", SIGMA], [[pair, math(rate)] for pair, rate in result.sigma.items()])
+    elif result.sigma is not None:
+        rate = math(result.sigma) if isinstance(result.sigma, Term) else quantity(result.sigma)
+        yield Prose("Net switching ", _NET, " is ", _LINE, " with ", SIGMA, " = ", rate, f".{remark}")
+
+
+def _proof(result: CheckResult) -> Iterator[Block]:
+    methods: dict[str, dict[str, None]] = {}
+    for entry in result.obligations or ():
+        methods.setdefault(entry.kind, {}).update(dict.fromkeys(entry.method.split(", ")))
+    if methods:
+        yield Table(["condition", "proved by"], [[_OBLIGATIONS[k], ", ".join(m)] for k, m in methods.items()])
+        command = Code(f"whyimitate verify {' '.join((result.theorems or ())[:2])}")
+        yield Prose("The kernel's theorems carry these to every size of population; see ", command, ".")
+
+
+def _witness(result: CheckResult) -> Iterator[Block]:
+    assert result.counterexample
+    yield from counterexample_blocks(result.rule, result.counterexample)
+    if result.simulation:
+        yield Prose(str(result.simulation))
+
+
+def _not_improving(result: CheckResult) -> Iterator[Block]:
+    found = result.counterexample
+    assert found
+    arms = present_arms(found)
+    within = "" if result.bandits == "all" and not result.support else f" on {_scope(result)}"
+    harm = "favours the worse arm" if len(arms) == 2 and not result.network else "lowers the average payoff"
+    yield Prose(f"Not improving{within}. In this bandit it {harm}:")
+    yield from _witness(result)
+    yield from _why(result)
+    yield from _what_remains(result)
+    if len(arms) == 2 and not result.network:
+        pair = (arms[0], arms[1])
+        yield from (
+            net_switching_picture(result.rule, pair),
+            worse_arm_picture(result.rule, found.arms, pair),
+        )
+
+
+def _why(result: CheckResult) -> Iterator[Block]:
+    found, still_holds = result.counterexample, result.still_holds or ()
+    assert found
+    if "symmetric sampling" in still_holds:
+        yield Prose(
+            "Why: Theorem 1 needs symmetric sampling, and here some individuals sample others more often than "
+            "they are sampled by them. Whoever is watched more spreads her action further, good or bad."
+        )
+    elif readings := result.examination.readings:
+        yield Prose(
+            "Why: net switching must be ", _LINE, " for one ", SIGMA, " ≥ 0 (Theorem 1). It is ",
+            *listed(map(_reading, readings), ", but "), ".",
+        )  # fmt: skip
+    elif result.rule.general or result.rule.mutation.op != "number" or result.rule.mutation.value:
+        yield Prose(
+            "Why: an improving rule never takes up an action that it has neither played nor seen, since that "
+            "action may be the worst (Lemma 1)."
+        )
+
+
+def _reading(reading: Reading) -> list[Inline]:
+    return [quantity(reading.net), " at ", *assignments({"x": reading.x, "y": reading.y})]
+
+
+def _what_remains(result: CheckResult) -> Iterator[Block]:
+    still_holds = result.still_holds or ()
+    if "without mutation" in still_holds:
+        yield Prose("Still holds: without the mutation, the rule is improving.")
+        return
+    if "symmetric sampling" in still_holds and result.network:
+        if result.network.directed:
+            factor = "min(1, chance that she samples you / chance that you sample her)"
+            yield Prose("Still holds: the rule is improving under symmetric sampling.")
+        else:
+            factor = "min(1, own degree / her degree)"
+            yield Prose(
+                "Still holds: the average in which each node is weighted by its degree never falls in expectation."
+            )
+        yield Prose("Repair: multiply the chance of copying someone by ", Code(factor), ".")
+    elif still_holds:
+        yield Prose(f"Still holds: it is improving on {_on_each(still_holds)}.")
+    if result.nearby is not None:
+        proviso = " under symmetric sampling" if result.network else ""
+        yield Prose(f"A nearby rule that is improving{proviso}: ", math(result.nearby))
+
+
+def _on_each(classes: tuple[str, ...]) -> str:
+    *others, last = (DESCRIPTIONS[key] for key in classes)
+    return ", on ".join(others) + ", and on " * bool(others) + last
+
+
+def _undecided(result: CheckResult) -> Iterator[Block]:
+    advice: list[Inline] = (
+        [" A longer ", Code("--timeout"), " may help."] if "time ran out" in str(result.reason) else []
+    )
+    yield Prose(f"Undecided: {result.reason}.", *advice)
+    if result.counterexample and not result.rule.parameters:
+        yield Prose("If it is a rule, it is not improving:")
+        yield from _witness(result)
+
+
+def _family(result: CheckResult) -> Iterator[Block]:
+    if result.verdict is Verdict.IMPROVING:
+        yield Prose("Every member that the conditions allow is a rule.")
+        yield from _improving(result)
+        return
+    if result.region == FALSE:
+        yield Prose(f"Not improving on {_scope(result)}, for any values of the parameters.")
+    elif result.region is not None:
+        sampling = "on this graph" if result.network else "under symmetric sampling"
+        yield Prose(
+            f"It depends. The formula is a rule, and improving on {_scope(result)} {sampling}, exactly when"
+        )
+        yield _condition(result.region)
+        yield from _rate(result)
+        yield from _proof(result)
+    else:
+        yield from _partly_settled(result)
+    if result.counterexample and result.counterexample.parameters:
+        yield Prose(
+            "The member with ", *assignments(result.counterexample.parameters), " does harm in this bandit:"
+        )
+        yield from _witness(result)
+    elif result.point:
+        values = {key: value for key, value in result.point.items() if key in result.rule.parameters}
+        yield Prose("The member with ", *assignments(values), " is not a rule.")
+        yield from _fault(result)
+    if result.region not in (None, FALSE) and (figure := region_picture(result.rule, result.region)):
+        yield figure
+
+
+def _partly_settled(result: CheckResult) -> Iterator[Block]:
+    if result.verdict is Verdict.DEPENDS and result.member:
+        yield Prose("It depends: the member with ", *assignments(result.member), " is improving.")
+        yield Prose(f"The exact region was not found: {result.reason}.")
+    else:
+        yield from _undecided(result)
+    if result.necessary is not None:
+        yield Prose("Every improving member meets this condition:")
+        yield _condition(result.necessary)
+
+
+def _condition(condition: Term) -> Block:
+    if condition.size > _LONGEST_REGION:
+        return Prose("a condition too long to print, which ", Code("--json"), " gives in full.")
+    return Formula(math(condition))

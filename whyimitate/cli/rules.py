@@ -1,0 +1,18 @@
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import click
+
+import whyimitate
+from whyimitate.cli.options import prints_result
+
+if TYPE_CHECKING:
+    from whyimitate.render.result import Result
+
+
+@click.command("rules")
+@prints_result
+def command() -> Result:
+    """List the built-in rules."""
+    return whyimitate.rules()
