@@ -1,0 +1,158 @@
+"""Does a goal follow from premises in real arithmetic? Each sum is an unknown function of its free parts.
+
+Members of a finite sort are read as distinct real numbers. Only Z3's `unsat` is believed.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+
+import z3
+
+from symbolic.deadline import Deadline
+from symbolic.kernel.normal import Normaliser
+from symbolic.kernel.syntax import NAT, Rejected, Symbol, as_conditional, guarded, variable_sort
+from symbolic.language.smt import numeral
+from symbolic.language.terms import ONE, Term, call
+
+EFFORT = 400_000
+"""Z3's resource units for one attempt. Unlike a clock, they give the same answer on every run."""
+
+_OPERATORS = {
+    "add": "+",
+    "neg": "-",
+    "mul": "*",
+    "if": "ite",
+    "==": "=",
+    "!=": "distinct",
+    "implies": "=>",
+    **{op: op for op in ("<", "<=", ">=", ">", "not")},
+    "and": "and true",
+    "or": "or false",
+}
+
+
+class Arithmetic:
+    def __init__(self, symbols: Mapping[str, Symbol], deadline: Deadline) -> None:
+        self.normaliser = Normaliser(deadline)
+        self._symbols = symbols
+        self._deadline = deadline
+        self._context = z3.Context()
+
+    def follows(self, goal: Term, premises: Sequence[Term]) -> bool:
+        if self._deadline.passed:
+            raise Rejected("the time ran out")
+        if goal in premises or self._adds_up(goal, []) or self._adds_up(goal, premises):
+            return True
+        problem = _Problem(self.normaliser, self._symbols)
+        for condition in [*premises, call("not", goal)]:
+            problem.require(condition)
+        # The general solver knows that equal arguments give equal values; nlsat is better at polynomials.
+        answer = self._ask(z3.SimpleSolver(ctx=self._context), problem.script(congruence=True))
+        if answer == z3.unknown:
+            nlsat = z3.Tactic("qfnra-nlsat", self._context).solver()
+            answer = self._ask(nlsat, problem.script(congruence=False))
+        return bool(answer == z3.unsat)
+
+    def _adds_up(self, goal: Term, premises: Sequence[Term]) -> bool:
+        """Whether the goal is the sum of the premises, side by side, so that no solver is needed."""
+        guard, relation = guarded(goal)
+        if relation.op not in ("==", "<=", ">="):
+            return False
+        gap = relation.args[0] - relation.args[1]
+        for own_guard, part in map(guarded, premises):
+            if own_guard != guard or part.op not in ("==", relation.op):
+                return False
+            gap -= part.args[0] - part.args[1]
+        return not self.normaliser.polynomial(gap)
+
+    def _ask(self, solver: z3.Solver, script: str) -> z3.CheckSatResult:
+        solver.set(rlimit=EFFORT, timeout=1 + int(1000 * self._deadline.remaining), ctrl_c=False)
+        solver.add(z3.parse_smt2_string(script, ctx=self._context))
+        return solver.check()
+
+
+class _Problem:
+    """SMT-LIB text. Every name in it is made up here, so none of the user's text reaches Z3."""
+
+    def __init__(self, normaliser: Normaliser, symbols: Mapping[str, Symbol]) -> None:
+        self._normaliser = normaliser
+        self._symbols = symbols
+        self._known: dict[Term, str] = {}
+        self._functions: dict[tuple[object, int], str] = {}
+        self._nodes: dict[str, tuple[str, str, bool]] = {}
+        """By expression: its name, its sort, and whether it applies an unknown function."""
+        self._facts: list[str] = []
+
+    def require(self, condition: Term) -> None:
+        self._facts.append(self._term(condition))
+
+    def script(self, *, congruence: bool) -> str:
+        lines = [f"(declare-fun {f} ({'Real ' * arity}) Real)" for (_, arity), f in self._functions.items()]
+        for expression, (node, sort, unknown) in self._nodes.items():
+            opaque = unknown and not congruence
+            lines.append(
+                f"(declare-const {node} Real)" if opaque else f"(define-fun {node} () {sort} {expression})"
+            )
+        return "\n".join([*lines, *(f"(assert {fact})" for fact in dict.fromkeys(self._facts))])
+
+    def _node(self, expression: str, sort: str = "Real", unknown: bool = False) -> str:
+        return self._nodes.setdefault(expression, (f"t{len(self._nodes)}", sort, unknown))[0]
+
+    def _unknown(self, function: object, args: Sequence[Term], least: int | None = None) -> str:
+        values = [self._term(arg) for arg in args]
+        head = self._functions.setdefault((function, len(args)), f"f{len(self._functions)}")
+        node = self._node(f"({head} {' '.join(values)})" if args else head, unknown=True)
+        if least is not None:
+            self._facts.append(f"(>= {node} {least}.0)")
+        return node
+
+    def _term(self, term: Term) -> str:
+        if term not in self._known:
+            self._known[term] = self._translate(term)
+        return self._known[term]
+
+    def _translate(self, term: Term) -> str:
+        args, label = term.args, str(term.label)
+        match term.op:
+            case "number":
+                return numeral(term.value)
+            case "name":
+                return self._unknown(term, (), 0 if variable_sort(label) == NAT else None)
+            case "apply":
+                return self._unknown(label, args, 0 if self._symbols[label].result == NAT else None)
+            case "pow":
+                return self._node(f"(* 1.0 1.0 {' '.join([self._term(args[0])] * int(args[1].value))})")
+            case "div" if args[1].op == "number" and args[1].value:
+                return self._node(f"(* {self._term(args[0])} {numeral(1 / args[1].value)})")
+            case "div":
+                bottom = self._term(normal := self._normaliser.normal(args[1]))
+                inverse = self._unknown(ONE, [normal])
+                self._facts.append(f"(or (= {bottom} 0.0) (= (* {bottom} {inverse}) 1.0))")
+                return self._node(f"(* {self._term(args[0])} {inverse})")
+            case "sum":
+                monomials = [
+                    f"(* 1.0 {numeral(coefficient)} {' '.join(map(self._atom, monomial))})"
+                    for monomial, coefficient in self._normaliser.polynomial(term).items()
+                ]
+                return self._node(f"(+ 0.0 0.0 {' '.join(monomials)})")
+            case "abs" | "min" | "max" | "clip":
+                return self._term(as_conditional(term))
+        expression = f"({_OPERATORS[term.op]} {' '.join(map(self._term, args))})"
+        return self._node(expression, "Bool" if term.is_condition else "Real")
+
+    def _atom(self, atom: Term) -> str:
+        if atom.op != "sum":
+            return self._term(atom)
+        parts: list[Term] = []
+        shape = _shape(atom, frozenset(), parts)
+        return self._unknown(shape, parts, 1 if atom.args[0] == ONE else None)  # no sort is empty
+
+
+def _shape(term: Term, bound: frozenset[str], parts: list[Term]) -> Term:
+    """The sum with a hole for each largest part that mentions no index. Those parts go to `parts`."""
+    if bound and term.names.isdisjoint(bound) and not term.is_condition and term.op != "number":
+        parts.append(term)
+        return Term("hole")
+    inside = bound | {str(term.label)} if term.op == "sum" else bound
+    return term.with_args(_shape(arg, inside, parts) for arg in term.args)

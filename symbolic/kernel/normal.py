@@ -1,0 +1,209 @@
+"""The normal form: a polynomial in atoms, equal to the term whatever the symbols and the sizes of the sorts.
+
+An atom is a variable, a symbol applied to normal arguments, an inverse 1/t, an indicator [a = b] or
+[0 < t], or a sum of a product whose factors are all linked by its indices. A condition counts as 1 or 0.
+Equal normal forms mean equal values. The converse often holds, but nothing relies on it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from fractions import Fraction
+from functools import reduce
+from itertools import islice, permutations, product
+from typing import TypeAlias
+
+from symbolic.deadline import Deadline
+from symbolic.kernel.syntax import Rejected, as_conditional, fresh, substitute, variable_sort
+from symbolic.language.terms import ONE, ZERO, Term, add, call, compare, name, number
+from symbolic.language.text import sum_indices, to_text
+
+Monomial: TypeAlias = tuple[Term, ...]
+Polynomial: TypeAlias = dict[Monomial, Fraction]
+
+MAX_PRODUCTS = 50_000
+"""Pairs of monomials in one multiplication."""
+_MAX_SPELLINGS = 720
+
+
+def _constant(value: Fraction | int) -> Polynomial:
+    return {(): Fraction(value)} if value else {}
+
+
+def _atom(term: Term) -> Polynomial:
+    return {(term,): Fraction(1)}
+
+
+def _combination(parts: Iterable[tuple[Fraction | int, Polynomial]]) -> Polynomial:
+    total: Polynomial = {}
+    for weight, polynomial in parts:
+        for monomial, coefficient in polynomial.items():
+            total[monomial] = total.get(monomial, 0) + weight * coefficient
+    return {monomial: coefficient for monomial, coefficient in total.items() if coefficient}
+
+
+def _complement(truth: Polynomial) -> Polynomial:
+    return _combination([(1, _constant(1)), (-1, truth)])
+
+
+def _product_term(factors: Iterable[Term]) -> Term:
+    return reduce(Term.__mul__, factors, ONE)
+
+
+def _inner_conditional(term: Term) -> tuple[Term, Term, Term] | None:
+    """For f(a if c else b), at any depth of symbols: c, f(a) and f(b)."""
+    for position, arg in enumerate(term.args):
+        cases = arg.args if arg.op == "if" else _inner_conditional(arg) if arg.op == "apply" else None
+        if cases:
+            before, after = term.args[:position], term.args[position + 1 :]
+            then, otherwise = (term.with_args((*before, case, *after)) for case in cases[1:])
+            return cases[0], then, otherwise
+    return None
+
+
+class Normaliser:
+    def __init__(self, deadline: Deadline) -> None:
+        self._deadline = deadline
+        self._known: dict[Term, Polynomial] = {}
+        self._spellings: dict[Term, str] = {}
+
+    def polynomial(self, term: Term) -> Polynomial:
+        if term not in self._known:
+            self._known[term] = self._condition(term) if term.is_condition else self._value(term)
+        return self._known[term]
+
+    def normal(self, term: Term) -> Term:
+        monomials = sorted(self.polynomial(term).items(), key=lambda item: [*map(self._spelling, item[0])])
+        return add(_product_term([number(coefficient), *monomial]) for monomial, coefficient in monomials)
+
+    def _spelling(self, term: Term) -> str:
+        if term not in self._spellings:
+            self._spellings[term] = to_text(term)
+        return self._spellings[term]
+
+    def _times(self, left: Polynomial, right: Polynomial) -> Polynomial:
+        if len(left) * len(right) > MAX_PRODUCTS:
+            raise Rejected(f"expanding it takes more than the limit of {MAX_PRODUCTS:,} products")
+        if self._deadline.passed:
+            raise Rejected("the time ran out")
+        # An indicator is its own square.
+        return _combination(
+            (a, {tuple(sorted([*m, *(f for f in n if f.op != "if" or f not in m)], key=self._spelling)): b})
+            for m, a in left.items()
+            for n, b in right.items()
+        )
+
+    def _product(self, factors: Iterable[Term]) -> Polynomial:
+        return reduce(self._times, map(self.polynomial, factors), _constant(1))
+
+    def _value(self, term: Term) -> Polynomial:
+        args = term.args
+        match term.op:
+            case "number":
+                return _constant(term.value)
+            case "name":
+                return _atom(term)
+            case "apply":
+                if cases := _inner_conditional(term):
+                    return self.polynomial(call("if", *cases))
+                return _atom(term.with_args(map(self.normal, args)))
+            case "add" | "neg":
+                return _combination((1 if term.op == "add" else -1, self.polynomial(arg)) for arg in args)
+            case "mul":
+                return self._product(args)
+            case "pow":
+                return self._product([args[0]] * int(args[1].value))
+            case "div":
+                bottom = self.normal(args[1])
+                known = bottom.op == "number" and bottom.value
+                inverse = _constant(1 / bottom.value) if known else _atom(call("div", 1, bottom))
+                return self._times(self.polynomial(args[0]), inverse)
+            case "if":
+                cases_taken = [args[:2], (call("not", args[0]), args[2])]
+                return _combination((1, self._product(case)) for case in cases_taken)
+            case "sum":
+                return self._sum((str(term.label),), self.polynomial(args[0]))
+        return self.polynomial(as_conditional(term))
+
+    def _condition(self, term: Term) -> Polynomial:
+        args = term.args
+        match term.op:
+            case "and":
+                return self._product(args)
+            case "or":
+                return _complement(self._product(call("not", arg) for arg in args))
+            case "not":
+                return _complement(self.polynomial(args[0]))
+            case "implies":
+                return _complement(self._product([args[0], call("not", args[1])]))
+            case "!=" | "<=" | ">=":
+                return _complement(self.polynomial(call({"!=": "==", "<=": ">", ">=": "<"}[term.op], *args)))
+            case "<" | ">":
+                gap = self.normal(args[1] - args[0] if term.op == "<" else args[0] - args[1])
+                if gap.op == "number":
+                    return _constant(gap.value > 0)
+                return _atom(call("if", compare(ZERO, "<", gap), 1, 0))
+        if cases := _inner_conditional(term):
+            return self.polynomial(call("if", *cases))
+        if (gap := self.normal(args[0] - args[1])).op == "number":
+            return _constant(gap.value == 0)
+        return _atom(call("if", call("==", *sorted(map(self.normal, args), key=self._spelling)), 1, 0))
+
+    def _sum(self, indices: tuple[str, ...], body: Polynomial) -> Polynomial:
+        return _combination((weight, self._sum_of(indices, factors)) for factors, weight in body.items())
+
+    def _sum_of(self, indices: tuple[str, ...], factors: Monomial) -> Polynomial:
+        for position, factor in enumerate(factors):
+            rest = factors[:position] + factors[position + 1 :]
+            if factor.op == "sum" and not factor.names.isdisjoint(indices):
+                return self._merged(indices, factor, rest)
+        for position, factor in enumerate(factors):
+            if factor.op == "if" and factor.args[0].op == "==":
+                # The sum over i of [i = t]*f(i) is f(t).
+                for index, value in permutations(factor.args[0].args):
+                    if index.op == "name" and index.label in indices and index.label not in value.names:
+                        rest = factors[:position] + factors[position + 1 :]
+                        body = self._product(substitute(f, {str(index.label): value}) for f in rest)
+                        return self._sum(tuple(other for other in indices if other != index.label), body)
+        return self._split(indices, factors)
+
+    def _merged(self, indices: tuple[str, ...], inner: Term, rest: Monomial) -> Polynomial:
+        """Take an inner sum's indices outside, under names that nothing else uses."""
+        labels, body = sum_indices(inner)
+        taken = set(indices).union(inner.names, *(factor.names for factor in rest))
+        renaming = {}
+        for label in labels:
+            renaming[label] = name(new := fresh(label, taken))
+            indices = (*indices, new)
+            taken.add(new)
+        return self._sum(indices, self._product([substitute(body, renaming), *rest]))
+
+    def _split(self, indices: tuple[str, ...], factors: Monomial) -> Polynomial:
+        """A sum of a product is the product of the sums of its unlinked groups."""
+        groups = [({index}, ONE) for index in indices]
+        outside = []
+        for factor in factors:
+            if linked := [group for group in groups if not factor.names.isdisjoint(group[0])]:
+                groups = [group for group in groups if factor.names.isdisjoint(group[0])]
+                joined = {index for group in linked for index in group[0]}
+                groups.append((joined, _product_term([*(body for _, body in linked), factor])))
+            else:
+                outside.append(factor)
+        sums = [_atom(self._least_spelling(*group)) for group in groups]
+        return reduce(self._times, sums, self._product(outside))
+
+    def _least_spelling(self, indices: set[str], body: Term) -> Term:
+        """One sum stands for all that differ only in the names and the order of their indices."""
+        ordered = sorted(indices, key=lambda index: (variable_sort(index), index))
+        sorts = [*map(variable_sort, ordered)]
+        labels: list[str] = []
+        for sort in sorts:
+            labels.append(fresh(f"#:{sort}", {*labels, *(body.names - indices)}))
+        by_sort = [[i for i in ordered if variable_sort(i) == sort] for sort in dict.fromkeys(sorts)]
+        orders = product(*(islice(permutations(group), _MAX_SPELLINGS) for group in by_sort))
+        spellings = (
+            self.normal(substitute(body, dict(zip(sum(order, ()), map(name, labels), strict=True))))
+            for order in islice(orders, _MAX_SPELLINGS)
+        )
+        least = min(spellings, key=self._spelling)
+        return reduce(lambda inner, label: Term("sum", (inner,), label), reversed(labels), least)

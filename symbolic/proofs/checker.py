@@ -1,0 +1,200 @@
+"""Checking proof files. Every call starts a new kernel and checks what it uses again: nothing is stored."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from importlib.resources import files
+
+from symbolic.deadline import Deadline
+from symbolic.errors import InputError, Place
+from symbolic.kernel.rules import Hypothesis, Kernel, Theorem
+from symbolic.kernel.syntax import CONDITION
+from symbolic.proofs import source
+from symbolic.proofs.claims import ClaimProof
+from symbolic.proofs.denominators import Denominators
+from symbolic.proofs.instances import Instance, read_function
+from symbolic.proofs.models import find_model
+from symbolic.proofs.outcome import Assumption, Claim, Definition, Failure, Model, Question, Report
+from symbolic.proofs.scope import NotProved, Scope, display, unknown
+
+
+def shipped_theories() -> dict[str, str]:
+    """The text of each shipped theory, by its name."""
+    paths = sorted(files(__package__).joinpath("theories").iterdir(), key=lambda path: path.name)
+    return {path.name.removesuffix(".proof"): path.read_text(encoding="utf-8") for path in paths}
+
+
+def check_text(text: str, file: str, deadline: Deadline) -> Report:
+    """A claim comes out `proved` or `undecided`. A malformed file raises `InputError`."""
+    return Library(deadline).check(text, file)
+
+
+def check_theories(names: Sequence[str], altered: Mapping[str, str], deadline: Deadline) -> dict[str, Report]:
+    """Shipped theories, and all that they use. `altered` gives texts to read in place of the shipped ones."""
+    library = Library(deadline, altered)
+    for name in names:
+        library.theory(source.Word(name, Place(name, 0, len(name))))
+    return library.reports
+
+
+class Library:
+    """One kernel, and the shipped theories that it has checked so far."""
+
+    def __init__(self, deadline: Deadline, altered: Mapping[str, str] | None = None) -> None:
+        self.deadline = deadline
+        self.kernel = Kernel(deadline)
+        self.reports: dict[str, Report] = {}
+        self.models: dict[frozenset[Hypothesis], Model | None] = {}
+        self._texts = {**shipped_theories(), **(altered or {})}
+        self._scopes: dict[str, Scope | None] = {}
+
+    def check(self, text: str, file: str) -> Report:
+        return _File(self).check(text, file)
+
+    def theory(self, word: source.Word) -> Scope:
+        name = word.text
+        if name not in self._texts:
+            raise unknown("theory", word, self._texts, f"The shipped theories are: {', '.join(self._texts)}.")
+        if name not in self._scopes:
+            self._scopes[name] = None
+            file = _File(self)
+            self.reports[name] = file.check(self._texts[name], f"{name}.proof")
+            self._scopes[name] = file.scope
+        if (scope := self._scopes[name]) is None:
+            raise InputError(f"the theory {name} uses itself", word.place)
+        return scope
+
+
+class _File:
+    def __init__(self, library: Library) -> None:
+        self._library = library
+        self.scope = Scope(library.kernel)
+        self._denominators = Denominators(self.scope)
+
+    def check(self, text: str, file: str) -> Report:
+        statements = source.read_statements(text, file)
+        declared = False
+        for statement in statements:
+            if isinstance(statement, source.Use) and declared:
+                raise InputError("use comes before every other declaration", statement.theories[0].place)
+            declared = declared or not isinstance(statement, source.Use | source.Prose)
+        return Report(file, tuple(item for statement in statements for item in self._take(statement)))
+
+    def _take(self, statement: source.Statement) -> Iterator[source.Prose | Definition | Assumption | Claim]:
+        scope = self.scope
+        match statement:
+            case source.Prose():
+                yield statement
+            case source.Use(theories):
+                for word in theories:
+                    scope.inherit(self._library.theory(word), word.place)
+            case source.Variables(names, sort):
+                if sort.text == CONDITION:
+                    raise InputError("a variable cannot be a condition", sort.place)
+                for word in names:
+                    scope.add_variable(word, sort.text)
+            case source.Symbols(heads, result):
+                for word, arguments in heads:
+                    scope.add_symbol(word)
+                    scope.kernel.declare(word.text, [*map(scope.sort, arguments)], scope.sort(result))
+            case source.Define(source.Equation(word, parameters, body)):
+                if body.is_condition:
+                    raise InputError("a definition gives a value", body.place, "Write [...] for 1 or 0.")
+                yield _definition(scope.define(word, scope.labels(parameters), scope.read(body)))
+            case source.Candidate(equation):
+                self._candidate(equation)
+            case source.Assume():
+                yield self._assume(statement)
+            case source.Instance():
+                if statement.name.text in scope.instances:
+                    raise InputError(f"{statement.name.text} is already an instance", statement.name.place)
+                instance = Instance(scope, statement)
+                scope.instances[statement.name.text] = instance.specialise
+                for _, citations in statement.reasons:
+                    scope.require_known(citations)
+                yield from map(_definition, instance.replacements)
+            case source.Claim():
+                yield self._claim(statement)
+
+    def _candidate(self, equation: source.Equation) -> None:
+        scope, word = self.scope, equation.name
+        function = read_function(scope, equation)
+        if function.free:
+            raise InputError("a candidate has no variables but those on its left", equation.body.place)
+        if not all(
+            scope.kernel.symbols[s].is_tabular
+            for s in scope.reached(function.body) - scope.definitions.keys()
+        ):
+            raise InputError("a candidate cannot mention a symbol with real arguments", equation.body.place)
+        if scope.kernel.symbols[word.text].is_tabular:
+            raise InputError(f"{word.text} needs no candidate: it has no real arguments", word.place)
+        scope.add_candidates(word.text, [function])
+
+    def _assume(self, written: source.Assume) -> Assumption:
+        scope, title = self.scope, written.name.text
+        scope.require_new_fact(written.name)
+        statement = scope.read(written.statement, CONDITION)
+        for word in written.general:
+            if word.text not in (free := scope.symbols - scope.definitions.keys()):
+                raise unknown("symbol", word, free, 'Only symbols without a definition follow "for every".')
+        general = {word.text for word in written.general}
+        given = [
+            theorem
+            for theorem in scope.assumptions.values()
+            if not general.isdisjoint(scope.reached(theorem.statement))
+            and not any(hypothesis.general for hypothesis in theorem.hypotheses)
+        ]
+        theorem = scope.assumptions[title] = scope.kernel.assume(title, statement, general, given)
+        return next(_assumption(h) for h in theorem.hypotheses if h.name == title)
+
+    def _claim(self, written: source.Claim) -> Claim:
+        scope, title, place = self.scope, written.name.text, written.name.place
+        scope.require_new_fact(written.name)
+        proof = ClaimProof(scope, self._denominators, written)
+        try:
+            theorem = proof.check()
+            scope.kernel.certify(theorem)
+            assumptions = scope.setting(theorem.hypotheses).assumptions
+            model = self._model(theorem, place)
+        except NotProved as error:
+            scope.claims[title] = None
+            late = self._library.deadline.passed
+            failure = replace(error.failure, reason="the time ran out") if late else error.failure
+            question = Question(proof.statement, scope.setting(), proof.is_defined)
+            unproved = Claim(title, "undecided", display(proof.statement), place, proof=tuple(proof.accepted))
+            return replace(unproved, failure=failure, question=question)
+        scope.claims[title] = theorem
+        proved = Claim(
+            title, "proved", display(theorem.statement), place, tuple(map(_assumption, assumptions))
+        )
+        return replace(proved, citations=tuple(proof.citations), proof=tuple(proof.accepted), model=model)
+
+    def _model(self, theorem: Theorem, place: Place) -> Model:
+        """A model of everything assumed so far if there is one, since that serves the next claims too."""
+        models = self._library.models
+        needed = frozenset(h for h in theorem.hypotheses if not h.is_definition)
+        for setting in (self.scope.setting(), self.scope.setting(needed)):
+            if not any(model and needed <= assumptions for assumptions, model in models.items()):
+                assumptions = frozenset(setting.assumptions)
+                if assumptions not in models:
+                    models[assumptions] = find_model(setting, self._library.deadline.share(0.5))
+        for assumptions, model in models.items():
+            if model and needed <= assumptions:
+                return model
+        names = ", ".join(sorted(hypothesis.name for hypothesis in needed))
+        raise NotProved(
+            Failure(f"the steps hold, but no model of the assumptions was found ({names})", place)
+        )
+
+
+def _definition(theorem: Theorem) -> Definition:
+    return Definition(str(theorem.statement.args[0].label), display(theorem.statement))
+
+
+def _assumption(hypothesis: Hypothesis) -> Assumption:
+    defined = {premise.name for premise in hypothesis.premises if premise.is_definition}
+    premises = tuple(premise.name for premise in hypothesis.premises if not premise.is_definition)
+    return Assumption(
+        hypothesis.name, display(hypothesis.statement), tuple(sorted(hypothesis.general - defined)), premises
+    )

@@ -1,0 +1,156 @@
+"""One step of a proof: with the facts that it cites, or with a search among those in scope."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from symbolic.errors import InputError, Place
+from symbolic.kernel.rules import Theorem, induction_goals
+from symbolic.kernel.syntax import NAT, Rejected, guarded, implies, symbols_in, variable_sort
+from symbolic.language.terms import ONE, TRUE, Term, rewrite
+from symbolic.proofs.outcome import Failure
+from symbolic.proofs.scope import METHODS, NotProved, Scope, display, unknown
+from symbolic.proofs.source import Citation, Citations
+from symbolic.proofs.tactics import ORDERS, Fact, Prover
+
+_PATIENCE_WHEN_CITED = 30
+_PATIENCE_PER_GUESS = 8
+_MAX_GUESSES = 8
+
+
+@dataclass(frozen=True)
+class Proved:
+    theorem: Theorem
+    citations: tuple[str, ...]
+
+
+def prove_step(
+    scope: Scope, guard: Term, goal: Term, citations: Citations, place: Place, local: Sequence[Fact] = ()
+) -> Proved:
+    """The theorem guard -> goal, or `NotProved`. `local` holds what the same proof has shown so far."""
+    prover = Prover(scope.kernel, local, [])
+    try:
+        if citations is None:
+            return _search(scope, guard, goal, local)
+        prover = _citing(scope, [c for c in citations if c.fact.text not in METHODS], local)
+        if induction := next((c for c in citations if c.fact.text == "induction"), None):
+            theorem = _by_induction(scope, prover, implies(guard, goal), induction)
+        else:
+            theorem = prover.prove(guard, goal)
+        return Proved(theorem, tuple(dict.fromkeys(citation.fact.text for citation in citations)))
+    except Rejected:
+        source = "the facts in scope" if citations is None else "the facts cited"
+        raise NotProved(
+            Failure(f"no proof of this was found from {source}", place, _leftover(prover, goal))
+        ) from None
+
+
+def _leftover(prover: Prover, goal: Term) -> Term | None:
+    relation = guarded(goal)[1]
+    with suppress(Rejected):
+        if relation.op in ORDERS:
+            gap = prover.kernel.normal(prover.unfolded(relation.args[0] - relation.args[1]))
+            return rewrite(display(gap), _readable)
+    return None
+
+
+def _readable(term: Term) -> Term:
+    """A normal form's -1*a*(1/b) as -(a/b)."""
+    if term.op != "mul":
+        return term
+    left, right = term.args
+    if left.op == "neg" or (left.op == "number" and left.value < 0):
+        return -_readable(-left * right)
+    return left / right.args[1] if right.op == "div" and right.args[0] == ONE else term
+
+
+def _citing(scope: Scope, citations: Sequence[Citation], local: Sequence[Fact]) -> Prover:
+    unfolded = {c.fact.text for c in citations if c.fact.text in scope.definitions and not c.values}
+    facts = [_fact(scope, c) for c in citations if c.values or c.fact.text not in unfolded]
+    unfold = [theorem for symbol, theorem in reversed(scope.definitions.items()) if symbol in unfolded]
+    return Prover(scope.kernel, [*local, *facts], unfold, _PATIENCE_WHEN_CITED)
+
+
+def _fact(scope: Scope, citation: Citation) -> Fact:
+    theorem = scope.fact(citation.fact)
+    labels = {label.partition(":")[0]: label for label in theorem.statement.names}
+    values = {}
+    for word, formula in citation.values:
+        if word.text not in labels:
+            raise unknown(
+                "variable", word, labels, f"Those of {citation.fact.text} are: {', '.join(sorted(labels))}."
+            )
+        values[labels[word.text]] = scope.read(formula, variable_sort(labels[word.text]))
+    fixed = frozenset[str]().union(*(value.names for value in values.values()))
+    return Fact(scope.kernel.instantiate(theorem, values), fixed)
+
+
+def _by_induction(scope: Scope, prover: Prover, statement: Term, citation: Citation) -> Theorem:
+    labels = scope.labels([word for word, _ in citation.values])
+    if len(labels) != 1 or variable_sort(labels[0]) != NAT:
+        raise InputError(
+            "induction takes one variable of the sort Nat, as in induction(n)", citation.fact.place
+        )
+    base, step = (prover.prove(TRUE, goal) for goal in induction_goals(statement, labels[0]))
+    return scope.kernel.induct(statement, labels[0], base, step)
+
+
+def _search(scope: Scope, guard: Term, goal: Term, local: Sequence[Fact]) -> Proved:
+    known = {title: t for title, t in (scope.assumptions | scope.claims).items() if t is not None}
+    for _, prover in zip(
+        range(_MAX_GUESSES), _guesses(scope, implies(guard, goal), known, local), strict=False
+    ):
+        with suppress(Rejected):
+            theorem = prover.prove(guard, goal)
+            break
+    else:
+        raise Rejected("no proof was found")
+    prover = replace(prover, facts=[*local, *(Fact(known[title]) for title in _used(theorem, known))])
+    for spare in prover.unfold:
+        with suppress(Rejected):
+            unfold = [definition for definition in prover.unfold if definition is not spare]
+            fewer = replace(prover, unfold=unfold)
+            theorem, prover = fewer.prove(guard, goal), fewer
+    return Proved(theorem, _used(theorem, scope.definitions | known, [fact.theorem for fact in local]))
+
+
+def _guesses(
+    scope: Scope, statement: Term, known: dict[str, Theorem], local: Sequence[Fact]
+) -> Iterator[Prover]:
+    """Ever more generous choices of definitions to unfold and of facts to use."""
+
+    def prover(
+        titles: Sequence[str], unfold: Sequence[Theorem], patience: int = _PATIENCE_PER_GUESS
+    ) -> Prover:
+        facts = [*local, *(Fact(known[title]) for title in titles)]
+        return Prover(scope.kernel, facts, unfold, patience, frugal=True)
+
+    reached = scope.reached(statement)
+    definitions = [theorem for symbol, theorem in reversed(scope.definitions.items()) if symbol in reached]
+    yield prover([], definitions, 0)
+    mentions = {title: symbols_in(theorem.statement) for title, theorem in known.items()}
+    constants = {
+        s for s in scope.symbols if not scope.kernel.symbols[s].arguments and s not in scope.definitions
+    }
+    tried = []
+    for depth in dict.fromkeys([0, 1, len(definitions), *range(2, len(definitions))]):
+        unfold = definitions[:depth]
+        present = symbols_in(prover([], unfold).unfolded(statement))
+        within = [t for t in known if mentions[t] <= present | constants]
+        touching = [t for t in known if t in within or mentions[t] & (present - constants)]
+        for titles in (within, touching) if depth < 2 else (within,):
+            if (titles, unfold) not in tried:
+                tried.append((titles, unfold))
+                yield prover(titles, unfold)
+
+
+def _used(theorem: Theorem, named: dict[str, Theorem], earlier: Sequence[Theorem] = ()) -> tuple[str, ...]:
+    """The named facts that the theorem was made from directly."""
+    ends, seen, stack = {*named.values(), *earlier}, set(), [theorem]
+    while stack:
+        if (current := stack.pop()) not in seen:
+            seen.add(current)
+            stack += () if current in ends else current.premises
+    return tuple(title for title, fact in named.items() if fact in seen)

@@ -1,0 +1,166 @@
+"""Document blocks for checked claims: their calculations, what they rest on, and countermodels."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from symbolic.errors import InputError
+from symbolic.language.reals import Number, term_of
+from symbolic.language.terms import Term, name, number
+from symbolic.model.bandit import Bandit
+from symbolic.proofs import outcome, source
+from symbolic.proofs.outcome import Assumption, Claim, Definition, Failure, Model, Report
+from whyimitate.render.bandits import assignments, bandit_table, listed
+from whyimitate.render.document import (
+    Block,
+    Calculation,
+    Code,
+    Formula,
+    Heading,
+    Inline,
+    Math,
+    Prose,
+    Step,
+    Table,
+    Verbatim,
+    math,
+    quantity,
+)
+
+_RELATIONS = {
+    "==": Math("=", "="),
+    "<=": Math("<=", r"\le"),
+    "<": Math("<", "<"),
+    ">=": Math(">=", r"\ge"),
+    ">": Math(">", ">"),
+}
+_LONGEST_LEFTOVER = 300
+"""Nodes."""
+
+
+def summary(claim: Claim) -> str:
+    """What the status rests on, in a few words."""
+    match claim.status:
+        case "proved":
+            return "by the kernel, for all sizes"
+        case "refuted":
+            return "false in a concrete model"
+        case "bounded":
+            return f"no countermodel up to size {claim.size}"
+        case "tested":
+            return f"true in {claim.samples} sampled models"
+    return claim.failure.reason if claim.failure else ""
+
+
+def report_blocks(report: Report) -> list[Block]:
+    """The whole file in its own order, and then a table of its claims."""
+    blocks: list[Block] = []
+    for item in report.contents:
+        match item:
+            case source.Prose(text, is_heading):
+                blocks.append(Heading(text) if is_heading else Prose(text))
+            case Definition():
+                blocks.append(Prose("Define ", _math(item.statement), "."))
+            case Assumption():
+                blocks.append(Prose("Assume ", Code(item.name), ": ", *assumption_text(item), "."))
+            case Claim():
+                blocks += [Heading([Code(item.name), f": {item.status}"], 3), *claim_blocks(item)]
+    rows = [[Code(claim.name), claim.status, summary(claim)] for claim in report.claims.values()]
+    return [*blocks, Table(["claim", "status", "how"], rows)]
+
+
+def claim_blocks(claim: Claim) -> list[Block]:
+    blocks: list[Block] = [Formula(_math(claim.statement))]
+    for part in claim.proof:
+        if isinstance(part, outcome.Calculation):
+            blocks.append(calculation_block(part))
+        else:
+            blocks.append(Prose("We have ", _math(part.statement), ", by ", *_names(part.citations), "."))
+    if claim.status == "proved":
+        rests_on = _names([assumption.name for assumption in claim.assumptions], "no assumption")
+        return [*blocks, Prose("Proved by ", *_names(claim.citations), ". It rests on ", *rests_on, ".")]
+    if claim.failure:
+        blocks += _failure_blocks(claim.failure)
+    if claim.status == "refuted" and claim.model:
+        return [
+            *blocks,
+            Prose("The claim is false. Every assumption in scope holds in this model:"),
+            *model_blocks(claim.model),
+        ]
+    remarks = {
+        "bounded": f"Z3 rules out every countermodel whose sorts have at most {claim.size} members. That is no proof.",
+        "tested": f"It held in {claim.samples} sampled models. That is no proof.",
+    }
+    return [*blocks, Prose(remarks.get(claim.status, "No countermodel was found either."))]
+
+
+def calculation_block(calculation: outcome.Calculation) -> Calculation:
+    steps = [
+        Step(_RELATIONS[s.relation], _math(s.term), _names(s.citations), "kernel") for s in calculation.steps
+    ]
+    return Calculation(_math(calculation.first), steps)
+
+
+def assumption_text(assumption: Assumption) -> list[Inline]:
+    text: list[Inline] = [_math(assumption.statement)]
+    if assumption.general:
+        text += [", for every ", *listed([math(name(symbol))] for symbol in assumption.general)]
+    return [*text, " with ", *_names(assumption.premises)] if assumption.premises else text
+
+
+def _math(term: Term) -> Math:
+    return math(term, proof=True)
+
+
+def _names(names: Sequence[str], otherwise: str = "arithmetic") -> list[Inline]:
+    return listed([Code(word)] for word in names) or [otherwise]
+
+
+def _failure_blocks(failure: Failure) -> list[Block]:
+    blocks: list[Block] = [Verbatim(str(InputError(failure.reason, failure.place)))]
+    if failure.leftover and failure.leftover.size <= _LONGEST_LEFTOVER:
+        blocks += [Prose("The left side less the right is"), Formula(_math(failure.leftover))]
+    return blocks
+
+
+def model_blocks(model: Model) -> list[Block]:
+    """The bandit, the state and the sampling where the model has the usual symbols, and then the rest."""
+    tables = dict(model.tables)
+    sizes = [f"{sort} has {size} member{'s' * (size > 1)}" for sort, size in model.sizes.items()]
+    blocks: list[Block] = [Prose(f"{', '.join(sizes)}.")] if sizes else []
+    if bandit := _bandit(model):
+        blocks.append(bandit_table(bandit))
+    agents = range(1, model.sizes.get("Agent", 0) + 1)
+    if model.sorts.get("s") == ("Agent", "Action") and model.sorts.get("Pr") == ("Agent", "Agent", "Real"):
+        state, sampling = tables.pop("s"), tables.pop("Pr")
+        rows = [[str(c), math(state[c,]), *(math(sampling[c, d]) for d in agents)] for c in agents]
+        blocks.append(Table(["agent", "plays", *(f"samples {d}" for d in agents)], rows))
+    blocks += [Formula(_math(formula)) for formula in model.formulas.values()]
+    if entries := [_entry(symbol, *item) for symbol, table in tables.items() for item in table.items()]:
+        blocks.append(Prose(*listed(entries), "."))
+    ending: list[Inline] = ["Take ", *assignments(model.variables), ". "] if model.variables else []
+    if model.sides:
+        ending += [
+            "The left side is ",
+            quantity(model.sides[0]),
+            " and the right side is ",
+            quantity(model.sides[1]),
+            ".",
+        ]
+    return [*blocks, Prose(*ending)] if ending else blocks
+
+
+def _entry(symbol: str, members: tuple[int, ...], value: Number) -> list[Inline]:
+    head = Term("apply", tuple(map(number, members)), symbol) if members else name(symbol)
+    return [_math(Term("==", (head, term_of(value))))]
+
+
+def _bandit(model: Model) -> Bandit | None:
+    if (model.sorts.get("P"), model.sorts.get("val")) != (("Action", "Outcome", "Real"), ("Outcome", "Real")):
+        return None
+    chances, payoffs = model.tables["P"], model.tables["val"]
+    arms = range(1, model.sizes["Action"] + 1)
+    try:
+        return Bandit([[(payoff, chances[i, x]) for (x,), payoff in payoffs.items()] for i in arms])
+    except InputError:  # one arm only, or the file does not assume that P is a distribution
+        return None
