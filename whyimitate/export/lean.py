@@ -1,0 +1,105 @@
+"""A result as one Lean 4 file that needs no library: the prelude, and then what was found."""
+
+from __future__ import annotations
+
+import textwrap
+from collections.abc import Iterable
+from importlib.resources import files
+from typing import NamedTuple
+
+from symbolic.certificates.piecewise import NoCertificate
+from symbolic.errors import InputError
+from whyimitate.api.check import CheckResult
+from whyimitate.export.claims import failing_member, improving_members, scope_of
+from whyimitate.export.lean_improving import improving
+from whyimitate.export.lean_witnesses import no_rule, refutation
+from whyimitate.isolation import TimedOut, run_isolated
+from whyimitate.render.result import Result
+
+SEARCH_SECONDS = 60
+_PRELUDE = ("definitions", "theorem1", "certificates")
+_EXPORTABLE = (
+    "Lean takes the verdict of `check` on a piecewise-rational rule, and `verify schlag.theorem2.iii`. "
+    "A .smt2 file takes roots and irrational witnesses too, and `recheck` confirms any saved .json."
+)
+
+
+class Part(NamedTuple):
+    """A namespace of the file, and the theorems in it that a reader should look at."""
+
+    name: str
+    claim: str
+    lines: list[str]
+    theorems: tuple[str, ...]
+
+
+def to_lean(result: Result) -> str:
+    try:
+        if isinstance(result, CheckResult):
+            return _file(_PRELUDE, _parts(result))
+        raise NoCertificate("it is not a verdict on a rule")
+    except (NoCertificate, TimedOut) as error:
+        cause = error if isinstance(error, NoCertificate) else "the search for a certificate ran out of time"
+        raise InputError(f"this result cannot be exported to Lean: {cause}", hint=_EXPORTABLE) from None
+
+
+def _parts(result: CheckResult) -> list[Part]:
+    parts, scope = [], scope_of(result)
+    decision, trial = result.examination.decision, result.examination.trial
+    if members := improving_members(result):
+        if not (decision.sigma and scope.bandits.is_everything) or (scope.graph and scope.graph.one_way_edge):
+            raise NoCertificate(
+                "only Theorem 1 is formalised, which is for all bandits and symmetric sampling"
+            )
+        lines = run_isolated(improving, members, decision.sigma, seconds=SEARCH_SECONDS)
+        parts.append(Part("Proof", "The rule is improving", lines, ("improving",)))
+    if (member := failing_member(result)) and result.counterexample and trial:
+        lines = refutation(member, trial.bandit, trial.population, trial.expected_improvement)
+        parts.append(Part("Refutation", "The rule is not improving", lines, ("admissible", "not_improving")))
+    elif member and decision.fault:
+        parts.append(
+            Part("Fault", "The formula is not a rule", no_rule(member, decision.fault), ("not_a_rule",))
+        )
+    if not parts:
+        raise NoCertificate(f"the verdict is {result.verdict}, with nothing to check")
+    if result.rule.parameters:
+        parts = [_of_family(part) for part in parts]
+    return parts
+
+
+def _of_family(part: Part) -> Part:
+    which = (
+        "wherever its parameters are `allowed`" if part.name == "Proof" else "at one choice of its parameters"
+    )
+    return part._replace(claim=f"{part.claim}, {which}")
+
+
+def _file(prelude: Iterable[str], parts: list[Part]) -> str:
+    claims = [f"* {part.claim}: `{part.name}.{part.theorems[-1]}`." for part in parts]
+    advice = (
+        "Check it with `lean FILE` (Lean 4.33, no library). It must end without an error, and list no "
+        "axioms but propext, Classical.choice and Quot.sound. Then read the section Definitions, and at the "
+        "end of the file the rule and the statements. The proofs in between need no reader."
+    )
+    pieces = ["\n".join(["/- Written by whyimitate.", "", *claims, "", textwrap.fill(advice, 104), "-/", ""])]
+    pieces += [files(__package__).joinpath(f"{stem}.lean").read_text("utf-8") for stem in prelude]
+    for part in parts:
+        pieces.append(
+            "\n".join(
+                [
+                    f"/-! # {part.claim} -/",
+                    "",
+                    f"namespace {part.name}",
+                    "",
+                    *part.lines,
+                    f"end {part.name}",
+                    "",
+                ]
+            )
+        )
+    theorems = [
+        "lemma1",
+        "theorem1",
+        *(f"{part.name}.{theorem}" for part in parts for theorem in part.theorems),
+    ]
+    return "\n".join([*pieces, *(f"#print axioms {theorem}" for theorem in theorems), "", "end Schlag", ""])

@@ -1,0 +1,138 @@
+"""The obligations behind a verdict as one standard SMT-LIB query: can any of them fail?"""
+
+from __future__ import annotations
+
+import textwrap
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
+
+from counterexamples.scope import Scope
+from symbolic.certificates.piecewise import NoCertificate, normal_form
+from symbolic.conditions import theorem1
+from symbolic.conditions.theorem1 import Obligation
+from symbolic.deadline import Deadline
+from symbolic.errors import InputError
+from symbolic.language.smt import Encoding
+from symbolic.language.terms import Term, compare, rewrite
+from symbolic.model.rule import Rule
+from whyimitate.api.check import CheckResult
+from whyimitate.export.claims import failing_member, improving_members, scope_of
+from whyimitate.isolation import TimedOut, run_isolated
+from whyimitate.render.result import Result
+
+_TRIAL_SECONDS = 5
+_EXPORTABLE = (
+    "SMT-LIB takes the verdict of `check` on a rule made of arithmetic, cases and roots. "
+    "`recheck` confirms any saved .json."
+)
+_STAND_INS = (
+    "The theory has no exp, log or floor. Each is a constant here, of which only true facts are asserted, "
+    "so unsat still proves the claim."
+)
+
+
+def to_smtlib(result: Result) -> str:
+    if not isinstance(result, CheckResult):
+        raise _refusal("it is not a verdict on a rule")
+    scope = scope_of(result)
+    if rule := improving_members(result):
+        status, claim = "unsat", f"none can fail, so the rule is improving on {scope.bandits.description}"
+        obligations = [
+            *theorem1.probability_obligations(rule),
+            *_conditions(rule, scope),
+            *_rates(rule, result.examination.decision.sigma or {}),
+        ]
+    elif (rule := failing_member(result)) and result.counterexample:
+        status, claim, obligations = "sat", "a condition for improving fails", _conditions(rule, scope)
+    elif rule:
+        status, claim, obligations = (
+            "sat",
+            "the formula is not a rule",
+            theorem1.probability_obligations(rule),
+        )
+    else:
+        raise _refusal(f"the verdict is {result.verdict}, with nothing to check")
+    encoding = _query(obligations)
+    if not (encoding.is_exact or (status == "unsat" and _is_unsatisfiable(encoding))):
+        raise _refusal(
+            "the verdict rests on values of exp, log or floor, which its theory of the reals lacks"
+        )
+    described = "; ".join(f"{key}: {value}" for key, value in rule.as_options().items())
+    return "\n".join(
+        [
+            _comment(f"Written by whyimitate. Can one of this rule's obligations fail? {described}"),
+            _comment(f"The expected answer is {status}: {claim}. {'' if encoding.is_exact else _STAND_INS}"),
+            "(set-info :smt-lib-version 2.6)",
+            "(set-logic QF_NRA)",
+            f"(set-info :status {status})",
+            encoding.script,
+            "(check-sat)",
+            "",
+        ]
+    )
+
+
+def _refusal(cause: str) -> InputError:
+    return InputError(f"this result cannot be exported to SMT-LIB: {cause}", hint=_EXPORTABLE)
+
+
+def _conditions(rule: Rule, scope: Scope) -> list[Obligation]:
+    if (obligations := scope.obligations(rule)) is None:
+        raise _refusal("no pointwise conditions are known for this sampling")
+    return obligations
+
+
+def _rates(rule: Rule, sigma: Mapping[tuple[int, int], Term]) -> list[Obligation]:
+    """That each σ is the one reported."""
+    return [
+        replace(
+            theorem1.linearity_obligations(rule, *pair)[-1],
+            claim=compare(theorem1.switching_rate(rule, *pair), "==", rate),
+        )
+        for pair, rate in sigma.items()
+    ]
+
+
+def _query(obligations: list[Obligation]) -> Encoding:
+    encoding, failures = Encoding(), []
+    for position, obligation in enumerate(obligations, start=1):
+        inside = obligation.domain.condition
+        encoding.commands += ["", _comment(f"Obligation {position}: {obligation.claim}, where {inside}")]
+        failure = f"(and {encoding.holds(inside)} (not {encoding.holds(_without_floors(obligation))}))"
+        encoding.commands.append(f"(define-fun fails.{position} () Bool {failure})")
+        failures.append(f"fails.{position}")
+    encoding.commands.append("")
+    encoding.require(f"(or false {' '.join(failures)})")
+    return encoding
+
+
+def _without_floors(obligation: Obligation) -> Term:
+    """A floor with few steps is spelled out as cases, which the theory does have."""
+
+    def spelled_out(term: Term) -> Term:
+        with suppress(NoCertificate):
+            return normal_form(term, obligation.domain) if term.op == "floor" else term
+        return term
+
+    return rewrite(obligation.claim, spelled_out)
+
+
+def _is_unsatisfiable(encoding: Encoding) -> bool:
+    try:
+        return run_isolated(_try_z3, encoding, seconds=_TRIAL_SECONDS)
+    except TimedOut:
+        return False
+
+
+def _try_z3(encoding: Encoding, deadline: Deadline) -> bool:
+    from symbolic.conditions.solver import solve
+
+    return solve(encoding, deadline) == "unsat"
+
+
+def _comment(text: str) -> str:
+    plain = text.encode("ascii", "backslashreplace").decode()
+    return textwrap.fill(
+        plain, 110, initial_indent="; ", subsequent_indent="; ", max_lines=8, placeholder=" ..."
+    )
