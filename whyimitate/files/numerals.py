@@ -43,7 +43,7 @@ def decimal_marks(cells: Iterable[str]) -> set[str]:
 
 
 def read_numeral(cell: str, what: str, settle: Callable[[str], str | None]) -> Numeral:
-    """`settle` gives the decimal mark of a cell such as 1,234 or 1.234. If it gives none, they are refused."""
+    """`settle` gives the decimal mark of a cell such as 1,234 or 1.234, or None to refuse it."""
     if plain := _PLAIN.fullmatch(cell):
         decimals, units = plain[1] or plain[2] or "", int(cell.replace(",", "").replace(".", ""))
         return Numeral(Fraction(units, 10 ** len(decimals)), _unit(len(decimals) if units else 0))

@@ -12,11 +12,9 @@ from typing import NamedTuple
 
 from symbolic.errors import InputError, Place
 from symbolic.language.reals import Number, total
+from symbolic.model.rounding import rounding_allowance
 from whyimitate.files.numerals import Numeral, decimal_marks, is_numeral, read_numeral
 from whyimitate.files.text import FilePath, read_text
-
-MAX_ROUNDING = Fraction(1, 1000)
-"""How far from 1 a sum of rounded probabilities may be."""
 
 _DELIMITERS = "\t;|, "
 _LINES_SAMPLED = 200
@@ -109,7 +107,7 @@ class Table:
         chances = [chance for chance, _ in numerals]
         if (whole := total(chances)) == 1:
             return chances, False
-        if abs(whole - 1) > min(MAX_ROUNDING, sum((place for _, place in numerals), Fraction(0)) / 2):
+        if abs(whole - 1) > rounding_allowance(place for _, place in numerals):
             hint = "For percentages, write 25% rather than 25." if abs(whole - 100) < 1 else ""
             raise self.error(
                 cells[0][0], f"the probabilities of {whose} sum to {_shown(whole)}, not 1", hint=hint

@@ -30,8 +30,12 @@ class Cells:
     def __len__(self) -> int:
         return len(self.labels)
 
+    def is_settled(self, counts: Integers, size: int) -> bool:
+        """Whether in every run an arm has taken over for good."""
+        return bool((counts[:, self._lasting] == size).any(axis=1).all())
+
     @cached_property
-    def lasting(self) -> Integers:
+    def _lasting(self) -> Integers:
         """The arms that a population never leaves once everybody plays them."""
         alone = [self._choices[np.ix_(own, own)] for own in self.arm_of == np.arange(self.arms)[:, None]]
         return np.flatnonzero([not np.delete(table, arm, axis=2).any() for arm, table in enumerate(alone)])

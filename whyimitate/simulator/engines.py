@@ -59,7 +59,7 @@ class _OnePopulation:
         self._cells, self._size, self._together = cells, population.size, together
 
     def is_over(self, counts: Integers) -> bool:
-        return bool((counts[:, self._cells.lasting] == self._size).any(axis=1).all())
+        return self._cells.is_settled(counts, self._size)
 
     def _revised(self, rng: Generator, own: Integers, other: Integers) -> Integers:
         return self._cells.choose(rng, *self._cells.play(rng, np.array([own, other])))

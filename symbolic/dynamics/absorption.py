@@ -1,0 +1,53 @@
+"""Where a finite Markov chain ends, and how soon.
+
+States are eliminated one by one, with no subtraction (Grassmann, Taksar and Heyman, 1985). So the same
+steps serve rationals and floats, and in floats the tiniest chance keeps its relative accuracy.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping
+from typing import Any, TypeAlias
+
+State: TypeAlias = tuple[int, ...]
+Scalar: TypeAlias = Any
+"""An `fmpq`, an `arf` or a float: one kind throughout a chain."""
+
+Moves: TypeAlias = Callable[[State], Mapping[State, Scalar]]
+"""The positive chances of going from a state to others. That of staying may be left out."""
+
+_ENTRY: State = ()
+
+
+def absorb(moves: Moves, start: State, one: Scalar) -> tuple[dict[State, Scalar], Scalar]:
+    """The chance of ending in each closed class, named by one of its states, and the mean time to it."""
+    rows: dict[State, dict[State, Scalar]] = {_ENTRY: {start: one}}
+    sources: dict[State, set[State]] = defaultdict(set, {start: {_ENTRY}})
+    unseen = [start]
+    while unseen:
+        state = unseen.pop()
+        rows[state] = dict(moves(state))
+        unseen += [target for target in rows[state] if target not in sources]
+        for target in rows[state]:
+            sources[target].add(state)
+
+    steps: dict[State, Scalar] = dict.fromkeys(rows, one) | {_ENTRY: 0 * one}
+    for state in sorted(sources):
+        row = rows.pop(state)
+        row.pop(state, None)
+        if not row:
+            continue
+        leaving = sum(row.values())
+        onward = [(target, chance / leaving) for target, chance in row.items()]
+        stay = steps[state] / leaving
+        earlier = sources.pop(state) & rows.keys()
+        for source in earlier:
+            merged = rows[source]
+            arriving = merged.pop(state)
+            steps[source] += arriving * stay
+            for target, chance in onward:
+                merged[target] = merged.get(target, 0) + arriving * chance
+        for target in row:
+            sources[target] |= earlier
+    return rows[_ENTRY], steps[_ENTRY]

@@ -1,0 +1,236 @@
+"""Each arm's chance of taking over a finite population (Remark 5), from the exact Markov chain."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
+from fractions import Fraction
+from functools import partial
+from typing import TypeAlias
+
+import numpy as np
+from flint import arb, arf, fmpq
+
+from symbolic.dynamics.absorption import Moves, Scalar, State, absorb
+from symbolic.dynamics.mean import Switching, switching_table
+from symbolic.dynamics.rounds import AnyRound, TwoArmRound
+from symbolic.errors import InputError
+from symbolic.language.reals import Number, Real
+from symbolic.model.bandit import Bandit
+from symbolic.model.improvement import Behaviour
+from symbolic.model.one_round import gathered, next_counts, next_states
+from symbolic.model.population import PairSampling, Population, RandomSampling
+
+Figure: TypeAlias = Fraction | Decimal
+"""Exact, or else good to about twelve digits, however small or large."""
+Conversion: TypeAlias = Callable[[Number], Scalar]
+
+MAX_WORK = 60_000_000
+"""Multiplications in Python floats, or their like in time: some ten seconds' worth."""
+MAX_TWO_ARM_SIZE = 300
+SMALLEST_FLOAT_CHANCE = 1e-200
+"""Below this, a chance from floats may have lost terms to underflow."""
+
+_MOST_WORK_IN_WIDE_FLOATS = 10_000_000
+_MOST_WORK_IN_RATIONALS = 3_000_000
+_MOST_STATES_IN_RATIONALS = 101
+_MOST_BITS_SHOWN = 12_000
+_DIGITS = 15
+_NUMPY_SPEEDUP = 50
+_COST_OF_A_FRACTION = 20
+
+
+@dataclass(frozen=True)
+class Fixation:
+    chances: tuple[Figure, ...]
+    """That everybody comes to play each arm for good."""
+    never: Figure
+    """The chance that no arm takes over."""
+    time: Figure | None
+    """The expected rounds until one does, if one surely does."""
+    resolution: float = 0.0
+    """A chance below this counts as 0."""
+
+    @property
+    def logarithms(self) -> tuple[float | None, ...]:
+        """Of the chances, to base 10. None stands for a chance of 0."""
+        return tuple(_log10(chance) if chance else None for chance in self.chances)
+
+
+@dataclass(frozen=True)
+class _Chain:
+    start: State
+    states: int
+    work: int
+    """In the units of `MAX_WORK`, with scalars that are Python objects."""
+    float_work: int
+    moves: Callable[[Conversion], Moves]
+
+
+def fixation(rule: Behaviour, bandit: Bandit, population: Population, *, together: bool = True) -> Fixation:
+    """If not `together`, one individual drawn at random revises in each round."""
+    table, arms = switching_table(rule, bandit), range(len(bandit))
+    lasting = [arm for arm in arms if table[arm][arm][arm] == 1]
+    if not lasting:
+        return Fixation((Fraction(0),) * len(bandit), Fraction(1), None)
+    sampling, size = population.sampling, population.size
+    by_counts = isinstance(sampling, RandomSampling)
+    if size > MAX_WORK or (not by_counts and size > MAX_WORK.bit_length()):
+        raise _too_large(population)
+    chain = (_on_counts if by_counts else _on_placements)(rule, bandit, population, table, together)
+    if chain.work > _MOST_WORK_IN_WIDE_FLOATS and chain.float_work > MAX_WORK:
+        raise _too_large(population)
+
+    taken_over = {
+        arm: tuple(size * (k == arm) for k in arms) if by_counts else (arm,) * size for arm in lasting
+    }
+    scalar = _scalars(rule, bandit, chain)
+    moves = chain.moves(scalar)
+    with np.errstate(under="ignore"):
+        ends, time = absorb(
+            lambda s: {} if s in taken_over.values() else moves(s), chain.start, scalar(Fraction(1))
+        )
+    chances = [ends.pop(taken_over[arm], 0) if arm in lasting else 0 for arm in arms]
+    *shown, never, rounds = _figures([*chances, sum(ends.values()), time])
+    is_sure = not ends and (not isinstance(time, float) or time < 1 / SMALLEST_FLOAT_CHANCE)
+    return Fixation(
+        tuple(shown), never, rounds if is_sure else None, SMALLEST_FLOAT_CHANCE * (scalar is float)
+    )
+
+
+def _too_large(population: Population) -> InputError:
+    return InputError(
+        f"the chain for {population.size:,} individuals on {len(population.counts)} arms, with "
+        f"{population.sampling.name} sampling, is too large to solve",
+        hint="Estimate the chances with whyimitate simulate, or use fewer individuals or payoffs.",
+    )
+
+
+# Chains
+
+
+def _on_counts(
+    rule: Behaviour, bandit: Bandit, population: Population, table: Switching, together: bool
+) -> _Chain:
+    size, arms = population.size, len(bandit)
+    states = math.comb(size + arms - 1, arms - 1)
+    chain = partial(_Chain, population.counts, states)
+    if not together:
+        band = math.comb(size + arms - 2, arms - 2)
+        work = states * (band * band + 12 * arms**3)
+        return chain(work, work, lambda scalar: partial(_one_of_counts, _converted(table, scalar), scalar))
+    solving = states**3 // 3
+    if isinstance(population.sampling, PairSampling):
+        work = solving + states * _enumerated(bandit, size) * math.prod(range(1, min(size, 40), 2))
+
+        def law(counts: State) -> dict[State, Number]:
+            return next_counts(rule, bandit, Population(counts, population.sampling))
+
+        return chain(work, work, partial(_in_scalars, law))
+    work = AnyRound.work(bandit, size)
+    imitating = all(table[arm][arm][arm] == 1 for arm in range(arms))
+    if imitating and arms == 2 and max(map(len, bandit)) == 2 and size <= MAX_TWO_ARM_SIZE:
+        return chain(
+            solving + work,
+            solving,
+            lambda scalar: (
+                TwoArmRound(rule, bandit, size) if scalar is float else AnyRound(rule, bandit, scalar)
+            ),
+        )
+    return chain(solving + work, solving + work // _NUMPY_SPEEDUP, partial(AnyRound, rule, bandit))
+
+
+def _on_placements(
+    rule: Behaviour, bandit: Bandit, population: Population, table: Switching, together: bool
+) -> _Chain:
+    size, arms = population.size, len(bandit)
+    states = arms**size
+
+    def law(seats: State) -> dict[State, Number]:
+        if together:
+            return next_states(rule, bandit, Population.placed(seats, arms, population.sampling))
+        return gathered(
+            ((*seats[:c], arm, *seats[c + 1 :]), sampled * chance / size)
+            for c, own in enumerate(seats)
+            for d, sampled in population.sampling.row(c, size).items()
+            for arm, chance in enumerate(table[own][seats[d]])
+            if chance and arm != own
+        )
+
+    work = states**3 // 3 + states * _enumerated(bandit, size) if together else states**3 // 20
+    return _Chain(population.individuals, states, work, work, partial(_in_scalars, law))
+
+
+def _enumerated(bandit: Bandit, size: int) -> int:
+    """The work of one state's law, taken individual by individual."""
+    payoffs: Fraction = Fraction(sum(map(len, bandit)), len(bandit)) ** min(size, 40)
+    return int(_COST_OF_A_FRACTION * payoffs * (size * size + len(bandit) ** min(size, 40)))
+
+
+def _one_of_counts(
+    table: Sequence[Sequence[Sequence[Scalar]]], scalar: Conversion, counts: State
+) -> dict[State, Scalar]:
+    size, arms, moves = sum(counts), range(len(counts)), {}
+    each = scalar(Fraction(1, size * (size - 1)))
+    for own in filter(counts.__getitem__, arms):
+        for arm in arms:
+            ways = sum(table[own][j][arm] * (counts[j] - (j == own)) for j in arms) if arm != own else 0
+            if ways > 0:
+                moves[tuple(n + (k == arm) - (k == own) for k, n in enumerate(counts))] = (
+                    ways * counts[own] * each
+                )
+    return moves
+
+
+def _in_scalars(law: Callable[[State], dict[State, Number]], scalar: Conversion) -> Moves:
+    return lambda state: {target: value for target, p in law(state).items() if (value := scalar(p)) > 0}
+
+
+def _converted(table: Switching, scalar: Conversion) -> list[list[list[Scalar]]]:
+    return [[list(map(scalar, law)) for law in row] for row in table]
+
+
+# Kinds of number
+
+
+def _scalars(rule: Behaviour, bandit: Bandit, chain: _Chain) -> Conversion:
+    """The most exact kind that the size of the chain allows."""
+    if chain.work > _MOST_WORK_IN_WIDE_FLOATS:
+        return float
+    if chain.work > _MOST_WORK_IN_RATIONALS or chain.states > _MOST_STATES_IN_RATIONALS:
+        return _wide
+    cells = [(arm, x, p) for arm in range(len(bandit)) for x, p in bandit[arm]]
+    laws = [[p, *rule.choice(i, x, j, y, len(bandit))] for i, x, p in cells for j, y, _ in cells]
+    is_plain = all(isinstance(p, Fraction) and p.denominator < 2**64 for law in laws for p in law)
+    return _rational if is_plain else _wide
+
+
+def _rational(value: Number) -> fmpq:
+    assert isinstance(value, Fraction)
+    return fmpq(value.numerator, value.denominator)
+
+
+def _wide(value: Number) -> arf:
+    """A float whose exponent has no limit."""
+    ball = value.ball() if isinstance(value, Real) else arb(_rational(value))
+    return arf(ball.mid().man_exp() if value else 0)
+
+
+def _figures(values: Sequence[Scalar]) -> list[Figure]:
+    """Rationals stay exact unless one is too long to print."""
+    if all(isinstance(v, fmpq | int) and fmpq(v).height_bits() <= _MOST_BITS_SHOWN for v in values):
+        return [Fraction(int(v.numerator), int(v.denominator)) for v in values]
+    balls = [arb(0 if isinstance(v, float) and v < SMALLEST_FLOAT_CHANCE else v) for v in values]
+    return [_decimals().create_decimal(ball.mid().str(_DIGITS, radius=False)) for ball in balls]
+
+
+def _log10(figure: Figure) -> float:
+    if isinstance(figure, Fraction):
+        return math.log10(figure.numerator) - math.log10(figure.denominator)
+    return float(figure.log10(_decimals()))
+
+
+def _decimals() -> Context:
+    return Context(prec=_DIGITS + 2, Emin=MIN_EMIN, Emax=MAX_EMAX, traps=[])

@@ -1,0 +1,95 @@
+"""The mean dynamic (18): the path of an infinite population, and for two arms its rest points."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from fractions import Fraction
+from functools import partial
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from symbolic.language.exact import value_at
+from symbolic.language.reals import Number, sign, tidy
+from symbolic.language.terms import call, name
+from symbolic.model.bandit import Bandit
+from symbolic.model.improvement import Behaviour, switching
+
+Shares: TypeAlias = NDArray[np.float64]
+Step: TypeAlias = Callable[[Shares], Shares]
+Switching: TypeAlias = Sequence[Sequence[Sequence[Number]]]
+"""(2), by own arm, sampled arm and next arm."""
+
+
+class Stability(StrEnum):
+    STABLE = "stable"
+    UNSTABLE = "unstable"
+    NEUTRAL = "neutral"
+
+
+@dataclass(frozen=True)
+class RestPoint:
+    shares: tuple[Number, Number]
+    slope: Number
+    """Of next round's share of arm 1 against this round's."""
+    stability: Stability
+
+
+def switching_table(rule: Behaviour, bandit: Bandit) -> Switching:
+    arms = range(len(bandit))
+    return [[tuple(map(tidy, switching(rule, bandit, own, other))) for other in arms] for own in arms]
+
+
+def mean_step(table: Switching, revising: float = 1.0) -> Step:
+    """(18) in floats, when that share of the population revises in a round."""
+    return partial(_step, np.array(table, dtype=float), revising)
+
+
+def _step(chances: NDArray[np.float64], revising: float, shares: Shares) -> Shares:
+    revised: Shares = shares @ (shares @ chances)
+    revised *= revising / revised.sum()  # (18) squares the total, and so would double its rounding error
+    return revised + (1 - revising) * shares
+
+
+def path(step: Step, start: Sequence[Fraction], rounds: int) -> Iterator[Shares]:
+    """The start, and the shares after each round."""
+    shares, at_rest = np.array(start, dtype=float), False
+    yield shares
+    for _ in range(rounds):
+        if not at_rest:
+            before, shares = shares, step(shares)
+            at_rest = before.tobytes() == shares.tobytes()
+        yield shares
+
+
+def rest_points(table: Switching) -> tuple[RestPoint, ...]:
+    """For two arms, exactly, by the share of arm 1. If there are none, every state is at rest."""
+    # The share p of arm 1 changes by a·p² + b·p + c, which is at least 0 at p = 0 and at most 0 at p = 1.
+    c, mixed = table[1][1][0], table[0][1][0] + table[1][0][0]
+    a, b = tidy(table[0][0][0] - mixed + c), tidy(mixed - 2 * c - 1)
+    roots: list[Number]
+    if not a:
+        roots = [-c / b] if b else []
+    elif not c:
+        roots = [Fraction(0), -b / a]
+    elif table[0][0][0] == 1:
+        roots = [Fraction(1), c / a]
+    else:
+        roots = [(-b - value_at(call("sqrt", name("d")), {"d": b * b - 4 * a * c})) / (2 * a)]
+    inside = sorted({tidy(root) for root in roots if 0 <= root <= 1})
+    slopes = [tidy(1 + b + 2 * a * p) for p in inside]
+    return tuple(
+        RestPoint((p, tidy(1 - p)), slope, _stability(p, slope, sign(a)))
+        for p, slope in zip(inside, slopes, strict=True)
+    )
+
+
+def _stability(point: Number, slope: Number, curvature: int) -> Stability:
+    if slope == 1:  # a double root, which can only be at an end; the curvature pushes in or out
+        return Stability.STABLE if curvature == (1 if point else -1) else Stability.UNSTABLE
+    if slope == -1:  # two rounds take a deviation e to e − 2a²e³, near enough
+        return Stability.STABLE if curvature else Stability.NEUTRAL
+    return Stability.STABLE if abs(slope) < 1 else Stability.UNSTABLE

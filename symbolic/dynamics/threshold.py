@@ -1,0 +1,106 @@
+"""The values of a rule's one free parameter at which selection reverses, on a given bandit and state.
+
+Every sign is exact, so each reversal found is real. The search is a scan, and may miss a narrow stretch.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+from fractions import Fraction
+from functools import cache
+from itertools import groupby, pairwise
+
+from symbolic.errors import InputError
+from symbolic.language.exact import Undefined, holds_at
+from symbolic.language.reals import Unsettled, sign
+from symbolic.language.terms import subterms
+from symbolic.model.bandit import Bandit
+from symbolic.model.improvement import expected_improvement
+from symbolic.model.population import InfinitePopulation, Population
+from symbolic.model.rule import Rule
+
+_DECADES = range(-9, 9)
+_STEPS_IN_A_DECADE = (10, 15, 20, 30, 40, 50, 70)
+_HALVINGS = 44
+_DIGITS = 12
+
+
+class Effect(StrEnum):
+    """On the population's average expected payoff."""
+
+    RISES = "rises"
+    FALLS = "falls"
+    STAYS = "stays"
+    NO_RULE = "no rule"
+    EXCLUDED = "excluded"
+    UNSETTLED = "unsettled"
+
+
+@dataclass(frozen=True)
+class Stretch:
+    """Its ends are right to twelve digits, or are the ends of the scan."""
+
+    low: float
+    high: float
+    effect: Effect
+
+
+def stretches(rule: Rule, bandit: Bandit, state: Population | InfinitePopulation) -> list[Stretch]:
+    """The scanned values, in order, cut where the effect changes."""
+    (parameter,) = rule.parameters
+
+    @cache
+    def effect(value: Fraction) -> Effect:
+        try:
+            if not holds_at(rule.where, {parameter: value}):
+                return Effect.EXCLUDED
+            member = rule.member({parameter: value})
+            bandit.require_within(*member.interval)
+            return (Effect.STAYS, Effect.RISES, Effect.FALLS)[
+                sign(expected_improvement(member, bandit, state))
+            ]
+        except (InputError, Undefined):
+            return Effect.NO_RULE
+        except Unsettled:
+            return Effect.UNSETTLED
+
+    grid = _grid(rule)
+    points = [grid[0], *(point for ends in pairwise(grid) for point in _refined(effect, *ends, _HALVINGS))]
+    runs = [list(run) for _, run in groupby(points, effect)]
+    cuts = [float(grid[0]), *(_between(a[-1], b[0]) for a, b in pairwise(runs)), float(grid[-1])]
+    found = [Stretch(*ends, effect(run[0])) for ends, run in zip(pairwise(cuts), runs, strict=True)]
+    return [stretch for stretch in found if stretch.effect is not Effect.EXCLUDED]
+
+
+def reversals(found: list[Stretch]) -> list[float]:
+    """Where a rise gives way to a fall or a fall to a rise, with no more than a point between them."""
+    wide = [stretch for stretch in found if stretch.low < stretch.high]
+    opposite = {Effect.RISES, Effect.FALLS}
+    return [a.high for a, b in pairwise(wide) if a.high == b.low and {a.effect, b.effect} == opposite]
+
+
+def _grid(rule: Rule) -> list[Fraction]:
+    """Both signs over eighteen decades, with the numbers that the user wrote and a few between those."""
+    sizes = [step * Fraction(10) ** (decade - 1) for decade in _DECADES for step in _STEPS_IN_A_DECADE]
+    bounds = sorted({node.value for node in subterms(rule.where) if node.op == "number"})
+    written = {node.value for node in subterms(rule.formula) if node.op == "number"}
+    between = [low + (high - low) * Fraction(n, 16) for low, high in pairwise(bounds) for n in range(16)]
+    ends = [Fraction(0), Fraction(10) ** _DECADES.stop]
+    return sorted({side * size for size in (*sizes, *bounds, *written, *between, *ends) for side in (-1, 1)})
+
+
+def _refined(
+    effect: Callable[[Fraction], Effect], low: Fraction, high: Fraction, halvings: int
+) -> Iterator[Fraction]:
+    """Points in (low, high], crowding in on each change of effect."""
+    if halvings and effect(low) is not effect(high):
+        yield from _refined(effect, low, (low + high) / 2, halvings - 1)
+        yield from _refined(effect, (low + high) / 2, high, halvings - 1)
+    else:
+        yield high
+
+
+def _between(low: Fraction, high: Fraction) -> float:
+    return 0.0 if low <= 0 <= high else float(f"{float((low + high) / 2):.{_DIGITS}g}")
