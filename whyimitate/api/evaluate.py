@@ -1,0 +1,204 @@
+"""A rule on the user's own bandit and state, exactly."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import product
+from typing import Unpack
+
+from symbolic.dynamics.mean import Switching, switching_table
+from symbolic.dynamics.threshold import Effect, Stretch, reversals, stretches
+from symbolic.errors import InputError
+from symbolic.language.exact import value_at
+from symbolic.language.reading import read_whole
+from symbolic.language.reals import Number, tidy
+from symbolic.model.bandit import Bandit
+from symbolic.model.improvement import expected_improvement, next_shares
+from symbolic.model.population import Population
+from symbolic.model.variance import variance
+from whyimitate.api.setting import (
+    SCHEDULES,
+    Remembered,
+    Setting,
+    SettingOptions,
+    is_together,
+    read_setting,
+    require_modest,
+    settled,
+)
+from whyimitate.api.takeover import Takeover, takeover, takeover_blocks
+from whyimitate.render.document import Block, Document, Inline, Prose, Table, Text, quantity
+from whyimitate.render.result import Result
+from whyimitate.simulator.crosscheck import CrossCheck, cross_check
+
+MAX_SCANNED_CHOICES = 1_000
+"""Payoffs × payoffs × arms when a parameter is free, since the rule is then evaluated hundreds of times."""
+
+_MOST_CROSS_CHECKED = 1_000_000
+_EFFECTS = {
+    Effect.RISES: "positive",
+    Effect.FALLS: "negative",
+    Effect.STAYS: "zero",
+    Effect.NO_RULE: "none: the formula is no rule on this bandit",
+    Effect.UNSETTLED: "too near zero to tell",
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class WithMeanPayoffs(Takeover):
+    """The same rule fed each arm's mean, as other packages do, in place of a realized payoff."""
+
+    expected_improvement: Number
+
+
+@dataclass(frozen=True, kw_only=True)
+class Evaluation(Takeover, Setting, Result):
+    """With a free parameter there are `thresholds` and `stretches` in place of the figures."""
+
+    kind = "evaluate"
+
+    schedule: str
+    """It bears on fixation alone: the one-round figures are for everyone revising together."""
+    expected_improvement: Number | None = None
+    variance: Number | None = None
+    """Of next round's average expected payoff, in a finite population."""
+    switching: Switching | None = None
+    next_shares: tuple[Number, ...] | None = None
+    favoured: int | None = None
+    """The arm, from 1, whose share is expected to grow the most, if there is one such."""
+    simulation: CrossCheck | None = None
+    with_mean_payoffs: WithMeanPayoffs | None = None
+    thresholds: Sequence[float] | None = None
+    stretches: Sequence[Stretch] | None = None
+
+    def document(self) -> Document:
+        blocks = [*self.setting_blocks(), *self._round()]
+        if self.solved:
+            by_means = self.with_mean_payoffs.solved if self.with_mean_payoffs else None
+            blocks += [Prose(f"In the long run. {SCHEDULES[self.schedule]}")]
+            blocks += takeover_blocks(self.arm_names, self.solved, by_means)
+        return Document("A rule on a bandit", blocks)
+
+    def table(self) -> Table | None:
+        return next(block for block in reversed(self.document().blocks) if isinstance(block, Table))
+
+    def _round(self) -> list[Block]:
+        if self.switching is None or self.next_shares is None or self.expected_improvement is None:
+            return self._scan()
+        names = self.arm_names
+        moves: list[list[Text]] = [
+            [names[i], names[j], names[k], quantity(self.switching[i][j][k])]
+            for i, j, k in product(range(len(names)), repeat=3)
+            if k != i and (k == j or self.switching[i][j][k])
+        ]
+        shares: list[list[Text]] = [
+            [name, quantity(now), quantity(then)]
+            for name, now, then in zip(names, self.state.shares, self.next_shares, strict=True)
+        ]
+        figures: list[Inline] = ["Expected improvement is ", quantity(self.expected_improvement)]
+        figures.append(f" in a round in which everyone revises together. {self._favour()}")
+        blocks: list[Block] = [
+            Table(["plays", "samples", "moves to", "with chance"], moves),
+            Table(["arm", "share", "expected next round"], shares),
+            Prose(*figures),
+        ]
+        if self.variance is not None:
+            blocks.append(
+                Prose("Next round's average expected payoff has variance ", quantity(self.variance), ".")
+            )
+        if self.simulation:
+            blocks.append(Prose(str(self.simulation)))
+        if self.with_mean_payoffs:
+            by_means = quantity(self.with_mean_payoffs.expected_improvement)
+            blocks.append(
+                Prose("If the rule saw mean payoffs, expected improvement would be ", by_means, ".")
+            )
+        return blocks
+
+    def _favour(self) -> str:
+        if self.favoured is None:
+            return "No one arm is favoured."
+        mean, means = self.arms.means[self.favoured - 1], self.arms.means
+        rank = "which has the highest mean" if mean == max(means) else "although another has a higher mean"
+        return f"Arm {self.arm_names[self.favoured - 1]} is favoured, {rank}."
+
+    def _scan(self) -> list[Block]:
+        (parameter,) = self.rule.parameters
+        points = ", ".join(f"{value:.5g}" for value in self.thresholds or ())
+        rows = [[f"{s.low:.10g}", f"{s.high:.10g}", _EFFECTS[s.effect]] for s in self.stretches or ()]
+        return [
+            Prose(f"Selection reverses at {parameter} = {points}." if points else "No reversal was found."),
+            Table([f"{parameter} from", "to", "expected improvement"], rows),
+            Prose("The values were scanned. Each sign is exact, but a narrow stretch could be missed."),
+        ]
+
+
+def evaluate(
+    rule: object,
+    arms: object = None,
+    counts: object = None,
+    *,
+    fixation: bool = False,
+    schedule: str = "together",
+    compare_means: bool = False,
+    seed: int = 0,
+    **options: Unpack[SettingOptions],
+) -> Evaluation:
+    """Switching probabilities, expected improvement and its variance, and on request who takes over.
+
+    If the rule has one free parameter, this finds instead the values at which selection reverses.
+    """
+    together, seed = is_together(schedule), read_whole(seed, "seed")
+    with settled():
+        setting = read_setting(rule, arms, counts, options)
+        if len(setting.rule.parameters) == 1 and not (fixation or compare_means):
+            return _scanned(setting, schedule)
+        bandit, state = setting.arms, setting.state
+        behaviour = Remembered(setting.rule, bandit)
+
+        def long_run(on: Bandit) -> Takeover:
+            if not fixation:
+                return Takeover()
+            from symbolic.dynamics import fixation as chains
+
+            return takeover(
+                chains.fixation(behaviour, on, setting.population("--fixation"), together=together)
+            )
+
+        ending, by_means = long_run(bandit), None
+        if compare_means:
+            sure = Bandit(bandit.means)
+            gain = expected_improvement(behaviour, sure, state)
+            by_means = WithMeanPayoffs(**vars(long_run(sure)), expected_improvement=gain)
+        improvement = expected_improvement(behaviour, bandit, state)
+        shares = tuple(map(tidy, next_shares(behaviour, bandit, state)))
+        too_many = isinstance(state, Population) and state.size > _MOST_CROSS_CHECKED
+        return Evaluation(
+            **vars(setting),
+            **vars(ending),
+            schedule=schedule,
+            expected_improvement=improvement,
+            variance=variance(behaviour, bandit, state) if isinstance(state, Population) else None,
+            switching=switching_table(behaviour, bandit),
+            next_shares=shares,
+            favoured=_favoured([then - now for now, then in zip(state.shares, shares, strict=True)]),
+            simulation=None if too_many else cross_check(behaviour, bandit, state, improvement, seed),
+            with_mean_payoffs=by_means,
+        )
+
+
+def _favoured(gains: Sequence[Number]) -> int | None:
+    most = max(gains)
+    return gains.index(most) + 1 if gains.count(most) == 1 else None
+
+
+def _scanned(setting: Setting, schedule: str) -> Evaluation:
+    rule = setting.rule
+    require_modest(setting.arms, MAX_SCANNED_CHOICES)
+    if not (rule.low.names or rule.high.names):
+        setting.arms.require_within(value_at(rule.low, {}), value_at(rule.high, {}))
+    found = stretches(rule, setting.arms, setting.state)
+    if not found:
+        raise InputError(f"no value of {rule.parameters[0]} was found that meets {rule.where}")
+    return Evaluation(**vars(setting), schedule=schedule, thresholds=reversals(found), stretches=found)

@@ -1,0 +1,180 @@
+"""What evaluate, simulate and dynamic share: a rule, the user's own bandit, and a population on it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cache
+
+from symbolic.errors import InputError
+from symbolic.language.reals import Number, Unsettled
+from symbolic.model.bandit import Bandit
+from symbolic.model.population import InfinitePopulation, MatrixSampling, Population
+from symbolic.model.rule import Rule, RuleOptions
+from whyimitate.files.bandits import NamedBandit, read_bandit
+from whyimitate.files.networks import Network, read_network
+from whyimitate.files.placements import read_placement
+from whyimitate.render.bandits import bandit_table, rule_blocks
+from whyimitate.render.document import Block, Prose, Table
+from whyimitate.render.result import UNSAVED
+
+MAX_CHOICES = 500_000
+"""Payoffs × payoffs × arms, over the whole bandit: the values of the rule that are computed exactly."""
+
+SCHEDULES = {
+    "together": "Everyone revises together in each round.",
+    "one-at-a-time": "They revise one at a time: a round is one revision, by an individual drawn at random.",
+}
+_SAMPLINGS = {
+    "random": "Each samples one of the others at random.",
+    "pairs": "They sample each other in pairs, drawn afresh in each round.",
+    "circle": "They sit in a circle, arm by arm, and each samples one of her two neighbours.",
+    "matrix": "",
+}
+_MOST_PAYOFFS_SHOWN = 12
+
+
+class SettingOptions(RuleOptions, total=False):
+    """Keyword arguments beside those of `Rule`. A graph is a path, a NetworkX graph or a sampling matrix."""
+
+    bandit: object
+    shares: object
+    sampling: object
+    graph: object
+    placement: object
+    directed: bool
+    undirected: bool
+
+
+class Remembered:
+    """A rule that works out each of its values once, however many computations ask for it."""
+
+    def __init__(self, rule: Rule, bandit: Bandit) -> None:
+        rule.require_single()
+        rule.require_actions(len(bandit))
+        bandit.require_within(*rule.interval)
+        require_modest(bandit, MAX_CHOICES)
+        self._choice = cache(rule.choice)
+
+    def choice(self, own: int, x: Number, other: int, y: Number, actions: int) -> Sequence[Number]:
+        return self._choice(own, x, other, y, actions)
+
+
+def require_modest(bandit: Bandit, limit: int) -> None:
+    payoffs = sum(map(len, bandit))
+    if payoffs * payoffs * len(bandit) > limit:
+        raise InputError(
+            f"{payoffs:,} payoffs on {len(bandit)} arms are past the limit of {limit:,} for payoffs² × arms",
+            hint="Round the payoffs, so that fewer are distinct.",
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Setting:
+    """The inputs, as a result saves them. Arms count from 1 in `placement`."""
+
+    rule: Rule
+    arms: Bandit
+    arm_names: tuple[str, ...]
+    counts: tuple[int, ...] | None
+    shares: tuple[Fraction, ...] | None
+    sampling: str | None
+    graph: Mapping[str, Mapping[str, Fraction]] | None = field(repr=False)
+    """The chance that each node samples each other."""
+    placement: Mapping[str, int] | None = field(repr=False)
+    readings: tuple[str, ...]
+    """How each file was read."""
+    state: Population | InfinitePopulation = field(metadata=UNSAVED, repr=False)
+
+    def setting_blocks(self, schedule: str | None = None) -> list[Block]:
+        whole = bandit_table(self.arms, self.arm_names)
+        rows = [
+            [name, pays if len(arm) <= _MOST_PAYOFFS_SHOWN else f"one of {len(arm)} payoffs", mean]
+            for (name, pays, mean), arm in zip(whole.rows, self.arms, strict=True)
+        ]
+        table = Table(whole.header, rows)
+        if isinstance(self.state, Population):
+            who = f"There are {self.state.size:,} individuals. {_SAMPLINGS[self.state.sampling.name]}"
+        else:
+            who = "The population is infinite."
+        sentences = [who.strip(), SCHEDULES[schedule]] if schedule else [who.strip()]
+        return [*rule_blocks(self.rule), table, *map(Prose, self.readings), Prose(" ".join(sentences))]
+
+    def population(self, purpose: str) -> Population:
+        if not isinstance(self.state, Population):
+            raise InputError(f"{purpose} needs a finite population", hint="Give --counts, not --shares.")
+        return self.state
+
+
+def read_setting(rule: object, arms: object, counts: object, options: SettingOptions) -> Setting:
+    rest = options.copy()
+    named = read_bandit(arms, rest.pop("bandit", None))
+    shares, sampling = rest.pop("shares", None), rest.pop("sampling", None)
+    graph, placement = rest.pop("graph", None), rest.pop("placement", None)
+    directed, undirected = rest.pop("directed", False), rest.pop("undirected", False)
+    parsed = Rule.read(rule, **rest)  # type: ignore[misc]  # only the rule's options are left
+    parsed.require_actions(len(named.bandit))
+
+    if graph is None and (placement is not None or directed or undirected):
+        raise InputError("--placement, --directed and --undirected need a --graph")
+    if sampling is not None and (graph is not None or shares is not None):
+        raise InputError(f"--sampling does not go with --{'shares' if graph is None else 'graph'}")
+    if sum(given is not None for given in (counts, shares, placement)) != 1 or (graph is None) != (
+        placement is None
+    ):
+        raise InputError(
+            "the population's state must be given in just one way",
+            hint="Give --counts, or --shares for an infinite population, or --graph with --placement.",
+        )
+    network = None if graph is None else read_network(graph, directed=directed, undirected=undirected)
+    state: Population | InfinitePopulation
+    if network:
+        state = Population.placed(
+            read_placement(placement, network.nodes, named.names), len(named.bandit), network.sampling
+        )
+    elif shares is not None:
+        state = InfinitePopulation.read(shares, len(named.bandit))
+    else:
+        state = Population.read(counts, len(named.bandit), "random" if sampling is None else sampling)
+        network = read_network(state.sampling) if isinstance(state.sampling, MatrixSampling) else None
+    return setting_of(parsed, named, state, network)
+
+
+def setting_of(
+    rule: Rule, named: NamedBandit, state: Population | InfinitePopulation, network: Network | None = None
+) -> Setting:
+    graph = placement = None
+    if network and isinstance(state, Population):
+        nodes, rows = network.nodes, network.sampling.rows
+        graph = {node: {nodes[d]: p for d, p in row.items()} for node, row in zip(nodes, rows, strict=True)}
+        placement = {node: arm + 1 for node, arm in zip(nodes, state.individuals, strict=True)}
+    return Setting(
+        rule=rule,
+        arms=named.bandit,
+        arm_names=named.names,
+        counts=state.counts if isinstance(state, Population) else None,
+        shares=None if isinstance(state, Population) else state.shares,
+        sampling=state.sampling.name if isinstance(state, Population) else None,
+        graph=graph,
+        placement=placement,
+        readings=tuple(filter(None, [named.reading, network.reading if network else ""])),
+        state=state,
+    )
+
+
+def is_together(schedule: str) -> bool:
+    if schedule not in SCHEDULES:
+        raise InputError(f"schedule must be {' or '.join(SCHEDULES)}, not {schedule!r}")
+    return schedule == "together"
+
+
+@contextmanager
+def settled() -> Iterator[None]:
+    """These commands compute rather than judge, so they have no `undecided` to fall back on."""
+    try:
+        yield
+    except Unsettled as error:
+        hint = "Write the numbers as decimals or fractions, or make the parameters less extreme."
+        raise InputError(f"this cannot be worked out exactly: {error}", hint=hint) from None

@@ -1,0 +1,124 @@
+"""Many runs of the paper's process."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Unpack
+
+import numpy as np
+
+from symbolic.dynamics.mean import Step, mean_step, switching_table
+from symbolic.language.reading import read_whole
+from symbolic.model.bandit import Bandit
+from whyimitate.api.experiment import MAX_ROUNDS, MAX_RUNS, Experiment, last_shares, read_limited
+from whyimitate.api.setting import Remembered, Setting, SettingOptions, is_together, read_setting, settled
+from whyimitate.render.document import Block, Document, Prose, Table
+from whyimitate.render.result import UNSAVED, Result
+from whyimitate.simulator.cells import Cells
+from whyimitate.simulator.draws import Integers
+from whyimitate.simulator.engines import engine_for
+from whyimitate.simulator.estimate import Estimate
+
+_LARGEST_PAYOFF_SHOWN = 10**300
+
+
+@dataclass(frozen=True, kw_only=True)
+class Outcome:
+    final_counts: list[list[int]] = field(repr=False)
+    """One list for each run."""
+    final_shares: list[Estimate]
+    """Each arm's, averaged over the runs."""
+    mean_dynamic: list[float]
+    """The shares that (18) gives after as many revisions for each individual."""
+    trajectories: Integers | None = field(default=None, repr=False, compare=False)
+    """Counts by run, round (0 is the start) and arm, if they were asked for."""
+    experiment: Experiment = field(metadata=UNSAVED, repr=False, compare=False)
+    step: Step = field(metadata=UNSAVED, repr=False, compare=False)
+
+    def outcome_blocks(self, bandit: Bandit) -> list[Block]:
+        final, experiment = np.array(self.final_counts), self.experiment
+        columns = experiment.shares, self.final_shares, self.mean_dynamic, experiment.takeovers(final)
+        rows = [
+            [name, f"{float(start):.6g}", str(end), f"{mean:.6g}", won]
+            for name, start, end, mean, won in zip(experiment.names, *columns, strict=True)
+        ]
+        blocks: list[Block] = [
+            Table(["", "first share", "last share", "mean dynamic", "ends with everyone"], rows)
+        ]
+        if max(map(abs, bandit.means)) < _LARGEST_PAYOFF_SHOWN:
+            change = Estimate.of((final - experiment.start) / experiment.size @ np.array(bandit.means, float))
+            blocks.append(Prose(f"The average expected payoff changed by {change}."))
+        return blocks
+
+
+@dataclass(frozen=True, kw_only=True)
+class Simulation(Outcome, Setting, Result):
+    kind = "simulate"
+
+    schedule: str
+    rounds: int
+    runs: int
+    seed: int
+    with_mean_payoffs: Outcome | None = None
+    """The same rule fed each arm's mean, as other packages do, in place of a realized payoff."""
+
+    def document(self) -> Document:
+        blocks = [
+            *self.setting_blocks(self.schedule),
+            self.experiment.summary(),
+            *self.outcome_blocks(self.arms),
+        ]
+        if self.with_mean_payoffs:
+            blocks.append(Prose("If the rule saw mean payoffs in place of realized ones:"))
+            blocks += self.with_mean_payoffs.outcome_blocks(self.arms)
+        shown = [0] if len(self.arms) == 2 else range(len(self.arms))
+        return Document("Simulation", [*blocks, self.experiment.figure(self.step, list(shown))])
+
+    def table(self) -> Table:
+        return self.experiment.table()
+
+
+def simulate(
+    rule: object,
+    arms: object = None,
+    counts: object = None,
+    *,
+    rounds: int = 100,
+    runs: int = 100,
+    schedule: str = "together",
+    compare_means: bool = False,
+    trajectories: bool = False,
+    seed: int = 0,
+    **options: Unpack[SettingOptions],
+) -> Simulation:
+    """Play the process out. Each individual gets one payoff in a round, which all who sample her see."""
+    together, seed = is_together(schedule), read_whole(seed, "seed")
+    rounds, runs = read_limited(rounds, "rounds", 0, MAX_ROUNDS), read_limited(runs, "runs", 1, MAX_RUNS)
+    with settled():
+        setting = read_setting(rule, arms, counts, options)
+        population, behaviour = setting.population("a simulation"), Remembered(setting.rule, setting.arms)
+        names = [f"arm {name}" for name in setting.arm_names]
+
+        def outcome(bandit: Bandit) -> Outcome:
+            engine = engine_for(Cells(behaviour, bandit), population, together)
+            experiment = Experiment(engine, names, population.counts, population.size, rounds, runs, seed)
+            step = mean_step(switching_table(behaviour, bandit), 1 if together else 1 / population.size)
+            played = experiment.play(trajectories)
+            return Outcome(
+                final_counts=played.final.tolist(),
+                final_shares=experiment.mean_shares(played.final),
+                mean_dynamic=last_shares(step, population.shares, rounds),
+                trajectories=played.trajectories,
+                experiment=experiment,
+                step=step,
+            )
+
+        return Simulation(
+            **vars(setting),
+            **vars(outcome(setting.arms)),
+            schedule=schedule,
+            rounds=rounds,
+            runs=runs,
+            seed=seed,
+            with_mean_payoffs=outcome(Bandit(setting.arms.means)) if compare_means else None,
+        )

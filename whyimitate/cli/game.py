@@ -1,0 +1,38 @@
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import click
+
+import whyimitate
+from whyimitate.cli.options import FILE, TAKES_FORMULA, prints_result, rule_options, seed_option
+from whyimitate.cli.process_options import run_options
+
+if TYPE_CHECKING:
+    from whyimitate.render.result import Result
+
+
+@click.command("game", context_settings=TAKES_FORMULA)
+@click.argument("rule")
+@click.option(
+    "--first", type=FILE, required=True, help="The first population's payoffs, a row for each of its actions."
+)
+@click.option(
+    "--second", type=FILE, required=True, help="The second population's payoffs, laid out as the first's."
+)
+@click.option("--counts", required=True, metavar="3,7", help="How many of the first play each action.")
+@click.option("--second-counts", required=True, metavar="5,5", help="How many of the second do.")
+@click.option("--second-rule", metavar="RULE", help="The second population's rule. [default: the first's]")
+@click.option(
+    "--second-payoffs", metavar="LO..HI", help="The second population's interval. [default: the first's]"
+)
+@run_options
+@rule_options
+@seed_option
+@prints_result
+def command(rule: str, **options: Any) -> Result:
+    """Simulate two populations that are matched to play a game.
+
+    An entry of a payoff table is a number, or a lottery such as "0:3/5, 1:2/5".
+    """
+    return whyimitate.game(rule, **options)

@@ -1,0 +1,25 @@
+"""The options that describe a process over many rounds."""
+
+from __future__ import annotations
+
+import click
+
+from whyimitate.cli.options import combined
+
+schedule_option = click.option(
+    "--schedule",
+    type=click.Choice(["together", "one-at-a-time"]),
+    help="Who revises in a round. [default: together]",
+)
+shares_option = click.option(
+    "--shares", metavar="1/4,3/4", help="Each arm's share of an infinite population."
+)
+compare_means_option = click.option(
+    "--compare-means", is_flag=True, help="Also show what happens if the rule sees mean payoffs."
+)
+rounds_option = click.option("--rounds", metavar="T", help="[default: 100]")
+run_options = combined(
+    rounds_option,
+    click.option("--runs", metavar="R", help="[default: 100]"),
+    click.option("--trajectories", is_flag=True, help="Put every round's counts in the JSON."),
+)

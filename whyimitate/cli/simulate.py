@@ -1,0 +1,40 @@
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import click
+
+import whyimitate
+from whyimitate.cli.graph_options import graph_options, placement_option
+from whyimitate.cli.options import (
+    TAKES_FORMULA,
+    bandit_options,
+    population_options,
+    prints_result,
+    rule_options,
+    seed_option,
+)
+from whyimitate.cli.process_options import compare_means_option, run_options, schedule_option
+
+if TYPE_CHECKING:
+    from whyimitate.render.result import Result
+
+
+@click.command("simulate", context_settings=TAKES_FORMULA)
+@click.argument("rule")
+@bandit_options
+@population_options
+@graph_options
+@placement_option
+@run_options
+@schedule_option
+@compare_means_option
+@rule_options
+@seed_option
+@prints_result
+def command(rule: str, **options: Any) -> Result:
+    """Simulate a population that follows a rule.
+
+    With --output, a .csv file gets the trajectories, and a .png or .svg file a plot of them.
+    """
+    return whyimitate.simulate(rule, **options)
