@@ -1,0 +1,1 @@
+"""The Bayesian side: arms with states, their Gittins indices, and the joint dynamic programme."""

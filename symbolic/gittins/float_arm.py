@@ -1,0 +1,77 @@
+"""Reading an arm into arrays of floats. A row that looks wrong goes to the exact reader, which says why."""
+
+from __future__ import annotations
+
+import contextlib
+import math
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from symbolic.errors import InputError
+from symbolic.gittins.arm import Entry, read_reward, read_row
+from symbolic.model.rounding import rounding_allowance
+
+Floats: TypeAlias = NDArray[np.float64]
+
+_NEGLIGIBLE = 1e-14
+"""A row that sums this near 1 is taken as it is."""
+
+
+def read_floats(
+    states: tuple[str, ...], rows: Sequence[Sequence[object]], rewards: Sequence[object]
+) -> tuple[Floats, Floats, tuple[str, ...]]:
+    """Copies of the transitions and the rewards, and the states whose rows were rescaled."""
+    paid = _floats(rewards, 1)
+    if not all(map(math.isfinite, paid.tolist())):
+        paid = _from_exact(list(map(read_reward, states, rewards)))
+    transitions = _floats(rows, 2) if _is_numeric(rows) else np.array([_floats(row, 1) for row in rows])
+    errors = np.abs(transitions.sum(axis=1) - 1)
+    if errors.max() <= _NEGLIGIBLE and transitions.min() >= 0:
+        return transitions, paid, ()
+    rescaled = []
+    for state in np.flatnonzero(~((errors <= _NEGLIGIBLE) & (transitions.min(axis=1) >= 0))).tolist():
+        row, changed = transitions[state], True
+        if row.min() >= 0 and _is_rounding(errors[state], row, getattr(rows[state], "dtype", row.dtype)):
+            row /= row.sum()
+        else:
+            exact, changed = read_row(states[state], rows[state], states)
+            row[:] = _from_exact(exact)
+        rescaled += [states[state]] * changed
+    return transitions, paid, tuple(rescaled)
+
+
+def _is_numeric(values: object) -> bool:
+    return isinstance(values, np.ndarray) and values.dtype.kind in "biuf"
+
+
+def _floats(values: Sequence[object], dimensions: int) -> Floats:
+    """NaN stands for whatever needs a closer look."""
+    if _is_numeric(values) or all(isinstance(value, float | int | Fraction) for value in values):
+        with contextlib.suppress(OverflowError):
+            if (array := np.array(values, dtype=float, order="C")).ndim == dimensions:
+                return array
+    return np.full(len(values), math.nan)
+
+
+def _from_exact(entries: Sequence[Entry]) -> Floats:
+    if named := [entry for entry in entries if not isinstance(entry, Fraction)]:
+        raise InputError(f"floats cannot hold {named[0]}, which has a name in it", named[0].place)
+    try:
+        return np.array(entries, dtype=float)
+    except OverflowError:
+        raise InputError("a reward is too large for a float") from None
+
+
+def _is_rounding(error: float, row: Floats, given_as: object) -> bool:
+    """Whether the error is that of the floats themselves, or of rounding the entries to a few decimals."""
+    precision = np.finfo(np.float32 if given_as == np.float32 else np.float64).eps
+    if not error < 1 or error <= math.sqrt(precision) / 10:
+        return error < 1
+    entries = int(np.count_nonzero(row))
+    decimals = math.floor(math.log10(entries / (2 * error)))
+    allowance = rounding_allowance([entries / Fraction(10) ** decimals])
+    return decimals > 0 and error <= allowance and np.array_equal(row.round(decimals), row)

@@ -1,0 +1,105 @@
+"""Gittins indices of a finite arm in floating point.
+
+This is the elimination of `elimination.py`, seen as an LU factorisation whose pivot is the state with the
+largest ratio of reward to time. Each row of the table holds δP, then the chance of being stopped by the
+discount, which is (1 − δ) times the time, then the reward. A pivot 1 − δP[s, s] is found as the sum of the
+other chances in its row (Grassmann, Taksar and Heyman), so no chance is ever subtracted from another, and
+the indices keep their accuracy however near 1 the discount is.
+"""
+
+from __future__ import annotations
+
+import math
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.linalg.blas import daxpy, ddot, dgemm, dgemv, dger
+
+from symbolic.gittins.float_arm import Floats
+
+Positions: TypeAlias = NDArray[np.intp]
+
+_FITS_IN_CACHE = 160
+"""Up to this many states, it is quickest to update the whole table at each step."""
+_WORTH_COPYING = 0.85
+_STOPPED, _REWARD = -2, -1
+
+
+def float_indices(transitions: Floats, rewards: Floats, impatience: float) -> Floats:
+    """The flow index of each state. `impatience` is 1 − δ, which a float δ near 1 would give only roughly."""
+    size = len(rewards)
+    _, magnitude = math.frexp(max(map(abs, rewards.tolist())))
+    table = np.empty((size, size + 2))
+    np.multiply(transitions, 1 - impatience, out=table[:, :size])
+    table[:, _STOPPED] = impatience
+    table[:, _REWARD] = np.ldexp(rewards, -magnitude) * impatience  # scaled exactly, so nothing overflows
+    indices = np.empty(size)
+    states = np.arange(size)
+    while len(states) > _FITS_IN_CACHE:
+        # BLAS wants whole rows, so the columns of eliminated states stay until it pays to copy the rest.
+        columns = np.arange(len(states))
+        enough = max(_FITS_IN_CACHE, _WORTH_COPYING * len(states))
+        while len(columns) > enough:
+            table, columns = _eliminate_block(table, columns, states, indices)
+        table = table.take(np.append(columns, (_STOPPED, _REWARD)), axis=1, mode="wrap")
+        states = states[columns]
+    indices[states] = _eliminate_all(table)
+    return np.ldexp(indices, magnitude)
+
+
+def _eliminate_all(table: Floats) -> list[float]:
+    size = len(table)
+    columns = table.T
+    stopped, reward = columns[_STOPPED], columns[_REWARD]
+    counted = np.ones(size + 2)
+    counted[_REWARD] = 0
+    indices = [0.0] * size
+    for _ in range(size):
+        ratios = reward / stopped
+        best = int(ratios.argmax())
+        indices[best] = ratios.item(best)
+        row = table[best]
+        counted[best] = row[best] = 0  # the row now takes no part in its own update
+        dger(1 / ddot(row, counted), row, columns[best], 1, 1, columns, 1, 1, 1)  # in place
+        row[_REWARD] = -math.inf
+    return indices
+
+
+def _eliminate_block(
+    table: Floats, columns: Positions, states: Positions, indices: Floats
+) -> tuple[Floats, Positions]:
+    """Fill in the next block of `indices`, and return the rows that remain, with their columns.
+
+    Row i is the state `states[columns[i]]`. The choice of a pivot needs only the last two columns, so the
+    other updates wait, as the factors `entering` and `leaving`, for one matrix product.
+    """
+    size, width = table.shape
+    block = 16 * round(math.sqrt(size) / 12)
+    entering, leaving = np.empty((block, size)), np.empty((block, width))
+    stopped, reward = table[:, _STOPPED].copy(), table[:, _REWARD].copy()
+    counted = np.zeros(width)
+    counted[columns] = counted[_STOPPED] = 1
+    for step in range(block):
+        ratios = reward / stopped
+        best = int(ratios.argmax())
+        own = columns.item(best)
+        indices[states[own]] = ratios[best]
+        column, row = entering[step], leaving[step]
+        column[:], row[:] = table[:, own], table[best]
+        if step:
+            dgemv(1, entering[:step].T, leaving[:step, own], 1, column, overwrite_y=1)
+            dgemv(1, leaving[:step].T, entering[:step, best], 1, row, overwrite_y=1)
+        counted[own] = 0
+        row *= 1 / ddot(row, counted)
+        daxpy(column, stopped, size, row[_STOPPED])
+        daxpy(column, reward, size, row[_REWARD])
+        reward[best] = -math.inf
+
+    # The last rows take the places of those that went, so that few entries move.
+    left, remains = size - block, counted[columns] > 0
+    holes, fillers = np.flatnonzero(~remains[:left]), left + np.flatnonzero(remains[left:])
+    for by_row in (table, columns, entering.T):
+        by_row[holes] = by_row[fillers]
+    dgemm(1, leaving.T, entering[:, :left].T, 1, table[:left].T, trans_b=1, overwrite_c=1)
+    return table[:left], columns[:left]

@@ -1,0 +1,46 @@
+"""Closed forms as data: one case for each order of the states. Reading them needs neither SymPy nor Z3."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from symbolic.errors import InputError
+from symbolic.language.terms import ZERO, Term, any_of, call
+
+MAX_SYMBOLIC_STATES = 12
+
+
+@dataclass(frozen=True)
+class Case:
+    """Wherever `condition` holds, these are the flow indices. Cases that overlap agree where they do."""
+
+    condition: Term
+    order: tuple[str, ...]
+    """The states from the highest index down."""
+    indices: tuple[Term, ...]
+
+
+def by_cases(cases: Sequence[Case], state: int) -> Term:
+    """The state's index as one formula, for cases that are complete."""
+    conditions: dict[Term, list[Term]] = {}
+    for case in cases:
+        conditions.setdefault(case.indices[state], []).append(case.condition)
+    *special, formula = sorted(conditions, key=lambda index: len(conditions[index]))
+    for index in reversed(special):
+        formula = call("if", any_of(conditions[index]), index, formula)
+    return formula
+
+
+def retirement_formula(index: Term, discount: Term) -> Term:
+    """index/(1 − δ), case by case and as a single quotient."""
+    if index.op == "if":
+        return call("if", index.args[0], *(retirement_formula(branch, discount) for branch in index.args[1:]))
+    if index.op == "div":
+        return index.args[0] / ((1 - discount) * index.args[1])
+    return ZERO if index == ZERO else index / (1 - discount)
+
+
+def check_symbolic_size(states: int) -> None:
+    if states > MAX_SYMBOLIC_STATES:
+        raise InputError(f"{states} states are past the limit of {MAX_SYMBOLIC_STATES} for closed forms")

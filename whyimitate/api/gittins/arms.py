@@ -1,0 +1,106 @@
+"""The finite arms of a bandit, from tables, sequences of rewards, boxes or matrices."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from os import PathLike
+
+from symbolic.errors import InputError
+from symbolic.gittins.arm import Chain, MarkovArm, box_arm, numeric, read_chain, read_shape, sequence_arm
+from symbolic.gittins.elimination import check_exact_size
+from symbolic.gittins.programme import check_arm_count
+from symbolic.language.reading import read_fraction, read_list
+from whyimitate.api.gittins.wording import in_turn, listed
+
+_TABLE_ENDINGS = (".csv", ".tsv", ".txt")
+
+
+@dataclass(frozen=True)
+class DescribedArms:
+    arms: tuple[MarkovArm, ...]
+    descriptions: tuple[str, ...]
+    """What each arm is, and whether any of its rows were rescaled."""
+
+
+def read_arms(arms: object, sequences: object, boxes: object) -> DescribedArms:
+    """In that order. Each of `arms` is a table's path, (transitions, rewards) or a sequence of rewards."""
+    if isinstance(arms, str | PathLike | Mapping):
+        arms = [arms]
+    given = [
+        *((_any_arm, arm) for arm in read_list(arms, "the arms")),
+        *((_sequence, rewards) for rewards in read_list(sequences, "the sequences")),
+        *((_box, box) for box in read_list(boxes, "the boxes")),
+    ]
+    if not given:
+        raise InputError("there are no arms", hint="Give tables, or --sequence 2,0 or --box 1/2,4 for each.")
+    check_arm_count(len(given))
+    read = []
+    for number, (reader, value) in enumerate(given, start=1):
+        try:
+            read.append(reader(value))
+        except InputError as error:
+            raise InputError(f"arm {number}: {error.cause}", error.place, error.hint) from None
+    return DescribedArms(tuple(arm for arm, _ in read), tuple(words for _, words in read))
+
+
+def read_pair(value: object, what: str, parts: tuple[str, str]) -> tuple[Fraction, Fraction]:
+    items = read_list(value, what)
+    if len(items) != 2:
+        raise InputError(f"{what} is two numbers, {parts[0]} and {parts[1]}, not {value!r}")
+    return read_fraction(items[0], parts[0]), read_fraction(items[1], parts[1])
+
+
+def _any_arm(value: object) -> tuple[MarkovArm, str]:
+    if isinstance(value, PathLike) or (isinstance(value, str) and value.lower().endswith(_TABLE_ENDINGS)):
+        from whyimitate.files.markov import read_transitions
+
+        table = read_transitions(value)
+        return _from_table(table.transitions, table.rewards, table.states, str(value), table.rescaled)
+    match value:
+        case Chain():
+            return _from_table(value.transitions, value.rewards, value.states)
+        case {"transitions": transitions, "rewards": rewards, **rest}:
+            return _from_table(transitions, rewards, rest.get("states"))
+        case [transitions, rewards] if isinstance(transitions, Iterable) and not isinstance(transitions, str):
+            return _from_table(transitions, rewards, None)
+    return _sequence(value)
+
+
+def _from_table(
+    transitions: object,
+    rewards: object,
+    states: object,
+    source: str = "a table",
+    rescaled: tuple[str, ...] = (),
+) -> tuple[MarkovArm, str]:
+    names, rows, paid = read_shape(transitions, rewards, states)
+    check_exact_size(len(names))
+    chain, more = read_chain(names, rows, paid)
+    if (arm := numeric(chain)) is None:
+        raise InputError("the chances and rewards must be numbers here, not names")
+    note = f" (rounding rescaled for state {listed(rescaled + more)})" if rescaled + more else ""
+    return arm, f"{source}, from state {names[0]}{note}"
+
+
+def _sequence(value: object) -> tuple[MarkovArm, str]:
+    if isinstance(value, Mapping):
+        raise InputError('a dictionary for an arm needs the keys "transitions" and "rewards"')
+    items = read_list(value, "a sequence") if isinstance(value, Iterable) else [value]
+    if not items:
+        raise InputError("a sequence needs at least one reward")
+    check_exact_size(len(items))
+    rewards = [read_fraction(item, "a reward") for item in items]
+    return sequence_arm(rewards), in_turn(rewards)
+
+
+def _box(value: object) -> tuple[MarkovArm, str]:
+    chance, prize = read_pair(value, "a box", ("the chance", "the prize"))
+    check_chance(chance, "the chance")
+    return box_arm(chance, prize), f"a box that holds {prize} with chance {chance}"
+
+
+def check_chance(chance: Fraction, what: str) -> None:
+    if not 0 <= chance <= 1:
+        raise InputError(f"{what} must be between 0 and 1, not {chance}")

@@ -1,0 +1,199 @@
+"""`gittins_compare`: the index policy beside its rivals, valued exactly or by simulation."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import TYPE_CHECKING, ClassVar
+
+from symbolic.errors import InputError, InternalError
+from symbolic.gittins.arm import MarkovArm, read_numeric_discount
+from symbolic.gittins.elimination import check_digits, exact_indices
+from symbolic.gittins.policies import greedy_policy, priority_policy
+from symbolic.gittins.programme import Problem, check_arm_count, solve
+from symbolic.language.reading import read_fraction, read_list, read_whole
+from whyimitate.api.gittins.arms import DescribedArms, read_arms
+from whyimitate.api.gittins.bernoulli import read_prior
+from whyimitate.api.gittins.wording import departures, shown
+from whyimitate.render.document import Block, Document, Prose, Table
+from whyimitate.render.result import UNSAVED, Result
+
+if TYPE_CHECKING:
+    from whyimitate.simulator.estimate import Estimate
+
+DEFAULT_RUNS = 10_000
+_POLICY_NAMES = {"index": "index policy", "greedy": "greedy policy", "thompson": "Thompson sampling"}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Comparison(Result):
+    """Expected discounted rewards. A policy's ties are broken in its favour."""
+
+    kind: ClassVar[str] = "gittins compare"
+
+    optimum: Fraction
+    index_policy: Fraction
+    greedy_policy: Fraction
+    indices: tuple[tuple[Fraction, ...], ...]
+    joint_states: int
+    arms: tuple[MarkovArm, ...]
+    discount: Fraction
+    switching_cost: Fraction
+    plays: int
+    horizon: int | None
+    descriptions: tuple[str, ...] = field(metadata=UNSAVED)
+
+    def table(self) -> Table:
+        return Table(["policy", "value"], [[policy, str(value)] for policy, value in self._values.items()])
+
+    def document(self) -> Document:
+        arms = [
+            [str(k + 1), words, shown(self.arms[k].rewards[0]), shown(self.indices[k][0])]
+            for k, words in enumerate(self.descriptions)
+        ]
+        values = [
+            [policy, shown(value), shown(self.optimum - value)] for policy, value in self._values.items()
+        ]
+        setting = departures(self.switching_cost, self.plays, self.horizon)
+        verdict = "is optimal" if self.index_policy == self.optimum else "is not optimal"
+        blocks: list[Block] = [
+            Prose("At the discount ", shown(self.discount), f"{setting}, the index policy {verdict}."),
+            Table(["policy", "exact value", "shortfall"], values),
+            Table(["arm", "pays", "first reward", "first index"], arms),
+            Prose(
+                f"The optimum solves the dynamic programme on {self.joint_states:,} joint states, with no "
+                "use of indices. Each policy's ties are broken in its favour."
+            ),
+        ]
+        return Document("Policies compared", blocks)
+
+    @property
+    def _values(self) -> dict[str, Fraction]:
+        return {
+            "optimum": self.optimum,
+            "index policy": self.index_policy,
+            "greedy policy": self.greedy_policy,
+        }
+
+
+@dataclass(frozen=True)
+class Performance:
+    value: Estimate
+    """Discounted."""
+    regret: Estimate
+    """Discounted, against knowing the arms' true chances."""
+    total_regret: Estimate
+    """The same, summed over the rounds without discount."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class SimulatedComparison(Result):
+    kind: ClassVar[str] = "gittins compare"
+
+    policies: Mapping[str, Performance]
+    """Under the keys index, greedy and thompson."""
+    priors: tuple[tuple[Fraction, Fraction], ...]
+    discount: Fraction
+    rounds: int
+    runs: int
+    seed: int
+
+    def document(self) -> Document:
+        rows = [
+            [_POLICY_NAMES[policy], str(found.value), str(found.regret), str(found.total_regret)]
+            for policy, found in self.policies.items()
+        ]
+        priors = ", ".join(f"Beta({a}, {b})" for a, b in self.priors)
+        blocks: list[Block] = [
+            Prose(
+                f"Simulated: {self.runs:,} runs of {self.rounds:,} rounds at the discount ",
+                shown(self.discount),
+                f", with the arms' true chances drawn from {priors} (seed {self.seed}).",
+            ),
+            Table(["policy", "discounted value", "discounted regret", "total regret"], rows),
+            Prose("Regret is the loss against knowing the true chances. After ± stands one standard error."),
+        ]
+        return Document("Policies compared", blocks)
+
+
+def gittins_compare(
+    arms: object = (),
+    discount: object = None,
+    *,
+    sequences: object = (),
+    boxes: object = (),
+    switching_cost: object = 0,
+    plays: object = 1,
+    horizon: object = None,
+    priors: object = (),
+    rounds: object = None,
+    runs: object = None,
+    seed: object = 0,
+) -> Comparison | SimulatedComparison:
+    """What the index policy earns, beside other policies.
+
+    Finite arms are valued exactly. Each of `arms` is a table's path, a pair (transitions, rewards) or a
+    sequence of rewards, and starts in its first state. Each of `boxes` is (chance, prize).
+    Bernoulli arms, given as Beta `priors` (a, b), are simulated.
+    """
+    factor = read_numeric_discount(discount)
+    cost, at_once = read_fraction(switching_cost, "the switching cost"), read_whole(plays, "plays", 1)
+    periods = None if horizon is None else read_whole(horizon, "the horizon", 1)
+    if beliefs := read_list(priors, "the priors"):
+        if any(read_list(given, "the arms") for given in (arms, sequences, boxes)):
+            raise InputError("Bernoulli arms and finite arms cannot be mixed")
+        if cost or at_once > 1 or periods:
+            raise InputError("a switching cost, several plays and a horizon are for finite arms only")
+        return _simulated(tuple(map(read_prior, beliefs)), factor, rounds, runs, read_whole(seed, "the seed"))
+    if rounds is not None or runs is not None:
+        raise InputError(
+            "rounds and runs are for Bernoulli arms only", hint="Finite arms are valued exactly."
+        )
+    given = read_arms(arms, sequences, boxes)
+    if cost < 0:
+        raise InputError(f"the switching cost must be at least 0, not {cost}")
+    if at_once > len(given.arms):
+        raise InputError(f"{at_once} plays at once need as many arms, but there are {len(given.arms)}")
+    return _exact(Problem(given.arms, factor, cost, at_once, periods), given)
+
+
+def _exact(problem: Problem, given: DescribedArms) -> Comparison:
+    indices = tuple(exact_indices(arm, problem.discount) for arm in problem.arms)
+    best = solve(problem)
+    indexed = solve(problem, priority_policy(indices, problem.plays)).value
+    greedy = solve(problem, greedy_policy(problem)).value
+    if indexed != best.value and problem == Problem(problem.arms, problem.discount):
+        raise InternalError("the index policy and the joint dynamic programme disagree")
+    check_digits([best.value, best.value - indexed, best.value - greedy, indexed, greedy])
+    return Comparison(
+        optimum=best.value,
+        index_policy=indexed,
+        greedy_policy=greedy,
+        indices=indices,
+        joint_states=len(best.values),
+        arms=problem.arms,
+        discount=problem.discount,
+        switching_cost=problem.switching_cost,
+        plays=problem.plays,
+        horizon=problem.horizon,
+        descriptions=given.descriptions,
+    )
+
+
+def _simulated(
+    priors: tuple[tuple[Fraction, Fraction], ...], discount: Fraction, rounds: object, runs: object, seed: int
+) -> SimulatedComparison:
+    from symbolic.gittins.simulation import default_rounds, simulate_policies
+    from whyimitate.simulator.estimate import Estimate
+
+    check_arm_count(len(priors))
+    length = default_rounds(discount) if rounds is None else read_whole(rounds, "rounds", 1)
+    count = DEFAULT_RUNS if runs is None else read_whole(runs, "runs", 1)
+    policies = {
+        policy: Performance(*map(Estimate.of, (found.value, found.regret, found.total_regret)))
+        for policy, found in simulate_policies(priors, discount, length, count, seed).items()
+    }
+    return SimulatedComparison(
+        policies=policies, priors=priors, discount=discount, rounds=length, runs=count, seed=seed
+    )

@@ -1,0 +1,153 @@
+"""A transition table: a row for each state, with its name, its reward and its chance of each next state."""
+
+from __future__ import annotations
+
+import contextlib
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from symbolic.errors import InputError
+from symbolic.gittins.arm import Entry, read_reward, read_row
+from whyimitate.files.numerals import is_numeral
+from whyimitate.files.table import Body, Row, Table, heading, read_table
+from whyimitate.files.text import FilePath
+
+_REWARD_HEADINGS = {"rewards", "payoff", "payoffs"}
+_STATE_HEADINGS = {"states", "from", "fromto", "name"}
+_LAYOUT = "The columns are state, reward, and then one for each state."
+_DESTINATION = re.compile(r"(?:p|to|pto|state|tostate)?(.+)")
+
+
+@dataclass(frozen=True)
+class TransitionTable:
+    states: tuple[str, ...]
+    transitions: Sequence[Sequence[Entry | float]]
+    rewards: Sequence[Entry]
+    rescaled: tuple[str, ...]
+    """The states whose rounded probabilities were rescaled to sum to 1."""
+
+
+def read_transitions(path: FilePath, floats_above: float = math.inf) -> TransitionTable:
+    """Exactly, except that a table of more states than `floats_above` may have rows of floats."""
+    table = read_table(path)
+    body = _body(table)
+    states = _states(table, body)
+    columns = _destinations(table, body, states)
+    transitions: list[Sequence[Entry | float]] = []
+    rewards, rescaled = [], []
+    for state, row in zip(states, body.rows, strict=True):
+        rewards.append(_reward(table, row, body.columns["reward"], state))
+        if len(states) > floats_above and (floats := _plain_floats(row, columns)):
+            transitions.append(floats)
+        else:
+            chances, was_rounded = _chances(table, row, columns, state, states)
+            transitions.append(chances)
+            rescaled += [state] * was_rounded
+    return TransitionTable(states, transitions, rewards, tuple(rescaled))
+
+
+def _body(table: Table) -> Body:
+    if body := table.under_header({"reward": _REWARD_HEADINGS}, {"state": _STATE_HEADINGS}):
+        if "state" not in body.columns and not body.header.cell(0):  # as pandas and R write row names
+            return body._replace(columns={**body.columns, "state": 0})
+        return body
+    rows = table.untitled().rows
+    first, columns = rows[0], {"state": 0, "reward": 1}
+    if len(first.cells) == len(rows) + 1 and _counts_up(first.cells):
+        return table.below(first, columns)
+    if len(first.cells) != len(rows) + 2:
+        raise table.error(first, "no row names a column as the reward", hint=_LAYOUT)
+    return table.headerless(rows, [*columns, *map(str, range(len(rows)))])._replace(columns=columns)
+
+
+def _counts_up(cells: Sequence[str]) -> bool:
+    return any(list(cells) == [str(n + start) for n in range(len(cells))] for start in (0, 1))
+
+
+def _states(table: Table, body: Body) -> tuple[str, ...]:
+    if "state" not in body.columns:
+        named = tuple(body.header.cells[column] for column in _other_columns(body))
+        return (
+            named if len(set(named)) == len(body.rows) else tuple(str(n + 1) for n in range(len(body.rows)))
+        )
+    states: dict[str, None] = {}
+    for row in body.rows:
+        if (state := table.entry(row, body.columns["state"], "the state's name")) in states:
+            raise table.error(row, f"the state {state} has a second row", body.columns["state"])
+        states[state] = None
+    return tuple(states)
+
+
+def _other_columns(body: Body) -> list[int]:
+    width = len(body.header.cells) or len(body.rows) + 2
+    return [column for column in range(width) if column not in body.columns.values()]
+
+
+def _destinations(table: Table, body: Body, states: tuple[str, ...]) -> list[int]:
+    """The column of each state: by its name if the header has the states' names, and otherwise in order."""
+    columns = _other_columns(body)
+    if len(columns) != len(states):
+        cause = f"the table is not square: it has {len(states)} states, but {len(columns)} columns of chances"
+        raise table.error(body.header, cause, hint=_LAYOUT)
+    titles = [body.header.cell(column) for column in columns]
+    for spelling in (str, heading, _bare):
+        column_of, wanted = (
+            dict(zip(map(spelling, titles), columns, strict=True)),
+            list(map(spelling, states)),
+        )
+        if len(column_of) == len(states) and column_of.keys() == set(wanted):
+            return [column_of[state] for state in wanted]
+    # `wanted` is now the barest spelling. Titles that only number the columns say nothing of the order.
+    bare = list(map(_bare, titles))
+    if not (_counts_up(bare) or (body.header.cells and _counts_up(body.header.cells))):
+        for column, title, state, own in zip(columns, bare, states, wanted, strict=True):
+            if title and title != own and title in wanted:
+                hint = "Give the columns the same names as the rows."
+                raise table.error(
+                    body.header, f"this column stands where state {state}'s would", column, hint
+                )
+    return columns
+
+
+def _bare(title: str) -> str:
+    """`to B`, `p_B` and `P(B)` all name the state B."""
+    found = _DESTINATION.fullmatch(re.sub(r"[\W_]", "", title.casefold()))
+    return found[1] if found else ""
+
+
+def _reward(table: Table, row: Row, column: int, state: str) -> Entry:
+    if is_numeral(row.cell(column)):
+        return table.fraction(row, column, f"the reward of state {state}")
+    try:
+        return read_reward(state, row.cell(column))
+    except InputError as error:
+        raise table.error(row, error.cause, column, error.hint) from None
+
+
+def _plain_floats(row: Row, columns: Sequence[int]) -> list[float] | None:
+    """A quick way through a large table, for the rows that raise no question."""
+    with contextlib.suppress(ValueError, IndexError):
+        chances = [float(row.cells[column]) for column in columns]
+        if abs(sum(chances) - 1) < 1e-14 and min(chances) >= 0:
+            return chances
+    return None
+
+
+def _chances(
+    table: Table, row: Row, columns: Sequence[int], state: str, states: Sequence[str]
+) -> tuple[Sequence[Entry], bool]:
+    cells: Sequence[object]
+    was_rounded = False
+    if all(is_numeral(row.cell(column)) for column in columns):
+        cells, was_rounded = table.probabilities([(row, column) for column in columns], f"state {state}")
+    else:
+        cells = [
+            table.fraction(row, column, "a probability") if is_numeral(row.cell(column)) else row.cell(column)
+            for column in columns
+        ]
+    try:
+        return read_row(state, cells, states)[0], was_rounded
+    except InputError as error:
+        raise table.error(row, error.cause, hint=error.hint) from None
