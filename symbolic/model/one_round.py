@@ -114,18 +114,26 @@ def change_in_average(
     rule: Behaviour, bandit: Bandit, population: Population, *, realized: bool = False
 ) -> dict[Number, Number]:
     """The law of the change in the average expected payoff, or in the average realized payoff."""
-    arms = [bandit[arm].outcomes if realized else [(bandit[arm].mean, 1)] for arm in range(len(bandit))]
-    values = sum(map(len, arms))
+    values = sum(map(len, bandit)) if realized else len(bandit)
     _require_small(bandit, population, lambda size: size * math.comb(size + values - 1, size))
-    expected = [bandit.means[arm] for arm in population.individuals]
-    cases: list[tuple[Number, Number]] = []
-    for situation in situations(rule, bandit, population):
-        changes = {-total(situation.payoffs if realized else expected): situation.chance}
-        for choices in situation.choices:
-            payoffs = gathered((payoff, p * q) for arm, p in choices.items() for payoff, q in arms[arm])
-            changes = _combined(changes, payoffs, lambda change, payoff: change + payoff)
-        cases.extend(changes.items())
-    return gathered((change / population.size, chance) for change, chance in cases)
+    return gathered(
+        (change, situation.chance * chance)
+        for situation in situations(rule, bandit, population)
+        for change, chance in change_given(situation, bandit, population, realized=realized).items()
+    )
+
+
+def change_given(
+    situation: Situation, bandit: Bandit, population: Population, *, realized: bool = False
+) -> dict[Number, Number]:
+    """That law, once the situation is known."""
+    arms = [arm.outcomes if realized else [(arm.mean, Fraction(1))] for arm in bandit]
+    now = situation.payoffs if realized else [bandit[arm].mean for arm in population.individuals]
+    changes: dict[Number, Number] = {-total(now): Fraction(1)}
+    for choices in situation.choices:
+        payoffs = gathered((payoff, p * q) for arm, p in choices.items() for payoff, q in arms[arm])
+        changes = _combined(changes, payoffs, lambda change, payoff: change + payoff)
+    return {change / population.size: chance for change, chance in changes.items()}
 
 
 def chance_of_rise(changes: Mapping[Number, Number], *, strictly: bool = True) -> Number:

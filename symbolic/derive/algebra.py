@@ -1,0 +1,156 @@
+"""SymPy on quotients of polynomials, with the answers written as the paper would write them.
+
+Whatever is not arithmetic (a conditional, `exp`, an unknown function) is one symbol to SymPy, and comes back
+in the spelling that it had.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from fractions import Fraction
+from itertools import chain
+
+import sympy
+
+from symbolic.errors import InputError
+from symbolic.language.sympy_terms import Expression, to_sympy
+from symbolic.language.terms import Term, add, folded, name, number, rewrite, subterms
+
+_TYPICAL = {"alpha": 0.01, "x": 0.3, "y": 0.5, "omega": 0.99, "m": 10.0, "N": 1000.0}
+"""A difference is written the way round that is positive at these values: y − x, ω − α, N − 1, 1 − λ."""
+_MAX_DENOMINATORS = 4
+"""Past this, a common denominator is slow to find and never shorter."""
+_LONG = 20
+
+
+class Algebra:
+    def __init__(self) -> None:
+        self._symbols: dict[Term, Expression] = {}
+        self._terms: dict[Expression, Term] = {}
+
+    def atom(self, term: Term) -> Expression:
+        """One symbol for the whole term."""
+        if term not in self._symbols:
+            label = term.label if term.op == "name" else f"~{len(self._symbols):04}"
+            self._symbols[term] = sympy.Symbol(label, real=True)
+            self._terms[self._symbols[term]] = term
+        return self._symbols[term]
+
+    def read(self, term: Term) -> Expression:
+        if term.op == "number":
+            return to_sympy(term)
+        if not _is_arithmetic(term):
+            return self.atom(term)
+        holes = {str(position): self.read(arg) for position, arg in enumerate(term.args)}
+        value = to_sympy(term.with_args(map(name, holes)), holes)
+        if value.has(sympy.zoo, sympy.nan):
+            raise InputError(f"the derivation meets {term}, which divides by zero", term.place)
+        return value
+
+    def is_arithmetic(self, expression: Expression) -> bool:
+        """Whether it is a quotient of polynomials in names, with rational coefficients."""
+        return bool(
+            not _has_atom(expression)
+            and all(power.exp.is_Integer for power in expression.atoms(sympy.Pow))
+            and all(part.is_Symbol or part.is_Rational for part in expression.atoms())
+        )
+
+    def is_rational_in(self, expression: Expression, names: frozenset[str]) -> bool:
+        terms = (self._terms[symbol] for symbol in expression.free_symbols)
+        return all(term.op == "name" or term.names.isdisjoint(names) for term in terms)
+
+    def factored(
+        self, expression: Expression, shorthand: Mapping[Expression, Expression] | None = None
+    ) -> Term:
+        """Each factor is rewritten by the `shorthand` substitution, if that makes it shorter."""
+        factors = sympy.Mul.make_args(sympy.factor(expression))
+        shorter = [
+            min(base, sympy.expand(base.xreplace(shorthand or {})), key=sympy.count_ops) ** power
+            for base, power in (factor.as_base_exp() for factor in factors)
+        ]
+        return self._product(shorter)
+
+    def shortest(self, term: Term) -> Term:
+        """The term factored, multiplied out or as it is."""
+        term = rewrite(term, folded)
+        if not _is_arithmetic(term):
+            return term
+        expression = self.read(term)
+        spellings = [self.write(expression), term]
+        if sum(power.exp.is_negative for power in expression.atoms(sympy.Pow)) <= _MAX_DENOMINATORS:
+            spellings = [self.factored(expression), *spellings, self.write(sympy.expand(expression))]
+        return min(spellings, key=lambda spelling: spelling.size)
+
+    def write(self, expression: Expression) -> Term:
+        if expression.is_Rational:
+            return number(Fraction(expression.p, expression.q))
+        if expression.is_Symbol:
+            return self._terms.get(expression) or name(expression.name)
+        if expression.is_Add:
+            addends = [self.write(addend) for addend in expression.as_ordered_terms()]
+            first = min(range(len(addends)), key=lambda position: _is_negative(addends[position]))
+            return add([addends.pop(first), *addends])
+        return self._product(expression.as_ordered_factors())
+
+    def _product(self, factors: list[Expression]) -> Term:
+        coefficient, powers = Fraction(1), []
+        for factor in chain.from_iterable(map(sympy.Mul.make_args, factors)):
+            if factor.is_Rational:
+                coefficient *= Fraction(factor.p, factor.q)
+                continue
+            base, power = factor.as_base_exp()
+            if base.is_Add and self._typical(base) < 0:
+                base, coefficient = -base, -coefficient if power % 2 else coefficient
+            powers.append((base, int(power)))
+        powers.sort(key=lambda item: _place_in_product(self.write(item[0])))
+        if coefficient < 0:
+            for position, (base, power) in reversed(list(enumerate(powers))):
+                if power == 1 and base.is_Add and not base.as_coeff_Add()[0] and not _is_the_range(base):
+                    powers[position], coefficient = (-base, 1), -coefficient
+                    break
+        top, bottom = number(abs(coefficient.numerator)), number(coefficient.denominator)
+        for base, power in powers:
+            if power > 0:
+                top *= self.write(base) ** power
+            else:
+                bottom *= self.write(base) ** -power
+        return top / bottom if coefficient >= 0 else -(top / bottom)
+
+    def _typical(self, expression: Expression) -> float:
+        values = {s: _typical_value(self._terms.get(s) or name(s.name)) for s in expression.free_symbols}
+        value = expression.xreplace({symbol: sympy.Float(value) for symbol, value in values.items()})
+        return float(value) if value.is_finite else 0.0
+
+
+def _is_arithmetic(term: Term) -> bool:
+    if term.op == "pow":
+        return term.args[1].op == "number" and term.args[1].value.denominator == 1
+    if term.op == "div":  # a common denominator for exponentials would only hide them
+        return all(not part.args or _is_arithmetic(part) for part in subterms(term.args[1]))
+    return term.op in ("add", "neg", "mul")
+
+
+def _place_in_product(factor: Term) -> tuple[bool, bool, bool, str]:
+    """Counts and shares first, then rates, then the difference of the means. Anything long comes last."""
+    of_means = any(word.startswith("pi_") for word in factor.names)
+    return factor.size > _LONG, of_means, factor.op != "name", str(factor)
+
+
+def _is_negative(term: Term) -> bool:
+    return term.op == "neg" or (term.op == "number" and term.value < 0)
+
+
+def _has_atom(expression: Expression) -> bool:
+    return any(symbol.name.startswith("~") for symbol in expression.free_symbols)
+
+
+def _is_the_range(expression: Expression) -> bool:
+    return any(symbol.name in ("alpha", "omega") for symbol in expression.free_symbols)
+
+
+def _typical_value(term: Term) -> float:
+    """A higher index has a higher value, so that π₂ − π₁ is the way round."""
+    stem, _, index = str(term.label).partition("_")
+    if term.op == "apply":
+        index = str(term.args[-1]) if term.args else ""
+    return _TYPICAL.get(stem, 0.2) + (int(index) / 1000 if index.isascii() and index.isdigit() else 0)

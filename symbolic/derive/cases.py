@@ -1,0 +1,111 @@
+"""Settling the conditionals in a term, as far as a domain settles them.
+
+A question that the prover leaves open only leaves a case standing, so every answer is exact.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+from symbolic.conditions.outcome import Domain, Holds, Outcome
+from symbolic.conditions.prove import prove
+from symbolic.deadline import Deadline
+from symbolic.language.terms import FALSE, TRUE, Term, call, compare, rewrite
+
+MAX_CASES = 12
+_PATIENCE = 1.0
+"""Seconds for one question."""
+_OPPOSITES = {"<": ">=", "<=": ">", "==": "!=", "!=": "==", ">=": "<", ">": "<="}
+
+
+@dataclass(frozen=True)
+class Prover:
+    domain: Domain
+    deadline: Deadline
+
+    def given(self, *conditions: Term) -> Prover:
+        return Prover(self.domain.given(*conditions), self.deadline)
+
+    def ask(self, claim: Term) -> Outcome:
+        """Whether the claim is true wherever it is defined."""
+        return prove(
+            claim, self.domain, Deadline.after(min(_PATIENCE, self.deadline.remaining)), defined=True
+        )
+
+    def shows(self, claim: Term) -> bool:
+        return isinstance(self.ask(claim), Holds)
+
+    @property
+    def is_empty(self) -> bool:
+        return self.shows(FALSE)
+
+    def settled(self, condition: Term) -> Term:
+        """True or false if the domain makes it so, or else the condition."""
+        return TRUE if self.shows(condition) else FALSE if self.shows(opposite(condition)) else condition
+
+    def needed(self, conditions: Sequence[Term]) -> list[Term]:
+        """The conditions, without those that follow from the others."""
+        kept = list(conditions)
+        for condition in conditions:
+            others = [other for other in kept if other is not condition]
+            kept = others if self.given(*others).shows(condition) else kept
+        return kept
+
+    def resolved(self, term: Term) -> Term:
+        """The term without the branches that cannot be taken."""
+        if fork := _fork(term):
+            condition, then, otherwise = fork
+            if self.shows(condition):
+                return self.resolved(then)
+            # Where the arguments of max, min or abs tie, either branch will do.
+            if self.shows(
+                opposite(condition) if term.op == "if" else condition.with_args(condition.args[::-1])
+            ):
+                return self.resolved(otherwise)
+        return term.with_args(map(self.resolved, term.args))
+
+    def cases(self, term: Term) -> list[tuple[tuple[Term, ...], Term]]:
+        """Conditions that part the domain, with the term's form in each part. If too many, just one."""
+        found = list(islice(self._cases(term), MAX_CASES + 1))
+        return found if len(found) <= MAX_CASES else [((), self.resolved(term))]
+
+    def _cases(self, term: Term) -> Iterator[tuple[tuple[Term, ...], Term]]:
+        term = self.resolved(term)
+        node = _outermost_fork(term)
+        if node is None or (fork := _fork(node)) is None:
+            yield (), term
+            return
+        for guard, branch in ((fork[0], fork[1]), (opposite(fork[0]), fork[2])):
+            for guards, piece in self.given(guard)._cases(_replaced(term, node, branch)):
+                yield (guard, *guards), piece
+
+
+def opposite(condition: Term) -> Term:
+    if condition.op in _OPPOSITES:
+        return call(_OPPOSITES[condition.op], *condition.args)
+    return call("not", condition)
+
+
+def _fork(term: Term) -> tuple[Term, Term, Term] | None:
+    """A condition, and what the term is with it and without it."""
+    match term.op, term.args:
+        case "if", [condition, then, otherwise]:
+            return condition, then, otherwise
+        case "abs", [inner]:
+            return compare(inner, ">=", 0), inner, -inner
+        case "clip", [inner, low, high]:
+            return _fork(call("min", call("max", inner, low), high))
+        case ((("max" | "min") as op), [first, *others]):
+            rest = others[0] if len(others) == 1 else call(op, *others)
+            return compare(first, ">=" if op == "max" else "<=", rest), first, rest
+    return None
+
+
+def _outermost_fork(term: Term) -> Term | None:
+    return term if _fork(term) else next(filter(None, map(_outermost_fork, term.args)), None)
+
+
+def _replaced(term: Term, old: Term, new: Term) -> Term:
+    return rewrite(term, lambda node: new if node == old else node)

@@ -1,0 +1,189 @@
+"""Section 7's bandit, a sure payoff against a lottery on the ends: for which chances a rule violates (6)."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import sympy
+
+from symbolic.conditions.theorem1 import net_switching, payoff_domain
+from symbolic.deadline import Deadline
+from symbolic.derive.algebra import Algebra
+from symbolic.derive.cases import Prover
+from symbolic.derive.chains import Chains, Symbols, require_same
+from symbolic.derive.setting import Setting
+from symbolic.derive.steps import DEFINITION, SYMPY, Derivation, Part, Step, applied, conjoined, equation
+from symbolic.errors import InputError
+from symbolic.language.sympy_terms import Expression
+from symbolic.language.terms import FALSE, ONE, TRUE, ZERO, Term, all_of, any_of, call, compare
+from symbolic.model.catalogue import BUILT_IN
+from symbolic.model.rule import X
+
+_NET = applied("Fbar", 1, 2, 2) - applied("Fbar", 2, 1, 1)
+_SETTLED = f"{SYMPY}, Z3"
+
+
+@dataclass(frozen=True)
+class _Interval:
+    """The chances λ above each of `lower` and below each of `upper`."""
+
+    reason: str
+    lower: Sequence[Term]
+    upper: Sequence[Term]
+    guards: tuple[Term, ...] = ()
+
+
+def counterexample(setting: Setting, deadline: Deadline) -> Derivation:
+    rule = setting.rule
+    if setting.actions > 2 and (rule.general or rule.mutation != ZERO):
+        raise InputError(f"Section 7's bandit has 2 arms, but this rule can choose among {setting.actions}")
+    return _Duel(setting, deadline).derivation()
+
+
+class _Duel:
+    def __init__(self, setting: Setting, deadline: Deadline) -> None:
+        self._rule = rule = setting.rule
+        self._algebra, self._chance = Algebra(), setting.fresh("lambda")
+        self._inside = all_of([compare(rule.low, "<", X), compare(X, "<", rule.high)])
+        self._prover = Prover(payoff_domain(rule, "x"), deadline).given(self._inside)
+        self._means = setting.indexed("pi")[:2]
+        self._lottery = self._chance * rule.low + (1 - self._chance) * rule.high
+        self._fair = self._root(self._algebra.read(self._lottery - X))
+
+    def derivation(self) -> Derivation:
+        rule, chance, (sure, risky) = self._rule, self._chance, self._means
+        nets = [net_switching(rule, 0, 1, X, end) for end in (rule.low, rule.high)]
+        net = chance * nets[0] + (1 - chance) * nets[1]
+        opening = (
+            equation("arm 1 pays x for sure", sure, X, DEFINITION),
+            equation(
+                f"arm 2 pays {rule.low} with chance {chance}, or else {rule.high}",
+                risky,
+                self._lottery,
+                DEFINITION,
+            ),
+            Step("solve: arm 2 is the better exactly when", compare(chance, "<", self._fair)),
+            equation("net switching to arm 2, averaged over its payoffs", _NET, net, DEFINITION, "(2)"),
+        )
+        parts, failures = [Part("The bandit", opening)], []
+        for typed, piece in self._prover.cases(call("add", *nets)):
+            guards = tuple(self._prover.needed([self._algebra.shortest(guard) for guard in typed]))
+            steps, found = self._case(guards, *piece.args)
+            parts.append(
+                Part(f"Where {all_of(guards)}" if guards else "The chances that mislead the rule", steps)
+            )
+            failures += found
+        if (
+            rule.formula == BUILT_IN["imitate-if-better"].on(rule.low, rule.high)
+            and rule.mutation == ZERO
+            and not rule.general
+        ):
+            parts.append(self._proved(self._prover.resolved(net)))
+        result = any_of(failures)
+        meaning = "On this bandit the rule violates (6), and so is not improving, exactly when"
+        if result == FALSE:
+            meaning = (
+                "This bandit never makes the rule violate (6), though another may. The condition for it is"
+            )
+        proper = all_of([compare(0, "<", chance), compare(chance, "<", 1)])
+        return Derivation(tuple(parts), result, meaning, assuming=conjoined(self._inside, proper, rule.where))
+
+    def _proved(self, net: Term) -> Part:
+        """A shipped proof covers Imitate if Better, on a state with one individual on the lottery."""
+        chains, read = Chains("example"), self._algebra.read
+        steps = (
+            chains.statement("example_improvement", "with u for x, and one individual on the lottery"),
+            chains.statement("example_loses", "the interval"),
+            chains.statement("example_exists", "when it is not empty"),
+        )
+        same = {"lambda": self._chance, "u": X, "alpha": self._rule.low, "omega": self._rule.high}
+        symbols: Symbols = {word: partial(read, term) for word, term in same.items()}
+        require_same(steps[:1], read(net * (self._lottery - X)), 2, symbols)
+        return Part("For every population and symmetric sampling procedure", steps)
+
+    def _root(self, affine: Expression) -> Term:
+        [root] = sympy.solve(affine, self._algebra.read(self._chance), simplify=False, check=False)
+        return self._algebra.factored(root)
+
+    def _case(
+        self, guards: tuple[Term, ...], at_low: Term, at_high: Term
+    ) -> tuple[tuple[Step, ...], list[Term]]:
+        prover, algebra, chance = self._prover.given(*guards), self._algebra, self._chance
+        at_low, at_high = algebra.shortest(at_low), algebra.shortest(at_high)
+        net = algebra.shortest(chance * at_low + (1 - chance) * at_high)
+        steps, failures = [equation("settle the cases, and collect", _NET, net, _SETTLED)], []
+        for interval in self._intervals(prover, at_low, at_high):
+            here = prover.given(*interval.guards)
+            lower, upper = _binding(interval.lower, ">=", here), _binding(interval.upper, "<=", here)
+            room = all_of(self._positive(top - bottom, here) for bottom in lower for top in upper)
+            if here.given(room).is_empty:
+                continue
+            between = all_of(
+                [compare(_extreme("max", lower), "<", chance), compare(chance, "<", _extreme("min", upper))]
+            )
+            steps.append(
+                Step(f"solve: {interval.reason} exactly when", conjoined(*interval.guards, between), _SETTLED)
+            )
+            if room != TRUE:
+                steps.append(Step("solve: that interval is not empty exactly when", room, _SETTLED))
+            failures.append(conjoined(*guards, *interval.guards, between))
+        return tuple(steps), failures
+
+    def _intervals(self, prover: Prover, at_low: Term, at_high: Term) -> Iterator[_Interval]:
+        """Net switching is affine in λ, so it falls, rises or stays level. Where has it the wrong sign?"""
+        algebra, fair = self._algebra, self._fair
+        flees, flocks = "the net flow is away from the better arm 2", "the net flow is toward the worse arm 2"
+        fall = algebra.read(at_high - at_low)
+        falls, rises = (self._positive(algebra.write(slope), prover) for slope in (fall, -fall))
+        if any_of([falls, rises]) != FALSE:
+            turn = self._root(algebra.read(at_high) - algebra.read(self._chance) * fall)
+            yield _Interval(flees, [turn, ZERO], [fair], _guards(falls))
+            yield _Interval(flocks, [fair], [turn, ONE], _guards(falls))
+            yield _Interval(flees, [ZERO], [fair, turn], _guards(rises))
+            yield _Interval(flocks, [fair, turn], [ONE], _guards(rises))
+        level = prover.settled(compare(at_high, "==", at_low))
+        yield _Interval(flees, [ZERO], [fair], _guards(level, self._positive(-at_high, prover)))
+        yield _Interval(flocks, [fair], [ONE], _guards(level, self._positive(at_high, prover)))
+
+    def _positive(self, term: Term, prover: Prover) -> Term:
+        """That the term is positive: without the factors of known sign, and solved for x if linear."""
+        algebra = self._algebra
+        factored = sympy.factor(algebra.read(term))
+        rest = sympy.Integer(1)
+        for factor in sympy.Mul.make_args(factored):
+            base, power = factor.as_base_exp()
+            written = algebra.write(base)
+            if prover.shows(compare(written, "<", 0)):
+                rest *= (-1) ** abs(power)
+            elif not prover.shows(compare(written, ">", 0)):
+                rest *= base ** abs(power)
+        condition, x = compare(algebra.factored(rest), ">", 0), algebra.read(X)
+        addends = sympy.Add.make_args(rest)
+        if losses := sum(-addend for addend in addends if addend.could_extract_minus_sign()):
+            condition = compare(algebra.write(sum(addends) + losses), ">", algebra.write(losses))
+        if (
+            algebra.is_rational_in(rest, X.names)
+            and (slope := sympy.expand(rest.diff(x))).is_Rational
+            and slope
+        ):
+            [root] = sympy.solve(rest, x)
+            condition = compare(X, ">" if slope > 0 else "<", algebra.factored(root))
+        return prover.settled(condition)
+
+
+def _guards(*conditions: Term) -> tuple[Term, ...]:
+    return tuple(condition for condition in conditions if condition != TRUE)
+
+
+def _binding(bounds: Sequence[Term], beats: str, prover: Prover) -> Sequence[Term]:
+    """The one bound that makes the others needless, if there is one."""
+    for bound in bounds:
+        if all(other is bound or prover.shows(compare(bound, beats, other)) for other in bounds):
+            return [bound]
+    return bounds
+
+
+def _extreme(op: str, bounds: Sequence[Term]) -> Term:
+    return bounds[0] if len(bounds) == 1 else call(op, *bounds)

@@ -1,0 +1,86 @@
+"""A derivation as data. Formulas are kept as terms, which remember the order in which they are written."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Literal
+
+from symbolic.language.terms import TRUE, Operand, Term, as_term, compare, name
+
+if TYPE_CHECKING:
+    from symbolic.language.sympy_terms import Expression
+
+DEFINITION, SYMPY, KERNEL = "definition", "SymPy", "kernel"
+
+
+@dataclass(frozen=True)
+class Step:
+    reason: str
+    formula: Term
+    evidence: str = SYMPY
+    """What stands behind the step."""
+    label: str = ""
+    """The formula's number in the paper, as in "(7)"."""
+    role: Literal["states", "opens", "continues"] = "states"
+    """A step states a condition, or is a line of a calculation. A later line starts where the last ended."""
+
+    @property
+    def expression(self) -> Expression:
+        return expression_of(self.formula)
+
+    def then(self, reason: str, value: Term, evidence: str = SYMPY, label: str = "") -> Step:
+        """The next line of a calculation."""
+        return Step(reason, compare(self.formula.args[1], "==", value), evidence, label, "continues")
+
+
+@dataclass(frozen=True)
+class Part:
+    title: str
+    steps: tuple[Step, ...]
+
+
+@dataclass(frozen=True)
+class Derivation:
+    parts: tuple[Part, ...]
+    result: Term
+    meaning: str
+    """What the result is, as words that lead up to it."""
+    definitions: Mapping[str, Term] = field(default_factory=dict)
+    """The abbreviations in the result."""
+    assuming: Term = TRUE
+    solved: bool = True
+    """False if the result is only the problem, restated."""
+
+
+def equation(reason: str, left: Term, right: Operand, evidence: str = SYMPY, label: str = "") -> Step:
+    return Step(reason, compare(left, "==", right), evidence, label, "opens")
+
+
+def conjoined(*conditions: Term) -> Term:
+    """Like `all_of`, but a chain such as a < b < c stays in one piece."""
+    parts = tuple(dict.fromkeys(condition for condition in conditions if condition != TRUE))
+    return parts[0] if len(parts) == 1 else Term("and", parts)
+
+
+def applied(symbol: str, *args: Operand) -> Term:
+    return Term("apply", tuple(map(as_term, args)), symbol)
+
+
+def expression_of(term: Term) -> Expression:
+    """The term in SymPy. A sum runs over a range of unstated size, and a condition is left unevaluated."""
+    import sympy
+
+    from symbolic.language.sympy_terms import to_sympy
+
+    if not term.args:
+        return to_sympy(term)
+    args = [expression_of(arg) for arg in term.args]
+    if term.op == "apply":
+        return sympy.Function(term.label, real=True)(*args)
+    if term.op == "sum":
+        return sympy.Sum(args[0], (sympy.Symbol(term.label, real=True), 1, sympy.Symbol(f"n_{term.label}")))
+    if term.op == "==":
+        return sympy.Eq(*args, evaluate=False)
+    holes = {str(position): arg for position, arg in enumerate(args)}
+    return to_sympy(term.with_args(map(name, holes)), holes)
