@@ -280,7 +280,7 @@ def _is_zero(term: Term) -> bool:
 
 
 def _squares(term: Term) -> list[Fact]:
-    """No product of bounds is 0 inside the box. These squares are: those written in the term, and (y − x)²."""
+    """The squares written in the term, and (y − x)². Unlike a product of bounds, they can be 0 inside."""
     bases = [
         node.args[0]
         for node in outermost(term)

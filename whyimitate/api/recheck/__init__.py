@@ -1,0 +1,97 @@
+"""`recheck`: does a saved result hold? Nothing in the file is taken on trust."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar
+
+from symbolic.errors import InputError
+from whyimitate.api.recheck.audit import Finding, Status
+from whyimitate.api.recheck.records import Audited, audit_record, kind_of, read_records
+from whyimitate.files.text import read_text
+from whyimitate.isolation import TimedOut, read_timeout, run_isolated
+from whyimitate.render.document import Block, Document, Items, Prose, Table
+from whyimitate.render.result import ExitStatus, Result, plain_data
+
+DEFAULT_TIMEOUT = 60
+_MOST_CONFIRMED_SHOWN = 20
+_HEADLINES = {
+    ExitStatus.HOLDS: "Valid.",
+    ExitStatus.REFUTED: "Not valid.",
+    ExitStatus.UNDECIDED: "Not confirmed, though nothing was found to be false.",
+}
+
+
+@dataclass(frozen=True)
+class Recheck(Result):
+    kind: ClassVar[str] = "recheck"
+
+    valid: bool
+    """Whether every finding is `confirmed`."""
+    findings: tuple[Finding, ...]
+    not_rechecked: tuple[str, ...]
+    """The file's keys that describe or advise, and on which no verdict or figure rests."""
+
+    @property
+    def exit_status(self) -> ExitStatus:
+        if any(finding.status is Status.FALSE for finding in self.findings):
+            return ExitStatus.REFUTED
+        return ExitStatus.HOLDS if self.valid else ExitStatus.UNDECIDED
+
+    def table(self) -> Table:
+        return Table(["status", "claim"], [[f.status.value, f.claim] for f in self.findings])
+
+    def document(self) -> Document:
+        faults = [
+            f"{f.status.capitalize()}: {f.claim}." for f in self.findings if f.status is not Status.CONFIRMED
+        ]
+        confirmed = [f"Confirmed: {f.claim}." for f in self.findings if f.status is Status.CONFIRMED]
+        if (more := len(confirmed) - _MOST_CONFIRMED_SHOWN) > 1:
+            confirmed[_MOST_CONFIRMED_SHOWN:] = [f"Confirmed: {more} more, which --json lists."]
+        blocks: list[Block] = [Prose(_HEADLINES[self.exit_status]), Items([*faults, *confirmed])]
+        if self.not_rechecked:
+            blocks.append(
+                Prose(f"Not rechecked, as no verdict rests on them: {', '.join(self.not_rechecked)}.")
+            )
+        return Document("A saved result, checked again", blocks)
+
+
+def recheck(
+    saved: str | os.PathLike[str] | Mapping[str, Any] | Result, *, timeout: float = DEFAULT_TIMEOUT
+) -> Recheck:
+    """Confirm a result from its inputs alone. `timeout` is for each result in the file.
+
+    `saved` is a JSON or JSON Lines file, its data, or the result itself. It may be a counterexample
+    written by hand.
+    """
+    seconds, (source, text) = read_timeout(timeout), _source(saved)
+    records: list[Any] = list(read_records(text, source))
+    if not records:
+        raise InputError(f"{source} is empty")
+    kinds = [kind_of(record, source) for record in records]
+    findings, passed_over = [], []
+    for position, (record, kind) in enumerate(zip(records, kinds, strict=True), start=1):
+        try:
+            audited = run_isolated(audit_record, record, kind, seconds=seconds)
+        except TimedOut:
+            audited = Audited([Finding(Status.UNCONFIRMED, "time ran out")], [])
+        place = f"result {position}: " if len(records) > 1 else ""
+        findings += [replace(finding, claim=place + finding.claim) for finding in audited.findings]
+        passed_over += audited.passed_over
+    valid = all(finding.status is Status.CONFIRMED for finding in findings)
+    return Recheck(valid, tuple(findings), tuple(dict.fromkeys(passed_over)))
+
+
+def _source(saved: object) -> tuple[str, str]:
+    """What to call it in a message, and its text."""
+    if isinstance(saved, Result):
+        return "the result", saved.to_json()
+    if isinstance(saved, str | os.PathLike):
+        return str(saved), read_text(saved)
+    try:
+        return "the data", json.dumps(plain_data(saved))
+    except TypeError as error:
+        raise InputError(f"recheck takes a path, a result or its data: there is {error}") from None

@@ -1,0 +1,41 @@
+"""The results of `evaluate`, which are all worked out again from the saved rule, bandit and state."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from symbolic.deadline import Deadline
+from symbolic.model.population import InfinitePopulation
+from whyimitate.api.evaluate import evaluate
+from whyimitate.api.recheck import witnesses
+from whyimitate.api.recheck.audit import Audit
+from whyimitate.api.recheck.inputs import as_network, saved_graph, saved_rule, saved_state
+
+_LONG_RUN = ("fixation", "fixation_log10", "no_fixation", "fixation_time")
+_ONE_ROUND = ("expected_improvement", "variance", "switching", "next_shares", "favoured")
+
+
+def evaluation(audit: Audit, _deadline: Deadline) -> None:
+    audit.pass_over("arm_names", "readings")
+    rule, arms, graph = saved_rule(audit), audit.need("arms", list), saved_graph(audit)
+    state = saved_state(audit, len(arms), graph)
+    where: dict[str, Any]
+    if isinstance(state, InfinitePopulation):
+        where = {"shares": state.shares}
+    elif graph:
+        where = {"graph": as_network(graph), "placement": audit.get("placement")}
+    else:
+        where = {"counts": state.counts, "sampling": state.sampling}
+    fresh = evaluate(
+        rule,
+        arms,
+        fixation=any(key in audit for key in _LONG_RUN),
+        schedule=audit.get("schedule", str) or "together",
+        compare_means="with_mean_payoffs" in audit,
+        **where,
+    )
+    data = fresh.to_dict()
+    audit.compare(data, "counts", "sampling")
+    audit.repeat(data, *_ONE_ROUND, *_LONG_RUN, "with_mean_payoffs", "thresholds", "stretches")
+    if fresh.expected_improvement is not None:
+        witnesses.simulation(audit, fresh.expected_improvement)

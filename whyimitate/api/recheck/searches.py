@@ -1,0 +1,70 @@
+"""The results of `counterexamples` and `falsify`."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from itertools import pairwise
+
+from counterexamples.decision import Verdict
+from counterexamples.scope import Scope
+from symbolic.conditions.classes import BanditClass
+from symbolic.deadline import Deadline
+from symbolic.language.reading import read_fraction
+from whyimitate.api.recheck import witnesses
+from whyimitate.api.recheck.audit import Audit
+from whyimitate.api.recheck.inputs import saved_rule
+
+
+def counterexamples(audit: Audit, deadline: Deadline) -> None:
+    audit.pass_over("count", "worst", "engine", "reason", "bound_inequalities", "method")
+    rule, bandits = saved_rule(audit), BanditClass.read(support=audit.get("support"))
+    arms, gap = audit.need("arm_count", int), read_fraction(audit.need("gap"), "gap")
+    improvements = []
+    for position, part in enumerate(audit.parts("counterexamples"), start=1):
+        subject = f"counterexample {position}"
+        bandit, improvement = witnesses.counterexample(part, rule, Scope(bandits), subject)
+        improvements.append(improvement)
+        if len(bandit) != arms or any(high - low < gap for low, high in pairwise(sorted(bandit.means))):
+            audit.deny(f"{subject} does not have {arms} arms whose means are at least {gap} apart")
+    seed, none = audit.get("seed", int) or 0, audit.get("proved_none", bool)
+    bound = read_fraction(audit.get("bound"), "bound") if "bound" in audit else None
+    if improvements and (none or (bound is not None and min(improvements) < bound)):
+        audit.deny(
+            f"a counterexample in the file itself contradicts {'proved_none' if none else 'the bound'}"
+        )
+    elif none or bound is not None:
+        from whyimitate.api.counterexamples import counterexamples as search
+
+        fresh = search(
+            rule,
+            worst=not none,
+            arms=arms,
+            support=bandits.support,
+            gap=gap,
+            seed=seed,
+            timeout=deadline.remaining * 0.9,
+        )
+        claim = (
+            "there is no such bandit" if none else f"no such bandit has an expected improvement below {bound}"
+        )
+        worst = min((found.expected_improvement for found in fresh.counterexamples), default=Fraction(0))
+        if worst < (bound or 0):
+            audit.deny(f"it is not so that {claim}: one has {witnesses.shown(worst)}")
+        elif fresh.proved_none or (bound is not None and fresh.bound is not None and bound <= fresh.bound):
+            audit.confirm(f"{claim}, proved again")
+        else:
+            audit.doubt(f"it was not proved again that {claim}")
+    elif not improvements:
+        audit.doubt("the search was undecided, so there is nothing to confirm")
+
+
+def falsification(audit: Audit, _deadline: Deadline) -> None:
+    """The file holds the function's values at the counterexample's payoffs, but not the function."""
+    audit.pass_over("function", "payoffs", "seed", "margin", "calls", "reason")
+    if audit.need("verdict", str) == Verdict.NOT_IMPROVING:
+        witnesses.counterexample(audit.part("counterexample"), saved_rule(audit), Scope(), "the saved values")
+    elif "counterexample" in audit:
+        audit.deny("a function with a counterexample has the verdict not_improving")
+    else:
+        audit.pass_over("point")
+        audit.doubt("the file does not hold the function, so only a counterexample can be confirmed")

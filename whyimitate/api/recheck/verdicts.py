@@ -1,0 +1,159 @@
+"""The results of `check`, and a counterexample written by hand."""
+
+from __future__ import annotations
+
+from counterexamples.decision import Verdict
+from counterexamples.scope import Scope
+from symbolic.conditions.outcome import Fails, Holds
+from symbolic.conditions.prove import prove
+from symbolic.conditions.theorem1 import payoff_domain
+from symbolic.deadline import Deadline
+from symbolic.errors import InputError
+from symbolic.language.reading import read_term
+from symbolic.language.terms import Term, all_of, any_of, call, compare, substitute
+from symbolic.model.rule import Rule, X, Y
+from whyimitate.api.check import CheckResult, check
+from whyimitate.api.recheck import witnesses
+from whyimitate.api.recheck.audit import Audit
+from whyimitate.api.recheck.inputs import as_network, saved_class, saved_graph, saved_rule
+
+_PROVED = ("sigma", "dominance", "region", "necessary", "member")
+
+
+def answer(audit: Audit, _deadline: Deadline) -> None:
+    """A rule and a counterexample, whose keys may also stand beside the rule."""
+    audit.pass_over("name", "comment")
+    rule, scope = saved_rule(audit), Scope(saved_class(audit), saved_graph(audit))
+    witnesses.counterexample(
+        audit.part("counterexample") if "counterexample" in audit else audit, rule, scope
+    )
+
+
+def verdict(audit: Audit, deadline: Deadline) -> None:
+    claimed = audit.need("verdict", str)
+    if claimed not in tuple(Verdict):
+        raise InputError(f"there is no verdict {claimed!r}")
+    audit.get("line", int)
+    if claimed == Verdict.ERROR:
+        audit.pass_over("formula")
+        audit.doubt(f"there is no verdict, since the rule could not be read: {audit.need('error', str)}")
+        return
+    audit.pass_over("method", "theorems", "obligations", "still_holds", "nearby")
+    rule, scope = saved_rule(audit), Scope(saved_class(audit), saved_graph(audit))
+    _typed_formula(audit, rule)
+    if claimed == Verdict.UNDECIDED:
+        audit.doubt(f"the verdict is undecided: {audit.need('reason', str)}")
+    audit.pass_over("reason")
+    _witness(audit, rule, scope, Verdict(claimed))
+    if claimed == Verdict.IMPROVING or (rule.parameters and claimed != Verdict.UNDECIDED):
+        _proof(audit, rule, scope, Verdict(claimed), deadline)
+    elif claimed == Verdict.UNDECIDED:
+        audit.pass_over("necessary", "member")
+    elif claimed == Verdict.DEPENDS or any(key in audit for key in _PROVED):
+        audit.deny(f"the file does not hold together: it is not that of a rule with the verdict {claimed}")
+
+
+def _typed_formula(audit: Audit, rule: Rule) -> None:
+    """A line of a batch has the formula as typed. It is compared, unless options changed its names."""
+    if (typed := audit.get("formula", str)) is None:
+        return
+    try:
+        again = Rule(typed, payoffs=(rule.low, rule.high), actions=rule.actions, general=rule.general)
+    except InputError:
+        again = None
+    if again is None or not set(again.parameters) <= set(rule.parameters):
+        audit.pass_over("formula")
+        return
+    if str(rule.formula) not in (str(again.formula), str(call("clip", again.formula, 0, 1))):
+        swapped = str(substitute(again.formula, {"x": Y, "y": X})) in str(rule.formula)  # --own y --other x
+        (audit.doubt if swapped else audit.deny)(f"the formula {typed} is not the rule {rule.formula}")
+
+
+def _witness(audit: Audit, rule: Rule, scope: Scope, claimed: Verdict) -> None:
+    family = bool(rule.parameters)
+    if "counterexample" in audit or (claimed is Verdict.NOT_IMPROVING and not family):
+        found = witnesses.counterexample(audit.part("counterexample"), rule, scope)
+        witnesses.simulation(audit, found.improvement)
+        if not family:
+            witnesses.probe(rule)
+    audit.pass_over("simulation")
+    if "point" in audit or claimed is Verdict.NOT_A_RULE:
+        witnesses.failing_point(audit, rule)
+        if not (family or claimed is Verdict.NOT_A_RULE):
+            audit.deny(f"a formula that is not a rule cannot have the verdict {claimed}")
+
+
+def _check_again(rule: Rule, scope: Scope, deadline: Deadline) -> CheckResult:
+    bandits, graph = scope.bandits, scope.graph and as_network(scope.graph)
+    seconds = max(deadline.remaining * 0.8, 0.01)
+    return check(rule, bandits=bandits.name, support=bandits.support, graph=graph, timeout=seconds)
+
+
+def _proof(audit: Audit, rule: Rule, scope: Scope, claimed: Verdict, deadline: Deadline) -> None:
+    """What no witness can show is proved afresh from the rule. The saved obligations play no part."""
+    fresh = _check_again(rule, scope, deadline)
+    if fresh.verdict is not claimed:
+        audit.pass_over(*_PROVED)
+        if fresh.verdict is Verdict.UNDECIDED:
+            audit.doubt(f"the verdict {claimed} was not proved again: {fresh.reason}")
+        else:
+            audit.deny(f"the verdict is {fresh.verdict}, but the file says {claimed}")
+        return
+    audit.confirm(f"the verdict is {claimed} on {scope.bandits.description}, by {fresh.method}")
+    data = fresh.to_dict()
+    for key in audit.compare(data, "dominance", *["sigma"] * (not rule.parameters)):
+        audit.confirm(f"{key} is {data[key]}")
+    if rule.parameters:
+        _family(audit, fresh, scope, deadline)
+
+
+def _family(audit: Audit, fresh: CheckResult, scope: Scope, deadline: Deadline) -> None:
+    rule = fresh.rule
+
+    def condition(key: str) -> Term:
+        term = read_term(audit.need(key, str), key, "condition")
+        if not (term.is_condition and term.names <= set(rule.parameters)):
+            raise InputError(f"{key} must be a condition on the rule's parameters")
+        return term
+
+    def settle(claim: Term | None, words: str, *given: Term) -> None:
+        outcome = claim and prove(claim, payoff_domain(rule, ()).given(*given), deadline.share(0.5))
+        if isinstance(outcome, Holds):
+            audit.confirm(words)
+        elif isinstance(outcome, Fails) and fresh.region is not None:
+            audit.deny(f"at {witnesses.listed(outcome.point)} it is not so that {words}")
+        else:
+            audit.doubt(f"it was not proved again that {words}")
+
+    if "region" in audit:
+        saved = condition("region")
+        same = fresh.region and any_of(
+            [all_of([saved, fresh.region]), call("not", any_of([saved, fresh.region]))]
+        )
+        settle(same, f"a member is an improving rule exactly when {saved}")
+    if "necessary" in audit:
+        saved, known = condition("necessary"), fresh.region or fresh.necessary
+        settle(known and any_of([call("not", known), saved]), f"every improving member has {saved}")
+    if "sigma" in audit:
+        old, new = (
+            rates if isinstance(rates, dict) else {"": rates} for rates in (audit.get("sigma"), fresh.sigma)
+        )
+        for pair, rate in old.items():
+            term = read_term(rate, "sigma")
+            equal = None if new.get(pair) is None else compare(term, "==", read_term(new[pair], "sigma"))
+            settle(equal, f"sigma is {term}", *filter(None, [fresh.region]))
+    if (values := audit.get("member", dict)) is not None:
+        _improving_member(audit, witnesses.member_at(rule, values), scope, deadline)
+
+
+def _improving_member(audit: Audit, member: Rule, scope: Scope, deadline: Deadline) -> None:
+    subject, found = (
+        f"the member with {witnesses.listed(member.fixed)}",
+        _check_again(member, scope, deadline),
+    )
+    if found.verdict is Verdict.IMPROVING:
+        audit.confirm(f"{subject} is improving")
+    elif found.verdict is Verdict.UNDECIDED:
+        audit.doubt(f"{subject} was not proved improving again: {found.reason}")
+    else:
+        audit.deny(f"{subject} has the verdict {found.verdict}, but the file says that it is improving")

@@ -1,0 +1,110 @@
+"""Witnesses, evaluated from the definitions with no search and no solver."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from contextlib import suppress
+from fractions import Fraction
+from itertools import product
+from typing import NamedTuple
+
+from counterexamples.scope import Scope
+from symbolic.errors import InputError
+from symbolic.language.exact import holds_at
+from symbolic.language.reading import read_number, read_whole
+from symbolic.language.reals import Number, Unsettled, significant
+from symbolic.model.bandit import Bandit
+from symbolic.model.improvement import expected_improvement
+from symbolic.model.rule import NotARule, Rule
+from whyimitate.api.recheck.audit import Audit
+from whyimitate.api.recheck.inputs import saved_state
+from whyimitate.api.setting import Remembered
+
+_LONGEST_EXACT = 40
+_STANDARD_ERRORS = 5
+
+
+class Evaluated(NamedTuple):
+    bandit: Bandit
+    improvement: Number
+
+
+def member_at(rule: Rule, values: Mapping[str, object]) -> Rule:
+    """The member of the family with those parameters, which must be one that the family allows."""
+    member = rule.member(values)
+    low, high = member.interval
+    if not (holds_at(member.where, {}) and low < high):
+        raise InputError(f"the parameters {listed(values)} are not among those that the family allows")
+    return member
+
+
+def counterexample(audit: Audit, rule: Rule, scope: Scope, subject: str = "the counterexample") -> Evaluated:
+    """Raises `InputError` if it is no instance of the model, and denies it if it is no counterexample."""
+    member, bandit = member_at(rule, audit.get("parameters", dict) or {}), Bandit(audit.need("arms", list))
+    state = saved_state(audit, len(bandit), scope.graph)
+    improvement = expected_improvement(Remembered(member, bandit), bandit, state)
+    audit.compare({"expected_improvement": str(improvement)}, "expected_improvement")
+    if not scope.bandits.contains(bandit):
+        audit.deny(f"{subject} is not among {scope.bandits.description}")
+    if improvement < 0:
+        audit.confirm(f"on {subject}, expected improvement (3) is {shown(improvement)}, which is negative")
+    else:
+        present = {mean for mean, share in zip(bandit.means, state.shares, strict=True) if share}
+        why = (
+            "the arms in play have the same mean"
+            if len(present) == 1
+            else "no more move to a worse arm than leave it"
+        )
+        why = "the moves to better arms outweigh those to worse ones" if improvement else why
+        audit.deny(f"on {subject}, expected improvement (3) is {shown(improvement)}, not negative: {why}")
+    return Evaluated(bandit, improvement)
+
+
+def failing_point(audit: Audit, rule: Rule) -> None:
+    """That the formula is undefined, or no probability, at the saved point."""
+    point = audit.part("point")
+    member = member_at(rule, {key: point.need(key) for key in rule.parameters})
+    x, y = (read_number(point.need(key), key) for key in "xy")
+    own, other = (
+        read_whole(point.get(key) or default, key, least=1) for key, default in (("i", 1), ("j", 2))
+    )
+    (low, high), actions = member.interval, member.actions or 2
+    if not (low <= x <= high and low <= y <= high and max(own, other) <= actions):
+        raise InputError(f"the point lies outside the rule's {actions} actions and payoffs [{low}, {high}]")
+    meetings = [(own - 1, other - 1)] if "i" in point or "j" in point else [(0, 1), (0, 0)]
+    try:
+        for i, j in meetings:
+            member.choice(i, x, j, y, actions)
+    except NotARule as fault:
+        audit.confirm(fault.cause)
+    else:
+        audit.deny(f"the formula does give a probability at x = {x}, y = {y}")
+
+
+def probe(rule: Rule) -> None:
+    """Raises `NotARule` if a few simple points show it. Nothing but a solver could show the opposite."""
+    low, high = rule.interval
+    payoffs, actions = [low + (high - low) * Fraction(step, 4) for step in range(5)], rule.actions or 2
+    with suppress(Unsettled):
+        for x, y in product(payoffs, payoffs):
+            rule.choice(0, x, 1, y, actions)
+
+
+def simulation(audit: Audit, exact: Number) -> None:
+    """It cannot be repeated without its seed. But if it claims to agree, it must lie near the figure."""
+    saved = audit.get("simulation", dict)
+    if saved and saved.get("agrees") and not saved.get("exponent"):
+        figure, error = (
+            read_number(saved.get(key), f"simulation.{key}") for key in ("simulated", "standard_error")
+        )
+        if abs(figure - exact) > _STANDARD_ERRORS * error + abs(exact) / 10**6 + Fraction(1, 10**300):
+            audit.deny(f"the simulated {significant(figure)} does not agree with the exact {shown(exact)}")
+    audit.pass_over("simulation")
+
+
+def shown(value: Number) -> str:
+    return str(value) if len(str(value)) <= _LONGEST_EXACT else f"about {significant(value)}"
+
+
+def listed(values: Mapping[str, object]) -> str:
+    return ", ".join(f"{key} = {value}" for key, value in values.items())
