@@ -2,21 +2,31 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import cache
+from typing import TypeVar, Unpack
+
 from hypothesis import strategies as st
 from hypothesis.strategies import SearchStrategy
 
 from counterexamples import strategies as model
+from counterexamples.search.by_z3 import some_rule
+from counterexamples.search.members import Members, Values
 from counterexamples.search.simple import spread
 from counterexamples.strategies import Matrix
 from symbolic.errors import InputError
 from symbolic.language.reading import read_list, read_number, read_whole
 from symbolic.language.terms import Term, substitute
 from symbolic.model.bandit import Arm, Bandit
-from symbolic.model.rule import Rule, X, Y
+from symbolic.model.rule import Rule, RuleOptions, X, Y
+from whyimitate.isolation import TimedOut, run_isolated
 
-__all__ = ["arms", "bandits", "improving_rules", "rules", "samplings", "states"]
+__all__ = ["arms", "bandits", "improving_rules", "members", "rules", "samplings", "states"]
+
+T = TypeVar("T")
 
 MAX_DENOMINATOR = 200
+_SECONDS_PER_PROOF = 10
 
 
 def arms(
@@ -79,6 +89,31 @@ def improving_rules(
 ) -> SearchStrategy[Rule]:
     """Rules that are improving by construction, though few of them look linear."""
     return _on_interval(model.improving_formulas(model.probabilities(continuous, algebraic)), payoffs)
+
+
+def members(family: object, **options: Unpack[RuleOptions]) -> SearchStrategy[Rule]:
+    """Members of a family that meet its `where` and are proved to be rules. `.fixed` holds the parameters."""
+    read = Rule.read(family, **options)
+    if not read.parameters:
+        raise InputError("a family needs a free parameter", hint="For one rule, use st.just(Rule(...)).")
+    known = Members(read)
+    anchor = _proved_in_time(some_rule, known)
+    if anchor is None:
+        raise InputError("no member of the family was shown to be a rule", hint="Narrow it with where=.")
+
+    @cache
+    def admits(values: Values) -> bool:
+        return known.is_plausible(values) and bool(_proved_in_time(known.is_rule, values))
+
+    drawn = model.parameter_values(anchor, known.simple_values(), admits)
+    return drawn.map(lambda values: read.member(known.point(values)))
+
+
+def _proved_in_time(function: Callable[..., T], *args: object) -> T | None:
+    try:
+        return run_isolated(function, *args, seconds=_SECONDS_PER_PROOF)
+    except TimedOut:
+        return None
 
 
 def _on_interval(formulas: SearchStrategy[Term], payoffs: object) -> SearchStrategy[Rule]:

@@ -2,17 +2,34 @@
 
 from __future__ import annotations
 
-import math
 from fractions import Fraction
+from itertools import pairwise
 
-from symbolic.language.reals import Number, tidy
+from symbolic.conditions.points import simplest_between
+from symbolic.language.balls import ball, to_fraction
+from symbolic.language.reals import Number, Real, Unsettled, approximate
+from symbolic.language.terms import Term, subterms
 
+HALVINGS = (*range(1, 11), 12, 14, 17, 20, 24, 28, 34, 40, 48, 64, 80)
+"""The scales at which one number is set beside another: 2 to the minus these."""
+_BITS = 160
+_NEGLIGIBLE = 2.0 ** (20 - _BITS)
 _IRRATIONAL = 10**6
 """The complexity of an irrational number: only the longest fractions are worse."""
 
 
 def complexity(value: Number) -> int:
     return value.denominator if isinstance(value, Fraction) else _IRRATIONAL
+
+
+def nearly(value: Number) -> Fraction:
+    """A fraction to guide a search. Its error is absolute, so it is cheap even where the value is 0."""
+    if not isinstance(value, Real):
+        return value
+    around = ball(value.term, _BITS)
+    if not around.rad() < _NEGLIGIBLE * (1 + abs(around)):
+        raise Unsettled("a number needs more digits than a search can spend")
+    return to_fraction(around.mid()) if abs(around) > _NEGLIGIBLE else Fraction(0)
 
 
 def unit_fractions(max_denominator: int) -> list[Fraction]:
@@ -23,31 +40,42 @@ def unit_fractions(max_denominator: int) -> list[Fraction]:
 
 def spread(low: Number, high: Number, max_denominator: int) -> list[Number]:
     """The ends, then a simple number near each point that cuts the interval in a simple ratio."""
-    width = high - low
-    slack = width / (2 * max_denominator**2)
-    points = [low + width * share for share in unit_fractions(max_denominator)[2:]]
-    if isinstance(slack, Fraction):
-        points = [simplest(p - slack, p + slack) if isinstance(p, Fraction) else p for p in points]
-    return [low, high, *sorted(map(tidy, points), key=complexity)]
+    start, width = approximate(low), approximate(high - low)
+    points = (start + width * share for share in unit_fractions(max_denominator)[2:])
+    return [
+        low,
+        high,
+        *sorted((_rounded(p, width / (2 * max_denominator**2)) for p in points), key=complexity),
+    ]
+
+
+def _rounded(value: Fraction, slack: Fraction) -> Fraction:
+    return value.limit_denominator(simplest(value - slack, value + slack).denominator)
 
 
 def simplest(low: Fraction, high: Fraction) -> Fraction:
-    """The fraction of least denominator in [low, high], from the ends' continued fractions."""
-    if low <= 0 <= high:
-        return Fraction(0)
-    if high < 0:
-        return -simplest(-high, -low)
-    (a, b), (c, d) = low.as_integer_ratio(), high.as_integer_ratio()
-    top, bottom, last_top, last_bottom = 1, 0, 0, 1
-    while (ceiling := -(-a // b)) * d > c:
-        whole = ceiling - 1
-        top, bottom, last_top, last_bottom = whole * top + last_top, whole * bottom + last_bottom, top, bottom
-        a, b, c, d = d, c - whole * d, b, a - whole * b
-    return Fraction(ceiling * top + last_top, ceiling * bottom + last_bottom)
+    """A fraction of least denominator in [low, high]."""
+    if low == high:
+        return low
+    whole = low // 1
+    return min(low, high, whole + simplest_between(low - whole, high - whole), key=complexity)
 
 
-def roundings(value: Fraction) -> list[Fraction]:
-    """Simpler fractions that close in on the value from both sides."""
-    reaches = (Fraction(1, 2**step) for step in range(2 * value.denominator.bit_length()))
-    sides = (simplest(*sorted((value, value + side * reach))) for reach in reaches for side in (-1, 1))
-    return [near for near in dict.fromkeys([Fraction(math.trunc(value)), *sides]) if near != value]
+def beside(value: Fraction, reach: Fraction) -> Fraction:
+    """A simple fraction that differs from the value by between half the reach and all of it."""
+    return simplest(*sorted((value + reach / 2, value + reach)))
+
+
+def roundings(value: Number) -> list[Fraction]:
+    """Fractions, no more complex than the value, that close in on it from both sides."""
+    near, limit = approximate(value), complexity(value)
+    reaches = [Fraction(side, 2**k) for k in HALVINGS if k < 2 * limit.bit_length() for side in (-1, 1)]
+    bands = (beside(near, reach) for reach in reaches)
+    return [rounded for rounded in dict.fromkeys(bands) if rounded.denominator <= limit]
+
+
+def landmarks(*terms: Term) -> list[Fraction]:
+    """The numbers written in the terms, and one between each two: a rule may change its ways at them."""
+    nodes = [node for term in terms for node in subterms(term)]
+    written = sorted({node.value for node in nodes if node.op == "number"})
+    return sorted([*written, *(beside(a, (b - a) * 2 / 3) for a, b in pairwise(written))], key=complexity)

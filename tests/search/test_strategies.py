@@ -77,10 +77,32 @@ def test_rules_are_probabilities_and_can_be_typed(rule):
         (lambda: strategies.bandits(min_arms=5), "max_arms must be a whole number, at least 5"),
         (lambda: strategies.arms(support=[]), "at least one payoff"),
         (lambda: strategies.arms(max_denominator=10**6), "past the limit"),
-        (lambda: strategies.rules(payoffs="a..b"), "free parameters"),
+        (lambda: strategies.rules(payoffs="a..b"), "free parameter"),
         (lambda: strategies.states(1), "arms must be"),
+        (lambda: strategies.members("y"), "needs a free parameter"),
+        (lambda: strategies.members("k*y", where="k > 1"), "no member of the family is a rule"),
     ],
 )
 def test_bad_arguments_are_refused_at_once(make, message):
     with pytest.raises(InputError, match=message):
         make()
+
+
+@settings(max_examples=40)
+@given(st.data())
+def test_members_are_rules_and_meet_the_condition(linear_members, data):
+    fixed = data.draw(linear_members).fixed
+    a, b, c = (fixed[key].value for key in "abc")
+    assert a != 0
+    assert all(0 <= corner <= 1 for corner in (c, a + c, b + c, a + b + c))
+
+
+@pytest.fixture(scope="module")
+def linear_members():
+    return strategies.members("a*x + b*y + c", where="a != 0")
+
+
+def test_members_vary_within_a_narrow_region():
+    members = strategies.members("k*y", where="0.3101 < k < 0.3102")
+    first = find(members, lambda _: True, settings=settings())
+    assert find(members, lambda member: member != first, settings=settings()) != first

@@ -1,0 +1,1 @@
+"""Counterexamples to a Python function, whose values carry rounding errors."""

@@ -1,0 +1,148 @@
+"""A proved bound on the harm that a rule can do, on any bandit and in any state.
+
+Suppose that λ(y − x) − g(x, y) ≤ M at all payoffs. Take expectations on two arms whose means differ by d:
+the worse arm's net gain in players is at most M − λd, so two individuals lose at most d(M − λd)/2.
+Under symmetric sampling any other state loses an average of what such pairs lose.
+λ and M are fitted at sample points, and then the inequality is proved.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import product
+
+from counterexamples.search.members import Values
+from counterexamples.search.simple import simplest, spread
+from counterexamples.search.space import Seating, Space
+from symbolic.conditions.outcome import Domain, Fails, Holds
+from symbolic.conditions.prove import joined_methods, prove
+from symbolic.conditions.theorem1 import payoff_domain
+from symbolic.deadline import Deadline
+from symbolic.language.addends import uncancelled
+from symbolic.language.exact import Point, Undefined, value_at
+from symbolic.language.reals import Number, Unsettled, approximate, term_of
+from symbolic.language.terms import ZERO, Term, add, any_of, compare, scaled
+from symbolic.model.rule import X, Y
+
+_SLACKS = (0, 0, 0, 1e-3, 1e-3, 1e-2, 1e-2, 1e-2, 0.1, 0.1, 0.1, 0.5, 1, 4)
+"""By what part M is set above the samples, attempt by attempt. A claim with room is easier to prove."""
+_CLOSE = Fraction(1, 2_000)
+_ROUNDING = Fraction(1, 10**14)
+_STEEPEST = 1_000
+"""The range of λ that is tried, times the width of the interval."""
+
+
+@dataclass(frozen=True)
+class Bound:
+    least_improvement: Fraction
+    inequalities: tuple[Term, ...]
+    """What was proved for all payoffs x and y."""
+    method: str
+
+
+def bound(space: Space, values: Values, payoffs: Sequence[Number], deadline: Deadline) -> Bound | None:
+    """The fit starts from that member and those payoffs. None if the ends of the interval are left free."""
+    if space.low.names or space.high.names:
+        return None
+    prover = _Prover(space, values, payoffs, deadline)
+    loss = min(prover.width, max(Fraction(0), *map(prover.loss_in, space.seatings)))
+    method = joined_methods(prover.methods) if prover.methods else "the width of the interval"
+    return Bound(
+        -simplest(loss, loss * (1 + _CLOSE / 10)), tuple(c for c in prover.proved if c.names), method
+    )
+
+
+class _Prover:
+    def __init__(self, space: Space, values: Values, payoffs: Sequence[Number], deadline: Deadline) -> None:
+        self._space, self._deadline = space, deadline
+        low, high = value_at(space.low, {}), value_at(space.high, {})
+        exact = approximate(high - low)
+        self.width = (
+            exact if exact == high - low else simplest(exact * (1 + _CLOSE / 2), exact * (1 + _CLOSE))
+        )
+        """At least the widest gap between two means."""
+        payoffs = space.constraints.support or [*spread(low, high, 7), *payoffs]
+        parameters = space.members.point(values)
+        self._grid = [{**parameters, "x": x, "y": y} for x, y in product(dict.fromkeys(payoffs), repeat=2)]
+        self.proved: dict[Term, None] = {}
+        self.methods: list[str] = []
+
+    def loss_in(self, seating: Seating) -> Fraction:
+        """Moves between the two arms, and moves to an arm that neither plays, are bounded apart."""
+        arrivals, loss = self._space.arrivals(seating), Fraction(0)
+        if not seating.together:
+            net = uncancelled(arrivals.pop(seating.second, ZERO))
+            orders = [(Y - X, net), (X - Y, -net)] if self._space.rule.uses_actions else [(Y - X, net)]
+            loss = max(self._loss(lead, gain, most_lost=1) for lead, gain in orders)
+        if arrivals:
+            loss += self._loss(ZERO, -add(arrivals.values()), most_lost=2)
+        return loss
+
+    def _loss(self, lead: Term, gain: Term, most_lost: int) -> Fraction:
+        """`gain` is the better arm's gain in players, and `lead` is by how much more it paid."""
+        loss = self._parabola(Fraction(0), Fraction(most_lost))
+        samples = [] if self._deadline.passed else list(_samples(lead, gain, self._grid))
+        for slack in _SLACKS:
+            if not samples or self._deadline.passed:
+                break
+            slope = self._best_slope(samples) if lead != ZERO else Fraction(0)
+            sampled = Fraction(_height(samples, float(slope)))
+            least = sampled + abs(sampled) * Fraction(slack)
+            height = simplest(least - _ROUNDING, least + abs(sampled) * _CLOSE + _ROUNDING)
+            if self._parabola(slope, height) >= loss:
+                break
+            claim = compare(scaled(slope, lead) - gain if slope else -gain, "<=", height)
+            outcome = prove(claim, self._domain(), self._deadline.share(0.25))
+            if isinstance(outcome, Holds):
+                self.proved[claim] = None
+                self.methods.append(outcome.method)
+                return self._parabola(slope, height)
+            if isinstance(outcome, Fails):
+                point = {**self._grid[0], **outcome.point}
+                if self._space.is_rule(tuple(point[key] for key in self._space.rule.parameters)):
+                    samples += _samples(lead, gain, [point])
+        return loss
+
+    def _domain(self) -> Domain:
+        space = self._space
+        domain = payoff_domain(space.rule)
+        if support := space.constraints.support:
+            domain = domain.given(*(any_of(compare(p, "==", term_of(s)) for s in support) for p in (X, Y)))
+        return domain.given(*space.members.necessary) if space.rule.parameters else domain
+
+    def _parabola(self, slope: Fraction, height: Fraction) -> Fraction:
+        """The greatest value of d(M − λd)/2 over the gaps d that are allowed."""
+        gaps = [self._space.constraints.gap, self.width]
+        if slope > 0 and gaps[0] < (top := height / (2 * slope)) < gaps[1]:
+            gaps.append(top)
+        return max(gap * (height - slope * gap) / 2 for gap in gaps)
+
+    def _best_slope(self, samples: Sequence[tuple[float, float]]) -> Fraction:
+        """By ternary search, since the bound is convex in λ."""
+
+        def bound_at(slope: float) -> Fraction:
+            return self._parabola(Fraction(slope), Fraction(_height(samples, slope)))
+
+        high = _STEEPEST / float(self.width)
+        low = -high
+        for _ in range(80):
+            left, right = (2 * low + high) / 3, (low + 2 * high) / 3
+            low, high = (low, right) if bound_at(left) <= bound_at(right) else (left, high)
+        near = (Fraction(low).limit_denominator(3**power) for power in range(25))
+        good_enough = bound_at(low) + abs(bound_at(low)) * _CLOSE + _ROUNDING
+        return next((slope for slope in near if bound_at(float(slope)) <= good_enough), Fraction(low))
+
+
+def _height(samples: Sequence[tuple[float, float]], slope: float) -> float:
+    return max(slope * lead - gain for lead, gain in samples)
+
+
+def _samples(lead: Term, gain: Term, points: Sequence[Point]) -> Iterator[tuple[float, float]]:
+    for point in points:
+        try:
+            values: list[Number] = [value_at(lead, point), value_at(gain, point)]
+        except (Undefined, Unsettled):
+            continue
+        yield float(values[0]), float(values[1])

@@ -1,0 +1,144 @@
+"""`falsify`: a counterexample to a switching function as it stands in a simulation."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import partial
+from typing import ClassVar
+
+from counterexamples.decision import Verdict
+from counterexamples.floats.hunt import catch
+from counterexamples.floats.probe import NUDGE, Fault, Function, OutOfTime, Probe
+from counterexamples.floats.table import Table, search_table
+from counterexamples.search.pairs import Pair
+from counterexamples.search.simple import spread
+from counterexamples.witness import Counterexample
+from symbolic.deadline import Deadline
+from symbolic.errors import InputError
+from symbolic.language.reading import read_number, read_whole
+from symbolic.model.rule import Rule
+from whyimitate.api.check import EXIT_STATUS
+from whyimitate.isolation import TimedOut, read_timeout, run_isolated
+from whyimitate.render.bandits import counterexample_blocks
+from whyimitate.render.document import Block, Code, Document, Prose
+from whyimitate.render.result import ExitStatus, Result
+
+MAX_PAYOFF = Fraction(10**100)
+MIN_WIDTH = Fraction(1, 10**6)
+"""As a part of the larger end. In a narrower interval, rounding swamps the differences between payoffs."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Falsification(Result):
+    kind: ClassVar[str] = "falsify"
+
+    function: str
+    payoffs: tuple[float, float]
+    seed: int
+    margin: float
+    calls: int
+    verdict: Verdict
+    """`not_improving`, `not_a_rule` or `undecided`. No search can show that a function is improving."""
+    counterexample: Counterexample | None = None
+    rule: Rule | None = None
+    """The function's values at the counterexample's payoffs, from which it can be evaluated again."""
+    point: Mapping[str, float] | None = None
+    reason: str | None = None
+
+    @property
+    def exit_status(self) -> ExitStatus:
+        return EXIT_STATUS[self.verdict]
+
+    def document(self) -> Document:
+        return Document(f"A search for a counterexample to {self.function}", list(self._blocks()))
+
+    def _blocks(self) -> Iterator[Block]:
+        if self.counterexample and self.rule:
+            yield Prose("Not improving: ", Code(self.function), " lowers the expected average payoff here.")
+            yield from counterexample_blocks(self.rule, self.counterexample)
+            yield Prose(
+                f"The worse arm's net gain exceeds {self.margin:.2g}, and still does when any of the payoffs "
+                f"is moved by {NUDGE * self.margin:.2g} of the interval, so rounding is not the cause."
+            )
+        elif self.point:
+            yield Prose(f"Not a rule: {self.reason}")
+        else:
+            yield Prose(f"Undecided: {self.reason}. That does not show that the function is improving.")
+            yield Prose("For a proof, give its formula to ", Code("whyimitate.check"), ".")
+
+
+def falsify(
+    function: Function,
+    payoffs: object = "0..1",
+    *,
+    clip: bool = False,
+    margin: float | None = None,
+    tries: int = 5_000,
+    seed: int = 0,
+    timeout: object = 20,
+) -> Falsification:
+    """Search for a small bandit on which `function(own_payoff, sampled_payoff)` does harm.
+
+    The function takes two floats and returns the probability of copying. `margin` is how far its values
+    are trusted, and by default suits its precision. `tries` is how many random pairs of payoffs it is shown.
+    """
+    _require_two_payoffs(function)
+    blank, deadline = Rule(0, payoffs=payoffs), Deadline.after(read_timeout(timeout))
+    interval, given_margin = _read_interval(blank), None if margin is None else _read_margin(margin)
+    tries, seed = read_whole(tries, "tries"), read_whole(seed, "seed")
+    probe = Probe(function, interval, clip, deadline)
+
+    def search(table: Table) -> Pair | None:
+        return run_isolated(search_table, table, seed, seconds=deadline.remaining * 0.8)
+
+    def result(verdict: Verdict) -> partial[Falsification]:
+        label = getattr(function, "__name__", type(function).__name__)
+        context = partial(Falsification, function=label, payoffs=interval, seed=seed)
+        return partial(context, margin=probe.margin, calls=probe.calls, verdict=verdict)
+
+    try:
+        probe.calibrate([float(payoff) for payoff in spread(*blank.interval, 3)], given_margin)
+        caught = catch(probe, blank, search, tries, seed, deadline)
+    except Fault as fault:
+        return result(Verdict.NOT_A_RULE)(point={"x": fault.x, "y": fault.y}, reason=str(fault))
+    except (OutOfTime, TimedOut):
+        return result(Verdict.UNDECIDED)(reason="time ran out")
+    if caught is None:
+        return result(Verdict.UNDECIDED)(reason=f"no counterexample in {probe.calls:,} calls of the function")
+    return result(Verdict.NOT_IMPROVING)(counterexample=caught.counterexample, rule=caught.observed)
+
+
+def _require_two_payoffs(function: object) -> None:
+    if not callable(function):
+        hint = "For a formula, use whyimitate.check or whyimitate.counterexamples."
+        raise InputError(f"falsify takes a Python function, not {function!r}", hint=hint)
+    try:
+        with suppress(ValueError):  # some built-in functions have no signature
+            inspect.signature(function).bind(0.0, 0.0)
+    except TypeError as error:
+        hint = "Fix its other arguments, as in lambda x, y: fermi(x, y, beta=10)."
+        raise InputError(
+            f"the function must take the own and the sampled payoff: {error}", hint=hint
+        ) from None
+
+
+def _read_interval(blank: Rule) -> tuple[float, float]:
+    if blank.parameters:
+        raise InputError(f"payoffs must be two numbers, not {blank.low}..{blank.high}")
+    low, high = blank.interval
+    size = max(-low, high)
+    if not 1 / MAX_PAYOFF < size < MAX_PAYOFF or high - low < size * MIN_WIDTH:
+        hint = "Shift and scale them inside a lambda, so that they lie in 0..1."
+        raise InputError(f"floats cannot tell the payoffs in {low}..{high} apart well enough", hint=hint)
+    return float(low), float(high)
+
+
+def _read_margin(margin: object) -> float:
+    value = read_number(margin, "margin")
+    if not Fraction(1, 10**14) <= value <= Fraction(1, 100):
+        raise InputError(f"margin must lie between 1e-14 and 0.01, not {margin}")
+    return float(value)
