@@ -14,7 +14,7 @@ from fractions import Fraction
 
 from symbolic.gittins.arm import MarkovArm
 from symbolic.gittins.elimination import exact_indices
-from symbolic.gittins.programme import discounted_values
+from symbolic.gittins.stopping import earned
 
 
 @dataclass(frozen=True)
@@ -61,14 +61,9 @@ def arm_value(arm: MarkovArm, discount: Fraction) -> RetirementValue:
     for level in {index for index in indices if index <= indices[0]}:
         # Just below this retirement value, it is best to play on in the states that are at least as good.
         playing = [state for state, index in enumerate(indices) if index >= level]
-        slopes[level / (1 - discount)] = 1 - (1 - discount) * _time_of_play(arm, discount, playing)
+        time = earned(arm, discount, 0, playing, [Fraction(1)] * len(arm))
+        slopes[level / (1 - discount)] = 1 - (1 - discount) * time
     return _integrated(slopes)
-
-
-def _time_of_play(arm: MarkovArm, discount: Fraction, playing: Sequence[int]) -> Fraction:
-    """The expected discounted time from the first state until the arm leaves these states."""
-    steps = {state: (Fraction(1), [(to, arm.transitions[state][to]) for to in playing]) for state in playing}
-    return discounted_values(steps, discount)[0]
 
 
 def bandit_value(arms: Sequence[RetirementValue]) -> RetirementValue:
