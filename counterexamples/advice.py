@@ -70,7 +70,7 @@ def classes_that_hold(rule: Rule, deadline: Deadline) -> tuple[str, ...]:
 
 
 def nearby_rule(rule: Rule, own: int, other: int) -> Term:
-    """A simple improving rule close to this one: the best fit among a constant plus a multiple of a dominant rule."""
+    """A simple improving rule: the constant plus a multiple of a dominant rule that fits this one best."""
     low, high = rule.interval
     duel = Duel(rule, own, other)
     table = {

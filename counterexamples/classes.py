@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from fractions import Fraction
-from itertools import product
+from itertools import pairwise, product
 
 from counterexamples.construct import Duel, Lottery, bandit_on
 from counterexamples.decide import imitation_failure
@@ -23,6 +23,7 @@ from symbolic.model.population import Population
 from symbolic.model.rule import Rule
 
 _CERTAIN = Fraction(1)
+_SECONDS_PER_SHAPE = 5
 _NOISE_SHAPES = ((1, False), (2, False), (2, True), (3, False), (4, False), (3, True), (5, False))
 """How many values the noise takes, and whether their chances are searched too or are equal."""
 
@@ -107,10 +108,12 @@ def _common_noise(duel: Duel, deadline: Deadline) -> Iterator[Counterexample | N
             for (u, p), (v, q) in product(zip(values, weights, strict=True), repeat=2)
         )
         conditions: list[Term] = [compare(shift, ">", 0), *(compare(weight, ">", 0) for weight in weights)]
-        conditions += [compare(u, "<", v) for u, v in zip(values, values[1:], strict=False)]
+        conditions += [compare(u, "<", v) for u, v in pairwise(values)]
         domain = payoff_domain(rule, [str(value.label) for value in values])
         domain = domain.given(*conditions, compare(values[-1] + shift, "<=", rule.high))
-        outcome = prove(compare(net, ">=", 0), domain, deadline.share(0.3), defined=True)
+        outcome = prove(
+            compare(net, ">=", 0), domain, deadline.share(0.3, at_most=_SECONDS_PER_SHAPE), defined=True
+        )
         if isinstance(outcome, Fails):
             masses = [value_at(weight, outcome.point) for weight in weights]
             noise = [

@@ -64,7 +64,7 @@ def examine(rule: Rule, scope: Scope, deadline: Deadline) -> Examination:
     if rule.parameters or decision.verdict is not Verdict.NOT_IMPROVING:
         return result
     try:
-        return _with_advice(result, rule, scope, Deadline.after(min(_ADVICE_SECONDS, deadline.remaining / 2)))
+        return _with_advice(result, rule, scope, deadline.share(0.5, at_most=_ADVICE_SECONDS))
     except Unsettled:
         return result
 

@@ -39,7 +39,7 @@ class Graph:
 
     @cached_property
     def one_way_edge(self) -> tuple[int, int] | None:
-        """Two individuals of whom one samples the other more than the reverse. None if sampling is symmetric."""
+        """Two individuals who sample each other with unequal chances. None if sampling is symmetric."""
         rows = self.sampling.rows
         return next(
             ((c, d) for c, row in enumerate(rows) for d, p in row.items() if rows[d].get(c) != p), None
@@ -137,7 +137,7 @@ def _nudged_apart(
 
 
 def in_a_whirl(graph: Graph, rule: Rule, record: Record, symmetric: Decision, deadline: Deadline) -> Decision:
-    """For equal attention without symmetry, three or more actions, and a rule that Theorem 1 calls improving."""
+    """For equal attention without symmetry, three actions or more, and a rule that meets Theorem 1."""
     if not rule.uses_actions:
         f = rule.chance(0, 1, 1, action_counts(rule)[0])
         corner, left, right = (

@@ -21,13 +21,13 @@ from symbolic.conditions.signs import signs_behind
 from symbolic.conditions.theorem1 import Obligation, payoff_domain
 from symbolic.deadline import Deadline
 from symbolic.errors import InternalError
-from symbolic.language.exact import Point, holds_at, value_at
+from symbolic.language.exact import Point, Undefined, holds_at, value_at
 from symbolic.language.reals import Number
 from symbolic.language.terms import Term, all_of, call, compare, substitute, subterms
 from symbolic.model.rule import Rule
 
-_POSITIONS = tuple(map(Fraction, ("0", "1", "1/2", "1/4", "2/3")))
-_MAX_MOVING_POINTS = 60
+_ENDS = (Fraction(0), Fraction(1))
+_MAX_MOVING_POINTS = 30
 
 
 class Refinement:
@@ -35,6 +35,8 @@ class Refinement:
         self._rule, self._obligations = rule, obligations
         self._open = list(obligations)
         self._moving_points = 0
+        self._stock = [*self._fixed_points(_ENDS), *self._fixed_points([*_ENDS, Fraction(1, 2)])]
+        """Points at which to try a member. Corners come first, as they give the plainest conditions."""
         self.record = Record()
         self.exclusions: list[tuple[str, Term]] = []
         """The kind of obligation, and a condition under which it fails."""
@@ -77,31 +79,38 @@ class Refinement:
             if isinstance(outcome, Fails):
                 member = self.member(outcome.point)
                 if not self.rule_out(member):
-                    self.rule_out_from(obligation, {**outcome.point, **member})
+                    self._rule_out_from(obligation, {**outcome.point, **member})
                 return None
             self._open.pop(0)
         return None
 
     def rule_out(self, member: Point) -> bool:
-        """Try the member at a few fixed points, which give the plainest conditions. True if it failed at one."""
-        low, high = self._rule.low, self._rule.high
-        for depth in range(2, len(_POSITIONS) + 1):
-            for obligation in self._open:
-                payoffs = self._payoffs(obligation)
-                for positions in product(_POSITIONS[:depth], repeat=len(payoffs)):
-                    if depth > 2 and _POSITIONS[depth - 1] not in positions:
-                        continue
-                    terms = {key: low + (high - low) * t for key, t in zip(payoffs, positions, strict=True)}
-                    point = {key: value_at(term, member) for key, term in terms.items()}
-                    if violates(obligation.claim, obligation.domain, {**member, **point}):
-                        self._exclude(obligation, terms, member)
-                        return True
+        """Try the member at the points in stock, which needs no solver. True if it fails at one."""
+        for obligation, terms in self._stock:
+            try:
+                point = {key: value_at(term, member) for key, term in terms.items()}
+            except Undefined:
+                continue
+            if violates(obligation.claim, obligation.domain, {**member, **point}):
+                self._exclude(obligation, terms, member)
+                return True
         return False
 
-    def rule_out_from(self, obligation: Obligation, point: Point) -> None:
+    def _rule_out_from(self, obligation: Obligation, point: Point) -> None:
         self._moving_points += 1
         terms = moving_point(obligation.claim, self._inside(obligation), point, self._payoffs(obligation))
+        self._stock.append((obligation, terms))
         self._exclude(obligation, terms, self.member(point))
+
+    def _fixed_points(self, positions: Sequence[Fraction]) -> Iterator[tuple[Obligation, dict[str, Term]]]:
+        low, high = self._rule.low, self._rule.high
+        for obligation in self._obligations:
+            payoffs = self._payoffs(obligation)
+            for choice in product(positions, repeat=len(payoffs)):
+                yield (
+                    obligation,
+                    {key: low + (high - low) * t for key, t in zip(payoffs, choice, strict=True)},
+                )
 
     def _payoffs(self, obligation: Obligation) -> list[str]:
         return sorted(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import time
 from dataclasses import dataclass
 
@@ -22,6 +23,6 @@ class Deadline:
     def passed(self) -> bool:
         return time.monotonic() >= self.end
 
-    def share(self, fraction: float) -> Deadline:
+    def share(self, fraction: float, at_most: float = math.inf) -> Deadline:
         """An earlier deadline, which leaves the rest of the time to later steps."""
-        return Deadline.after(self.remaining * fraction)
+        return Deadline.after(min(at_most, self.remaining * fraction))

@@ -18,6 +18,7 @@ from symbolic.language.terms import Term
 Box: TypeAlias = Mapping[str, tuple[Fraction, Fraction]]
 
 _CUTS_PER_NAME = 45
+_PEAK_STEPS = 400
 
 
 def encloser_on(box: Box) -> Encloser:
@@ -49,14 +50,15 @@ def peak(term: Term, box: Box, deadline: Deadline) -> Point:
     """A simple point where the size of the term is probably near its greatest. Nothing rests on that."""
     names, order = sorted(box), count()
     heap = [(0.0, 0, next(order), False, box)]
-    while True:
+    for _ in range(_PEAK_STEPS):
         _, height, _, is_level, box = heapq.heappop(heap)
         if is_level or deadline.passed or -height == _CUTS_PER_NAME * len(names):
-            return _inside(box)
+            break
         for half in _halves(box, names[height % len(names)]):
             low, high = map(float, encloser_on(half).bounds(term) or (0, 0))
             is_level = low > high / 2 > 0 or high < low / 2 < 0
             heapq.heappush(heap, (-max(-low, high), height - 1, next(order), is_level, half))
+    return _inside(box)
 
 
 def _halves(box: Box, key: str) -> tuple[Box, Box]:

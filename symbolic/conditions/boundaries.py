@@ -1,4 +1,4 @@
-"""Exact points on the boundary of a comparison, such as x = log(2) for exp(x) == 2, which no solver returns."""
+"""Exact points on a boundary, such as x = log(2) for exp(x) == 2, which no solver returns."""
 
 from __future__ import annotations
 
@@ -7,14 +7,15 @@ from collections.abc import Iterator
 from symbolic.errors import InputError
 from symbolic.language.exact import Point, Undefined, value_at
 from symbolic.language.reals import Unsettled, term_of, tidy
-from symbolic.language.terms import COMPARISONS, Term, substitute, subterms
+from symbolic.language.terms import COMPARISONS, Term, compare, substitute, subterms
 
 _MAX_NODES = 40
 
 
 def boundary_points(claim: Term, near: Point) -> Iterator[Point]:
     """SymPy's solutions for one name at a time, the others staying as in `near`. They are only candidates."""
-    comparisons = [node for node in subterms(claim) if node.op in COMPARISONS and node.size <= _MAX_NODES]
+    comparisons = [compare(node.args[1], "==", 0) if node.op == "div" else node for node in subterms(claim)]
+    comparisons = [node for node in comparisons if node.op in COMPARISONS and node.size <= _MAX_NODES]
     moved = dict(near)
     for comparison in sorted(comparisons, key=lambda node: node.op not in ("==", "!=")):
         for key in sorted(comparison.names):

@@ -24,7 +24,7 @@ _WAYS_BETWEEN = (Fraction(1, 2), Fraction(1, 3), Fraction(3, 4))
 
 
 def moving_point(claim: Term, inside: Term, point: Point, payoffs: Sequence[str]) -> dict[str, Term]:
-    """Terms in the other names for the `payoffs`, at which `inside` holds and the claim fails, as at `point`."""
+    """The `payoffs` in terms of the other names, such that `inside` holds and the claim still fails."""
     terms: dict[str, Term] = {}
     for payoff in reversed(payoffs):
         domain = Domain({}, inside)
@@ -35,7 +35,7 @@ def moving_point(claim: Term, inside: Term, point: Point, payoffs: Sequence[str]
                 break
         claim, inside = (substitute(term, {payoff: choice}) for term in (claim, inside))
         terms = {key: substitute(term, {payoff: choice}) for key, term in terms.items()} | {payoff: choice}
-    return terms
+    return {key: simplify(term) for key, term in terms.items()}
 
 
 def _candidates(condition: Term, point: Point, payoff: str) -> list[tuple[Term, Number]]:
@@ -55,7 +55,7 @@ def _candidates(condition: Term, point: Point, payoff: str) -> list[tuple[Term, 
 
 
 def _landmarks(condition: Term, point: Point, payoff: str) -> Iterator[Term]:
-    """The zeros of the factors that are linear in the payoff, and the vertices of those that are quadratic."""
+    """The zeros of the factors that are linear in the payoff, and the vertices of quadratic ones."""
     guards = [guard for guard in reasons_at(condition, point) if payoff in guard.names]
     differences = dict.fromkeys(guard.args[0] - guard.args[1] for guard in guards)
     for factor in dict.fromkeys(factor for term in differences for factor, _ in sign_factors(term)):

@@ -30,11 +30,12 @@ from symbolic.language.terms import FALSE, ZERO, Term, call, compare, name, subt
 _FIRST_PATIENCE = 0.25
 """Seconds for each method on the first pass. Each later pass has four times as long."""
 _PROBED_NODES = 2_000
+_NEAR = Fraction(1, 10**20)
 _NOT_ALGEBRAIC = frozenset({"exp", "expm1", "log", "tanh", "floor"})
 
 
 def prove(claim: Term, domain: Domain, deadline: Deadline, *, defined: bool = False) -> Outcome:
-    """With `defined`, the caller has shown that the claim is defined on the domain, so it may be simplified."""
+    """`defined` says that the claim is known to be defined on the domain, so it may be simplified."""
     outcomes = []
     for part in claim.args if claim.op == "and" else [claim]:
         outcome = _prove_part(part, domain, deadline, defined)
@@ -80,7 +81,7 @@ def _with_growing_patience(claim: Term, domain: Domain, deadline: Deadline, defi
     reason, patience = "time ran out", _FIRST_PATIENCE
     while methods and not deadline.passed:
         for method in list(methods):
-            allowance = Deadline.after(min(patience, deadline.remaining)) if methods[1:] else deadline
+            allowance = deadline.share(1, at_most=patience) if methods[1:] else deadline
             outcome = method(allowance)
             if not isinstance(outcome, Undecided):
                 return outcome
@@ -127,7 +128,7 @@ def _prove_outline(outline: Term, domain: Domain, deadline: Deadline) -> Outcome
 
 
 class _Search:
-    """Ask Z3 for a violation. Each model that is none teaches it a fact, and the facts are kept between runs."""
+    """Ask Z3 for a violation. Each false model teaches it a fact, which later runs keep."""
 
     def __init__(self, claim: Term, domain: Domain, defined: bool) -> None:
         self._claim, self._domain = claim, domain
@@ -154,12 +155,9 @@ class _Search:
                 continue
             facts = refinements(encoding, model)
             turn = next(self._rounds)
-            if turn == 4 or not facts:
-                simple = rounded(
-                    point, lambda near: all(abs(near[k] - point[k]) < Fraction(1, 10**20) for k in near)
-                )
-                if found := next(filter(is_violation, self._candidates(simple, not facts)), None):
-                    return Fails(found)
+            candidates = self._candidates(point, not facts) if turn == 4 or not facts else ()
+            if found := next(filter(is_violation, candidates), None):
+                return Fails(found)
             if not facts:
                 return Undecided(
                     "it turns on an equality of transcendental numbers that could not be settled"
@@ -169,10 +167,11 @@ class _Search:
             self._methods.append("enclosures")
 
     def _candidates(self, point: Point, last_chance: bool) -> Iterator[Point]:
-        yield point
+        simple = rounded(point, lambda near: all(abs(near[key] - point[key]) < _NEAR for key in near))
+        yield simple
         inner = (node for side in self._claim.args for node in subterms(side))
         if last_chance or any(node.op in ("==", "!=") and _is_transcendental(node) for node in inner):
-            yield from boundary_points(self._claim, point)
+            yield from boundary_points(self._claim, simple)
 
     def _rules_out_piece(self, point: Point) -> bool:
         """For an identity: if it cancels on the smooth piece round the point, no model need lie there."""

@@ -31,6 +31,7 @@ def laws_of_exp(encoding: Encoding) -> Iterator[str]:
         taylor = f"(+ 1.0 {t} (* 0.5 {t} {t}))"
         yield f"(or (= {t} 0.0) (< (* {v} (- 1.0 {t})) 1.0))"
         yield f"(ite (>= {t} 0.0) (>= {v} {taylor}) (<= {v} {taylor}))"
+        yield f"(>= {v} (+ {taylor} (/ (* {t} {t} {t}) 6.0)))"
         pade = f"(* {v} (- 2.0 {t})) (+ 2.0 {t})"
         yield f"(ite (>= {t} 0.0) (<= {pade}) (>= {pade}))"
     for (s, u), (t, v) in combinations(encoding.exponentials[:4], 2):

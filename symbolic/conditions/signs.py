@@ -59,7 +59,7 @@ def _direction(term: Term, factor: Term) -> int:
 
 
 def sign_factors(term: Term) -> Iterator[tuple[Term, int]]:
-    """Factors, with multiplicities, whose signs fix the sign of the term. Those of constant sign are left out."""
+    """The factors whose signs fix the term's, with multiplicities. Those of one sign are left out."""
     for factor, count in factorise(term)[1] if term.names else ():
         parts = list(addends(factor))
         if not factor.names or all(c > 0 and _is_positive(part) for c, part in parts):

@@ -51,7 +51,7 @@ class Session:
         self._encoding = encoding
         self._commands_read = 0
         self._solver = z3.Solver()
-        # The incremental core is quick on linear questions. Past this many milliseconds the complete one takes over.
+        # The incremental core is quick on linear questions. After 100 ms the complete one takes over.
         self._solver.set("combined_solver.solver2_timeout", 100)
 
     def solve(self, deadline: Deadline, *extra: str) -> Answer:

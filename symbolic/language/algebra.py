@@ -35,7 +35,7 @@ def simplify(term: Term) -> Term:
 
 
 def factorise(term: Term) -> tuple[Fraction, list[tuple[Term, int]]]:
-    """A constant and factors whose product is `simplify(term)`. A denominator's multiplicities are negative."""
+    """`simplify(term)` as a constant and factors, with negative multiplicities in the denominator."""
     return _computed(_Algebra.factorised, term)
 
 

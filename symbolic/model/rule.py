@@ -134,9 +134,8 @@ class Rule:
 
     def require_single(self) -> None:
         if self.parameters:
-            hint = f"Give {'it a value' if len(self.parameters) == 1 else 'them values'}, as in "
-            cause = f"the rule has the free parameter{'s' * (len(self.parameters) > 1)} {', '.join(self.parameters)}"
-            raise InputError(cause, hint=f"{hint}--set {self.parameters[0]}=1.")
+            hint = f"Give it a value, as in --set {self.parameters[0]}=1."
+            raise InputError(f"the rule has the free parameter {self.parameters[0]}", hint=hint)
 
     def require_actions(self, actions: int) -> None:
         if self.actions not in (None, actions):

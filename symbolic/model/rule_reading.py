@@ -138,7 +138,7 @@ class RuleReader:
             raise InputError(cause, _at(term, undeclared[0]), hint)
 
     def _require_actions_for_labels(self, term: Term) -> None:
-        """Only a rule that asks no more than whether i and j are equal makes sense for every number of actions."""
+        """For every number of actions, a rule may ask no more than whether i and j are equal."""
         if self.actions is not None:
             return
         pair = {name("i"), name("j")}

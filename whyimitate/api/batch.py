@@ -117,7 +117,7 @@ def _check_line(line: int, rule: object, options: dict[str, Any]) -> CheckedLine
 
 
 def _read_rules(path: str | os.PathLike[str]) -> list[tuple[int, object]]:
-    """Blank lines, comments and a header are passed over. A spreadsheet's quotes and empty cells are dropped."""
+    """Blank lines, comments and a header are passed over, as are a spreadsheet's quotes and empty cells."""
     from whyimitate.files.text import read_text
 
     rules: list[tuple[int, object]] = []

@@ -83,6 +83,10 @@ def _scope(result: CheckResult) -> str:
     return BanditClass(result.bandits, result.support).description
 
 
+def _within(result: CheckResult) -> str:
+    return "" if result.bandits == "all" and not result.support else f" among {_scope(result)}"
+
+
 def _fault(result: CheckResult) -> Iterator[Block]:
     if fault := result.examination.decision.fault:
         yield Verbatim(str(fault).replace("the rule", "The formula", 1))
@@ -135,9 +139,8 @@ def _not_improving(result: CheckResult) -> Iterator[Block]:
     found = result.counterexample
     assert found
     arms = present_arms(found)
-    within = "" if result.bandits == "all" and not result.support else f" on {_scope(result)}"
     harm = "favours the worse arm" if len(arms) == 2 and not result.network else "lowers the average payoff"
-    yield Prose(f"Not improving{within}. In this bandit it {harm}:")
+    yield Prose(f"Not improving{_within(result)}. In this bandit it {harm}:")
     yield from _witness(result)
     yield from _why(result)
     yield from _what_remains(result)
@@ -154,8 +157,8 @@ def _why(result: CheckResult) -> Iterator[Block]:
     assert found
     if "symmetric sampling" in still_holds:
         yield Prose(
-            "Why: Theorem 1 needs symmetric sampling, and here some individuals sample others more often than "
-            "they are sampled by them. Whoever is watched more spreads her action further, good or bad."
+            "Why: Theorem 1 needs symmetric sampling, and here some sample others more often than they are "
+            "sampled by them. Whoever is watched more spreads her action further, good or bad."
         )
     elif readings := result.examination.readings:
         yield Prose(
@@ -184,9 +187,7 @@ def _what_remains(result: CheckResult) -> Iterator[Block]:
             yield Prose("Still holds: the rule is improving under symmetric sampling.")
         else:
             factor = "min(1, own degree / her degree)"
-            yield Prose(
-                "Still holds: the average in which each node is weighted by its degree never falls in expectation."
-            )
+            yield Prose("Still holds: the expected average, weighted by degree, never falls.")
         yield Prose("Repair: multiply the chance of copying someone by ", Code(factor), ".")
     elif still_holds:
         yield Prose(f"Still holds: it is improving on {_on_each(still_holds)}.")
@@ -216,7 +217,7 @@ def _family(result: CheckResult) -> Iterator[Block]:
         yield from _improving(result)
         return
     if result.region == FALSE:
-        yield Prose(f"Not improving on {_scope(result)}, for any values of the parameters.")
+        yield Prose(f"Not improving{_within(result)}, whatever the values of the parameters.")
     elif result.region is not None:
         sampling = "on this graph" if result.network else "under symmetric sampling"
         yield Prose(

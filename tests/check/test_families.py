@@ -1,0 +1,85 @@
+from fractions import Fraction
+from itertools import product
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from symbolic.language.exact import holds_at
+from symbolic.language.parser import parse
+from whyimitate import InputError, Rule, check
+
+PATIENT = 200
+VALUES = [Fraction(n, 2) for n in (-3, -2, -1, 0, 1, 2, 3)]
+CORNERS = "0 <= c <= 1 and 0 <= a+c <= 1 and 0 <= b+c <= 1"
+
+
+@pytest.mark.parametrize(
+    ("family", "options", "region"),
+    [
+        ("a*x+b*y+c", {}, f"b >= a and {CORNERS} and 0 <= a+b+c <= 1"),
+        ("a*x+b*y+c+d*x*y", {}, f"b >= a and {CORNERS} and 0 <= a+b+c+d <= 1"),
+        ("a*max(y-x,0)+b*max(x-y,0)+c", {}, "a >= b and 0 <= c <= 1 and a+c <= 1 and b+c >= 0"),
+        ("1 if y > x+t else 0", {}, "t >= 1 or t < -1"),
+        ("fermi", {}, "beta == 0"),
+        ("1-exp(-k*max(y-x,0))", {}, "k == 0"),
+        ("max(y-x,0)**p", {"where": "p > 0"}, "p == 1"),
+        ("y**p", {}, "p == 0 or p == 1"),
+        ("y/2 + (1/4 if a < x < b else 0)", {}, "a >= b or b <= 0 or a >= 1 or (a < 0 and b > 1)"),
+        ("max(y-x,0)", {"payoffs": "lo..hi"}, "0 < hi - lo <= 1"),
+        ("max(y-x,0)", {"mutation": "m"}, "m == 0"),
+        ("min(1,k*max(y-x,0))", {"where": "k >= 1/2"}, "1/2 <= k <= 1"),
+        ("a if y > x else b", {"bandits": "deterministic"}, "0 <= b <= a <= 1"),
+        ("1 if y > x+t else 0", {"support": "0,1"}, "true"),
+    ],
+)
+def test_known_regions(family, options, region):
+    result = check(family, timeout=PATIENT, **options)
+    assert result.verdict == ("improving" if region == "true" else "depends")
+    names = result.rule.parameters
+    for values in product(VALUES, repeat=len(names)):
+        member = dict(zip(names, values, strict=True))
+        assert holds_at(result.region, member) == holds_at(parse(region, "condition"), member)
+    assert str(result)
+
+
+def test_the_answer_reads_as_a_person_would_write_it():
+    result = check("min(1, k*max(y-x,0))", timeout=PATIENT)
+    assert (str(result.region), str(result.sigma)) == ("0 <= k <= 1", "k")
+    assert check(result.rule, set=result.counterexample.parameters).verdict == "not_improving"
+
+
+def test_a_family_with_no_improving_member():
+    result = check("fermi", where="beta > 0", timeout=PATIENT)
+    assert (result.verdict, str(result.region)) == ("not_improving", "false")
+    assert result.counterexample.parameters["beta"] > 0
+
+
+def test_the_general_quadratic_gets_its_linearity_conditions():
+    result = check("c + a*x + b*y + d*x*x + e*x*y + f*y*y", timeout=30)
+    assert result.region is None
+    assert str(result.necessary) == "d == f and a <= b"
+
+
+def test_contradictory_conditions_are_bad_input():
+    with pytest.raises(InputError, match="contradict"):
+        check("s*max(0,y-x)", where="s > 1 and s < 0")
+
+
+TERMS = st.sampled_from(["x", "y", "max(y-x,0)", "abs(y-x)", "x*y", "min(x,y)", "(y>x)", "(x<1/2)", "1"])
+SHAPES = [
+    "a*{0} + b*{1} + c*{2}",
+    "min(a, b*{0} + {1}/4)",
+    "a*{0} if y > x+b else c*{1}",
+    "a*max(y-x-b,0) + c*{0}",
+]
+
+
+@settings(max_examples=12)
+@given(st.builds(str.format, st.sampled_from(SHAPES), TERMS, TERMS, TERMS), st.data())
+def test_a_region_agrees_with_its_members_one_by_one(family, data):
+    rule = Rule(family)
+    region = check(rule, timeout=PATIENT).region
+    for _ in range(10):  # halves, which lie on most boundaries
+        member = {name: data.draw(st.sampled_from(VALUES[1:])) for name in rule.parameters}
+        assert holds_at(region, member) == (check(rule, set=member, timeout=PATIENT).verdict == "improving")

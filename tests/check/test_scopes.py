@@ -1,0 +1,136 @@
+"""Narrower classes of bandits, and networks."""
+
+from fractions import Fraction
+from itertools import product
+
+import networkx as nx
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from symbolic.conditions.classes import BanditClass
+from symbolic.model.improvement import expected_improvement
+from symbolic.model.population import MatrixSampling, Population
+from whyimitate import Bandit, InputError, Rule, check, strategies
+
+PATIENT = 120
+THREE_POINT_NOISE = "(1 if 0.25 < y-x < 0.3 or 0.55 < y-x < 0.6 else 1/3) if y > x else 0"
+HUMP = "4*max(y-x,0)*(1-max(y-x,0))"
+STAR, CYCLE = nx.star_graph(3), nx.cycle_graph(3, nx.DiGraph)
+
+
+@pytest.mark.parametrize(
+    ("formula", "options", "verdict"),
+    [
+        ("imitate-if-better", {"bandits": "ordered"}, "improving"),
+        ("imitate-if-better", {"bandits": "common-noise"}, "improving"),
+        ("imitate-if-better", {"support": "0,1"}, "improving"),
+        ("imitate-if-better", {"support": "0,1/2,1"}, "not_improving"),
+        ("1/(1+exp(-10*(y-x)))", {"bandits": "ordered"}, "improving"),
+        (HUMP, {"bandits": "deterministic"}, "improving"),
+        (HUMP, {"bandits": "ordered"}, "not_improving"),
+        (HUMP, {"bandits": "ordered", "support": [0, 0.25, 0.5]}, "improving"),
+        ("1 if 0 < y-x < 1/4 else 0", {"bandits": "common-noise"}, "not_improving"),
+        (THREE_POINT_NOISE, {"bandits": "common-noise"}, "not_improving"),
+        ("1 if x < 1/2 or x > 3/4 else 0", {"bandits": "deterministic"}, "not_improving"),
+        ("1/2 if j == 1 else 0", {"bandits": "ordered", "actions": 2}, "not_improving"),
+        ("y", {"bandits": "deterministic", "mutation": 0.1}, "not_improving"),
+        ("y", {"bandits": "deterministic", "mutation": "0.1 if x == y == 0 else 0"}, "undecided"),
+    ],
+)
+def test_classes(formula, options, verdict):
+    result = check(formula, timeout=PATIENT, **options)
+    assert result.verdict == verdict
+    assert str(result)
+    if verdict == "not_improving":
+        assert BanditClass(result.bandits, result.support).contains(result.counterexample.arms)
+
+
+@pytest.mark.parametrize(
+    ("arms", "classes"),
+    [
+        ([0, 1], {"deterministic", "common-noise", "ordered"}),
+        (["0:1/3, 1/2:2/3", "1/4:1/3, 3/4:2/3"], {"common-noise", "ordered"}),
+        (["0:1/2, 1:1/2", "0:1/3, 1:2/3"], {"ordered"}),
+        ([0.5, "0:1/3, 1:2/3"], set()),
+    ],
+)
+def test_membership(arms, classes):
+    names = ("deterministic", "common-noise", "ordered")
+    assert {name for name in names if BanditClass(name).contains(Bandit(arms))} == classes
+
+
+@settings(max_examples=25)
+@given(strategies.rules())
+def test_sure_payoffs_against_brute_force(rule):
+    support = [Fraction(k, 3) for k in range(4)]
+    harmed = any(
+        expected_improvement(rule, Bandit(arms), Population((1, 1))) < 0 for arms in product(support, support)
+    )
+    result = check(rule, bandits="deterministic", support=support, timeout=PATIENT)
+    assert result.verdict == ("not_improving" if harmed else "improving")
+
+
+def test_what_still_holds_is_said():
+    assert check("imitate-if-better", timeout=PATIENT).still_holds == (
+        "deterministic",
+        "common-noise",
+        "ordered",
+    )
+    assert check(HUMP, timeout=PATIENT).still_holds == ("deterministic",)
+    assert check("max(x-y,0)", timeout=PATIENT).still_holds == ()
+    assert check("y", mutation=0.1, timeout=PATIENT).still_holds == ("without mutation",)
+
+
+@pytest.mark.parametrize(
+    ("formula", "graph", "options", "verdict"),
+    [
+        ("max(y-x,0)", nx.petersen_graph(), {}, "improving"),
+        ("imitate-if-better", nx.petersen_graph(), {}, "not_improving"),
+        ("y", nx.cycle_graph(5), {"mutation": 0.1}, "not_improving"),
+        ("max(y-x,0)", STAR, {}, "not_improving"),
+        ("1", STAR, {}, "not_improving"),
+        ("1e-9 if x == y == 1 else 0", STAR, {}, "not_improving"),
+        ("0", STAR, {}, "improving"),
+        ("max(y-x,0)", nx.DiGraph([(0, 1)]), {}, "not_improving"),
+        ("max(y-x,0)", CYCLE, {}, "not_improving"),
+        ("max(y-x,0)", CYCLE, {"actions": 2}, "improving"),
+        ("local-update", CYCLE, {}, "improving"),
+        ("k*max(y-x,0)", STAR, {}, "depends"),
+    ],
+)
+def test_networks(formula, graph, options, verdict):
+    result = check(formula, graph=graph, timeout=PATIENT, **options)
+    assert result.verdict == verdict
+    assert str(result)
+    if verdict != "improving":
+        assert set(result.counterexample.placement) == set(map(str, graph))
+
+
+@settings(max_examples=20)
+@given(st.integers(0, 10**6))
+def test_proportional_imitation_is_safe_exactly_on_graphs_that_are_regular_piece_by_piece(seed):
+    graph = nx.gnm_random_graph(6, 3 + seed % 12, seed)
+    regular = all(graph.degree[a] == graph.degree[b] for a, b in graph.edges)
+    result = check("max(y-x,0)", graph=graph, timeout=PATIENT)
+    assert result.verdict == ("improving" if regular else "not_improving")
+    if found := result.counterexample:
+        arm = {node: found.arms[found.placement[str(node)] - 1] for node in graph}
+        gains = (
+            p * q * max(y - x, 0) * (arm[d].mean - arm[c].mean) / graph.degree[c]
+            for c in graph
+            for d in graph[c]
+            for (x, p), (y, q) in product(arm[c], arm[d])
+        )
+        assert sum(gains) / 6 == found.expected_improvement < 0
+
+
+@given(strategies.bandits(min_arms=3, max_arms=3), st.lists(st.integers(0, 2), min_size=4, max_size=4))
+def test_an_affine_rule_is_safe_on_a_directed_cycle(bandit, seats):
+    cycle = MatrixSampling(tuple({(c + 1) % 4: Fraction(1)} for c in range(4)))
+    assert expected_improvement(Rule("y/2 - x/5 + 1/4"), bandit, Population.placed(seats, 3, cycle)) >= 0
+
+
+def test_a_support_outside_the_interval_is_refused():
+    with pytest.raises(InputError, match="payoff 2, outside"):
+        check("y", support="0,2")
