@@ -6,6 +6,7 @@ steps serve rationals and floats, and in floats the tiniest chance keeps its rel
 
 from __future__ import annotations
 
+import math
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 from typing import Any, TypeAlias
@@ -39,6 +40,8 @@ def absorb(moves: Moves, start: State, one: Scalar) -> tuple[dict[State, Scalar]
         if not row:
             continue
         leaving = sum(row.values())
+        if not leaving > 0:  # floats have underflowed
+            return {}, one * math.inf
         onward = [(target, chance / leaving) for target, chance in row.items()]
         stay = steps[state] / leaving
         earlier = sources.pop(state) & rows.keys()

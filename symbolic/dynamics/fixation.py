@@ -37,6 +37,7 @@ _MOST_WORK_IN_WIDE_FLOATS = 10_000_000
 _MOST_WORK_IN_RATIONALS = 3_000_000
 _MOST_STATES_IN_RATIONALS = 101
 _MOST_BITS_SHOWN = 12_000
+_LONGEST_FLOAT_TIME = 10**100
 _DIGITS = 15
 _NUMPY_SPEEDUP = 50
 _COST_OF_A_FRACTION = 20
@@ -93,11 +94,19 @@ def fixation(rule: Behaviour, bandit: Bandit, population: Population, *, togethe
             lambda s: {} if s in taken_over.values() else moves(s), chain.start, scalar(Fraction(1))
         )
     chances = [ends.pop(taken_over[arm], 0) if arm in lasting else 0 for arm in arms]
+    if scalar is float and _outruns_floats(table, time, bool(ends)):
+        hint = "Use fewer individuals, or less extreme parameters."
+        raise InputError("this chain moves too rarely to be solved at this size", hint=hint)
     *shown, never, rounds = _figures([*chances, sum(ends.values()), time])
-    is_sure = not ends and (not isinstance(time, float) or time < 1 / SMALLEST_FLOAT_CHANCE)
-    return Fixation(
-        tuple(shown), never, rounds if is_sure else None, SMALLEST_FLOAT_CHANCE * (scalar is float)
+    return Fixation(tuple(shown), never, None if ends else rounds, SMALLEST_FLOAT_CHANCE * (scalar is float))
+
+
+def _outruns_floats(table: Switching, time: float, is_trapped: bool) -> bool:
+    """Whether moves that underflowed could matter: in a very long run, or as the way out of a trap."""
+    faint = any(
+        0 < chance < Fraction(1, _LONGEST_FLOAT_TIME) for row in table for law in row for chance in law
     )
+    return not time < _LONGEST_FLOAT_TIME or (is_trapped and faint)
 
 
 def _too_large(population: Population) -> InputError:

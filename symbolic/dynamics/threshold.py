@@ -66,7 +66,7 @@ def stretches(rule: Rule, bandit: Bandit, state: Population | InfinitePopulation
         except Unsettled:
             return Effect.UNSETTLED
 
-    grid = _grid(rule)
+    grid = _grid(rule, bandit)
     points = [grid[0], *(point for ends in pairwise(grid) for point in _refined(effect, *ends, _HALVINGS))]
     runs = [list(run) for _, run in groupby(points, effect)]
     cuts = [float(grid[0]), *(_between(a[-1], b[0]) for a, b in pairwise(runs)), float(grid[-1])]
@@ -81,9 +81,19 @@ def reversals(found: list[Stretch]) -> list[float]:
     return [a.high for a, b in pairwise(wide) if a.high == b.low and {a.effect, b.effect} == opposite]
 
 
-def _grid(rule: Rule) -> list[Fraction]:
-    """Both signs over eighteen decades, with the numbers that the user wrote and a few between those."""
-    sizes = [step * Fraction(10) ** (decade - 1) for decade in _DECADES for step in _STEPS_IN_A_DECADE]
+def _grid(rule: Rule, bandit: Bandit) -> list[Fraction]:
+    """Both signs over eighteen decades, with the numbers that the user wrote and a few between those.
+
+    It is finer where a parameter is likeliest to matter: near 1, the payoffs' spread, and its reciprocal.
+    """
+    spread = max(arm.payoffs[-1] for arm in bandit) - min(arm.payoffs[0] for arm in bandit)
+    scale = sum(spread >= Fraction(10) ** decade for decade in _DECADES) + _DECADES.start
+    fine = {middle + offset for middle in (0, scale, -scale) for offset in range(-2, 3)}
+    sizes = [
+        step * Fraction(10) ** (decade - 1)
+        for decade in _DECADES
+        for step in (_STEPS_IN_A_DECADE if decade in fine else _STEPS_IN_A_DECADE[:1])
+    ]
     bounds = sorted({node.value for node in subterms(rule.where) if node.op == "number"})
     written = {node.value for node in subterms(rule.formula) if node.op == "number"}
     between = [low + (high - low) * Fraction(n, 16) for low, high in pairwise(bounds) for n in range(16)]

@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 from scipy.optimize import brentq
 
+from symbolic.model.variance import variance
 from whyimitate import InputError, dynamic, evaluate, game, simulate
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -36,6 +37,15 @@ def test_evaluate_gives_the_figures_worked_out_by_hand(cli):
     assert data["expected_improvement"] == "-1/108"
     assert Fraction(data["variance"]) == Fraction(2, 9) / 18**2
     assert (data["favoured"], data["switching"][0][1], result.exit_code) == (2, ["1/3", "2/3"], 0)
+
+
+def test_a_variance_too_long_to_write_out_is_a_float():
+    arms = [{n / 10: 0.2 for n in range(start, 10, 2)} for start in (0, 1)]
+    result = evaluate("fermi", arms, (2, 3), set={"beta": 3})
+    assert result.variance == pytest.approx(
+        float(variance(result.rule, result.arms, result.state)), rel=1e-12
+    )
+    assert isinstance(result.variance, float)
 
 
 def test_evaluate_in_an_infinite_population():

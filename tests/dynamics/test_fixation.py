@@ -90,6 +90,13 @@ def test_two_who_always_switch_swap_for_ever_unless_they_take_turns():
     assert (in_turn.chances, in_turn.time) == ((Fraction(1, 2), Fraction(1, 2)), 1)
 
 
+def test_moves_too_rare_for_floats_are_not_taken_for_a_trap():
+    rule = Rule("exp(-2000)*y")
+    assert fixation(rule, TRAP, Population((3, 3))).time > 10**800
+    with pytest.raises(InputError, match="too rarely"):
+        fixation(rule, TRAP, Population((40, 40)))
+
+
 def test_mutation_never_absorbs_at_any_size():
     assert fixation(Rule("y", mutation=0.01), COINS, Population((1, 10**9))).never == 1
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from itertools import product
 from typing import Unpack
 
@@ -12,9 +13,9 @@ from symbolic.dynamics.threshold import Effect, Stretch, reversals, stretches
 from symbolic.errors import InputError
 from symbolic.language.exact import value_at
 from symbolic.language.reading import read_whole
-from symbolic.language.reals import Number, tidy
+from symbolic.language.reals import Number, Real, tidy
 from symbolic.model.bandit import Bandit
-from symbolic.model.improvement import expected_improvement, next_shares
+from symbolic.model.improvement import Behaviour, expected_improvement, next_shares
 from symbolic.model.population import Population
 from symbolic.model.variance import variance
 from whyimitate.api.setting import (
@@ -36,6 +37,7 @@ MAX_SCANNED_CHOICES = 1_000
 """Payoffs × payoffs × arms when a parameter is free, since the rule is then evaluated hundreds of times."""
 
 _MOST_CROSS_CHECKED = 1_000_000
+_MOST_PAYOFFS_IN_A_FORMULA = 8
 _EFFECTS = {
     Effect.RISES: "positive",
     Effect.FALLS: "negative",
@@ -61,8 +63,8 @@ class Evaluation(Takeover, Setting, Result):
     schedule: str
     """It bears on fixation alone: the one-round figures are for everyone revising together."""
     expected_improvement: Number | None = None
-    variance: Number | None = None
-    """Of next round's average expected payoff, in a finite population."""
+    variance: Number | float | None = None
+    """Of next round's average expected payoff. It is a float where the exact formula would fill pages."""
     switching: Switching | None = None
     next_shares: tuple[Number, ...] | None = None
     favoured: int | None = None
@@ -104,9 +106,10 @@ class Evaluation(Takeover, Setting, Result):
             Prose(*figures),
         ]
         if self.variance is not None:
-            blocks.append(
-                Prose("Next round's average expected payoff has variance ", quantity(self.variance), ".")
+            spread = (
+                f"about {self.variance:.4g}" if isinstance(self.variance, float) else quantity(self.variance)
             )
+            blocks.append(Prose("Next round's average expected payoff has variance ", spread, "."))
         if self.simulation:
             blocks.append(Prose(str(self.simulation)))
         if self.with_mean_payoffs:
@@ -173,19 +176,40 @@ def evaluate(
             by_means = WithMeanPayoffs(**vars(long_run(sure)), expected_improvement=gain)
         improvement = expected_improvement(behaviour, bandit, state)
         shares = tuple(map(tidy, next_shares(behaviour, bandit, state)))
+        table = switching_table(behaviour, bandit)
         too_many = isinstance(state, Population) and state.size > _MOST_CROSS_CHECKED
         return Evaluation(
             **vars(setting),
             **vars(ending),
             schedule=schedule,
             expected_improvement=improvement,
-            variance=variance(behaviour, bandit, state) if isinstance(state, Population) else None,
-            switching=switching_table(behaviour, bandit),
+            variance=_variance(behaviour, bandit, state, table) if isinstance(state, Population) else None,
+            switching=table,
             next_shares=shares,
             favoured=_favoured([then - now for now, then in zip(state.shares, shares, strict=True)]),
             simulation=None if too_many else cross_check(behaviour, bandit, state, improvement, seed),
             with_mean_payoffs=by_means,
         )
+
+
+def _variance(rule: Behaviour, bandit: Bandit, population: Population, table: Switching) -> Number | float:
+    irrational = any(isinstance(chance, Real) for row in table for law in row for chance in law)
+    if not irrational or sum(map(len, bandit)) <= _MOST_PAYOFFS_IN_A_FORMULA:
+        return variance(rule, bandit, population)
+    near = variance(_Rounded(rule), bandit, population)
+    return float(near) if near < 10**300 else near
+
+
+@dataclass(frozen=True)
+class _Rounded:
+    """A rule whose chances are rounded to rationals, and still sum to 1."""
+
+    rule: Behaviour
+
+    def choice(self, own: int, x: Number, other: int, y: Number, actions: int) -> Sequence[Number]:
+        law = [Fraction(float(chance)) for chance in self.rule.choice(own, x, other, y, actions)]
+        law[law.index(max(law))] += 1 - sum(law)
+        return law
 
 
 def _favoured(gains: Sequence[Number]) -> int | None:

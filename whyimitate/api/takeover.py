@@ -55,8 +55,6 @@ def takeover_blocks(names: Sequence[str], solved: Fixation, by_means: Fixation |
 def _ending(solved: Fixation) -> list[Inline]:
     if solved.time is not None:
         return ["One arm takes over after ", _shown(solved.time), " rounds on average."]
-    if solved.never == 0:
-        return ["One arm takes over in the end, but the expected time is too long to compute."]
     if any(chance != 0 for chance in solved.chances):
         return ["The chain need not absorb: with the chance shown, no arm ever takes over."]
     return ["The chain never absorbs: no arm takes over for good."]

@@ -19,7 +19,7 @@ from whyimitate.files.text import FilePath, read_text
 _DELIMITERS = "\t;|, "
 _LINES_SAMPLED = 200
 _MOST_TITLE_ROWS = 30
-_COMMENT = re.compile(r"[#%]+|//")
+_COMMENT = re.compile(r"(?!#N/A|#[A-Z/0]+[!?])[#%]+|//")  # but not a spreadsheet's #DIV/0!
 _WORD = re.compile(r'"([^"]*)"(?!\S)|(\{.*\}|\S+)')
 
 
@@ -193,6 +193,10 @@ def read_table(path: FilePath) -> Table:
         ) from None
     if not rows:
         raise InputError(f"{path} has no rows")
+    if heading(rows[-1].cells[0]) in ("total", "totals", "grandtotal", "sum"):
+        raise blank.error(
+            rows[-1], "this looks like a row of totals", hint="Delete it, or give it another name."
+        )
     comments = []
     for number, remark in remarks.items():
         cells = _cells(remark, delimiter if delimiter in remark.strip() else " ")

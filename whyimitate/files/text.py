@@ -6,8 +6,6 @@ import unicodedata
 from os import PathLike
 from typing import TypeAlias
 
-from bs4.dammit import UnicodeDammit
-
 from symbolic.errors import InputError
 
 FilePath: TypeAlias = str | PathLike[str]
@@ -17,6 +15,8 @@ MAX_FILE_BYTES = 50_000_000
 
 def read_text(path: FilePath) -> str:
     """Decoded as its byte-order mark says, or as UTF-8, or as Windows-1252. Every line ends in a newline."""
+    from bs4.dammit import UnicodeDammit
+
     try:
         with open(path, "rb") as file:
             data = file.read(MAX_FILE_BYTES + 1)

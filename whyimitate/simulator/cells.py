@@ -70,7 +70,8 @@ class Cells:
         Given the cells, individuals choose independently, and those of one cell by the same law.
         """
         strangers, fellows = self._views
-        weights = (occupied @ strangers).reshape(-1, len(self), self.arms)
+        # Not a matrix product, whose threads would cost more than they save.
+        weights = np.einsum("rd,dca->rca", occupied.astype(float), strangers)
         weights += np.maximum(occupied - 1, 0)[:, :, None] * fellows
         counts: Integers = np.einsum("rca->ra", split(rng, occupied, weights))
         return counts
@@ -80,4 +81,4 @@ class Cells:
         """The choices on seeing another cell, by that cell, and on seeing one's own."""
         same = np.eye(len(self), dtype=bool)
         strangers = np.where(same[:, :, None], 0.0, self._choices)
-        return strangers.swapaxes(0, 1).reshape(len(self), -1), self._choices[same]
+        return strangers.swapaxes(0, 1).copy(), self._choices[same]
