@@ -1,0 +1,129 @@
+"""The simulator beside a lean Mesa model of the same process, and the cost of fixation. Needs Mesa.
+
+    python benchmarks/simulation.py
+
+Times are CPU seconds on one thread, the best of three.
+"""
+
+import os
+
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
+
+import time
+import tracemalloc
+
+import mesa
+import networkx as nx
+import numpy as np
+
+import whyimitate
+from symbolic.model.population import Population
+from whyimitate.files.networks import read_network
+from whyimitate.simulator.cells import Cells
+from whyimitate.simulator.engines import AgentEngine, CountEngine
+from whyimitate.simulator.runs import play
+
+CHANCES = (0.6, 0.5)
+ARMS = [{1: 0.6, 0: 0.4}, {1: 0.5, 0: 0.5}]
+CELLS = Cells(whyimitate.Rule("proportional-imitation"), whyimitate.Bandit(ARMS))
+ROUNDS = 10
+"""Too few for an arm to take over, after which our runs would cost nothing."""
+
+
+class Imitator(mesa.Agent):
+    def __init__(self, model, arm):
+        super().__init__(model)
+        self.arm = self.next_arm = arm
+        self.payoff = 0
+        self.others = []
+
+    def play(self):
+        self.arm = self.next_arm
+        self.payoff = self.random.random() < CHANCES[self.arm]
+
+    def revise(self):
+        other = self
+        while other is self:
+            other = self.random.choice(self.others)
+        if self.random.random() < other.payoff - self.payoff:
+            self.next_arm = other.arm
+
+
+class Imitation(mesa.Model):
+    """No data collector and no space object: neighbours are plain lists."""
+
+    def __init__(self, size, graph, seed):
+        super().__init__(rng=seed)
+        everyone = [Imitator(self, node % 2) for node in range(size)]
+        for node, agent in enumerate(everyone):
+            agent.others = [everyone[other] for other in graph[node]] if graph else everyone
+
+    def step(self):
+        self.agents.do("play")
+        self.agents.do("revise")
+
+
+def timed(work):
+    start = time.process_time()
+    result = work()
+    return time.process_time() - start, result
+
+
+def mesa_rate(size, runs, graph=None):
+    """Revisions a second, and the mean last share of the better arm. Building the models is not timed."""
+
+    def attempt():
+        models = [Imitation(size, graph, seed) for seed in range(runs)]
+        seconds, _ = timed(lambda: [model.step() for model in models for _ in range(ROUNDS)])
+        return seconds, np.mean([agent.next_arm == 0 for model in models for agent in model.agents])
+
+    seconds, share = min(attempt() for _ in range(3))
+    return size * runs * ROUNDS / seconds, share
+
+
+def our_rate(kind, size, runs, graph=None):
+    if graph:
+        population = Population.placed([node % 2 for node in graph], 2, read_network(graph).sampling)
+    else:
+        population = Population((size // 2, size // 2))
+    engine = kind(CELLS, population)
+    attempts = [timed(lambda: play(engine, np.random.default_rng(0), ROUNDS, runs).final) for _ in range(3)]
+    return size * runs * ROUNDS / min(seconds for seconds, _ in attempts), attempts[0][1][:, 0].mean() / size
+
+
+def peak_memory(rounds):
+    tracemalloc.start()
+    whyimitate.simulate("proportional-imitation", ARMS, (500, 500), mutation=0.01, rounds=rounds, runs=1000)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    return peak
+
+
+def main():
+    graph = nx.barabasi_albert_graph(10_000, 3, seed=0)
+    print(f"Revisions a second, against Mesa {mesa.__version__}. The last shares should be alike.")
+    print(f"{'':34}{'ours':>10}{'Mesa':>10}{'ratio':>8}   last shares")
+    for label, (ours, our_share), (theirs, their_share) in [
+        ("counts, N = 100", our_rate(CountEngine, 100, 20_000), mesa_rate(100, 300)),
+        ("agents, N = 10,000", our_rate(AgentEngine, 10_000, 200), mesa_rate(10_000, 5)),
+        (
+            "agents, scale-free, N = 10,000",
+            our_rate(AgentEngine, 10_000, 200, graph),
+            mesa_rate(10_000, 5, graph),
+        ),
+    ]:
+        print(f"{label:34}{ours:10.2g}{theirs:10.2g}{ours / theirs:8.0f}   {our_share:.3f} {their_share:.3f}")
+
+    small, large = (size / our_rate(CountEngine, size, 20_000)[0] for size in (10**3, 10**9))
+    print(f"\nA round on counts at N = 10^9 costs {large / small:.2f} times one at N = 10^3.")
+    peak_memory(3000)  # fills the interpreter's free lists, which are of a fixed size
+    print(f"Peak memory over 3,000 rounds is {peak_memory(3000) / peak_memory(30):.2f} times that over 30.")
+    for rule, values in ("proportional-imitation", {}), ("fermi", {"beta": 10}):
+        seconds, _ = timed(
+            lambda r=rule, v=values: whyimitate.evaluate(r, ARMS, (1, 199), set=v, fixation=True)
+        )
+        print(f"Fixation at N = 200 on two Bernoulli arms, {rule}: {seconds:.1f} s.")
+
+
+if __name__ == "__main__":
+    main()
