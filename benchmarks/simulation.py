@@ -2,12 +2,8 @@
 
     python benchmarks/simulation.py
 
-Times are CPU seconds on one thread, the best of three.
+Times are CPU seconds; each rate is the best of three.
 """
-
-import os
-
-os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 import time
 import tracemalloc

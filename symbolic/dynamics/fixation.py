@@ -12,6 +12,7 @@ from typing import TypeAlias
 
 import numpy as np
 from flint import arb, arf, fmpq
+from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
 
 from symbolic.dynamics.absorption import Moves, Scalar, State, absorb
 from symbolic.dynamics.mean import Switching, switching_table
@@ -89,7 +90,8 @@ def fixation(rule: Behaviour, bandit: Bandit, population: Population, *, togethe
     }
     scalar = _scalars(rule, bandit, chain)
     moves = chain.moves(scalar)
-    with np.errstate(under="ignore"):
+    # On a busy machine, threads that wait for each other make small matrix products many times slower.
+    with np.errstate(under="ignore"), threadpool_limits(1, "blas"):
         ends, time = absorb(
             lambda s: {} if s in taken_over.values() else moves(s), chain.start, scalar(Fraction(1))
         )
