@@ -8,8 +8,10 @@ from enum import StrEnum
 
 from symbolic.deadline import Deadline
 from symbolic.language.parser import parse
-from symbolic.language.text import to_text
-from whyimitate.render.document import Block, Math, math
+from symbolic.language.terms import Term
+from symbolic.proofs.outcome import Report
+from whyimitate.render.document import Block, Math
+from whyimitate.render.notation import in_print
 
 
 class Status(StrEnum):
@@ -35,6 +37,10 @@ class Run:
 
     deadline: Deadline
     seed: int = 0
+    formula: Term | None = None
+    """The entry's own, if it is in the language of proof files."""
+    theories: Mapping[str, Report] | None = None
+    """The shipped theories, if they have been checked already for several entries at once."""
 
 
 @dataclass(frozen=True)
@@ -93,10 +99,13 @@ class Entry:
 
     @property
     def math(self) -> Math:
-        if isinstance(self.formula, Math):
-            return self.formula
-        term = parse(self.formula, "proof")
-        return Math(to_text(term, proof=True), math(term).latex)
+        return self.formula if isinstance(self.formula, Math) else in_print(parse(self.formula, "proof"))
+
+    def examine(
+        self, deadline: Deadline, seed: int = 0, theories: Mapping[str, Report] | None = None
+    ) -> Finding:
+        formula = parse(self.formula, "proof") if isinstance(self.formula, str) else None
+        return self.check(Run(deadline, seed, formula, theories))
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,42 @@
+"""Claims about every dominant rule in a very small population, given the realized payoffs in [0, 1].
+
+Individual c has the payoff x_c. By Corollary 2, if she samples d she copies with chance
+max(x_d − x_c, 0) + h_cd, where h_cd = h_dc lies between 0 and 1 − |x_d − x_c|.
+Proportional imitation has h = 0.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import combinations, pairwise, permutations, product
+
+from symbolic.language.terms import ONE, ZERO, Term, add, all_of, between, call, compare, name
+
+
+def falls_no_less_often(seats: Sequence[int]) -> Iterator[Term]:
+    """For each order of the payoffs: a fall in the average is least likely under proportional imitation.
+
+    `seats` gives each individual's arm, 0 or 1, of which 1 is the better. Sampling is random.
+    """
+    payoffs = [name(f"x_{c + 1}") for c in range(len(seats))]
+    for order in permutations(range(len(seats))):
+        given = [compare(a, "<=", b) for a, b in pairwise([ZERO, *(payoffs[c] for c in order), ONE])]
+        proportional, rival = {}, {}
+        for c, d in combinations(order, 2):
+            if seats[c] != seats[d]:
+                gap, extra = payoffs[d] - payoffs[c], name(f"h_{c + 1}{d + 1}")
+                given.append(between(0, extra, 1 - gap))
+                proportional[c, d], rival[c, d], rival[d, c] = gap, gap + extra, extra
+        falls = compare(_chance_of_fall(seats, rival), ">=", _chance_of_fall(seats, proportional))
+        yield call("implies", all_of(given), falls)
+
+
+def _chance_of_fall(seats: Sequence[int], copies: Mapping[tuple[int, int], Term]) -> Term:
+    size = len(seats)
+    leaves = [add(copies.get((c, d), ZERO) for d in range(size)) / (size - 1) for c in range(size)]
+    return add(
+        math.prod((leaves[c] if state[c] != seats[c] else 1 - leaves[c] for c in range(size)), start=ONE)
+        for state in product((0, 1), repeat=size)
+        if sum(state) < sum(seats)
+    )

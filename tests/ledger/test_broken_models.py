@@ -1,0 +1,87 @@
+"""A status comes from the check: break the model, a witness or a statement, and it changes."""
+
+from dataclasses import replace
+from fractions import Fraction as F
+
+import pytest
+
+from symbolic.deadline import Deadline
+from symbolic.dynamics import games
+from symbolic.model import one_round
+from symbolic.model.improvement import switching
+from symbolic.model.population import CircleSampling
+from symbolic.model.rule import Rule
+from symbolic.proofs.checker import check_theories, shipped_theories
+from whyimitate.ledger.catalogue import ENTRIES
+from whyimitate.ledger.schlag import large_population, selection
+
+
+def status(key, theories=None, **changes):
+    return replace(ENTRIES[f"schlag.{key}"], **changes).examine(Deadline.after(600), 0, theories).status
+
+
+def test_without_symmetry_equation_7_is_not_proved():
+    text = shipped_theories()["symmetric"]
+    broken = text.replace("assume symmetric: Pr(c,d) = Pr(d,c)", "assume symmetric: Pr(c,d) >= 0")
+    assert broken != text
+    theories = check_theories(["improvement"], {"symmetric": broken}, Deadline.after(600))
+    assert (status("eq7", theories), status("eq5", theories)) == ("undecided", "proved")
+
+
+def test_a_one_way_circle_is_noticed(monkeypatch):
+    monkeypatch.setattr(CircleSampling, "row", lambda _, c, size: {(c + 1) % size: F(1)})
+    assert status("section3.procedures") == "undecided"
+
+
+def test_with_a_fresh_payoff_for_each_observer_the_independence_step_is_not_refuted(monkeypatch):
+    def situations(rule, bandit, population):
+        seats = population.individuals
+        choices = [
+            one_round.gathered(
+                (arm, sampled * chance)
+                for d, sampled in population.sampling.row(c, population.size).items()
+                for arm, chance in enumerate(switching(rule, bandit, own, seats[d]))
+            )
+            for c, own in enumerate(seats)
+        ]
+        yield one_round.Situation(F(1), (), tuple(choices))
+
+    assert status("theorem3.independence-step") == "refuted"
+    monkeypatch.setattr(one_round, "situations", situations)
+    assert status("theorem3.independence-step") == "undecided"
+
+
+def test_a_game_played_at_expected_payoffs_is_noticed(monkeypatch):
+    def at_means(rule, payoffs, i, u, j, v):
+        return rule.choice(i, payoffs[i][u].mean, j, payoffs[j][v].mean, len(payoffs))
+
+    monkeypatch.setattr(games, "_switching", at_means)
+    assert status("eq22") == "undecided"
+
+
+@pytest.mark.parametrize("rival", ["never-switch", "proportional-imitation"])
+def test_a_rival_must_be_dominant_and_do_better(monkeypatch, rival):
+    monkeypatch.setattr(selection, "THREE_SURE_ARMS", replace(selection.THREE_SURE_ARMS, rule=Rule(rival)))
+    assert status("theorem2.iii") == "undecided"
+
+
+def test_a_bound_that_is_too_small_is_noticed(monkeypatch):
+    monkeypatch.setattr(large_population, "enough_individuals", lambda *_: 10)
+    assert status("theorem3.corrected") == "undecided"
+
+
+def test_the_variance_that_independence_would_give_is_exceeded(monkeypatch):
+    monkeypatch.setattr(large_population, "VARIANCE_TIMES_SIZE", F(1, 4))
+    assert status("theorem3.independence-step.corrected") == "undecided"
+
+
+@pytest.mark.parametrize(
+    ("formula", "outcome"),
+    [
+        ("0 < x < 1 -> x*x < x", "proved"),
+        ("0 < x -> x*x < x", "refuted"),
+        ("1 < x < 0 -> x = 7", "undecided"),
+    ],
+)
+def test_arithmetic_checks_the_formula_that_is_shown(formula, outcome):
+    assert status("section4.proportional", formula=formula) == outcome

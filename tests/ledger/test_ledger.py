@@ -1,0 +1,65 @@
+"""The whole ledger, which is run once."""
+
+import json
+from dataclasses import replace
+from pathlib import Path
+
+import whyimitate
+from whyimitate.ledger import catalogue
+from whyimitate.ledger.entry import Status
+
+ERRATA = Path(__file__).parents[2] / "docs" / "errata.md"
+PROVED = """eq5 eq7 eq10 eq17 eq19 eq20 eq21 lemma1 theorem1 corollary1 corollary2 proposition1 theorem2.ii
+    remark1 remark4 section7.noise section7.example"""
+REFUTED = "theorem2.iii theorem2.conjecture remark3 theorem3.independence-step section11.switching"
+
+
+def with_status(ledger, key, status):
+    return replace(
+        ledger, statements=tuple(replace(s, status=status) if s.id == key else s for s in ledger.statements)
+    )
+
+
+def test_the_whole_ledger(tmp_path):
+    """One test, so that a parallel run does not repeat the ledger in each process."""
+    ledger = whyimitate.verify(timeout=900)
+    assert {s.id: s.status for s in ledger.statements} == {
+        e.id: e.recorded for e in catalogue.ENTRIES.values()
+    }
+    assert all(
+        ledger[f"schlag.{key}"].status == "proved" and ledger[f"schlag.{key}"].theorems
+        for key in PROVED.split()
+    )
+    assert all(ledger[f"schlag.{key}"].status == "refuted" for key in REFUTED.split())
+
+    data = {statement["id"]: statement for statement in json.loads(ledger.to_json())["statements"]}
+    assert all(
+        ("witness" in s) == (s["status"] == "refuted") for s in data.values() if s["id"].startswith("schlag")
+    )
+    assert data["schlag.theorem2.iii"]["witness"]["variances"] == ["7/288", "1/48"]
+    assert data["schlag.theorem3"]["witness"]["chances"] == {"4": "4/9", "6": "17/50"}
+
+    assert ledger.exit_status == 0
+    assert "Every outcome is the recorded one" in str(ledger)
+    assert with_status(ledger, "schlag.eq7", Status.UNDECIDED).exit_status == 3
+    changed = with_status(ledger, "schlag.remark3", Status.TESTED)
+    assert changed.exit_status == 1
+    assert "recorded as refuted" in str(changed)
+
+    replace(ledger, scope="named").save(tmp_path / "evidence.html")
+    replace(ledger, scope="errata").save(tmp_path / "errata.md")
+    fresh = (tmp_path / "errata.md").read_text(encoding="utf-8")
+    assert fresh == ERRATA.read_text(encoding="utf-8"), (
+        "run: whyimitate verify --errata --output docs/errata.md"
+    )
+
+
+def test_each_refuted_statement_has_a_flaw_and_a_correction():
+    entries = catalogue.ENTRIES
+    refuted = {key for key, entry in entries.items() if entry.recorded is Status.REFUTED}
+    assert all(entries[key].flaw for key in refuted)
+    assert {entry.id for entry in catalogue.errata()} >= refuted | {f"{key}.corrected" for key in refuted}
+
+
+def test_no_id_is_used_twice():
+    assert len(catalogue.ENTRIES) == len(catalogue.schlag.ENTRIES) + len(catalogue.valimaki.ENTRIES)

@@ -1,0 +1,142 @@
+"""The ways of checking that many entries share."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from random import Random
+
+from counterexamples.decide import decide
+from counterexamples.decision import Verdict
+from counterexamples.small_cases import Case, search
+from symbolic.conditions.outcome import Domain, Fails, Holds, Undecided
+from symbolic.conditions.prove import find_point, joined_methods, prove
+from symbolic.language.terms import ONE, TRUE, Term, subterms
+from symbolic.model.rule import Rule
+from symbolic.proofs.checker import check_theories
+from symbolic.proofs.outcome import Claim, Definition, Report
+from whyimitate.ledger.entry import Finding, Run, Status, bounded, proved, refuted, tested, undecided
+from whyimitate.ledger.exhibits import case_blocks, case_data
+from whyimitate.render.bandits import assignments
+from whyimitate.render.document import Block, Code, Items, Prose, Text
+from whyimitate.render.notation import in_print
+from whyimitate.render.proofs import assumption_text, claim_blocks
+
+
+@dataclass(frozen=True, init=False)
+class ByKernel:
+    """Proved if each of the shipped theorems is. They are named as `theory:claim`."""
+
+    theorems: tuple[str, ...]
+
+    def __init__(self, *theorems: str) -> None:
+        object.__setattr__(self, "theorems", theorems)
+
+    @property
+    def theories(self) -> list[str]:
+        return [theorem.partition(":")[0] for theorem in self.theorems]
+
+    def __call__(self, run: Run) -> Finding:
+        reports = run.theories or check_theories(self.theories, {}, run.deadline)
+        claims = [
+            reports[theory].claims[title] for theory, _, title in (t.partition(":") for t in self.theorems)
+        ]
+        evidence: list[Block] = []
+        for theory, claim in zip(self.theories, claims, strict=True):
+            evidence += [
+                Prose("Theorem ", Code(claim.name), " of ", Code(f"{theory}.proof"), ":"),
+                *claim_blocks(claim),
+            ]
+        if unproved := [claim.name for claim in claims if claim.status != "proved"]:
+            return undecided(f"the kernel did not accept {unproved[0]}", *evidence)
+        return Finding(
+            Status.PROVED,
+            "kernel, all sizes",
+            (*evidence, *_glossary(claims, reports)),
+            theorems=self.theorems,
+        )
+
+
+def _glossary(claims: Sequence[Claim], reports: Mapping[str, Report]) -> list[Block]:
+    """What the theorems' symbols mean, and the assumptions that they rest on."""
+    known = {
+        d.name: d.statement
+        for report in reports.values()
+        for d in report.contents
+        if isinstance(d, Definition)
+    }
+    used: dict[str, Term] = {}
+    waiting = [claim.statement for claim in claims]
+    while waiting:
+        symbols = dict.fromkeys(str(node.label) for node in subterms(waiting.pop(0)))
+        new = {symbol: known[symbol] for symbol in symbols if symbol in known and symbol not in used}
+        used |= new
+        waiting += new.values()
+    assumptions = {assumption.name: assumption for claim in claims for assumption in claim.assumptions}
+    items: list[Text] = [in_print(definition) for definition in used.values()]
+    items += [[Code(title), ": ", *assumption_text(assumption)] for title, assumption in assumptions.items()]
+    return [Prose("The definitions and assumptions:"), Items(items)]
+
+
+def by_arithmetic(run: Run) -> Finding:
+    """The entry's formula, for all real values of its names."""
+    assert run.formula is not None
+    return for_all_reals(run, [run.formula])
+
+
+def for_all_reals(run: Run, claims: Iterable[Term]) -> Finding:
+    """No claim is vacuous: its premises must first be met by some values."""
+    methods = []
+    for claim in claims:
+        given, conclusion = claim.args if claim.op == "implies" else (TRUE, claim)
+        if isinstance(find_point(given, run.deadline), Holds | Undecided):
+            return undecided("no values were found that meet the premises")
+        outcome = prove(conclusion, Domain({}, given), run.deadline)
+        if isinstance(outcome, Fails):
+            return refuted(
+                "false at a point", outcome.point, Prose("It fails at ", *assignments(outcome.point), ".")
+            )
+        if isinstance(outcome, Undecided):
+            return undecided(outcome.reason)
+        methods.append(outcome.method)
+    return proved(f"{joined_methods(methods)}, for all real values")
+
+
+def sampled(count: int, instances: str, holds: Callable[[Random], bool]) -> Callable[[Run], Finding]:
+    """`holds` draws an instance, and says whether the statement is true of it."""
+
+    def check(run: Run) -> Finding:
+        random = Random(run.seed)
+        for draw in range(1, count + 1):
+            if not holds(random):
+                return undecided(f"fails in draw {draw} with seed {run.seed}")
+        return tested(count, instances, run.seed)
+
+    return check
+
+
+def exhaustively(holds: Callable[[Case], bool], cases: Iterable[Case], size: str) -> Finding:
+    found = search(holds, cases)
+    if found.witness:
+        blocks = case_blocks(found.witness, [found.witness.rule])
+        return refuted(
+            f"fails in small case {found.cases}", case_data(found.witness, [found.witness.rule]), *blocks
+        )
+    return bounded(f"{found.cases:,} cases, {size}") if found.cases else undecided("there is no case to try")
+
+
+def refuted_if(fails: bool, summary: str, witness: dict[str, object], blocks: Sequence[Block]) -> Finding:
+    """A witness counts only if, as just evaluated, it contradicts the statement."""
+    return (
+        refuted(summary, witness, *blocks) if fails else undecided("the witness does not refute it", *blocks)
+    )
+
+
+def is_improving(rule: Rule, run: Run) -> bool:
+    return decide(rule, run.deadline).verdict is Verdict.IMPROVING
+
+
+def is_dominant(rule: Rule, run: Run) -> bool:
+    """By Proposition 1, for payoffs in [0, 1]."""
+    decision = decide(rule, run.deadline)
+    return decision.verdict is Verdict.IMPROVING and set((decision.sigma or {}).values()) == {ONE}

@@ -1,0 +1,34 @@
+"""Schlag (1998), "Why imitate, and if so, how?", Journal of Economic Theory 78, in the paper's order."""
+
+from whyimitate.ledger.entry import Omission
+from whyimitate.ledger.schlag import (
+    characterization,
+    discussion,
+    games,
+    infinite_population,
+    large_population,
+    lemma,
+    model,
+    selection,
+)
+
+ENTRIES = (
+    *model.ENTRIES,
+    *lemma.ENTRIES,
+    *characterization.ENTRIES,
+    *selection.ENTRIES,
+    *large_population.ENTRIES,
+    *infinite_population.ENTRIES,
+    *games.ENTRIES,
+    *discussion.ENTRIES,
+)
+
+OUT_OF_SCOPE = (
+    Omission("Equations (1), (2), (6), (9) and (23)", "definitions and conditions, which claim nothing"),
+    Omission("Footnote 9", "relaxing the entrant's memory, for which no model is given"),
+    Omission("Section 5.2 and footnote 12", "the evolutionary case for the planner's criterion, cited"),
+    Omission("Footnotes 13 and 16", "comparisons with the evolutionary literature, cited"),
+    Omission(
+        "Section 12", "the best-response dynamic, other derivations of the replicator, and experiments, cited"
+    ),
+)

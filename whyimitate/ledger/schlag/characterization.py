@@ -1,0 +1,199 @@
+"""Section 8 and the appendix: Theorem 1, the steps of its proof, and its corollaries."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+
+from counterexamples.round_claims import PROPORTIONAL
+from counterexamples.small_cases import Case
+from symbolic.conditions.theorem1 import net_switching
+from symbolic.language.exact import value_at
+from symbolic.language.parser import parse
+from symbolic.language.terms import call, compare, name
+from symbolic.model.bandit import Bandit
+from symbolic.model.improvement import expected_improvement
+from symbolic.model.one_round import JointSampling
+from symbolic.model.population import Population
+from symbolic.model.rule import Rule, X
+from whyimitate.ledger.entry import Entry, Finding, Flaw, Run, Status
+from whyimitate.ledger.exhibits import case_blocks, case_data
+from whyimitate.ledger.methods import ByKernel, by_arithmetic, for_all_reals, is_dominant, refuted_if
+from whyimitate.render.document import Prose
+
+
+def _wrong_at_the_corner(run: Run) -> Finding:
+    rule = Rule("1 if x == 0 and y == 1 else max(y - x, 0)/2")
+    u, z = name("u"), name("z")
+    same_slopes = compare(
+        net_switching(rule, 0, 1, X, u) / (u - X), "==", net_switching(rule, 0, 1, X, z) / (z - X)
+    )
+    passes = for_all_reals(run, [call("implies", parse("0 <= u < x < z <= 1", "condition"), same_slopes)])
+    half, net = Fraction(1, 2), net_switching(rule, 0, 1)
+    inner, corner = (value_at(net, {"x": Fraction(0), "y": y}) / y for y in (half, Fraction(1)))
+    case = Case(rule, Bandit(["0:1/2, 1/2:1/2", "0:4/5, 1:1/5"]), Population((1, 1)))
+    loss = expected_improvement(rule, case.bandit, case.population)
+    words = (
+        "The rule differs from a linear one only at (0, 1), which (11) never looks at, so it satisfies "
+        f"(11). Yet its slope is {inner} at (0, 1/2) and {corner} at (0, 1). A sure arm cannot show the "
+        f"harm; on these two lotteries the expected improvement is {loss}."
+    )
+    witness = {**case_data(case, [rule]), "slopes": [inner, corner], "expected_improvement": loss}
+    fails = passes.status is Status.PROVED and inner != corner and loss < 0
+    return refuted_if(
+        fails, "(11) holds, (9) fails at the corner", witness, [*case_blocks(case, [rule]), Prose(words)]
+    )
+
+
+def _separate_pairs(run: Run) -> Finding:
+    sampling = JointSampling.of({(1, 0, 3, 2): Fraction(1)})
+    case = Case(PROPORTIONAL, Bandit([0, 1]), Population((2, 2), sampling))
+    gain = expected_improvement(case.rule, case.bandit, case.population)
+    words = (
+        "Individuals 1 and 2 always sample each other, and so do 3 and 4. The rule has σ = 1, and the two "
+        f"arms differ, but nobody sees the other arm: the expected improvement is {gain}."
+    )
+    fails = gain <= 0 and sampling.is_symmetric and is_dominant(case.rule, run)
+    witness = {**case_data(case, [case.rule]), "expected_improvement": gain}
+    return refuted_if(
+        fails,
+        f"σ = 1 and yet the improvement is {gain}",
+        witness,
+        [*case_blocks(case, [case.rule]), Prose(words)],
+    )
+
+
+ENTRIES = (
+    Entry(
+        id="schlag.theorem1",
+        place="Theorem 1",
+        statement="A rule is improving exactly when it is imitating and its net switching is linear, "
+        "with a symmetric slope between 0 and 1/(ω − α).",
+        formula="F(i,x,j,y,j) - F(j,y,i,x,i) = sigma(i,j)*(y - x)",
+        check=ByKernel(
+            "sufficiency:theorem1_if",
+            "necessity:lemma1_imitating",
+            "necessity:theorem1_linear",
+            "necessity:theorem1_nonnegative",
+            "necessity:theorem1_symmetric",
+            "necessity:theorem1_bounded",
+        ),
+        recorded=Status.PROVED,
+        remark="The proof here covers the closed square, with its corners and its diagonal.",
+    ),
+    Entry(
+        id="schlag.eq10",
+        place="Equation (10)",
+        statement="Linear net switching stays linear when it is averaged over the payoffs.",
+        formula="Fbar(i,j,j) - Fbar(j,i,i) = sigma(i,j)*(pi(j) - pi(i))",
+        check=ByKernel("linear:eq10"),
+        recorded=Status.PROVED,
+    ),
+    Entry(
+        id="schlag.eq11",
+        place="Equations (11) to (13)",
+        statement="A lottery on u and z beats a sure x exactly when λ < λ*. If net switching is 0 at λ*, "
+        "its slopes from x to u and to z agree.",
+        formula="u < x < z and lambda_star = (z - x)/(z - u) and lambda_star*g_u + (1 - lambda_star)*g_z = 0"
+        " -> [lambda*u + (1 - lambda)*z > x] = [lambda < lambda_star] and g_u/(u - x) = g_z/(z - x)",
+        check=by_arithmetic,
+        recorded=Status.PROVED,
+        remark="The xc in (13) is read as x.",
+    ),
+    Entry(
+        id="schlag.eq14",
+        place="Equations (14) to (16)",
+        statement="The slope depends neither on the payoff nor on the order of the two actions.",
+        formula="g(i,j,x,y) = sigma(i,j)*(y - x) and sigma(i,j) = sigma(j,i)",
+        check=ByKernel("necessity:theorem1_linear", "necessity:theorem1_symmetric"),
+        recorded=Status.PROVED,
+    ),
+    Entry(
+        id="schlag.theorem1-proof.corner",
+        place="Proof of Theorem 1, after (16)",
+        statement="The argument from (11) gives (9) at the ends of the payoff interval too.",
+        formula="g(alpha,omega) = sigma*(omega - alpha)",
+        check=_wrong_at_the_corner,
+        recorded=Status.REFUTED,
+        flaw=Flaw.STEP,
+        remark="(11) needs one payoff strictly inside the interval. Theorem 1 stands: only this "
+        "step needs more.",
+    ),
+    Entry(
+        id="schlag.theorem1-proof.corner.corrected",
+        place="Proof of Theorem 1",
+        statement="Bandits in which both arms are lotteries reach the corners and the diagonal.",
+        formula="g(alpha,alpha) = 0 and g(x,y) = g(x,alpha) + g(alpha,y) = sigma*(y - x)",
+        check=ByKernel("necessity:additive", "necessity:theorem1_linear"),
+        recorded=Status.PROVED,
+    ),
+    Entry(
+        id="schlag.theorem1-proof.bound",
+        place="Proof of Theorem 1, last line",
+        statement="The slope is at most 1/(ω − α), since a probability is at most 1.",
+        formula="sigma(i,j)*(omega - alpha) <= F(i,alpha,j,omega,j) <= 1",
+        check=ByKernel("linear:sigma_bounded"),
+        recorded=Status.PROVED,
+        remark="The induced probability in that line is read as the one for the sure arms α and ω.",
+    ),
+    Entry(
+        id="schlag.corollary1",
+        place="Corollary 1",
+        statement="An improving rule is degenerate exactly when all its slopes are 0.",
+        formula="sigma(i,j) = 0",
+        check=ByKernel("corollary1:corollary1_if", "corollary1:corollary1_only_if"),
+        recorded=Status.PROVED,
+    ),
+    Entry(
+        id="schlag.footnote14",
+        place="Footnotes 11 and 14",
+        statement="If all slopes are positive, the improvement is strict whenever the actions in use "
+        "differ in mean.",
+        formula="sigma(i,j) > 0 and pi(s(c)) != pi(s(d)) -> EIP > 0",
+        check=_separate_pairs,
+        recorded=Status.REFUTED,
+        flaw=Flaw.SIDE_CONDITION,
+        remark="It needs a sampling procedure that connects the population.",
+    ),
+    Entry(
+        id="schlag.footnote14.corrected",
+        place="Footnote 14",
+        statement="The improvement is strict if two whose means differ may meet, as some do in a connected "
+        "population. With a slope of 0 it is not.",
+        formula="sigma(s(c),s(d)) > 0 and pi(s(c)) != pi(s(d)) and Pr(c,d) > 0 -> EIP > 0",
+        check=ByKernel("consequences:expedient", "consequences:not_expedient"),
+        recorded=Status.PROVED,
+    ),
+    Entry(
+        id="schlag.section8.stochastic",
+        place="After Corollary 1",
+        statement="An improving rule that is not degenerate must randomize, as at α against the midpoint.",
+        formula="alpha < omega and 0 < sigma <= 1/(omega - alpha) and 0 <= forth <= 1 and 0 <= back <= 1"
+        " and forth - back = sigma*(omega - alpha)/2 -> 0 < forth < 1 or 0 < back < 1",
+        check=by_arithmetic,
+        recorded=Status.PROVED,
+    ),
+    Entry(
+        id="schlag.section8.unbounded",
+        place="After Corollary 1",
+        statement="Were payoffs unbounded, any positive slope would ask for net switching above 1.",
+        formula="sigma > 0 and y - x > 1/sigma and 0 <= forth <= 1 and 0 <= back <= 1 -> forth - back "
+        "< sigma*(y - x)",
+        check=by_arithmetic,
+        recorded=Status.PROVED,
+    ),
+    Entry(
+        id="schlag.corollary2",
+        place="Appendix, Corollary 2",
+        statement="Linear net switching with a positive slope is a common term g, within these bounds, added "
+        "to each payoff.",
+        formula="F(i,x,j,y,j) = sigma(i,j)*(y + g(x,y)) and -min(x,y) <= g(x,y) <= 1/sigma(i,j) - max(x,y)",
+        check=ByKernel(
+            "corollary2:corollary2_flat",
+            "corollary2:corollary2_only_if",
+            "corollary2:corollary2_if",
+            "corollary2:corollary2_if_bounds",
+        ),
+        recorded=Status.PROVED,
+        remark="This g is not the net switching of the proof of Theorem 1.",
+    ),
+)

@@ -1,0 +1,208 @@
+"""Section 10, second half: the long run, in a finite population and in an infinite one."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from random import Random
+
+from numpy.random import default_rng
+
+from counterexamples.decide import decide
+from counterexamples.round_claims import PROPORTIONAL
+from counterexamples.small_cases import Case, random_bandit, small_cases
+from symbolic.dynamics.fixation import fixation
+from symbolic.dynamics.large_population import enough_individuals
+from symbolic.language.reals import Number
+from symbolic.model.bandit import Bandit
+from symbolic.model.improvement import next_shares, switching
+from symbolic.model.population import InfinitePopulation, Population, RandomSampling
+from symbolic.model.rule import Rule
+from whyimitate.ledger.entry import Entry, Finding, Flaw, Run, Status, tested, undecided
+from whyimitate.ledger.exhibits import case_blocks, case_data
+from whyimitate.ledger.methods import ByKernel, by_arithmetic, exhaustively, is_dominant, refuted_if, sampled
+from whyimitate.ledger.schlag.rules import IMPROVING, READIEST
+from whyimitate.render.bandits import bandit_table
+from whyimitate.render.document import Prose
+from whyimitate.simulator.cells import Cells
+from whyimitate.simulator.engines import engine_for
+from whyimitate.simulator.runs import play
+
+_RULES_TRIED = 20
+_RUNS = 200
+
+
+def _both_ways(case: Case) -> list[Number]:
+    """F_12^2 and F_21^1."""
+    return [switching(case.rule, case.bandit, i, j)[j] for i, j in ((0, 1), (1, 0))]
+
+
+def _never_the_worse(run: Run) -> Finding:
+    case = Case(READIEST, Bandit([0, "1/2"]), Population((1, 1)))
+    forth, back = _both_ways(case)
+    worse = fixation(case.rule, case.bandit, case.population).chances[0]
+    words = (
+        f"The rule is dominant. The player of arm 1 switches with chance {forth}, and the player of arm 2 "
+        f"with chance {back}. So in every round somebody takes up arm 2, and all come to play arm 1 with "
+        f"chance {worse}."
+    )
+    witness = {**case_data(case, [case.rule]), "switching": [forth, back], "fixation": worse}
+    fails = min(forth, back) > 0 and worse == 0 and is_dominant(case.rule, run)
+    return refuted_if(
+        fails, "the worse action never takes over", witness, [*case_blocks(case, [case.rule]), Prose(words)]
+    )
+
+
+def _either_takes_over(_: Run) -> Finding:
+    def holds(case: Case) -> bool:
+        ending = fixation(case.rule, case.bandit, case.population)
+        return ending.never == 0 and all(chance > 0 for chance in ending.chances)
+
+    cases = small_cases(sizes=(3, 4, 5), actions=(2,), samplings=[RandomSampling()], rules=IMPROVING[:4])
+    return exhaustively(holds, (case for case in cases if min(_both_ways(case)) > 0), "3 ≤ N ≤ 5")
+
+
+def _touching_supports(_: Run) -> Finding:
+    case = Case(PROPORTIONAL, Bandit(["0:1/2, 1/2:1/2", "1/2"]), Population((1, 1)))
+    chances, (lower, upper) = _both_ways(case), case.bandit
+    words = (
+        f"Both arms can pay {upper.payoffs[0]}. Yet arm 1 never pays more than arm 2, so under proportional "
+        f"imitation a player of arm 2 switches with chance {chances[1]}."
+    )
+    fails = lower.payoffs[-1] >= upper.payoffs[0] and min(chances) == 0
+    witness = {**case_data(case, [case.rule]), "switching": chances}
+    return refuted_if(
+        fails, "the ranges touch, and nobody moves down", witness, [bandit_table(case.bandit), Prose(words)]
+    )
+
+
+def _others_fail(run: Run) -> Finding:
+    """With two arms the flow keeps its sign for ever, so one round shows where the population is going."""
+    random, even = Random(run.seed), InfinitePopulation((Fraction(1, 2),) * 2)
+    for _ in range(_RULES_TRIED):
+        rule = Rule(
+            f"(x^{random.randint(0, 3)}*y^{random.randint(0, 3)} + max(y - x, 0)^{random.randint(2, 3)})/2"
+        )
+        found = decide(rule, run.deadline).counterexample
+        if found is None:
+            return undecided(f"no bandit was found for {rule.formula}")
+        best = max((0, 1), key=lambda arm: found.arms[arm].mean)
+        if next_shares(rule, found.arms, even)[best] >= even.shares[best]:
+            return undecided(f"the best arm holds its share under {rule.formula}")
+    return tested(_RULES_TRIED, "imitating rules", run.seed)
+
+
+def _most_play_the_best(random: Random) -> bool:
+    bandit = random_bandit(random, 2)
+    while (gap := abs(float(bandit[0].mean - bandit[1].mean))) < 0.5:
+        bandit = random_bandit(random, 2)
+    best, tolerance = max((0, 1), key=lambda arm: bandit[arm].mean), Fraction(1, 5)
+    # T is when (21) is within δ/2 of the end from the least share γ. Theorem 3's N₀ covers the other half.
+    horizon, share = 1, float(tolerance)
+    while share < 1 - tolerance / 2:
+        horizon, share = horizon + 1, share + gap * share * (1 - share)
+    size = enough_individuals(tolerance / 2, tolerance, horizon, len(bandit)) + 1
+    few = random.randint(int(size * tolerance) + 1, size // 2)
+    start = Population(tuple(few if arm == best else size - few for arm in (0, 1)))
+    engine = engine_for(Cells(PROPORTIONAL, bandit), start)
+    final = play(engine, default_rng(random.getrandbits(32)), horizon - 1, _RUNS).final
+    return float((final[:, best] / size < 1 - float(tolerance)).mean()) < tolerance
+
+
+ENTRIES = (
+    Entry(
+        id="schlag.remark5",
+        place="Remark 5",
+        statement="If an improving rule switches both ways between two arms, a finite population ends on one "
+        "of them, and with positive probability on the worse.",
+        formula="Fbar(1,2,2) > 0 and Fbar(2,1,1) > 0 -> fixation(worse) > 0",
+        check=_never_the_worse,
+        recorded=Status.REFUTED,
+        flaw=Flaw.SIDE_CONDITION,
+        remark="The remark speaks of any size N. The section's own setting, a large population, is not "
+        "affected by this witness.",
+    ),
+    Entry(
+        id="schlag.remark5.corrected",
+        place="Remark 5",
+        statement="That holds under random sampling with at least three individuals.",
+        formula="N >= 3 -> fixation(worse) > 0 and fixation(worse) + fixation(better) = 1",
+        check=_either_takes_over,
+        recorded=Status.BOUNDED,
+    ),
+    Entry(
+        id="schlag.footnote17",
+        place="Footnote 17",
+        statement="The rule does switch both ways, unless the two arms' payoff ranges are disjoint.",
+        formula="high_1 >= low_2 and high_2 >= low_1 -> Fbar(1,2,2) > 0 and Fbar(2,1,1) > 0",
+        check=_touching_supports,
+        recorded=Status.REFUTED,
+        flaw=Flaw.SIDE_CONDITION,
+        remark="Only ranges that share a single point are affected.",
+    ),
+    Entry(
+        id="schlag.footnote17.corrected",
+        place="Footnote 17",
+        statement="It does if each arm can pay strictly more than the other, since a higher payoff may "
+        "always be copied.",
+        formula="sigma > 0 and y > x and back >= 0 and forth - back = sigma*(y - x) -> forth > 0",
+        check=by_arithmetic,
+        recorded=Status.PROVED,
+    ),
+    Entry(
+        id="schlag.eq20",
+        place="Equation (20)",
+        statement="Under an improving rule, an action draws from each other in proportion to the "
+        "difference in means.",
+        formula="next_p(i) = p(i) + p(i)*sum(j: sigma(i,j)*p(j)*(pi(i) - pi(j)))",
+        check=ByKernel("replicator:eq20"),
+        recorded=Status.PROVED,
+    ),
+    Entry(
+        id="schlag.section10.convergence",
+        place="After equation (20)",
+        statement="With positive slopes, the share of the best actions that are present grows at "
+        "least logistically.",
+        formula="next_mass >= mass + pace*mass*(1 - mass)",
+        check=ByKernel("convergence:best_grow", "convergence:absent_stay"),
+        recorded=Status.PROVED,
+        remark="So it tends to 1. That last step, a limit, is outside the kernel.",
+    ),
+    Entry(
+        id="schlag.section10.converse",
+        place="After equation (20)",
+        statement="A rule that is not improving fails to find the best action in some bandit.",
+        formula="next_p(best) < p(best)",
+        check=_others_fail,
+        recorded=Status.TESTED,
+        remark="The converse is read over all bandits. In a single one, Imitate if Better may well converge.",
+    ),
+    Entry(
+        id="schlag.section10.imitate-if-better",
+        place="After equation (20)",
+        statement="In Section 7's bandit, the share q of the better action dies out geometrically under "
+        "Imitate if Better.",
+        formula="1/2 < lambda < 1 and 0 < q <= q_1 < 1 and q_next = q + q*(1 - q)*((1 - lambda) - lambda)"
+        " -> 0 < q_next <= (1 - (2*lambda - 1)*(1 - q_1))*q and q_next < q",
+        check=by_arithmetic,
+        recorded=Status.PROVED,
+        remark="Eventually is read as in the limit: the share never reaches 0.",
+    ),
+    Entry(
+        id="schlag.eq21",
+        place="Equation (21)",
+        statement="Under a dominant rule the shares follow the discrete replicator dynamic.",
+        formula="next_p(i) = p(i) + (pi(i) - sum(j: p(j)*pi(j)))*p(i)/(omega - alpha)",
+        check=ByKernel("replicator:eq21"),
+        recorded=Status.PROVED,
+    ),
+    Entry(
+        id="schlag.remark6",
+        place="Remark 6",
+        statement="In a large population that starts with every action well represented, at some round T "
+        "most individuals very probably play a best action.",
+        formula="N > N_0 -> chance(share(T) < 1 - delta) < epsilon",
+        check=sampled(20, "simulated bandits", _most_play_the_best),
+        recorded=Status.TESTED,
+        remark="T comes from (21) and N₀ from the corrected Theorem 3, with γ = δ = ε = 1/5.",
+    ),
+)

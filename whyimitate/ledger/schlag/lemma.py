@@ -1,0 +1,137 @@
+"""Sections 6 and 7: Lemma 1, condition (8), and Imitate if Better."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+
+from counterexamples.round_claims import PROPORTIONAL
+from counterexamples.small_cases import Case
+from symbolic.model.bandit import Bandit
+from symbolic.model.improvement import next_shares
+from symbolic.model.population import Population
+from whyimitate.ledger.entry import Entry, Finding, Flaw, Run, Status
+from whyimitate.ledger.exhibits import case_blocks, case_data
+from whyimitate.ledger.methods import ByKernel, is_improving, refuted_if
+from whyimitate.render.document import Prose
+
+
+def _coinciding_payoffs(_: Run) -> Finding:
+    x = y = omega = Fraction(1)
+    whole = sum(dict.fromkeys((x, y, omega), Fraction(1, 3)).values())
+    words = f"With x = y = ω, the arm has one payoff, and its probabilities sum to {whole}."
+    witness: dict[str, object] = {"x": x, "y": y, "omega": omega, "total": whole}
+    return refuted_if(whole != 1, f"the probabilities sum to {whole}", witness, [Prose(words)])
+
+
+def _absent_action(run: Run) -> Finding:
+    case = Case(PROPORTIONAL, Bandit([0, 1]), Population((0, 2)))
+    means, now = case.bandit.means, case.population.shares[0]
+    following = next_shares(case.rule, case.bandit, case.population)[0]
+    violated = following >= now and all(means[0] < means[arm] for arm in case.population.individuals)
+    words = (
+        f"The rule is improving. Arm 1 has the share {now} now and {following} next round, so the premise "
+        f"of (8) holds. Its mean {means[0]} is below that of every arm in use, so the conclusion fails."
+    )
+    witness = {**case_data(case, [case.rule]), "share": now, "next_share": following}
+    blocks = [*case_blocks(case, [case.rule]), Prose(words)]
+    return refuted_if(
+        violated and is_improving(case.rule, run), "an improving rule fails (8)", witness, blocks
+    )
+
+
+ENTRIES = (
+    Entry(
+        id="schlag.section6.degenerate",
+        place="Section 6",
+        statement="Never Switch and Always Switch are improving, and degenerate.",
+        formula="EIP = 0",
+        check=ByKernel("consequences:never_degenerate", "consequences:always_degenerate"),
+        recorded=Status.PROVED,
+        remark="Improving is meant as in Section 5.1. The introduction also asks that a rule sometimes does "
+        "better, which describes the rules that are not degenerate.",
+    ),
+    Entry(
+        id="schlag.lemma1",
+        place="Lemma 1",
+        statement="A rule is improving exactly when it is imitating and satisfies (6) in every bandit.",
+        formula="(Fbar(i,j,j) - Fbar(j,i,i))*(pi(j) - pi(i)) >= 0",
+        check=ByKernel("lemma1:lemma1_if", "necessity:lemma1_imitating", "necessity:lemma1_condition"),
+        recorded=Status.PROVED,
+    ),
+    Entry(
+        id="schlag.eq7",
+        place="Equation (7)",
+        statement="Under symmetric sampling, an imitating rule's expected improvement is a sum over "
+        "pairs of actions.",
+        formula="EIP = sum(i,j: meet(i,j)*(Fbar(i,j,j) - Fbar(j,i,i))*(pi(j) - pi(i)))/(2*N)",
+        check=ByKernel("improvement:eq7"),
+        recorded=Status.PROVED,
+        remark="Half the sum over all pairs is the paper's sum over i < j, and meet(i, j) is its "
+        "square bracket.",
+    ),
+    Entry(
+        id="schlag.lemma1-proof.bandit",
+        place="Proof of Lemma 1",
+        statement="For any payoffs x and y, an arm may give the chance 1/3 to each of x, y and ω.",
+        formula="P(i,x) = P(i,y) = P(i,omega) = 1/3",
+        check=_coinciding_payoffs,
+        recorded=Status.REFUTED,
+        flaw=Flaw.SLIP,
+        remark="This is only a matter of notation, and Lemma 1 stands.",
+    ),
+    Entry(
+        id="schlag.lemma1-proof.bandit.corrected",
+        place="Proof of Lemma 1",
+        statement="Where those payoffs coincide their chances add up, and the argument goes through.",
+        formula="P(i,v) = ([v = x] + [v = y] + [v = omega])/3",
+        check=ByKernel("necessity:trap_means", "necessity:lemma1_imitating"),
+        recorded=Status.PROVED,
+    ),
+    Entry(
+        id="schlag.remark3",
+        place="Condition (8), Remark 3 and the sentence after it",
+        statement="A rule is improving exactly when, in every bandit, an action whose expected share does "
+        "not fall is at least as good as some action in use. With two actions, that is to be "
+        "payoff increasing.",
+        formula="next_p(i) >= p(i) -> sum(c: [pi(i) >= pi(s(c))]) > 0",
+        check=_absent_action,
+        recorded=Status.REFUTED,
+        flaw=Flaw.SLIP,
+        remark="This refutes (8) with its weak inequalities, as printed. The share of an absent action "
+        "cannot fall, so no rule meets it. The words before (8) speak of an increase, which "
+        "suggests strict ones.",
+    ),
+    Entry(
+        id="schlag.remark3.corrected",
+        place="Remark 3",
+        statement="With both inequalities of (8) strict, it holds in every bandit exactly for the "
+        "improving rules.",
+        formula="next_p(i) > p(i) -> sum(c: [pi(i) > pi(s(c))]) > 0",
+        check=ByKernel(
+            "remark3:remark3_if", "remark3:remark3_imitating", "remark3:remark3_condition", "lemma1:lemma1_if"
+        ),
+        recorded=Status.PROVED,
+    ),
+    Entry(
+        id="schlag.section7.noise",
+        place="Section 7",
+        statement="If all arms have the same additive noise, Imitate if Better does no harm.",
+        formula="P(i,x) = Q(x - pi(i)) -> EIP >= 0",
+        check=ByKernel("noise:noise_condition", "noise:noise_improves"),
+        recorded=Status.PROVED,
+    ),
+    Entry(
+        id="schlag.section7.example",
+        place="Section 7",
+        statement="Imitate if Better loses on a sure x against a lottery that pays α with chance λ "
+        "and otherwise ω.",
+        formula="1/2 < lambda < (omega - x)/(omega - alpha) -> EIP < 0",
+        check=ByKernel(
+            "example:example_means",
+            "example:example_switching",
+            "example:example_loses",
+            "example:example_exists",
+        ),
+        recorded=Status.PROVED,
+    ),
+)

@@ -1,0 +1,136 @@
+"""An entry together with what its check found, and the pages that show such statements."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from whyimitate.ledger.entry import Entry, Finding, Flaw, Omission, Status
+from whyimitate.render.document import Block, Code, Formula, Heading, Items, Math, Prose, Table, Text
+from whyimitate.render.result import UNSAVED
+
+_SOURCES = {"schlag": "Schlag (1998)", "valimaki": "Välimäki (2022)"}
+_CORRECTED = ".corrected"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Statement:
+    id: str
+    status: Status
+    method: str
+    place: str
+    statement: str
+    formula: str
+    recorded: Status
+    flaw: Flaw | None
+    remark: str | None
+    witness: Mapping[str, object] | None
+    theorems: tuple[str, ...] | None
+    math: Math = field(metadata=UNSAVED, repr=False)
+    evidence: tuple[Block, ...] = field(metadata=UNSAVED, repr=False)
+
+    @classmethod
+    def of(cls, entry: Entry, finding: Finding) -> Statement:
+        math = entry.math
+        return cls(
+            id=entry.id,
+            status=finding.status,
+            method=finding.method,
+            place=entry.place,
+            statement=entry.statement,
+            formula=math.plain,
+            recorded=entry.recorded,
+            flaw=entry.flaw,
+            remark=entry.remark or None,
+            witness=finding.witness,
+            theorems=finding.theorems,
+            math=math,
+            evidence=finding.evidence,
+        )
+
+    @property
+    def source(self) -> str:
+        return _source(self.id.partition(".")[0])
+
+    def blocks(self) -> list[Block]:
+        """The statement, its status and the evidence in full."""
+        blocks: list[Block] = [Prose(f"{self.place}. {self.statement}"), Formula(self.math)]
+        aside = self.flaw if self.status is self.recorded else f"recorded as {self.recorded}"
+        verdict = f"{self.status.capitalize()}{f' ({aside})' if aside else ''}: {self.method}."
+        return [*blocks, Prose(f"{verdict} {self.remark or ''}".strip()), *self.evidence]
+
+
+def _source(key: str) -> str:
+    return _SOURCES.get(key, key)
+
+
+def in_full(statements: Sequence[Statement]) -> Iterator[Block]:
+    for statement in statements:
+        yield Heading([Code(statement.id), f": {statement.status}"])
+        yield from statement.blocks()
+
+
+def overview(statements: Sequence[Statement], omissions: Mapping[str, Sequence[Omission]]) -> Iterator[Block]:
+    """A line for each statement, with its correction beside it, and at the end the counts."""
+    corrections = _corrections(statements)
+    for source in dict.fromkeys(statement.source for statement in statements):
+        rows: list[list[Text]] = [
+            [
+                Code(s.id),
+                s.status.value,
+                corrections[s.id].status.value if s.id in corrections else "",
+                s.method,
+            ]
+            for s in statements
+            if s.source == source and not s.id.endswith(_CORRECTED)
+        ]
+        yield Heading(source)
+        yield Table(["statement", "status", "corrected", "how"], rows)
+    yield Heading("Out of scope")
+    yield Items(
+        [f"{_source(key)}, {o.place}: {o.topic}." for key, listed in omissions.items() for o in listed]
+    )
+    yield Heading("Summary")
+    if surprises := [s for s in statements if s.status is not s.recorded]:
+        yield Items(
+            [
+                [Code(s.id), f" is {s.status} ({s.method}), but is recorded as {s.recorded}."]
+                for s in surprises
+            ]
+        )
+    else:
+        yield Prose(
+            "Every outcome is the recorded one. For the evidence, name an id: ",
+            Code("verify schlag.theorem2"),
+            ".",
+        )
+    counts = Counter((s.source + ", corrected" * s.id.endswith(_CORRECTED), s.status) for s in statements)
+    kinds = sorted({kind for kind, _ in counts})
+    yield Table(["", *Status], [[kind, *(str(counts[kind, status]) for status in Status)] for kind in kinds])
+
+
+def errata_page(statements: Sequence[Statement]) -> Iterator[Block]:
+    corrections = _corrections(statements)
+    flawed = [statement for statement in statements if statement.flaw]
+    yield Prose(
+        "The main results of both sources stand. These statements and steps do not hold as they are printed. "
+        "We worked from transcriptions, so a slip may not be the author's. Each witness is evaluated "
+        "exactly, from the definitions; the kind of flaw is model-labelled. Payoffs lie in [0, 1] in the "
+        "witnesses to Schlag (1998)."
+    )
+    yield Prose("This page is written by ", Code("whyimitate verify --errata --output docs/errata.md"), ".")
+    yield Table(
+        ["source", "place", "flaw", "id"], [[s.source, s.place, str(s.flaw), Code(s.id)] for s in flawed]
+    )
+    for statement in flawed:
+        yield Heading([f"{statement.source}: ", Code(statement.id)])
+        yield from statement.blocks()
+        if correction := corrections.get(statement.id):
+            words = f"{correction.statement} {correction.remark or ''}".strip()
+            yield Prose(f"Corrected ({correction.status}): {words}")
+            yield Formula(correction.math)
+
+
+def _corrections(statements: Sequence[Statement]) -> dict[str, Statement]:
+    return {s.id.removesuffix(_CORRECTED): s for s in statements if s.id.endswith(_CORRECTED)}
