@@ -175,7 +175,9 @@ class _Printer:
         within, args = self._within, term.args
         if term.op in COMPARISONS or is_chain(term):
             links = args if term.op == "and" else (term,)
-            rest = "".join(f" {_RELATIONS[link.op]} {within(link.args[1], Binding.SUM)}" for link in links)
+            # A brace of cases needs no bracket after an equals sign.
+            least = Binding.CONDITIONAL if term.op == "==" else Binding.SUM
+            rest = "".join(f" {_RELATIONS[link.op]} {within(link.args[1], least)}" for link in links)
             return within(links[0].args[0], Binding.SUM) + rest, Binding.COMPARISON
         if term.op == "not":
             return rf"\neg {within(args[0], Binding.ATOM)}", Binding.NOT

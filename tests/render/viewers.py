@@ -18,7 +18,8 @@ needs_pdflatex = pytest.mark.skipif(
 
 PHONE, DESKTOP = 360, 1200
 _INSPECT = """
-onload = () => document.body.textContent = JSON.stringify([...document.querySelectorAll("iframe")].map(frame => {
+const views = [...document.querySelectorAll("iframe")];
+onload = () => document.body.textContent = JSON.stringify(views.map(frame => {
   const page = frame.contentDocument, all = selector => [...page.querySelectorAll(selector)];
   return {
     name: frame.name, width: frame.offsetWidth, text: page.body.innerText,

@@ -14,7 +14,7 @@ from markupsafe import Markup
 
 from whyimitate.render.document import Document, inlines, printable
 from whyimitate.render.drawing import embedded
-from whyimitate.render.line_breaks import pieces
+from whyimitate.render.line_breaks import pieces, starts_on_one_line
 from whyimitate.render.text import plain
 
 
@@ -39,6 +39,7 @@ def _template() -> jinja2.Template:
         printable=printable,
         embedded=embedded,
         mathml=_mathml,
+        starts_on_one_line=starts_on_one_line,
     )
     return environment.get_template("page.html")
 
@@ -69,5 +70,10 @@ def _adapt(node: Element) -> None:
         follows_operator = before.tag == "mo" and html.unescape(before.text or "") not in ")]|⌋"
         if follows_operator and html.unescape(after.text or "") == "−":
             after.set("form", "prefix")
+    if text == "′":
+        node.set("class", "prime")
+    if node.tag == "mover" and html.unescape(node[-1].text or "") == "¯":
+        node.set("accent", "true")
+        node[-1].set("stretchy", "false")
     if node.get("width") == "negativethinmathspace":
         del node.attrib["width"]

@@ -4,6 +4,9 @@ from __future__ import annotations
 
 import re
 
+from whyimitate.render.document import Calculation
+
+_WIDEST_SUBJECT = 9
 _WIDEST_PIECE = 30
 """In symbols: about the width of a phone."""
 
@@ -27,6 +30,11 @@ def width(latex: str) -> int:
     """Roughly how many symbols wide a formula is. It errs on the wide side."""
     symbols = re.sub(r"\\(?:left|right|frac|math[a-z]+|text|operatorname)\b|(?<!\\)[{}^_]", "", latex)
     return len(re.sub(r"\\(?:[A-Za-z]+|.)", "x", symbols))
+
+
+def starts_on_one_line(calculation: Calculation) -> bool:
+    """Whether the first formula is short enough to stand beside the first step, even on a phone."""
+    return bool(calculation.steps) and width(calculation.first.latex) <= _WIDEST_SUBJECT
 
 
 def pieces(latex: str) -> list[str]:

@@ -27,6 +27,7 @@ from whyimitate.render.document import (
     printable,
 )
 from whyimitate.render.drawing import Attach, ImageType, embedded
+from whyimitate.render.line_breaks import starts_on_one_line
 from whyimitate.render.text import plain
 
 _ENTITIES = {
@@ -90,6 +91,8 @@ class MarkdownWriter:
                 unusual_label = f"\n\n{self._line(label)}" if label and not number else ""
                 return f"$$\n{_latex(math.latex)}{number}\n$${unusual_label}"
             case Calculation(first, steps):
+                if starts_on_one_line(block):
+                    return "\n>\n".join([self._step(steps[0], first.latex), *map(self._step, steps[1:])])
                 return "\n>\n".join([_quoted_formula(first.latex), *map(self._step, steps)])
             case Table(header, rows):
                 head, *body = (" | ".join(map(self._cell, row)) for row in (header, *rows))
@@ -102,8 +105,8 @@ class MarkdownWriter:
                 return f"{picture}\n\n{self._line(caption)}"
         assert_never(block)
 
-    def _step(self, step: Step) -> str:
-        formula = _quoted_formula(f"{step.relation.latex} {step.math.latex}")
+    def _step(self, step: Step, subject: str = "") -> str:
+        formula = _quoted_formula(f"{subject} {step.relation.latex} {step.math.latex}")
         note = self._line(step.note)
         return f"{formula}\\\n> &emsp;&emsp;{note}" if note else formula
 

@@ -24,7 +24,7 @@ FORMATS = ("json", "txt", *PAGE_FORMATS, "csv", "png", "svg", "lean", "smt2")
 
 def check_destination(path: Path) -> None:
     """Refuse a path that cannot serve, before any work is done."""
-    if _format(path) not in FORMATS:
+    if format_of(path) not in FORMATS:
         hint = f"End its name in one of .{' .'.join(FORMATS)}."
         raise InputError(f"cannot tell the format of {path}", hint=hint)
     with writing_to(path):
@@ -46,7 +46,7 @@ def save(result: Result, destination: str | PathLike[str]) -> None:
         images[path.parent / name] = content
         return name
 
-    content = _content(result, _format(path), attach)
+    content = _content(result, format_of(path), attach)
     check_unclaimed(images)
     for beside, picture in images.items():
         write_whole(beside, picture)
@@ -73,7 +73,7 @@ def page(document: Document, format: str, attach: Attach) -> str:
     return to_notebook(document)
 
 
-def _format(path: Path) -> str:
+def format_of(path: Path) -> str:
     return path.suffix.lower().removeprefix(".")
 
 

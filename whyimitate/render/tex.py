@@ -27,7 +27,7 @@ from whyimitate.render.document import (
     inlines,
 )
 from whyimitate.render.drawing import Attach
-from whyimitate.render.line_breaks import pieces, width
+from whyimitate.render.line_breaks import pieces, starts_on_one_line, width
 from whyimitate.render.tex_text import escaped
 from whyimitate.render.text import plain
 
@@ -65,8 +65,10 @@ def _block(block: Block, attach: Attach) -> str:
             number = rf"\qquad {escaped(label)}" if label else ""
             return _environment("center", rf"\lineskip=4pt {_math(math, display=True)}{number}")
         case Calculation(first, steps):
-            lines = [rf"\item {_math(first, display=True)}", *map(_step, steps)]
-            return _environment("calculation", "\n".join(lines))
+            subject = first.latex if starts_on_one_line(block) else ""
+            opening = [_step(steps[0], subject)] if subject else [rf"\item[] {_math(first, display=True)}"]
+            lines = [*opening, *map(_step, steps[bool(subject) :])]
+            return _environment("calculation", "\n".join(lines), f"{{{subject}}}")
         case Table():
             return "\n".join(_table(block, columns) for columns in _column_groups(block))
         case Verbatim(text):
@@ -78,10 +80,10 @@ def _block(block: Block, attach: Attach) -> str:
     assert_never(block)
 
 
-def _step(step: Step) -> str:
+def _step(step: Step, subject: str = "") -> str:
     evidence = rf" \textsf{{[{escaped(step.evidence)}]}}" if step.evidence else ""
     note = (_text(step.reason) + evidence).strip()
-    line = rf"\item[${step.relation.latex}$] {_math(step.math, display=True)}"
+    line = rf"\item[{{${subject} {step.relation.latex}$}}] {_math(step.math, display=True)}"
     return f"{line}\n  \\reason{{{note}}}" if note else line
 
 

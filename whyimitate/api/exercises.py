@@ -1,0 +1,110 @@
+"""`exercises`: problem sets with worked solutions, different for each student."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from os import PathLike
+from pathlib import Path
+from typing import ClassVar
+
+from symbolic.errors import InputError
+from symbolic.language.reading import read_whole
+from whyimitate.render.document import Block, Document, Heading, Prose, Table
+from whyimitate.render.folder import check_folder, write_pages
+from whyimitate.render.output import PAGE_FORMATS, check_destination, format_of
+from whyimitate.render.result import Result
+from whyimitate.teaching.exercises.sheets import (
+    Exercise,
+    conventions,
+    draw_sheets,
+    kinds_of,
+    question_blocks,
+    solution_blocks,
+)
+
+MAX_EXERCISES = 1_000
+"""Over all variants."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class ExercisesResult(Result):
+    kind: ClassVar[str] = "exercises"
+
+    topic: str
+    seed: int
+    variants: int
+    exercises: tuple[Exercise, ...]
+    folder: str | None = None
+    files: tuple[str, ...] | None = None
+
+    def document(self) -> Document:
+        if self.files:
+            first, second = self.files[:2]
+            written = f"Wrote {len(self.files)} files into {self.folder}. "
+            return Document(
+                "Exercises", [Prose(written, f"The questions in {first} are solved in {second}.")]
+            )
+        blocks = conventions(self.exercises)
+        for title, sheet in self._sheets().items():
+            blocks += [Heading(title), *solution_blocks(sheet, level=3)]
+        return Document("Exercises and solutions", blocks)
+
+    def table(self) -> Table:
+        """The key for marking."""
+        rows = [[str(e.variant), str(e.number), e.kind, e.answer] for e in self.exercises]
+        return Table(["variant", "exercise", "kind", "answer"], rows)
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """A page holds questions only. Solutions and other variants go beside it, under longer names."""
+        file = Path(path)
+        check_destination(file)
+        if format_of(file) in PAGE_FORMATS:
+            write_pages(file.parent, self.pages(file.stem), format_of(file))
+        else:
+            super().save(file)
+
+    def pages(self, stem: str) -> dict[str, Document]:
+        documents = {}
+        for variant, (title, sheet) in enumerate(self._sheets().items(), start=1):
+            name = f"{stem}-{variant:02}" if self.variants > 1 else stem
+            opening: list[Block] = conventions(sheet)
+            documents[name] = Document(title, opening + question_blocks(sheet))
+            documents[f"{name}-solutions"] = Document(f"{title}: solutions", opening + solution_blocks(sheet))
+        return documents
+
+    def _sheets(self) -> dict[str, list[Exercise]]:
+        sheets: dict[str, list[Exercise]] = {}
+        for exercise in self.exercises:
+            title = f"Exercises, variant {exercise.variant}" if self.variants > 1 else "Exercises"
+            sheets.setdefault(title, []).append(exercise)
+        return sheets
+
+
+def exercises(
+    topic: str,
+    *,
+    count: int | None = None,
+    seed: int = 0,
+    variants: int = 1,
+    folder: str | PathLike[str] | None = None,
+    format: str | None = None,
+) -> ExercisesResult:
+    """Draw `count` exercises, by default one of each kind in the topic, for each of `variants` students.
+
+    With `folder`, each variant's questions and solutions are written there as two pages, by default HTML.
+    """
+    kinds, seed, variants = kinds_of(topic), read_whole(seed, "seed"), read_whole(variants, "variants", 1)
+    count = len(kinds) if count is None else read_whole(count, "count", 1)
+    if count * variants > MAX_EXERCISES:
+        raise InputError(f"count times variants is past the limit of {MAX_EXERCISES:,} exercises")
+    if folder is not None:
+        check_folder(Path(folder), format or "html")
+    elif format:
+        raise InputError("--format is for the pages in --folder, but there is no --folder")
+    drawn = tuple(draw_sheets(kinds, count, variants, seed))
+    result = ExercisesResult(topic=topic, seed=seed, variants=variants, exercises=drawn)
+    if folder is None:
+        return result
+    stem = "exercises" if "," in topic else topic.strip()
+    files = write_pages(Path(folder), result.pages(stem), format or "html")
+    return replace(result, folder=str(folder), files=tuple(files))

@@ -1,0 +1,29 @@
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+import whyimitate
+from whyimitate.cli.options import prints_result, seed_option
+
+if TYPE_CHECKING:
+    from whyimitate.render.result import Result
+
+
+@click.command("exercises")
+@click.argument("topic")
+@click.option("--count", type=int, metavar="N", help="Exercises on a sheet. [default: one of each kind]")
+@click.option("--variants", type=int, metavar="N", help="Sheets, each with its own numbers. [default: 1]")
+@click.option("--folder", type=click.Path(path_type=Path), help="Write each sheet and its solutions here.")
+@click.option("--format", metavar="html|md|tex|ipynb", help="Of the pages in --folder. [default: html]")
+@seed_option
+@prints_result
+def command(topic: str, **options: Any) -> Result:
+    """Draw exercises with worked solutions.
+
+    TOPIC is imitation, dynamics, gittins or all, or single kinds, as in classify,boxes.
+    With --output sheet.tex, the solutions go to sheet-solutions.tex. A .csv file holds the answers.
+    """
+    return whyimitate.exercises(topic, **options)

@@ -1,0 +1,25 @@
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+import whyimitate
+from whyimitate.cli.options import prints_result, seed_option
+
+if TYPE_CHECKING:
+    from whyimitate.render.result import Result
+
+
+@click.command("lessons")
+@click.argument("folder", type=click.Path(path_type=Path))
+@click.option("--format", metavar="html|md|tex|ipynb", help="[default: html]")
+@seed_option
+@prints_result
+def command(folder: Path, **options: Any) -> Result:
+    """Write a short course, checking every step of it.
+
+    FOLDER gets an index, a page for each lesson, and the solutions to their exercises.
+    """
+    return whyimitate.lessons(folder, **options)

@@ -1,0 +1,1 @@
+"""Lessons and exercises, in which every formula and number comes from a checked step."""

@@ -1,0 +1,1 @@
+"""Problems drawn at random, each solved step by step and confirmed by a second route."""

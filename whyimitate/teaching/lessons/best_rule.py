@@ -1,0 +1,83 @@
+from collections.abc import Iterator, Mapping
+
+from symbolic.model.rule import Rule
+from whyimitate.api.check import check
+from whyimitate.render.document import Block, Heading, Math, Table
+from whyimitate.render.pictures import region_picture
+from whyimitate.teaching.lessons.lesson import EXAMPLE, Lesson, Sources
+from whyimitate.teaching.two_arms import facts, rule_formula
+from whyimitate.teaching.working import SECONDS, displayed, require, say, shown, words
+
+_RULES = ("max(y - x, 0)", "1 - x", "y", "max(y - x, 0)/2", "1")
+
+
+def _write(sources: Sources) -> Iterator[Block]:
+    rows = []
+    for rule in map(Rule, _RULES):
+        known, sigma = facts(rule, EXAMPLE), check(rule, timeout=SECONDS).sigma
+        require(sigma == known["EIP"] * 2 / (known["pi_2"] - known["pi_1"]) ** 2, "equation (17)")
+        assert not isinstance(sigma, Mapping | None)
+        rows.append((rule.formula, sigma, known["EIP"], known["Fbar(1,2,2)"] + known["Fbar(2,1,1)"]))
+    require(rows[0][2] == rows[1][2] == rows[2][2] and rows[0][3] < min(rows[1][3], rows[2][3]), "the table")
+    yield Heading("Five safe rules")
+    yield say(
+        "All of these rules are improving. Here they are on the fishing grounds, with one boat on each."
+    )
+    header = [words(cell) for cell in ("$f(x, y)$", "$sigma$", "$EIP$", "switches")]
+    yield Table(header, [list(map(shown, row)) for row in rows])
+    yield say(
+        "The first three gain the same, although the second never looks at the other's catch and the third "
+        "never looks at its own. They differ in the expected number of switches that the gain takes."
+    )
+
+    yield Heading("The steepest line")
+    yield say(
+        "By (17), an improving rule's gain depends on the rule only through its slopes. A slope cannot be "
+        "very large, since net switching at the two extreme payoffs is at most 1:"
+    )
+    yield sources.theorem("necessity", "theorem1_bounded")
+    yield say(
+        "Let $F$ have that slope for every pair of arms, and let $G$ be any improving rule, with the slopes "
+        "$sigma_rival(i,j)$."
+    )
+    yield sources.proof("proposition1", "proposition1_if")
+    sources.require("proposition1", "proposition1_only_if")
+    yield say(
+        "Such a rule is called dominant: in no bandit and no state does an improving rule gain more. "
+        "Proposition 1 adds that there are no other dominant rules."
+    )
+
+    yield Heading("The fewest switches")
+    yield say(
+        "Condition (9) fixes only the difference between two chances of copying. Adding the same amount to "
+        "both gives movement without gain, and it uses up room. Take this family of rules:"
+    )
+    family = Rule("s*max(y - x, 0) + b")
+    region = check(family, timeout=SECONDS).region
+    assert region is not None
+    yield rule_formula(family)
+    yield say("Its members are improving rules exactly when")
+    yield displayed(region)
+    if picture := region_picture(family, region):
+        yield picture
+    yield say(
+        "Proportional imitation, written {}, adds nothing: of two who meet, the one who did better "
+        "stays. So for every dominant rule $F$, and every arm $k$ other than one's own,",
+        Math("F^p", "F^{p}"),
+    )
+    yield sources.theorem("theorem2", "least_pointwise")
+    sources.require("theorem2", "theorem2_least", "theorem2_unique")
+    yield say(
+        "It is the only dominant rule that switches least in every bandit and state, which is Theorem "
+        "2(ii). The paper also says that it has the least variance. The last lesson shows that this is "
+        "false."
+    )
+
+
+LESSON = Lesson(
+    "best-rule",
+    "The best rule",
+    "Proportional imitation gains the most, with the fewest switches.",
+    _write,
+    ("switching", "parameters"),
+)

@@ -1,0 +1,123 @@
+from collections.abc import Iterator
+
+from symbolic.language.reals import total
+from symbolic.language.terms import call
+from symbolic.model.bandit import Bandit
+from symbolic.model.one_round import next_states
+from symbolic.model.population import Population
+from symbolic.model.rule import Rule
+from symbolic.model.variance import variance
+from whyimitate.api.check import check
+from whyimitate.api.verify import verify
+from whyimitate.ledger.entry import Status
+from whyimitate.ledger.statement import Statement
+from whyimitate.render.bandits import bandit_table
+from whyimitate.render.document import Block, Heading, Table, Text
+from whyimitate.teaching.lessons.lesson import Lesson, Sources
+from whyimitate.teaching.working import SECONDS, formula, require, say, shown, worked
+
+_BANDIT = Bandit([0, "1/2", 1])
+_PROPORTIONAL, _REVIEWING = Rule("proportional-imitation"), Rule("proportional-reviewing")
+
+
+def _write(sources: Sources) -> Iterator[Block]:
+    yield say(
+        "The main results of both sources stand. Some statements beside them do not, as they are printed. "
+        "We worked from transcriptions, so a slip may not be the author's. Each case here shows one way of "
+        "finding a fault."
+    )
+    yield from _small_cases()
+    sources.require("variance", "same_mean", "least_variance")
+    yield say(
+        "With two arms and random sampling the variance is indeed least, which may be why the claim looked "
+        "safe."
+    )
+
+    yield Heading("Attack a step, not the theorem")
+    yield say(
+        "The paper's proof of Theorem 1 sets a sure payoff against a lottery with one prize above it and "
+        "one below. It then extends (9) to the ends of the interval without argument. To test such a step, "
+        "look for something that meets all that the proof has shown so far, and still breaks its "
+        "conclusion."
+    )
+    yield from _refutation("schlag.theorem1-proof.corner")
+    yield say("The theorem survives. That is why our own proof of it used two lotteries.")
+
+    yield Heading("Compute the same thing twice")
+    yield say(
+        "The lecture notes define the index with sums that run up to and including the stopping time "
+        "$tau$. The player then pays for one more period after seeing bad news. A dynamic programme, which "
+        "knows nothing of indices, shows the cost of following that definition."
+    )
+    yield from _refutation("valimaki.eq1")
+
+    yield Heading("Put in numbers")
+    yield say(
+        "The notes print the retirement value of a box with an extra factor $1 + delta$. Almost any numbers "
+        "expose it."
+    )
+    yield from _refutation("valimaki.pandora.retirement")
+
+    yield Heading("What a machine can and cannot tell you")
+    yield say(
+        "One exact counterexample settles a claim. A thousand cases without one do not, so a search that "
+        "finds nothing is reported as tested or bounded, and never as proved. Nor can a machine tell "
+        "whether a formula says what its author meant. `whyimitate verify --errata` lists every fault that "
+        "we found, with its witness."
+    )
+
+
+def _small_cases() -> Iterator[Block]:
+    rules = _PROPORTIONAL, _REVIEWING
+    require(all(check(rule, timeout=SECONDS).dominance == "dominant" for rule in rules), "both are dominant")
+    yield Heading("Try the smallest cases")
+    yield say(
+        "Theorem 2(iii) says that, among dominant rules, proportional imitation gives next round's average "
+        "payoff the least variance. A machine does not weigh how plausible that is. It takes another "
+        "dominant rule, such as {}, and goes through small populations on a simple bandit, with random "
+        "sampling.",
+        formula("f(x, y) = a", a=_REVIEWING.formula),
+    )
+    yield bandit_table(_BANDIT)
+    rows: list[list[Text]] = []
+    for counts in ((1, 1, 0), (1, 0, 1), (2, 1, 0), (1, 2, 0), (1, 1, 1)):
+        ours, rival = (variance(rule, _BANDIT, Population(counts)) for rule in rules)
+        rows.append([", ".join(map(str, counts)), shown(ours), shown(rival), "no" if rival < ours else "yes"])
+    require(rival < ours, "the last state refutes the claim")
+    yield Table(["players of each arm", "proportional", "the other rule", "claim holds"], rows)
+    yield say(
+        "The last row can be checked by hand. Payoffs are sure, so the three choose independently, and the "
+        "variance $V$ of their average is the sum of their own variances, over $N^2$. Each is a mean "
+        "square less a squared mean. For the two rules in turn:"
+    )
+    state = Population(counts)
+    for rule, value in zip(rules, (ours, rival), strict=True):
+        law = next_states(rule, _BANDIT, state)
+        own = []
+        for individual in range(state.size):
+            mean, square = (
+                total(chance * _BANDIT.means[arms[individual]] ** power for arms, chance in law.items())
+                for power in (1, 2)
+            )
+            own.append(formula("a - b^2", a=square, b=mean))
+        lines = (
+            (call("add", *own) / formula("n^2", n=state.size), "one term for each individual"),
+            (value, "work out"),
+        )
+        yield worked("V", *lines, known={"V": value})
+
+
+def _refutation(key: str) -> Iterator[Block]:
+    statement = verify(key, timeout=SECONDS).statements[0]
+    assert isinstance(statement, Statement)
+    require(statement.id == key and statement.status is Status.REFUTED, f"{key} is refuted")
+    yield from statement.evidence
+
+
+LESSON = Lesson(
+    "errata",
+    "What the sources got wrong",
+    "Four faults, and how a machine finds them.",
+    _write,
+    ("faulty-step",),
+)
