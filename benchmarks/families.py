@@ -51,7 +51,8 @@ def question(family: str) -> tuple[str, str] | None:
     rule = whyimitate.Rule(family)
     obligations = theorem1.probability_obligations(rule) + theorem1.linearity_obligations(rule, 0, 1)
     encoding = Encoding()
-    body = f"(and {encoding.holds(obligations[0].domain.condition)} (not {encoding.holds(all_of(o.claim for o in obligations))}))"
+    inside, claims = obligations[0].domain.condition, all_of(o.claim for o in obligations)
+    body = f"(and {encoding.holds(inside)} (not {encoding.holds(claims)}))"
     if not encoding.is_exact:
         return None
     for command in reversed(encoding.commands):
@@ -115,9 +116,8 @@ def main() -> None:
                 start = time.perf_counter()
                 if finds_region(family) and (seconds := time.perf_counter() - start) <= CAP:
                     times.append(seconds)
-            print(
-                f"  {method:12} {len(times)}/{len(families)} regions, median {statistics.median(times or [0]):.2f} s"
-            )
+            median = statistics.median(times or [0])
+            print(f"  {method:12} {len(times)}/{len(families)} regions, median {median:.2f} s")
 
 
 if __name__ == "__main__":

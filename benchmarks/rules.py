@@ -95,7 +95,8 @@ def score(label: str, decide: Callable[[str], str], cases: list[tuple[str, str]]
             wrong += verdict != truth
     total, median = sum(times) + 2 * CAP * (len(cases) - len(times)), statistics.median(times)
     print(
-        f"  {label:12} decided {len(times)}/{len(cases)}, wrong {wrong}, total {total:.1f} s, median {median * 1000:.1f} ms"
+        f"  {label:12} decided {len(times)}/{len(cases)}, wrong {wrong}, "
+        f"total {total:.1f} s, median {median * 1000:.1f} ms"
     )
     return total, median
 
@@ -122,7 +123,8 @@ def main() -> None:
         ours = score("whyimitate", lambda formula: whyimitate.check(formula, timeout=CAP).verdict, cases)
         theirs = score("Z3 directly", z3_directly, cases)
         print(
-            f"  Z3's total is {theirs[0] / ours[0]:.0f} times ours, and its median {theirs[1] / ours[1]:.2f} times"
+            f"  Z3's total is {theirs[0] / ours[0]:.0f} times ours, "
+            f"and its median {theirs[1] / ours[1]:.2f} times"
         )
     start_up()
 

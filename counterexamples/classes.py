@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 from itertools import pairwise, product
 
-from counterexamples.construct import Duel, Lottery, bandit_on
+from counterexamples.construct import Duel, Lottery, bandit_on, mixed
 from counterexamples.decide import imitation_failure
 from counterexamples.decision import Decision, Record, refuted, undecided
 from counterexamples.witness import Counterexample, confirm
@@ -93,7 +93,7 @@ def _ordered(duel: Duel, point: Point) -> Iterator[Counterexample | None]:
         # The rule favours one action between equal arms, so make that action slightly the worse.
         for arm, end in product(([x], [y], [x, y]), duel.rule.interval):
             same = [(payoff, _CERTAIN / len(arm)) for payoff in arm]
-            nudged = [*((payoff, p * (1 - chance)) for payoff, p in same), (end, chance)]
+            nudged = mixed(same, end, chance)
             yield duel.confirm(same, nudged) or duel.confirm(nudged, same)
 
 

@@ -55,6 +55,11 @@ class Duel:
         )
 
 
+def mixed(arm: Lottery, payoff: Number, chance: Fraction) -> Lottery:
+    """That payoff with that chance, and otherwise the arm."""
+    return [*((x, p * (1 - chance)) for x, p in arm), (payoff, chance)]
+
+
 def unseen_action_bandit(rule: Rule, obligation: Obligation, point: Point) -> Counterexample | None:
     """Lemma 1: make the actions that were seen equally good, and every other action as bad as can be."""
     _, high = rule.interval

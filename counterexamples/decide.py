@@ -10,7 +10,7 @@ from counterexamples.construct import Duel, bandit_on, unseen_action_bandit
 from counterexamples.decision import Decision, Record, Verdict, refuted, undecided
 from counterexamples.shrink import small_bandit
 from counterexamples.witness import Counterexample
-from symbolic.conditions import theorem1
+from symbolic.conditions import theorem1, two_samples
 from symbolic.conditions.bisection import peak
 from symbolic.conditions.outcome import Fails, Undecided
 from symbolic.conditions.theorem1 import Obligation
@@ -43,20 +43,22 @@ def decide(rule: Rule, deadline: Deadline, criterion: Criterion | None = None) -
     return undecided(str(doubt.reason), decision.counterexample) if doubt else decision
 
 
+def probability_obligations(rule: Rule) -> list[Obligation]:
+    if rule.samples > 1:
+        return two_samples.probability_obligations(rule)
+    return theorem1.probability_obligations(rule)
+
+
 def probability_failure(rule: Rule, record: Record, deadline: Deadline) -> Decision | None:
     """None if the formula is proved to be a rule."""
     doubt = None
-    for obligation in theorem1.probability_obligations(rule):
+    for obligation in probability_obligations(rule):
         outcome = record.prove(obligation.kind, obligation.claim, obligation.domain, deadline)
         if isinstance(outcome, Fails):
+            seen = zip((obligation.other, obligation.third), "yz"[: rule.samples], strict=False)
             try:
-                rule.choice(
-                    obligation.own,
-                    outcome.point["x"],
-                    obligation.other,
-                    outcome.point["y"],
-                    obligation.actions,
-                )
+                panel = tuple((action, outcome.point[payoff]) for action, payoff in seen)
+                rule.response(obligation.own, outcome.point["x"], panel, obligation.actions)
             except NotARule as fault:
                 return _not_a_rule(fault)
             raise InternalError(f"{obligation.claim} fails at {outcome.point}, where the rule is sound")

@@ -9,13 +9,14 @@ from counterexamples.advice import Reading, classes_that_hold, nearby_rule, nonl
 from counterexamples.decide import decide
 from counterexamples.decision import Decision, Verdict
 from counterexamples.scope import Scope
+from counterexamples.two_samples import ClosedForms, closed_forms
 from symbolic.deadline import Deadline
 from symbolic.errors import InternalError
 from symbolic.language.reals import Number, Unsettled
 from symbolic.language.terms import ZERO, Term
 from symbolic.model.bandit import Bandit
 from symbolic.model.improvement import expected_improvement
-from symbolic.model.population import Population
+from symbolic.model.population import InfinitePopulation, Population
 from symbolic.model.rule import Rule
 
 _ADVICE_SECONDS = 1.5
@@ -27,7 +28,7 @@ class Trial:
 
     rule: Rule
     bandit: Bandit
-    population: Population
+    population: Population | InfinitePopulation
     expected_improvement: Number
 
 
@@ -35,6 +36,7 @@ class Trial:
 class Examination:
     decision: Decision
     trial: Trial | None = None
+    closed_forms: ClosedForms | None = None
     readings: tuple[Reading, ...] = ()
     nearby: Term | None = None
     still_holds: tuple[str, ...] | None = None
@@ -49,19 +51,25 @@ def examine(rule: Rule, scope: Scope, deadline: Deadline) -> Examination:
     else:
         decision = decide(rule, deadline.share(0.9), scope.criterion)
     if decision.verdict is Verdict.IMPROVING:
-        return Examination(decision, _sample_trial(rule.member(decision.member or {}), scope))
+        forms = closed_forms(rule, deadline) if rule.samples > 1 and not rule.parameters else None
+        return Examination(
+            decision, _sample_trial(rule.member(decision.member or {}), scope), closed_forms=forms
+        )
     found = decision.counterexample
     if found is None:
         return Examination(decision)
     member = rule.member(found.parameters or {})
-    if scope.graph and found.placement:
+    population: Population | InfinitePopulation
+    if found.shares:
+        population = InfinitePopulation(found.shares)
+    elif scope.graph and found.placement:
         population = Population.placed(
             (arm - 1 for arm in found.placement.values()), len(found.arms), scope.graph.sampling
         )
     else:
         population = Population(found.counts or ())
     result = Examination(decision, Trial(member, found.arms, population, found.expected_improvement))
-    if rule.parameters or decision.verdict is not Verdict.NOT_IMPROVING:
+    if rule.parameters or rule.samples > 1 or decision.verdict is not Verdict.NOT_IMPROVING:
         return result
     try:
         return _with_advice(result, rule, scope, deadline.share(0.5, at_most=_ADVICE_SECONDS))
@@ -104,7 +112,9 @@ def _sample_trial(rule: Rule, scope: Scope) -> Trial | None:
         [low, high],
     )
     bandit = next(b for arms in samples if scope.bandits.contains(b := Bandit([*arms, *spare])))
-    population = Population((1, 1, *[0] * len(spare)))
+    population: Population | InfinitePopulation = Population((1, 1, *[0] * len(spare)))
+    if rule.samples > 1:
+        population = InfinitePopulation(population.shares)
     if scope.graph:
         population = Population.placed(
             (n % 2 for n in range(len(scope.graph.nodes))), len(bandit), scope.graph.sampling

@@ -2,23 +2,22 @@
 
 from __future__ import annotations
 
-import contextlib
 from dataclasses import replace
 
-from counterexamples.decide import decide
+from counterexamples.decide import decide, probability_obligations
 from counterexamples.decision import Decision, Verdict, undecided
 from counterexamples.refinement import Refinement
 from counterexamples.scope import Scope
 from symbolic.conditions import theorem1
-from symbolic.conditions.outcome import Domain, Fails, Holds, Undecided
-from symbolic.conditions.pieces import piece_at
-from symbolic.conditions.prove import find_point, joined_methods, prove
+from symbolic.conditions.outcome import Domain, Holds, Undecided
+from symbolic.conditions.plainest import plainest
+from symbolic.conditions.prove import find_point, joined_methods
 from symbolic.conditions.region import readable
 from symbolic.deadline import Deadline
 from symbolic.errors import InputError, InternalError
-from symbolic.language.exact import Point, Undefined, value_at
-from symbolic.language.reals import Unsettled, term_of, tidy
-from symbolic.language.terms import FALSE, Term, all_of, any_of, compare, folded, name, rewrite
+from symbolic.language.exact import Point, Undefined
+from symbolic.language.reals import Unsettled, term_of
+from symbolic.language.terms import FALSE, all_of, any_of, compare, name
 from symbolic.model.rule import Rule
 
 _MEMBERS_TRIED = 25
@@ -33,7 +32,7 @@ def decide_family(rule: Rule, scope: Scope, deadline: Deadline) -> Decision:
     obligations = scope.obligations(rule)
     if obligations is None:
         return undecided("no pointwise test is known for this sampling. Fix the parameters with --set")
-    search = Refinement(rule, theorem1.probability_obligations(rule) + obligations)
+    search = Refinement(rule, probability_obligations(rule) + obligations)
     try:
         outcome = search.run(deadline.share(0.45))
         exact = scope.is_characterised(rule) or all(kind == "probability" for kind, _ in search.exclusions)
@@ -55,13 +54,14 @@ def _settled(rule: Rule, scope: Scope, search: Refinement, deadline: Deadline) -
         return replace(failure, verdict=Verdict.NOT_IMPROVING, region=FALSE, method=method)
     region, member = readable(search.remaining, deadline.share(0.7)), search.member(sample)
     sigma = None
-    if scope.bandits.is_everything:
+    if scope.bandits.is_everything and rule.samples == 1:
         pairs = theorem1.action_pairs(rule)
         sigma = {
-            pair: _plainest(theorem1.switching_rate(rule, *pair), region, member, deadline) for pair in pairs
+            pair: plainest(theorem1.switching_rate(rule, *pair), Domain({}, region), deadline)
+            for pair in pairs
         }
     inside = joined_methods([entry.method for entry in search.record.discharged])
-    theorem = "Theorem 1" if scope.bandits.is_everything else f"Lemma 1, on {scope.bandits.description}"
+    theorem = scope.theorem(rule)
     proof = search.record.improving(theorem, sigma)
     if not search.exclusions:
         return replace(proof, region=region, member=member)
@@ -77,31 +77,11 @@ def _settled(rule: Rule, scope: Scope, search: Refinement, deadline: Deadline) -
     )
 
 
-def _plainest(term: Term, region: Term, member: Point, deadline: Deadline) -> Term:
-    """A constant or a formula without cases, if one is proved equal to the term throughout the region."""
-    term = rewrite(term, _evaluated)
-    candidate = term_of(tidy(value_at(term, member)))
-    for _ in range(3):
-        outcome = prove(compare(term, "==", candidate), Domain({}, region), deadline.share(0.3))
-        if not isinstance(outcome, Fails):
-            return candidate if isinstance(outcome, Holds) else term
-        candidate = piece_at(term, outcome.point).term
-    return term
-
-
-def _evaluated(term: Term) -> Term:
-    """Without the arithmetic that putting in α and ω leaves behind."""
-    if not (term.names or term.is_condition):
-        with contextlib.suppress(Undefined):  # in a branch that is not taken
-            return term_of(tidy(value_at(term, {})))
-    return folded(term)
-
-
 def _failing_member(rule: Rule, scope: Scope, search: Refinement, deadline: Deadline) -> Decision:
     """A refuted member; or if the members outside the region seem all to be no rules, one of those."""
     allowed = theorem1.payoff_domain(rule, ()).where
     suspect = any_of(condition for kind, condition in search.exclusions if kind != "probability")
-    rules = Refinement(rule, theorem1.probability_obligations(rule))
+    rules = Refinement(rule, probability_obligations(rule))
     rules.exclusions = [exclusion for exclusion in search.exclusions if exclusion[0] == "probability"]
     for _ in range(_MEMBERS_TRIED):
         sample = find_point(all_of([rules.remaining, suspect]), deadline.share(0.5))

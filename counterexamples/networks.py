@@ -14,7 +14,7 @@ from fractions import Fraction
 from functools import cached_property
 from itertools import permutations, product
 
-from counterexamples.construct import Lottery
+from counterexamples.construct import Lottery, mixed
 from counterexamples.decide import imitation_failure
 from counterexamples.decision import Decision, Record, refuted, undecided
 from counterexamples.witness import Counterexample, confirm
@@ -131,9 +131,8 @@ def _nudged_apart(
     arm: Lottery, nudge: Fraction, low: Number, high: Number
 ) -> Iterator[tuple[Lottery, Lottery]]:
     """Two arms close to this one, the worse first."""
-    thinned = [(payoff, chance * (1 - nudge)) for payoff, chance in arm]
-    yield arm, [*thinned, (high, nudge)]
-    yield [*thinned, (low, nudge)], arm
+    yield arm, mixed(arm, high, nudge)
+    yield mixed(arm, low, nudge), arm
 
 
 def in_a_whirl(graph: Graph, rule: Rule, record: Record, symmetric: Decision, deadline: Deadline) -> Decision:

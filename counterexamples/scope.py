@@ -8,7 +8,8 @@ from counterexamples.classes import within_class
 from counterexamples.decide import over_all_bandits
 from counterexamples.decision import Decision, Record, Verdict, refuted, undecided
 from counterexamples.networks import Graph, in_a_whirl, no_switching_obligations, under_unequal_attention
-from symbolic.conditions import theorem1
+from counterexamples.two_samples import THEOREM, over_two_samples
+from symbolic.conditions import theorem1, two_samples
 from symbolic.conditions.classes import BanditClass
 from symbolic.conditions.theorem1 import Obligation
 from symbolic.deadline import Deadline
@@ -23,6 +24,8 @@ class Scope:
     graph: Graph | None = None
 
     def criterion(self, rule: Rule, record: Record, deadline: Deadline) -> Decision:
+        if rule.samples > 1:
+            return over_two_samples(rule, record, deadline)
         graph, everything = self.graph, self.bandits.is_everything
         unequal = graph is not None and graph.most_watched is not None
         if graph and unequal:
@@ -48,6 +51,11 @@ class Scope:
             return in_a_whirl(graph, rule, record, decision, deadline)
         return undecided("sampling is not symmetric, and no counterexample was found within the class")
 
+    def theorem(self, rule: Rule) -> str:
+        if self.bandits.is_everything:
+            return "Theorem 1" if rule.samples == 1 else THEOREM
+        return f"Lemma 1, on {self.bandits.description}"
+
     def _acts_as_symmetric(self, rule: Rule) -> bool:
         graph = self.graph
         return (
@@ -56,6 +64,8 @@ class Scope:
 
     def obligations(self, rule: Rule) -> list[Obligation] | None:
         """Pointwise claims that make a rule improving in this scope, if there are such."""
+        if rule.samples > 1:
+            return two_samples.improvement_obligations(rule)
         imitation = theorem1.imitation_obligations(rule)
         if not self._acts_as_symmetric(rule):
             unequal = self.graph is not None and self.graph.most_watched is not None
@@ -69,6 +79,6 @@ class Scope:
     def is_characterised(self, rule: Rule) -> bool:
         """Whether the obligations are necessary too."""
         if self.bandits.is_everything:
-            return True
+            return rule.samples == 1 or rule.actions in (None, 2)
         imitating = not theorem1.imitation_obligations(rule)
         return imitating and self._acts_as_symmetric(rule) and self.bandits.is_characterised(rule)

@@ -8,23 +8,30 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import combinations, product
-from typing import Literal
+from typing import Literal, TypeAlias
 
 from symbolic.conditions.outcome import Domain
 from symbolic.language.terms import ZERO, Term, add, between, compare, name, substitute
 from symbolic.model.rule import Rule, X, Y
+
+ObligationKind: TypeAlias = Literal[
+    "probability", "imitation", "linearity", "sign", "order", "no switching",
+    "two against one", "pair rate", "three apart", "triple rate",
+]  # fmt: skip
 
 
 @dataclass(frozen=True)
 class Obligation:
     """A claim about the rule at the actions `own` and `other`, when there are that many `actions`."""
 
-    kind: Literal["probability", "imitation", "linearity", "sign", "order", "no switching"]
+    kind: ObligationKind
     claim: Term
     domain: Domain
     own: int
     other: int
     actions: int
+    third: int = 0
+    """The action of the second sample, if there is one."""
 
 
 def payoff_domain(rule: Rule, payoffs: Iterable[str] = "xy") -> Domain:

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from symbolic.language.parser import parse
 from symbolic.language.terms import Term, folded, rewrite, substitute
+from symbolic.model import panel_rules
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,6 +19,17 @@ class BuiltIn:
     def on(self, low: Term, high: Term) -> Term:
         """The formula for that interval, with no `- 0` or `/1` left in it."""
         return rewrite(substitute(parse(self.formula), {"alpha": low, "omega": high}), folded)
+
+
+@dataclass(frozen=True, slots=True)
+class PanelBuiltIn:
+    """A rule that observes any number of others."""
+
+    build: Callable[[Sequence[panel_rules.Seen], Term, Term], Term]
+    description: str
+
+    def on(self, low: Term, high: Term, samples: int) -> Term:
+        return self.build(panel_rules.panel(samples), low, high)
 
 
 BUILT_IN = {
@@ -43,5 +56,19 @@ BUILT_IN = {
     "payoff-ratio": BuiltIn(
         "(y - alpha)/(x + y - alpha - alpha) if x + y > alpha + alpha else 1/2",
         "choose between the two in proportion to their payoffs",
+    ),
+}
+PANEL_BUILT_IN = {
+    "imitate-the-best": PanelBuiltIn(panel_rules.imitate_the_best, "copy whoever did best, oneself included"),
+    "imitate-the-best-average": PanelBuiltIn(
+        panel_rules.imitate_the_best_average,
+        "take the action that did best on average, one's own payoff included",
+    ),
+    "moran": PanelBuiltIn(panel_rules.moran, "choose among oneself and the samples in proportion to payoff"),
+    "conformist": PanelBuiltIn(
+        panel_rules.conformist, "take the commonest action in sight; in a tie keep one's own"
+    ),
+    "sequential-proportional-observation": PanelBuiltIn(
+        panel_rules.sequential_observation, "try proportional observation on each sample, in random order"
     ),
 }

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Protocol
+from typing import Protocol, cast
 
 from symbolic.language.reals import Number, tidy, total
+from symbolic.model import panels
 from symbolic.model.bandit import Bandit
 from symbolic.model.population import InfinitePopulation, Population
 
@@ -29,6 +30,8 @@ def next_shares(
     rule: Behaviour, bandit: Bandit, state: Population | InfinitePopulation
 ) -> tuple[Number, ...]:
     """(4): the expected share of each action in the next round."""
+    if getattr(rule, "samples", 1) > 1:
+        return panels.next_shares(panels.switching(cast(panels.Observer, rule), bandit), state)
     flows: list[list[Number]] = [[] for _ in bandit]
     for (own, other), weight in state.meetings.items():
         if other is None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -13,9 +14,12 @@ from symbolic.language.limits import check_exponents
 from symbolic.language.reading import read_number
 from symbolic.language.reals import Number, term_of, total
 from symbolic.language.terms import TRUE, ZERO, Term, add, call, name, substitute
-from symbolic.model.rule_reading import RuleReader
+from symbolic.model.panel_rules import sample_names
+from symbolic.model.panels import Panel
+from symbolic.model.rule_reading import RuleReader, action_names, reserved_names, sample_count
 
 X, Y = name("x"), name("y")
+_NEVER = Fraction(0)
 
 
 class RuleOptions(TypedDict, total=False):
@@ -30,6 +34,7 @@ class RuleOptions(TypedDict, total=False):
     actions: int | None
     mutation: object
     general: bool
+    samples: int | None
 
 
 @dataclass(frozen=True, init=False)
@@ -39,6 +44,7 @@ class Rule:
     `formula` is the probability of copying the sampled individual: text, a built-in name or a SymPy
     expression, in `x` (own payoff), `y` (sampled payoff) and the actions `i` and `j`, which count from 1.
     With `general`, it is instead F(i, x, j, y)_k of (1): the probability of choosing the action `k`.
+    With `samples=2` the rule also sees the action `k` and the payoff `z` of a second individual.
     """
 
     formula: Term
@@ -48,6 +54,7 @@ class Rule:
     mutation: Term
     actions: int | None
     general: bool
+    samples: int
     fixed: Mapping[str, Term] = field(compare=False)
     """The parameters that `set` gave values, which the other fields no longer mention."""
 
@@ -64,8 +71,11 @@ class Rule:
         actions: int | None = None,
         mutation: object = None,
         general: bool = False,
+        samples: int | None = None,
     ) -> None:
-        reader = RuleReader(payoffs, own, other, set or {}, where, actions, general)
+        reader = RuleReader(
+            payoffs, own, other, set or {}, where, actions, general, sample_count(formula, samples)
+        )
         term, noise = reader.formula(formula), reader.mutation(mutation)
         reader.finish()
         vars(self).update(
@@ -76,6 +86,7 @@ class Rule:
             mutation=noise,
             actions=reader.actions,
             general=general,
+            samples=reader.samples,
             fixed=reader.fixed,
         )
 
@@ -112,6 +123,7 @@ class Rule:
             "mutation": None if self.mutation == ZERO else str(self.mutation),
             "actions": self.actions,
             "general": self.general,
+            "samples": self.samples if self.samples > 1 else None,
         }
         given = {key: value for key, value in optional.items() if value}
         return {"formula": str(self.formula), "payoffs": [str(self.low), str(self.high)], **given}
@@ -120,7 +132,7 @@ class Rule:
     def parameters(self) -> tuple[str, ...]:
         """The free parameters, named ends of the interval included."""
         names = frozenset().union(*(getattr(self, key).names for key in _TERM_FIELDS))
-        return tuple(sorted(names - {"x", "y", "i", "j"} - ({"k"} if self.general else set())))
+        return tuple(sorted(names - reserved_names(self.samples, self.general)))
 
     @property
     def interval(self) -> tuple[Number, Number]:
@@ -130,12 +142,19 @@ class Rule:
 
     @property
     def uses_actions(self) -> bool:
-        return self.general or not (self.formula.names | self.mutation.names).isdisjoint("ij")
+        return self.general or not (self.formula.names | self.mutation.names).isdisjoint(
+            action_names(self.samples)
+        )
 
     def require_single(self) -> None:
         if self.parameters:
             hint = f"Give it a value, as in --set {self.parameters[0]}=1."
             raise InputError(f"the rule has the free parameter {self.parameters[0]}", hint=hint)
+
+    def require_one_sample(self) -> None:
+        if self.samples > 1:
+            hint = "check, counterexamples, evaluate and simulate take a rule that observes several."
+            raise InputError("this needs a rule that observes one other individual", hint=hint)
 
     def require_actions(self, actions: int) -> None:
         if self.actions not in (None, actions):
@@ -143,6 +162,7 @@ class Rule:
 
     def chance(self, own: int, other: int, chosen: int, actions: int) -> Term:
         """F(own, x, other, y)_chosen, as a term in x, y and the parameters. Actions count from 0."""
+        self.require_one_sample()
         labels = {"i": own + 1, "j": other + 1} | ({"k": chosen + 1} if self.general else {})
         deliberate, noise = substitute(self.formula, labels), substitute(self.mutation, labels)
         if not self.general:
@@ -154,13 +174,21 @@ class Rule:
 
     def choice(self, own: int, x: Number, other: int, y: Number, actions: int) -> list[Number]:
         """F(own, x, other, y), exactly. Raises `NotARule` if that is no probability distribution."""
-        point = {"x": x, "y": y, "i": Fraction(own + 1), "j": Fraction(other + 1)}
-        law: list[Number] = [Fraction(0)] * actions
+        self.require_one_sample()
+        law = self.response(own, x, ((other, y),), actions)
+        return [law.get(action, _NEVER) for action in range(actions)]
+
+    def response(self, own: int, x: Number, seen: Panel, actions: int) -> dict[int, Number]:
+        """`choice` for any number of samples. An action that is left out has no chance."""
+        point = self._point(own, x, seen)
+        law: dict[int, Number] = {}
         if self.general:
-            law = [self._probability(self.formula, point | {"k": Fraction(k + 1)}) for k in range(actions)]
-            if total(law) != 1:
-                raise NotARule(self._shown(point), f"has chances that sum to {total(law)}, not 1,")
-        elif own == other:
+            law = {k: self._probability(self.formula, point | {"k": Fraction(k + 1)}) for k in range(actions)}
+            if (whole := total(law.values())) != 1:
+                raise NotARule(self._shown(point), f"has chances that sum to {whole}, not 1,")
+        elif self.samples > 1:
+            law = self._copying_among(own, x, seen)
+        elif (other := seen[0][0]) == own:
             law[own] = Fraction(1)
         else:
             law[other] = self._probability(self.formula, point)
@@ -168,7 +196,26 @@ class Rule:
         if self.mutation == ZERO:
             return law
         noise = self._probability(self.mutation, point)
-        return [(1 - noise) * chance + noise / actions for chance in law]
+        return {k: (1 - noise) * law.get(k, _NEVER) + noise / actions for k in range(actions)}
+
+    def _copying_among(self, own: int, x: Number, seen: Panel) -> dict[int, Number]:
+        """The formula applies to each sample in turn."""
+        law: dict[int, Number] = {}
+        for sample, times in Counter(seen).items():
+            others = list(seen)
+            others.remove(sample)
+            chance = self._probability(self.formula, self._point(own, x, (sample, *others)))
+            law[sample[0]] = law.get(sample[0], _NEVER) + times * chance
+        if (whole := total(law.values())) > 1:
+            point = self._shown(self._point(own, x, seen))
+            raise NotARule(point, f"has chances of copying that sum to {whole}, which is above 1,")
+        return law | {own: law.get(own, _NEVER) + 1 - whole}
+
+    def _point(self, own: int, x: Number, seen: Panel) -> dict[str, Number]:
+        payoffs, actions = {"x": x}, {"i": Fraction(own + 1)}
+        for (action_name, payoff_name), (action, payoff) in zip(sample_names(len(seen)), seen, strict=True):
+            payoffs[payoff_name], actions[action_name] = payoff, Fraction(action + 1)
+        return payoffs | actions
 
     def _probability(self, term: Term, point: Point) -> Number:
         subject = "" if term is self.formula else "has a mutation chance that "
@@ -182,7 +229,7 @@ class Rule:
         return value
 
     def _shown(self, point: Point) -> dict[str, Number]:
-        return {key: value for key, value in point.items() if key in "xy" or self.uses_actions}
+        return {key: value for key, value in point.items() if key[0] in "xyz" or self.uses_actions}
 
 
 _TERM_FIELDS = ("formula", "low", "high", "where", "mutation")

@@ -11,9 +11,31 @@ from symbolic.language.limits import check_exponents
 from symbolic.language.reading import read_list, read_number, read_term, read_whole
 from symbolic.language.reals import Unsettled, term_of
 from symbolic.language.terms import TRUE, ZERO, Term, name, substitute, subterms
-from symbolic.model.catalogue import BUILT_IN
+from symbolic.model.catalogue import BUILT_IN, PANEL_BUILT_IN
+from symbolic.model.panel_rules import MAX_SAMPLES, sample_names
 
 MAX_ACTIONS = 20
+
+
+def action_names(samples: int, general: bool = False) -> frozenset[str]:
+    return frozenset(["i", *(action for action, _ in sample_names(samples)), *"k" * general])
+
+
+def reserved_names(samples: int, general: bool) -> frozenset[str]:
+    return action_names(samples, general) | {"x", *(payoff for _, payoff in sample_names(samples))}
+
+
+def sample_count(formula: object, samples: object) -> int:
+    if samples is None:
+        return 2 if _built_in_name(formula) in PANEL_BUILT_IN else 1
+    count = read_whole(samples, "samples", least=1)
+    if count > MAX_SAMPLES:
+        raise InputError(f"samples is {count}, past the limit of {MAX_SAMPLES}")
+    return count
+
+
+def _built_in_name(formula: object) -> str:
+    return formula.strip().lower() if isinstance(formula, str) else ""
 
 
 class RuleReader:
@@ -26,11 +48,19 @@ class RuleReader:
         where: object,
         actions: int | None,
         general: bool,
+        samples: int,
     ) -> None:
-        self._action_names = frozenset("ijk" if general else "ij")
+        self.samples = samples
+        self._action_names = action_names(samples, general)
         self._payoff_names = {own or "x": "x", other or "y": "y"}
         if len(self._payoff_names) < 2:
             raise InputError(f"own and other payoff cannot both be called {own or 'x'!r}")
+        later = {payoff: payoff for _, payoff in sample_names(samples)[1:]}
+        if general and later:
+            raise InputError("--general cannot go with --samples, since both use k")
+        if not later.keys().isdisjoint(self._payoff_names):
+            raise InputError("z is the payoff of the second sample, so it cannot name another")
+        self._payoff_names |= later
         self.fixed = {
             key: term_of(read_number(value, f"the value of {key}")) for key, value in values.items()
         }
@@ -48,14 +78,24 @@ class RuleReader:
         if callable(source) and not hasattr(source, "free_symbols"):
             hint = "Type its formula, or let whyimitate.falsify search the function for a counterexample."
             raise InputError("a Python function cannot be read as a formula", hint=hint)
-        if isinstance(source, str) and (key := source.strip().lower()) in BUILT_IN:
+        if (key := _built_in_name(source)) in PANEL_BUILT_IN:
+            return self._resolved(PANEL_BUILT_IN[key].on(self.low, self.high, self.samples), {})
+        if key in BUILT_IN:
+            if self.samples > 1:
+                hint = f"For several there are {', '.join(PANEL_BUILT_IN)}."
+                raise InputError(f"{key} observes one other individual", hint=hint)
             return self._resolved(BUILT_IN[key].on(self.low, self.high), {})
         term = read_term(source, "the rule")
         self._refuse_misnamed_payoffs(term, source)
         return self._renamed(term)
 
     def mutation(self, source: object) -> Term:
-        return ZERO if source is None else self._renamed(read_term(source, "mutation"))
+        term = ZERO if source is None else self._renamed(read_term(source, "mutation"))
+        if self.samples > 1 and term.names & (reserved_names(self.samples, False) - {"x"}):
+            raise InputError(
+                "with several samples, the chance of a mutation may depend on x alone", term.place
+            )
+        return term
 
     def finish(self) -> None:
         if unused := sorted(self.fixed.keys() - self._mentioned):
@@ -132,21 +172,27 @@ class RuleReader:
             raise InputError(f"{capitals[0]} is not a payoff", _at(term, capitals[0]), hint)
         if undeclared and term.names.isdisjoint(self._payoff_names):
             hint = "Call the own payoff x and the sampled one y, or name them with --own and --other."
-            if near := get_close_matches(str(source).strip().lower(), BUILT_IN, n=1, cutoff=0.75):
+            if near := get_close_matches(
+                _built_in_name(source), [*BUILT_IN, *PANEL_BUILT_IN], n=1, cutoff=0.75
+            ):
                 hint = f"Did you mean the built-in rule {near[0]}?"
             cause = f"the formula mentions neither payoff, and has the unknown name {undeclared[0]!r}"
             raise InputError(cause, _at(term, undeclared[0]), hint)
 
     def _require_actions_for_labels(self, term: Term) -> None:
         """For every number of actions, a rule may ask no more than whether i and j are equal."""
-        if self.actions is not None:
+        if self.actions is not None and self.samples == 1:
             return
-        pair = {name("i"), name("j")}
+        labels = {name(word) for word in self._action_names}
         for node in (term, *subterms(term)):
-            compares_the_two = node.op in ("==", "!=") and set(node.args) == pair
-            if not compares_the_two and (not pair.isdisjoint(node.args) or term in pair):
-                hint = "Add --actions N. If it is meant as a parameter, give it another name."
-                raise InputError("the rule uses the action i or j as a number", node.place, hint)
+            compares_two = node.op in ("==", "!=") and labels.issuperset(node.args)
+            if not compares_two and (not labels.isdisjoint(node.args) or term in labels):
+                hint = (
+                    "Add --actions N." if self.samples == 1 else "With several samples, use == and != only."
+                )
+                hint += " If it is meant as a parameter, give it another name."
+                used = next(arg for arg in (term, *node.args) if arg in labels)
+                raise InputError(f"the rule uses the action {used} as a number", node.place, hint)
 
 
 def _at(term: Term, word: str) -> Place | None:

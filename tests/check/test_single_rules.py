@@ -146,7 +146,7 @@ def test_an_irrational_payoff_is_used_where_one_is_needed():
 
 
 def test_the_built_in_rules_are_rules_on_any_interval():
-    for name in whyimitate.rules().rules:
+    for name in [rule.name for rule in whyimitate.rules().rules if rule.samples == 1]:
         rule = whyimitate.Rule(name, payoffs="-2..5")
         member = rule.member(dict.fromkeys(rule.parameters, 1))
         expected = name.startswith("proportional") or name in (

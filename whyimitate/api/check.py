@@ -36,8 +36,6 @@ EXIT_STATUS = {
     Verdict.ERROR: ExitStatus.BAD_INPUT,
     Verdict.UNDECIDED: ExitStatus.UNDECIDED,
 }
-THEOREMS = ("schlag.theorem1", "schlag.lemma1", "schlag.eq7", "schlag.eq10", "schlag.eq17")
-"""The ledger's entries that carry a rule's pointwise conditions to every bandit and population."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,6 +48,10 @@ class CheckResult(Result):
     reason: str | None = None
     sigma: Number | Term | Mapping[str, Number | Term] | None = None
     dominance: str | None = None
+    rates: Mapping[str, Term] | None = None
+    """With two samples, s(x) and t(x) take the place of σ."""
+    expected_improvement: Term | None = None
+    mean_dynamic: Term | None = None
     region: Term | None = None
     necessary: Term | None = None
     member: Point | None = None
@@ -97,13 +99,18 @@ def check(
     read, seconds, seed = Rule.read(rule, **options), read_timeout(timeout), read_whole(seed, "seed")
     bandit_class = BanditClass.read(bandits, support)
     bandit_class.require_within(read)
+    if read.samples > 2:
+        hint = "For more, counterexamples searches for harm, and evaluate and simulate take your own bandit."
+        raise InputError(f"check decides rules that observe one or two others, not {read.samples}", hint=hint)
+    if read.samples > 1 and (graph is not None or not bandit_class.is_everything):
+        raise InputError("--samples 2 is decided over all bandits and an infinite population only")
     network = _network(graph, directed, undirected)
     scope = Scope(bandit_class, Graph(network.nodes, network.sampling) if network else None)
     try:
         examination = run_isolated(examine, read, scope, seconds=seconds)
     except TimedOut:
         examination = Examination(undecided("time ran out"))
-    decision = examination.decision
+    decision, forms = examination.decision, examination.closed_forms
     sigma = {f"{i + 1},{j + 1}": _value(rate) for (i, j), rate in (decision.sigma or {}).items()}
     return CheckResult(
         rule=read,
@@ -114,6 +121,9 @@ def check(
         else decision.reason,
         sigma=sigma["1,2"] if sigma and not (read.uses_actions and read.actions) else sigma or None,
         dominance=_dominance(read, decision.sigma) if decision.sigma else None,
+        rates={"s": forms.s} | ({"t": forms.t} if forms.t else {}) if forms else None,
+        expected_improvement=forms.expected_improvement if forms else None,
+        mean_dynamic=forms.mean_dynamic if forms else None,
         region=decision.region,
         necessary=decision.necessary,
         member=decision.member,
@@ -121,7 +131,7 @@ def check(
         point=decision.point,
         still_holds=examination.still_holds,
         nearby=examination.nearby,
-        theorems=(THEOREMS if bandit_class.is_everything else THEOREMS[1:3]) if decision.discharged else None,
+        theorems=_theorems(read, bandit_class) if decision.discharged else None,
         obligations=decision.discharged or None,
         simulation=_simulated(examination, seed),
         bandits=bandit_class.name,
@@ -130,6 +140,14 @@ def check(
         examination=examination,
         network=network,
     )
+
+
+def _theorems(rule: Rule, bandits: BanditClass) -> tuple[str, ...]:
+    """The ledger's entries that carry a rule's pointwise conditions to every bandit and population."""
+    if rule.samples > 1:
+        return ("two-samples.sufficiency",)
+    general = ("schlag.lemma1", "schlag.eq7")
+    return ("schlag.theorem1", *general, "schlag.eq10", "schlag.eq17") if bandits.is_everything else general
 
 
 def _network(graph: object, directed: bool, undirected: bool) -> Network | None:

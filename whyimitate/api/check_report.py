@@ -49,6 +49,17 @@ _OBLIGATIONS = {
     "linearity": "net switching is linear in the payoffs",
     "order": "net switching meets the condition for this class",
     "no switching": "nobody switches",
+    "two against one": "where two actions meet, the net flow is linear, with rate s",
+    "pair rate": "s ≥ 0",
+    "three apart": "where three actions meet, the net flow is linear, with rate t",
+    "triple rate": "t ≥ 0",
+}
+_TWO_SAMPLES = {
+    "p": "p_{#1}",
+    "pi": r"\pi_{#1}",
+    "S": "S_{#1}",
+    "T": "T_{#1}",
+    "variance": r"\mathrm{Var}(\pi)",
 }
 _LONGEST_REGION = 400
 """Nodes. A longer condition is left to the JSON."""
@@ -71,7 +82,8 @@ def report(result: CheckResult) -> Document:
     elif result.rule.parameters:
         blocks += _family(result)
     elif result.verdict is Verdict.IMPROVING:
-        blocks += [*_improving(result), net_switching_picture(result.rule)]
+        blocks += _improving(result)
+        blocks += [net_switching_picture(result.rule)] if result.rule.samples == 1 else []
     elif result.verdict is Verdict.NOT_IMPROVING:
         blocks += _not_improving(result)
     else:
@@ -94,6 +106,8 @@ def _fault(result: CheckResult) -> Iterator[Block]:
 
 def _improving(result: CheckResult) -> Iterator[Block]:
     sampling = "in any population and state, if sampling is symmetric (c samples d as often as d samples c)"
+    if result.rule.samples > 1:
+        sampling = "in any state of an infinite population with random sampling"
     if result.network:
         symmetric = result.network.sampling.is_symmetric
         sampling = f"in any state of this graph, on which sampling is {'' if symmetric else 'not '}symmetric"
@@ -110,7 +124,16 @@ def _improving(result: CheckResult) -> Iterator[Block]:
 
 def _rate(result: CheckResult) -> Iterator[Block]:
     remark = _DOMINANCE.get(result.dominance or "", "")
-    if isinstance(result.sigma, Mapping):
+    if result.rates and result.expected_improvement and result.mean_dynamic:
+        yield Prose("Its rates are ", *assignments(result.rates), ". Expected improvement is")
+        yield Formula(math(result.expected_improvement, _TWO_SAMPLES, proof=True))
+        yield Prose("and in one round the share of arm ", Math("i", "i"), " grows by")
+        yield Formula(math(result.mean_dynamic, _TWO_SAMPLES, proof=True))
+        key = "S(i) and T(i) are the means of s and t under arm i."
+        if "variance" in result.expected_improvement.names:
+            key = "pi_bar and variance are their mean and variance over the population."
+        yield Prose(f"Here p(i) are the arms' shares and pi(i) their means; {key}")
+    elif isinstance(result.sigma, Mapping):
         yield Prose("Net switching between two actions is ", _LINE, f".{remark}")
         yield Table(["actions", SIGMA], [[pair, math(rate)] for pair, rate in result.sigma.items()])
     elif result.sigma is not None:
@@ -144,7 +167,7 @@ def _not_improving(result: CheckResult) -> Iterator[Block]:
     yield from _witness(result)
     yield from _why(result)
     yield from _what_remains(result)
-    if len(arms) == 2 and not result.network:
+    if len(arms) == 2 and found.counts:
         pair = (arms[0], arms[1])
         yield from (
             net_switching_picture(result.rule, pair),
@@ -220,6 +243,7 @@ def _family(result: CheckResult) -> Iterator[Block]:
         yield Prose(f"Not improving{_within(result)}, whatever the values of the parameters.")
     elif result.region is not None:
         sampling = "on this graph" if result.network else "under symmetric sampling"
+        sampling = "in an infinite population" if result.rule.samples > 1 else sampling
         yield Prose(
             f"It depends. The formula is a rule, and improving on {_scope(result)} {sampling}, exactly when"
         )

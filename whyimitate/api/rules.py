@@ -2,33 +2,53 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import ClassVar
 
-from symbolic.model.catalogue import BUILT_IN, BuiltIn
-from whyimitate.render.document import Code, Document, Items, Prose, Text
+from symbolic.language.terms import name
+from symbolic.model.catalogue import BUILT_IN, PANEL_BUILT_IN
+from whyimitate.render.document import Block, Code, Document, Items, Prose, Text
 from whyimitate.render.result import Result
+
+
+@dataclass(frozen=True)
+class Listing:
+    name: str
+    description: str
+    formula: str
+    samples: int
+    """Where this is 2, the rule also takes any other number."""
 
 
 @dataclass(frozen=True)
 class RulesResult(Result):
     kind: ClassVar[str] = "rules"
 
-    rules: Mapping[str, BuiltIn]
+    rules: tuple[Listing, ...]
 
     def document(self) -> Document:
-        items: list[Text] = [
-            [Code(key), f": {rule.description}. ", Code(rule.formula)] for key, rule in self.rules.items()
+        single: list[Text] = [
+            [Code(r.name), f": {r.description}. ", Code(r.formula)] for r in self.rules if r.samples == 1
         ]
-        key = Prose(
-            "alpha and omega are the ends of the payoff interval. Fix other parameters with ",
-            Code("--set"),
-            ".",
-        )
-        return Document("Built-in rules", [Items(items), key])
+        several: list[Text] = [[Code(r.name), f": {r.description}."] for r in self.rules if r.samples > 1]
+        blocks: list[Block] = [
+            Items(single),
+            Prose(
+                "alpha and omega are the ends of the payoff interval. Fix other names with ",
+                Code("--set"),
+                ".",
+            ),
+            Prose("These observe two others, or as many as ", Code("--samples"), " says:"),
+            Items(several),
+        ]
+        return Document("Built-in rules", blocks)
 
 
 def rules() -> RulesResult:
     """The rules that a name can stand for, wherever a formula is taken."""
-    return RulesResult(BUILT_IN)
+    ends = name("alpha"), name("omega")
+    single = [Listing(key, rule.description, rule.formula, 1) for key, rule in BUILT_IN.items()]
+    several = [
+        Listing(key, rule.description, str(rule.on(*ends, 2)), 2) for key, rule in PANEL_BUILT_IN.items()
+    ]
+    return RulesResult((*single, *several))

@@ -84,6 +84,7 @@ rule_options = combined(
     click.option("--clip", is_flag=True, help="Clip the formula to [0, 1], as random() < p does."),
     click.option("--actions", type=int, metavar="N", help="The number of actions. [default: any]"),
     click.option("--mutation", metavar="P", help="With chance P, pick a uniformly random action instead."),
+    click.option("--samples", type=int, metavar="N", help="How many others the rule observes. [default: 1]"),
     click.option("--general", is_flag=True, help="The formula is the chance of choosing action k."),
 )
 bandit_options = combined(

@@ -11,12 +11,15 @@ from counterexamples.witness import Counterexample
 from symbolic.language.reals import Number, tidy
 from symbolic.language.terms import TRUE, ZERO, Term, name
 from symbolic.model.bandit import Arm, Bandit
-from symbolic.model.improvement import switching
+from symbolic.model.improvement import next_shares, switching
+from symbolic.model.panel_rules import sample_names
+from symbolic.model.population import InfinitePopulation
 from symbolic.model.rule import Rule
 from whyimitate.render.document import Block, Formula, Inline, Math, Prose, Table, Text, math, quantity
 
 SIGMA = Math("σ", r"\sigma")
 _MOST_NODES_NAMED = 6
+_LONGEST_PANEL_FORMULA = 150
 
 
 def listed(items: Iterable[Sequence[Inline]], separator: str = ", ") -> list[Inline]:
@@ -31,7 +34,7 @@ def assignments(values: Mapping[str, Number | Term]) -> list[Inline]:
 
 def rule_blocks(rule: Rule) -> list[Block]:
     """How the rule was read."""
-    lead = (
+    lead: list[Inline] = (
         ["Choose action ", math(name("k")), " with probability"]
         if rule.general
         else ["Copy with probability"]
@@ -43,7 +46,20 @@ def rule_blocks(rule: Rule) -> list[Block]:
         " the sampled one, both in [",
     ]
     key += [math(rule.low), ", ", math(rule.high), "]."]
-    if rule.uses_actions:
+    if rule.samples > 1:
+        lead = [
+            f"Observe {rule.samples} others. Copy each, taken in turn as the sampled one, with probability"
+        ]
+        key += [" ", *listed([math(name(payoff))] for _, payoff in sample_names(rule.samples)[1:])]
+        key += [" is the other sample's payoff." if rule.samples == 2 else " are the other samples' payoffs."]
+    if rule.uses_actions and rule.samples > 1:
+        actions = ["i", *(action for action, _ in sample_names(rule.samples))]
+        key += [
+            " ",
+            *listed([math(name(action))] for action in actions),
+            " are the actions, in the same order.",
+        ]
+    elif rule.uses_actions:
         key += [" ", math(name("i")), " is the own action and ", math(name("j")), " the sampled one."]
     if rule.actions:
         key.append(f" There are {rule.actions} actions.")
@@ -54,6 +70,10 @@ def rule_blocks(rule: Rule) -> list[Block]:
     if rule.parameters:
         key += [" Free parameters: ", *listed([math(name(word))] for word in rule.parameters)]
         key += ["."] if rule.where == TRUE else [", with ", math(rule.where), "."]
+    if rule.samples > 2 and rule.formula.size > _LONGEST_PANEL_FORMULA:
+        return [
+            Prose(f"Observe {rule.samples} others. The formula is too long to print; the JSON result has it.")
+        ]
     return [Prose(*lead), Formula(math(rule.formula)), Prose(*key)]
 
 
@@ -76,13 +96,17 @@ def _pays(arm: Arm) -> list[Inline]:
 def counterexample_blocks(rule: Rule, found: Counterexample) -> list[Block]:
     """The bandit, the switching probabilities (2) between the arms in play, and the loss."""
     member, arms = rule.member(found.parameters or {}), present_arms(found)
+    loss = Prose(f"With {_state(found)}, expected improvement is ", quantity(found.expected_improvement), ".")
+    if found.shares:
+        after = next_shares(member, found.arms, InfinitePopulation(found.shares))
+        shares = listed([quantity(tidy(share))] for share in after)
+        return [bandit_table(found.arms), loss, Prose("The next round's shares are ", *shares, ".")]
     moves = [(i, j, j) for i, j in permutations(arms, 2)]
     moves = moves or [(arms[0], arms[0], k) for k in range(len(found.arms)) if k != arms[0]]
     chances: Iterable[list[Inline]] = (
         [f"Switching {i + 1} → {k + 1}: ", quantity(tidy(switching(member, found.arms, i, j)[k])), "."]
         for i, j, k in moves
     )
-    loss = Prose(f"With {_state(found)}, expected improvement is ", quantity(found.expected_improvement), ".")
     return [bandit_table(found.arms), Prose(*listed(chances, " ")), loss]
 
 
