@@ -88,6 +88,12 @@ def _other_columns(body: Body) -> list[int]:
 def _destinations(table: Table, body: Body, states: tuple[str, ...]) -> list[int]:
     """The column of each state: by its name if the header has the states' names, and otherwise in order."""
     columns = _other_columns(body)
+    if len(columns) > len(states):  # a column of remarks has no numbers, and no state's name
+        columns = [
+            column
+            for column in columns
+            if body.header.cell(column) in states or any(is_numeral(row.cell(column)) for row in body.rows)
+        ]
     if len(columns) != len(states):
         cause = f"the table is not square: it has {len(states)} states, but {len(columns)} columns of chances"
         raise table.error(body.header, cause, hint=_LAYOUT)
@@ -120,6 +126,9 @@ def _bare(title: str) -> str:
 def _reward(table: Table, row: Row, column: int, state: str) -> Entry:
     if is_numeral(row.cell(column)):
         return table.fraction(row, column, f"the reward of state {state}")
+    if row.cell(column).startswith("(") and is_numeral(row.cell(column).strip("()")):
+        cause = f"the reward of state {state} is in brackets, which may or may not mean a loss"
+        raise table.error(row, cause, column, "Write a minus sign, or leave out the brackets.")
     try:
         return read_reward(state, row.cell(column))
     except InputError as error:
