@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from fractions import Fraction
 from functools import partial
-from typing import TypeAlias
+from typing import TypeAlias, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from symbolic.language.exact import value_at
 from symbolic.language.reals import Number, sign, tidy
 from symbolic.language.terms import call, name
+from symbolic.model import panels
 from symbolic.model.bandit import Bandit
 from symbolic.model.improvement import Behaviour, switching
 
@@ -43,13 +44,34 @@ def switching_table(rule: Behaviour, bandit: Bandit) -> Switching:
     return [[tuple(map(tidy, switching(rule, bandit, own, other))) for other in arms] for own in arms]
 
 
+def step_of(rule: Behaviour, bandit: Bandit, revising: float = 1.0) -> Step:
+    """`mean_step` for a rule that observes any number of others."""
+    if panels.samples_of(rule) == 1:
+        return mean_step(switching_table(rule, bandit), revising)
+    table, arms = panels.switching(cast(panels.Observer, rule), bandit), range(len(bandit))
+    present = np.array([np.bincount([own, *seen], minlength=len(arms)) for own, seen in table])
+    flows = np.array(
+        [[panels.orderings(seen) * float(law.get(k, 0)) for k in arms] for (_, seen), law in table.items()]
+    )
+    return partial(_panel_step, present, flows, revising)
+
+
 def mean_step(table: Switching, revising: float = 1.0) -> Step:
     """(18) in floats, when that share of the population revises in a round."""
     return partial(_step, np.array(table, dtype=float), revising)
 
 
 def _step(chances: NDArray[np.float64], revising: float, shares: Shares) -> Shares:
-    revised: Shares = shares @ (shares @ chances)
+    return _blended(shares, shares @ (shares @ chances), revising)
+
+
+def _panel_step(
+    present: NDArray[np.int64], flows: NDArray[np.float64], revising: float, shares: Shares
+) -> Shares:
+    return _blended(shares, (shares**present).prod(axis=1) @ flows, revising)
+
+
+def _blended(shares: Shares, revised: Shares, revising: float) -> Shares:
     revised *= revising / revised.sum()  # (18) squares the total, and so would double its rounding error
     return revised + (1 - revising) * shares
 

@@ -30,7 +30,7 @@ def next_shares(
     rule: Behaviour, bandit: Bandit, state: Population | InfinitePopulation
 ) -> tuple[Number, ...]:
     """(4): the expected share of each action in the next round."""
-    if getattr(rule, "samples", 1) > 1:
+    if panels.samples_of(rule) > 1:
         return panels.next_shares(panels.switching(cast(panels.Observer, rule), bandit), state)
     flows: list[list[Number]] = [[] for _ in bandit]
     for (own, other), weight in state.meetings.items():

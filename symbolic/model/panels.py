@@ -33,6 +33,10 @@ class Observer(Protocol):
         """The probability of each action in the next round. One that is left out has none."""
 
 
+def samples_of(rule: object) -> int:
+    return int(getattr(rule, "samples", 1))
+
+
 def require_few_panels(bandit: Bandit, samples: int) -> None:
     cells = sum(map(len, bandit))
     if cells * math.comb(cells + samples - 1, samples) > MAX_PANELS:

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from symbolic.language.exact import value_at
 from symbolic.model.improvement import expected_improvement, next_shares
 from symbolic.model.population import InfinitePopulation, Population
-from whyimitate import Bandit, InputError, Rule, check, strategies
+from whyimitate import Bandit, InputError, Rule, check, evaluate, simulate, strategies
 
 PATIENT = 120
 BEST = "(1 if y>z else 1/2 if y==z else 0) if y>x else 0"
@@ -62,7 +62,7 @@ def test_known_losses(formula, arms, first_share, improvement):
 def test_known_gains(formula, improvement):
     result = check(formula, samples=2, timeout=PATIENT)
     assert (result.verdict, str(result.expected_improvement)) == ("improving", improvement)
-    assert "infinite population" in str(result)
+    assert improvement in str(result)
 
 
 @pytest.mark.parametrize(
@@ -172,3 +172,20 @@ def test_a_built_in_rule_can_be_saved_at_the_largest_sample_size(name):
     saved = Rule(**rule.as_options())
     seen = tuple((n % 3, Fraction(n, 10)) for n in range(10))
     assert saved.response(0, QUARTER, seen, 3) == rule.response(0, QUARTER, seen, 3)
+
+
+@pytest.mark.parametrize("schedule", ["together", "one-at-a-time"])
+@pytest.mark.parametrize(("name", "samples"), [("imitate-the-best", 2), ("conformist", 3), ("moran", 4)])
+def test_the_simulator_agrees_with_the_exact_round(name, samples, schedule):
+    arms, counts = [HALF, "0:1/3, 1:2/3", "1/4:1/2, 3/4:1/2"], (1, 3, 2)
+    exact = evaluate(name, arms, counts, samples=samples).next_shares
+    played = simulate(name, arms, counts, samples=samples, rounds=1, runs=40_000, schedule=schedule)
+    revising = 1 if schedule == "together" else Fraction(1, 6)
+    for count, share, estimate in zip(counts, exact, played.final_shares, strict=True):
+        expected = revising * share + (1 - revising) * Fraction(count, 6)
+        assert abs(estimate.mean - expected) < 4.5 * estimate.standard_error
+
+
+def test_a_large_population_follows_its_mean_dynamic():
+    played = simulate("imitate-the-best", [HALF, "0:1/3, 1:2/3"], [10**9, 10**8], samples=5, rounds=3, runs=2)
+    assert [share.mean for share in played.final_shares] == pytest.approx(played.mean_dynamic, abs=1e-3)

@@ -43,7 +43,7 @@ _DOMINANCE = {
     "neither": " It is neither degenerate nor dominant.",
 }
 _OBLIGATIONS = {
-    "probability": "it is defined, and a probability, at every pair of payoffs",
+    "probability": "it is defined, and a probability, whatever the payoffs",
     "imitation": "it only imitates",
     "sign": "σ ≥ 0",
     "linearity": "net switching is linear in the payoffs",
@@ -148,7 +148,7 @@ def _proof(result: CheckResult) -> Iterator[Block]:
     if methods:
         yield Table(["condition", "proved by"], [[_OBLIGATIONS[k], ", ".join(m)] for k, m in methods.items()])
         command = Code(f"whyimitate verify {' '.join((result.theorems or ())[:2])}")
-        yield Prose("The kernel's theorems carry these to every size of population; see ", command, ".")
+        yield Prose("The kernel's theorems carry these to every bandit and state; see ", command, ".")
 
 
 def _witness(result: CheckResult) -> Iterator[Block]:

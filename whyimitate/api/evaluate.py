@@ -86,13 +86,13 @@ class Evaluation(Takeover, Setting, Result):
         return next(block for block in reversed(self.document().blocks) if isinstance(block, Table))
 
     def _round(self) -> list[Block]:
-        if self.switching is None or self.next_shares is None or self.expected_improvement is None:
+        if self.next_shares is None or self.expected_improvement is None:
             return self._scan()
         names = self.arm_names
         moves: list[list[Text]] = [
             [names[i], names[j], names[k], quantity(self.switching[i][j][k])]
             for i, j, k in product(range(len(names)), repeat=3)
-            if k != i and (k == j or self.switching[i][j][k])
+            if self.switching and k != i and (k == j or self.switching[i][j][k])
         ]
         shares: list[list[Text]] = [
             [name, quantity(now), quantity(then)]
@@ -101,7 +101,7 @@ class Evaluation(Takeover, Setting, Result):
         figures: list[Inline] = ["Expected improvement is ", quantity(self.expected_improvement)]
         figures.append(f" in a round in which everyone revises together. {self._favour()}")
         blocks: list[Block] = [
-            Table(["plays", "samples", "moves to", "with chance"], moves),
+            *([Table(["plays", "samples", "moves to", "with chance"], moves)] if moves else []),
             Table(["arm", "share", "expected next round"], shares),
             Prose(*figures),
         ]
@@ -176,14 +176,16 @@ def evaluate(
             by_means = WithMeanPayoffs(**vars(long_run(sure)), expected_improvement=gain)
         improvement = expected_improvement(behaviour, bandit, state)
         shares = tuple(map(tidy, next_shares(behaviour, bandit, state)))
-        table = switching_table(behaviour, bandit)
+        table = switching_table(behaviour, bandit) if setting.rule.samples == 1 else None
         too_many = isinstance(state, Population) and state.size > _MOST_CROSS_CHECKED
         return Evaluation(
             **vars(setting),
             **vars(ending),
             schedule=schedule,
             expected_improvement=improvement,
-            variance=_variance(behaviour, bandit, state, table) if isinstance(state, Population) else None,
+            variance=_variance(behaviour, bandit, state, table)
+            if table and isinstance(state, Population)
+            else None,
             switching=table,
             next_shares=shares,
             favoured=_favoured([then - now for now, then in zip(state.shares, shares, strict=True)]),

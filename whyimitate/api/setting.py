@@ -11,6 +11,7 @@ from functools import cache
 from symbolic.errors import InputError
 from symbolic.language.reals import Number, Unsettled
 from symbolic.model.bandit import Bandit
+from symbolic.model.panels import require_few_panels, require_random
 from symbolic.model.population import InfinitePopulation, MatrixSampling, Population
 from symbolic.model.rule import Rule, RuleOptions
 from whyimitate.files.bandits import NamedBandit, read_bandit
@@ -56,6 +57,9 @@ class Remembered:
         rule.require_actions(len(bandit))
         bandit.require_within(*rule.interval)
         require_modest(bandit, MAX_CHOICES)
+        if rule.samples > 1:
+            require_few_panels(bandit, rule.samples)
+        self.samples, self.response = rule.samples, cache(rule.response)
         self._choice = cache(rule.choice)
 
     def choice(self, own: int, x: Number, other: int, y: Number, actions: int) -> Sequence[Number]:
@@ -95,7 +99,10 @@ class Setting:
             for (name, pays, mean), arm in zip(whole.rows, self.arms, strict=True)
         ]
         table = Table(whole.header, rows)
-        if isinstance(self.state, Population):
+        if isinstance(self.state, Population) and self.rule.samples > 1:
+            others = f"{self.rule.samples} different others"
+            who = f"There are {self.state.size:,} individuals. Each samples {others} at random."
+        elif isinstance(self.state, Population):
             who = f"There are {self.state.size:,} individuals. {_SAMPLINGS[self.state.sampling.name]}"
         else:
             who = "The population is infinite."
@@ -139,6 +146,8 @@ def read_setting(rule: object, arms: object, counts: object, options: SettingOpt
     else:
         state = Population.read(counts, len(named.bandit), "random" if sampling is None else sampling)
         network = read_network(state.sampling) if isinstance(state.sampling, MatrixSampling) else None
+    if parsed.samples > 1:
+        require_random(state, parsed.samples)
     return setting_of(parsed, named, state, network)
 
 

@@ -7,17 +7,17 @@ from typing import Unpack
 
 import numpy as np
 
-from symbolic.dynamics.mean import Step, mean_step, switching_table
+from symbolic.dynamics.mean import Step, step_of
 from symbolic.language.reading import read_whole
 from symbolic.model.bandit import Bandit
 from whyimitate.api.experiment import MAX_ROUNDS, MAX_RUNS, Experiment, last_shares, read_limited
 from whyimitate.api.setting import Remembered, Setting, SettingOptions, is_together, read_setting, settled
 from whyimitate.render.document import Block, Document, Prose, Table
 from whyimitate.render.result import UNSAVED, Result
-from whyimitate.simulator.cells import Cells
 from whyimitate.simulator.draws import Integers
 from whyimitate.simulator.engines import engine_for
 from whyimitate.simulator.estimate import Estimate
+from whyimitate.simulator.panels import cells_for
 
 _LARGEST_PAYOFF_SHOWN = 10**300
 
@@ -100,9 +100,9 @@ def simulate(
         names = [f"arm {name}" for name in setting.arm_names]
 
         def outcome(bandit: Bandit) -> Outcome:
-            engine = engine_for(Cells(behaviour, bandit), population, together)
+            engine = engine_for(cells_for(behaviour, bandit), population, together)
             experiment = Experiment(engine, names, population.counts, population.size, rounds, runs, seed)
-            step = mean_step(switching_table(behaviour, bandit), 1 if together else 1 / population.size)
+            step = step_of(behaviour, bandit, 1 if together else 1 / population.size)
             played = experiment.play(trajectories)
             return Outcome(
                 final_counts=played.final.tolist(),

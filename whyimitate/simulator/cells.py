@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 from numpy.random import Generator
+from numpy.typing import NDArray
 
 from symbolic.model.bandit import Bandit
 from symbolic.model.improvement import Behaviour
@@ -15,17 +16,28 @@ from whyimitate.simulator.draws import Floats, Integers, Lotteries, split
 class Cells:
     """The rule is evaluated exactly, once for each two cells, and only its values are rounded."""
 
+    samples = 1
+
     def __init__(self, rule: Behaviour, bandit: Bandit) -> None:
         self.arms = len(bandit)
         self.labels = [(arm, payoff) for arm in range(self.arms) for payoff in bandit[arm].payoffs]
         self.arm_of = np.array([arm for arm, _ in self.labels])
         self._chances = [np.array([float(chance) for _, chance in arm]) for arm in bandit]
-        self._choices: Floats = np.array(
+        self._choices = self._tabulate(rule)
+        """By own cell, what is seen, and next arm."""
+
+    def _tabulate(self, rule: Behaviour) -> Floats:
+        return np.array(
             [
                 [[float(chance) for chance in rule.choice(i, x, j, y, self.arms)] for j, y in self.labels]
                 for i, x in self.labels
             ]
         )
+
+    @property
+    def sights(self) -> int:
+        """How many different things an individual can see."""
+        return int(self._choices.shape[1])
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -37,8 +49,13 @@ class Cells:
     @cached_property
     def _lasting(self) -> Integers:
         """The arms that a population never leaves once everybody plays them."""
-        alone = [self._choices[np.ix_(own, own)] for own in self.arm_of == np.arange(self.arms)[:, None]]
+        players = self.arm_of == np.arange(self.arms)[:, None]
+        alone = [self._choices[np.ix_(own, self._sights_among(own))] for own in players]
         return np.flatnonzero([not np.delete(table, arm, axis=2).any() for arm, table in enumerate(alone)])
+
+    def _sights_among(self, cells: NDArray[np.bool_]) -> NDArray[np.bool_]:
+        """What can be seen where only those cells are occupied."""
+        return cells
 
     # Individual by individual
 
@@ -46,9 +63,12 @@ class Cells:
         """The cell of each individual, from her arm."""
         return self._payoff_lotteries.draw(rng, arms)
 
-    def choose(self, rng: Generator, own: Integers, seen: Integers) -> Integers:
-        """The next arm of each individual, from her cell and the one that she sees."""
-        return self._choice_lotteries.draw_within(rng, own * len(self) + seen)
+    def choose(self, rng: Generator, own: Integers, *seen: Integers) -> Integers:
+        """The next arm of each individual, from her cell and those that she sees."""
+        return self._choice_lotteries.draw_within(rng, own * self.sights + self._sight(seen))
+
+    def _sight(self, seen: tuple[Integers, ...]) -> Integers:
+        return seen[0]
 
     @cached_property
     def _payoff_lotteries(self) -> Lotteries:
@@ -56,7 +76,7 @@ class Cells:
 
     @cached_property
     def _choice_lotteries(self) -> Lotteries:
-        return Lotteries(self._choices.ravel(), np.full(len(self) ** 2, self.arms))
+        return Lotteries(self._choices.ravel(), np.full(len(self) * self.sights, self.arms))
 
     # In bulk, with one row for each run
 

@@ -22,6 +22,7 @@ from whyimitate.simulator.cells import Cells
 from whyimitate.simulator.draws import Floats
 from whyimitate.simulator.engines import AgentEngine, engine_for
 from whyimitate.simulator.estimate import Estimate
+from whyimitate.simulator.panels import cells_for
 from whyimitate.simulator.runs import play
 
 _FALSE_ALARM = 1e-12
@@ -73,7 +74,7 @@ def cross_check(
     if not unit:
         return CrossCheck(0.0, 0.0, 0, agrees=True)
     merits = np.array([float((mean - worst) / unit) for mean in bandit.means])
-    experiment = _experiment(Cells(rule, bandit), population, merits)
+    experiment = _experiment(cells_for(rule, bandit), population, merits)
     claimed, rng = float(exact / unit), np.random.default_rng(seed)
 
     for runs in (experiment.runs, experiment.runs * _SECOND_LOOK):
@@ -97,14 +98,16 @@ def _experiment(cells: Cells, population: Population | InfinitePopulation, merit
     if isinstance(population, InfinitePopulation):
 
         def gains_of_individuals(rng: Generator, runs: int) -> Floats:
-            arms = rng.choice(cells.arms, (2, runs), p=[float(share) for share in population.shares])
+            arms = rng.choice(
+                cells.arms, (1 + cells.samples, runs), p=[float(share) for share in population.shares]
+            )
             gained: Floats = merits[cells.choose(rng, *cells.play(rng, arms))] - merits[arms[0]]
             return gained
 
         return _Experiment(gains_of_individuals, _REVISIONS)
 
     size = population.size
-    few = size * _FEWEST_COUNTED_RUNS <= _REVISIONS
+    few = cells.samples == 1 and size * _FEWEST_COUNTED_RUNS <= _REVISIONS
     engine = AgentEngine(cells, population) if few else engine_for(cells, population)
 
     def gains(rng: Generator, runs: int) -> Floats:
@@ -114,7 +117,7 @@ def _experiment(cells: Cells, population: Population | InfinitePopulation, merit
     if isinstance(engine, AgentEngine):
         sway = float(((1 + engine.observers) ** 2).sum())
         return _Experiment(gains, max(_FEWEST_RUNS, _REVISIONS // size), 5 / 4 * sway / size**2)
-    return _Experiment(gains, _FEWEST_COUNTED_RUNS, 5 / size)
+    return _Experiment(gains, _FEWEST_COUNTED_RUNS, 5 / 4 * (1 + cells.samples) ** 2 / size)
 
 
 def _largest_honest_miss(standard_error: float, runs: int, variance_proxy: float) -> float:

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.random import Generator
 
 from symbolic.errors import InputError
+from symbolic.model.panels import require_random
 from symbolic.model.population import (
     CircleSampling,
     MatrixSampling,
@@ -43,6 +44,8 @@ class Engine(Protocol):
 
 
 def engine_for(cells: Cells, population: Population, together: bool = True) -> Engine:
+    if cells.samples > 1:
+        require_random(population, cells.samples)
     sampling = population.sampling
     # A lone reviser's partner is uniform among the others, so pairs then need no agents.
     anonymous = type(sampling) is RandomSampling or (isinstance(sampling, PairSampling) and not together)
@@ -61,8 +64,8 @@ class _OnePopulation:
     def is_over(self, counts: Integers) -> bool:
         return self._cells.is_settled(counts, self._size)
 
-    def _revised(self, rng: Generator, own: Integers, other: Integers) -> Integers:
-        return self._cells.choose(rng, *self._cells.play(rng, np.array([own, other])))
+    def _revised(self, rng: Generator, own: Integers, *others: Integers) -> Integers:
+        return self._cells.choose(rng, *self._cells.play(rng, np.array([own, *others])))
 
 
 class CountEngine(_OnePopulation):
@@ -71,7 +74,9 @@ class CountEngine(_OnePopulation):
     def __init__(self, cells: Cells, population: Population, together: bool = True) -> None:
         super().__init__(cells, population, together, MAX_INDIVIDUALS)
         self.start = np.array(population.counts)
-        self.width = len(cells) * cells.arms if together else cells.arms
+        self.width = (
+            len(cells) * (cells.arms if cells.samples == 1 else cells.sights) if together else cells.arms
+        )
 
     def step(self, rng: Generator, states: Integers) -> Integers:
         if self._together:
@@ -79,7 +84,11 @@ class CountEngine(_OnePopulation):
         runs = np.arange(len(states))
         own = _arm_of_anyone(rng, states, self._size)
         states[runs, own] -= 1
-        states[runs, self._revised(rng, own, _arm_of_anyone(rng, states, self._size - 1))] += 1
+        others = [_arm_of_anyone(rng, states, self._size - 1)]
+        for taken in range(1, self._cells.samples):
+            unseen = states - sum(np.eye(self._cells.arms, dtype=np.int64)[arm] for arm in others)
+            others.append(_arm_of_anyone(rng, unseen, self._size - 1 - taken))
+        states[runs, self._revised(rng, own, *others)] += 1
         return states
 
     def counts(self, states: Integers) -> Integers:
