@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from symbolic.errors import InputError
 from symbolic.gittins.arm import Entry, read_reward, read_row
-from symbolic.model.rounding import rounding_allowance
+from symbolic.model.rounding import MAX_ROUNDING
 
 Floats: TypeAlias = NDArray[np.float64]
 
@@ -35,7 +35,7 @@ def read_floats(
     rescaled = []
     for state in np.flatnonzero(~((errors <= _NEGLIGIBLE) & (transitions.min(axis=1) >= 0))).tolist():
         row, changed = transitions[state], True
-        if row.min() >= 0 and _is_rounding(errors[state], row, getattr(rows[state], "dtype", row.dtype)):
+        if is_nearly_distribution(row, getattr(rows[state], "dtype", float)):
             row /= row.sum()
         else:
             exact, changed = read_row(states[state], rows[state], states)
@@ -66,12 +66,12 @@ def _from_exact(entries: Sequence[Entry]) -> Floats:
         raise InputError("a reward is too large for a float") from None
 
 
-def _is_rounding(error: float, row: Floats, given_as: object) -> bool:
-    """Whether the error is that of the floats themselves, or of rounding the entries to a few decimals."""
-    precision = np.finfo(np.float32 if given_as == np.float32 else np.float64).eps
-    if not error < 1 or error <= math.sqrt(precision) / 10:
-        return error < 1
-    entries = int(np.count_nonzero(row))
-    decimals = math.floor(math.log10(entries / (2 * error)))
-    allowance = rounding_allowance([entries / Fraction(10) ** decimals])
-    return decimals > 0 and error <= allowance and np.array_equal(row.round(decimals), row)
+def is_nearly_distribution(row: Floats, given_as: object = float) -> bool:
+    """Whether it misses 1 by no more than floats do, or than rounding to the decimals that it has."""
+    error = abs(row.sum() - 1)
+    if not (error <= float(MAX_ROUNDING) and row.min() >= 0):
+        return False
+    if error <= math.sqrt(np.finfo(np.float32 if given_as == np.float32 else np.float64).eps) / 10:
+        return True
+    decimals = math.floor(math.log10(np.count_nonzero(row) / (2 * error)))  # the most that would explain it
+    return np.array_equal(row.round(decimals), row)

@@ -22,7 +22,8 @@ Positions: TypeAlias = NDArray[np.intp]
 
 _FITS_IN_CACHE = 160
 """Up to this many states, it is quickest to update the whole table at each step."""
-_WORTH_COPYING = 0.85
+_WORTH_COPYING = 0.75
+"""When this share of the states is left, the columns of the others are dropped."""
 _STOPPED, _REWARD = -2, -1
 
 
@@ -75,7 +76,7 @@ def _eliminate_block(
     other updates wait, as the factors `entering` and `leaving`, for one matrix product.
     """
     size, width = table.shape
-    block = 16 * round(math.sqrt(size) / 12)
+    block = 16 * round(math.sqrt(size) / 15)
     entering, leaving = np.empty((block, size)), np.empty((block, width))
     stopped, reward = table[:, _STOPPED].copy(), table[:, _REWARD].copy()
     counted = np.zeros(width)

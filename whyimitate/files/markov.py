@@ -30,7 +30,7 @@ class TransitionTable:
 
 
 def read_transitions(path: FilePath, floats_above: float = math.inf) -> TransitionTable:
-    """Exactly, except that a table of more states than `floats_above` may have rows of floats."""
+    """Exactly, except that a table of more states than `floats_above` may have floats, not yet rescaled."""
     table = read_table(path)
     body = _body(table)
     states = _states(table, body)
@@ -137,9 +137,13 @@ def _reward(table: Table, row: Row, column: int, state: str) -> Entry:
 
 def _plain_floats(row: Row, columns: Sequence[int]) -> list[float] | None:
     """A quick way through a large table, for the rows that raise no question."""
-    with contextlib.suppress(ValueError, IndexError):
+    import numpy as np
+
+    from symbolic.gittins.float_arm import is_nearly_distribution
+
+    with contextlib.suppress(ValueError, IndexError), np.errstate(all="ignore"):
         chances = [float(row.cells[column]) for column in columns]
-        if abs(sum(chances) - 1) < 1e-14 and min(chances) >= 0:
+        if is_nearly_distribution(np.array(chances)):
             return chances
     return None
 
