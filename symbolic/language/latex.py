@@ -158,7 +158,7 @@ class _Printer:
             left = _fenced(left)
         right = self._within(second, Binding.PRODUCT)
         # Side by side, 2 and a fraction would read as a mixed number.
-        gap = r" \cdot " if re.match(r"[0-9]|\\frac\{[0-9]+\}\{[0-9]+\}", right) else r"\,"
+        gap = r" \cdot " if re.match(r"[0-9]|\\frac\{(\\frac\{)*[0-9]", right) else r"\,"
         return left + gap + right, Binding.SUM if left.startswith("-") else Binding.PRODUCT
 
     def _cases(self, term: Term) -> tuple[str, Binding]:

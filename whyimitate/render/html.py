@@ -73,7 +73,8 @@ def _adapt(node: Element) -> None:
     if text == "′":
         node.set("class", "prime")
     if node.tag == "mover" and html.unescape(node[-1].text or "") == "¯":
-        node.set("accent", "true")
-        node[-1].set("stretchy", "false")
+        # The fonts' own bar is too faint to be seen at the size of text.
+        node.tag, node.attrib = "mrow", {"class": "bar"}
+        del node[-1]
     if node.get("width") == "negativethinmathspace":
         del node.attrib["width"]

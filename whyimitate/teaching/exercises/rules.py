@@ -19,7 +19,7 @@ from symbolic.language.terms import Term, all_of, any_of, between, call, compare
 from symbolic.model.bandit import Bandit
 from symbolic.model.rule import Rule, X, Y
 from whyimitate.render.bandits import bandit_table
-from whyimitate.render.document import Block, Table, Text
+from whyimitate.render.document import Block, Table, Text, Verbatim
 from whyimitate.teaching.exercises.exercise import Problem, is_small, sure_and_risky
 from whyimitate.teaching.two_arms import (
     facts,
@@ -56,6 +56,9 @@ _FAMILIES = (
 _HALF = Fraction(1, 2)
 _CORNERS = tuple(product((Fraction(0), Fraction(1)), repeat=2))
 _CHANCES = [Fraction(top, bottom) for bottom in range(2, 11) for top in range(1, bottom)]
+_ANSWER_FILE = """\
+{"rule": "%s",
+ "counterexample": {"arms": ["1/2", "0:1/2, 1:1/2"], "counts": [1, 1]}}"""
 _S = name("s")
 
 
@@ -133,6 +136,11 @@ def refute(random: Random) -> Problem | None:
         question=[
             say("Find a bandit and a state in which this rule has negative expected improvement."),
             rule_formula(rule),
+            say(
+                "`whyimitate recheck answer.json` marks your answer. Put your own arms and counts into "
+                "this file:"
+            ),
+            Verbatim(_ANSWER_FILE % rule.formula),
         ],
         answer="; ".join(", ".join(f"{payoff}:{chance}" for payoff, chance in arm) for arm in found),
         solution=[

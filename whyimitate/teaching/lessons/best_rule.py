@@ -69,7 +69,7 @@ def _write(sources: Sources) -> Iterator[Block]:
     sources.require("theorem2", "theorem2_least", "theorem2_unique")
     yield say(
         "It is the only dominant rule that switches least in every bandit and state, which is Theorem "
-        "2(ii). The paper also says that it has the least variance. The last lesson shows that this is "
+        "2(ii). The paper also says that it has the least variance. A later lesson shows that this is "
         "false."
     )
 

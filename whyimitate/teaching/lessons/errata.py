@@ -8,9 +8,8 @@ from symbolic.model.population import Population
 from symbolic.model.rule import Rule
 from symbolic.model.variance import variance
 from whyimitate.api.check import check
-from whyimitate.api.verify import verify
+from whyimitate.ledger.catalogue import ENTRIES, findings
 from whyimitate.ledger.entry import Status
-from whyimitate.ledger.statement import Statement
 from whyimitate.render.bandits import bandit_table
 from whyimitate.render.document import Block, Heading, Table, Text
 from whyimitate.teaching.lessons.lesson import Lesson, Sources
@@ -108,10 +107,9 @@ def _small_cases() -> Iterator[Block]:
 
 
 def _refutation(key: str) -> Iterator[Block]:
-    statement = verify(key, timeout=SECONDS).statements[0]
-    assert isinstance(statement, Statement)
-    require(statement.id == key and statement.status is Status.REFUTED, f"{key} is refuted")
-    yield from statement.evidence
+    (finding,) = findings([ENTRIES[key]], SECONDS, seed=0)
+    require(finding.status is Status.REFUTED, f"{key} is refuted")
+    yield from finding.evidence
 
 
 LESSON = Lesson(

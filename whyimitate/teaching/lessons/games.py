@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 _RULE = Rule("proportional-imitation")
 _KEEPERS, _KICKERS = [[1, 0], [0, 1]], [[0, 1], [1, 0]]
 _START = Fraction(1, 2), Fraction(3, 5)
-_ROUNDS, _SIZE = 36, 2_000
+_ROUNDS, _SIZE = 26, 2_000
 
 
 def _write(sources: Sources) -> Iterator[Block]:

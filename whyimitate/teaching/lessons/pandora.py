@@ -26,7 +26,7 @@ def _write(_: Sources) -> Iterator[Block]:
     )
     yield box_table(_BOXES)
     yield say(
-        "Let $V_1$ be what you expect if you start with box 1, keep a prize, and move on from an empty box."
+        "Let $V_k$ be what you expect if you start with box $k$, keep a prize, and move on from an empty box."
     )
     for number, ((p, v), (q, w)) in enumerate((_BOXES, _BOXES[::-1]), start=1):
         total = formula("p*v/(1 - d) + (1 - p)*d*(q*w/(1 - d))", p=p, v=v, q=q, w=w, d=_DISCOUNT)

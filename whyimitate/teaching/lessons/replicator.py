@@ -63,9 +63,9 @@ def _write(sources: Sources) -> Iterator[Block]:
     )
     steps, of_two = takeover_steps(EXAMPLE)
     yield from steps
-    chances = [
-        fixation(_RULE, EXAMPLE, Population((size // 2, size // 2))).chances[0] for size in _EXACT_SIZES
-    ]
+    ends = [fixation(_RULE, EXAMPLE, Population((size // 2, size // 2))) for size in _EXACT_SIZES]
+    chances = [end.chances[0] for end in ends]
+    require(not any(end.never for end in ends), "one arm takes over")
     require(chances[0] == of_two, "the chance of a takeover")
     require(all(float(a) > float(b) > 0 for a, b in pairwise(chances)), "it falls with the size")
     yield say(
