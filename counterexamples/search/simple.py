@@ -57,8 +57,9 @@ def simplest(low: Fraction, high: Fraction) -> Fraction:
     """A fraction of least denominator in [low, high]."""
     if low == high:
         return low
-    whole = low // 1
-    return min(low, high, whole + simplest_between(low - whole, high - whole), key=complexity)
+    if low < 0:
+        return -simplest(-high, -low) if high <= 0 else Fraction(0)
+    return min(low, high, simplest_between(low, high), key=complexity)
 
 
 def beside(value: Fraction, reach: Fraction) -> Fraction:

@@ -30,6 +30,8 @@ _SLACKS = (0, 0, 0, 1e-3, 1e-3, 1e-2, 1e-2, 1e-2, 0.1, 0.1, 0.1, 0.5, 1, 4)
 """By what part M is set above the samples, attempt by attempt. A claim with room is easier to prove."""
 _CLOSE = Fraction(1, 2_000)
 _ROUNDING = Fraction(1, 10**14)
+_HAIR = Fraction(1, 10**15)
+"""One sample lies this near an end, since many rules jump where the two payoffs are equal."""
 _STEEPEST = 1_000
 """The range of λ that is tried, times the width of the interval."""
 
@@ -63,7 +65,7 @@ class _Prover:
             exact if exact == high - low else simplest(exact * (1 + _CLOSE / 2), exact * (1 + _CLOSE))
         )
         """At least the widest gap between two means."""
-        payoffs = space.constraints.support or [*spread(low, high, 7), *payoffs]
+        payoffs = space.constraints.support or [*spread(low, high, 7), low + (high - low) * _HAIR, *payoffs]
         parameters = space.members.point(values)
         self._grid = [{**parameters, "x": x, "y": y} for x, y in product(dict.fromkeys(payoffs), repeat=2)]
         self.proved: dict[Term, None] = {}

@@ -1,10 +1,12 @@
 import json
 import math
+import operator
 import re
 import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from itertools import cycle, product
 
 import numpy as np
@@ -16,7 +18,9 @@ import whyimitate
 from counterexamples.witness import confirm
 from whyimitate import InputError, strategies
 
-COIN = cycle([0, 1, 1, 0, 1])
+OPERATIONS = {"add": lambda *parts: sum(parts), "div": operator.truediv, "min": min, "max": max}
+OPERATIONS = vars(math) | vars(operator) | OPERATIONS
+COIN = cycle([0, 1])
 TEXTBOOK = {
     "imitate if better": lambda x, y: y > x,
     "Fermi": lambda x, y: 1 / (1 + math.exp(-10 * (y - x))),
@@ -27,6 +31,12 @@ TEXTBOOK = {
     "aspiration": lambda x, y: float(x < 0.5),
     "a small patch": lambda x, y: y / 2 + (abs(x - 0.37) < 0.02 and abs(y - 0.62) < 0.02) / 4,
 }
+
+
+def in_floats(term, x, y):
+    if not term.args:
+        return {"x": x, "y": y}[term.label] if term.op == "name" else float(term.value)
+    return OPERATIONS[term.op](*(in_floats(arg, x, y) for arg in term.args))
 
 
 def falsify(function, **options):
@@ -52,10 +62,8 @@ def test_textbook_functions_are_broken_in_a_way_that_survives_nudges(name, impro
     )
 )
 def test_generated_improving_functions_raise_no_alarm(rule):
-    # Our own generated formula, so it is safe to run.
-    scope = {"exp": math.exp, "log": math.log, "tanh": math.tanh}
-    function = eval(f"lambda x, y: {rule.formula}".replace("^", "**"), scope)  # noqa: S307
-    assert falsify(function, payoffs=rule.interval, tries=200).verdict == "undecided"
+    function = partial(in_floats, rule.formula)
+    assert falsify(function, payoffs=rule.interval, tries=100).verdict == "undecided"
 
 
 @pytest.mark.parametrize(

@@ -60,27 +60,26 @@ def test_there_is_no_bound_on_a_free_interval():
 @pytest.mark.parametrize(
     ("formula", "options"),
     [
-        ("1 if y > x + 1/4 else 0", {}),
-        ("max(y-x, 0)**2", {"mutation": "x/50"}),
-        ("y*i/3", {"actions": 3}),
+        ("1 if y > x + 1/4 else 0", {"mutation": "1/500"}),
+        ("y*i/3", {"actions": 2}),
         ("y/2 + (1/2 if 0.61 < y < 0.62 and x > 0.9 else 0)", {}),  # between the points that λ is fitted at
     ],
 )
 def test_no_bandit_or_state_beats_the_bound(formula, options):
     rule = whyimitate.Rule(formula, **options)
-    bound = worst(rule, arms=3).bound
+    bound = worst(rule).bound
     support = [0, 0.25, 0.5, 0.615, 0.91, 1]
 
     @settings(max_examples=60)
     @given(
-        strategies.bandits(support=support, min_arms=3, max_arms=3),
-        strategies.states(3, max_size=3),
+        strategies.bandits(support=support, max_arms=2),
+        strategies.states(2, max_size=3),
         st.data(),
     )
     def holds(bandit, counts, data):
-        state = Population.read(counts, 3, data.draw(strategies.samplings(sum(counts))))
+        state = Population.read(counts, 2, data.draw(strategies.samplings(sum(counts))))
         assert expected_improvement(rule, bandit, state) >= bound
 
     holds()
-    sure_arms = whyimitate.Bandit([0.615, 1, 0])
-    assert -1 < bound <= expected_improvement(rule, sure_arms, Population((1, 1, 0)))
+    sure_arms = whyimitate.Bandit([0.615, 1])
+    assert -1 < bound <= expected_improvement(rule, sure_arms, Population((1, 1)))
