@@ -11,12 +11,14 @@ import z3
 
 from symbolic.deadline import Deadline
 from symbolic.kernel.normal import Normaliser
-from symbolic.kernel.syntax import NAT, Rejected, Symbol, as_conditional, guarded, variable_sort
+from symbolic.kernel.syntax import NAT, PastLimit, Symbol, as_conditional, guarded, variable_sort
 from symbolic.language.smt import numeral
 from symbolic.language.terms import ONE, Term, call
 
 EFFORT = 400_000
 """Z3's resource units for one attempt. Unlike a clock, they give the same answer on every run."""
+MAX_DEGREE = 64
+"""Far past this, Z3 runs out of memory before it looks at any limit."""
 
 _OPERATORS = {
     "add": "+",
@@ -41,9 +43,11 @@ class Arithmetic:
 
     def follows(self, goal: Term, premises: Sequence[Term]) -> bool:
         if self._deadline.passed:
-            raise Rejected("the time ran out")
+            raise PastLimit("the time ran out")
         if goal in premises or self._adds_up(goal, []) or self._adds_up(goal, premises):
             return True
+        if max(map(_degree, [goal, *premises])) > MAX_DEGREE:
+            raise PastLimit(f"its degree is past the limit of {MAX_DEGREE}")
         problem = _Problem(self.normaliser, self._symbols)
         for condition in [*premises, call("not", goal)]:
             problem.require(condition)
@@ -147,6 +151,13 @@ class _Problem:
         parts: list[Term] = []
         shape = _shape(atom, frozenset(), parts)
         return self._unknown(shape, parts, 1 if atom.args[0] == ONE else None)  # no sort is empty
+
+
+def _degree(term: Term) -> int:
+    inner = [*map(_degree, term.args)]
+    if term.op == "pow":
+        return inner[0] * max(1, int(term.args[1].value))
+    return sum(inner) if term.op in ("mul", "div") else max([term.op != "number", *inner])
 
 
 def _shape(term: Term, bound: frozenset[str], parts: list[Term]) -> Term:

@@ -14,7 +14,15 @@ from itertools import islice, permutations, product
 from typing import TypeAlias
 
 from symbolic.deadline import Deadline
-from symbolic.kernel.syntax import Rejected, as_conditional, fresh, substitute, variable_sort
+from symbolic.kernel.syntax import (
+    MAX_BITS,
+    PastLimit,
+    as_conditional,
+    fresh,
+    is_too_long,
+    substitute,
+    variable_sort,
+)
 from symbolic.language.terms import ONE, ZERO, Term, add, call, compare, name, number
 from symbolic.language.text import sum_indices, to_text
 
@@ -39,6 +47,8 @@ def _combination(parts: Iterable[tuple[Fraction | int, Polynomial]]) -> Polynomi
     for weight, polynomial in parts:
         for monomial, coefficient in polynomial.items():
             total[monomial] = total.get(monomial, 0) + weight * coefficient
+    if any(map(is_too_long, total.values())):
+        raise PastLimit(f"a number in it has more than the limit of {MAX_BITS:,} bits")
     return {monomial: coefficient for monomial, coefficient in total.items() if coefficient}
 
 
@@ -83,9 +93,9 @@ class Normaliser:
 
     def _times(self, left: Polynomial, right: Polynomial) -> Polynomial:
         if len(left) * len(right) > MAX_PRODUCTS:
-            raise Rejected(f"expanding it takes more than the limit of {MAX_PRODUCTS:,} products")
+            raise PastLimit(f"expanding it takes more than the limit of {MAX_PRODUCTS:,} products")
         if self._deadline.passed:
-            raise Rejected("the time ran out")
+            raise PastLimit("the time ran out")
         # An indicator is its own square.
         return _combination(
             (a, {tuple(sorted([*m, *(f for f in n if f.op != "if" or f not in m)], key=self._spelling)): b})

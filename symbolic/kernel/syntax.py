@@ -7,6 +7,7 @@ without arguments. Every sort but Real and Nat is a non-empty finite set of unkn
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping
+from fractions import Fraction
 from functools import reduce
 from itertools import count
 from typing import NamedTuple
@@ -16,6 +17,7 @@ from symbolic.language.terms import COMPARISONS, TRUE, Term, call, compare, name
 REAL, NAT, CONDITION = "Real", "Nat", "Condition"
 MAX_POWER = 32
 MAX_UNFOLDED_NODES = 50_000
+MAX_BITS = 10_000
 
 _ARITIES = {
     **dict.fromkeys(["number", "name"], 0),
@@ -31,6 +33,10 @@ class Rejected(Exception):
     def __init__(self, reason: str, culprit: Term | None = None) -> None:
         super().__init__(reason)
         self.culprit = culprit
+
+
+class PastLimit(Exception):
+    """The work would pass a limit on size or time."""
 
 
 class Symbol(NamedTuple):
@@ -60,6 +66,10 @@ def variable_sort(label: object) -> str:
 
 def is_finite(sort: str) -> bool:
     return sort not in (REAL, NAT, CONDITION, "")
+
+
+def is_too_long(value: Fraction) -> bool:
+    return max(map(int.bit_length, value.as_integer_ratio())) > MAX_BITS
 
 
 def fresh(label: str, taken: Collection[str]) -> str:
@@ -153,7 +163,7 @@ def replace_symbols(term: Term, functions: Mapping[str, Function]) -> Term:
         term = _avoiding(term, frozenset().union(*(function.free for function in functions.values())))
     args = tuple(replace_symbols(arg, functions) for arg in term.args)
     if sum(arg.size for arg in args) > MAX_UNFOLDED_NODES:
-        raise Rejected(f"unfolding it gives more than the limit of {MAX_UNFOLDED_NODES:,} operations")
+        raise PastLimit(f"unfolding it gives more than the limit of {MAX_UNFOLDED_NODES:,} operations")
     if term.op == "apply" and term.label in functions:
         parameters, body = functions[str(term.label)]
         return substitute(body, dict(zip(parameters, args, strict=True)))

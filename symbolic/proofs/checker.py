@@ -9,7 +9,7 @@ from importlib.resources import files
 from symbolic.deadline import Deadline
 from symbolic.errors import InputError, Place
 from symbolic.kernel.rules import Hypothesis, Kernel, Theorem
-from symbolic.kernel.syntax import CONDITION
+from symbolic.kernel.syntax import CONDITION, symbols_in
 from symbolic.proofs import source
 from symbolic.proofs.claims import ClaimProof
 from symbolic.proofs.denominators import Denominators
@@ -122,11 +122,10 @@ class _File:
         function = read_function(scope, equation)
         if function.free:
             raise InputError("a candidate has no variables but those on its left", equation.body.place)
-        if not all(
-            scope.kernel.symbols[s].is_tabular
-            for s in scope.reached(function.body) - scope.definitions.keys()
-        ):
-            raise InputError("a candidate cannot mention a symbol with real arguments", equation.body.place)
+        for symbol in sorted(symbols_in(function.body)):
+            if symbol in scope.definitions or not scope.kernel.symbols[symbol].is_tabular:
+                hint = "It may mention only symbols that have no definition and no real arguments."
+                raise InputError(f"a candidate cannot mention {symbol}", equation.body.place, hint)
         if scope.kernel.symbols[word.text].is_tabular:
             raise InputError(f"{word.text} needs no candidate: it has no real arguments", word.place)
         scope.add_candidates(word.text, [function])
@@ -165,10 +164,17 @@ class _File:
             unproved = Claim(title, "undecided", display(proof.statement), place, proof=tuple(proof.accepted))
             return replace(unproved, failure=failure, question=question)
         scope.claims[title] = theorem
-        proved = Claim(
-            title, "proved", display(theorem.statement), place, tuple(map(_assumption, assumptions))
+        return Claim(
+            title,
+            "proved",
+            display(theorem.statement),
+            place,
+            assumptions=tuple(map(_assumption, assumptions)),
+            citations=tuple(proof.citations),
+            proof=tuple(proof.accepted),
+            model=model,
+            is_vacuous=proof.is_vacuous(scope.assumptions[h.name] for h in assumptions),
         )
-        return replace(proved, citations=tuple(proof.citations), proof=tuple(proof.accepted), model=model)
 
     def _model(self, theorem: Theorem, place: Place) -> Model:
         """A model of everything assumed so far if there is one, since that serves the next claims too."""

@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from symbolic.errors import InputError, Place
 from symbolic.kernel.rules import Theorem
-from symbolic.kernel.syntax import CONDITION, REAL, Rejected, guarded, implies
-from symbolic.language.terms import Term, compare
+from symbolic.kernel.syntax import CONDITION, REAL, PastLimit, Rejected, guarded, implies, symbols_in
+from symbolic.language.terms import TRUE, Term, call, compare
 from symbolic.proofs import source
 from symbolic.proofs.denominators import Denominators
 from symbolic.proofs.outcome import Calculation, Failure, SideFact, Step
 from symbolic.proofs.scope import NotProved, Scope, display
 from symbolic.proofs.steps import prove_step
-from symbolic.proofs.tactics import ORDERS, Fact
+from symbolic.proofs.tactics import ORDERS, Fact, Prover
 
 
 @dataclass(frozen=True)
@@ -80,8 +81,22 @@ class ClaimProof:
             else:
                 theorem = self._step(self._conclusion, self._written.citations, place)[0]
             return self._with_denominators(theorem, place)
-        except Rejected as error:
+        except (Rejected, PastLimit) as error:
             raise NotProved(Failure(str(error), place)) from None
+        except RecursionError:
+            raise NotProved(Failure("written out, this is nested too deeply", place)) from None
+
+    def is_vacuous(self, assumptions: Iterable[Theorem]) -> bool:
+        """Whether the guard plainly contradicts the assumptions."""
+        if self._guard == TRUE:
+            return False
+        present = symbols_in(self._guard)
+        facts = [Fact(theorem) for theorem in assumptions if symbols_in(theorem.statement) <= present]
+        try:
+            Prover(self._scope.kernel, facts, []).prove(TRUE, call("not", self._guard))
+        except (Rejected, PastLimit, RecursionError):
+            return False
+        return True
 
     def _step(self, goal: Term, citations: source.Citations, place: Place) -> tuple[Theorem, tuple[str, ...]]:
         proved = prove_step(self._scope, self._guard, goal, citations, place, self._local)

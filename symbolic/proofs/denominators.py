@@ -46,6 +46,7 @@ class Denominators:
     def _found(self, term: Term, context: Term) -> Iterator[tuple[Term, Term]]:
         """Each denominator, with what is known where it stands. Conditions are read from left to right."""
         args = term.args
+        parts: list[tuple[Term, list[Term]]]
         match term.op:
             case "sum":
                 index = fresh(str(term.label), context.names | term.names)

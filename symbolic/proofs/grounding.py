@@ -5,26 +5,45 @@ The members of a sort are the numbers from 1. An entry of a symbol's table is a 
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from itertools import product
+from typing import NamedTuple
 
-from symbolic.kernel.syntax import Function, is_finite, variable_sort
+from symbolic.kernel.syntax import (
+    NAT,
+    REAL,
+    Function,
+    PastLimit,
+    Symbol,
+    is_finite,
+    is_too_long,
+    variable_sort,
+)
 from symbolic.language.exact import Undefined, holds_at, value_at
 from symbolic.language.reals import term_of
-from symbolic.language.terms import FALSE, TRUE, ZERO, Term, add, all_of, any_of, call, compare, name, number
+from symbolic.language.terms import (
+    FALSE,
+    TRUE,
+    ZERO,
+    Term,
+    add,
+    all_of,
+    any_of,
+    call,
+    compare,
+    name,
+    number,
+    rewrite,
+)
 from symbolic.proofs.outcome import Setting
 
-MAX_APPLICATIONS = 200_000
+MAX_OPERATIONS = 200_000
+MAX_NATURAL = 12
+"""The largest value that a model gives to a natural number."""
 
 
-class TooLarge(Exception):
-    """Writing the formula out would pass the limit."""
-
-
-@dataclass(frozen=True)
-class Unknown:
+class Unknown(NamedTuple):
     symbol: str
     arguments: tuple[Term, ...]
     sort: str
@@ -40,75 +59,130 @@ class Grounding:
         self.unknowns: dict[str, Unknown] = {}
         self._functions = {**setting.definitions, **forms}
         self._known: dict[tuple[str, tuple[Term, ...]], Term] = {}
-        self._work = 0
+        self._operations = 0
 
     def members(self, sort: str) -> list[Term]:
-        return [number(member) for member in range(1, self.sizes[sort] + 1)]
+        return [*map(number, range(MAX_NATURAL + 1) if sort == NAT else range(1, self.sizes[sort] + 1))]
 
     def unknown(self, symbol: str, arguments: tuple[Term, ...], sort: str) -> Term:
+        self._count()
         label = f"{symbol}({', '.join(map(str, arguments))})"
         self.unknowns[label] = Unknown(symbol, arguments, sort)
         return name(label)
 
-    def cases(self, statement: Term) -> Iterator[Term]:
-        """The statement at every value of its finite variables. The others stay, under their labels."""
+    @property
+    def constants(self) -> list[Term]:
+        """The real symbols without arguments, such as the ends of an interval."""
+        real = Symbol((), REAL)
+        return [
+            name(label) for label, u in self.unknowns.items() if self.setting.symbols.get(u.symbol) == real
+        ]
+
+    @property
+    def real_arguments(self) -> list[Term]:
+        """The points at which a symbol without a closed form has been applied so far."""
+        applied = [unknown for unknown in self.unknowns.values() if unknown.arguments]
+        pairs = (zip(u.arguments, self.setting.symbols[u.symbol].arguments, strict=True) for u in applied)
+        return list(dict.fromkeys(arg for pair in pairs for arg, sort in pair if sort == REAL))
+
+    def ranges(self, *, exact: bool) -> Iterator[Term]:
+        """Each unknown is in its sort. A natural number is one of the first few if `exact`, else any."""
+        for label, unknown in self.unknowns.items():
+            if unknown.sort == NAT and not exact:
+                yield compare(name(label), ">=", 0)
+            elif unknown.sort != REAL:
+                yield any_of(compare(name(label), "==", member) for member in self.members(unknown.sort))
+
+    def at_unknowns(self, term: Term) -> Term:
+        """With an unknown for each of its variables."""
+        return self.ground(term, {v: self.unknown(v, (), variable_sort(v)) for v in sorted(term.names)})
+
+    def cases(self, statement: Term, points: Sequence[Term] | None = None) -> Iterator[Term]:
+        """The statement at each value of its finite variables. The others stay, unless `points` are given."""
+
+        def values(label: str) -> Sequence[Term]:
+            sort = variable_sort(label)
+            if points is None and not is_finite(sort):
+                return [name(label)]
+            return (points or ()) if sort == REAL else self.members(sort)
+
         labels = sorted(statement.names)
-        ranges = [self.members(s) if is_finite(s := variable_sort(v)) else [name(v)] for v in labels]
-        for values in product(*ranges):
-            if (case := self.ground(statement, dict(zip(labels, values, strict=True)))) != TRUE:
+        for chosen in product(*map(values, labels)):
+            if (case := self.ground(statement, dict(zip(labels, chosen, strict=True)))) != TRUE:
                 yield case
 
     def ground(self, term: Term, values: Mapping[str, Term]) -> Term:
-        self._work += 1
-        if self._work > MAX_APPLICATIONS:
-            raise TooLarge
-        label = str(term.label)
+        self._count()
         match term.op:
             case "number":
                 return term
             case "name":
-                return values[label]
+                return values[str(term.label)]
             case "sum":
-                members = self.members(variable_sort(label))
-                return add(self.ground(term.args[0], {**values, label: member}) for member in members)
-            case "if" | "implies":
-                condition = self.ground(term.args[0], values)
-                branches = term.args[1:] if term.op == "if" else (term.args[1], TRUE)
-                if condition in (TRUE, FALSE):
-                    return self.ground(branches[condition == FALSE], values)
-                then, otherwise = (self.ground(branch, values) for branch in branches)
-                return (
-                    call("if", condition, then, otherwise)
-                    if term.op == "if"
-                    else folded(call("or", call("not", condition), then))
-                )
-        args = tuple(self.ground(arg, values) for arg in term.args)
-        return self._applied(label, args) if term.op == "apply" else folded(Term(term.op, args))
-
-    def _applied(self, symbol: str, args: tuple[Term, ...]) -> Term:
-        if (symbol, args) not in self._known:
-            self._known[symbol, args] = self._apply(symbol, args)
-        return self._known[symbol, args]
+                members = self.members(variable_sort(index := str(term.label)))
+                return add(self.ground(term.args[0], {**values, index: member}) for member in members)
+            case "implies":
+                return self.ground(call("or", call("not", term.args[0]), term.args[1]), values)
+        args = []
+        for arg in term.args:
+            args.append(self.ground(arg, values))
+            if (term.op, args[-1]) in (("and", FALSE), ("or", TRUE)):
+                return args[-1]
+        if term.op != "apply":
+            return folded(Term(term.op, tuple(args)))
+        if (key := (str(term.label), tuple(args))) not in self._known:
+            self._known[key] = self._apply(*key)
+        return self._known[key]
 
     def _apply(self, symbol: str, args: tuple[Term, ...]) -> Term:
         sorts, result = self.setting.symbols[symbol]
         for position, (arg, sort) in enumerate(zip(args, sorts, strict=True)):
             if is_finite(sort) and arg.op != "number":
-                members = self.members(sort)
-                *others, value = (
-                    self._applied(symbol, (*args[:position], m, *args[position + 1 :])) for m in members
-                )
-                for member, other in zip(members, others, strict=False):
-                    value = call("if", compare(arg, "==", member), other, value)
-                return value
+                return self._by_cases(symbol, args, position)
         if symbol not in self._functions:
             return self.unknown(symbol, args, result)
         parameters, body = self._functions[symbol]
         return self.ground(body, dict(zip(parameters, args, strict=True)))
 
+    def _by_cases(self, symbol: str, args: tuple[Term, ...], position: int) -> Term:
+        """Where an argument is an unknown member of its sort."""
+        labels = [str(n) for n in range(len(args))]
+        applied, values = (
+            Term("apply", tuple(map(name, labels)), symbol),
+            dict(zip(labels, args, strict=True)),
+        )
+        members = self.members(self.setting.symbols[symbol].arguments[position])
+        *others, result = (self.ground(applied, {**values, str(position): member}) for member in members)
+        for member, other in zip(members, others, strict=False):
+            result = call("if", compare(args[position], "==", member), other, result)
+        return result
+
+    def _count(self) -> None:
+        self._operations += 1
+        if self._operations > MAX_OPERATIONS:
+            raise PastLimit(f"writing it out takes more than {MAX_OPERATIONS:,} operations")
+
+
+def has_real_variables(statement: Term) -> bool:
+    return not all(is_finite(variable_sort(label)) for label in statement.names)
+
+
+def at(term: Term, values: Mapping[str, Term]) -> Term:
+    """A formula that has been written out, with values for some of its names."""
+    return rewrite(
+        term, lambda part: values.get(str(part.label), part) if part.op == "name" else folded(part)
+    )
+
 
 def folded(term: Term) -> Term:
     """One operation carried out, as far as its arguments are known."""
+    result = _carried_out(term)
+    if result.op == "number" and is_too_long(result.value):
+        raise PastLimit("a number in it is too long")
+    return result
+
+
+def _carried_out(term: Term) -> Term:
     args = term.args
     match term.op:
         case "and":
@@ -127,17 +201,3 @@ def folded(term: Term) -> Term:
                 return TRUE if holds_at(term, {}) else FALSE
             return term_of(value_at(term, {}))
     return term
-
-
-def finite_sorts(setting: Setting, symbols: Iterable[str], terms: Iterable[Term]) -> list[str]:
-    """The sorts whose sizes matter to those symbols and terms."""
-    sorts = {
-        sort
-        for symbol in symbols
-        for sort in (*setting.symbols[symbol].arguments, setting.symbols[symbol].result)
-    }
-    stack = list(terms)
-    while stack:
-        stack += (term := stack.pop()).args
-        sorts.add(variable_sort(term.label) if term.op in ("name", "sum") else "")
-    return sorted(filter(is_finite, sorts))

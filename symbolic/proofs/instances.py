@@ -11,6 +11,7 @@ from symbolic.kernel.rules import Hypothesis, Theorem, as_function, specialised
 from symbolic.kernel.syntax import (
     CONDITION,
     Function,
+    PastLimit,
     Rejected,
     fresh,
     replace_symbols,
@@ -108,7 +109,7 @@ class Instance:
                 if hypothesis.name in self._reasons or not hypothesis.symbols.isdisjoint(self._functions)
             }
             result = kernel.specialise(theorem, self._functions, self._guard, proofs)
-        except Rejected as error:
+        except (Rejected, PastLimit) as error:
             raise NotProved(Failure(str(error), self._name.place)) from None
         # The parameters get their names back, and the fact's own variables make way.
         values = {str(apart.label): name(label) for label, apart in self._apart.items()}

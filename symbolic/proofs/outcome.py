@@ -114,6 +114,8 @@ class Claim:
     size: int | None = None
     """When bounded: no countermodel has sorts of this size or less."""
     samples: int | None = None
+    is_vacuous: bool = False
+    """When proved: its own condition was seen never to hold."""
 
     @property
     def calculations(self) -> tuple[Calculation, ...]:

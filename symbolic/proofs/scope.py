@@ -22,6 +22,7 @@ from symbolic.kernel.syntax import (
     symbols_in,
     variable_sort,
 )
+from symbolic.language.limits import check_exponents
 from symbolic.language.terms import FUNCTIONS, Term, call, name, subterms
 from symbolic.proofs.outcome import Failure, Setting
 from symbolic.proofs.source import Citations, Word
@@ -170,6 +171,7 @@ class Scope:
                 sort_of(term, self.kernel.symbols)
         except Rejected as error:
             raise InputError(str(error), (error.culprit and error.culprit.place) or formula.place) from None
+        check_exponents(formula)
         return term
 
     def _resolved(self, term: Term) -> Term:

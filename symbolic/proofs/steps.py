@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 from symbolic.errors import InputError, Place
 from symbolic.kernel.rules import Theorem, induction_goals
-from symbolic.kernel.syntax import NAT, Rejected, guarded, implies, symbols_in, variable_sort
+from symbolic.kernel.syntax import NAT, PastLimit, Rejected, guarded, implies, symbols_in, variable_sort
 from symbolic.language.terms import ONE, TRUE, Term, rewrite
 from symbolic.proofs.outcome import Failure
 from symbolic.proofs.scope import METHODS, NotProved, Scope, display, unknown
@@ -40,6 +40,8 @@ def prove_step(
         else:
             theorem = prover.prove(guard, goal)
         return Proved(theorem, tuple(dict.fromkeys(citation.fact.text for citation in citations)))
+    except PastLimit as error:
+        raise NotProved(Failure(str(error), place)) from None
     except Rejected:
         source = "the facts in scope" if citations is None else "the facts cited"
         raise NotProved(
@@ -49,7 +51,7 @@ def prove_step(
 
 def _leftover(prover: Prover, goal: Term) -> Term | None:
     relation = guarded(goal)[1]
-    with suppress(Rejected):
+    with suppress(Rejected, PastLimit):
         if relation.op in ORDERS:
             gap = prover.kernel.normal(prover.unfolded(relation.args[0] - relation.args[1]))
             return rewrite(display(gap), _readable)
@@ -102,14 +104,14 @@ def _search(scope: Scope, guard: Term, goal: Term, local: Sequence[Fact]) -> Pro
     for _, prover in zip(
         range(_MAX_GUESSES), _guesses(scope, implies(guard, goal), known, local), strict=False
     ):
-        with suppress(Rejected):
+        with suppress(Rejected, PastLimit):
             theorem = prover.prove(guard, goal)
             break
     else:
         raise Rejected("no proof was found")
     prover = replace(prover, facts=[*local, *(Fact(known[title]) for title in _used(theorem, known))])
     for spare in prover.unfold:
-        with suppress(Rejected):
+        with suppress(Rejected, PastLimit):
             unfold = [definition for definition in prover.unfold if definition is not spare]
             fewer = replace(prover, unfold=unfold)
             theorem, prover = fewer.prove(guard, goal), fewer

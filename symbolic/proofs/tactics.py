@@ -1,4 +1,4 @@
-"""Proving one step from cited facts: unfold, go inside the sums that the two sides share, and call arithmetic.
+"""Proving one step from given facts: unfold, go inside the sums that both sides share, call arithmetic.
 
 Nothing here is trusted. It only chooses which rules of the kernel to apply.
 """
@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from itertools import combinations
+from itertools import chain, combinations, islice
 
 from symbolic.kernel.rules import Kernel, Theorem, as_function
 from symbolic.kernel.syntax import (
@@ -24,6 +24,7 @@ from symbolic.language.terms import ZERO, Term, add, all_of, compare, name, rewr
 from symbolic.proofs.matching import Matcher
 
 ORDERS = ("==", "<=", "<", ">=", ">")
+_MAX_SWAPS = 6
 
 
 @dataclass(frozen=True)
@@ -71,8 +72,11 @@ class Prover:
             return self.kernel.arithmetic(statement, [self._prove(guard, part) for part in goal.args])
         if goal.op in ORDERS and _indices(gap := self.unfolded(goal.args[0] - goal.args[1])):
             left, right = map(self.unfolded, goal.args)
-            others = [*((left - swapped, False) for swapped in _swaps(right)), (gap, True)]
-            for attempt, in_pieces in [(gap, False), *others]:
+            swapped = chain(
+                (left - other for other in _swaps(right)), (other - right for other in _swaps(left))
+            )
+            others = dict.fromkeys(islice(swapped, _MAX_SWAPS))
+            for attempt, in_pieces in [(gap, False), *((other, False) for other in others), (gap, True)]:
                 with suppress(Rejected):
                     parts = self._parts(guard, attempt, goal.op, in_pieces)
                     return self.kernel.arithmetic(statement, parts, self.unfold)
@@ -177,11 +181,14 @@ def _opened(term: Term, label: str, index: str, by_sort: bool) -> tuple[Term, Te
 
 
 def _swaps(term: Term) -> Iterator[Term]:
-    """The same term with the names of two indices exchanged, to line it up differently."""
+    """The same term with two indices' names exchanged, throughout or in one part, to line it up anew."""
     for a, b in combinations(_indices(term), 2):
         if variable_sort(a) == variable_sort(b) and term.names.isdisjoint((a, b)):
             yield _exchanged(term, {a: b, b: a})
+    for position, arg in enumerate(term.args if term.op in ("add", "mul", "neg", "div") else ()):
+        for swapped in _swaps(arg):
+            yield term.with_args([*term.args[:position], swapped, *term.args[position + 1 :]])
 
 
 def _exchanged(term: Term, labels: dict[str, str]) -> Term:
-    return rewrite(term, lambda t: Term(t.op, t.args, labels[t.label]) if t.label in labels else t)
+    return rewrite(term, lambda t: Term(t.op, t.args, labels.get(str(t.label), t.label)))

@@ -68,7 +68,7 @@ class CheckedClaim:
     def of(cls, claim: Claim) -> CheckedClaim:
         proved, failure = claim.status == "proved", None
         if claim.failure:
-            leftover = claim.failure.leftover and to_text(claim.failure.leftover, proof=True)
+            leftover = to_text(claim.failure.leftover, proof=True) if claim.failure.leftover else None
             failure = FailedStep(
                 location=claim.failure.place.location, reason=claim.failure.reason, leftover=leftover
             )

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import textwrap
 from collections.abc import Iterable
 from importlib.resources import files
 from typing import NamedTuple
@@ -12,12 +11,17 @@ from symbolic.errors import InputError
 from whyimitate.api.check import CheckResult
 from whyimitate.export.claims import failing_member, improving_members, scope_of
 from whyimitate.export.lean_improving import improving
+from whyimitate.export.lean_variance import contests, dominant, smaller_variance
 from whyimitate.export.lean_witnesses import no_rule, refutation
 from whyimitate.isolation import TimedOut, run_isolated
 from whyimitate.render.result import Result
 
 SEARCH_SECONDS = 60
 _PRELUDE = ("definitions", "theorem1", "certificates")
+_ADVICE = """\
+Check it with `lean FILE` (Lean 4.33, no library). It must end without an error, and list no axioms but
+propext, Classical.choice and Quot.sound. Then read the definitions, and at the end of the file the rule
+and the statements. The proofs need no reader."""
 _EXPORTABLE = (
     "Lean takes the verdict of `check` on a piecewise-rational rule, and `verify schlag.theorem2.iii`. "
     "A .smt2 file takes roots and irrational witnesses too, and `recheck` confirms any saved .json."
@@ -37,7 +41,7 @@ def to_lean(result: Result) -> str:
     try:
         if isinstance(result, CheckResult):
             return _file(_PRELUDE, _parts(result))
-        raise NoCertificate("it is not a verdict on a rule")
+        return _file([*_PRELUDE, "variance"], _variance_parts(result))
     except (NoCertificate, TimedOut) as error:
         cause = error if isinstance(error, NoCertificate) else "the search for a certificate ran out of time"
         raise InputError(f"this result cannot be exported to Lean: {cause}", hint=_EXPORTABLE) from None
@@ -67,6 +71,35 @@ def _parts(result: CheckResult) -> list[Part]:
     return parts
 
 
+def _variance_parts(result: Result) -> list[Part]:
+    from whyimitate.api.verify import Verification
+
+    statements = result.statements if isinstance(result, Verification) else ()
+    witnesses = filter(None, (getattr(statement, "witness", None) for statement in statements))
+    found = list(dict.fromkeys(contest for witness in witnesses for contest in contests(witness)))
+    if not found:
+        raise NoCertificate("it is neither a verdict on a rule nor the refutation of Theorem 2(iii)")
+    rules = dict.fromkeys(rule for contest in found for rule in contest.rules)
+    names = {rule: f"Rule{position}" for position, rule in enumerate(rules, start=1)}
+    parts = [
+        Part(
+            name,
+            f"The rule {rule.formula} is dominant",
+            run_isolated(dominant, rule, seconds=SEARCH_SECONDS),
+            ("dominant",),
+        )
+        for rule, name in names.items()
+    ]
+    for position, contest in enumerate(found, start=1):
+        claim = (
+            f"Theorem 2(iii) fails for {contest.population.size} individuals on {len(contest.bandit)} arms"
+        )
+        parts.append(
+            Part(f"Witness{position}", claim, smaller_variance(contest, names), ("not_least_variance",))
+        )
+    return parts
+
+
 def _of_family(part: Part) -> Part:
     which = (
         "wherever its parameters are `allowed`" if part.name == "Proof" else "at one choice of its parameters"
@@ -75,31 +108,11 @@ def _of_family(part: Part) -> Part:
 
 
 def _file(prelude: Iterable[str], parts: list[Part]) -> str:
-    claims = [f"* {part.claim}: `{part.name}.{part.theorems[-1]}`." for part in parts]
-    advice = (
-        "Check it with `lean FILE` (Lean 4.33, no library). It must end without an error, and list no "
-        "axioms but propext, Classical.choice and Quot.sound. Then read the section Definitions, and at the "
-        "end of the file the rule and the statements. The proofs in between need no reader."
-    )
-    pieces = ["\n".join(["/- Written by whyimitate.", "", *claims, "", textwrap.fill(advice, 104), "-/", ""])]
+    claims = "".join(f"* {part.claim}: `{part.name}.{part.theorems[-1]}`.\n" for part in parts)
+    pieces = [f"/- Written by whyimitate.\n\n{claims}\n{_ADVICE}\n-/\n"]
     pieces += [files(__package__).joinpath(f"{stem}.lean").read_text("utf-8") for stem in prelude]
-    for part in parts:
-        pieces.append(
-            "\n".join(
-                [
-                    f"/-! # {part.claim} -/",
-                    "",
-                    f"namespace {part.name}",
-                    "",
-                    *part.lines,
-                    f"end {part.name}",
-                    "",
-                ]
-            )
-        )
-    theorems = [
-        "lemma1",
-        "theorem1",
-        *(f"{part.name}.{theorem}" for part in parts for theorem in part.theorems),
-    ]
+    theorems = ["lemma1", "theorem1"]
+    for name, claim, lines, own in parts:
+        pieces += [f"/-! # {claim} -/\n\nnamespace {name}\n", *lines, f"end {name}\n"]
+        theorems += [f"{name}.{theorem}" for theorem in own]
     return "\n".join([*pieces, *(f"#print axioms {theorem}" for theorem in theorems), "", "end Schlag", ""])

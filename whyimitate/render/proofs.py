@@ -41,6 +41,8 @@ _LONGEST_LEFTOVER = 300
 def summary(claim: Claim) -> str:
     """What the status rests on, in a few words."""
     match claim.status:
+        case "proved" if claim.is_vacuous:
+            return "vacuously: its condition never holds"
         case "proved":
             return "by the kernel, for all sizes"
         case "refuted":
@@ -78,6 +80,8 @@ def claim_blocks(claim: Claim) -> list[Block]:
             blocks.append(Prose("We have ", _math(part.statement), ", by ", *_names(part.citations), "."))
     if claim.status == "proved":
         rests_on = _names([assumption.name for assumption in claim.assumptions], "no assumption")
+        if claim.is_vacuous:
+            blocks.append(Prose("Its condition never holds, so this says nothing."))
         return [*blocks, Prose("Proved by ", *_names(claim.citations), ". It rests on ", *rests_on, ".")]
     if claim.failure:
         blocks += _failure_blocks(claim.failure)
@@ -88,7 +92,7 @@ def claim_blocks(claim: Claim) -> list[Block]:
             *model_blocks(claim.model),
         ]
     remarks = {
-        "bounded": f"Z3 rules out every countermodel whose sorts have at most {claim.size} members. That is no proof.",
+        "bounded": f"Z3 rules out countermodels with sorts of size up to {claim.size}. That is no proof.",
         "tested": f"It held in {claim.samples} sampled models. That is no proof.",
     }
     return [*blocks, Prose(remarks.get(claim.status, "No countermodel was found either."))]
@@ -130,10 +134,15 @@ def model_blocks(model: Model) -> list[Block]:
     blocks: list[Block] = [Prose(f"{', '.join(sizes)}.")] if sizes else []
     if bandit := _bandit(model):
         blocks.append(bandit_table(bandit))
+        about_outcomes = {symbol for symbol, sorts in model.sorts.items() if "Outcome" in sorts}
+        if about_outcomes == {"P", "val"} and not model.variables:  # nothing else needs the outcomes' numbers
+            del tables["P"], tables["val"]
     agents = range(1, model.sizes.get("Agent", 0) + 1)
     if model.sorts.get("s") == ("Agent", "Action") and model.sorts.get("Pr") == ("Agent", "Agent", "Real"):
         state, sampling = tables.pop("s"), tables.pop("Pr")
-        rows = [[str(c), math(state[c,]), *(math(sampling[c, d]) for d in agents)] for c in agents]
+        rows: list[list[Inline]] = [
+            [str(c), math(state[c,]), *(math(sampling[c, d]) for d in agents)] for c in agents
+        ]
         blocks.append(Table(["agent", "plays", *(f"samples {d}" for d in agents)], rows))
     blocks += [Formula(_math(formula)) for formula in model.formulas.values()]
     if entries := [_entry(symbol, *item) for symbol, table in tables.items() for item in table.items()]:

@@ -16,7 +16,7 @@ from whyimitate.isolation import TimedOut, read_timeout, run_isolated
 from whyimitate.render.document import Block, Document, Items, Prose, Table
 from whyimitate.render.result import ExitStatus, Result, plain_data
 
-DEFAULT_TIMEOUT = 60
+DEFAULT_TIMEOUT = 180
 _MOST_CONFIRMED_SHOWN = 20
 _HEADLINES = {
     ExitStatus.HOLDS: "Valid.",

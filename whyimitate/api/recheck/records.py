@@ -30,6 +30,7 @@ _AUDITS = {
     "gittins whittle": ("indices", "whittle"),
     "gittins compare": ("indices", "comparison"),
     "gittins failures": ("indices", "failures"),
+    "verify": ("ledger", "verification"),
 }
 """By kind: the module and the function, imported only when they are needed."""
 _VISIBLE = re.compile(r"\S")
@@ -67,7 +68,7 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 def kind_of(record: object, source: str) -> str:
     """Refuses what is no saved result, what is too new, and what has nothing to confirm."""
-    if not isinstance(record, Mapping) or not {"kind", "rule"} & record.keys():
+    if not isinstance(record, Mapping) or not {"format", "kind", "rule"} & record.keys():
         hint = f"Save one with --output FILE.json, or write a counterexample as in\n  {_SMALLEST_ANSWER}"
         raise InputError(f"{source} does not hold a saved result", hint=hint)
     version = record.get("format", FORMAT)

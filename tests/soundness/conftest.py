@@ -1,0 +1,23 @@
+import pytest
+
+from symbolic.deadline import Deadline
+from symbolic.kernel.rules import Kernel
+from symbolic.proofs.checker import Library, shipped_theories
+from tests.soundness.oracle import SYMBOLS
+
+
+@pytest.fixture
+def kernel():
+    made = Kernel(Deadline.after(3600))
+    for symbol, (arguments, result) in SYMBOLS.items():
+        made.declare(symbol, arguments, result)
+    return made
+
+
+@pytest.fixture(scope="session")
+def library():
+    """Every shipped theory, checked."""
+    checked = Library(Deadline.after(3600))
+    for theory in shipped_theories():
+        checked.check(f"use {theory}", "test")
+    return checked
