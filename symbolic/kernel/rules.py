@@ -109,7 +109,7 @@ class Kernel:
         self.certify(*given)
         if not set(general) <= self._symbols.keys() - self._definitions.keys():
             raise Rejected("only a declared symbol that has no definition can be chosen freely")
-        premises = dict.fromkeys(h for theorem in given for h in sorted(theorem.hypotheses, key=_title))
+        premises = dict.fromkeys(h for t in given for h in sorted(t.hypotheses, key=lambda h: h.name))
         if any(premise.general for premise in premises):
             raise Rejected("one general assumption cannot be a premise of another")
         # What is defined from a general symbol varies with it.
@@ -162,8 +162,9 @@ class Kernel:
         require_sort(goal, CONDITION, self._symbols)
         terms = [goal, *(fact.statement for fact in facts)]
         for equation in unfold:
-            functions = dict([as_function(equation.statement)])
-            terms = [replace_symbols(term, functions) for term in terms]
+            symbol, function = as_function(equation.statement)
+            self._require_total(symbol, function)
+            terms = [replace_symbols(term, {symbol: function}) for term in terms]
         if not self._arithmetic.follows(terms[0], terms[1:]):
             raise Rejected("it does not follow by arithmetic", goal)
         return self._theorem(goal, "arithmetic", [*facts, *unfold])
@@ -179,11 +180,9 @@ class Kernel:
 
         The free variables of the functions and the guard pick one member of a family, and stay fixed.
         """
-        for symbol, (parameters, body) in functions.items():
-            arguments, result = self._symbols[symbol]
-            if tuple(map(variable_sort, parameters)) != arguments or len(set(parameters)) != len(parameters):
-                raise Rejected(f"{symbol} takes distinct variables of the sorts ({', '.join(arguments)})")
-            require_sort(body, result, self._symbols)
+        for symbol, function in functions.items():
+            self._require_total(symbol, function)
+            require_sort(function.body, self._symbols[symbol].result, self._symbols)
         fixed = guard.names.union(*(function.free for function in functions.values()))
         for hypothesis in theorem.hypotheses:
             if hypothesis not in proofs:
@@ -198,6 +197,10 @@ class Kernel:
         kept = theorem.hypotheses.difference(proofs).union(*(proof.hypotheses for proof in proofs.values()))
         statement = specialised(theorem.statement, functions, guard)
         return self._theorem(statement, "specialise", [theorem, *proofs.values()], kept)
+
+    def _require_total(self, symbol: str, function: Function) -> None:
+        if not function.covers(self._symbols[symbol]):
+            raise Rejected(f"{symbol} needs a distinct variable of its own sort for each argument")
 
     def _theorem(
         self,
@@ -225,7 +228,3 @@ def induction_goals(statement: Term, variable: str) -> tuple[Term, Term]:
 
 def specialised(statement: Term, functions: Mapping[str, Function], guard: Term) -> Term:
     return implies(guard, replace_symbols(statement, functions))
-
-
-def _title(hypothesis: Hypothesis) -> str:
-    return hypothesis.name

@@ -59,6 +59,11 @@ class Function(NamedTuple):
     def free(self) -> frozenset[str]:
         return self.body.names - set(self.parameters)
 
+    def covers(self, symbol: Symbol) -> bool:
+        """Whether it gives every value. One for f(n), with n in Nat, says nothing of f at other reals."""
+        distinct = len(set(self.parameters)) == len(self.parameters)
+        return distinct and tuple(map(variable_sort, self.parameters)) == symbol.arguments
+
 
 def variable_sort(label: object) -> str:
     return str(label).partition(":")[2]

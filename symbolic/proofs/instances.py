@@ -17,7 +17,6 @@ from symbolic.kernel.syntax import (
     replace_symbols,
     substitute,
     symbols_in,
-    variable_sort,
 )
 from symbolic.language.terms import Term, name
 from symbolic.proofs import source
@@ -33,11 +32,11 @@ def read_function(scope: Scope, equation: source.Equation) -> Function:
         raise unknown(
             "symbol", word, free_symbols, "Only a symbol without a definition can be given a formula."
         )
-    arguments, result = scope.kernel.symbols[word.text]
-    parameters = scope.labels(equation.parameters)
-    if tuple(map(variable_sort, parameters)) != arguments:
-        raise InputError(f"{word.text} takes ({', '.join(arguments)})", word.place)
-    return Function(parameters, scope.read(equation.body, result))
+    signature = scope.kernel.symbols[word.text]
+    function = Function(scope.labels(equation.parameters), scope.read(equation.body, signature.result))
+    if not function.covers(signature):
+        raise InputError(f"{word.text} takes ({', '.join(signature.arguments)})", word.place)
+    return function
 
 
 class Instance:

@@ -56,7 +56,7 @@ class Prover:
         try:
             return self._prove(guard, goal)
         except Rejected:
-            if not (equations := [fact for fact in self.facts if is_rewrite(fact.theorem)]):
+            if not (equations := [fact for fact in self.facts if self._is_rewrite(fact.theorem)]):
                 raise
         others = [fact for fact in self.facts if fact not in equations]
         unfold = [*(fact.theorem for fact in equations), *self.unfold]
@@ -137,14 +137,13 @@ class Prover:
                 theorem, groups = using(fewer), fewer
         return theorem
 
-
-def is_rewrite(theorem: Theorem) -> bool:
-    """Whether it gives a symbol in terms of others."""
-    try:
-        symbol, function = as_function(theorem.statement)
-    except Rejected:
-        return False
-    return symbol not in symbols_in(function.body)
+    def _is_rewrite(self, theorem: Theorem) -> bool:
+        """Whether it gives all the values of a symbol, in terms of others."""
+        try:
+            symbol, function = as_function(theorem.statement)
+        except Rejected:
+            return False
+        return symbol not in symbols_in(function.body) and function.covers(self.kernel.symbols[symbol])
 
 
 def _indices(term: Term) -> list[str]:
