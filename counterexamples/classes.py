@@ -7,8 +7,8 @@ from fractions import Fraction
 from itertools import pairwise, product
 
 from counterexamples.construct import Duel, Lottery, bandit_on, mixed
-from counterexamples.decide import imitation_failure
-from counterexamples.decision import Decision, Record, refuted, undecided
+from counterexamples.decide import imitation_failure, over_all_bandits
+from counterexamples.decision import Decision, Record, Verdict, refuted, undecided
 from counterexamples.witness import Counterexample, confirm
 from symbolic.conditions.classes import HIGHER, BanditClass
 from symbolic.conditions.outcome import Fails, Holds, Undecided
@@ -42,6 +42,10 @@ def within_class(bandits: BanditClass, rule: Rule, record: Record, deadline: Dea
         outcome = record.prove(obligation.kind, obligation.claim, obligation.domain, deadline.share(0.5))
         if isinstance(outcome, Holds):
             continue
+        if isinstance(outcome, Undecided):
+            everywhere = over_all_bandits(rule, record, deadline.share(0.3))
+            if everywhere.verdict is Verdict.IMPROVING:
+                return everywhere
         duel = Duel(rule, obligation.own, obligation.other)
         for found in _candidates(bandits, duel, outcome, deadline):
             if found and bandits.contains(found.arms):

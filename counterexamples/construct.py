@@ -18,7 +18,7 @@ from symbolic.conditions.points import simplest_between
 from symbolic.conditions.theorem1 import Obligation, action_counts
 from symbolic.deadline import Deadline
 from symbolic.language.exact import Point
-from symbolic.language.reals import Number, Real, Unsettled, approximate, tidy, total
+from symbolic.language.reals import Number, Real, Unsettled, approximate, distinct, tidy, total
 from symbolic.model.bandit import Bandit
 from symbolic.model.population import Population
 from symbolic.model.rule import Rule
@@ -94,7 +94,7 @@ def violating_chances(at_low: Any, at_high: Any, gap_low: Any, gap_high: Any) ->
 
 def bandit_on(duel: Duel, payoffs: Iterable[Number], deadline: Deadline) -> Counterexample | None:
     """The simplest bandit found that uses only these payoffs. If (9) fails among them, there is one."""
-    support = sorted(dict.fromkeys(payoffs))
+    support = distinct(payoffs)
     for side in duel.sides:
         for x, y in combinations(support, 2):
             if _is_negative(side.net(x, y)):

@@ -78,17 +78,15 @@ def examine(rule: Rule, scope: Scope, deadline: Deadline) -> Examination:
 
 
 def _with_advice(result: Examination, rule: Rule, scope: Scope, deadline: Deadline) -> Examination:
-    def is_improving(variant: Rule) -> bool:
-        return (
-            decide(variant, deadline.share(0.5), Scope(scope.bandits).criterion).verdict is Verdict.IMPROVING
-        )
+    def is_improving(variant: Rule, within: Scope) -> bool:
+        return decide(variant, deadline.share(0.5), within.criterion).verdict is Verdict.IMPROVING
 
     found = result.decision.counterexample
     assert found
-    if scope.graph and scope.graph.one_way_edge and is_improving(rule):
+    if scope.graph and scope.graph.one_way_edge and is_improving(rule, Scope(scope.bandits)):
         return replace(result, still_holds=("symmetric sampling",))
     imitative = rule.replace(mutation=ZERO)
-    if rule != imitative and is_improving(imitative):
+    if rule != imitative and is_improving(imitative, scope):
         return replace(result, still_holds=("without mutation",), nearby=rule.formula)
     first, second, *_ = dict.fromkeys([*present_arms(found), 0, 1])
     imitating = rule == imitative and not rule.general

@@ -9,7 +9,7 @@ flows between two groups are equal and Theorem 1 stands for two actions, but thr
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 from itertools import permutations, product
@@ -19,7 +19,13 @@ from counterexamples.decide import imitation_failure
 from counterexamples.decision import Decision, Record, refuted, undecided
 from counterexamples.witness import Counterexample, confirm
 from symbolic.conditions.outcome import Fails, Holds, Undecided
-from symbolic.conditions.theorem1 import Obligation, action_counts, action_pairs, payoff_domain
+from symbolic.conditions.theorem1 import (
+    Obligation,
+    action_counts,
+    action_pairs,
+    imitation_obligations,
+    payoff_domain,
+)
 from symbolic.deadline import Deadline
 from symbolic.language.exact import Point
 from symbolic.language.reals import Number
@@ -28,6 +34,7 @@ from symbolic.model.bandit import Bandit
 from symbolic.model.population import MatrixSampling, Population
 from symbolic.model.rule import Rule, X, Y
 
+NEVER_DOWNHILL = "Nobody ever switches to a lower sure payoff"
 _NUDGES = tuple(Fraction(1, n) for n in (2, 3, 5, 10, 20, 50, *(10**k for k in range(2, 60))))
 _CERTAIN = Fraction(1)
 
@@ -108,6 +115,23 @@ def under_unequal_attention(graph: Graph, rule: Rule, record: Record, deadline: 
             doubt = undecided(f"the rule was not shown never to switch: {outcome.reason}")
     pairs = action_pairs(rule)
     return doubt or record.improving("Nobody ever switches", dict.fromkeys(pairs, ZERO))
+
+
+def downhill_obligations(rule: Rule) -> list[Obligation]:
+    """With sure payoffs, a rule that never copies someone worse off is improving under any sampling."""
+    return imitation_obligations(rule) + [
+        replace(o, kind="downhill", domain=o.domain.given(compare(Y, "<", X)))
+        for o in no_switching_obligations(rule)
+    ]
+
+
+def never_downhill(rule: Rule, record: Record, deadline: Deadline) -> Decision | None:
+    for obligation in downhill_obligations(rule):
+        if not isinstance(
+            record.prove(obligation.kind, obligation.claim, obligation.domain, deadline), Holds
+        ):
+            return None
+    return record.improving(NEVER_DOWNHILL)
 
 
 def _against_the_watched(

@@ -21,9 +21,10 @@ from symbolic.conditions.signs import signs_behind
 from symbolic.conditions.theorem1 import Obligation, payoff_domain
 from symbolic.deadline import Deadline
 from symbolic.errors import InternalError
-from symbolic.language.exact import Point, Undefined, holds_at, value_at
+from symbolic.language.definedness import requirements
+from symbolic.language.exact import Point, holds_at, value_at
 from symbolic.language.reals import Number
-from symbolic.language.terms import Term, all_of, call, compare, substitute, subterms
+from symbolic.language.terms import Term, all_of, call, substitute
 from symbolic.model.rule import Rule
 
 _ENDS = (Fraction(0), Fraction(1))
@@ -87,10 +88,9 @@ class Refinement:
     def rule_out(self, member: Point) -> bool:
         """Try the member at the points in stock, which needs no solver. True if it fails at one."""
         for obligation, terms in self._stock:
-            try:
-                point = {key: value_at(term, member) for key, term in terms.items()}
-            except Undefined:
+            if not all(holds_at(needed, member) for needed in _requirements_of(terms)):
                 continue
+            point = {key: value_at(term, member) for key, term in terms.items()}
             if violates(obligation.claim, obligation.domain, {**member, **point}):
                 self._exclude(obligation, terms, member)
                 return True
@@ -127,16 +127,21 @@ class Refinement:
         )
 
     def _exclude(self, obligation: Obligation, payoffs: dict[str, Term], member: Point) -> None:
-        divisors = (node.args[1] for term in payoffs.values() for node in subterms(term) if node.op == "div")
-        reasons = [compare(divisor, "!=", 0) for divisor in divisors]
+        # A member at which the condition is undefined would be neither ruled out nor among those that remain.
+        reasons = _requirements_of(payoffs)
         for condition in (self._inside(obligation), _first_failing(obligation.claim, payoffs, member)):
-            reasons += reasons_at(substitute(condition, payoffs), member)
+            for reason in reasons_at(substitute(condition, payoffs), member):
+                reasons += [*requirements(reason), reason]
         condition = all_of(
             sign.condition for reason in dict.fromkeys(reasons) for sign in signs_behind(reason, member)
         )
         if not holds_at(condition, member):
             raise InternalError(f"{condition} was derived from {member}, but does not hold there")
         self.exclusions.append((obligation.kind, condition))
+
+
+def _requirements_of(payoffs: dict[str, Term]) -> list[Term]:
+    return [needed for term in payoffs.values() for needed in requirements(term)]
 
 
 def _first_failing(claim: Term, payoffs: dict[str, Term], member: Point) -> Term:

@@ -7,7 +7,15 @@ from dataclasses import dataclass, field
 from counterexamples.classes import within_class
 from counterexamples.decide import over_all_bandits
 from counterexamples.decision import Decision, Record, Verdict, refuted, undecided
-from counterexamples.networks import Graph, in_a_whirl, no_switching_obligations, under_unequal_attention
+from counterexamples.networks import (
+    NEVER_DOWNHILL,
+    Graph,
+    downhill_obligations,
+    in_a_whirl,
+    never_downhill,
+    no_switching_obligations,
+    under_unequal_attention,
+)
 from counterexamples.two_samples import THEOREM, over_two_samples
 from symbolic.conditions import theorem1, two_samples
 from symbolic.conditions.classes import BanditClass
@@ -28,6 +36,10 @@ class Scope:
             return over_two_samples(rule, record, deadline)
         graph, everything = self.graph, self.bandits.is_everything
         unequal = graph is not None and graph.most_watched is not None
+        if self._rests_on_sure_payoffs(rule) and (
+            proved := never_downhill(rule, record, deadline.share(0.3))
+        ):
+            return proved
         if graph and unequal:
             decision = under_unequal_attention(graph, rule, record, deadline.share(0.5))
             found = decision.counterexample
@@ -52,9 +64,14 @@ class Scope:
         return undecided("sampling is not symmetric, and no counterexample was found within the class")
 
     def theorem(self, rule: Rule) -> str:
+        if self._rests_on_sure_payoffs(rule):
+            return NEVER_DOWNHILL
         if self.bandits.is_everything:
             return "Theorem 1" if rule.samples == 1 else THEOREM
         return f"Lemma 1, on {self.bandits.description}"
+
+    def _rests_on_sure_payoffs(self, rule: Rule) -> bool:
+        return self.bandits.name == "deterministic" and not self._acts_as_symmetric(rule)
 
     def _acts_as_symmetric(self, rule: Rule) -> bool:
         graph = self.graph
@@ -66,6 +83,8 @@ class Scope:
         """Pointwise claims that make a rule improving in this scope, if there are such."""
         if rule.samples > 1:
             return two_samples.improvement_obligations(rule)
+        if self._rests_on_sure_payoffs(rule):
+            return downhill_obligations(rule)
         imitation = theorem1.imitation_obligations(rule)
         if not self._acts_as_symmetric(rule):
             unequal = self.graph is not None and self.graph.most_watched is not None

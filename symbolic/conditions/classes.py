@@ -15,7 +15,7 @@ from symbolic.conditions.outcome import Domain
 from symbolic.conditions.theorem1 import Obligation, action_counts, action_pairs, net_switching, payoff_domain
 from symbolic.errors import InputError
 from symbolic.language.exact import value_at
-from symbolic.language.reading import read_list, read_number
+from symbolic.language.reading import read_increasing, read_list
 from symbolic.language.reals import Number, term_of, total
 from symbolic.language.terms import Term, all_of, any_of, compare, name
 from symbolic.model.bandit import Arm, Bandit
@@ -43,9 +43,7 @@ class BanditClass:
             raise InputError(f"bandits must be one of {', '.join(DESCRIPTIONS)}, not {bandits!r}")
         if support is None:
             return cls(bandits)
-        payoffs = sorted(
-            {read_number(payoff, "a payoff in support") for payoff in read_list(support, "support")}
-        )
+        payoffs = read_increasing(read_list(support, "support"), "a payoff in support")
         if not 2 <= len(payoffs) <= MAX_SUPPORT:
             raise InputError(
                 f"support must have from 2 to {MAX_SUPPORT} different payoffs, not {len(payoffs)}"

@@ -1,4 +1,4 @@
-"""A region of parameters, written as a person would write it. Z3 confirms every step of the rewriting."""
+"""A region of parameters, written as a person would write it. Z3 confirms that it is the same region."""
 
 from __future__ import annotations
 
@@ -53,7 +53,8 @@ def readable(region: Term, deadline: Deadline) -> Term:
             spellings.append(solver.spelled(dict.fromkeys(common, ANY_SIGN)))  # as in p == 0 or p == 1
     except (Undefined, Unsettled):
         return region
-    return min(filter(None, spellings), key=lambda spelling: spelling.size, default=region)
+    shortest_first = sorted(filter(None, spellings), key=lambda spelling: spelling.size)
+    return next(filter(solver.is_exactly, shortest_first), region)
 
 
 def _factors(terms: Iterable[Term]) -> list[Term]:
@@ -101,6 +102,12 @@ class _Region:
 
     def _is_within(self, *conditions: str) -> bool:
         return self._session.solve(self._deadline, *conditions, f"(not {self._inside})") == "unsat"
+
+    def is_exactly(self, condition: Term) -> bool:
+        """The steps do not ensure this where a factor, such as a root, is undefined in part of the region."""
+        holds = self._encoding.holds(condition)
+        covers = self._session.solve(self._deadline, self._inside, f"(not {holds})") == "unsat"
+        return covers and self._is_within(holds)
 
     def common_signs(self, factors: list[Term]) -> Signs:
         """For each factor, every sign that it is not shown to avoid in the region."""

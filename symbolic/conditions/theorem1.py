@@ -15,7 +15,7 @@ from symbolic.language.terms import ZERO, Term, add, between, compare, name, sub
 from symbolic.model.rule import Rule, X, Y
 
 ObligationKind: TypeAlias = Literal[
-    "probability", "imitation", "linearity", "sign", "order", "no switching",
+    "probability", "imitation", "linearity", "sign", "order", "no switching", "downhill",
     "two against one", "pair rate", "three apart", "triple rate",
 ]  # fmt: skip
 

@@ -9,7 +9,14 @@ from fractions import Fraction
 from typing import TypeAlias
 
 from symbolic.language.terms import COMPARISONS, Term
-from symbolic.language.text import Binding, decimal_spelling, is_chain, is_indicator, sum_indices
+from symbolic.language.text import (
+    Binding,
+    decimal_spelling,
+    fraction_text,
+    is_chain,
+    is_indicator,
+    sum_indices,
+)
 
 Notation: TypeAlias = Mapping[str, str]
 """How a source prints a name or a symbol, with #1, #2, ... for the arguments. Never a user's text."""
@@ -76,13 +83,13 @@ def _number(value: Fraction) -> tuple[str, Binding]:
     if value < 0:
         return f"-{_number(-value)[0]}", Binding.SUM
     if value.denominator == 1:
-        return str(value), Binding.ATOM
+        return fraction_text(value), Binding.ATOM
     mantissa, _, exponent = (decimal_spelling(value) or "").partition("e")
     if exponent:
         return rf"{mantissa} \cdot 10^{{{exponent}}}", Binding.PRODUCT
     if mantissa:
         return mantissa, Binding.ATOM
-    return rf"\frac{{{value.numerator}}}{{{value.denominator}}}", Binding.POWER
+    return rf"\frac{{{fraction_text(value.numerator)}}}{{{fraction_text(value.denominator)}}}", Binding.POWER
 
 
 def _ends_in_sum(term: Term) -> bool:

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import math
+from typing import NamedTuple
+
 from symbolic.errors import InputError, Place
 from symbolic.language.terms import Term
 
@@ -10,6 +13,9 @@ MAX_NODES = 20_000
 MAX_DEPTH = 150
 MAX_DIGITS = 4_000
 MAX_EXPONENT = 1_000
+MAX_TOTAL_DIGITS = 100_000
+MAX_CONSTANT_NODES = 200
+MAX_ROOT_DEGREE = 60
 
 
 def check_length(place: Place) -> None:
@@ -36,18 +42,37 @@ def check_literal(digits: str, place: Place) -> None:
         raise InputError(f"this number needs more than the limit of {MAX_DIGITS:,} digits", place)
 
 
-def check_exponents(term: Term) -> int:
-    """Refuse powers past the limit, counting a power of a power as their product. Returns that product."""
+def check_constant(term: Term, what: str) -> None:
+    if term.size > MAX_CONSTANT_NODES:
+        raise InputError(f"{what} has more than the limit of {MAX_CONSTANT_NODES} operations", term.place)
+
+
+def check_exponents(term: Term) -> None:
+    """Refuse powers, and numbers made by them, that are past the limits."""
+    if _growth(term).digits > MAX_TOTAL_DIGITS:
+        cause = f"together these numbers need more than the limit of {MAX_TOTAL_DIGITS:,} digits"
+        raise InputError(cause, term.place)
+
+
+class _Growth(NamedTuple):
+    power: float
+    """The highest exponent, counting a power of a power as their product."""
+    digits: float
+
+
+def _growth(term: Term) -> _Growth:
     from symbolic.language.enclosure import enclose
 
-    inner = max(map(check_exponents, term.args), default=1)
-    if term.op != "pow" or term.args[1].names:
-        return inner
-    exponent = enclose(term.args[1], {})
-    power = 1.0 if exponent is None else inner * max(1.0, -float(exponent.low), float(exponent.high))
-    if power > MAX_EXPONENT:
+    if term.op == "number":
+        return _Growth(1, math.log10(max(map(abs, term.value.as_integer_ratio()))))
+    parts = list(map(_growth, term.args))
+    power, digits = max((part.power for part in parts), default=1), sum(part.digits for part in parts)
+    if term.op != "pow" or term.args[1].names or (exponent := enclose(term.args[1], {})) is None:
+        return _Growth(power, digits)
+    size = max(1.0, -float(exponent.low), float(exponent.high))
+    if power * size > MAX_EXPONENT:
         raise InputError(f"this power is past the limit of {MAX_EXPONENT:,} for an exponent", term.place)
-    return round(power)
+    return _Growth(power * size, parts[0].digits * size + parts[1].digits)
 
 
 def _too_deep(place: Place | None) -> InputError:

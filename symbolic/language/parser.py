@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
 
 from symbolic.errors import InputError, Place
 from symbolic.language import limits
-from symbolic.language.spellings import LIBRARY_PREFIXES, function_named
+from symbolic.language.spellings import ARRAY_REDUCTIONS, LIBRARY_PREFIXES, function_named
 from symbolic.language.terms import FALSE, FUNCTIONS, ONE, TRUE, ZERO, Term, call, number
 
 if TYPE_CHECKING:
@@ -23,10 +23,14 @@ Dialect: TypeAlias = Literal["number", "condition", "proof"]
 symbols, sums and `->`. A single `=` compares, except in a number, where it would be an assignment."""
 
 _RELATIONS = {"=": "==", "≤": "<=", "≥": ">=", "≠": "!=", "~=": "!=", "<>": "!="}
-_TRUTH_VALUES = {"true": TRUE, "True": TRUE, "false": FALSE, "False": FALSE}
+_TRUTH_VALUES = dict.fromkeys(["true", "True", "TRUE"], TRUE) | dict.fromkeys(
+    ["false", "False", "FALSE"], FALSE
+)
+_SIGNED_EXPONENT = re.compile(r"(\^|\*\*)\s*[-−–+]\s*[0-9.]+$")
 _LATEX_HINT = r"This looks like LaTeX. Use the plain spelling: y/2 for \frac{y}{2}, c*y^2 for c y^{2}."
 _HINTS = {
     ",": "Write decimals with a point, as in 0.5. A comma only separates the arguments of a function.",
+    ";": "Give one expression, with no semicolon. A comma separates the arguments of a function.",
     "|": "Write abs(y-x) for an absolute value.",
     "%": "There is no remainder or percentage in a formula. Write 0.05 for 5%.",
     **dict.fromkeys("\\{}$", _LATEX_HINT),
@@ -40,7 +44,7 @@ def parse(source: str | Place, dialect: Dialect = "number") -> Term:
     builder = _Builder(whole, dialect)
     piece = builder.build(_syntax_tree(whole, builder))
     if dialect == "proof":
-        return piece.term
+        return builder.single(piece)
     return builder.as_number(piece) if dialect == "number" else builder.as_condition(piece)
 
 
@@ -109,9 +113,14 @@ class _Builder:
         whole = self._whole
         return Place(whole.text, whole.start + start, whole.start + end, whole.file)
 
+    def single(self, piece: _Piece) -> Term:
+        if piece.term.op == "list":
+            raise self._error("a list can only be the argument of min or max", piece)
+        return piece.term
+
     def as_number(self, piece: _Piece) -> Term:
         """A condition counts as 1 or 0, as in `(y>x)*(y-x)`."""
-        term = piece.term
+        term = self.single(piece)
         return Term("if", (term, ONE, ZERO), place=term.place) if term.is_condition else term
 
     def as_condition(self, piece: _Piece) -> Term:
@@ -183,6 +192,11 @@ class _Builder:
         after_number_or_bracket = text[left.end - 1] in "0123456789.)]" and left.production != "name"
         if text[right.start] in "0123456789.[" or not after_number_or_bracket:
             raise self._error("an operator is missing before this", right, "Write * to multiply.")
+        if _SIGNED_EXPONENT.search(text, left.start, left.end):
+            hint = "Put the whole exponent in brackets, or write * after it."
+            raise self._error("it is not clear whether this belongs to the exponent", right, hint)
+        if left.end == right.start and text[right.start : right.end] in ("f", "F"):
+            raise self._error("unexpected suffix", right, "Leave it out, or write * to multiply.")
         return self._multiply(left, right)
 
     def _raised(self, base: _Piece, exponent: _Piece) -> Term:
@@ -198,7 +212,7 @@ class _Builder:
 
     def _name(self, token: lark.Token) -> Term:
         word = self._unqualified(token)
-        if word != token:
+        if len(word) < len(token):
             if word in ("e", "E"):
                 return call("exp", 1)
             raise self._error(
@@ -212,7 +226,9 @@ class _Builder:
         *prefixes, word = re.split(r"\.|::", token)
         if not LIBRARY_PREFIXES.issuperset(prefixes):
             raise self._error(f"cannot read the name {str(token)!r}", token, "Use a plain name, with no dot.")
-        return word
+        if any(unicodedata.decomposition(letter).startswith("<super>") for letter in word):
+            raise self._error("cannot read a raised letter", token, "Write a power with ^.")
+        return "".join(map(_upright, word))
 
     def _call(self, token: lark.Token, _open: lark.Token, args: list[_Piece], _close: lark.Token) -> Term:
         word = self._unqualified(token)
@@ -224,6 +240,11 @@ class _Builder:
         if function is None:
             hint = f"For a product write {word}*(...). The functions are {', '.join(FUNCTIONS[:-1])}."
             raise self._error(f"unknown function {word!r}", token, hint)
+        if len(args) == 1 and args[0].term.op == "list" and word.lower() in ("min", "max"):
+            return function.build(*args[0].term.args)
+        if token in ARRAY_REDUCTIONS:
+            hint = f"To compare two numbers write {token}imum(a, b) or {word}(a, b)."
+            raise self._error(f"{token} takes a list, and then an axis", token, hint)
         if len(args) < function.arity or (len(args) > function.arity and not function.variadic):
             wanted = f"{'at least ' * function.variadic}{function.arity} argument{'s' * (function.arity > 1)}"
             raise self._error(f"{word} takes {wanted}, not {len(args)}", token)
@@ -232,6 +253,8 @@ class _Builder:
         term = function.build(*map(self.as_number, args))
         if term.op == "polyroot" and any(a.op != "number" or a.value.denominator > 1 for a in term.args):
             raise self._error("polyroot takes whole numbers only", token)
+        if term.op == "polyroot" and len(args) - 2 > limits.MAX_ROOT_DEGREE:
+            raise self._error(f"this polynomial is past the limit of degree {limits.MAX_ROOT_DEGREE}", token)
         return term
 
     def _binder(
@@ -252,6 +275,18 @@ class _Builder:
 
     def _indicator(self, _open: lark.Token, inner: _Piece, _close: lark.Token) -> Term:
         return self.as_number(inner)
+
+    def _listed(self, *parts: _Piece | lark.Token) -> Term:
+        return call("list", *(self.as_number(part) for part in parts if isinstance(part, _Piece)))
+
+
+def _upright(letter: str) -> str:
+    """A formula copied from a PDF has mathematical italics, which are letters of their own."""
+    return (
+        unicodedata.normalize("NFKC", letter)
+        if unicodedata.decomposition(letter).startswith("<font>")
+        else letter
+    )
 
 
 def _extent(part: object) -> tuple[int, int]:

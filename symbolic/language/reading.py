@@ -11,9 +11,9 @@ from fractions import Fraction
 
 from symbolic.errors import InputError
 from symbolic.language.exact import Undefined, value_at
-from symbolic.language.limits import check_exponents
+from symbolic.language.limits import check_constant, check_exponents
 from symbolic.language.parser import Dialect, parse
-from symbolic.language.reals import Number, Real, Unsettled, term_of, tidy
+from symbolic.language.reals import Number, Real, Unsettled, approximate, distinct, term_of, tidy
 from symbolic.language.terms import Term, number
 
 _PLAIN_NUMBER = re.compile(r"-?[0-9]{1,50}(\.[0-9]{1,50}|/[1-9][0-9]{0,50})?")
@@ -50,6 +50,26 @@ def read_number(value: object, what: str) -> Number:
         return tidy(value_at(term, {}))
     except (Undefined, Unsettled) as error:
         raise InputError(f"{what} has no value: {error}", term.place) from None
+
+
+def read_constant(value: object, what: str) -> Number:
+    """A number that goes into a rule. It is read before any timeout applies, so it must be a modest one."""
+    term = read_term(value, what)
+    check_constant(term, what)
+    result = read_number(term, what)
+    try:
+        approximate(result)
+    except Unsettled as error:
+        raise InputError(f"{what} cannot be used: {error}", term.place) from None
+    return result
+
+
+def read_increasing(values: Iterable[object], what: str) -> list[Number]:
+    """The different constants among the values, the least first."""
+    try:
+        return distinct([read_constant(value, what) for value in values])
+    except Unsettled:
+        raise InputError(f"{what} is too close to another to tell which is greater") from None
 
 
 def read_fraction(value: object, what: str) -> Fraction:

@@ -10,6 +10,7 @@ import math
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from functools import cached_property
+from itertools import groupby
 from typing import TypeAlias
 
 from flint import arb
@@ -25,6 +26,7 @@ _Operand: TypeAlias = "Fraction | Real | int"
 _PRECISIONS = (64, 256, 2048, 16384)
 _MAX_SEPARATION_BITS = 400_000
 _MAX_SIMPLIFIED_NODES = 2_000
+_MAX_BRIEF_CHARACTERS = 120
 
 
 class Unsettled(ArithmeticError):
@@ -193,6 +195,17 @@ def approximate(value: Number, bits: int = 53) -> Fraction:
     if not arb(2) ** -_MAX_SEPARATION_BITS < abs(middle) < arb(2) ** _MAX_SEPARATION_BITS:
         raise Unsettled("a number is too large or too small to write as a fraction")
     return to_fraction(middle)
+
+
+def brief(value: Number) -> str:
+    """Exact if that is short enough to read in a sentence."""
+    exact = to_text(term_of(tidy(value)))
+    return exact if len(exact) <= _MAX_BRIEF_CHARACTERS else f"about {significant(value, 12)}"
+
+
+def distinct(values: Iterable[Number]) -> list[Number]:
+    """In increasing order. A set would not do: a `Real` may equal a `Fraction` and hash differently."""
+    return [value for value, _ in groupby(sorted(values))]
 
 
 def significant(value: Number, digits: int = 4) -> str:

@@ -12,7 +12,9 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from symbolic.language.balls import polynomial_root, to_fraction
+from symbolic.language.definedness import requirement
 from symbolic.language.terms import Term, call, compare, subterms
+from symbolic.language.text import fraction_text
 
 _MAX_ROOT_ORDER = 12
 """Past this, a fractional power is cheaper as an exponential than as a root of a polynomial."""
@@ -28,8 +30,8 @@ class Stand(NamedTuple):
 
 
 def numeral(value: Fraction | int) -> str:
-    top, bottom = abs(value.numerator), value.denominator
-    size = f"{top}.0" if bottom == 1 else f"(/ {top}.0 {bottom}.0)"
+    top, _, bottom = fraction_text(abs(value)).partition("/")
+    size = f"(/ {top}.0 {bottom}.0)" if bottom else f"{top}.0"
     return f"(- {size})" if value < 0 else size
 
 
@@ -152,24 +154,14 @@ class Encoding:
         return conjunction([*inner, self._own_domain(term)])
 
     def _own_domain(self, term: Term) -> str:
-        args = term.args
-        match term.op:
-            case "div" if args[1].op != "number" or not args[1].value:
-                return self.value(compare(args[1], "!=", 0))
-            case "sqrt" | "log":
-                return self.value(compare(args[0], ">=" if term.op == "sqrt" else ">", 0))
-            case "polyroot" if polynomial_root(term) is None:
-                return "false"
-            case "pow" if args[1].op == "number":
-                whole, positive = args[1].value.denominator == 1, args[1].value >= 0
-                if whole and positive:
-                    return "true"
-                return self.value(compare(args[0], "!=" if whole else ">=" if positive else ">", 0))
-            case "pow":
-                # A negative base is defined at whole exponents, which this leaves open.
-                base, exponent, unknown = self.value(args[0]), self.value(args[1]), self._fresh("whole")
-                return f"(ite (= {base} 0.0) (>= {exponent} 0.0) (or (> {base} 0.0) (> {unknown} 0.0)))"
-        return "true"
+        if term.op == "polyroot" and polynomial_root(term) is None:
+            return "false"
+        if term.op == "pow" and term.args[1].op != "number":
+            # A negative base is defined at whole exponents, which this leaves open.
+            (base, exponent), unknown = map(self.value, term.args), self._fresh("whole")
+            return f"(ite (= {base} 0.0) (>= {exponent} 0.0) (or (> {base} 0.0) (> {unknown} 0.0)))"
+        condition = requirement(term)
+        return self.value(condition) if condition else "true"
 
     def _whole_power(self, base: str, exponent: int) -> str:
         if exponent < 0:

@@ -10,6 +10,9 @@ from symbolic.language.terms import Term, call, compare
 
 LIBRARY_PREFIXES = frozenset({"np", "numpy", "math", "Math", "std", "sp", "sympy", "scipy", "special", "jnp"})
 
+ARRAY_REDUCTIONS = frozenset(f"{library}.{op}" for library in ("np", "numpy", "jnp") for op in ("min", "max"))
+"""Their second argument is an axis, and no number to compare with."""
+
 
 @dataclass(frozen=True, slots=True)
 class Function:
@@ -35,11 +38,14 @@ _SPELLINGS = {
     "tanh": _own("tanh"),
     "polyroot": _own("polyroot", 3, variadic=True),
     "pow power": _own("pow", 2),
-    "where ifelse": _own("if", 3),
+    "where ifelse if": _own("if", 3),
     "float": Function(lambda t: t, 1),
     "ceil ceiling": Function(lambda t: -call("floor", -t), 1),
     "sign sgn": Function(
         lambda t: call("if", compare(t, ">", 0), 1, call("if", compare(t, "<", 0), -1, 0)), 1
+    ),
+    "heaviside": Function(
+        lambda t, tie: call("if", compare(t, ">", 0), 1, call("if", compare(t, "<", 0), 0, tie)), 2
     ),
     "log1p": Function(lambda t: call("log", 1 + t), 1),
     "log2": Function(lambda t: call("log", t) / call("log", 2), 1),

@@ -54,6 +54,12 @@ def sum_indices(term: Term) -> tuple[list[str], Term]:
     return indices, term
 
 
+def fraction_text(value: Fraction | int) -> str:
+    """Like `str`, which refuses whole numbers of more than 4,300 digits."""
+    top, bottom = map(Decimal, value.as_integer_ratio())
+    return str(top) if bottom == 1 else f"{top}/{bottom}"
+
+
 def decimal_spelling(value: Fraction) -> str | None:
     """`0.371` or `1e-12`, where that is exact and easier to read than the fraction."""
     places = value.denominator.bit_length()
@@ -81,7 +87,7 @@ class _Printer:
         within, args = self._within, term.args
         match term.op:
             case "number":
-                text = decimal_spelling(term.value) or str(term.value)
+                text = decimal_spelling(term.value) or fraction_text(term.value)
                 return (
                     text,
                     Binding.PRODUCT if "/" in text else Binding.SIGN if term.value < 0 else Binding.ATOM,

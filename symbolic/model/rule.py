@@ -12,11 +12,17 @@ from symbolic.errors import InputError
 from symbolic.language.exact import Point, Undefined, value_at
 from symbolic.language.limits import check_exponents
 from symbolic.language.reading import read_number
-from symbolic.language.reals import Number, term_of, total
+from symbolic.language.reals import Number, brief, term_of, total
 from symbolic.language.terms import TRUE, ZERO, Term, add, call, name, substitute
 from symbolic.model.panel_rules import sample_names
 from symbolic.model.panels import Panel
-from symbolic.model.rule_reading import RuleReader, action_names, reserved_names, sample_count
+from symbolic.model.rule_reading import (
+    RuleReader,
+    action_names,
+    read_assignments,
+    reserved_names,
+    sample_count,
+)
 
 X, Y = name("x"), name("y")
 _NEVER = Fraction(0)
@@ -74,7 +80,14 @@ class Rule:
         samples: int | None = None,
     ) -> None:
         reader = RuleReader(
-            payoffs, own, other, set or {}, where, actions, general, sample_count(formula, samples)
+            payoffs,
+            own,
+            other,
+            read_assignments(set),
+            where,
+            actions,
+            general,
+            sample_count(formula, samples),
         )
         term, noise = reader.formula(formula), reader.mutation(mutation)
         reader.finish()
@@ -99,7 +112,9 @@ class Rule:
             return cls(rule, **options)
         if options.keys() - {"set"}:
             raise InputError(f"give {', '.join(options)} to Rule(...), not beside a finished Rule")
-        return rule.member(options.get("set") or {})
+        member = rule.member(read_assignments(options.get("set")))
+        check_exponents(member.formula)
+        return member
 
     def replace(self, **changes: object) -> Rule:
         """A copy with some fields changed, and nothing read or checked again."""
@@ -113,7 +128,6 @@ class Rule:
             raise InputError(f"the rule has no parameter {unknown[0]!r}")
         terms = {key: term_of(read_number(value, key)) for key, value in values.items()}
         parts = {key: substitute(getattr(self, key), terms) for key in _TERM_FIELDS}
-        check_exponents(parts["formula"])
         return self.replace(**parts, fixed={**self.fixed, **terms}) if terms else self
 
     def as_options(self) -> dict[str, object]:
@@ -185,7 +199,7 @@ class Rule:
         if self.general:
             law = {k: self._probability(self.formula, point | {"k": Fraction(k + 1)}) for k in range(actions)}
             if (whole := total(law.values())) != 1:
-                raise NotARule(self._shown(point), f"has chances that sum to {whole}, not 1,")
+                raise NotARule(self._shown(point), f"has chances that sum to {brief(whole)}, not 1,")
         elif self.samples > 1:
             law = self._copying_among(own, x, seen)
         elif (other := seen[0][0]) == own:
@@ -208,7 +222,7 @@ class Rule:
             law[sample[0]] = law.get(sample[0], _NEVER) + times * chance
         if (whole := total(law.values())) > 1:
             point = self._shown(self._point(own, x, seen))
-            raise NotARule(point, f"has chances of copying that sum to {whole}, which is above 1,")
+            raise NotARule(point, f"has chances of copying that sum to {brief(whole)}, which is above 1,")
         return law | {own: law.get(own, _NEVER) + 1 - whole}
 
     def _point(self, own: int, x: Number, seen: Panel) -> dict[str, Number]:
@@ -225,7 +239,7 @@ class Rule:
             raise NotARule(self._shown(point), f"{subject}is undefined", undefined=error) from None
         if not 0 <= value <= 1:
             side = "below 0" if value < 0 else "above 1"
-            raise NotARule(self._shown(point), f"{subject}is {value}, which is {side},", value=value)
+            raise NotARule(self._shown(point), f"{subject}is {brief(value)}, which is {side},", value=value)
         return value
 
     def _shown(self, point: Point) -> dict[str, Number]:

@@ -8,13 +8,14 @@ from difflib import get_close_matches
 from symbolic.errors import InputError, Place
 from symbolic.language.exact import Undefined, holds_at
 from symbolic.language.limits import check_exponents
-from symbolic.language.reading import read_list, read_number, read_term, read_whole
+from symbolic.language.reading import read_constant, read_increasing, read_list, read_term, read_whole
 from symbolic.language.reals import Unsettled, term_of
 from symbolic.language.terms import TRUE, ZERO, Term, name, substitute, subterms
 from symbolic.model.catalogue import BUILT_IN, PANEL_BUILT_IN
 from symbolic.model.panel_rules import MAX_SAMPLES, sample_names
 
 MAX_ACTIONS = 20
+_NO_NUMBERS = frozenset({"inf", "infinity", "oo", "nan", "none", "null"})
 
 
 def action_names(samples: int, general: bool = False) -> frozenset[str]:
@@ -34,6 +35,12 @@ def sample_count(formula: object, samples: object) -> int:
     return count
 
 
+def read_assignments(values: object) -> Mapping[str, object]:
+    if values is not None and not isinstance(values, Mapping):
+        raise InputError(f'set must map names to values, as in {{"beta": 2}}, not {values!r}')
+    return values or {}
+
+
 def _built_in_name(formula: object) -> str:
     return formula.strip().lower() if isinstance(formula, str) else ""
 
@@ -50,7 +57,7 @@ class RuleReader:
         general: bool,
         samples: int,
     ) -> None:
-        self.samples = samples
+        self.samples, self._general = samples, general
         self._action_names = action_names(samples, general)
         self._payoff_names = {own or "x": "x", other or "y": "y"}
         if len(self._payoff_names) < 2:
@@ -62,7 +69,7 @@ class RuleReader:
             raise InputError("z is the payoff of the second sample, so it cannot name another")
         self._payoff_names |= later
         self.fixed = {
-            key: term_of(read_number(value, f"the value of {key}")) for key, value in values.items()
+            key: term_of(read_constant(value, f"the value of {key}")) for key, value in values.items()
         }
         self._mentioned: set[str] = set()
         self._not_parameters(frozenset(self.fixed), "given a value")
@@ -95,6 +102,8 @@ class RuleReader:
             raise InputError(
                 "with several samples, the chance of a mutation may depend on x alone", term.place
             )
+        if self._general and "k" in term.names:
+            raise InputError("the chance of a mutation cannot depend on the action chosen", _at(term, "k"))
         return term
 
     def finish(self) -> None:
@@ -130,19 +139,19 @@ class RuleReader:
         if len(ends) != 2 or (isinstance(payoffs, str) and "..." in payoffs):
             raise InputError(f"payoffs must be an interval such as 0..1 or (0, 1), not {payoffs!r}")
         low, high = map(self._end, ends)
-        if not (low.names or high.names) and read_number(low, "payoffs") >= read_number(high, "payoffs"):
+        if not (low.names or high.names) and not _in_order(low, high):
             raise InputError(f"the payoff interval {low}..{high} must run from a lower end to a higher")
         return low, high
 
     def _end(self, source: object) -> Term:
         term = read_term(source, "an end of payoffs")
         self._not_parameters(term.names, "an end of the payoff interval")
-        if infinite := sorted(n for n in term.names if n.lower() in ("inf", "infinity", "oo", "nan")):
+        if infinite := sorted(n for n in term.names if n.lower() in _NO_NUMBERS):
             hint = "With unbounded payoffs no rule does better than never switching (Theorem 1)."
             raise InputError(f"the payoff interval must be bounded, not reach {infinite[0]}", hint=hint)
         self._mentioned |= term.names
         term = substitute(term, self.fixed)
-        return term if term.names else term_of(read_number(term, "an end of payoffs"))
+        return term if term.names else term_of(read_constant(term, "an end of payoffs"))
 
     def _condition(self, source: object) -> Term:
         if source is None:
@@ -167,9 +176,17 @@ class RuleReader:
         """`1/(1+exp(pi_a-pi_b))` must not pass as a constant rule with two parameters."""
         declared = self.where.names | self.low.names | self.high.names | self._action_names
         undeclared = sorted(term.names - declared - self.fixed.keys() - self._payoff_names.keys())
-        if capitals := [word for word in undeclared if word in ("X", "Y")]:
-            hint = "The payoffs are x and y, in lower case. For other names use --own and --other."
-            raise InputError(f"{capitals[0]} is not a payoff", _at(term, capitals[0]), hint)
+        for word in undeclared:
+            if word in ("X", "Y"):
+                hint = "The payoffs are x and y, in lower case. For other names use --own and --other."
+                raise InputError(f"{word} is not a payoff", _at(term, word), hint)
+            if len(word) == 2 and set(word) <= {"x", "y"}:
+                raise InputError(
+                    f"{word} is one name", _at(term, word), f"For the product write {'*'.join(word)}."
+                )
+            if word.lower() in _NO_NUMBERS:
+                hint = "For a bound on one side only, use min or max."
+                raise InputError(f"{word} is not a finite number", _at(term, word), hint)
         if undeclared and term.names.isdisjoint(self._payoff_names):
             hint = "Call the own payoff x and the sampled one y, or name them with --own and --other."
             if near := get_close_matches(
@@ -193,6 +210,11 @@ class RuleReader:
                 hint += " If it is meant as a parameter, give it another name."
                 used = next(arg for arg in (term, *node.args) if arg in labels)
                 raise InputError(f"the rule uses the action {used} as a number", node.place, hint)
+
+
+def _in_order(low: Term, high: Term) -> bool:
+    ends = read_increasing([low, high], "an end of payoffs")
+    return len(ends) == 2 and ends[0] == read_constant(low, "an end of payoffs")
 
 
 def _at(term: Term, word: str) -> Place | None:

@@ -43,6 +43,31 @@ def test_known_regions(family, options, region):
     assert str(result)
 
 
+@pytest.mark.parametrize(
+    ("family", "where"),
+    [
+        ("max(y-x,0) if a < 0 else (1 if y == sqrt(a) else 0)", "a <= 1"),
+        ("b*y", "(a > b and b > 0) or sqrt(abs(1-a*b)) < 2"),
+        ("b*y", "a > 1 or sqrt(1-a) > b"),
+        ("y*sqrt(a) if a >= 0 else y/(b-a)", "a <= 1"),
+    ],
+)
+def test_a_region_is_right_where_part_of_the_formula_is_undefined(family, where):
+    rule = Rule(family, where=where)
+    region = check(rule, timeout=PATIENT).region
+    for values in product(VALUES[1:-1] + VALUES[-1:], repeat=len(rule.parameters)):
+        member = dict(zip(rule.parameters, values, strict=True))
+        if holds_at(rule.where, member):
+            assert holds_at(region, member) == (
+                check(family, set={k: member[k] for k in parse(family).names - {"x", "y"}}).verdict
+                == "improving"
+            )
+
+
+def test_members_may_have_exponents_that_no_user_may_type():
+    assert check("y^p", where="p > 2000", timeout=PATIENT).verdict == "not_improving"
+
+
 def test_the_answer_reads_as_a_person_would_write_it():
     result = check("min(1, k*max(y-x,0))", timeout=PATIENT)
     assert (str(result.region), str(result.sigma)) == ("0 <= k <= 1", "k")

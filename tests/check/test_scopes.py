@@ -80,6 +80,19 @@ def test_what_still_holds_is_said():
     assert check(HUMP, timeout=PATIENT).still_holds == ("deterministic",)
     assert check("max(x-y,0)", timeout=PATIENT).still_holds == ()
     assert check("y", mutation=0.1, timeout=PATIENT).still_holds == ("without mutation",)
+    assert check("y", mutation=0.1, graph=STAR, timeout=PATIENT).still_holds is None
+
+
+def test_one_payoff_in_two_spellings_counts_once():
+    result = check("y^2", support="0, 1/3, sqrt(3+2*sqrt(2))-sqrt(2)-2/3, 1", timeout=PATIENT)
+    assert (result.verdict, len(result.support)) == ("not_improving", 3)
+
+
+def test_numbers_longer_than_python_prints():
+    result = check("0.99995^1000*max(y-x,0)", timeout=PATIENT)
+    assert result.sigma == Fraction("0.99995") ** 1000
+    assert "about 0.9512" in str(result)
+    assert len(result.to_dict()["sigma"]) > 8000
 
 
 @pytest.mark.parametrize(
@@ -97,6 +110,8 @@ def test_what_still_holds_is_said():
         ("max(y-x,0)", CYCLE, {"actions": 2}, "improving"),
         ("local-update", CYCLE, {}, "improving"),
         ("k*max(y-x,0)", STAR, {}, "depends"),
+        ("imitate-if-better", STAR, {"bandits": "deterministic"}, "improving"),
+        ("p*(y>x)", STAR, {"bandits": "deterministic", "where": "0 <= p <= 1"}, "improving"),
     ],
 )
 def test_networks(formula, graph, options, verdict):

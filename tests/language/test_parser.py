@@ -36,6 +36,9 @@ POINTS = [{"x": Fraction(a, 4), "y": Fraction(b, 4)} for a in range(5) for b in 
         ("2^-1^2*y", "y/2"),
         ("0.1 + 0.2", "3/10"),
         ("ceil(3*x) + sign(y-x) + 3*y//1", "-floor(-3*x) + (y>x) - (y<x) + floor(3*y)"),
+        ("np.max([y-x, 0]) + min([x, y, 1/2])", "max(y-x, 0) + min(x, y, 1/2)"),
+        ("IF(y>x, 1, np.heaviside(y-x, 1/2))", "(y>x) + (y==x)/2"),
+        ("𝑦*(1-𝑥)", "y*(1-x)"),
         ("expit(y) + log1p(x)", "1/(1+exp(-y)) + log(1+x)"),
     ],
 )
@@ -51,6 +54,11 @@ def test_a_spelling_means_what_the_plain_one_does(typed, plain):
         ("0,5*y", "unexpected ','", 1),
         ('__import__("os")', "unexpected '_'", 0),
         (r"\frac{y}{2} + c_k y^2", "unexpected", 0),
+        ("np.max(y-x, 0)", "and then an axis", 0),
+        ("1 + [x, y]", "a list can only", 4),
+        ("0.5f*y", "suffix", 3),
+        ("2^-3y", "belongs to the exponent", 4),
+        ("2ʸ", "raised letter", 1),
         ("c y", "operator is missing", 2),
         ("1/2y", "multiplies or divides", 3),
         ("sin(x)", "unknown function", 0),
@@ -102,3 +110,22 @@ def test_any_text_gives_a_rule_that_reads_back_or_a_message(text):
         assert parse(str(rule.formula)) == rule.formula
         return
     assert message
+
+
+@pytest.mark.parametrize(
+    ("formula", "options", "cause"),
+    [
+        ("np.clip(y-x, 0, None)", {}, "None is not a finite number"),
+        ("y - xy", {}, "xy is one name"),
+        ("1/2", {"general": True, "actions": 2, "mutation": "k/9"}, "action chosen"),
+        ("a*y", {"set": "a=1"}, "must map names to values"),
+        ("a*y", {"set": {"a": "+".join(f"sqrt({n})" for n in range(500))}}, "limit of 200 operations"),
+        ("y", {"payoffs": "0..exp(exp(100))"}, "too large"),
+        ("1e3000^1000*y", {}, "limit of 100,000 digits"),
+        (f"y*polyroot({', '.join('1' * 70)})", {}, "limit of degree"),
+    ],
+    ids=range(8),
+)
+def test_what_would_be_misread_or_take_for_ever_is_refused(formula, options, cause):
+    with pytest.raises(InputError, match=cause):
+        Rule(formula, **options)

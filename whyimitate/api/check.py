@@ -131,7 +131,7 @@ def check(
         point=decision.point,
         still_holds=examination.still_holds,
         nearby=examination.nearby,
-        theorems=_theorems(read, bandit_class) if decision.discharged else None,
+        theorems=_theorems(read, scope) if decision.discharged else None,
         obligations=decision.discharged or None,
         simulation=_simulated(examination, seed),
         bandits=bandit_class.name,
@@ -142,12 +142,18 @@ def check(
     )
 
 
-def _theorems(rule: Rule, bandits: BanditClass) -> tuple[str, ...]:
+def _theorems(rule: Rule, scope: Scope) -> tuple[str, ...] | None:
     """The ledger's entries that carry a rule's pointwise conditions to every bandit and population."""
     if rule.samples > 1:
         return ("two-samples.sufficiency",)
+    if scope.graph and scope.graph.one_way_edge:
+        return None  # they assume symmetric sampling, so the method names another argument
     general = ("schlag.lemma1", "schlag.eq7")
-    return ("schlag.theorem1", *general, "schlag.eq10", "schlag.eq17") if bandits.is_everything else general
+    return (
+        ("schlag.theorem1", *general, "schlag.eq10", "schlag.eq17")
+        if scope.bandits.is_everything
+        else general
+    )
 
 
 def _network(graph: object, directed: bool, undirected: bool) -> Network | None:

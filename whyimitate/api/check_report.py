@@ -49,6 +49,7 @@ _OBLIGATIONS = {
     "linearity": "net switching is linear in the payoffs",
     "order": "net switching meets the condition for this class",
     "no switching": "nobody switches",
+    "downhill": "nobody copies someone who earned less",
     "two against one": "where two actions meet, the net flow is linear, with rate s",
     "pair rate": "s ≥ 0",
     "three apart": "where three actions meet, the net flow is linear, with rate t",
@@ -96,7 +97,8 @@ def _scope(result: CheckResult) -> str:
 
 
 def _within(result: CheckResult) -> str:
-    return "" if result.bandits == "all" and not result.support else f" among {_scope(result)}"
+    everything = result.bandits == "all" and not result.support
+    return "" if everything else f" among {_scope(result).replace('every bandit', 'bandits')}"
 
 
 def _fault(result: CheckResult) -> Iterator[Block]:
@@ -147,7 +149,8 @@ def _proof(result: CheckResult) -> Iterator[Block]:
         methods.setdefault(entry.kind, {}).update(dict.fromkeys(entry.method.split(", ")))
     if methods:
         yield Table(["condition", "proved by"], [[_OBLIGATIONS[k], ", ".join(m)] for k, m in methods.items()])
-        command = Code(f"whyimitate verify {' '.join((result.theorems or ())[:2])}")
+    if result.theorems:
+        command = Code(f"whyimitate verify {' '.join(result.theorems[:2])}")
         yield Prose("The kernel's theorems carry these to every bandit and state; see ", command, ".")
 
 

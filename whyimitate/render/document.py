@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, TypeAlias
 from symbolic.language.latex import Notation, to_latex
 from symbolic.language.reals import Real, significant, term_of, tidy
 from symbolic.language.terms import Term
-from symbolic.language.text import to_text
+from symbolic.language.text import fraction_text, to_text
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -52,7 +52,7 @@ def math(
     if isinstance(value, Term):
         return Math(to_text(value, proof=proof), to_latex(value, notation))
     term = term_of(tidy(value) if isinstance(value, Real) else value)
-    return Math(str(value), to_latex(term))
+    return Math(str(value) if isinstance(value, Real) else fraction_text(value), to_latex(term))
 
 
 def quantity(value: Real | Fraction) -> Math:

@@ -13,6 +13,7 @@ from typing import Any, ClassVar
 
 from symbolic.language.reals import Real
 from symbolic.language.terms import Term
+from symbolic.language.text import fraction_text
 from symbolic.model.bandit import Arm, Bandit
 from symbolic.model.rule import Rule
 from whyimitate.render.document import Document, Figure, Table
@@ -92,7 +93,9 @@ def plain_data(value: object) -> Any:
             return value.value
         case None | bool() | int() | float() | str():
             return value
-        case Fraction() | Real() | Term():
+        case Fraction():
+            return fraction_text(value)
+        case Real() | Term():
             return str(value)
         case Rule():
             return value.as_options()
