@@ -6,8 +6,9 @@ import pytest
 
 from symbolic.conditions.outcome import Domain
 from symbolic.errors import InternalError
+from whyimitate.render.sentences import formula, words
 from whyimitate.render.text import plain
-from whyimitate.teaching.working import formula, require_proof, words, worked
+from whyimitate.teaching.working import require_proof, worked
 
 UNIT = Domain({"x": (Fraction(0), Fraction(1))})
 

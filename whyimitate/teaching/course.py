@@ -8,6 +8,7 @@ from itertools import islice
 
 from whyimitate.render.bandits import listed
 from whyimitate.render.document import Block, Document, Heading, Items, Link, Prose
+from whyimitate.render.sentences import say, words
 from whyimitate.teaching.exercises.sheets import conventions, draw_sheets, question_blocks, solution_blocks
 from whyimitate.teaching.lessons import (
     best_rule,
@@ -23,7 +24,6 @@ from whyimitate.teaching.lessons import (
     theorem1,
 )
 from whyimitate.teaching.lessons.lesson import Sources
-from whyimitate.teaching.working import say, words
 
 LESSONS = (
     model.LESSON,

@@ -14,7 +14,8 @@ from symbolic.model.improvement import expected_improvement, switching
 from symbolic.model.population import Population
 from symbolic.model.rule import Rule
 from whyimitate.render.document import Block, Calculation, Formula, Table
-from whyimitate.teaching.working import displayed, formula, rational, shown, words, worked
+from whyimitate.render.sentences import displayed, formula, shown, words
+from whyimitate.teaching.working import rational, worked
 
 NET = "Fbar(1,2,2) - Fbar(2,1,1)"
 EQUATION_7 = "m_1*m_2/(N*(N - 1))*(Fbar(1,2,2) - Fbar(2,1,1))*(pi_2 - pi_1)"

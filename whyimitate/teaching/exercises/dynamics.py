@@ -13,9 +13,10 @@ from symbolic.model.population import InfinitePopulation, Population
 from symbolic.model.rule import Rule
 from whyimitate.render.bandits import bandit_table
 from whyimitate.render.document import Block, Table, Text
+from whyimitate.render.sentences import formula, say, shown, words
 from whyimitate.teaching.exercises.exercise import Problem, fraction, is_small, sure_and_risky
 from whyimitate.teaching.two_arms import facts, mean_steps, switching_steps, weighted
-from whyimitate.teaching.working import formula, rational, say, shown, words, worked
+from whyimitate.teaching.working import rational, worked
 
 _DEFINITION = "equation (18), which averages the rule itself over all meetings and payoffs"
 _PROPORTIONAL = "$f(x, y) = max(y - x, 0)$"

@@ -9,10 +9,10 @@ from random import Random
 from symbolic.errors import InputError
 from whyimitate.render.document import Block, Document, Heading, Prose, inlines
 from whyimitate.render.result import UNSAVED
+from whyimitate.render.sentences import say
 from whyimitate.render.text import to_text
 from whyimitate.teaching.exercises import dynamics, gittins, improvement, rules
 from whyimitate.teaching.exercises.exercise import Draw, Problem
-from whyimitate.teaching.working import say
 
 _IMITATION: Mapping[str, Draw] = {
     "classify": rules.classify,

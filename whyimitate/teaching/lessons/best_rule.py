@@ -4,9 +4,10 @@ from symbolic.model.rule import Rule
 from whyimitate.api.check import check
 from whyimitate.render.document import Block, Heading, Math, Table
 from whyimitate.render.pictures import region_picture
+from whyimitate.render.sentences import displayed, say, shown, words
 from whyimitate.teaching.lessons.lesson import EXAMPLE, Lesson, Sources
 from whyimitate.teaching.two_arms import facts, rule_formula
-from whyimitate.teaching.working import SECONDS, displayed, require, say, shown, words
+from whyimitate.teaching.working import SECONDS, require
 
 _RULES = ("max(y - x, 0)", "1 - x", "y", "max(y - x, 0)/2", "1")
 

@@ -12,8 +12,9 @@ from whyimitate.ledger.catalogue import ENTRIES, findings
 from whyimitate.ledger.entry import Status
 from whyimitate.render.bandits import bandit_table
 from whyimitate.render.document import Block, Heading, Table, Text
+from whyimitate.render.sentences import formula, say, shown
 from whyimitate.teaching.lessons.lesson import Lesson, Sources
-from whyimitate.teaching.working import SECONDS, formula, require, say, shown, worked
+from whyimitate.teaching.working import SECONDS, require, worked
 
 _BANDIT = Bandit([0, "1/2", 1])
 _PROPORTIONAL, _REVIEWING = Rule("proportional-imitation"), Rule("proportional-reviewing")

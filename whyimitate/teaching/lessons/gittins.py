@@ -9,9 +9,10 @@ from symbolic.gittins.whittle import arm_value
 from whyimitate.api.gittins.failures import failure_blocks, gittins_failures
 from whyimitate.api.gittins.whittle import pieces_table, value_picture
 from whyimitate.render.document import Block, Formula, Heading, Math, Table
+from whyimitate.render.sentences import formula, say, shown
 from whyimitate.teaching.exercises.gittins import arm_table, greedy_steps, mine, mine_steps
 from whyimitate.teaching.lessons.lesson import Lesson, Sources
-from whyimitate.teaching.working import formula, require, say, shown, worked
+from whyimitate.teaching.working import require, worked
 
 _DISCOUNT, _SURE, _PAID = Fraction(1, 2), 2, (1, 7)
 _MINE = mine(2, 6, Fraction(1, 2), Fraction(1, 2))

@@ -7,8 +7,9 @@ from symbolic.model.population import Population
 from symbolic.model.rule import Rule
 from whyimitate.render.bandits import bandit_table
 from whyimitate.render.document import Block, Heading
+from whyimitate.render.sentences import displayed, formula, say
 from whyimitate.teaching.lessons.lesson import EXAMPLE, Lesson, Sources
-from whyimitate.teaching.working import displayed, formula, require, require_proof, say, worked
+from whyimitate.teaching.working import require, require_proof, worked
 
 
 def _write(sources: Sources) -> Iterator[Block]:

@@ -6,9 +6,10 @@ from symbolic.model.population import Population
 from symbolic.model.rule import Rule
 from whyimitate.render.bandits import bandit_table
 from whyimitate.render.document import Block, Heading, Table
+from whyimitate.render.sentences import say, shown
 from whyimitate.teaching.lessons.lesson import EXAMPLE, Lesson, Sources
 from whyimitate.teaching.two_arms import facts, improvement_steps, weighted
-from whyimitate.teaching.working import say, shown, worked
+from whyimitate.teaching.working import worked
 
 
 def _write(sources: Sources) -> Iterator[Block]:

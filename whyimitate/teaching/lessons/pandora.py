@@ -6,9 +6,10 @@ from symbolic.gittins.whittle import arm_value
 from whyimitate.api.gittins.pandora import derivation
 from whyimitate.api.gittins.whittle import value_picture
 from whyimitate.render.document import Block, Heading
+from whyimitate.render.sentences import formula, say
 from whyimitate.teaching.exercises.gittins import box_steps, box_table, value_of_order
 from whyimitate.teaching.lessons.lesson import Lesson, Sources
-from whyimitate.teaching.working import formula, require, say, worked
+from whyimitate.teaching.working import require, worked
 
 _DISCOUNT = Fraction(1, 2)
 _BOXES = (Fraction(1, 4), Fraction(8)), (Fraction(2, 3), Fraction(3))

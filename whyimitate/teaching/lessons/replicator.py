@@ -12,9 +12,10 @@ from whyimitate.api.dynamic import dynamic
 from whyimitate.api.simulate import simulate
 from whyimitate.render.bandits import bandit_table
 from whyimitate.render.document import Block, Figure, Heading, Table
+from whyimitate.render.sentences import say, words
 from whyimitate.teaching.exercises.dynamics import replicator_steps, takeover_steps
 from whyimitate.teaching.lessons.lesson import EXAMPLE, Lesson, Sources
-from whyimitate.teaching.working import require, say, words
+from whyimitate.teaching.working import require
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

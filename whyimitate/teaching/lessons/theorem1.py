@@ -3,9 +3,9 @@ from collections.abc import Iterator
 from symbolic.model.rule import Rule, X, Y
 from whyimitate.render.document import Block, Heading
 from whyimitate.render.pictures import net_switching_picture
+from whyimitate.render.sentences import say
 from whyimitate.teaching.lessons.lesson import Lesson, Sources, derived
 from whyimitate.teaching.two_arms import net_switching_steps
-from whyimitate.teaching.working import say
 
 
 def _write(sources: Sources) -> Iterator[Block]:
