@@ -18,22 +18,30 @@ Scalar: TypeAlias = Any
 Moves: TypeAlias = Callable[[State], Mapping[State, Scalar]]
 """The positive chances of going from a state to others. That of staying may be left out."""
 
-_ENTRY: State = ()
+_ENTRY = -1
 
 
 def absorb(moves: Moves, start: State, one: Scalar) -> tuple[dict[State, Scalar], Scalar]:
     """The chance of ending in each closed class, named by one of its states, and the mean time to it."""
-    rows: dict[State, dict[State, Scalar]] = {_ENTRY: {start: one}}
-    sources: dict[State, set[State]] = defaultdict(set, {start: {_ENTRY}})
-    unseen = [start]
+    reached, unseen = {start: moves(start)}, [start]
     while unseen:
-        state = unseen.pop()
-        rows[state] = dict(moves(state))
-        unseen += [target for target in rows[state] if target not in sources]
-        for target in rows[state]:
-            sources[target].add(state)
+        for target in reached[unseen.pop()]:
+            if target not in reached:
+                reached[target] = moves(target)
+                unseen.append(target)
+    states = sorted(reached)
+    numbers = {state: number for number, state in enumerate(states)}  # which hash sooner than tuples
+    rows = {numbers[state]: {numbers[t]: p for t, p in reached.pop(state).items()} for state in states}
+    ends, time = _eliminated(rows | {_ENTRY: {numbers[start]: one}}, one)
+    return {states[number]: chance for number, chance in ends.items()}, time
 
-    steps: dict[State, Scalar] = dict.fromkeys(rows, one) | {_ENTRY: 0 * one}
+
+def _eliminated(rows: dict[int, dict[int, Scalar]], one: Scalar) -> tuple[dict[int, Scalar], Scalar]:
+    sources: dict[int, set[int]] = defaultdict(set)
+    for source, row in rows.items():
+        for target in row:
+            sources[target].add(source)
+    steps: dict[int, Scalar] = dict.fromkeys(rows, one) | {_ENTRY: 0 * one}
     for state in sorted(sources):
         row = rows.pop(state)
         row.pop(state, None)

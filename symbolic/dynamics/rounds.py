@@ -25,7 +25,7 @@ from symbolic.model.improvement import Behaviour
 Array: TypeAlias = NDArray[Any]
 
 _ALL = slice(None)
-_BLOCK = 34
+_BLOCK = 18
 """Occupancies. Products of this size stay in the cache, and pass over most of the zeros."""
 
 
@@ -102,7 +102,8 @@ class TwoArmRound:
         first, second = self._leavers(0, counts), self._leavers(1, counts)
         joint = np.zeros((m + 1, n + 1))
         for a, b in product(first.blocks, second.blocks):
-            part = np.tensordot(first.law(a, b), second.law(b, a), ((1, 0), (0, 1)))
+            ours, theirs = first.law(a, b, own_first=True), second.law(b, a, own_first=False)
+            part = ours.reshape(-1, ours.shape[2]).T @ theirs.reshape(-1, theirs.shape[2])
             joint[: len(part), : part.shape[1]] += part
         players = np.add.outer(np.arange(m, -1, -1), np.arange(n + 1))
         law = np.bincount(players.ravel(), joint.ravel())
@@ -128,30 +129,63 @@ class TwoArmRound:
 class _Leavers:
     """How many leave one arm. `leave` and `stay` are a player's, by the other occupancy and her cell.
 
-    Those of the readier cell first leave at an extra rate, and then all who remain leave at the lesser rate.
+    Within a block of this arm's occupancies, only a few players change their cell. So each law is the
+    convolution of a short law for those few with one long law, for the rest, that serves the whole block.
     """
 
     def __init__(self, pascal: Array, weights: Array, leave: Array, stay: Array) -> None:
-        self._weights = weights
+        self._weights, self._players = weights, len(pascal) - 1
         self.blocks = [slice(a, min(a + _BLOCK, len(weights))) for a in range(0, len(weights), _BLOCK)]
-        least, most_stay = leave.min(axis=1), stay.max(axis=1)
-        gap = np.where(least < 0.5, leave[:, 0] - leave[:, 1], stay[:, 1] - stay[:, 0])
-        room = np.where(most_stay > 0, most_stay, 1)
-        self._extra = _Binomials(pascal, abs(gap) / room, np.where(most_stay > 0, stay.min(axis=1) / room, 1))
-        self._table: Array | None = None
-        if least.any() or (gap < 0).any():
-            table = self._extra.table()
-            table[gap < 0] = table[gap < 0, ::-1]
-            staying = _Binomials(pascal, most_stay, least).table(trials=slice(None, None, -1))
-            self._table = (table[:, : len(weights)] @ staying)[:, :, ::-1]
+        self._unlucky, lucky = (_Binomials(pascal, leave[:, cell], stay[:, cell]) for cell in (0, 1))
+        self._rests: dict[int, tuple[int, Array]] = {}
+        if not leave[:, 1].any():  # only the unlucky leave
+            return
+        few = self.blocks[0].stop - 1
+        self._few = _mixed_binomials(pascal[: few + 1, : few + 1], leave, stay)
+        for block in self.blocks:
+            first = block.stop - 1 - few
+            rest = _convolved(self._unlucky.law(first), lucky.law(self._players - few - first))
+            self._rests[block.start] = block.start - first, _shifts(rest, few + 1)
 
-    def law(self, own: slice, other: slice) -> Array:
-        """By the other occupancy, this one and the number who leave, times the chance of this occupancy."""
-        weights = self._weights[own, None]
-        if self._table is None:  # only the unlucky leave
-            return self._extra.table(other, own, slice(own.stop), weights)
-        law: Array = self._table[other, own] * weights
+    def law(self, own: slice, other: slice, *, own_first: bool) -> Array:
+        """By the two occupancies and the number who leave, times the chance of this arm's occupancy."""
+        weights, axes = self._weights[own, None], (1, 0, 2) if own_first else (0, 1, 2)
+        if not self._rests:
+            return self._unlucky.table(other, own, slice(own.stop), weights).transpose(axes)
+        skipped, shifts = self._rests[own.start]
+        few, rest = self._few[other, skipped:] * weights, np.ascontiguousarray(shifts[other])
+        law = np.empty((*few.transpose(axes).shape[:2], self._players + 1))
+        np.matmul(few, rest, out=law.transpose(axes))
         return law
+
+
+def _mixed_binomials(pascal: Array, leave: Array, stay: Array) -> Array:
+    """By the other occupancy, how many of these players are in the first cell, and how many leave.
+
+    Those of the readier cell first leave at an extra rate, and then all who remain leave at the lesser rate.
+    """
+    least, most_stay = leave.min(axis=1), stay.max(axis=1)
+    gap = np.where(least < 0.5, leave[:, 0] - leave[:, 1], stay[:, 1] - stay[:, 0])
+    room = np.where(most_stay > 0, most_stay, 1)
+    extra = _Binomials(pascal, abs(gap) / room, np.where(most_stay > 0, stay.min(axis=1) / room, 1)).table()
+    extra[gap < 0] = extra[gap < 0, ::-1]
+    staying = _Binomials(pascal, most_stay, least).table(trials=slice(None, None, -1))
+    table: Array = (extra @ staying)[:, :, ::-1]
+    return table
+
+
+def _shifts(laws: Array, count: int) -> Array:
+    """A view of each law moved up by 0, 1, ..., so that a matrix product with it is a convolution."""
+    padded = np.zeros((len(laws), laws.shape[1] + 2 * (count - 1)))
+    padded[:, count - 1 : count - 1 + laws.shape[1]] = laws
+    return sliding_window_view(padded, laws.shape[1] + count - 1, axis=1)[:, ::-1]
+
+
+def _convolved(*laws: Array) -> Array:
+    short, long = sorted(laws, key=lambda law: law.shape[1])
+    windows = _shifts(long, short.shape[1])[:, ::-1].swapaxes(1, 2)
+    convolved: Array = np.vecdot(windows, short[:, None, ::-1].copy())
+    return convolved
 
 
 class _Binomials:
@@ -162,6 +196,9 @@ class _Binomials:
         failures = np.pad(failure[:, None] ** powers[::-1], ((0, 0), (0, len(pascal) - 1)))
         self._pascal, self._successes = pascal, success[:, None, None] ** powers
         self._failures = sliding_window_view(failures, len(pascal), axis=1)[:, ::-1]
+
+    def law(self, trials: int) -> Array:
+        return self.table(trials=slice(trials, trials + 1), successes=slice(trials + 1))[:, 0]
 
     def table(
         self, pairs: slice = _ALL, trials: slice = _ALL, successes: slice = _ALL, weights: Array | float = 1.0

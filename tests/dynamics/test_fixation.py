@@ -68,9 +68,9 @@ def test_the_quick_laws_of_a_round_are_the_enumerated_one(rule, bandit):
     "rule", [PROPORTIONAL, FERMI, Rule("x*(1 - y) + (1 - x)*y/3"), Rule("1 - x/10^9")], ids=range(4)
 )
 def test_the_two_arm_law_is_accurate_far_into_its_tails(rule):
-    general = AnyRound(rule, COINS, float)((40, 9))
+    general = AnyRound(rule, COINS, float)((37, 20))
     assert min(general.values()) < 1e-20
-    assert TwoArmRound(rule, COINS, 49)((40, 9)) == pytest.approx(general, rel=1e-11, abs=0)
+    assert TwoArmRound(rule, COINS, 57)((37, 20)) == pytest.approx(general, rel=1e-11, abs=0)
 
 
 @pytest.mark.parametrize("schedule", ["together", "one-at-a-time"])
