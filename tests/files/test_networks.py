@@ -48,7 +48,6 @@ def test_a_file_and_its_graph_agree_with_the_normalised_adjacency_matrix(tmp_pat
     }
     network = read_network(graph)
     assert by_name(network) == expected
-    assert network.degrees == tuple(map(sum, weights))
     assert by_name(read_network(tmp_path / "graph.txt", directed=graph.is_directed())) == expected
 
 

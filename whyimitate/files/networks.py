@@ -9,8 +9,9 @@ from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
+from itertools import chain
 from os import PathLike
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 from unicodedata import normalize
 
 from symbolic.errors import InputError
@@ -32,19 +33,26 @@ _WHOLE_AS_FLOAT = re.compile(r"[0-9]{1,15}[.,]0{1,2}|[0-9]([.,][0-9]{1,20})?[eE]
 class Network:
     nodes: tuple[str, ...]
     sampling: MatrixSampling
-    degrees: tuple[Fraction, ...]
-    """By node, the total weight of those whom she can sample."""
     directed: bool
     reading: str
     """How the graph was read, in a few sentences."""
 
 
-class _Edge(NamedTuple):
-    source: int
-    target: int
-    weight: Fraction | int
-    origin: Any
-    """Where it stands in the input, for an error."""
+_Weight: TypeAlias = tuple[int, int]
+"""A numerator and a denominator, which compare and scale many times sooner than a `Fraction`."""
+_UNIT_WEIGHT = (1, 1)
+_REPEATED_DEGREES = 1_000
+"""Below this total weight, the same chances come up so often that they are worth remembering."""
+
+
+class _Edges(NamedTuple):
+    """Column by column, in the order of the input."""
+
+    sources: Sequence[int]
+    targets: Sequence[int]
+    weights: Sequence[_Weight]
+    error: Callable[[int, str, str], InputError]
+    """From an edge's position, a cause and a hint."""
 
 
 def read_network(source: object, *, directed: bool = False, undirected: bool = False) -> Network:
@@ -62,9 +70,8 @@ def read_network(source: object, *, directed: bool = False, undirected: bool = F
         raise InputError("a sampling matrix is taken as it is, so directed and undirected do not apply")
     sampling = source if isinstance(source, MatrixSampling) else MatrixSampling.read(source)
     nodes = tuple(str(node + 1) for node in range(len(sampling.rows)))
-    degrees = tuple(Fraction(bool(row)) for row in sampling.rows)
     reading = f"The sampling matrix has {len(nodes):,} individuals, each of whom samples by her row."
-    return Network(nodes, sampling, degrees, not sampling.is_symmetric, reading)
+    return Network(nodes, sampling, not sampling.is_symmetric, reading)
 
 
 def node_name(cell: str) -> str:
@@ -79,42 +86,41 @@ def _from_networkx(graph: Any, directed: bool | None) -> Network:
     nodes = tuple(map(str, positions))
     if len(set(nodes)) < len(nodes):
         raise InputError(f"two nodes of the graph are both written {Counter(nodes).most_common(1)[0][0]}")
-    edges = [
-        _Edge(positions[a], positions[b], 1 if w == 1 else read_fraction(w, f"the weight of {a} – {b}"), None)
-        for a, b, w in graph.edges(data="weight", default=1)
-    ]
+    listed = list(graph.edges(data="weight", default=1))
+    edges = _Edges(
+        [positions[a] for a, _, _ in listed],
+        [positions[b] for _, b, _ in listed],
+        [
+            _UNIT_WEIGHT if w == 1 else read_fraction(w, f"the weight of {a} – {b}").as_integer_ratio()
+            for a, b, w in listed
+        ],
+        lambda _, cause, hint: InputError(cause, hint=hint),
+    )
     if directed and not graph.is_directed():
         raise InputError("an undirected NetworkX graph cannot be read as directed", hint="Use a DiGraph.")
     direction = graph.is_directed() if directed is None else directed
-    return _network(nodes, edges, direction, lambda _, cause, hint: InputError(cause, hint=hint), [])
+    return _network(nodes, edges, direction, [])
 
 
 def _from_table(table: Table, directed: bool | None) -> Network:
     body, remarks = _edge_rows(table)
-    first, second = body.columns["source"], body.columns["target"]
-    positions: dict[str, int] = {}
-
-    @cache
-    def position(cell: str) -> int:
-        return positions.setdefault(node_name(cell), len(positions))
-
-    edges = [
-        _Edge(
-            position(table.entry(row, first, "the first node of this edge")),
-            position(table.entry(row, second, "the second node of this edge")),
-            _weight(table, row, body.columns.get("weight")),
-            row,
-        )
-        for row in body.rows
+    ends = [
+        table.entries(body.rows, body.columns[key], f"the {which} node of this edge")
+        for key, which in (("source", "first"), ("target", "second"))
     ]
-    remarks += _doubtful_names(positions)
-    return _network(
-        tuple(positions),
-        edges,
-        directed,
-        lambda row, cause, hint: table.error(row, cause, hint=hint),
-        remarks,
+    positions: dict[str, int] = {}
+    by_cell = {
+        cell: positions.setdefault(node_name(cell), len(positions))
+        for cell in dict.fromkeys(chain.from_iterable(zip(*ends, strict=True)))
+    }
+    sources, targets = ([by_cell[cell] for cell in cells] for cells in ends)
+    edges = _Edges(
+        sources,
+        targets,
+        _weights(table, body),
+        lambda edge, cause, hint: table.error(body.rows[edge], cause, hint=hint),
     )
+    return _network(tuple(positions), edges, directed, [*remarks, *_doubtful_names(positions)])
 
 
 def _doubtful_names(names: Collection[str]) -> list[str]:
@@ -129,12 +135,15 @@ def _doubtful_names(names: Collection[str]) -> list[str]:
     return []
 
 
-def _weight(table: Table, row: Row, column: int | None) -> Fraction | int:
-    if column is not None:
-        return table.fraction(row, column, "the weight")
-    if row.cells[-1][0] == "{" and (found := _NETWORKX_WEIGHT.search(row.cells[-1])):
-        return table.fraction(Row(row.line, (found[1],)), 0, "the weight")
-    return 1
+def _weights(table: Table, body: Body) -> list[_Weight]:
+    if (column := body.columns.get("weight")) is not None:
+        return [table.fraction(row, column, "the weight").as_integer_ratio() for row in body.rows]
+    return [
+        table.fraction(Row(row.line, (found[1],)), 0, "the weight").as_integer_ratio()
+        if row.cells[-1][0] == "{" and (found := _NETWORKX_WEIGHT.search(row.cells[-1]))
+        else _UNIT_WEIGHT
+        for row in body.rows
+    ]
 
 
 def _edge_rows(table: Table) -> tuple[Body, list[str]]:
@@ -186,73 +195,79 @@ def _is_adjacency_matrix(rows: Sequence[Row]) -> bool:
     )
 
 
-def _network(
-    nodes: tuple[str, ...],
-    edges: Iterable[_Edge],
-    directed: bool | None,
-    error: Callable[[Any, str, str], InputError],
-    remarks: Sequence[str],
-) -> Network:
+def _network(nodes: tuple[str, ...], edges: _Edges, directed: bool | None, remarks: Sequence[str]) -> Network:
     """`directed` is None where the edges must tell."""
     if len(nodes) < 2:
         raise InputError(f"a graph needs at least 2 nodes, not {len(nodes)}")
-    listed: dict[tuple[int, int], _Edge] = {}
+    neighbours, dropped = _neighbours(nodes, edges, directed)
+    share = cache(Fraction)
+    rows = []
+    for row in neighbours:
+        if len(set(row.values())) == 1:
+            rows.append(dict.fromkeys(row, share(1, len(row))))
+            continue
+        scale = math.lcm(*[denominator for _, denominator in row.values()])
+        wholes = [numerator * (scale // denominator) for numerator, denominator in row.values()]
+        degree = sum(wholes)
+        chance = share if degree < _REPEATED_DEGREES else Fraction
+        rows.append({b: chance(whole, degree) for b, whole in zip(row, wholes, strict=True)})
+    reading = " ".join([*_described(neighbours, bool(directed), dropped), *remarks])
+    return Network(nodes, MatrixSampling(tuple(rows)), bool(directed), reading)
+
+
+def _neighbours(
+    nodes: Sequence[str], edges: _Edges, directed: bool | None
+) -> tuple[list[dict[int, _Weight]], Counter[str]]:
+    """By node, the weight of each whom she can sample; and how many edges of each kind were dropped."""
+    sources, targets, weights, _ = edges
+    listed: list[dict[int, _Weight]] = [{} for _ in nodes]
     dropped: Counter[str] = Counter()
 
-    def named(edge: _Edge) -> str:
-        return f"{nodes[edge.source]} {'→' if directed else '–'} {nodes[edge.target]}"
+    def error(edge: int, fault: str, hint: str = "") -> InputError:
+        named = f"{nodes[sources[edge]]} {'→' if directed else '–'} {nodes[targets[edge]]}"
+        return edges.error(edge, f"the edge {named} {fault}", hint)
 
-    def require_same_weight(edge: _Edge, other: _Edge, hint: str) -> None:
-        if edge is not other and edge.weight != other.weight:
-            cause = f"the edge {named(edge)} has the weights {other.weight} and {edge.weight}"
-            raise error(edge.origin, cause, hint)
+    def clash(edge: int, other: _Weight, hint: str) -> InputError:
+        return error(edge, f"has the weights {Fraction(*other)} and {Fraction(*weights[edge])}", hint)
 
-    for edge in edges:
-        if edge.weight.numerator < 0:
-            raise error(edge.origin, f"the edge {named(edge)} has the negative weight {edge.weight}", "")
-        if edge.source == edge.target:
+    kept = []
+    for edge, (a, b, weight) in enumerate(zip(sources, targets, weights, strict=True)):
+        if weight[0] < 0:
+            raise error(edge, f"has the negative weight {Fraction(*weight)}")
+        if a == b:
             dropped["self-loop"] += 1
-        elif (earlier := listed.setdefault(edge[:2], edge)) is not edge:
-            require_same_weight(edge, earlier, "List it once.")
+        elif b not in listed[a]:
+            listed[a][b] = weight
+            kept.append(edge)
+        elif listed[a][b] == weight:
             dropped["repeated edge"] += 1
+        else:
+            raise clash(edge, listed[a][b], "List it once.")
     if not directed:
-        one_way = [edge for (a, b), edge in listed.items() if (b, a) not in listed]
-        if directed is None and 0 < len(one_way) < len(listed):
-            cause = f"the edge {named(one_way[0])} is listed one way, but others both ways"
+        one_way = [edge for edge in kept if sources[edge] not in listed[targets[edge]]]
+        if directed is None and 0 < len(one_way) < len(kept):
             hint = "Add --directed if the first column samples the second, or else --undirected."
-            raise error(one_way[0].origin, cause, hint)
-        for (a, b), edge in listed.items():
-            require_same_weight(
-                listed.get((b, a), edge), edge, "If each direction has its own, add --directed."
-            )
-
-    neighbours: list[dict[int, Fraction | int]] = [{} for _ in nodes]
-    for (a, b), edge in listed.items():
-        if not edge.weight:
-            dropped["weightless edge"] += 1
-            continue
-        neighbours[a][b] = edge.weight
+            raise error(one_way[0], "is listed one way, but others both ways", hint)
+        for edge in reversed(kept) if len(one_way) < len(kept) else ():
+            if (other := listed[targets[edge]].get(sources[edge], weights[edge])) != weights[edge]:
+                raise clash(edge, other, "If each direction has its own, add --directed.")
+        for edge in one_way:
+            listed[targets[edge]][sources[edge]] = weights[edge]
+    for edge in [edge for edge in kept if not weights[edge][0]]:
+        dropped["weightless edge"] += 1
+        listed[sources[edge]].pop(targets[edge], None)
         if not directed:
-            neighbours[b][a] = edge.weight
-    share = cache(Fraction)  # most rows of most graphs repeat a few values
-    rows, degrees = [], []
-    for row in neighbours:
-        scale = math.lcm(*(weight.denominator for weight in row.values()))
-        wholes = {b: weight.numerator * (scale // weight.denominator) for b, weight in row.items()}
-        degree = sum(wholes.values())
-        rows.append({b: share(whole, degree) for b, whole in wholes.items()})
-        degrees.append(share(degree, scale))
-    reading = " ".join([*_described(neighbours, bool(directed), dropped), *remarks])
-    return Network(nodes, MatrixSampling(tuple(rows)), tuple(degrees), bool(directed), reading)
+            listed[targets[edge]].pop(sources[edge], None)
+    return listed, dropped
 
 
 def _described(
-    neighbours: Sequence[dict[int, Fraction | int]], directed: bool, dropped: Counter[str]
+    neighbours: Sequence[dict[int, _Weight]], directed: bool, dropped: Counter[str]
 ) -> Iterable[str]:
     edges = _counted(
         sum(map(len, neighbours)) // (1 if directed else 2), f"{'un' * (not directed)}directed edge"
     )
-    weighted = any(weight != 1 for row in neighbours for weight in row.values())
+    weighted = any(weight != _UNIT_WEIGHT for row in neighbours for weight in row.values())
     yield (
         f"The graph has {_counted(len(neighbours), 'node')} and {edges}. Each node samples "
         f"{'a node that it points to' if directed else 'a neighbour'}, "

@@ -22,6 +22,9 @@ _MOST_TITLE_ROWS = 30
 _COMMENT = re.compile(r"(?!#N/A|#[A-Z/0]+[!?])[#%]+|//")  # but not a spreadsheet's #DIV/0!
 _WORD = re.compile(r'"([^"]*)"(?!\S)|(\{.*\}|\S+)')
 
+_BARE = {d: re.compile(rf'[^\s"{{{d}]+(?:[{d}][^\s"{{{d}]+)*') for d in _DELIMITERS}
+"""A line with nothing to strip or unquote. Large tables are read sooner for knowing it."""
+
 
 class Row(NamedTuple):
     line: int
@@ -89,6 +92,13 @@ class Table:
         if not (cell := row.cell(column)):
             raise self.error(row, f"{what} is missing")
         return cell
+
+    def entries(self, rows: Sequence[Row], column: int, what: str) -> list[str]:
+        """A whole column. It is `entry` for each row, without the cost of a call."""
+        cells = [row.cells[column] if column < len(row.cells) else "" for row in rows]
+        if not all(cells):
+            self.entry(rows[cells.index("")], column, what)
+        return cells
 
     def number(self, row: Row, column: int, what: str) -> Number:
         return self._numeral(row, column, what).value
@@ -205,7 +215,8 @@ def read_table(path: FilePath) -> Table:
         elif not remark[:1].isspace() and len(_cells(remark, delimiter)) == len(rows[-1].cells):
             hint = "For a comment, put a space after the mark. A name cannot start with it."
             raise blank.error(Row(number, ()), "this line could be a comment or a row", hint=hint)
-    if margin := min(next(n for n, cell in enumerate(row.cells) if cell) for row in rows):
+    if not any(row.cells[0] for row in rows):
+        margin = min(next(n for n, cell in enumerate(row.cells) if cell) for row in rows)
         rows = [Row(row.line, row.cells[margin:]) for row in rows]
     return replace(blank, delimiter=delimiter, rows=rows, comments=comments)
 
@@ -244,6 +255,9 @@ def _is_cut(line: str, delimiter: str) -> bool:
 def _rows(lines: Mapping[int, str], delimiter: str) -> Iterator[Row]:
     pending, first = "", 0
     for number, line in lines.items():
+        if not pending and _BARE[delimiter].fullmatch(line):
+            yield Row(number, tuple(line.split(delimiter)))
+            continue
         first, line = (first, f"{pending} {line}") if pending else (number, line)
         pending = line if _is_open(line, delimiter) else ""
         if len(pending) > csv.field_size_limit():

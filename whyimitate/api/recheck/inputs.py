@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from fractions import Fraction
 from typing import Any
 
 from counterexamples.networks import Graph
@@ -24,6 +23,7 @@ _RULE_OPTIONS = {
     "actions": int,
     "mutation": object,
     "general": bool,
+    "samples": int,
 }
 
 
@@ -32,10 +32,11 @@ def saved_rule(audit: Audit) -> Rule:
     if not isinstance(audit.need("rule"), dict):
         return Rule(audit.need("rule"))
     saved = audit.part("rule")
-    options: dict[str, Any] = {
-        key: saved.get(key, kind) for key, kind in _RULE_OPTIONS.items() if key in saved
-    }
-    return Rule(saved.need("formula"), **options)
+    return Rule(saved.need("formula"), **rule_options(saved))
+
+
+def rule_options(audit: Audit) -> dict[str, Any]:
+    return {key: audit.get(key, kind) for key, kind in _RULE_OPTIONS.items() if key in audit}
 
 
 def saved_class(audit: Audit) -> BanditClass:
@@ -77,5 +78,4 @@ def saved_state(audit: Audit, arms: int, graph: Graph | None) -> Population | In
 
 def as_network(graph: Graph) -> Network:
     """As the public functions take a graph that has been read already."""
-    degrees = tuple(Fraction(bool(row)) for row in graph.sampling.rows)
-    return Network(tuple(graph.nodes), graph.sampling, degrees, directed=True, reading="")
+    return Network(tuple(graph.nodes), graph.sampling, directed=True, reading="")
