@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import math
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
+from functools import cache, cached_property
+from itertools import accumulate
 from typing import ClassVar, TypeAlias
 
 from symbolic.errors import InputError
@@ -81,6 +83,20 @@ class MatrixSampling:
         rows = self.rows
         return all(rows[d].get(c) == chance for c, row in enumerate(rows) for d, chance in row.items())
 
+    def has_common_denominator(self, at_most: int) -> bool:
+        return all(common <= at_most for common in accumulate(denominators_of(self.rows), math.lcm))
+
+    def rounded(self) -> MatrixSampling:
+        """With each chance rounded to a float, so that a row's sum is 1 only to about 16 digits."""
+        near = cache(Fraction)
+        return MatrixSampling(
+            tuple({d: near(p.numerator / p.denominator) for d, p in row.items()} for row in self.rows)
+        )
+
+
+def denominators_of(rows: Iterable[Row]) -> set[int]:
+    return {chance.denominator for row in rows for chance in row.values()}
+
 
 Sampling: TypeAlias = RandomSampling | CircleSampling | MatrixSampling
 NAMED_SAMPLING: Mapping[str, Sampling] = {
@@ -144,15 +160,27 @@ class Population:
             return self._random_meetings()
         if isinstance(self.sampling, CircleSampling) and self.placement is None:
             return self._meetings_between_blocks()
+        return self._meetings_by_rows()
+
+    def _meetings_by_rows(self) -> Meetings:
+        """A player's own arm gets what her row leaves over, so only the edges between arms are added up."""
         size, arms = self.size, self.individuals
+        numerators: dict[tuple[int, int, int], int] = defaultdict(int)
         weights: dict[tuple[int, int | None], Fraction] = defaultdict(Fraction)
+        loners = [0] * len(self.counts)
         for individual, own in enumerate(arms):
             row = self.sampling.row(individual, size)
+            loners[own] += not row
             for other, chance in row.items():
-                weights[own, arms[other]] += chance
-            if not row:
-                weights[own, None] += 1
-        return {pair: weight / size for pair, weight in weights.items()}
+                if arms[other] != own:
+                    numerators[own, arms[other], chance.denominator] += chance.numerator
+        for (own, other, denominator), numerator in numerators.items():
+            weights[own, other] += Fraction(numerator, denominator)
+        for arm, count in enumerate(self.counts):
+            strangers = sum(weight for (own, _), weight in weights.items() if own == arm)
+            weights[arm, None] += loners[arm]
+            weights[arm, arm] += count - loners[arm] - strangers
+        return {pair: weight / size for pair, weight in weights.items() if weight}
 
     def _random_meetings(self) -> Meetings:
         size, present = self.size, [(arm, count) for arm, count in enumerate(self.counts) if count]

@@ -1,18 +1,19 @@
 """The variance of next round's average expected payoff, without enumerating the round.
 
-Let Y be the expected payoff of an individual's next arm. Two individuals' Y are correlated through the
+Let Y be an individual's gain in expected payoff. Two individuals' Y are correlated through the
 payoffs that both see. Hoeffding's decomposition splits the mean of Y, given her two payoffs, into
 uncorrelated parts. The covariances then depend only on how much each individual samples and is sampled.
 """
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, partial
-from typing import NamedTuple, Protocol
+from typing import Protocol, TypeAlias
 
 from symbolic.language.reals import Number, tidy, total
 from symbolic.model.bandit import Arm, Bandit
@@ -24,6 +25,7 @@ from symbolic.model.population import (
     Population,
     RandomSampling,
     Row,
+    denominators_of,
 )
 
 
@@ -40,7 +42,7 @@ def variance(
     elif isinstance(population.sampling, JointSampling):
         of_sum = _over_draws(meeting, bandit, population.individuals, population.sampling)
     else:
-        of_sum = _independent(meeting, bandit, _places(population))
+        of_sum = _independent(meeting, bandit, _ties(population))
     return tidy(of_sum / population.size**2)
 
 
@@ -67,7 +69,8 @@ class _Meeting:
                 [total(p * v for p, v in zip(law, values, strict=True) if p) for law in row] for row in laws
             ]
 
-        means, squares = table(worth), table([value * value for value in worth])
+        gains = [value - worth[own] for value in worth]
+        means, squares = table(gains), table([gain * gain for gain in gains])
         given_own = [_mean(theirs, row) for row in means]
         mean = _mean(mine, given_own)
         by_other = [_mean(mine, column) - mean for column in zip(*means, strict=True)]
@@ -87,24 +90,33 @@ class _Meetings(Protocol):
     def __call__(self, own: int, other: int, /) -> _Meeting: ...
 
 
-class _Ties(NamedTuple):
-    """How an individual c is tied to the players d of one arm. Each is a sum over those d."""
-
-    arm: int
-    samples: Fraction
-    """Pr(c samples d)"""
-    sampled: Fraction
-    """Pr(d samples c)"""
-    sampled_squared: Fraction
-    mutual: Fraction
-    """Pr(c samples d)·Pr(d samples c)"""
+_ByArm: TypeAlias = Mapping[int, int]
 
 
-class _Place(NamedTuple):
-    """All that matters about an individual."""
+class _Ties:
+    """All that matters about who samples whom: sums over the players c of arm i, under the key (i, j).
 
-    arm: int
-    ties: tuple[_Ties, ...]
+    Let s(j) be the chance that c samples a player of j, and r(j) the expected number of players of j who
+    sample c. Chances are counted in parts of `whole`, since fractions would be many times slower.
+    """
+
+    def __init__(self, whole: int) -> None:
+        self.whole = whole
+        self.samples, self.squares, self.mutual = (defaultdict[tuple[int, int], int](int) for _ in range(3))
+        """Of s(j); and over the players d of j, of Pr(c samples d)² and Pr(c samples d)·Pr(d samples c)."""
+        self.ss, self.rs, self.rr = (
+            defaultdict[tuple[int, int], dict[int, int]](partial(defaultdict, int)) for _ in range(3)
+        )
+        """By k, of s(j)·s(k), of r(j)·s(k) and of r(j)·r(k)."""
+
+    def add_players(self, count: int, arm: int, s: _ByArm, r: _ByArm) -> None:
+        for j, chance in s.items():
+            self.samples[arm, j] += count * chance
+        for sums, first, second in ((self.ss, s, s), (self.rs, r, s), (self.rr, r, r)):
+            for j, one in first.items():
+                by_arm, weight = sums[arm, j], count * one
+                for k, other in second.items():
+                    by_arm[k] += weight * other
 
 
 def _mean(arm: Arm, values: Iterable[Number]) -> Number:
@@ -115,86 +127,90 @@ def _inner(arm: Arm, first: Iterable[Number], second: Iterable[Number]) -> Numbe
     return _mean(arm, (a * b for a, b in zip(first, second, strict=True)))
 
 
-def _independent(meeting: _Meetings, bandit: Bandit, places: Counter[_Place]) -> Number:
+def _independent(meeting: _Meetings, bandit: Bandit, ties: _Ties) -> Number:
     """The variance of the sum of all Y, when the individuals sample independently."""
 
-    @cache
+    def own_variance(i: int, j: int) -> Number:
+        means = total(weight * meeting(i, k).mean for k, weight in ties.ss[i, j].items())
+        return ties.whole * ties.samples[i, j] * meeting(i, j).second_moment - meeting(i, j).mean * means
+
+    def through_a_payoff(i: int, j: int) -> Number:
+        """What a player of i's payoff does to the players of j who see it, against all else that it does."""
+        effects = [
+            *((2 * weight, meeting(i, k).by_own) for k, weight in ties.rs[i, j].items()),
+            *((weight, meeting(k, i).by_other) for k, weight in ties.rr[i, j].items()),
+            (-ties.squares[j, i], meeting(j, i).by_other),  # nobody is paired with herself
+        ]
+        combined = (total(weight * effect[x] for weight, effect in effects) for x in range(len(bandit[i])))
+        return _inner(bandit[i], meeting(j, i).by_other, combined)
+
     def shared(i: int, j: int) -> Number:
         """The covariance of two who sample each other, beyond what either payoff explains alone."""
         rows = zip(meeting(i, j).by_both, zip(*meeting(j, i).by_both, strict=True), strict=True)
         return _mean(bandit[i], (_inner(bandit[j], row, column) for row, column in rows))
 
-    def contribution(i: int, ties: Sequence[_Ties]) -> Number:
-        """Her own variance, and every covariance that her payoff causes."""
-        arm = bandit[i]
-        outgoing = [(t.samples, meeting(i, t.arm)) for t in ties if t.samples]
-        incoming = [(t, meeting(t.arm, i)) for t in ties if t.sampled]
-        mean = total(weight * m.mean for weight, m in outgoing)
-        on_herself = [total(weight * m.by_own[x] for weight, m in outgoing) for x in range(len(arm))]
-        on_others = [total(t.sampled * m.by_other[x] for t, m in incoming) for x in range(len(arm))]
-        return total(
-            [
-                total(weight * m.second_moment for weight, m in outgoing) - mean * mean,
-                2 * _inner(arm, on_herself, on_others) + _inner(arm, on_others, on_others),
-                *(-t.sampled_squared * _inner(arm, m.by_other, m.by_other) for t, m in incoming),
-                *(t.mutual * shared(i, t.arm) for t in ties if t.mutual),
-            ]
-        )
-
-    return total(count * contribution(*place) for place, count in places.items())
+    parts = [
+        *(own_variance(*arms) for arms in ties.ss),
+        *(through_a_payoff(*arms) for arms in ties.rr),
+        *(weight * shared(*arms) for arms, weight in ties.mutual.items() if weight),
+    ]
+    return total(parts) / ties.whole**2
 
 
-def _places(population: Population) -> Counter[_Place]:
-    """Where the individuals are, and how many are in each kind of place."""
+def _ties(population: Population) -> _Ties:
     counts, sampling = population.counts, population.sampling
     if isinstance(sampling, RandomSampling):
-        chance = Fraction(1, population.size - 1)
-
-        def ties(arm: int, others: int) -> _Ties:
-            return _Ties(arm, others * chance, others * chance, others * chance**2, others * chance**2)
-
-        return Counter(
-            {
-                _Place(i, tuple(ties(j, n - (i == j)) for j, n in enumerate(counts))): m
-                for i, m in enumerate(counts)
-                if m
-            }
-        )
+        return _ties_at_random(counts)
     inner: dict[int, int] = {}
     if isinstance(sampling, CircleSampling) and population.placement is None:
         # Everyone inside a block is in the same kind of place, so a block of three shows them all.
         population = Population(tuple(min(count, 3) for count in counts), sampling)
-        inner = {sum(population.counts[:arm]) + 1: count - 3 for arm, count in enumerate(counts) if count > 3}
-    rows = [sampling.row(c, population.size) for c in range(population.size)]
-    places: Counter[_Place] = Counter()
-    for c, place in enumerate(_places_by_rows(population.individuals, rows)):
-        places[place] += 1 + inner.get(c, 0)
-    return places
+        inner = {sum(population.counts[:arm]) + 1: count - 2 for arm, count in enumerate(counts) if count > 3}
+    size = population.size
+    return _ties_by_rows(population.individuals, [sampling.row(c, size) for c in range(size)], inner)
 
 
-def _places_by_rows(seats: Sequence[int], rows: Sequence[Row]) -> list[_Place]:
-    sums: list[dict[int, list[Fraction]]] = [defaultdict(lambda: [Fraction(0)] * 4) for _ in seats]
-    for c, row in enumerate(rows):
+def _ties_at_random(counts: Sequence[int]) -> _Ties:
+    ties = _Ties(sum(counts) - 1)
+    for i in filter(counts.__getitem__, range(len(counts))):
+        others = {j: n - (i == j) for j, n in enumerate(counts) if n > (i == j)}
+        ties.add_players(counts[i], i, others, others)
+    ties.squares = ties.mutual = ties.samples
+    return ties
+
+
+def _ties_by_rows(
+    seats: Sequence[int], rows: Sequence[Row], stands_for: Mapping[int, int] | None = None
+) -> _Ties:
+    """An individual in `stands_for` counts that many times."""
+    denominators = denominators_of(rows)
+    ties = _Ties(math.lcm(*denominators))
+    scales = {denominator: ties.whole // denominator for denominator in denominators}
+    parts = [{d: p.numerator * scales[p.denominator] for d, p in row.items()} for row in rows]
+    sampled: list[dict[int, int]] = [{} for _ in seats]
+    for arm, row in zip(seats, parts, strict=True):
         for d, chance in row.items():
-            sampler, sampled = sums[c][seats[d]], sums[d][seats[c]]
-            sampler[0] += chance
-            sampled[1] += chance
-            sampled[2] += chance * chance
-            sampler[3] += chance * rows[d].get(c, 0)
-    return [
-        _Place(own, tuple(_Ties(arm, *ties[arm]) for arm in sorted(ties)))
-        for own, ties in zip(seats, sums, strict=True)
-    ]
+            sampled[d][arm] = sampled[d].get(arm, 0) + chance
+    for c, (arm, row) in enumerate(zip(seats, parts, strict=True)):
+        count = stands_for.get(c, 1) if stands_for else 1
+        samples: dict[int, int] = {}
+        for d, chance in row.items():
+            arms, weight = (arm, seats[d]), count * chance
+            samples[seats[d]] = samples.get(seats[d], 0) + chance
+            ties.squares[arms] += weight * chance
+            ties.mutual[arms] += weight * parts[d].get(c, 0)
+        ties.add_players(count, arm, samples, sampled[c])
+    return ties
 
 
 def _over_draws(meeting: _Meetings, bandit: Bandit, seats: Sequence[int], sampling: JointSampling) -> Number:
     """The law of total variance, given who samples whom."""
     first, second = [], []
     for draw, chance in sampling.draws.items():
-        places = Counter(_places_by_rows(seats, [{d: Fraction(1)} for d in draw]))
+        ties = _ties_by_rows(seats, [{d: Fraction(1)} for d in draw])
         mean = total(meeting(seats[c], seats[d]).mean for c, d in enumerate(draw))
         first.append(chance * mean)
-        second.append(chance * (_independent(meeting, bandit, places) + mean * mean))
+        second.append(chance * (_independent(meeting, bandit, ties) + mean * mean))
     return total(second) - total(first) ** 2
 
 
@@ -206,7 +222,7 @@ def _in_pairs(meeting: _Meetings, bandit: Bandit, population: Population) -> Num
     mean = {(i, j): meeting(i, j).mean + meeting(j, i).mean for i, j in pairs}
     each_other: list[Row] = [{1: Fraction(1)}, {0: Fraction(1)}]
     within = total(
-        count * _independent(meeting, bandit, Counter(_places_by_rows(pair, each_other)))
+        count * _independent(meeting, bandit, _ties_by_rows(pair, each_other))
         for pair, count in pairs.items()
     )
     means = total(count * mean[pair] for pair, count in pairs.items())

@@ -10,8 +10,11 @@ import numpy as np
 import pytest
 from scipy.optimize import brentq
 
+from symbolic.model.improvement import expected_improvement
+from symbolic.model.population import Population
 from symbolic.model.variance import variance
 from whyimitate import InputError, dynamic, evaluate, game, simulate
+from whyimitate.files.networks import read_network
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 TRAP = ["0.3", "0:0.6, 1:0.4"]
@@ -60,6 +63,22 @@ def test_on_a_star_proportional_imitation_favours_the_worse_arm():
     assert result.expected_improvement == (Fraction(7, 25) - 3 * Fraction(9, 50)) / 4 / 10
     assert "although another has a higher mean" in " ".join(str(result).split())
     assert result.to_dict()["graph"]["1"] == {"0": "1"}
+
+
+def test_a_graph_with_long_weights_gets_floats_that_match_the_exact_figures(cli, tmp_path):
+    graph, rng = nx.barabasi_albert_graph(120, 2, seed=1), np.random.default_rng(1)
+    nx.set_edge_attributes(graph, {edge: rng.random() for edge in graph.edges}, "weight")
+    seats = [node % 2 for node in graph]
+    where = {"graph": graph, "placement": [arm + 1 for arm in seats]}
+    result = evaluate("proportional-imitation", TRAP, **where)
+    exact = result.rule, result.arms, Population.placed(seats, 2, read_network(graph).sampling)
+    assert result.expected_improvement == pytest.approx(float(expected_improvement(*exact)), rel=1e-12)
+    assert result.variance == pytest.approx(float(variance(*exact)), rel=1e-12)
+    assert isinstance(result.expected_improvement, float)
+    assert "approximate" in str(result)
+    assert evaluate("never-switch", TRAP, **where).variance == 0
+    result.save(tmp_path / "saved.json")
+    assert cli("recheck", tmp_path / "saved.json").exit_code == 0
 
 
 def test_mean_payoffs_turn_a_hopeless_mutant_into_a_favourite():

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import product
 from typing import Unpack
@@ -16,7 +16,7 @@ from symbolic.language.reading import read_whole
 from symbolic.language.reals import Number, Real, tidy
 from symbolic.model.bandit import Bandit
 from symbolic.model.improvement import Behaviour, expected_improvement, next_shares
-from symbolic.model.population import Population
+from symbolic.model.population import MatrixSampling, Population
 from symbolic.model.variance import variance
 from whyimitate.api.setting import (
     SCHEDULES,
@@ -38,6 +38,11 @@ MAX_SCANNED_CHOICES = 1_000
 
 _MOST_CROSS_CHECKED = 1_000_000
 _MOST_PAYOFFS_IN_A_FORMULA = 8
+_LARGEST_GRAPH_DENOMINATOR = 10**1000
+_ROUNDED_GRAPH = (
+    "Exact figures on this graph would run to thousands of digits, so its chances of sampling are rounded "
+    "to 16 digits, and the figures that depend on them are approximate."
+)
 _EFFECTS = {
     Effect.RISES: "positive",
     Effect.FALLS: "negative",
@@ -51,7 +56,7 @@ _EFFECTS = {
 class WithMeanPayoffs(Takeover):
     """The same rule fed each arm's mean, as other packages do, in place of a realized payoff."""
 
-    expected_improvement: Number
+    expected_improvement: Number | float
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -62,11 +67,12 @@ class Evaluation(Takeover, Setting, Result):
 
     schedule: str
     """It bears on fixation alone: the one-round figures are for everyone revising together."""
-    expected_improvement: Number | None = None
+    expected_improvement: Number | float | None = None
+    """Like `next_shares` and `variance`, it is a float on a graph whose chances had to be rounded."""
     variance: Number | float | None = None
     """Of next round's average expected payoff. It is a float where the exact formula would fill pages."""
     switching: Switching | None = None
-    next_shares: tuple[Number, ...] | None = None
+    next_shares: tuple[Number | float, ...] | None = None
     favoured: int | None = None
     """The arm, from 1, whose share is expected to grow the most, if there is one such."""
     simulation: CrossCheck | None = None
@@ -95,10 +101,10 @@ class Evaluation(Takeover, Setting, Result):
             if self.switching and k != i and (k == j or self.switching[i][j][k])
         ]
         shares: list[list[Text]] = [
-            [name, quantity(now), quantity(then)]
+            [name, quantity(now), _shown(then)]
             for name, now, then in zip(names, self.state.shares, self.next_shares, strict=True)
         ]
-        figures: list[Inline] = ["Expected improvement is ", quantity(self.expected_improvement)]
+        figures: list[Inline] = ["Expected improvement is ", _shown(self.expected_improvement)]
         figures.append(f" in a round in which everyone revises together. {self._favour()}")
         blocks: list[Block] = [
             *([Table(["plays", "samples", "moves to", "with chance"], moves)] if moves else []),
@@ -106,14 +112,12 @@ class Evaluation(Takeover, Setting, Result):
             Prose(*figures),
         ]
         if self.variance is not None:
-            spread = (
-                f"about {self.variance:.4g}" if isinstance(self.variance, float) else quantity(self.variance)
-            )
+            spread = _shown(self.variance)
             blocks.append(Prose("Next round's average expected payoff has variance ", spread, "."))
         if self.simulation:
             blocks.append(Prose(str(self.simulation)))
         if self.with_mean_payoffs:
-            by_means = quantity(self.with_mean_payoffs.expected_improvement)
+            by_means = _shown(self.with_mean_payoffs.expected_improvement)
             blocks.append(
                 Prose("If the rule saw mean payoffs, expected improvement would be ", by_means, ".")
             )
@@ -133,8 +137,12 @@ class Evaluation(Takeover, Setting, Result):
         return [
             Prose(f"Selection reverses at {parameter} = {points}." if points else "No reversal was found."),
             Table([f"{parameter} from", "to", "expected improvement"], rows),
-            Prose("The values were scanned. Each sign is exact, but a narrow stretch could be missed."),
+            Prose("The values were scanned, so a narrow stretch could be missed."),
         ]
+
+
+def _shown(figure: Number | float) -> Inline:
+    return f"about {figure:.4g}" if isinstance(figure, float) else quantity(figure)
 
 
 def evaluate(
@@ -154,26 +162,28 @@ def evaluate(
     """
     together, seed = is_together(schedule), read_whole(seed, "seed")
     with settled():
-        setting = read_setting(rule, arms, counts, options)
+        given = read_setting(rule, arms, counts, options)
+        setting = _with_short_chances(given)
         if len(setting.rule.parameters) == 1 and not (fixation or compare_means):
             return _scanned(setting, schedule)
         bandit, state = setting.arms, setting.state
         behaviour = Remembered(setting.rule, bandit)
+
+        def figure(value: Number) -> Number | float:
+            return value if setting is given else _as_float(value)
 
         def long_run(on: Bandit) -> Takeover:
             if not fixation:
                 return Takeover()
             from symbolic.dynamics import fixation as chains
 
-            return takeover(
-                chains.fixation(behaviour, on, setting.population("--fixation"), together=together)
-            )
+            return takeover(chains.fixation(behaviour, on, given.population("--fixation"), together=together))
 
         ending, by_means = long_run(bandit), None
         if compare_means:
             sure = Bandit(bandit.means)
             gain = expected_improvement(behaviour, sure, state)
-            by_means = WithMeanPayoffs(**vars(long_run(sure)), expected_improvement=gain)
+            by_means = WithMeanPayoffs(**vars(long_run(sure)), expected_improvement=figure(gain))
         improvement = expected_improvement(behaviour, bandit, state)
         shares = tuple(map(tidy, next_shares(behaviour, bandit, state)))
         table = switching_table(behaviour, bandit) if setting.rule.samples == 1 else None
@@ -182,24 +192,44 @@ def evaluate(
             **vars(setting),
             **vars(ending),
             schedule=schedule,
-            expected_improvement=improvement,
-            variance=_variance(behaviour, bandit, state, table)
+            expected_improvement=figure(improvement),
+            variance=_variance(behaviour, bandit, state, table, figure)
             if table and isinstance(state, Population)
             else None,
             switching=table,
-            next_shares=shares,
+            next_shares=tuple(map(figure, shares)),
             favoured=_favoured([then - now for now, then in zip(state.shares, shares, strict=True)]),
             simulation=None if too_many else cross_check(behaviour, bandit, state, improvement, seed),
             with_mean_payoffs=by_means,
         )
 
 
-def _variance(rule: Behaviour, bandit: Bandit, population: Population, table: Switching) -> Number | float:
+def _with_short_chances(setting: Setting) -> Setting:
+    """Weights such as 0.8473921 give each node a denominator of her own, and a sum has them all."""
+    state = setting.state
+    if not (isinstance(state, Population) and isinstance(state.sampling, MatrixSampling)):
+        return setting
+    if state.sampling.has_common_denominator(_LARGEST_GRAPH_DENOMINATOR):
+        return setting
+    rounded = replace(state, sampling=state.sampling.rounded())
+    return replace(setting, state=rounded, readings=(*setting.readings, _ROUNDED_GRAPH))
+
+
+def _variance(
+    rule: Behaviour,
+    bandit: Bandit,
+    population: Population,
+    table: Switching,
+    figure: Callable[[Number], Number | float],
+) -> Number | float:
     irrational = any(isinstance(chance, Real) for row in table for law in row for chance in law)
     if not irrational or sum(map(len, bandit)) <= _MOST_PAYOFFS_IN_A_FORMULA:
-        return variance(rule, bandit, population)
-    near = variance(_Rounded(rule), bandit, population)
-    return float(near) if near < 10**300 else near
+        return figure(variance(rule, bandit, population))
+    return _as_float(variance(_Rounded(rule), bandit, population))
+
+
+def _as_float(value: Number) -> Number | float:
+    return float(value) if abs(value) < 10**300 else value
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from symbolic.deadline import Deadline
+from symbolic.language.reading import read_number
 from symbolic.model.population import InfinitePopulation
 from whyimitate.api.evaluate import evaluate
 from whyimitate.api.recheck import witnesses
@@ -38,4 +39,4 @@ def evaluation(audit: Audit, _deadline: Deadline) -> None:
     audit.compare(data, "counts", "sampling")
     audit.repeat(data, *_ONE_ROUND, *_LONG_RUN, "with_mean_payoffs", "thresholds", "stretches")
     if fresh.expected_improvement is not None:
-        witnesses.simulation(audit, fresh.expected_improvement)
+        witnesses.simulation(audit, read_number(fresh.expected_improvement, "expected_improvement"))
