@@ -1,5 +1,6 @@
 """A status comes from the check: break the model, a witness or a statement, and it changes."""
 
+import sys
 from dataclasses import replace
 from fractions import Fraction as F
 
@@ -7,17 +8,19 @@ import pytest
 
 from symbolic.deadline import Deadline
 from symbolic.dynamics import games
+from symbolic.gittins import elimination
 from symbolic.model import one_round
 from symbolic.model.improvement import switching
 from symbolic.model.population import CircleSampling
 from symbolic.model.rule import Rule
 from symbolic.proofs.checker import check_theories, shipped_theories
 from whyimitate.ledger.catalogue import ENTRIES
-from whyimitate.ledger.schlag import large_population, selection
+from whyimitate.ledger.schlag import fluctuations, large_population, least_variance
+from whyimitate.ledger.valimaki import checks
 
 
-def status(key, theories=None, **changes):
-    return replace(ENTRIES[f"schlag.{key}"], **changes).examine(Deadline.after(600), 0, theories).status
+def status(key, theories=None, source="schlag", **changes):
+    return replace(ENTRIES[f"{source}.{key}"], **changes).examine(Deadline.after(600), 0, theories).status
 
 
 def test_without_symmetry_equation_7_is_not_proved():
@@ -61,7 +64,8 @@ def test_a_game_played_at_expected_payoffs_is_noticed(monkeypatch):
 
 @pytest.mark.parametrize("rival", ["never-switch", "proportional-imitation"])
 def test_a_rival_must_be_dominant_and_do_better(monkeypatch, rival):
-    monkeypatch.setattr(selection, "THREE_SURE_ARMS", replace(selection.THREE_SURE_ARMS, rule=Rule(rival)))
+    case = replace(least_variance.THREE_SURE_ARMS, rule=Rule(rival))
+    monkeypatch.setattr(least_variance, "THREE_SURE_ARMS", case)
     assert status("theorem2.iii") == "undecided"
 
 
@@ -71,7 +75,7 @@ def test_a_bound_that_is_too_small_is_noticed(monkeypatch):
 
 
 def test_the_variance_that_independence_would_give_is_exceeded(monkeypatch):
-    monkeypatch.setattr(large_population, "VARIANCE_TIMES_SIZE", F(1, 4))
+    monkeypatch.setattr(fluctuations, "VARIANCE_TIMES_SIZE", F(1, 4))
     assert status("theorem3.independence-step.corrected") == "undecided"
 
 
@@ -85,3 +89,35 @@ def test_the_variance_that_independence_would_give_is_exceeded(monkeypatch):
 )
 def test_arithmetic_checks_the_formula_that_is_shown(formula, outcome):
     assert status("section4.proportional", formula=formula) == outcome
+
+
+@pytest.mark.parametrize(
+    "key",
+    [
+        "eq1.corrected",
+        "attained",
+        "theorem21",
+        "theorem21.necessity.corrected",
+        "proof.samearm.corrected",
+        "proof.recursion",
+        "proof.stopped",
+        "eq2",
+        "whittle.root.corrected",
+        "whittle.scale",
+        "whittle.convex",
+        "whittle.product",
+        "whittle.integral.corrected",
+        "whittle.verification",
+        "pandora.order",
+    ],
+)
+def test_the_reward_in_place_of_the_index_is_noticed(monkeypatch, key):
+    true_indices = elimination.exact_indices
+    for module in list(sys.modules.values()):
+        if vars(module).get("exact_indices") is true_indices:
+            monkeypatch.setattr(module, "exact_indices", lambda arm, _: arm.rewards)
+    assert status(key, source="valimaki") == "undecided"
+
+
+def test_equal_values_refute_nothing():
+    assert checks.contrast(checks.sequences((1,)), "", {"a": F(1), "b": F(1)}).status == "undecided"

@@ -11,7 +11,8 @@ from whyimitate.ledger.entry import Status
 ERRATA = Path(__file__).parents[2] / "docs" / "errata.md"
 PROVED = """eq5 eq7 eq10 eq17 eq19 eq20 eq21 lemma1 theorem1 corollary1 corollary2 proposition1 theorem2.ii
     remark1 remark4 section7.noise section7.example"""
-REFUTED = "theorem2.iii theorem2.conjecture remark3 theorem3.independence-step section11.switching"
+REFUTED = """schlag.theorem2.iii schlag.theorem2.conjecture schlag.remark3 schlag.theorem3.independence-step
+    schlag.section11.switching valimaki.eq1 valimaki.whittle.integral valimaki.pandora.retirement"""
 
 
 def with_status(ledger, key, status):
@@ -30,12 +31,10 @@ def test_the_whole_ledger(tmp_path):
         ledger[f"schlag.{key}"].status == "proved" and ledger[f"schlag.{key}"].theorems
         for key in PROVED.split()
     )
-    assert all(ledger[f"schlag.{key}"].status == "refuted" for key in REFUTED.split())
+    assert all(ledger[key].status == "refuted" for key in REFUTED.split())
 
     data = {statement["id"]: statement for statement in json.loads(ledger.to_json())["statements"]}
-    assert all(
-        ("witness" in s) == (s["status"] == "refuted") for s in data.values() if s["id"].startswith("schlag")
-    )
+    assert all(("witness" in s) == (s["status"] == "refuted") for s in data.values())
     assert data["schlag.theorem2.iii"]["witness"]["variances"] == ["7/288", "1/48"]
     assert data["schlag.theorem3"]["witness"]["chances"] == {"4": "4/9", "6": "17/50"}
 
@@ -62,4 +61,4 @@ def test_each_refuted_statement_has_a_flaw_and_a_correction():
 
 
 def test_no_id_is_used_twice():
-    assert len(catalogue.ENTRIES) == len(catalogue.schlag.ENTRIES) + len(catalogue.valimaki.ENTRIES)
+    assert len(catalogue.ENTRIES) == sum(len(source.ENTRIES) for source in catalogue._SOURCES.values())

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import TypeAlias
 
 from symbolic.deadline import Deadline
 from symbolic.language.parser import parse
@@ -58,6 +59,9 @@ class Finding:
     """The kernel theorems that a proof rests on."""
 
 
+Check: TypeAlias = Callable[[Run], Finding]
+
+
 def proved(method: str, *evidence: Block) -> Finding:
     return Finding(Status.PROVED, method, evidence)
 
@@ -89,7 +93,7 @@ class Entry:
     """In our own words."""
     formula: str | Math
     """Text is in the language of proof files."""
-    check: Callable[[Run], Finding]
+    check: Check
     recorded: Status
     """What the check found when the entry was written. A run is compared with it, and never reports it."""
     flaw: Flaw | None = None

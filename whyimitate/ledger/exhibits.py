@@ -6,11 +6,11 @@ from collections.abc import Callable, Mapping, Sequence
 
 from counterexamples.small_cases import Case
 from symbolic.language.reals import Number
-from symbolic.model.one_round import Situation, situations
+from symbolic.model.one_round import Situation, change_given, expectation, situations
 from symbolic.model.population import MatrixSampling, Population
 from symbolic.model.rule import Rule
 from whyimitate.render.bandits import bandit_table, listed
-from whyimitate.render.document import Block, Code, Inline, Prose, Table, Text, math
+from whyimitate.render.document import Block, Code, Inline, Prose, Table, Text
 
 _SAMPLING = {
     "random": "Each samples one of the others at random.",
@@ -72,6 +72,11 @@ def round_blocks(
     ]
 
 
+def mean_change(case: Case, situation: Situation) -> Number:
+    """A column for `round_blocks`: of the average expected payoff."""
+    return expectation(change_given(situation, case.bandit, case.population), lambda change: change)
+
+
 def _moves(choices: Mapping[int, Number], own: int) -> str:
     return (
         ", ".join(f"to {arm + 1}: {chance}" for arm, chance in sorted(choices.items()) if arm != own)
@@ -81,6 +86,6 @@ def _moves(choices: Mapping[int, Number], own: int) -> str:
 
 def two_values(what: str, rules: Sequence[Rule], values: Sequence[Number]) -> Prose:
     parts: list[list[Inline]] = [
-        [math(value), " under ", Code(str(rule.formula))] for rule, value in zip(rules, values, strict=True)
+        [f"{value} under ", Code(str(rule.formula))] for rule, value in zip(rules, values, strict=True)
     ]
     return Prose(f"{what} is ", *listed(parts, ", and "), ".")

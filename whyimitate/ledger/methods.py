@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
 
 from counterexamples.decide import decide
@@ -15,7 +15,7 @@ from symbolic.language.terms import ONE, TRUE, Term, subterms
 from symbolic.model.rule import Rule
 from symbolic.proofs.checker import check_theories
 from symbolic.proofs.outcome import Claim, Definition, Report
-from whyimitate.ledger.entry import Finding, Run, Status, bounded, proved, refuted, tested, undecided
+from whyimitate.ledger.entry import Check, Finding, Run, Status, bounded, proved, refuted, tested, undecided
 from whyimitate.ledger.exhibits import case_blocks, case_data
 from whyimitate.render.bandits import assignments
 from whyimitate.render.document import Block, Code, Items, Prose, Text
@@ -49,6 +49,8 @@ class ByKernel:
             ]
         if unproved := [claim.name for claim in claims if claim.status != "proved"]:
             return undecided(f"the kernel did not accept {unproved[0]}", *evidence)
+        if vacuous := [claim.name for claim in claims if claim.is_vacuous]:
+            return undecided(f"the condition of {vacuous[0]} never holds", *evidence)
         return Finding(
             Status.PROVED,
             "kernel, all sizes",
@@ -93,16 +95,16 @@ def for_all_reals(run: Run, claims: Iterable[Term]) -> Finding:
             return undecided("no values were found that meet the premises")
         outcome = prove(conclusion, Domain({}, given), run.deadline)
         if isinstance(outcome, Fails):
-            return refuted(
-                "false at a point", outcome.point, Prose("It fails at ", *assignments(outcome.point), ".")
-            )
+            point = dict(sorted(outcome.point.items()))
+            words = Prose("The premises hold, and the conclusion fails, at ", *assignments(point), ".")
+            return refuted("false at a point", point, words)
         if isinstance(outcome, Undecided):
             return undecided(outcome.reason)
         methods.append(outcome.method)
     return proved(f"{joined_methods(methods)}, for all real values")
 
 
-def sampled(count: int, instances: str, holds: Callable[[Random], bool]) -> Callable[[Run], Finding]:
+def sampled(count: int, instances: str, holds: Callable[[Random], bool], *evidence: Block) -> Check:
     """`holds` draws an instance, and says whether the statement is true of it."""
 
     def check(run: Run) -> Finding:
@@ -110,7 +112,7 @@ def sampled(count: int, instances: str, holds: Callable[[Random], bool]) -> Call
         for draw in range(1, count + 1):
             if not holds(random):
                 return undecided(f"fails in draw {draw} with seed {run.seed}")
-        return tested(count, instances, run.seed)
+        return tested(count, instances, run.seed, *evidence)
 
     return check
 
@@ -130,6 +132,15 @@ def refuted_if(fails: bool, summary: str, witness: dict[str, object], blocks: Se
     return (
         refuted(summary, witness, *blocks) if fails else undecided("the witness does not refute it", *blocks)
     )
+
+
+def together(first: Finding, others: Sequence[tuple[str, Finding]]) -> Finding:
+    """One refutation, followed by further witnesses, each with the words that lead up to it."""
+    if failed := [finding for finding in (first, *(other for _, other in others)) if finding.witness is None]:
+        return failed[0]
+    further = (block for words, other in others for block in (Prose(words), *other.evidence))
+    witness = {**(first.witness or {}), "others": [other.witness for _, other in others]}
+    return replace(first, evidence=(*first.evidence, *further), witness=witness)
 
 
 def is_improving(rule: Rule, run: Run) -> bool:

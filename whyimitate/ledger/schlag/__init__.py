@@ -2,8 +2,10 @@
 
 from whyimitate.ledger.entry import Omission
 from whyimitate.ledger.schlag import (
+    absorption,
     characterization,
     discussion,
+    fluctuations,
     games,
     infinite_population,
     large_population,
@@ -18,6 +20,8 @@ ENTRIES = (
     *characterization.ENTRIES,
     *selection.ENTRIES,
     *large_population.ENTRIES,
+    *fluctuations.ENTRIES,
+    *absorption.ENTRIES,
     *infinite_population.ENTRIES,
     *games.ENTRIES,
     *discussion.ENTRIES,

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from fractions import Fraction
+from functools import partial
 
 from counterexamples.round_claims import PROPORTIONAL
 from counterexamples.small_cases import Case
@@ -16,7 +17,7 @@ from symbolic.model.one_round import JointSampling
 from symbolic.model.population import Population
 from symbolic.model.rule import Rule, X
 from whyimitate.ledger.entry import Entry, Finding, Flaw, Run, Status
-from whyimitate.ledger.exhibits import case_blocks, case_data
+from whyimitate.ledger.exhibits import case_blocks, case_data, mean_change, round_blocks
 from whyimitate.ledger.methods import ByKernel, by_arithmetic, for_all_reals, is_dominant, refuted_if
 from whyimitate.render.document import Prose
 
@@ -39,9 +40,9 @@ def _wrong_at_the_corner(run: Run) -> Finding:
     )
     witness = {**case_data(case, [rule]), "slopes": [inner, corner], "expected_improvement": loss}
     fails = passes.status is Status.PROVED and inner != corner and loss < 0
-    return refuted_if(
-        fails, "(11) holds, (9) fails at the corner", witness, [*case_blocks(case, [rule]), Prose(words)]
-    )
+    table = round_blocks(case, [rule], {"mean change": partial(mean_change, case)})
+    blocks = [*case_blocks(case, [rule]), *table, Prose(words)]
+    return refuted_if(fails, "(11) holds, (9) fails at the corner", witness, blocks)
 
 
 def _separate_pairs(run: Run) -> Finding:
@@ -130,7 +131,7 @@ ENTRIES = (
         id="schlag.theorem1-proof.bound",
         place="Proof of Theorem 1, last line",
         statement="The slope is at most 1/(ω − α), since a probability is at most 1.",
-        formula="sigma(i,j)*(omega - alpha) <= F(i,alpha,j,omega,j) <= 1",
+        formula="sigma(i,j) <= 1/(omega - alpha)",
         check=ByKernel("linear:sigma_bounded"),
         recorded=Status.PROVED,
         remark="The induced probability in that line is read as the one for the sure arms α and ω.",

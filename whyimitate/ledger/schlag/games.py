@@ -21,8 +21,8 @@ from symbolic.model.population import Population
 from symbolic.model.rule import Rule
 from whyimitate.ledger.entry import Entry, Finding, Flaw, Run, Status
 from whyimitate.ledger.methods import refuted_if, sampled
+from whyimitate.ledger.schlag.least_variance import LEAST_VARIANCE, THREE_SURE_ARMS, smaller_variance
 from whyimitate.ledger.schlag.rules import ANY, IMPROVING
-from whyimitate.ledger.schlag.selection import LEAST_VARIANCE, THREE_SURE_ARMS, smaller_variance
 from whyimitate.render.bandits import bandit_table
 from whyimitate.render.document import Prose
 from whyimitate.simulator.games import GameEngine

@@ -1,28 +1,22 @@
-"""Section 10, first half: Theorem 3 and the steps of its proof."""
+"""Theorem 3: a large population follows the mean dynamic, and how large it must be."""
 
 from __future__ import annotations
 
 from fractions import Fraction
-from random import Random
 
 from numpy.random import default_rng
 
-from counterexamples.round_claims import PROPORTIONAL, covariances, hub_sampling, is_random_and_independent
-from counterexamples.small_cases import Case, random_bandit, small_cases
-from symbolic.dynamics.large_population import STRETCH, VARIANCE_TIMES_SIZE, enough_individuals
+from counterexamples.round_claims import PROPORTIONAL, hub_sampling, is_random_and_independent
+from symbolic.dynamics.large_population import enough_individuals
 from symbolic.dynamics.mean import mean_step, path, switching_table
 from symbolic.language.parser import parse
-from symbolic.language.reals import Number, total
 from symbolic.model.bandit import Bandit
 from symbolic.model.improvement import next_shares
-from symbolic.model.one_round import Situation, expectation, next_counts, next_states
-from symbolic.model.population import InfinitePopulation, Population, RandomSampling
+from symbolic.model.one_round import next_counts
+from symbolic.model.population import InfinitePopulation, Population
 from symbolic.model.rule import Rule
-from symbolic.model.variance import variance
 from whyimitate.ledger.entry import Entry, Finding, Flaw, Run, Status, tested, undecided
-from whyimitate.ledger.exhibits import case_blocks, case_data, round_blocks
-from whyimitate.ledger.methods import ByKernel, exhaustively, for_all_reals, refuted_if, sampled
-from whyimitate.ledger.schlag.rules import ANY
+from whyimitate.ledger.methods import for_all_reals, refuted_if
 from whyimitate.render.bandits import bandit_table
 from whyimitate.render.document import Block, Math, Prose, Table
 from whyimitate.simulator.cells import Cells
@@ -96,80 +90,6 @@ def _explicit_bound(run: Run) -> Finding:
     return tested(len(rows) * _RUNS, "simulated runs", run.seed, bandit_table(_NOISY), Prose(words), table)
 
 
-def _shared_payoff(_: Run) -> Finding:
-    case = Case(PROPORTIONAL, Bandit([0, "0:1/2, 1:1/2"]), Population((2, 1)))
-    law = next_states(case.rule, case.bandit, case.population)
-    each, both = expectation(law, lambda state: state[0]), expectation(law, lambda state: state[0] * state[1])
-    value = covariances(case, 1)[0, 1]
-
-    def both_move(situation: Situation) -> Number:
-        first, second = (choices.get(1, Fraction(0)) for choices in situation.choices[:2])
-        return first * second
-
-    blocks = [
-        *case_blocks(case, [case.rule]),
-        *round_blocks(case, [case.rule], {"1 and 2 both move": both_move}),
-        Prose(
-            f"Individuals 1 and 2 see the same payoff of individual 3. Each moves with chance {each}, and "
-            f"both with chance {both}. The covariance is {value}."
-        ),
-    ]
-    return refuted_if(
-        value != 0, f"covariance {value}", {**case_data(case, [case.rule]), "covariance": value}, blocks
-    )
-
-
-def _variance_is_small(random: Random) -> bool:
-    bandit, most = random_bandit(random, random.randint(2, 3)), 10 ** random.randint(0, 6)
-    population = Population(tuple(random.randint(1, 2 * most) for _ in bandit))
-    share_of_first = [Fraction(arm == 0) for arm in range(len(bandit))]
-    return (
-        variance(random.choice(ANY), bandit, population, share_of_first)
-        <= VARIANCE_TIMES_SIZE / population.size
-    )
-
-
-def _chances_of_straying(case: Case, delta: Fraction) -> tuple[Number, list[Number]]:
-    """That some share is further than δ from its mean, and that each one is."""
-    instance, size = (case.rule, case.bandit, case.population), case.population.size
-    means, law = next_shares(*instance), next_counts(*instance)
-    strays = {
-        counts: [abs(Fraction(n, size) - mean) > delta for n, mean in zip(counts, means, strict=True)]
-        for counts in law
-    }
-    each = [total(law[counts] for counts in law if strays[counts][arm]) for arm in range(len(means))]
-    return total(law[counts] for counts in law if any(strays[counts])), each
-
-
-def _one_coordinate(_: Run) -> Finding:
-    case, delta = Case(Rule("always-switch"), Bandit([0, "1/2", 1]), Population((1, 1, 1))), Fraction(1, 4)
-    some, each = _chances_of_straying(case, delta)
-    words = (
-        f"Each share has the mean 1/3, and is further than {delta} from it with chance {max(each)}. All "
-        f"three stay only if the samples form a cycle, so some share is that far with chance {some}."
-    )
-    witness = {**case_data(case, [case.rule]), "delta": delta, "some": some, "each": each}
-    blocks = [*case_blocks(case, [case.rule]), Prose(words)]
-    return refuted_if(some > max(each), f"chance {some}, against {max(each)} for each", witness, blocks)
-
-
-def _union_bound(_: Run) -> Finding:
-    def holds(case: Case) -> bool:
-        some, each = _chances_of_straying(case, Fraction(1, 4))
-        return some <= len(each) * max(each)
-
-    cases = small_cases(sizes=(3,), actions=(3,), samplings=[RandomSampling()], rules=ANY[-3:])
-    return exhaustively(holds, cases, "N = 3")
-
-
-def _stretch_is_bounded(random: Random) -> bool:
-    rule, bandit = random.choice(ANY), random_bandit(random, random.randint(2, 3))
-    states = [Population(tuple(random.randint(1, 9) for _ in bandit)).shares for _ in range(2)]
-    images = [next_shares(rule, bandit, InfinitePopulation(state)) for state in states]
-    before, after = (total(abs(a - b) for a, b in zip(*pair, strict=True)) for pair in (states, images))
-    return after <= STRETCH * before
-
-
 ENTRIES = (
     Entry(
         id="schlag.theorem3",
@@ -199,60 +119,5 @@ ENTRIES = (
         recorded=Status.TESTED,
         remark="A share has variance at most 3/(4N) and, by (19), a bias of at most 1/(N − 1). Each round of "
         "(18) at most doubles an error. Chebyshev's inequality, summed over actions and rounds, gives N₀.",
-    ),
-    Entry(
-        id="schlag.theorem3.independence-step",
-        place="Proof of Theorem 3, and footnote 19",
-        statement="Different individuals' next actions are independent.",
-        formula="c != d -> Cov(w_i(c), w_i(d)) = 0",
-        check=_shared_payoff,
-        recorded=Status.REFUTED,
-        flaw=Flaw.STEP,
-        remark="The bound 1/N on the variance, which is all that the proof takes from this step, survives.",
-    ),
-    Entry(
-        id="schlag.theorem3.independence-step.corrected",
-        place="Proof of Theorem 3",
-        statement="They are independent given all the payoffs, and a share's variance is at most 3/(4N).",
-        formula="Var(next_p(i)) <= 3/(4*N)",
-        check=sampled(300, "cases", _variance_is_small),
-        recorded=Status.TESTED,
-        remark="The variances are exact, for N from 2 to several million.",
-    ),
-    Entry(
-        id="schlag.theorem3.norm-step",
-        place="Proof of Theorem 3",
-        statement="A bound on the chance that any one given share strays also bounds the chance that "
-        "some share does.",
-        formula="strays(some) <= strays(likeliest)",
-        check=_one_coordinate,
-        recorded=Status.REFUTED,
-        flaw=Flaw.STEP,
-        remark="The proof fixes one action and concludes for the norm. This costs only a constant.",
-    ),
-    Entry(
-        id="schlag.theorem3.norm-step.corrected",
-        place="Proof of Theorem 3",
-        statement="The bound must be multiplied by the number of actions.",
-        formula="strays(some) <= actions*strays(likeliest)",
-        check=_union_bound,
-        recorded=Status.BOUNDED,
-    ),
-    Entry(
-        id="schlag.theorem3.induction-step",
-        place="Proof of Theorem 3, for T ≥ 3",
-        statement="The map f of (18) is uniformly continuous: it at most doubles a distance in the 1-norm.",
-        formula="sum(i: abs(f(v,i) - f(w,i))) <= 2*sum(i: abs(v(i) - w(i)))",
-        check=sampled(200, "pairs of states", _stretch_is_bounded),
-        recorded=Status.TESTED,
-    ),
-    Entry(
-        id="schlag.eq19",
-        place="Equation (19)",
-        statement="Under random sampling, next round's expected share differs from (18) by a "
-        "term of order 1/N.",
-        formula="next_p(i) = N/(N - 1)*sum(j,r: p(j)*p(r)*Fbar(j,r,i)) - sum(j: p(j)*Fbar(j,j,i))/(N - 1)",
-        check=ByKernel("replicator:eq19"),
-        recorded=Status.PROVED,
     ),
 )

@@ -12,7 +12,8 @@ from symbolic.language.exact import value_at
 from symbolic.language.parser import parse
 from symbolic.language.reading import read_fraction
 from whyimitate.ledger.entry import Entry, Finding, Flaw, Run, Status
-from whyimitate.ledger.valimaki_checks import HALF, contrast, sampled, solved
+from whyimitate.ledger.methods import by_arithmetic
+from whyimitate.ledger.valimaki.checks import HALF, contrast, on_bandits
 
 _PLACE = "Section 2.2, Pandora's boxes"
 _BOX = "0 <= p <= 1 and v >= 0 and 0 <= delta < 1"
@@ -28,7 +29,7 @@ def _solved(identifier: str, statement: str, formula: str, remark: str = "") -> 
         place=_PLACE,
         statement=statement,
         formula=formula,
-        check=solved(formula),
+        check=by_arithmetic,
         recorded=Status.PROVED,
         remark=remark,
     )
@@ -41,7 +42,8 @@ def _root_is_too_high(_: Run) -> Finding:
         "M as printed": read_fraction(printed, "M"),
         "the retirement value": exact_indices(problem.arms[0], HALF)[0] / (1 - HALF),
     }
-    return contrast(problem, "A box holds v = 1 with chance p = 1/2.", values)
+    working = "The indifference equation reads M = 1 + M/4."
+    return contrast(problem, "A box holds v = 1 with chance p = 1/2.", values, working)
 
 
 def _opening_in_order_is_best(problem: Problem) -> bool:
@@ -59,7 +61,11 @@ def _order_matters(_: Run) -> Finding:
         f"opening box {box + 1} first": action_value(move(problem, best.start, (box,)), HALF, best.values)
         for box in range(2)
     }
-    return contrast(problem, "Box 1 holds 2 with chance 1/2, and box 2 surely holds 1.", values)
+    working = (
+        "Box 1 pays 1 on average, and leaves the choice of a box worth 4 or else one worth 2. Box 2 pays 1, "
+        "and puts that off by a period."
+    )
+    return contrast(problem, "Box 1 holds 2 with chance 1/2, and box 2 surely holds 1.", values, working)
 
 
 _ALWAYS_POSITIVE = f"{_BOX} -> {_GAP} > 0"
@@ -108,7 +114,7 @@ ENTRIES = (
         place=_PLACE,
         statement="That amount is always positive.",
         formula=_ALWAYS_POSITIVE,
-        check=solved(_ALWAYS_POSITIVE),
+        check=by_arithmetic,
         recorded=Status.REFUTED,
         flaw=Flaw.SIDE_CONDITION,
     ),
@@ -122,7 +128,7 @@ ENTRIES = (
         place=_PLACE,
         statement="It is best to open the boxes from the highest index down, and to keep the first prize.",
         formula="m(k) > m(l) -> turn(k) < turn(l)",
-        check=sampled(_opening_in_order_is_best, "That plan's value is the optimum.", 30, random_boxes),
+        check=on_bandits(_opening_in_order_is_best, "That plan's value is the optimum.", 30, random_boxes),
         recorded=Status.TESTED,
     ),
     Entry(

@@ -1,0 +1,104 @@
+"""Remark 5: where a finite population ends."""
+
+from __future__ import annotations
+
+from counterexamples.round_claims import PROPORTIONAL
+from counterexamples.small_cases import Case, small_cases
+from symbolic.dynamics.fixation import fixation
+from symbolic.language.reals import Number
+from symbolic.model.bandit import Bandit
+from symbolic.model.improvement import switching
+from symbolic.model.population import Population, RandomSampling
+from whyimitate.ledger.entry import Entry, Finding, Flaw, Run, Status
+from whyimitate.ledger.exhibits import case_blocks, case_data
+from whyimitate.ledger.methods import by_arithmetic, exhaustively, is_dominant, refuted_if
+from whyimitate.ledger.schlag.rules import IMPROVING, READIEST
+from whyimitate.render.bandits import bandit_table
+from whyimitate.render.document import Prose
+
+
+def _both_ways(case: Case) -> list[Number]:
+    """F_12^2 and F_21^1."""
+    return [switching(case.rule, case.bandit, i, j)[j] for i, j in ((0, 1), (1, 0))]
+
+
+def _never_the_worse(run: Run) -> Finding:
+    case = Case(READIEST, Bandit([0, "1/2"]), Population((1, 1)))
+    forth, back = _both_ways(case)
+    worse = fixation(case.rule, case.bandit, case.population).chances[0]
+    words = (
+        f"The rule is dominant. The player of arm 1 switches with chance {forth}, and the player of arm 2 "
+        f"with chance {back}. So in every round somebody takes up arm 2, and all come to play arm 1 with "
+        f"chance {worse}."
+    )
+    witness = {**case_data(case, [case.rule]), "switching": [forth, back], "fixation": worse}
+    fails = min(forth, back) > 0 and worse == 0 and is_dominant(case.rule, run)
+    return refuted_if(
+        fails, "the worse action never takes over", witness, [*case_blocks(case, [case.rule]), Prose(words)]
+    )
+
+
+def _either_takes_over(_: Run) -> Finding:
+    def holds(case: Case) -> bool:
+        ending = fixation(case.rule, case.bandit, case.population)
+        return ending.never == 0 and all(chance > 0 for chance in ending.chances)
+
+    cases = small_cases(sizes=(3, 4, 5), actions=(2,), samplings=[RandomSampling()], rules=IMPROVING[:4])
+    return exhaustively(holds, (case for case in cases if min(_both_ways(case)) > 0), "3 ≤ N ≤ 5")
+
+
+def _touching_supports(_: Run) -> Finding:
+    case = Case(PROPORTIONAL, Bandit(["0:1/2, 1/2:1/2", "1/2"]), Population((1, 1)))
+    chances, (lower, upper) = _both_ways(case), case.bandit
+    words = (
+        f"Both arms can pay {upper.payoffs[0]}. Yet arm 1 never pays more than arm 2, so under proportional "
+        f"imitation a player of arm 2 switches with chance {chances[1]}."
+    )
+    fails = lower.payoffs[-1] >= upper.payoffs[0] and min(chances) == 0
+    witness = {**case_data(case, [case.rule]), "switching": chances}
+    return refuted_if(
+        fails, "the ranges touch, and nobody moves down", witness, [bandit_table(case.bandit), Prose(words)]
+    )
+
+
+ENTRIES = (
+    Entry(
+        id="schlag.remark5",
+        place="Remark 5",
+        statement="If an improving rule switches both ways between two arms, a finite population ends on one "
+        "of them, and with positive probability on the worse.",
+        formula="Fbar(1,2,2) > 0 and Fbar(2,1,1) > 0 -> fixation(worse) > 0",
+        check=_never_the_worse,
+        recorded=Status.REFUTED,
+        flaw=Flaw.SIDE_CONDITION,
+        remark="The remark speaks of any size N. The section's own setting, a large population, is not "
+        "affected by this witness.",
+    ),
+    Entry(
+        id="schlag.remark5.corrected",
+        place="Remark 5",
+        statement="That holds under random sampling with at least three individuals.",
+        formula="N >= 3 -> fixation(worse) > 0 and fixation(worse) + fixation(better) = 1",
+        check=_either_takes_over,
+        recorded=Status.BOUNDED,
+    ),
+    Entry(
+        id="schlag.footnote17",
+        place="Footnote 17",
+        statement="The rule does switch both ways, unless the two arms' payoff ranges are disjoint.",
+        formula="high_1 >= low_2 and high_2 >= low_1 -> Fbar(1,2,2) > 0 and Fbar(2,1,1) > 0",
+        check=_touching_supports,
+        recorded=Status.REFUTED,
+        flaw=Flaw.SIDE_CONDITION,
+        remark="Only ranges that share a single point are affected.",
+    ),
+    Entry(
+        id="schlag.footnote17.corrected",
+        place="Footnote 17",
+        statement="It does if each arm can pay strictly more than the other, since a higher payoff may "
+        "always be copied.",
+        formula="sigma > 0 and y > x and back >= 0 and forth - back = sigma*(y - x) -> forth > 0",
+        check=by_arithmetic,
+        recorded=Status.PROVED,
+    ),
+)

@@ -1,0 +1,145 @@
+"""The conjecture after Theorem 2: whether proportional imitation makes a rise most likely."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from functools import partial
+
+from counterexamples.round_claims import PROPORTIONAL, rises_most_often
+from counterexamples.small_cases import Case, small_cases
+from symbolic.conditions.dominant import falls_no_less_often
+from symbolic.language.reals import Number
+from symbolic.model.bandit import Bandit
+from symbolic.model.one_round import (
+    Situation,
+    chance_of_rise,
+    change_given,
+    change_in_average,
+)
+from symbolic.model.population import CircleSampling, Population, RandomSampling
+from symbolic.model.rule import Rule
+from whyimitate.ledger.entry import Entry, Finding, Flaw, Run, Status
+from whyimitate.ledger.exhibits import case_blocks, case_data, round_blocks, two_values
+from whyimitate.ledger.methods import (
+    by_arithmetic,
+    exhaustively,
+    for_all_reals,
+    is_dominant,
+    refuted_if,
+    together,
+)
+from whyimitate.ledger.schlag.rules import OBSERVATION, REVIEWING
+
+
+def _more_rises(case: Case, run: Run, *, strictly: bool, realized: bool) -> Finding:
+    rules, instance = (PROPORTIONAL, case.rule), (case.bandit, case.population)
+    ours, theirs = chances = [
+        chance_of_rise(change_in_average(rule, *instance, realized=realized), strictly=strictly)
+        for rule in rules
+    ]
+
+    def given_payoffs(situation: Situation) -> Number:
+        return chance_of_rise(change_given(situation, *instance, realized=realized), strictly=strictly)
+
+    kind, change = "realized" if realized else "expected", "rises" if strictly else "does not fall"
+    event = f"the average {kind} payoff {change}"
+    blocks = [
+        *case_blocks(case, rules),
+        *round_blocks(case, rules, {"rises" if strictly else "no fall": given_payoffs}),
+        two_values(f"The chance that {event}", rules, chances),
+    ]
+    witness = {**case_data(case, rules), "event": event, "chances": chances}
+    return refuted_if(
+        theirs > ours and is_dominant(case.rule, run), f"chance {theirs}, against {ours}", witness, blocks
+    )
+
+
+def _conjecture_witnesses(run: Run) -> Finding:
+    sure = Case(Rule("1/2 + (y - x)/2"), Bandit([0, "1/2"]), Population((1, 1)))
+    risky = Case(REVIEWING, Bandit(["1/2", "0:1/2, 1/2:1/2"]), Population((1, 1)))
+    alternating = Population.placed((0, 1, 0, 1), 2, CircleSampling())
+    on_a_circle = Case(REVIEWING, Bandit(["1/2", "0:1/3, 1:2/3"]), alternating)
+    return together(
+        _more_rises(sure, run, strictly=True, realized=True),
+        [
+            (
+                "It also fails if to increase means not to fall:",
+                _more_rises(risky, run, strictly=False, realized=True),
+            ),
+            (
+                "On a circle, the average expected payoff is not least likely to fall either:",
+                _more_rises(on_a_circle, run, strictly=False, realized=False),
+            ),
+        ],
+    )
+
+
+def _three_coins(run: Run) -> Finding:
+    coins = Bandit({0: 1 - chance, 1: chance} for chance in map(Fraction, ("1/8", "1/6", "1/5")))
+    return _more_rises(Case(OBSERVATION, coins, Population((1, 1, 1))), run, strictly=False, realized=False)
+
+
+def _fewest_individuals(run: Run) -> Finding:
+    states = (0, 1), (0, 0, 1), (0, 1, 1)
+    return for_all_reals(run, [claim for seats in states for claim in falls_no_less_often(seats)])
+
+
+def _two_actions(_: Run) -> Finding:
+    cases = small_cases(sizes=(4, 5), actions=(2,), finest=3, samplings=[RandomSampling()])
+    return exhaustively(partial(rises_most_often, strictly=False), cases, "N = 4 and 5")
+
+
+ENTRIES = (
+    Entry(
+        id="schlag.theorem2.sure-payoffs",
+        place="After Theorem 2",
+        statement="With sure payoffs, proportional imitation only ever moves to a higher one.",
+        formula="alpha < omega and max(y - x, 0)/(omega - alpha) > 0 -> y > x",
+        check=by_arithmetic,
+        recorded=Status.PROVED,
+    ),
+    Entry(
+        id="schlag.theorem2.conjecture",
+        place="After Theorem 2",
+        statement="Among dominant rules, proportional imitation makes the average realized payoff most "
+        "likely to increase.",
+        formula="rise(proportional) >= rise(dominant)",
+        check=_conjecture_witnesses,
+        recorded=Status.REFUTED,
+        flaw=Flaw.FALSE,
+        remark="The paper offers this only as a conjecture. Both the strict and the weak sense "
+        "of increase fail.",
+    ),
+    Entry(
+        id="schlag.theorem2.conjecture.corrected",
+        place="After Theorem 2",
+        statement="With two actions and random sampling among two or three individuals, it makes the average "
+        "expected payoff least likely to fall.",
+        formula="N <= 3 -> fall(proportional) <= fall(dominant)",
+        check=_fewest_individuals,
+        recorded=Status.PROVED,
+        remark="There is one polynomial inequality for each state and each order of the realized payoffs.",
+    ),
+    Entry(
+        id="schlag.theorem2.conjecture.weak",
+        place="After Theorem 2",
+        statement="Under random sampling, proportional imitation makes the average expected payoff least "
+        "likely to fall.",
+        formula="fall(proportional) <= fall(dominant)",
+        check=_three_coins,
+        recorded=Status.REFUTED,
+        flaw=Flaw.FALSE,
+        remark="That is the conjecture in its most cautious reading. The rival is proportional observation, "
+        "and the two rules differ only where two individuals both get 1.",
+    ),
+    Entry(
+        id="schlag.theorem2.conjecture.weak.corrected",
+        place="After Theorem 2",
+        statement="With only two actions, no small case speaks against that reading.",
+        formula="actions = 2 -> fall(proportional) <= fall(dominant)",
+        check=_two_actions,
+        recorded=Status.BOUNDED,
+        remark="The cases are a grid of bandits and rival rules, and not all of them. For N ≥ 4 the "
+        "question is open.",
+    ),
+)
