@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from functools import cache
 from typing import TypeAlias
 
@@ -52,7 +53,8 @@ class Chains:
             formula = _renamed(compare(left, line.relation, line.term))
             reason = f"by {', '.join(line.citations) or 'arithmetic'}"
             is_last = line is calculation.steps[-1]
-            steps.append(Step(reason, formula, KERNEL, label * is_last, "continues" if steps else "opens"))
+            step = Step(reason, formula, KERNEL, label * is_last, "continues" if steps else "opens")
+            steps.append(replace(step, citations=tuple(line.citations)))
             left = line.term
         return steps
 

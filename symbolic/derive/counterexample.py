@@ -35,11 +35,11 @@ class _Interval:
     guards: tuple[Term, ...] = ()
 
 
-def counterexample(setting: Setting, deadline: Deadline) -> Derivation:
+def counterexample(setting: Setting, deadline: Deadline, *, with_proofs: bool = True) -> Derivation:
     rule = setting.rule
     if setting.actions > 2 and (rule.general or rule.mutation != ZERO):
         raise InputError(f"Section 7's bandit has 2 arms, but this rule can choose among {setting.actions}")
-    return _Duel(setting, deadline).derivation()
+    return _Duel(setting, deadline).derivation(with_proofs)
 
 
 class _Duel:
@@ -52,19 +52,19 @@ class _Duel:
         self._lottery = self._chance * rule.low + (1 - self._chance) * rule.high
         self._fair = self._root(self._algebra.read(self._lottery - X))
 
-    def derivation(self) -> Derivation:
+    def derivation(self, with_proofs: bool) -> Derivation:
         rule, chance, (sure, risky) = self._rule, self._chance, self._means
         nets = [net_switching(rule, 0, 1, X, end) for end in (rule.low, rule.high)]
         net = chance * nets[0] + (1 - chance) * nets[1]
         opening = (
-            equation("arm 1 pays x for sure", sure, X, DEFINITION),
+            equation(("arm 1 pays ", X, " for sure"), sure, X, DEFINITION),
             equation(
-                f"arm 2 pays {rule.low} with chance {chance}, or else {rule.high}",
+                ("arm 2 pays ", rule.low, " with chance ", chance, ", or else ", rule.high),
                 risky,
                 self._lottery,
                 DEFINITION,
             ),
-            Step("solve: arm 2 is the better exactly when", compare(chance, "<", self._fair)),
+            Step("arm 2 is the better exactly when", compare(chance, "<", self._fair)),
             equation("net switching to arm 2, averaged over its payoffs", _NET, net, DEFINITION, "(2)"),
         )
         parts, failures = [Part("The bandit", opening)], []
@@ -76,7 +76,8 @@ class _Duel:
             )
             failures += found
         if (
-            rule.formula == BUILT_IN["imitate-if-better"].on(rule.low, rule.high)
+            with_proofs
+            and rule.formula == BUILT_IN["imitate-if-better"].on(rule.low, rule.high)
             and rule.mutation == ZERO
             and not rule.general
         ):
@@ -124,10 +125,10 @@ class _Duel:
                 [compare(_extreme("max", lower), "<", chance), compare(chance, "<", _extreme("min", upper))]
             )
             steps.append(
-                Step(f"solve: {interval.reason} exactly when", conjoined(*interval.guards, between), _SETTLED)
+                Step(f"{interval.reason} exactly when", conjoined(*interval.guards, between), _SETTLED)
             )
             if room != TRUE:
-                steps.append(Step("solve: that interval is not empty exactly when", room, _SETTLED))
+                steps.append(Step("that interval is not empty exactly when", room, _SETTLED))
             failures.append(conjoined(*guards, *interval.guards, between))
         return tuple(steps), failures
 

@@ -12,14 +12,15 @@ from symbolic.language.sympy_terms import Expression
 from symbolic.language.terms import Term, add, between, compare, name, substitute
 from symbolic.model.rule import X, Y
 
-_NET = applied("Fbar", name("i"), name("j"), name("j")) - applied("Fbar", name("j"), name("i"), name("i"))
+_I, _J = name("i"), name("j")
+_NET = applied("Fbar", _I, _J, _J) - applied("Fbar", _J, _I, _I)
 
 
 def _g(x: Term, y: Term) -> Term:
     return applied("g", x, y)
 
 
-def linearity(low: Term, high: Term) -> Derivation:
+def linearity(low: Term, high: Term, *, with_proofs: bool = True) -> Derivation:
     """Both arms are lotteries, since a sure arm never reaches the corners of the square."""
     algebra, taken = Algebra(), low.names | high.names
     a, b, sigma = (name(word + "_0" * (word in taken)) for word in ("a", "b", "sigma"))
@@ -33,21 +34,26 @@ def linearity(low: Term, high: Term) -> Derivation:
 
     steps = [
         equation(
-            f"arm i pays x with chance {a}, arm j pays y with chance {b}, and otherwise both pay {low}",
+            (
+                *("arm ", _I, " pays ", X, " with chance ", a, ", arm ", _J, " pays ", Y, " with chance ", b),
+                *(", and otherwise both pay ", low),
+            ),
             _NET,
             net,
             DEFINITION,
             "(2)",
         ),
-        Step("solve for equal means", compare(b, "==", algebra.factored(fair))),
+        Step("the means are equal when", compare(b, "==", algebra.factored(fair))),
         Step(
-            f"by (6) net switching changes sign there, and it is continuous in {b}",
+            ("by (6) net switching changes sign there, and it is continuous in ", b, ", so"),
             compare(_NET, "==", 0),
             "Lemma 1",
         ),
         *(
             Step(
-                f"that holds for every small {a}, so the coefficient of {a}^{power} is 0",
+                ("so is the coefficient of ", a**power if power > 1 else a)
+                if power
+                else ("that holds for every small ", a, ", so as a polynomial in it, its constant term is 0"),
                 compare(condition, "==", 0),
             )
             for power, condition in enumerate(conditions)
@@ -75,21 +81,28 @@ def linearity(low: Term, high: Term) -> Derivation:
     linear = compare(_g(X, Y), "==", algebra.factored(general))
     steps += [
         Step("name the slope at the corner", rate, DEFINITION),
-        Step(
-            f"solve these linear equations, taken also at x = {high} and at y = {high}", linear, label="(9)"
-        ),
+        Step(("solve these linear equations, also with ", high, " for ", X, " or ", Y), linear, label="(9)"),
     ]
 
     corner = value(low, high)
     least, most = (algebra.factored(sympy.solve(corner - bound, algebra.read(sigma))[0]) for bound in (0, 1))
     bounds = (
         Step(
-            f"(6) on the sure arms {low} and {high}; and no probability is above 1",
+            ("by (6) on the sure arms ", low, " and ", high, ", and as no probability is above 1"),
             between(0, _g(low, high), 1),
             "Lemma 1",
         ),
         Step("substitute (9), and solve", between(least, sigma, most)),
     )
+    parts = [Part("Equal means force linearity", tuple(steps)), Part("The bounds on the slope", bounds)]
+    return Derivation(
+        (*parts, _proved(general, sigma, algebra)) if with_proofs else tuple(parts),
+        conjoined(linear, bounds[-1].formula),
+        "The net switching of an improving rule satisfies, at all payoffs,",
+    )
+
+
+def _proved(general: Expression, sigma: Term, algebra: Algebra) -> Part:
     chains = Chains("necessity")
     proved = (
         chains.statement("additive", "the same three conditions"),
@@ -103,15 +116,7 @@ def linearity(low: Term, high: Term) -> Derivation:
         "v": lambda: algebra.read(Y),
     }
     require_same(proved[:2], general, 2, same)
-    return Derivation(
-        (
-            Part("Equal means force linearity", tuple(steps)),
-            Part("The bounds on the slope", bounds),
-            Part("For every improving rule, action set and population", proved),
-        ),
-        conjoined(linear, bounds[-1].formula),
-        "The net switching of an improving rule satisfies, at all payoffs,",
-    )
+    return Part("For every improving rule, action set and population", proved)
 
 
 def _by_unknown(linear: Expression, algebra: Algebra) -> Term:

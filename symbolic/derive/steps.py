@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from symbolic.language.terms import TRUE, Operand, Term, as_term, compare, name
 
@@ -13,10 +13,13 @@ if TYPE_CHECKING:
 
 DEFINITION, SYMPY, KERNEL = "definition", "SymPy", "kernel"
 
+Wording: TypeAlias = str | tuple[str | Term, ...]
+"""Words, perhaps with formulas among them."""
+
 
 @dataclass(frozen=True)
 class Step:
-    reason: str
+    wording: Wording
     formula: Term
     evidence: str = SYMPY
     """What stands behind the step."""
@@ -24,6 +27,12 @@ class Step:
     """The formula's number in the paper, as in "(7)"."""
     role: Literal["states", "opens", "continues"] = "states"
     """A step states a condition, or is a line of a calculation. A later line starts where the last ended."""
+    citations: tuple[str, ...] | None = None
+    """For a line of a shipped proof, the facts that it cites."""
+
+    @property
+    def reason(self) -> str:
+        return "".join(map(str, self.wording))
 
     @property
     def expression(self) -> Expression:
@@ -53,7 +62,7 @@ class Derivation:
     """False if the result is only the problem, restated."""
 
 
-def equation(reason: str, left: Term, right: Operand, evidence: str = SYMPY, label: str = "") -> Step:
+def equation(reason: Wording, left: Term, right: Operand, evidence: str = SYMPY, label: str = "") -> Step:
     return Step(reason, compare(left, "==", right), evidence, label, "opens")
 
 

@@ -29,10 +29,10 @@ EQUALS = Math("=", "=")
 @dataclass(frozen=True)
 class Shown(Result):
     kind = "shown"
-    page: Document
+    content: Document
 
     def document(self):
-        return self.page
+        return self.content
 
 
 @pytest.fixture

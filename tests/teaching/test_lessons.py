@@ -7,7 +7,6 @@ from symbolic.deadline import Deadline
 from symbolic.errors import InternalError
 from symbolic.proofs.checker import check_text
 from tests.render.viewers import DESKTOP, compiled, in_browser, needs_chromium, needs_pdflatex
-from whyimitate.api import lessons
 from whyimitate.render.document import Calculation, Document
 from whyimitate.render.folder import write_pages
 from whyimitate.teaching.course import LESSONS, course
@@ -23,7 +22,8 @@ def pages():
 
 def test_the_docs_are_fresh(pages, cli, tmp_path, monkeypatch):
     """To refresh them: whyimitate lessons docs/lessons --format md"""
-    monkeypatch.setattr(lessons, "course", {0: pages}.get)  # it takes seconds, so it is written once
+    # It takes seconds, so it is written once.
+    monkeypatch.setattr("whyimitate.teaching.course.course", lambda *_: pages)
     assert cli("lessons", tmp_path, "--format", "md").exit_code == 0
     assert sorted(path.name for path in DOCS.iterdir()) == sorted(path.name for path in tmp_path.iterdir())
     for page in tmp_path.glob("*.md"):  # the bytes of a picture depend on Matplotlib's version
@@ -56,14 +56,32 @@ def test_every_page_compiles(pages, tmp_path):
     assert "belongs beside" not in compiled(tmp_path / "course.tex")
 
 
-def test_a_claim_that_the_kernel_did_not_prove_is_not_taught():
+def test_a_claim_that_the_kernel_did_not_prove_is_not_taught(monkeypatch):
     sources = Sources(seed=0)
     report = check_text(
         "variable a: Real\nclaim wrong: a*a >= a by arithmetic", "a.proof", Deadline.after(60)
     )
-    vars(sources)["_reports"] = {"theory": report}
+    monkeypatch.setattr(sources, "_report", {"theory": report}.get)
     with pytest.raises(InternalError, match="claim wrong"):
         sources.theorem("theory", "wrong")
+
+
+@needs_pdflatex
+def test_a_handout_of_chosen_lessons(cli, tmp_path):
+    assert (
+        cli("lessons", tmp_path, "--only", "pandora, gittins", "--handout", "--format", "tex").exit_code == 0
+    )
+    assert {path.name for path in tmp_path.glob("*.tex")} == {"handout.tex", "handout-solutions.tex"}
+    text = compiled(tmp_path / "handout.tex")
+    assert text.index("1. Pandora") < text.index("2. The Gittins index") < text.index("exact arithmetic:")
+    assert "kernel" not in text
+    assert text.count("Exercise ") == compiled(tmp_path / "handout-solutions.tex").count("Confirmed") == 3
+
+
+def test_an_unknown_lesson_is_refused(cli, tmp_path):
+    outcome = cli("lessons", tmp_path / "week", "--only", "gittins,calculus")
+    assert (outcome.exit_code, list(tmp_path.iterdir())) == (2, [])
+    assert "no lesson 'calculus'" in outcome.stderr
 
 
 def test_a_file_is_no_folder(cli, tmp_path):

@@ -78,6 +78,12 @@ class CheckResult(Result):
 
         return report(self)
 
+    def page(self) -> Document:
+        from whyimitate.api.check_argument import argument
+
+        report = self.document()
+        return Document(report.title, [*report.blocks, *argument(self)])
+
 
 def check(
     rule: object,

@@ -16,8 +16,9 @@ from symbolic.model.rule import Rule, RuleOptions
 from whyimitate.isolation import TimedOut, read_timeout, run_isolated
 from whyimitate.render import document as page
 from whyimitate.render.bandits import listed, rule_blocks
-from whyimitate.render.notation import in_print
+from whyimitate.render.citations import in_words
 from whyimitate.render.result import FORMAT, ExitStatus, Result, plain_data
+from whyimitate.render.sentences import shown
 
 if TYPE_CHECKING:
     from symbolic.language.sympy_terms import Expression
@@ -117,16 +118,23 @@ def step_blocks(steps: Sequence[Step]) -> Iterator[page.Block]:
         runs.append([*runs.pop(), step] if step.role == "continues" else [step])
     for run in runs:
         if run[0].role == "opens":
-            yield page.Calculation(in_print(run[0].formula.args[0]), [_line(step) for step in run])
+            yield page.Calculation(shown(run[0].formula.args[0]), [_line(step) for step in run])
         else:
-            reason = run[0].reason
-            yield page.Prose(f"{reason[0].upper()}{reason[1:]} [{run[0].evidence}]:")
-            yield page.Formula(in_print(run[0].formula), run[0].label)
+            first, *rest = _reason(run[0])
+            yield page.Prose(first[:1].upper() + first[1:] if isinstance(first, str) else first, *rest, ":")
+            yield page.Formula(shown(run[0].formula), run[0].label, run[0].evidence)
 
 
 def _line(step: Step) -> page.Step:
-    reason = f"{step.label} {step.reason}".strip()
-    return page.Step(page.Math("=", "="), in_print(step.formula.args[1]), reason, step.evidence)
+    reason = [f"{step.label} ".lstrip(), *_reason(step)]
+    return page.Step(page.Math("=", "="), shown(step.formula.args[1]), reason, step.evidence)
+
+
+def _reason(step: Step) -> list[page.Inline]:
+    if step.citations is not None:
+        return in_words(step.citations)
+    parts = [step.wording] if isinstance(step.wording, str) else step.wording
+    return [part if isinstance(part, str) else shown(part) for part in parts]
 
 
 def derive(

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 
 @click.command("lessons")
 @click.argument("folder", type=click.Path(path_type=Path))
+@click.option("--only", metavar="NAMES", help="The lessons to keep, as in gittins,pandora.")
+@click.option("--handout", is_flag=True, help="Put the lessons on one page.")
 @click.option("--format", metavar="html|md|tex|ipynb", help="[default: html]")
 @seed_option
 @prints_result

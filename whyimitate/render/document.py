@@ -60,12 +60,16 @@ def quantity(value: Real | Fraction) -> Math:
     exact = math(value)
     if isinstance(value, Fraction) and len(exact.plain) <= _LONGEST_READABLE_NUMBER // 3:
         return exact
-    decimal = significant(value)
-    mantissa, _, exponent = decimal.partition("e")
-    latex = rf"{mantissa} \times 10^{{{int(exponent)}}}" if exponent else decimal
+    near = decimal(value)
     if len(exact.plain) > _LONGEST_READABLE_NUMBER:
-        return Math(f"about {decimal}", rf"\approx {latex}")
-    return Math(f"{exact.plain} ≈ {decimal}", rf"{exact.latex} \approx {latex}")
+        return Math(f"about {near.plain}", rf"\approx {near.latex}")
+    return Math(f"{exact.plain} ≈ {near.plain}", rf"{exact.latex} \approx {near.latex}")
+
+
+def decimal(value: Real | Fraction) -> Math:
+    digits = significant(value)
+    mantissa, _, exponent = digits.partition("e")
+    return Math(digits, rf"{mantissa} \times 10^{{{int(exponent)}}}" if exponent else digits)
 
 
 def inlines(text: Text) -> Sequence[Inline]:
@@ -107,6 +111,13 @@ class Formula:
     math: Math
     label: str = ""
     """Its number in the source, as in "(7)"."""
+    evidence: str = ""
+    """What checked it, as for a step."""
+
+    @property
+    def tag(self) -> str:
+        """The label and the evidence as one, for formats that have no way to set them apart."""
+        return f"{self.label} [{self.evidence}]".lstrip() if self.evidence else self.label
 
 
 @dataclass(frozen=True, slots=True)

@@ -41,10 +41,15 @@ def _template() -> jinja2.Template:
         mathml=_mathml,
         starts_on_one_line=starts_on_one_line,
     )
-    return environment.get_template("page.html")
+    return environment.get_template("page.html", globals={"closing": _closing})
 
 
-def _mathml(latex: str, display: bool = False) -> Markup:
+def _closing(part: object) -> str:
+    """The punctuation that a piece of text starts with. A browser would part it from a formula before it."""
+    return part[: len(part) - len(part.lstrip(".,;:?)]"))] if isinstance(part, str) else ""
+
+
+def _mathml(latex: str, display: bool = False, closing: str = "") -> Markup:
     """One element for each piece, because a browser breaks lines only between elements."""
     elements = []
     for position, piece in enumerate(pieces(latex)):
@@ -54,6 +59,8 @@ def _mathml(latex: str, display: bool = False) -> Markup:
         for node in element.iter():
             _adapt(node)
         elements.append(tostring(element, encoding="unicode", method="html"))
+    if closing:
+        elements[-1] = f'<span class="closed">{elements[-1]}{closing}</span>'
     return Markup("<wbr>".join(elements))
 
 
@@ -65,6 +72,12 @@ def _adapt(node: Element) -> None:
         node.text = unicodedata.lookup(f"MATHEMATICAL {variant.upper()} DIGIT ONE")
     if node.tag == "mo" and text.isalpha():
         node.attrib.update(lspace="0", rspace="0")
+    if text == "∞":
+        node.tag, node.attrib = "mi", {"mathvariant": "normal"}
+    if node.tag == "msub" and html.unescape(node[0].text or "") in ("∑", "sup"):
+        # The browser, unlike the converter, knows where there is room for a limit underneath.
+        node.tag = "munder"
+        node[0].set("movablelimits", "true")
     for before, after in pairwise(node):
         # A browser takes a minus for a sign only at the very start of a row.
         follows_operator = before.tag == "mo" and html.unescape(before.text or "") not in ")]|⌋"

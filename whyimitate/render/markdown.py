@@ -40,6 +40,7 @@ _ENTITIES = {
 }
 _SPECIAL = re.compile(r"[&<>$\\`*_\[\]|~#@{}]|:(?=//)|(?<=www)\.")
 _BLOCK_MARKER = re.compile(r"^([0-9]+(?=[.)](?: |$))|(?=[-+=:]))")
+_PLAIN_TAG = r"[A-Za-z0-9(). ,']*(\[[A-Za-z0-9 ,]+\])?"
 _MATH_SPELLINGS = {
     # Code hosts apply Markdown inside formulas too. These say the same in words that it leaves alone.
     r"\\": r"\cr ",
@@ -86,8 +87,8 @@ class MarkdownWriter:
                 return self._line(parts)
             case Items(items):
                 return "\n".join(f"- {self._line(item)}" for item in items)
-            case Formula(math, label):
-                number = rf" \qquad \text{{{label}}}" if re.fullmatch(r"[A-Za-z0-9(). ,']+", label) else ""
+            case Formula(math, tag=label):
+                number = rf" \qquad \text{{{label}}}" if label and re.fullmatch(_PLAIN_TAG, label) else ""
                 unusual_label = f"\n\n{self._line(label)}" if label and not number else ""
                 return f"$$\n{_latex(math.latex)}{number}\n$${unusual_label}"
             case Calculation(first, steps):

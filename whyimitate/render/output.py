@@ -103,7 +103,7 @@ def _content(result: Result, format: str, attach: Attach) -> str | bytes:
             from whyimitate.export.smtlib import to_smtlib
 
             return to_smtlib(result)
-    return page(result.document(), format, attach)
+    return page(result.page(), format, attach)
 
 
 def _nothing_to_write(what: str, format: str) -> InputError:

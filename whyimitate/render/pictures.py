@@ -25,6 +25,7 @@ Pair: TypeAlias = tuple[int, int]
 _STEPS = 120
 _JUMP = 0.1
 """A change between neighbouring samples of a probability that is drawn as a gap, not as a steep line."""
+_X, _Y = Math("x", "x"), Math("y", "y")
 _NO_VALUE = (NotARule, Undefined, Unsettled)
 _LEGEND = {"loc": "lower center", "bbox_to_anchor": (0.5, 1), "ncols": 2, "frameon": False}
 
@@ -46,9 +47,9 @@ def net_switching_picture(rule: Rule, pair: Pair = (0, 1)) -> Figure:
         axes.legend(**(_LEGEND | {"ncols": 4}))
 
     caption = (
-        "Net switching: the chance of copying someone paid y when one is paid x, less the chance that she "
-        "copies in return. For a rule to be improving over all bandits, the curves for every x must lie on "
-        "one straight line through 0 that does not fall."
+        *("Net switching: the chance of copying someone paid ", _Y, " when one is paid ", _X, ", less the "),
+        "chance that she copies in return. For a rule to be improving over all bandits, the curves for ",
+        *("every ", _X, " must lie on one straight line through 0 that does not fall."),
     )
     return Figure(caption, draw)
 

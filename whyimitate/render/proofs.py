@@ -91,6 +91,12 @@ def claim_blocks(claim: Claim) -> list[Block]:
             Prose("The claim is false. Every assumption in scope holds in this model:"),
             *model_blocks(claim.model),
         ]
+    if claim.status == "undecided" and claim.model:
+        doubt = (
+            'The claim is false in the model below. But "for every" ranges there over tables of these sizes '
+            "only, so this is no refutation. A proof needs an assumption that excludes such a model:"
+        )
+        return [*blocks, Prose(doubt), *model_blocks(claim.model)]
     remarks = {
         "bounded": f"Z3 rules out countermodels with sorts of size up to {claim.size}. That is no proof.",
         "tested": f"It held in {claim.samples} sampled models. That is no proof.",

@@ -46,6 +46,10 @@ class Result(ABC):
     @abstractmethod
     def document(self) -> Document: ...
 
+    def page(self) -> Document:
+        """What a saved page holds. It may go on to working that is too long for a terminal."""
+        return self.document()
+
     def table(self) -> Table | None:
         """What a `.csv` file holds."""
         return next((block for block in self.document().blocks if isinstance(block, Table)), None)

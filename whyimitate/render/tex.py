@@ -34,7 +34,8 @@ from whyimitate.render.text import plain
 # Widths are in characters.
 _LINE = 78
 _WIDEST_CELL = 34
-_COLUMN_GAP = 3
+_COLUMN_GAP = 2.5
+_MOST_UNBROKEN_ROWS = 16
 _WIDEST_WHOLE_FORMULA = 45
 _WIDEST_LEGIBLE_PIECE = 300
 """A formula with a wider piece would shrink past reading, so it is set as it is typed."""
@@ -44,6 +45,8 @@ def to_tex(document: Document, attach: Attach) -> str:
     preamble = files(__package__).joinpath("preamble.tex").read_text(encoding="utf-8")
     title = rf"{{\LARGE\bfseries\raggedright {escaped(document.title)}\par}}\bigskip"
     body = "\n\n".join([title, *(_block(block, attach) for block in document.blocks)])
+    # A display that starts a paragraph gets an empty line above it.
+    body = body.replace("\n\n\\[", "\n\\[")
     return f"{preamble}\n{_environment('document', body)}\n"
 
 
@@ -59,10 +62,11 @@ def _block(block: Block, attach: Attach) -> str:
             return _text(parts)
         case Items(items):
             return _environment("itemize", "\n".join(rf"\item {_text(i)}" for i in items)) if items else ""
-        case Formula(math, label) if width(math.latex) <= _WIDEST_WHOLE_FORMULA:
-            return rf"\[ {math.latex} " + (rf"\tag*{{{escaped(label)}}} " if label else "") + r"\]"
-        case Formula(math, label):
-            number = rf"\qquad {escaped(label)}" if label else ""
+        case Formula(math, label, evidence):
+            tag = (escaped(label) + _evidence(evidence)).strip()
+            if width(math.latex) <= _WIDEST_WHOLE_FORMULA:
+                return rf"\[ {math.latex} " + (rf"\tag*{{{tag}}} " if tag else "") + r"\]"
+            number = rf"\qquad {tag}" if tag else ""
             return _environment("center", rf"\lineskip=4pt {_math(math, display=True)}{number}")
         case Calculation(first, steps):
             subject = first.latex if starts_on_one_line(block) else ""
@@ -80,9 +84,12 @@ def _block(block: Block, attach: Attach) -> str:
     assert_never(block)
 
 
+def _evidence(kind: str) -> str:
+    return rf" \evidence{{{escaped(kind)}}}" if kind else ""
+
+
 def _step(step: Step, subject: str = "") -> str:
-    evidence = rf" \textsf{{[{escaped(step.evidence)}]}}" if step.evidence else ""
-    note = (_text(step.reason) + evidence).strip()
+    note = (_text(step.reason) + _evidence(step.evidence)).strip()
     line = rf"\item[{{${subject} {step.relation.latex}$}}] {_math(step.math, display=True)}"
     return f"{line}\n  \\reason{{{note}}}" if note else line
 
@@ -125,8 +132,8 @@ def _column_width(table: Table, column: int) -> int:
 def _column_groups(table: Table) -> Iterator[list[int]]:
     """A table too wide for the page becomes several, each of which repeats the first column."""
     # A column of long text can wrap, down to half the widest cell.
-    least = [_column_width(table, column) for column in range(len(table.header))]
-    least = [(size if size <= _WIDEST_CELL else _WIDEST_CELL // 2) + _COLUMN_GAP for size in least]
+    sizes = [_column_width(table, column) for column in range(len(table.header))]
+    least = [(size if size <= _WIDEST_CELL else _WIDEST_CELL // 2) + _COLUMN_GAP for size in sizes]
     group = [0]
     for column in range(1, len(least)):
         if len(group) > 1 and sum(least[c] for c in [*group, column]) > _LINE:
@@ -145,5 +152,10 @@ def _table(table: Table, columns: Sequence[int]) -> str:
     head, *rows = (
         " & ".join(_text(row[column]) for column in columns) + r" \\" for row in (table.header, *table.rows)
     )
-    body = "\n".join([r"\toprule", head, r"\midrule\endhead", *rows, r"\bottomrule"])
-    return rf"{{\renewcommand{{\arraystretch}}{{1.25}}{_environment('longtable', body, f'{{{layout}}}')}}}"
+    top = f"\\toprule\n{head}\n\\midrule"
+    body = "\n".join([top, *rows, r"\bottomrule"])
+    if len(rows) <= _MOST_UNBROKEN_ROWS and narrow == sizes:
+        return _environment("shorttable", body, f"{{{layout}}}")
+    # The first head is set as an ordinary row: one of longtable's own fits its columns only on a second run.
+    long = _environment("longtable", f"\\endfirsthead\n{top}\\endhead\n{body}", f"{{{layout}}}")
+    return rf"{{\renewcommand{{\arraystretch}}{{1.3}}{long}}}"

@@ -56,8 +56,8 @@ def _block(block: Block) -> str:
             return _wrapped(parts)
         case Items(items):
             return "\n".join(_wrapped(item, "- ", "  ") for item in items)
-        case Formula(math, label):
-            return f"  {plain(math)}    {plain(label)}".rstrip()
+        case Formula(math):
+            return f"  {plain(math)}    {plain(block.tag)}".rstrip()
         case Calculation(first, steps):
             lines = [f"    {plain(first)}"]
             for step in steps:

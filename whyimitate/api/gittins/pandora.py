@@ -25,6 +25,7 @@ from whyimitate.render.document import (
     math,
 )
 from whyimitate.render.result import Result
+from whyimitate.render.sentences import say, words
 
 _EQUALS = Math("=", "=")
 _CHECKED = "SymPy, exact cancellation"
@@ -82,34 +83,42 @@ def derivation() -> Iterator[Block]:
 
     formulas, index = box_formulas(), name("m")
     yield Heading("Derivation")
-    yield Prose(
-        "Take a chance p, a prize v of at least 0, and a lump sum M on offer. A full box is kept for ever, "
-        "and an empty one is given up. At the retirement value, opening the box is just as good as taking M:"
+    yield say(
+        "Take a chance $p$, a prize $v >= 0$, and a lump sum $M$ on offer. A full box is kept for ever, and "
+        "an empty one is given up. At the retirement value, opening the box is just as good as taking $M$:"
     )
     yield Formula(math(compare(LUMP, "==", formulas.opening)))
-    yield _equation(LUMP, formulas.retirement_value, "Solve for M.")
+    yield _equation(LUMP, formulas.retirement_value, "solve for $M$")
     yield Calculation(
         math(index),
         [
-            Step(_EQUALS, math((1 - DISCOUNT) * LUMP), "The flow index is the same sum, paid by the period."),
-            Step(_EQUALS, math(formulas.index), "Put in M.", _CHECKED),
-            Step(Math("→", r"\to"), math(formulas.limit), "As δ rises to 1, if p > 0.", _CHECKED),
+            Step(
+                _EQUALS,
+                math((1 - DISCOUNT) * LUMP),
+                "the flow index: that sum, paid by the period",
+                "definition",
+            ),
+            Step(_EQUALS, math(formulas.index), words("put in $M$"), _CHECKED),
+            Step(
+                Math("→", r"\to"), math(formulas.limit), words("as $delta$ rises to 1, if $p > 0$"), _CHECKED
+            ),
         ],
     )
     yield _equation(
         index - CHANCE * PRIZE,
         formulas.value_of_experimenting,
-        "The value of experimenting. It is positive if 0 < p < 1, δ > 0 and v > 0.",
+        "the value of experimenting, which is positive if $0 < p < 1$, $delta > 0$ and $v > 0$",
     )
+    yield say("Let $m_q$ be the index of a box with the same mean and the chance $q$.")
     yield _equation(
         index - name("m_q"),
         formulas.lead_over_rival,
-        "Against a box with the same mean and the chance q. So the longer shot is opened first.",
+        "so the longer shot is opened first",
     )
 
 
 def _equation(left: Term, right: Term, reason: str) -> Calculation:
-    return Calculation(math(left), [Step(_EQUALS, math(right), reason, _CHECKED)])
+    return Calculation(math(left), [Step(_EQUALS, math(right), words(reason), _CHECKED)])
 
 
 def gittins_pandora(

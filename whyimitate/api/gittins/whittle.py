@@ -14,6 +14,7 @@ from whyimitate.api.gittins.arms import read_arms
 from whyimitate.api.gittins.wording import shown
 from whyimitate.render.document import Block, Document, Figure, Formula, Heading, Math, Prose, Table, Text
 from whyimitate.render.result import UNSAVED, Result
+from whyimitate.render.sentences import say, words
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -46,19 +47,19 @@ class WhittleValues(Result):
         return Document("Whittle's retirement values", list(self._blocks()))
 
     def _blocks(self) -> Iterator[Block]:
-        yield Prose(
-            "V(s, M) is the value when all play may be given up for a lump sum M, at the discount ",
+        yield say(
+            "$V(s, M)$ is the value when all play may be given up for a lump sum $M$, at the discount {}. "
+            "It is linear between its kinks, and its last kink is the retirement value.",
             shown(self.discount),
-            ". It is linear between its kinks, and its last kink is the retirement value.",
         )
         curves = {f"arm {k}": value for k, value in enumerate(self.arm_values, start=1)}
-        for (arm, value), words in zip(curves.items(), self.descriptions, strict=True):
-            yield Heading(f"{arm.capitalize()}: {words}", 3)
+        for (arm, value), description in zip(curves.items(), self.descriptions, strict=True):
+            yield Heading(f"{arm.capitalize()}: {description}", 3)
             yield pieces_table(value)
         if len(self.arms) > 1:
             curves["bandit"] = self.bandit_value
             yield Heading("The bandit", 3)
-            yield Prose("The slopes multiply, and V = M from the last kink B on:")
+            yield say("The slopes multiply, and $V = M$ from the last kink $B$ on:")
             yield Formula(PRODUCT_FORMULA)
             yield Formula(INTEGRAL_FORMULA)
             yield pieces_table(self.bandit_value)
@@ -86,7 +87,7 @@ def pieces_table(value: RetirementValue) -> Table:
         [start, end, shown(piece.intercept), shown(piece.slope)]
         for start, end, piece in zip(ends, ends[1:], value.pieces, strict=False)
     ]
-    return Table(["M from", "to", "intercept", "slope"], rows)
+    return Table([words("$M$ from"), "to", "intercept", "slope"], rows)
 
 
 def value_picture(curves: Mapping[str, RetirementValue]) -> Figure:
@@ -97,7 +98,7 @@ def value_picture(curves: Mapping[str, RetirementValue]) -> Figure:
         margin = (kinks[-1] - kinks[0] or abs(kinks[0]) or 1) / Fraction(4)
         lumps = [kinks[0] - margin, *kinks, kinks[-1] + margin]
         across = list(map(float, lumps))
-        axes.plot(across, across, color="0.7", linestyle=":", linewidth=1, label="retire at once")
+        axes.plot(across, across, color="0.8", linestyle="-", linewidth=5, zorder=0, label="retire at once")
         for label, value in curves.items():
             (line,) = axes.plot(across, [float(value(lump)) for lump in lumps], label=label)
             last = float(value.kinks[-1])
@@ -105,7 +106,7 @@ def value_picture(curves: Mapping[str, RetirementValue]) -> Figure:
         axes.set(xlabel="lump sum $M$", ylabel="$V(s, M)$")
         axes.legend()
 
-    return Figure("V(s, M) meets the diagonal at the retirement value, which is marked.", draw)
+    return Figure(words("$V(s, M)$ meets the diagonal at the retirement value, which is marked."), draw)
 
 
 def gittins_whittle(

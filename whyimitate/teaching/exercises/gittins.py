@@ -12,7 +12,7 @@ from symbolic.gittins.elimination import exact_indices
 from symbolic.gittins.policies import greedy_policy, priority_policy
 from symbolic.language.terms import Term, call
 from whyimitate.render.document import Block, Calculation, Table, Text
-from whyimitate.render.sentences import formula, say, shown, words
+from whyimitate.render.sentences import displayed, formula, say, shown, words
 from whyimitate.teaching.exercises.exercise import Problem, fraction, is_small
 from whyimitate.teaching.working import exact, require, worked
 
@@ -76,7 +76,7 @@ def index(random: Random) -> Problem | None:
     require(playing == lump, "indifference between playing and retiring")
     return Problem(
         question=[
-            say("With {}, find the index of this arm in the state new.", _discount(discount)),
+            say("With {}, find the index of this arm in the state “new”.", _discount(discount)),
             arm_table(arm),
         ],
         answer=str(answer),
@@ -179,7 +179,12 @@ def boxes(random: Random) -> Problem | None:
     indices = [exact(formula(BOX_INDEX, p=p, v=v, delta=discount)) for p, v in drawn]
     order = sorted(range(3), key=lambda box: -indices[box])
     by_mean = sorted(range(3), key=lambda box: -drawn[box][0] * drawn[box][1])
-    if len(set(indices)) < 3 or order == by_mean or not is_small(*indices):
+    if (
+        len(set(indices)) < 3
+        or len({p * v for p, v in drawn}) < 3
+        or order == by_mean
+        or not is_small(*indices)
+    ):
         return None
     best = programme.solve(programme.Problem(tuple(box_arm(*box) for box in drawn), discount)).value
     require(value_of_order(drawn, order, discount) == best, "the order of the indices is optimal")
@@ -195,7 +200,11 @@ def boxes(random: Random) -> Problem | None:
             box_table(drawn),
         ],
         answer=answer,
-        solution=[say("A closed box has the index {}.", formula(BOX_INDEX)), *box_steps(drawn, discount)],
+        solution=[
+            say("A closed box has the index"),
+            displayed(formula(f"m = {BOX_INDEX}")),
+            *box_steps(drawn, discount),
+        ],
         conclusion=f"Open them in the order {answer}, and stay with the first prize that you find.",
         confirmed_by=_PROGRAMME,
         given={"chances": [p for p, _ in drawn], "prizes": [v for _, v in drawn], "discount": discount},

@@ -78,7 +78,7 @@ def faulty_step(random: Random) -> Problem | None:
     lines, sound = _lines(rule, bandit, counts, slip), _lines(rule, bandit, counts, None)
     totals = [known["EIP"], *(exact(rewrite(line, lambda node: values.get(node, node))) for line in lines)]
     broken = [number for number, (before, after) in enumerate(pairwise(totals), start=1) if before != after]
-    if not (broken and is_small(totals[-1])):
+    if not (broken and totals[-1] and is_small(totals[-1])):
         return None
     step = slip + 2
     require(broken == [step], "only the planted step is faulty")
@@ -148,7 +148,7 @@ def experiment(random: Random) -> Problem | None:
     require(_enumerated_improvement(rule, bandit, state) == loss, "the loss from experiments")
     lines = (
         (
-            formula("e/2*(a - b)", e=chance, a=worse, b=better),
+            formula("e*(1/2)*(a - b)", e=chance, a=worse, b=better),
             "half of the experiments land on the worse arm",
         ),
         (loss, "work out"),
@@ -188,7 +188,7 @@ def switching(random: Random) -> Problem | None:
         solution += [rule_formula(rule), *switching_steps(rule, bandit), say("So {}.", total)]
     gains = {facts(rule, bandit)["EIP"] for rule in rules}
     require(len(gains) == 1 and totals[0] <= totals[1], "Theorem 2(ii)")
-    if not is_small(*totals):
+    if not (all(gains) and is_small(*totals)):
         return None
     return Problem(
         question=[

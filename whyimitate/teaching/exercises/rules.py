@@ -15,7 +15,18 @@ from counterexamples.witness import confirm
 from symbolic.conditions.theorem1 import net_switching, payoff_domain
 from symbolic.deadline import Deadline
 from symbolic.language.algebra import simplify
-from symbolic.language.terms import Term, all_of, any_of, between, call, compare, name, scaled, substitute
+from symbolic.language.terms import (
+    ZERO,
+    Term,
+    all_of,
+    any_of,
+    between,
+    call,
+    compare,
+    name,
+    scaled,
+    substitute,
+)
 from symbolic.model.bandit import Bandit
 from symbolic.model.rule import Rule, X, Y
 from whyimitate.render.bandits import bandit_table
@@ -32,7 +43,7 @@ from whyimitate.teaching.two_arms import (
 from whyimitate.teaching.working import SECONDS, exact, rational, require, require_proof, worked
 
 # Shapes, in which a and b become fractions. No verdict is recorded here: each is computed.
-LINEAR = ("a*max(y - x, 0) + b", "a*y + b*(1 - x)", "a*y*(1 - x) + b", "a*(1 + y - x)/2 + b", "a*y + b*x*y")
+LINEAR = ("a*max(y - x, 0) + b", "a*y + b*(1 - x)", "a*y*(1 - x) + b", "a*((1 + y - x)/2) + b", "a*y + b*x*y")
 CURVED = ("a if y > x else b", "a*y^2 + b", "a*max(y - x, 0)^2 + b", "a*(1 - x)^2 + b*y", "a*y*(1 - x^2) + b")
 _ODD = ("a*x + b*y", "a*max(x, y) + b*y", "a*abs(y - x) + b*(1 - x)", "a + b*(y - x)", "a*(y - x) + b*y")
 _FAMILIES = (
@@ -99,7 +110,7 @@ def _by_hand(rule: Rule) -> tuple[Verdict, list[Block], Text]:
         return Verdict.NOT_IMPROVING, [opening, net_switching_steps(rule), table], conclusion
     solution: list[Block] = [
         opening,
-        net_switching_steps(rule, scaled(sigma, Y - X) if sigma else formula("0")),
+        net_switching_steps(rule, scaled(sigma, Y - X) if sigma else ZERO),
     ]
     rate = formula("sigma = a", a=sigma)
     if sigma < 0:
@@ -183,7 +194,7 @@ def parameters(random: Random) -> Problem | None:
             say("A few pairs of payoffs already confine $s$."),
             Table(["Theorem 1 needs", "that is", "so"], rows),
             say("Where all of these hold, $f$ is a probability at every pair of payoffs, and (9) holds:"),
-            net_switching_steps(rule.replace(where=answer), slope * (Y - X)),
+            net_switching_steps(rule.replace(where=answer), slope * (Y - X) if slope != ZERO else ZERO),
         ],
         conclusion=words("It is an improving rule exactly when {}.", answer),
         confirmed_by="the region that whyimitate check finds for the family",

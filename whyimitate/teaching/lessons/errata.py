@@ -40,6 +40,7 @@ def _write(sources: Sources) -> Iterator[Block]:
         "look for something that meets all that the proof has shown so far, and still breaks its "
         "conclusion."
     )
+    yield say("Here is such a rule. What the proof has shown so far is the paper's equation (11).")
     yield from _refutation("schlag.theorem1-proof.corner")
     yield say("The theorem survives. That is why our own proof of it used two lotteries.")
 
@@ -79,6 +80,7 @@ def _small_cases() -> Iterator[Block]:
         formula("f(x, y) = a", a=_REVIEWING.formula),
     )
     yield bandit_table(_BANDIT)
+    yield say("These are the two variances, state by state.")
     rows: list[list[Text]] = []
     for counts in ((1, 1, 0), (1, 0, 1), (2, 1, 0), (1, 2, 0), (1, 1, 1)):
         ours, rival = (variance(rule, _BANDIT, Population(counts)) for rule in rules)
@@ -88,10 +90,10 @@ def _small_cases() -> Iterator[Block]:
     yield say(
         "The last row can be checked by hand. Payoffs are sure, so the three choose independently, and the "
         "variance $V$ of their average is the sum of their own variances, over $N^2$. Each is a mean "
-        "square less a squared mean. For the two rules in turn:"
+        "square less a squared mean."
     )
     state = Population(counts)
-    for rule, value in zip(rules, (ours, rival), strict=True):
+    for rule, value, subject in zip(rules, (ours, rival), ("V_proportional", "V_other"), strict=True):
         law = next_states(rule, _BANDIT, state)
         own = []
         for individual in range(state.size):
@@ -104,7 +106,7 @@ def _small_cases() -> Iterator[Block]:
             (call("add", *own) / formula("n^2", n=state.size), "one term for each individual"),
             (value, "work out"),
         )
-        yield worked("V", *lines, known={"V": value})
+        yield worked(subject, *lines, known={subject: value})
 
 
 def _refutation(key: str) -> Iterator[Block]:

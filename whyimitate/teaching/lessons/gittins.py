@@ -31,7 +31,7 @@ def _write(_: Sources) -> Iterator[Block]:
 def _greed() -> Iterator[Block]:
     yield Heading("Greed is not enough")
     yield say(
-        "From here on you are alone, and you know the odds. In each period you play one arm. It pays, and "
+        "You are alone, and you know the odds. In each period you play one arm. It pays, and "
         "moves to a new state; the others wait. A reward $t$ periods ahead counts $delta^t$ times as much "
         "as one today."
     )

@@ -1,6 +1,8 @@
 from collections.abc import Iterator
 
 from counterexamples.witness import confirm
+from symbolic.deadline import Deadline
+from symbolic.derive.setting import Setting
 from symbolic.model.rule import Rule
 from whyimitate.render.bandits import bandit_table
 from whyimitate.render.document import Block, Heading
@@ -8,10 +10,12 @@ from whyimitate.render.pictures import worse_arm_picture
 from whyimitate.render.sentences import say
 from whyimitate.teaching.lessons.lesson import EXAMPLE, Lesson, Sources, derived
 from whyimitate.teaching.two_arms import improvement_steps, rule_formula, switching_steps
-from whyimitate.teaching.working import require
+from whyimitate.teaching.working import SECONDS, require
 
 
 def _write(sources: Sources) -> Iterator[Block]:
+    from symbolic.derive.counterexample import counterexample
+
     rule = Rule("imitate-if-better")
     require(confirm(rule, EXAMPLE), "Imitate if Better loses in the example")
     yield Heading("The obvious rule")
@@ -19,6 +23,7 @@ def _write(sources: Sources) -> Iterator[Block]:
     yield rule_formula(rule)
     yield say("Try it on our two fishing grounds, with one individual on each.")
     yield bandit_table(EXAMPLE)
+    yield say("When the two meet, the sure arm has usually paid more:")
     yield from switching_steps(rule, EXAMPLE)
     yield improvement_steps(rule, EXAMPLE, (1, 1))
     yield say(
@@ -30,7 +35,8 @@ def _write(sources: Sources) -> Iterator[Block]:
     yield say(
         "Replace the numbers by letters, with the sure payoff $x$ strictly between $alpha$ and $omega$."
     )
-    yield from derived("counterexample")
+    setting = Setting.read(Rule("imitate-if-better", payoffs="alpha..omega"), None, None)
+    yield from derived(counterexample(setting, Deadline.after(SECONDS), with_proofs=False))
     yield say("So this is no accident of the example. The bandits that mislead the rule fill two triangles.")
     yield worse_arm_picture(rule, EXAMPLE)
 

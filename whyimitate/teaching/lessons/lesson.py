@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from functools import cached_property
 
-from symbolic.derive.steps import KERNEL
+from symbolic.deadline import Deadline
+from symbolic.derive.steps import Derivation
+from symbolic.errors import Place
 from symbolic.language.terms import substitute
 from symbolic.model.bandit import Bandit
 from symbolic.model.rule import X, Y
-from symbolic.proofs.checker import check_theories, shipped_theories
+from symbolic.proofs.checker import Library
 from symbolic.proofs.outcome import Claim, Definition, Report
-from whyimitate.api.derive import derive, step_blocks
-from whyimitate.isolation import run_isolated
+from symbolic.proofs.source import Word
+from whyimitate.api.derive import step_blocks
 from whyimitate.render.citations import in_words
 from whyimitate.render.document import Block, Calculation, Formula
 from whyimitate.render.proofs import calculation_block
@@ -22,29 +23,31 @@ from whyimitate.teaching.working import SECONDS, require
 
 EXAMPLE = Bandit(["1/4", "0:2/3, 1:1/3"])
 """The bandit that runs through the lessons on imitation."""
+_SECONDS_IN_ALL = 10 * SECONDS
 
 
 class Sources:
-    """The kernel checks its theories once for the whole course, when a lesson first needs one."""
+    """The kernel checks each theory once for the whole course, when a lesson first needs it."""
 
-    def __init__(self, seed: int) -> None:
+    def __init__(self, seed: int = 0) -> None:
         self.seed = seed
+        self._library = Library(Deadline.after(_SECONDS_IN_ALL))
 
-    @cached_property
-    def _reports(self) -> Mapping[str, Report]:
-        return run_isolated(check_theories, list(shipped_theories()), {}, seconds=SECONDS)
+    def _report(self, theory: str) -> Report:
+        self._library.theory(Word(theory, Place(theory, 0, len(theory))))
+        return self._library.reports[theory]
 
     def require(self, theory: str, *names: str) -> None:
         """For claims that a lesson states in words alone."""
         for name in names:
-            require(self._reports[theory].claims[name].status == "proved", f"the kernel's claim {name}")
+            require(self._report(theory).claims[name].status == "proved", f"the kernel's claim {name}")
 
     def _claim(self, theory: str, name: str) -> Claim:
         self.require(theory, name)
-        return self._reports[theory].claims[name]
+        return self._report(theory).claims[name]
 
     def definition(self, theory: str, name: str, label: str = "") -> Formula:
-        contents = self._reports[theory].contents
+        contents = self._report(theory).contents
         (found,) = (item for item in contents if isinstance(item, Definition) and item.name == name)
         return displayed(found.statement, label)
 
@@ -64,11 +67,10 @@ class Sources:
         return Calculation(shown(calculation.first), steps)
 
 
-def derived(topic: str) -> list[Block]:
-    """The steps of `whyimitate derive` for the paper's own case, without the kernel's restatements."""
-    result = derive(topic, timeout=SECONDS)
-    require(result.steps, f"the derivation of {topic}")
-    return list(step_blocks([step for step in result.steps if step.evidence != KERNEL]))
+def derived(derivation: Derivation) -> list[Block]:
+    """Its steps, without its headings."""
+    require(derivation.solved, "the derivation")
+    return list(step_blocks([step for part in derivation.parts for step in part.steps]))
 
 
 @dataclass(frozen=True)

@@ -31,7 +31,8 @@ def _write(sources: Sources) -> Iterator[Block]:
     yield rule_formula(rule)
     yield say(
         "This is proportional imitation. How likely is a skipper on arm 1 to move, if she meets one from "
-        "arm 2? Call that $Fbar(1,2,2)$, and the chance of the opposite move $Fbar(2,1,1)$."
+        "arm 2? Call that $Fbar(1,2,2)$, and the chance of the opposite move $Fbar(2,1,1)$. Each is an "
+        "average over what the two can have caught, which equation (2) below states in general."
     )
     yield from switching_steps(rule, EXAMPLE)
     yield say("So more move to the better arm than away from it. The course asks which rules always do that.")

@@ -40,6 +40,7 @@ def _write(_: Sources) -> Iterator[Block]:
     yield from derivation()
 
     yield Heading("Back to the two boxes")
+    yield say("The formula for $m$ ranks them without any comparison of plans.")
     yield from box_steps(_BOXES, _DISCOUNT)
     yield say("Box 1 has the higher index, as the direct calculation led us to expect.")
     yield value_picture(

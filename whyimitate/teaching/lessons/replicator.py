@@ -33,12 +33,16 @@ def _write(sources: Sources) -> Iterator[Block]:
         "half play each arm."
     )
     yield bandit_table(EXAMPLE)
-    yield say("We shall see that an arm's share grows by its lead over the average. For arm 1 that gives:")
+    yield say(
+        "We shall see that an arm's share grows by that share times its lead over the average. For "
+        "arm 1 that gives:"
+    )
     yield from replicator_steps(EXAMPLE, Fraction(1, 2))[0]
 
     yield Heading("From imitation to the replicator")
     yield say(
-        "In an infinite population, a player of $j$ meets a player of $k$ with the chance $q(j)*q(k)$. So"
+        "In an infinite population, the share $q(j)*q(k)$ of all individuals play $j$ and sample a player "
+        "of $k$. So next round's share of arm $i$ is"
     )
     yield sources.definition("replicator", "next_q", "(18)")
     yield say("For an improving rule only net switching is left, and we know it. This is equation (20).")

@@ -3,12 +3,14 @@ from collections.abc import Iterator
 from symbolic.model.rule import Rule, X, Y
 from whyimitate.render.document import Block, Heading
 from whyimitate.render.pictures import net_switching_picture
-from whyimitate.render.sentences import say
+from whyimitate.render.sentences import formula, say
 from whyimitate.teaching.lessons.lesson import Lesson, Sources, derived
 from whyimitate.teaching.two_arms import net_switching_steps
 
 
 def _write(sources: Sources) -> Iterator[Block]:
+    from symbolic.derive.linearity import linearity
+
     yield Heading("What the good rule has")
     yield say(
         "Two individuals on different arms meet, and were paid $x$ and $y$. Let $g(x, y)$ be the chance "
@@ -42,13 +44,13 @@ def _write(sources: Sources) -> Iterator[Block]:
     yield say(
         "If two arms have the same mean, net switching between them must be 0: otherwise a small change in "
         "one probability would make the favoured arm the worse one. There are many bandits with equal "
-        "means, and each is an equation for $g$. These are enough to fix it."
+        "means, and each is an equation for $g$. Two lotteries that share the lowest prize "
+        "are enough to fix it."
     )
-    yield from derived("linearity")
+    yield from derived(linearity(formula("alpha"), formula("omega"), with_proofs=False))
     yield say(
         "The kernel proves this direction too, with the small change written out, for every population. To "
-        "test "
-        'a rule of your own, run `whyimitate check "y*(1 - x)"`.'
+        'test a rule of your own, run `whyimitate check "y*(1 - x)"`.'
     )
 
 
