@@ -36,3 +36,14 @@ def test_payoff_tables_with_and_without_names(saved, content, actions):
 def test_a_payoff_table_that_cannot_serve_is_refused(saved, content, message):
     with pytest.raises(InputError, match=message):
         read_game(saved(content), saved(",L,R\nU,1,2\nD,3,4\n", name="second.csv"))
+
+
+def test_a_bad_first_payoff_is_not_taken_for_a_name(saved):
+    path = saved("NaN,5,7\n3,4,5\n6,7,8\n")
+    with pytest.raises(InputError, match="csv:1:1: the payoff must be a number"):
+        read_game(path, path)
+
+
+def test_numbered_actions_are_not_taken_for_payoffs(saved):
+    path = saved("Action,left,right\n1,5,7\n2,4,6\n")
+    assert read_game(path, path).actions == (("1", "2"), ("left", "right"))

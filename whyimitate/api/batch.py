@@ -4,19 +4,19 @@ from __future__ import annotations
 
 import json
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import Executor, ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from counterexamples.decision import Verdict
 from symbolic.errors import InputError
+from symbolic.model.rule import Rule, RuleOptions
 from whyimitate.api.check import EXIT_STATUS, CheckResult, check
+from whyimitate.files.rule_lists import read_rules
 from whyimitate.isolation import stop_workers
 from whyimitate.render.document import Code, Document, Table
 from whyimitate.render.result import FORMAT, ExitStatus, Result
-
-_HEADERS = frozenset({"rule", "rules", "formula", "formulas"})
 
 
 @dataclass(frozen=True)
@@ -27,6 +27,8 @@ class CheckedLine:
     formula: str
     result: CheckResult | None = None
     error: str | None = None
+    options: Mapping[str, object] | None = None
+    """Those of `Rule` that were given, under which the formula is the result's rule."""
 
     @property
     def verdict(self) -> Verdict:
@@ -34,9 +36,12 @@ class CheckedLine:
 
     def to_json(self) -> str:
         unread = {"format": FORMAT, "kind": CheckResult.kind, "verdict": self.verdict, "error": self.error}
-        return json.dumps(
-            {**(self.result.to_dict() if self.result else unread), "line": self.line, "formula": self.formula}
-        )
+        typed = {
+            "line": self.line,
+            "formula": self.formula,
+            **({"options": self.options} if self.options else {}),
+        }
+        return json.dumps({**(self.result.to_dict() if self.result else unread), **typed}, default=str)
 
 
 @dataclass(frozen=True)
@@ -81,7 +86,7 @@ def check_all(
 
     A slow or bad rule costs only itself. `on_result` is called in order, with each line and their number.
     """
-    numbered = _read_rules(rules) if isinstance(rules, str | os.PathLike) else list(enumerate(rules, start=1))
+    numbered = read_rules(rules) if isinstance(rules, str | os.PathLike) else list(enumerate(rules, start=1))
     if options.get("graph") is not None:
         from whyimitate.files.networks import read_network
 
@@ -110,23 +115,9 @@ def check_all(
 
 def _check_line(line: int, rule: object, options: dict[str, Any]) -> CheckedLine:
     formula = str(getattr(rule, "formula", rule))
+    given = rule.as_options() if isinstance(rule, Rule) else {}
+    reading = {key: value for key, value in (given | options).items() if key in RuleOptions.__annotations__}
     try:
-        return CheckedLine(line, formula, check(rule, **options))
+        return CheckedLine(line, formula, check(rule, **options), options=reading)
     except InputError as error:
         return CheckedLine(line, formula, error=str(error))
-
-
-def _read_rules(path: str | os.PathLike[str]) -> list[tuple[int, object]]:
-    """Blank lines, comments and a header are passed over, as are a spreadsheet's quotes and empty cells."""
-    from whyimitate.files.text import read_text
-
-    rules: list[tuple[int, object]] = []
-    for number, raw in enumerate(read_text(path).split("\n"), start=1):
-        text = raw.strip().rstrip(",;\t ")
-        if text[:1] == text[-1:] == '"' and text.count('"') == 2:
-            text = text[1:-1].strip()
-        if text and not text.startswith("#") and text.lower() not in _HEADERS:
-            rules.append((number, text))
-    if not rules:
-        raise InputError(f"{path} has no rules in it")
-    return rules

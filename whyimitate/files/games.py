@@ -10,8 +10,12 @@ from typing import NamedTuple
 from symbolic.dynamics.games import Game
 from symbolic.errors import InputError
 from symbolic.model.bandit import Arm
+from whyimitate.files.bandits import ARM_HEADINGS
 from whyimitate.files.numerals import is_numeral
-from whyimitate.files.table import Row, Table, read_table
+from whyimitate.files.table import Row, Table, heading, read_table
+
+_CORNERS = {"arm", *ARM_HEADINGS}
+"""Headings of a column that names the rows."""
 
 
 @dataclass(frozen=True)
@@ -48,7 +52,8 @@ def _matrix(table: Table) -> _Matrix:
     rows = table.untitled().rows
     header = rows[0] if len(rows) > 1 and _is_header(table, rows) else None
     body = rows[1:] if header else rows
-    labelled = bool(header and not header.cells[0]) or not _is_entry(body[0].cells[0])
+    has_corner = header is not None and (not header.cells[0] or heading(header.cells[0]) in _CORNERS)
+    labelled = has_corner or not any(_is_entry(row.cells[0]) for row in body)
     width = len(body[0].cells) - labelled
     for row in body:
         if len(row.cells) - labelled != width:

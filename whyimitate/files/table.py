@@ -18,7 +18,7 @@ from whyimitate.files.text import FilePath, read_text
 
 _DELIMITERS = "\t;|, "
 _LINES_SAMPLED = 200
-_MOST_TITLE_ROWS = 30
+MOST_TITLE_ROWS = 30
 _COMMENT = re.compile(r"(?!#N/A|#[A-Z/0]+[!?])[#%]+|//")  # but not a spreadsheet's #DIV/0!
 _WORD = re.compile(r'"([^"]*)"(?!\S)|(\{.*\}|\S+)')
 
@@ -50,7 +50,7 @@ class Table:
         self, required: Mapping[str, Collection[str]], optional: Mapping[str, Collection[str]] | None = None
     ) -> Body | None:
         """The rows below the first one that names every required column, by any of its `heading`s."""
-        for header in (*self.rows[:_MOST_TITLE_ROWS], *reversed(self.comments)):
+        for header in (*self.rows[:MOST_TITLE_ROWS], *reversed(self.comments)):
             headings = [heading(cell) for cell in header.cells]
             found = {
                 key: [column for column, name in enumerate(headings) if name == key]
