@@ -186,6 +186,9 @@ class Member:
         gap, means = self._constraints.gap, [arm.mean for arm in pair]
         if any(arm.low < self.low or arm.high > self.high for arm in pair):
             return None
+        support = self._constraints.support
+        if support and any(payoff not in support for arm in pair for payoff, _ in arm.outcomes):
+            return None
         if gap and abs(means[0] - means[1]) < gap:
             return None
         placed = {seating.first: pair[0], seating.second: pair[1]}

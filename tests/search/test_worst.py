@@ -47,6 +47,14 @@ def test_the_bound_and_the_bandit_meet_at_a_known_infimum(rule, options, infimum
     assert 0.99 < result.counterexamples[0].expected_improvement / result.bound <= 1
 
 
+def test_the_worst_bandit_keeps_to_the_support():
+    support = [0, Fraction(1, 5), Fraction(7, 10), 1]
+    result = worst("(x < 0.6)*y", support=support, gap=0.2)
+    (found,) = result.counterexamples
+    assert all(payoff in support for arm in found.arms for payoff in arm.payoffs)
+    assert result.bound <= found.expected_improvement < 0
+
+
 def test_in_a_family_the_parameters_are_pushed_too():
     result = worst("k*max(x-y, 0) + (1-k)*y")
     assert result.counterexamples[0].parameters == {"k": 1}
