@@ -1,9 +1,13 @@
-"""Lean itself judges the exported files. The prelude takes most of its time, so files share a run."""
+"""Lean itself judges the exported files. The prelude takes most of its time, so all share one run."""
 
+import json
 import re
 import shutil
 import subprocess
+from bisect import bisect
+from typing import NamedTuple
 
+import networkx
 import pytest
 
 import whyimitate
@@ -12,97 +16,112 @@ from whyimitate.export.lean import to_lean
 needs_lean = pytest.mark.skipif(not shutil.which("lean"), reason="Lean 4 is not on the path")
 STANDARD_AXIOMS = {"propext", "Classical.choice", "Quot.sound"}
 STAR = [[0, "1/2", "1/2"], [1, 0, 0], [1, 0, 0]]
+RULE = r"(?=/-! # The (?:rule|formula))"
+VERDICTS = [
+    ("proportional-imitation", {"payoffs": "-2..5"}, ["Proof.improving"]),
+    ("proportional-reviewing", {"payoffs": "alpha..omega"}, ["Proof.improving"]),
+    ("y*(1-x) + x*y*((x+y)/2)**12", {}, ["Proof.improving"]),
+    ("y*y/(x+y) if x+y > 0 else 0", {}, ["Proof.improving"]),
+    ("y/2 + (x-y)**2/2", {}, ["Proof.improving"]),
+    ("y/2 + (1/4 if x*y == 1/2 else 0)", {}, ["Proof.improving"]),
+    ("y/(i+j)", {"actions": 2}, ["Proof.improving"]),
+    ("a*x + b*y + c", {}, ["Proof.improving", "Refutation.not_improving"]),
+    ("end*y + 0*(K + σ + _)", {"where": "0 <= end <= 1"}, ["Proof.improving"]),
+    ("imitate-if-better", {}, ["Refutation.not_improving"]),
+    ("payoff-ratio", {}, ["Refutation.not_improving"]),
+    ("floor(10*max(y-x,0))/10", {}, ["Refutation.not_improving"]),
+    ("max(y-x,0)", {"mutation": "0.01"}, ["Refutation.not_improving"]),
+    ("proportional-imitation", {"graph": STAR}, ["Refutation.not_improving"]),
+    ("y*y/-(-1)", {}, ["Refutation.not_improving"]),  # "/-" opens a comment
+    ("2*y", {}, ["Fault.not_a_rule"]),
+    ("y*x/x", {}, ["Fault.not_a_rule"]),
+]
+CHANGES = {
+    "rule": ("y*(1-x)", r"\n  y \* \(1 - x\)\n", r"\n  y * (1 - x * x)\n"),
+    "rule and every line of its proof": ("y/2", r"([xy]) / 2", r"\1 * \1 / 2"),
+    "range": ("y", r"(?<=\n  )y\n", "2 * y\n"),
+    "certificate": ("y*(1-x)", r"\(1,\[1,1\]\)", "(1,[2,1])"),
+    "proof left out": ("y*(1-x)", r"arithmetic", "sorry"),
+    "refuted rule": ("imitate-if-better", r"\n  if x < y then 1 else 0", r"\n  if x < y then y - x else 0"),
+    "payoff": ("imitate-if-better", r"\| 0 => \[.*\]", "| 0 => [(1, 1)]"),
+    "probability": ("imitate-if-better", r"(\| 0 => \[\(.*), 1\)\]", r"\1, 1 / 2)]"),
+    "expected improvement": ("imitate-if-better", r"-1 / \d+|-\(1 / \d+\)", "-1"),
+}
+
+
+class Judgement(NamedTuple):
+    errors: list[str]
+    axioms: dict[str, set[str]]
 
 
 def exported(rule, **options):
     return to_lean(whyimitate.check(rule, **options))
 
 
-def run_lean(path):
-    done = subprocess.run(["lean", path], capture_output=True, encoding="utf-8", check=False)
-    return done.returncode, done.stdout + done.stderr
+@pytest.fixture(scope="module")
+def judged(tmp_path_factory):
+    """The file for Theorem 2(iii), with what follows the prelude in every other file, in one run."""
+    path = tmp_path_factory.mktemp("lean") / "all.lean"
+    whyimitate.verify("schlag.theorem2.iii").save(path)
+    variance = path.read_text("utf-8")
 
+    def body(text):
+        prelude, rest = re.split(RULE, text, maxsplit=1)
+        assert prelude.partition("-/")[2] in variance
+        return rest
 
-def axioms(output):
-    return {
-        theorem: set(re.findall(r"[\w.]+", listed))
-        for theorem, listed in re.findall(r"'Schlag\.(\S+)' depends on axioms: \[(.*?)\]", output, re.DOTALL)
-    }
-
-
-def check_together(texts, folder):
-    """Lean's output, and the positions of the texts in which it found an error."""
-    preludes, bodies = zip(
-        *(re.split(r"(?=/-! # The (?:rule|formula))", t, maxsplit=1) for t in texts), strict=True
+    bodies = {rule + str(options): body(exported(rule, **options)) for rule, options, _ in VERDICTS}
+    for rule in {rule for rule, *_ in CHANGES.values()}:
+        bodies[f"unchanged {rule}"] = body(exported(rule))
+    for name, (rule, pattern, replacement) in CHANGES.items():
+        bodies[name], count = re.subn(pattern, replacement, bodies[f"unchanged {rule}"])
+        assert count, name
+    bodies["variance"] = re.sub(
+        r"(state = )\(7 / 288\)", r"\1(1 / 288)", re.split(RULE, variance, maxsplit=1)[1]
     )
-    whole, first_lines = preludes[0], []
-    for position, body in enumerate(bodies):
+
+    whole, first_lines = variance.removesuffix("end Schlag\n"), [1]
+    for position, text in enumerate(bodies.values()):
         first_lines.append(whole.count("\n") + 1)
-        whole += f"namespace Case{position}\n{body.replace('end Schlag', f'end Case{position}')}"
-    (folder / "all.lean").write_text(whole, encoding="utf-8")
-    _, output = run_lean(folder / "all.lean")
-    errors = map(int, re.findall(r"all\.lean:(\d+):\d+: error", output))
-    return output, {sum(line >= first for first in first_lines) - 1 for line in errors}
+        whole += f"namespace Case{position}\n{text.replace('end Schlag', f'end Case{position}')}"
+    path.write_text(whole + "end Schlag\n", encoding="utf-8")
+    done = subprocess.run(["lean", "--json", path], capture_output=True, encoding="utf-8", check=False)
+
+    judgements = {name: Judgement([], {}) for name in ["Theorem 2(iii)", *bodies]}
+    for message in map(json.loads, done.stdout.splitlines()):
+        errors, axioms = list(judgements.values())[bisect(first_lines, message["pos"]["line"]) - 1]
+        if message["severity"] == "error":
+            errors.append(message["data"])
+        elif used := re.fullmatch(
+            r"'Schlag\.(?:Case\d+\.)?(\S+)' depends on axioms: \[(.*)\]\s*", message["data"], re.S
+        ):
+            axioms[used[1]] = set(re.findall(r"[\w.]+", used[2]))
+    return judgements
+
+
+def assert_accepted(judgement, theorems):
+    assert judgement.errors == []
+    assert judgement.axioms.keys() >= {"lemma1", "theorem1", *theorems}
+    assert set().union(*judgement.axioms.values()) <= STANDARD_AXIOMS
 
 
 @needs_lean
-def test_lean_accepts_each_kind_of_verdict(tmp_path):
-    cases = [
-        ("proportional-imitation", {"payoffs": "-2..5"}, ["Proof.improving"]),
-        ("proportional-reviewing", {"payoffs": "alpha..omega"}, ["Proof.improving"]),
-        ("y*(1-x) + x*y*((x+y)/2)**12", {}, ["Proof.improving"]),
-        ("y*y/(x+y) if x+y > 0 else 0", {}, ["Proof.improving"]),
-        ("y/2 + (x-y)**2/2", {}, ["Proof.improving"]),
-        ("y/2 + (1/4 if x*y == 1/2 else 0)", {}, ["Proof.improving"]),
-        ("y/(i+j)", {"actions": 2}, ["Proof.improving"]),
-        ("a*x + b*y + c", {}, ["Proof.improving", "Refutation.not_improving"]),
-        ("imitate-if-better", {}, ["Refutation.not_improving"]),
-        ("payoff-ratio", {}, ["Refutation.not_improving"]),
-        ("floor(10*max(y-x,0))/10", {}, ["Refutation.not_improving"]),
-        ("max(y-x,0)", {"mutation": "0.01"}, ["Refutation.not_improving"]),
-        ("proportional-imitation", {"graph": STAR}, ["Refutation.not_improving"]),
-        ("2*y", {}, ["Fault.not_a_rule"]),
-        ("y*x/x", {}, ["Fault.not_a_rule"]),
-    ]
-    output, failed = check_together([exported(rule, **options) for rule, options, _ in cases], tmp_path)
-    assert not failed, output
-    used = axioms(output)
-    expected = {f"Case{n}.{theorem}" for n, (*_, theorems) in enumerate(cases) for theorem in theorems}
-    assert used.keys() >= expected | {"lemma1", "theorem1"}
-    assert set().union(*used.values()) <= STANDARD_AXIOMS
+def test_lean_accepts_each_kind_of_verdict(judged):
+    for rule, options, theorems in VERDICTS:
+        assert_accepted(judged[rule + str(options)], theorems)
 
 
 @needs_lean
-def test_lean_rejects_a_changed_rule_bandit_or_certificate(tmp_path):
-    def changed(text, pattern, replacement, count=0):
-        prelude, body = re.split(r"(?=/-! # The rule)", text, maxsplit=1)
-        assert re.search(pattern, body)
-        return prelude + re.sub(pattern, replacement, body, count=count)
-
-    proof, refutation = exported("y*(1-x)"), exported("imitate-if-better")
-    texts = [
-        proof,
-        refutation,
-        changed(proof, r"\n  y \* \(1 - x\)\n", r"\n  y * (1 - x * x)\n"),
-        changed(exported("y/2"), r"([xy]) / 2", r"\1 * \1 / 2"),  # the rule, and every line of its proof
-        changed(exported("y"), r"(?<=\n  )y\n", "2 * y\n"),
-        changed(proof, r"\(1,\[1,1\]\)", "(1,[2,1])"),
-        changed(proof, r"arithmetic", "sorry", count=1),
-        changed(refutation, r"\n  if x < y then 1 else 0", r"\n  if x < y then y - x else 0"),
-        changed(refutation, r"\| 0 => \[.*\]", "| 0 => [(1, 1)]"),
-        changed(refutation, r"(\| 0 => \[\(.*), 1\)\]", r"\1, 1 / 2)]"),
-        changed(refutation, r"-1 / \d+|-\(1 / \d+\)", "-1"),
-    ]
-    output, failed = check_together(texts, tmp_path)
-    assert failed == set(range(2, len(texts))), output
+def test_lean_rejects_a_changed_rule_bandit_or_certificate(judged):
+    for rule, *_ in CHANGES.values():
+        assert_accepted(judged[f"unchanged {rule}"], [])
+    assert [name for name in CHANGES if not judged[name].errors] == []
 
 
 @needs_lean
-def test_lean_accepts_the_refutation_of_theorem_2_iii(cli, tmp_path):
-    assert cli("verify", "schlag.theorem2.iii", "--output", tmp_path / "variance.lean").exit_code == 1
-    status, output = run_lean(tmp_path / "variance.lean")
-    assert status == 0, output
-    assert axioms(output)["Witness1.not_least_variance"] <= STANDARD_AXIOMS
+def test_lean_accepts_the_refutation_of_theorem_2_iii_as_it_stands(judged):
+    assert_accepted(judged["Theorem 2(iii)"], ["Rule1.dominant", "Witness1.not_least_variance"])
+    assert judged["variance"].errors
 
 
 def test_the_file_has_no_way_round_the_kernel():
@@ -110,9 +129,9 @@ def test_the_file_has_no_way_round_the_kernel():
     assert not re.search(r"\b(sorry|admit|native_decide|unsafe|import)\b|^axiom", text, re.MULTILINE)
 
 
-def test_a_parameter_cannot_clash_with_lean():
-    text = exported("fun*K*max(y-x, 0)", where="0 <= fun <= 1 and 0 <= K <= 1")
-    assert "def chance (K' fun' x y : K) : K" in text
+def test_the_names_of_nodes_stay_out_of_the_file():
+    graph = networkx.relabel_nodes(networkx.star_graph(2), {0: "-/\naxiom hub : False"})
+    assert "hub" not in exported("proportional-imitation", graph=graph)
 
 
 @pytest.mark.parametrize(
@@ -123,6 +142,7 @@ def test_a_parameter_cannot_clash_with_lean():
         (["check", "imitate-if-better", "--bandits", "deterministic"], "only Theorem 1 is formalised"),
         (["check", "floor(100*max(y-x, 0))/100"], "at most 32 steps"),
         (["check", "(x*x*y*y - x*y + 1/4)*4"], "no certificate to show that the formula is at least 0"),
+        (["check", "moran", "--samples", "2"], "observe one other"),
         (["rules"], "neither a verdict"),
     ],
 )

@@ -82,7 +82,7 @@ def test_a_new_result_has_no_key_that_goes_unexamined(make):
         ("not-improving", "sigma", "1", "does not hold together"),
         ("not-improving-fermi", "counterexample.expected_improvement", "-exp(-9)", "the file says -exp(-9)"),
         ("not-improving-on-support", "support", ["0", "1"], "payoffs in {0, 1}"),
-        ("not-improving-on-graph", "graph.1", {"2": "1"}, "expected_improvement is"),
+        ("not-improving-on-graph", "graph.2", {"3": "1"}, "expected_improvement is"),
         ("not-improving-on-graph", "graph.1", {"2": "1", "3": "1"}, "sum to 1"),
         ("not-improving-on-graph", "counterexample.placement.1", 3, "uses arm 3"),
         ("improving", "rule.formula", "y*y", "the verdict is not_improving"),
@@ -147,7 +147,7 @@ def test_each_line_of_a_batch_counts(cli, tmp_path):
     (tmp_path / "batch.jsonl").write_text("\n".join(lines))
     outcome = cli("recheck", tmp_path / "batch.jsonl", "--json")
     assert (outcome.exit_code, json.loads(outcome.stdout)["valid"]) == (1, False)
-    assert "result 2: the formula y is not the rule" in outcome.stdout
+    assert "result 2: the formula y, under the line's options, is not the rule" in outcome.stdout
 
 
 def test_the_claims_of_a_proof_file_are_checked_from_its_saved_text(tmp_path):

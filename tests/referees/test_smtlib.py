@@ -13,6 +13,7 @@ def cvc5_answer(script):
     """The script's own expectation is taken out, so that it cannot steer the solver."""
     solver = cvc5.Solver(cvc5.TermManager())
     solver.setOption("strict-parsing", "true")
+    solver.setOption("tlimit-per", "120000")
     parser = cvc5.InputParser(solver)
     parser.setStringInput(
         cvc5.InputLanguage.SMT_LIB_2_6, re.sub(r"\(set-info :status \w+\)", "", script), "query"

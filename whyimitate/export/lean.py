@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from symbolic.certificates.piecewise import NoCertificate
 from symbolic.errors import InputError
+from symbolic.model.population import Population
 from whyimitate.api.check import CheckResult
 from whyimitate.export.claims import failing_member, improving_members, scope_of
 from whyimitate.export.lean_improving import improving
@@ -48,6 +49,8 @@ def to_lean(result: Result) -> str:
 
 
 def _parts(result: CheckResult) -> list[Part]:
+    if result.rule.samples > 1:
+        raise NoCertificate("the definitions there are of rules that observe one other individual")
     parts, scope = [], scope_of(result)
     decision, trial = result.examination.decision, result.examination.trial
     if members := improving_members(result):
@@ -58,6 +61,7 @@ def _parts(result: CheckResult) -> list[Part]:
         lines = run_isolated(improving, members, decision.sigma, seconds=SEARCH_SECONDS)
         parts.append(Part("Proof", "The rule is improving", lines, ("improving",)))
     if (member := failing_member(result)) and result.counterexample and trial:
+        assert isinstance(trial.population, Population)
         lines = refutation(member, trial.bandit, trial.population, trial.expected_improvement)
         parts.append(Part("Refutation", "The rule is not improving", lines, ("admissible", "not_improving")))
     elif member and decision.fault:

@@ -47,8 +47,9 @@ def dominant(rule: Rule, deadline: Deadline) -> list[str]:
         *improving(rule, {(0, 1): rate}, deadline),
         "theorem dominant (S : Fin N → Fin N → K) (hS : IsSampling S) :",
         f"    Dominant {lean.interval} S (rule (K := K) n) :=",
-        f"  dominant_of_linear (σ := {spell(lean.normal(rate))}) (by clear hS; arithmetic) hS (improving S hS).1",
-        "    imitating_imitate (by clear hS; arithmetic) fun _ _ apart => linear_imitate apart conditions",
+        f"  dominant_of_linear (σ := {spell(lean.normal(rate))}) (by clear hS; arithmetic) hS",
+        "    (improving S hS).1 imitating_imitate (by clear hS; arithmetic)",
+        "    fun _ _ apart => linear_imitate apart conditions",
         "",
     ]
 
@@ -67,7 +68,8 @@ def smaller_variance(contest: Contest, names: Mapping[Rule, str]) -> list[str]:
         "",
         f"theorem not_least_variance : ¬∀ G, Dominant {interval} sampling G → ∀ b s, IsBandit {interval} b →",
         f"    variance sampling {first} b s ≤ variance sampling G b s := fun least => by",
-        f"  have := least {second} ({names[contest.rules[1]]}.dominant _ admissible.2) bandit state admissible.1",
+        f"  have dominant := {names[contest.rules[1]]}.dominant (n := {arms}) sampling admissible.2",
+        f"  have := least {second} dominant bandit state admissible.1",
         "  rw [variances.1, variances.2] at this",
         f"  exact absurd this ({COMPUTE})",
         "",

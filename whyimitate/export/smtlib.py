@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 
+from counterexamples.decide import probability_obligations
 from counterexamples.scope import Scope
 from symbolic.certificates.piecewise import NoCertificate, normal_form
 from symbolic.conditions import theorem1
@@ -14,7 +15,7 @@ from symbolic.conditions.theorem1 import Obligation
 from symbolic.deadline import Deadline
 from symbolic.errors import InputError
 from symbolic.language.smt import Encoding
-from symbolic.language.terms import Term, compare, rewrite
+from symbolic.language.terms import ONE, Term, call, compare, rewrite
 from symbolic.model.rule import Rule
 from whyimitate.api.check import CheckResult
 from whyimitate.export.claims import failing_member, improving_members, scope_of
@@ -39,7 +40,7 @@ def to_smtlib(result: Result) -> str:
     if rule := improving_members(result):
         status, claim = "unsat", f"none can fail, so the rule is improving on {scope.bandits.description}"
         obligations = [
-            *theorem1.probability_obligations(rule),
+            *probability_obligations(rule),
             *_conditions(rule, scope),
             *_rates(rule, result.examination.decision.sigma or {}),
         ]
@@ -49,7 +50,7 @@ def to_smtlib(result: Result) -> str:
         status, claim, obligations = (
             "sat",
             "the formula is not a rule",
-            theorem1.probability_obligations(rule),
+            probability_obligations(rule),
         )
     else:
         raise _refusal(f"the verdict is {result.verdict}, with nothing to check")
@@ -99,7 +100,7 @@ def _query(obligations: list[Obligation]) -> Encoding:
     for position, obligation in enumerate(obligations, start=1):
         inside = obligation.domain.condition
         encoding.commands += ["", _comment(f"Obligation {position}: {obligation.claim}, where {inside}")]
-        failure = f"(and {encoding.holds(inside)} (not {encoding.holds(_without_floors(obligation))}))"
+        failure = f"(and {encoding.holds(inside)} (not {encoding.holds(_for_solvers(obligation))}))"
         encoding.commands.append(f"(define-fun fails.{position} () Bool {failure})")
         failures.append(f"fails.{position}")
     encoding.commands.append("")
@@ -107,15 +108,20 @@ def _query(obligations: list[Obligation]) -> Encoding:
     return encoding
 
 
-def _without_floors(obligation: Obligation) -> Term:
-    """A floor with few steps is spelled out as cases, which the theory does have."""
+def _for_solvers(obligation: Obligation) -> Term:
+    """The same claim, with a floor of few steps as cases, and one reciprocal for each divisor.
 
-    def spelled_out(term: Term) -> Term:
+    The theory has no floor, and a solver makes a new unknown of every different quotient.
+    """
+
+    def respelled(term: Term) -> Term:
+        if term.op == "div" and term.args[1].names and term.args[0] != ONE:
+            return call("mul", term.args[0], call("div", ONE, term.args[1]))
         with suppress(NoCertificate):
             return normal_form(term, obligation.domain) if term.op == "floor" else term
         return term
 
-    return rewrite(obligation.claim, spelled_out)
+    return rewrite(obligation.claim, respelled)
 
 
 def _is_unsatisfiable(encoding: Encoding) -> bool:

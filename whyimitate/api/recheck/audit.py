@@ -60,7 +60,9 @@ class Audit:
     def get(self, key: str, kind: type = object) -> object:
         self._seen.add(key)
         value = self._data.get(key)
-        if value is None or isinstance(value, kind):
+        if value == "":
+            raise InputError(f"{self._place}{key} is empty")
+        if value is None or kind is object or type(value) is kind:
             return value
         raise InputError(f"{self._place}{key} must be {_KINDS[kind]}, not {reprlib.repr(value)}")
 

@@ -93,7 +93,7 @@ def _floats(audit: Audit, table: _Table, states: list[Any]) -> None:
     import numpy as np
 
     fresh = gittins_indices(*table, states=states, arithmetic="float")
-    saved = np.array([float(read_fraction(index, "an index")) for index in audit.need("indices", list)])
+    saved = np.array([_read_float(index, "an index") for index in audit.need("indices", list)])
     misses = np.abs(saved - np.asarray(fresh.indices))
     if misses.max() > RELATIVE_TOLERANCE * np.abs(np.asarray(fresh.rewards)).max():
         worst = int(misses.argmax())
@@ -106,6 +106,13 @@ def _floats(audit: Audit, table: _Table, states: list[Any]) -> None:
         )
     # Rounding may order tied states differently on another machine.
     audit.compare(replace(fresh, indices=saved).to_dict(), *_FROM_INDICES)
+
+
+def _read_float(value: object, what: str) -> float:
+    try:
+        return float(read_fraction(value, what))
+    except OverflowError:
+        raise InputError(f"{what} is too large for a float") from None
 
 
 def _closed_forms(audit: Audit, table: _Table, states: list[Any], deadline: Deadline) -> None:
@@ -131,11 +138,11 @@ def bernoulli(audit: Audit, _deadline: Deadline) -> None:
     """One bracket, or a table of them. A bracket is right if it holds one that is computed now."""
     audit.pass_over("depth")
     prior, discount = audit.need("prior", list), audit.need("discount")
-    width = float(read_fraction(audit.need("width"), "the width"))
+    width = _read_float(audit.need("width"), "the width")
     parts = audit.parts("brackets") if "brackets" in audit else [audit]
     claims = {
         (read_whole(part.need("wins"), "wins"), read_whole(part.need("losses"), "losses")): tuple(
-            float(read_fraction(part.need(end), end)) for end in ("lower", "upper")
+            _read_float(part.need(end), end) for end in ("lower", "upper")
         )
         for part in parts
     }

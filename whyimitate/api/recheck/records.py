@@ -100,6 +100,8 @@ def audit_record(record: Mapping[str, Any], kind: str, deadline: Deadline) -> Au
         audit.deny(f"a condition has no truth value: {error}")
     except Unsettled as error:
         audit.doubt(str(error))
+    except OverflowError:
+        audit.doubt("a number is too large for the floats in which this result is computed")
     if not audit.findings:
         audit.doubt("the file holds no figure to confirm")
     return Audited(audit.findings, audit.passed_over)

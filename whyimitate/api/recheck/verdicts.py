@@ -10,14 +10,15 @@ from symbolic.conditions.theorem1 import payoff_domain
 from symbolic.deadline import Deadline
 from symbolic.errors import InputError
 from symbolic.language.reading import read_term
-from symbolic.language.terms import Term, all_of, any_of, call, compare, substitute
-from symbolic.model.rule import Rule, X, Y
+from symbolic.language.terms import Term, all_of, any_of, call, compare
+from symbolic.model.rule import Rule
 from whyimitate.api.check import CheckResult, check
 from whyimitate.api.recheck import witnesses
 from whyimitate.api.recheck.audit import Audit
-from whyimitate.api.recheck.inputs import as_network, saved_class, saved_graph, saved_rule
+from whyimitate.api.recheck.inputs import as_network, rule_options, saved_class, saved_graph, saved_rule
 
-_PROVED = ("sigma", "dominance", "region", "necessary", "member")
+_CLOSED_FORMS = ("dominance", "rates", "expected_improvement", "mean_dynamic")
+_PROVED = ("sigma", *_CLOSED_FORMS, "region", "necessary", "member")
 
 
 def answer(audit: Audit, _deadline: Deadline) -> None:
@@ -54,25 +55,21 @@ def verdict(audit: Audit, deadline: Deadline) -> None:
 
 
 def _typed_formula(audit: Audit, rule: Rule) -> None:
-    """A line of a batch has the formula as typed. It is compared, unless options changed its names."""
+    """A line of a batch has the formula as it was typed, with the options that it was read under."""
     if (typed := audit.get("formula", str)) is None:
         return
-    try:
-        again = Rule(typed, payoffs=(rule.low, rule.high), actions=rule.actions, general=rule.general)
-    except InputError:
-        again = None
-    if again is None or not set(again.parameters) <= set(rule.parameters):
-        audit.pass_over("formula")
-        return
-    if str(rule.formula) not in (str(again.formula), str(call("clip", again.formula, 0, 1))):
-        swapped = str(substitute(again.formula, {"x": Y, "y": X})) in str(rule.formula)  # --own y --other x
-        (audit.doubt if swapped else audit.deny)(f"the formula {typed} is not the rule {rule.formula}")
+    again = Rule(typed, **(rule_options(audit.part("options")) if "options" in audit else {}))
+    if saved_rule(Audit({"rule": again.as_options()})) != rule:  # saving respells signs and fractions
+        audit.deny(f"the formula {typed}, under the line's options, is not the rule {rule.formula}")
 
 
 def _witness(audit: Audit, rule: Rule, scope: Scope, claimed: Verdict) -> None:
     family = bool(rule.parameters)
     if "counterexample" in audit or (claimed is Verdict.NOT_IMPROVING and not family):
-        found = witnesses.counterexample(audit.part("counterexample"), rule, scope)
+        saved = audit.part("counterexample")
+        if rule.samples > 1:
+            saved.need("shares")  # the verdict is for an infinite population
+        found = witnesses.counterexample(saved, rule, scope)
         witnesses.simulation(audit, found.improvement)
         if not family:
             witnesses.probe(rule)
@@ -101,7 +98,7 @@ def _proof(audit: Audit, rule: Rule, scope: Scope, claimed: Verdict, deadline: D
         return
     audit.confirm(f"the verdict is {claimed} on {scope.bandits.description}, by {fresh.method}")
     data = fresh.to_dict()
-    for key in audit.compare(data, "dominance", *["sigma"] * (not rule.parameters)):
+    for key in audit.compare(data, *_CLOSED_FORMS, *["sigma"] * (not rule.parameters)):
         audit.confirm(f"{key} is {data[key]}")
     if rule.parameters:
         _family(audit, fresh, scope, deadline)

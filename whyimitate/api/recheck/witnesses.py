@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from fractions import Fraction
 from itertools import product
@@ -15,6 +15,7 @@ from symbolic.language.reading import read_number, read_whole
 from symbolic.language.reals import Number, Unsettled, significant
 from symbolic.model.bandit import Bandit
 from symbolic.model.improvement import expected_improvement
+from symbolic.model.panel_rules import sample_names
 from symbolic.model.rule import NotARule, Rule
 from whyimitate.api.recheck.audit import Audit
 from whyimitate.api.recheck.inputs import saved_state
@@ -64,30 +65,44 @@ def failing_point(audit: Audit, rule: Rule) -> None:
     """That the formula is undefined, or no probability, at the saved point."""
     point = audit.part("point")
     member = member_at(rule, {key: point.need(key) for key in rule.parameters})
-    x, y = (read_number(point.need(key), key) for key in "xy")
-    own, other = (
-        read_whole(point.get(key) or default, key, least=1) for key, default in (("i", 1), ("j", 2))
-    )
-    (low, high), actions = member.interval, member.actions or 2
-    if not (low <= x <= high and low <= y <= high and max(own, other) <= actions):
+    action_keys, payoff_keys = zip(("i", "x"), *sample_names(rule.samples), strict=True)
+    payoffs = {key: read_number(point.need(key), key) for key in payoff_keys}
+    meetings = _plain_meetings(rule)
+    if any(key in point for key in action_keys):
+        meetings = [[read_whole(point.need(key), key, least=1) - 1 for key in action_keys]]
+    (low, high), actions = member.interval, _actions(member)
+    if not all(low <= payoff <= high for payoff in payoffs.values()) or max(meetings[0]) >= actions:
         raise InputError(f"the point lies outside the rule's {actions} actions and payoffs [{low}, {high}]")
-    meetings = [(own - 1, other - 1)] if "i" in point or "j" in point else [(0, 1), (0, 0)]
     try:
-        for i, j in meetings:
-            member.choice(i, x, j, y, actions)
+        for meeting in meetings:
+            _respond(member, meeting, payoffs.values())
     except NotARule as fault:
         audit.confirm(fault.cause)
     else:
-        audit.deny(f"the formula does give a probability at x = {x}, y = {y}")
+        audit.deny(f"the formula does give a probability at {listed(payoffs)}")
 
 
 def probe(rule: Rule) -> None:
     """Raises `NotARule` if a few simple points show it. Nothing but a solver could show the opposite."""
     low, high = rule.interval
-    payoffs, actions = [low + (high - low) * Fraction(step, 4) for step in range(5)], rule.actions or 2
+    payoffs = [low + (high - low) * Fraction(step, 4) for step in range(5)]
     with suppress(Unsettled):
-        for x, y in product(payoffs, payoffs):
-            rule.choice(0, x, 1, y, actions)
+        for meeting, (x, y) in product(_plain_meetings(rule), product(payoffs, repeat=2)):
+            _respond(rule, meeting, [x, *[y] * rule.samples])
+
+
+def _plain_meetings(rule: Rule) -> list[list[int]]:
+    """One's own action and then the samples', which are all another or all the same."""
+    return [[0, *[other] * rule.samples] for other in (1, 0)]
+
+
+def _actions(rule: Rule) -> int:
+    return rule.actions or rule.samples + 1
+
+
+def _respond(rule: Rule, actions: Iterable[int], payoffs: Iterable[Number]) -> None:
+    (own, x), *seen = zip(actions, payoffs, strict=True)
+    rule.response(own, x, tuple(seen), _actions(rule))
 
 
 def simulation(audit: Audit, exact: Number) -> None:
