@@ -19,8 +19,9 @@ from symbolic.conditions.solver import Session
 from symbolic.deadline import Deadline
 from symbolic.kernel.syntax import REAL, PastLimit
 from symbolic.language.exact import Point
+from symbolic.language.reals import term_of
 from symbolic.language.smt import Encoding
-from symbolic.language.terms import Term, all_of, compare, name
+from symbolic.language.terms import Term, all_of, compare, name, number
 from symbolic.proofs.frames import Frame, holds_exactly
 from symbolic.proofs.models import ModelSpace, find_model
 from symbolic.proofs.outcome import Claim, Model, Question, Report
@@ -57,7 +58,9 @@ def _examined(claim: Claim, question: Question, seed: int, deadline: Deadline) -
     least = max([2, *example.sizes.values()])
     search = Search(question, max(SEARCH_SIZE, least))
     if countermodel := search.by_hypothesis(example, seed, deadline.share(0.6)) or search.by_z3(deadline):
-        return replace(claim, status="refuted", model=countermodel)
+        # "For every bandit" is met too easily where there are few outcomes to make bandits from.
+        is_doubtful = any(assumption.general for assumption in question.setting.assumptions)
+        return replace(claim, status="undecided" if is_doubtful else "refuted", model=countermodel)
     if not question.is_defined:
         return claim
     if search.cleared >= least:
@@ -70,6 +73,8 @@ class _Draw(NamedTuple):
     form: int
     wishes: tuple[tuple[str, int], ...]
     """For the unknowns of the largest sizes, so that they keep their meaning when a sort shrinks."""
+    loose: tuple[str, ...]
+    """One row of a table, which Z3 may change to make the claim false."""
 
 
 class Search:
@@ -111,7 +116,7 @@ class Search:
                     with suppress(PastLimit):
                         frame = self._frame(sizes, form)
                         if (point := frame.search(deadline)) is not None:
-                            return frame.model(_simplified(frame, point, deadline))
+                            return frame.model(_simplified(frame, point, deadline, {}))
             self.cleared += all_clear
         return None
 
@@ -138,7 +143,7 @@ class Search:
             grounding = frames[form := draw(st.sampled_from(list(frames)))].grounding
             constants = grounding.constants
             wishes = ((u, draw(a_constant if name(u) in constants else a_wish)) for u in grounding.unknowns)
-            return _Draw(sizes, form, tuple(wishes))
+            return _Draw(sizes, form, tuple(wishes), draw(st.sampled_from(_rows(frames[form]))))
 
         found: list[tuple[_Draw, Model]] = []
 
@@ -186,15 +191,25 @@ class Search:
         if holds_exactly(frame.denial, point):
             return frame.model(point)
         self.passed.add((drawn.sizes, drawn.form, *point.values()))
-        return None
+        kept = {label: term_of(value) for label, value in point.items() if label not in drawn.loose}
+        if len(kept) == len(point) or (moved := frame.search(deadline.share(0.1), fixed=kept)) is None:
+            return None
+        return frame.model(_simplified(frame, moved, deadline, kept))
+
+
+def _rows(frame: Frame) -> list[tuple[str, ...]]:
+    """The entries of real tables that differ in their last argument only, such as one arm's chances."""
+    rows: dict[object, tuple[str, ...]] = {}
+    for label, (symbol, arguments, sort) in frame.grounding.unknowns.items():
+        if arguments and sort == REAL:
+            rows[symbol, arguments[:-1]] = (*rows.get((symbol, arguments[:-1]), ()), label)
+    return list(rows.values()) or [()]
 
 
 def _wishes(frame: Frame, label: str, first: int = 0) -> list[Term]:
-    """That the unknown be each of the simple values in turn, starting from that place in their list."""
+    """The simple values for the unknown, starting from that place in their list."""
     sort = frame.grounding.unknowns[label].sort
-    wishes = [
-        compare(name(label), "==", v) for v in (_SIMPLE if sort == REAL else frame.grounding.members(sort))
-    ]
+    wishes = [*map(number, _SIMPLE)] if sort == REAL else frame.grounding.members(sort)
     return wishes[first % len(wishes) :] + wishes[: first % len(wishes)]
 
 
@@ -206,7 +221,8 @@ def _nearest_model(frame: Frame, firsts: Mapping[str, int], deadline: Deadline) 
     if not isinstance(solution := session.solve(deadline.share(0.1)), Solution):
         return None
     for label in frame.grounding.unknowns:
-        for wish in map(encoding.value, _wishes(frame, label, firsts.get(label, 0))):
+        for value in _wishes(frame, label, firsts.get(label, 0)):
+            wish = encoding.value(compare(name(label), "==", value))
             if isinstance(answer := session.solve(deadline.share(0.02), wish), Solution):
                 encoding.require(wish)
                 solution = answer
@@ -214,15 +230,14 @@ def _nearest_model(frame: Frame, firsts: Mapping[str, int], deadline: Deadline) 
     return dict.fromkeys(frame.grounding.unknowns, Fraction(0)) | solution.point
 
 
-def _simplified(frame: Frame, point: Point, deadline: Deadline) -> Point:
+def _simplified(frame: Frame, point: Point, deadline: Deadline, fixed: Mapping[str, Term]) -> Point:
     """The same countermodel, with numbers that can be followed by hand where that is possible."""
-    settled: list[Term] = []
-    for label in frame.grounding.unknowns:
-        wishes = _wishes(frame, label)
-        for wish in [wish for wish in wishes if holds_exactly(wish, point)] or wishes:
-            other = point if holds_exactly(wish, point) else frame.search(deadline, *settled, wish)
+    settled = dict(fixed)
+    for label in [label for label in frame.grounding.unknowns if label not in fixed]:
+        wishes, present = _wishes(frame, label), term_of(point[label])
+        for wish in [present] if present in wishes else wishes:
+            other = point if wish == present else frame.search(deadline, fixed={**settled, label: wish})
             if other is not None:
-                point = other
-                settled.append(wish)
+                point, settled[label] = other, wish
                 break
     return point

@@ -17,6 +17,8 @@ from symbolic.language.terms import ONE, Term, call
 
 EFFORT = 400_000
 """Z3's resource units for one attempt. Unlike a clock, they give the same answer on every run."""
+MAX_SECONDS = 3
+"""For one attempt, since the units do not count Z3's work on very long numbers."""
 MAX_DEGREE = 64
 """Far past this, Z3 runs out of memory before it looks at any limit."""
 
@@ -71,7 +73,8 @@ class Arithmetic:
         return not self.normaliser.polynomial(gap)
 
     def _ask(self, solver: z3.Solver, script: str) -> z3.CheckSatResult:
-        solver.set(rlimit=EFFORT, timeout=1 + int(1000 * self._deadline.remaining), ctrl_c=False)
+        seconds = min(MAX_SECONDS, self._deadline.remaining)
+        solver.set(rlimit=EFFORT, timeout=1 + int(1000 * seconds), ctrl_c=False)
         solver.add(z3.parse_smt2_string(script, ctx=self._context))
         return solver.check()
 

@@ -9,7 +9,7 @@ from importlib.resources import files
 from symbolic.deadline import Deadline
 from symbolic.errors import InputError, Place
 from symbolic.kernel.rules import Hypothesis, Kernel, Theorem
-from symbolic.kernel.syntax import CONDITION, symbols_in
+from symbolic.kernel.syntax import CONDITION, PastLimit, symbols_in
 from symbolic.proofs import source
 from symbolic.proofs.claims import ClaimProof
 from symbolic.proofs.denominators import Denominators
@@ -89,11 +89,11 @@ class _File:
             case source.Use(theories):
                 for word in theories:
                     scope.inherit(self._library.theory(word), word.place)
-            case source.Variables(names, sort):
+            case source.Variables(names, sort, is_index):
                 if sort.text == CONDITION:
                     raise InputError("a variable cannot be a condition", sort.place)
                 for word in names:
-                    scope.add_variable(word, sort.text)
+                    scope.add_variable(word, sort.text if is_index else scope.sort(sort))
             case source.Symbols(heads, result):
                 for word, arguments in heads:
                     scope.add_symbol(word)
@@ -109,7 +109,10 @@ class _File:
             case source.Instance():
                 if statement.name.text in scope.instances:
                     raise InputError(f"{statement.name.text} is already an instance", statement.name.place)
-                instance = Instance(scope, statement)
+                try:
+                    instance = Instance(scope, statement)
+                except PastLimit as error:
+                    raise InputError(str(error), statement.name.place) from None
                 scope.instances[statement.name.text] = instance.specialise
                 for _, citations in statement.reasons:
                     scope.require_known(citations)

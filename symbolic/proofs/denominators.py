@@ -8,7 +8,7 @@ from contextlib import suppress
 from symbolic.errors import Place
 from symbolic.kernel.rules import Theorem
 from symbolic.kernel.syntax import Rejected, fresh, implies, substitute
-from symbolic.language.terms import TRUE, Term, all_of, call, compare, name
+from symbolic.language.terms import TRUE, ZERO, Term, all_of, call, compare, name
 from symbolic.language.text import to_text
 from symbolic.proofs.outcome import Failure
 from symbolic.proofs.scope import NotProved, Scope, display
@@ -41,7 +41,8 @@ class Denominators:
                     ).theorem
                     theorem = self._scope.kernel.arithmetic(implies(guard, goal), [lemma])
                     return self._proofs.setdefault(theorem.statement, theorem)
-        raise NotProved(Failure(f"the denominator {to_text(display(bottom), proof=True)} may be 0", place))
+        verb = "is" if bottom == ZERO else "may be"
+        raise NotProved(Failure(f"the denominator {to_text(display(bottom), proof=True)} {verb} 0", place))
 
     def _found(self, term: Term, context: Term) -> Iterator[tuple[Term, Term]]:
         """Each denominator, with what is known where it stands. Conditions are read from left to right."""

@@ -89,8 +89,9 @@ class Frame:
                 corners = islice(product(grounding.constants[:2], repeat=len(labels)), 4)
                 self.conditions += [at(case, dict(zip(labels, corner, strict=True))) for corner in corners]
 
-    def search(self, deadline: Deadline, *extra: Term) -> Point | None:
-        """A confirmed value for each unknown, which also meets the `extra` conditions."""
+    def search(self, deadline: Deadline, fixed: Mapping[str, Term] | None = None) -> Point | None:
+        """A confirmed value for each unknown, with those that are `fixed` as given."""
+        extra = [compare(name(label), "==", value) for label, value in (fixed or {}).items()]
         for _ in range(_MAX_REFINEMENTS):
             known = len(self.conditions)
             solution = _solve(all_of([*self.conditions, self.denial, *extra]), deadline)

@@ -60,7 +60,8 @@ class ModelSpace:
 
     def __init__(self, setting: Setting, claim: Term | None = None) -> None:
         self._claim = claim
-        terms = [h.statement for h in setting.assumptions] + ([claim] if claim else [])
+        hypotheses = (h for assumption in setting.assumptions for h in (assumption, *assumption.premises))
+        terms = [h.statement for h in hypotheses if not h.is_definition] + ([claim] if claim else [])
         used: set[str] = set()
         for term in terms:  # the list grows on the way
             for symbol in symbols_in(term) - used:

@@ -108,7 +108,8 @@ class Claim:
     proof: tuple[Calculation | SideFact, ...] = ()
     """As far as the kernel accepted it."""
     model: Model | None = None
-    """When proved or bounded, a model of the assumptions. When refuted, the countermodel."""
+    """When proved or bounded, a model of the assumptions. When refuted, the countermodel.
+    When undecided, one that a "for every" assumption keeps from counting."""
     failure: Failure | None = None
     question: Question | None = None
     size: int | None = None

@@ -105,7 +105,12 @@ class Scope:
 
     def sort(self, word: Word) -> str:
         if word.text not in self.sorts:
-            raise unknown("sort", word, self.sorts, f"Declare a finite sort with: index a: {word.text}")
+            raise unknown(
+                "sort",
+                word,
+                self.sorts,
+                f'Numbers are Real or Nat. "index a: {word.text}" declares a finite sort.',
+            )
         return word.text
 
     def labels(self, words: Sequence[Word]) -> tuple[str, ...]:
@@ -170,14 +175,15 @@ class Scope:
             else:
                 sort_of(term, self.kernel.symbols)
         except Rejected as error:
-            raise InputError(str(error), (error.culprit and error.culprit.place) or formula.place) from None
+            place = (error.culprit and error.culprit.place) or formula.place
+            raise InputError(str(error), place, _hint(error.culprit)) from None
         check_exponents(formula)
         return term
 
     def _resolved(self, term: Term) -> Term:
         args, word, place = tuple(map(self._resolved, term.args)), str(term.label), term.place
         if term.op == "pow" and args[1].op == "number" and args[1].value < 0:
-            return call("div", 1, term.with_args([args[0], -args[1]]))
+            return call("div", 1, args[0] ** -args[1])
         if term.op not in ("name", "apply", "sum"):
             return term.with_args(args)
         assert place
@@ -198,6 +204,16 @@ def unknown(kind: str, word: Word, known: Iterable[str], hint: str = "") -> Inpu
     near = get_close_matches(word.text, sorted(known), n=3)
     guess = f"Did you mean {' or '.join(near)}? " if near else ""
     return InputError(f"unknown {kind} {word.text[:40]!r}", word.place, (guess + hint).strip())
+
+
+def _hint(culprit: Term | None) -> str:
+    """For a part that has the wrong sort, or no place in a proof."""
+    match culprit and culprit.op:
+        case "if":
+            return "A conditional binds loosely. Put it in brackets, as in a = (b if c else d)."
+        case op if op in FUNCTIONS:
+            return "The functions of a proof are abs, min, max and clip. Declare a symbol for any other."
+    return ""
 
 
 def _how_to_declare(word: str) -> str:

@@ -9,8 +9,9 @@ from difflib import get_close_matches
 from typing import TypeAlias
 
 from symbolic.errors import InputError, Place
+from symbolic.kernel.syntax import MAX_BITS, is_too_long
 from symbolic.language.parser import parse
-from symbolic.language.terms import TRUE, Term
+from symbolic.language.terms import TRUE, Term, subterms
 
 MAX_FILE_CHARACTERS = 200_000
 
@@ -19,6 +20,13 @@ _RELATION = r"==?|<=?|>=?|≤|≥"
 _RELATIONS = {"=": "==", "≤": "<=", "≥": ">="}
 _OPEN_END = re.compile(r"([-+*/^,:=<>→]|\b(and|or|not|if|else|by|where))$")
 _CONTINUES = re.compile(r"[+*/→]|->|:=|(by|and|or|if|else|where|for)\b")
+_FOREIGN_NOTATION = {
+    r"<[=-]>|[⇔↔]": "Write (a -> b) and (b -> a).",
+    r"=>|⇒": "Write -> for an implication.",
+    r"\b(forall|for\s+all)\b|∀": "Leave it out: a formula holds for all values of its variables.",
+    r"\bexists(?=\s+\w+\s*[:,.])|∃": "Declare a symbol for the witness, or write the witness out.",
+    r"\bsum_\w+(?=\s+\w+\()|∑": "Write a sum as in sum(i: p(i)).",
+}
 
 
 @dataclass(frozen=True)
@@ -46,6 +54,8 @@ class Use:
 class Variables:
     names: tuple[Word, ...]
     sort: Word
+    is_index: bool
+    """Only an index may bring in a new sort."""
 
 
 @dataclass(frozen=True)
@@ -200,7 +210,14 @@ class _Span:
         return name, tuple(argument.word() for argument in arguments)
 
     def formula(self) -> Term:
-        return parse(self.place, "proof")
+        for pattern, hint in _FOREIGN_NOTATION.items():
+            if found := re.search(pattern, self.text):
+                raise self.part(*found.span()).error(f"unexpected {found[0]!r}", hint)
+        term = parse(self.place, "proof")
+        for part in subterms(term):
+            if part.op == "number" and is_too_long(part.value):
+                raise InputError(f"this number is past the limit of {MAX_BITS:,} bits", part.place)
+        return term
 
 
 def _statement(block: _Span) -> Statement:
@@ -211,7 +228,7 @@ def _statement(block: _Span) -> Statement:
             return Use(body.words())
         case "index" | "variable":
             names, sort = body.halves(":", "index i, j: Action")
-            return Variables(names.words(), sort.word())
+            return Variables(names.words(), sort.word(), keyword == "index")
         case "symbol":
             heads, sort = body.halves(":", "symbol P(Action, Outcome): Real")
             return Symbols(tuple(head.head() for head in heads.split(",")), sort.word())

@@ -100,6 +100,10 @@ def _by_induction(scope: Scope, prover: Prover, statement: Term, citation: Citat
 
 
 def _search(scope: Scope, guard: Term, goal: Term, local: Sequence[Fact]) -> Proved:
+    if goal.op == "and" and len(goal.args) > 1:  # each part may need facts of its own
+        parts = [_search(scope, guard, part, local) for part in goal.args]
+        theorem = scope.kernel.arithmetic(implies(guard, goal), [part.theorem for part in parts])
+        return Proved(theorem, tuple(dict.fromkeys(title for part in parts for title in part.citations)))
     known = {title: t for title, t in (scope.assumptions | scope.claims).items() if t is not None}
     for _, prover in zip(
         range(_MAX_GUESSES), _guesses(scope, implies(guard, goal), known, local), strict=False

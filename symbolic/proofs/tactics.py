@@ -20,7 +20,7 @@ from symbolic.kernel.syntax import (
     symbols_in,
     variable_sort,
 )
-from symbolic.language.terms import ZERO, Term, add, all_of, compare, name, rewrite
+from symbolic.language.terms import ONE, ZERO, Term, add, all_of, compare, name, rewrite, subterms
 from symbolic.proofs.matching import Matcher
 
 ORDERS = ("==", "<=", "<", ">=", ">")
@@ -76,7 +76,8 @@ class Prover:
                 (left - other for other in _swaps(right)), (other - right for other in _swaps(left))
             )
             others = dict.fromkeys(islice(swapped, _MAX_SWAPS))
-            for attempt, in_pieces in [(gap, False), *((other, False) for other in others), (gap, True)]:
+            cleared = [_times(gap, size) for size in _dividing_sizes(gap)[:1]]
+            for attempt, in_pieces in [*((g, False) for g in (gap, *cleared, *others)), (gap, True)]:
                 with suppress(Rejected):
                     parts = self._parts(guard, attempt, goal.op, in_pieces)
                     return self.kernel.arithmetic(statement, parts, self.unfold)
@@ -151,6 +152,19 @@ def _indices(term: Term) -> list[str]:
     inside = {"add": term.args, "mul": term.args, **dict.fromkeys(["neg", "div", "sum"], term.args[:1])}
     own = [str(term.label)] * (term.op == "sum")
     return list(dict.fromkeys([*own, *(i for arg in inside.get(term.op, ()) for i in _indices(arg))]))
+
+
+def _dividing_sizes(term: Term) -> list[Term]:
+    """The denominators that are the size of a sort, as in a mean."""
+    bottoms = (part.args[1] for part in subterms(term) if part.op == "div")
+    return [bottom for bottom in bottoms if bottom.op == "sum" and bottom.args[0] == ONE]
+
+
+def _times(term: Term, size: Term) -> Term:
+    """With the division by that size cancelled, so that a mean and a constant become two sums."""
+    if term.op in ("add", "neg"):
+        return term.with_args(_times(arg, size) for arg in term.args)
+    return term.args[0] if term.op == "div" and term.args[1] == size else term * size
 
 
 def _opened(term: Term, label: str, index: str, by_sort: bool) -> tuple[Term, Term]:
