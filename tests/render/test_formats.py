@@ -11,7 +11,7 @@ from markdown_it import MarkdownIt
 from symbolic.errors import InputError
 from symbolic.language.parser import parse
 from tests.render.viewers import compiled, needs_pdflatex
-from whyimitate.render.document import Document, Formula, Math, Prose, math
+from whyimitate.render.document import Document, Formula, Math, Prose, Table, math
 from whyimitate.render.folder import RECORD, write_pages
 from whyimitate.render.line_breaks import pieces, width
 
@@ -69,6 +69,17 @@ def test_nothing_is_too_wide_for_latex(wide_blocks, picture, result_of, tmp_path
     text = compiled(tmp_path / "r.tex")
     assert "column 24" in text
     assert "belongs beside" not in text
+
+
+@needs_pdflatex
+@pytest.mark.parametrize("rows", [2, 70])
+def test_one_run_puts_a_heading_over_its_column(rows, result_of, tmp_path):
+    result_of(Table(["a", "head"], [["a much wider cell", "cell2"]] * rows)).save(tmp_path / "r.tex")
+    compiled(tmp_path / "r.tex")
+    boxes = subprocess.check_output(["pdftotext", "-bbox", tmp_path / "r.pdf", "-"], text=True)
+    starts = re.findall(r'xMin="([0-9.]+)"[^>]*>(?:head|cell2)<', boxes)
+    assert len(starts) > rows
+    assert {round(float(start)) for start in starts} == {round(float(starts[0]))}
 
 
 def test_pieces_make_up_the_formula(wide_blocks):

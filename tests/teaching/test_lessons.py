@@ -6,7 +6,7 @@ import pytest
 from symbolic.deadline import Deadline
 from symbolic.errors import InternalError
 from symbolic.proofs.checker import check_text
-from tests.render.viewers import DESKTOP, compiled, in_browser, needs_chromium, needs_pdflatex
+from tests.render.viewers import compiled, in_browser, needs_chromium, needs_pdflatex
 from whyimitate.render.document import Calculation, Document
 from whyimitate.render.folder import write_pages
 from whyimitate.teaching.course import LESSONS, course
@@ -46,7 +46,7 @@ def test_every_lesson_has_checked_steps_and_exercises(pages):
 def test_every_page_fits_a_phone_and_a_desktop(pages, tmp_path):
     names = write_pages(tmp_path, pages, "html")
     views = in_browser([tmp_path / name for name in names], tmp_path)
-    assert [view["name"] for view in views if view["cut_formulas"] and view["width"] == DESKTOP] == []
+    assert [view["name"] for view in views if view["cut_formulas"]] == []
 
 
 @needs_pdflatex

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from importlib.resources import files
+from math import ceil
 from typing import assert_never
 
 from whyimitate.render.document import (
@@ -35,7 +36,7 @@ from whyimitate.render.text import plain
 _LINE = 78
 _WIDEST_CELL = 34
 _COLUMN_GAP = 2.5
-_MOST_UNBROKEN_ROWS = 16
+_MOST_UNBROKEN_LINES = 18
 _WIDEST_WHOLE_FORMULA = 45
 _WIDEST_LEGIBLE_PIECE = 300
 """A formula with a wider piece would shrink past reading, so it is set as it is typed."""
@@ -125,14 +126,18 @@ def _math(math: Math, display: bool = False) -> str:
     return "%\n  ".join(rf"\piece{{{style}{piece}}}" for piece in [first, *(f"{{}}{p}" for p in rest)])
 
 
-def _column_width(table: Table, column: int) -> int:
-    return max(width(escaped(plain(row[column]))) for row in (table.header, *table.rows))
+def _cell_width(cell: Text) -> int:
+    return width(escaped(plain(cell)))
+
+
+def _widest(table: Table, column: int) -> Text:
+    return max((row[column] for row in (table.header, *table.rows)), key=_cell_width)
 
 
 def _column_groups(table: Table) -> Iterator[list[int]]:
     """A table too wide for the page becomes several, each of which repeats the first column."""
     # A column of long text can wrap, down to half the widest cell.
-    sizes = [_column_width(table, column) for column in range(len(table.header))]
+    sizes = [_cell_width(_widest(table, column)) for column in range(len(table.header))]
     least = [(size if size <= _WIDEST_CELL else _WIDEST_CELL // 2) + _COLUMN_GAP for size in sizes]
     group = [0]
     for column in range(1, len(least)):
@@ -144,18 +149,21 @@ def _column_groups(table: Table) -> Iterator[list[int]]:
 
 
 def _table(table: Table, columns: Sequence[int]) -> str:
-    sizes = [_column_width(table, column) for column in columns]
-    narrow = [size for size in sizes if size <= _WIDEST_CELL]
-    room = (_LINE - sum(narrow) - _COLUMN_GAP * len(sizes)) / _LINE / max(1, len(sizes) - len(narrow))
-    wrapping = rf">{{\raggedright\arraybackslash}}p{{{room:.2f}\linewidth}}"
-    layout = "".join("l" if size <= _WIDEST_CELL else wrapping for size in sizes)
+    widest = [_widest(table, column) for column in columns]
+    sizes, free = list(map(_cell_width, widest)), _LINE - _COLUMN_GAP * len(columns)
+    longest_unwrapped = _WIDEST_WHOLE_FORMULA if sum(sizes) <= free else _WIDEST_CELL
+    narrow = [size for size in sizes if size <= longest_unwrapped]
+    room = (free - sum(narrow)) / max(1, len(sizes) - len(narrow))
+    wrapping = rf">{{\raggedright\arraybackslash}}p{{{room / _LINE:.2f}\linewidth}}"
+    layout = "".join("l" if size <= longest_unwrapped else wrapping for size in sizes)
     head, *rows = (
         " & ".join(_text(row[column]) for column in columns) + r" \\" for row in (table.header, *table.rows)
     )
-    top = f"\\toprule\n{head}\n\\midrule"
-    body = "\n".join([top, *rows, r"\bottomrule"])
-    if len(rows) <= _MOST_UNBROKEN_ROWS and narrow == sizes:
-        return _environment("shorttable", body, f"{{{layout}}}")
-    # The first head is set as an ordinary row: one of longtable's own fits its columns only on a second run.
-    long = _environment("longtable", f"\\endfirsthead\n{top}\\endhead\n{body}", f"{{{layout}}}")
+    top, rest = [r"\toprule", head, r"\midrule"], [*rows, r"\bottomrule"]
+    lines_in_a_row = 1 if narrow == sizes else ceil(max(sizes) / room)
+    if len(rows) * lines_in_a_row <= _MOST_UNBROKEN_LINES:
+        return _environment("shorttable", "\n".join([*top, *rest]), f"{{{layout}}}")
+    # Without this unseen row, the head would fit its columns only on a second run.
+    gauge = " & ".join(map(_text, widest)) + r" \kill"
+    long = _environment("longtable", "\n".join([gauge, *top, r"\endhead", *rest]), f"{{{layout}}}")
     return rf"{{\renewcommand{{\arraystretch}}{{1.3}}{long}}}"

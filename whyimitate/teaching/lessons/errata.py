@@ -40,7 +40,7 @@ def _write(sources: Sources) -> Iterator[Block]:
         "look for something that meets all that the proof has shown so far, and still breaks its "
         "conclusion."
     )
-    yield say("Here is such a rule. What the proof has shown so far is the paper's equation (11).")
+    yield say("What it has shown so far is equation (11). The rule below meets it, and fails on this bandit.")
     yield from _refutation("schlag.theorem1-proof.corner")
     yield say("The theorem survives. That is why our own proof of it used two lotteries.")
 
