@@ -4,15 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from itertools import islice
 from math import inf
 from typing import Literal, TypeAlias
 
-from counterexamples.decide import probability_failure
-from counterexamples.decision import Record
+from counterexamples.decide import decide, probability_failure
+from counterexamples.decision import Record, Verdict
 from counterexamples.search import by_z3
 from counterexamples.search.members import Values
+from counterexamples.search.several_samples import harmful
 from counterexamples.search.space import Candidate, Constraints, Space
 from counterexamples.search.walk import Walk
+from counterexamples.two_samples import over_two_samples
 from counterexamples.witness import Counterexample
 from counterexamples.worst.bound import Bound, bound
 from counterexamples.worst.climb import most_damaging
@@ -51,6 +54,8 @@ class Delivery:
 
 def fill(order: Order, deadline: Deadline) -> Delivery:
     """For a worker process. A formula that is no rule, or a family with no rule in it, is an `InputError`."""
+    if order.rule.samples > 1:
+        return _among_several(order, deadline)
     space = Space(order.rule, order.constraints, deadline)
     if order.rule.parameters:
         anchor = by_z3.some_rule(space.members, deadline.share(0.3))
@@ -62,6 +67,25 @@ def fill(order: Order, deadline: Deadline) -> Delivery:
         raise failure.fault
     delivery = _search(order, space, (), deadline)
     return replace(delivery, none_by=None, bound=None, doubt=failure.reason) if failure else delivery
+
+
+def _among_several(order: Order, deadline: Deadline) -> Delivery:
+    """With two samples, the decision may prove that there is none, or give the search a lead."""
+    rule, lead, doubt = order.rule.replace(actions=order.constraints.arms), None, None
+    if rule.samples > 2:
+        doubt = "with more than two samples, the formula is shown to be a rule only on the bandits tried"
+    elif failure := probability_failure(rule, Record(), deadline.share(0.3)):
+        if failure.fault:
+            raise failure.fault
+        doubt = failure.reason
+    else:
+        decision = decide(rule, deadline.share(0.5), over_two_samples)
+        if decision.verdict is Verdict.IMPROVING:
+            return Delivery(none_by=decision.method)
+        lead = decision.counterexample
+    search = harmful(rule, order.constraints, lead, order.count, order.seed, deadline.share(0.8))
+    found = tuple(islice(search, order.count))
+    return Delivery(counterexamples=found, doubt=doubt if found else "the search found none")
 
 
 def _search(order: Order, space: Space, anchor: Values, deadline: Deadline) -> Delivery:

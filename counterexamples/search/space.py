@@ -192,7 +192,7 @@ class Member:
         if gap and abs(means[0] - means[1]) < gap:
             return None
         placed = {seating.first: pair[0], seating.second: pair[1]}
-        spare = self._spare_arms(means)
+        spare = self.spare_arms(means)
         arms = [placed.get(action) or next(spare, None) for action in range(self._constraints.arms)]
         return [arm for arm in arms if arm] if all(arms) else None
 
@@ -217,7 +217,7 @@ class Member:
         laws = self._rule.choice(own, x, other, y, count), self._rule.choice(other, y, own, x, count)
         return [nearly(a + b - (k == other)) for k, (a, b) in enumerate(zip(*laws, strict=True))]
 
-    def _spare_arms(self, taken: list[Number]) -> Iterator[Lottery]:
+    def spare_arms(self, taken: list[Number]) -> Iterator[Lottery]:
         for mean in self._spare_means(taken):
             if self._constraints.support:
                 yield lottery(self.low, self.high, (mean - self.low) / (self.high - self.low))

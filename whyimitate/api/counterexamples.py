@@ -66,25 +66,30 @@ class Counterexamples(Result):
             [
                 *map(math, (found.parameters or {}).values()),
                 *map(_typed, found.arms),
-                ",".join(map(str, found.counts or ())),
+                ",".join(map(str, found.counts or found.shares or ())),
                 quantity(found.expected_improvement),
             ]
             for found in self.counterexamples
         ]
-        return Table([*self.rule.parameters, *arms, "counts", "expected improvement"], rows)
+        state = "counts" if self.rule.samples == 1 else "shares"
+        return Table([*self.rule.parameters, *arms, state, "expected improvement"], rows)
 
     def _findings(self) -> Iterator[Block]:
         if self.proved_none:
             subject = "no member that is a rule ever" if self.rule.parameters else "the rule never"
+            method = str(self.method).replace("The ", "the ", 1)
+            states = "under symmetric sampling" if self.rule.samples == 1 else "of an infinite population"
             yield Prose(
                 f"There is no counterexample among {self._scope}: {subject} lowers the expected "
-                f"average payoff on them, in any state under symmetric sampling. Proved by {self.method}."
+                f"average payoff on them, in any state {states}. Proved by {method}."
             )
         elif not self.counterexamples:
             yield Prose(f"Undecided: {self.reason}. That does not show that there is no counterexample.")
-            yield Prose("Try ", Code("whyimitate check"), ", which uses Theorem 1.")
+            if self.rule.samples == 1:
+                yield Prose("Try ", Code("whyimitate check"), ", which uses Theorem 1.")
         else:
-            yield Prose(f"{self._headline} among {self._scope}, by {ENGINES[self.engine or 'z3']}:")
+            engine = f", by {ENGINES[self.engine]}" if self.engine else ""
+            yield Prose(f"{self._headline} among {self._scope}{engine}:")
             yield self.table()
             yield Prose("An arm lists payoff:probability. Each row is evaluated exactly, from (2) and (3).")
             if self.reason:
@@ -155,6 +160,12 @@ def counterexamples(
         raise InputError("--worst gives one bandit, so it cannot go with --count")
     if engine not in (None, *ENGINES):
         raise InputError(f"engine must be {' or '.join(ENGINES)}, not {engine!r}")
+    if read.samples > 1:
+        if worst or engine:
+            raise InputError(
+                f"--{'worst' if worst else 'engine'} needs a rule that observes one other individual"
+            )
+        read.require_single()
     constraints = _read_constraints(read, arms, support, gap)
     order = Order(read, constraints, engine, wanted, bool(worst), read_whole(seed, "seed"))
     try:

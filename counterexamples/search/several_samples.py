@@ -1,0 +1,97 @@
+"""Bandits made to order for a rule that observes several others, in an infinite population.
+
+Such a rule's improvement is no average over pairs of individuals, so two arms and two payoffs need not be
+enough. Bandits are tried in turn, the simplest first.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from fractions import Fraction
+from itertools import chain, islice, pairwise, takewhile
+from random import Random
+
+from counterexamples.construct import Lottery, mixed
+from counterexamples.panels import Hunt, Trial, small_bandits
+from counterexamples.search.simple import complexity, landmarks, spread
+from counterexamples.search.space import Constraints, Member
+from counterexamples.witness import Counterexample
+from symbolic.deadline import Deadline
+from symbolic.model.bandit import Bandit
+from symbolic.model.rule import Rule
+
+_SIMPLEST, _SIMPLE = 4, 8
+"""The largest denominators."""
+_DRAWS = 400
+_MOST_IN_PLAY = 5
+_WEIGHTS = (1, 1, 1, 2, 3, 9)
+
+
+def harmful(
+    rule: Rule,
+    constraints: Constraints,
+    lead: Counterexample | None,
+    wanted: int,
+    seed: int,
+    deadline: Deadline,
+) -> Iterator[Counterexample]:
+    """Different bandits that meet the constraints. `lead` is a counterexample that perhaps does not."""
+    support, tries = constraints.support, _DRAWS + 20 * wanted
+    trials = chain(
+        small_bandits(rule, _SIMPLEST, support),
+        _near(lead, tries) if lead else (),
+        _drawn(rule, constraints, Random(seed), tries),
+        small_bandits(rule, _SIMPLE, support),
+    )
+    timely, seen = takewhile(lambda _: not deadline.passed, trials), set()
+    for found in Hunt(rule, deadline).harmful(_completed(timely, rule, constraints)):
+        if (arms := frozenset(found.arms)) not in seen:
+            seen.add(arms)
+            yield found
+
+
+def _near(lead: Counterexample, tries: int) -> Iterator[Trial]:
+    """The bandit itself, and then with one of its payoffs made a little likelier."""
+    shares = lead.shares or ()
+    in_play = max(2, sum(map(bool, shares)))  # the others come last
+    arms: list[Lottery] = [arm.outcomes for arm in lead.arms.arms[:in_play]]
+    states = [shares[:in_play]]
+    yield arms, states
+    finest = max(complexity(chance) for arm in arms for _, chance in arm)  # a coarser change undoes the loss
+    for scale in range(2, tries // (2 * len(arms))):
+        for position, arm in enumerate(arms):
+            for payoff, _ in (arm[0], arm[-1]):
+                changed = mixed(arm, payoff, Fraction(1, scale * finest))
+                yield [*arms[:position], changed, *arms[position + 1 :]], states
+
+
+def _drawn(rule: Rule, constraints: Constraints, random: Random, tries: int) -> Iterator[Trial]:
+    low, high = rule.interval
+    written = [mark for mark in landmarks(rule.formula) if low < mark < high]
+    for draw in range(tries):
+        denominator = 2 + draw // 50
+        payoffs = constraints.support or [*spread(low, high, min(denominator, _SIMPLE)), *written]
+        in_play = random.randint(2, min(constraints.arms, _MOST_IN_PLAY))
+        chances = (Fraction(random.randrange(denominator), denominator) for _ in range(in_play))
+        arms = [[(random.choice(payoffs), 1 - p), (random.choice(payoffs), p)] for p in chances]
+        weights = [random.choices(_WEIGHTS, k=in_play) for _ in range(3)]
+        yield arms, [[Fraction(weight, sum(state)) for weight in state] for state in weights]
+
+
+def _completed(trials: Iterator[Trial], rule: Rule, wanted: Constraints) -> Iterator[Trial]:
+    """Those that meet the constraints, with arms that nobody plays to make up the number."""
+    member = Member(rule, wanted)
+    for lotteries, states in trials:
+        if _fits(played := Bandit(lotteries), wanted):
+            missing = wanted.arms - len(played)
+            idle = [arm.outcomes for arm in islice(member.spare_arms([*played.means]), missing)]
+            if len(idle) == missing:
+                yield [*lotteries, *idle], [[*state, *[Fraction(0)] * missing] for state in states]
+
+
+def _fits(bandit: Bandit, wanted: Constraints) -> bool:
+    return (
+        len(bandit) <= wanted.arms
+        and all(high - low >= wanted.gap for low, high in pairwise(sorted(bandit.means)))
+        and (not wanted.support or all(payoff in wanted.support for arm in bandit for payoff in arm.payoffs))
+    )
