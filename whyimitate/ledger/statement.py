@@ -10,7 +10,7 @@ from whyimitate.ledger.entry import Entry, Finding, Flaw, Omission, Status
 from whyimitate.render.document import Block, Code, Formula, Heading, Items, Math, Prose, Table, Text
 from whyimitate.render.result import UNSAVED
 
-_SOURCES = {"schlag": "Schlag (1998)", "valimaki": "Välimäki (2022)"}
+_SOURCES = {"schlag": "Schlag (1998)", "two-samples": "Two samples", "valimaki": "Välimäki (2022)"}
 _CORRECTED = ".corrected"
 
 
