@@ -34,7 +34,7 @@ def decide_family(rule: Rule, scope: Scope, deadline: Deadline) -> Decision:
         return undecided("no pointwise test is known for this sampling. Fix the parameters with --set")
     search = Refinement(rule, probability_obligations(rule) + obligations)
     try:
-        outcome = search.run(deadline.share(0.45))
+        outcome = search.run(deadline.share(0.6))
         exact = scope.is_characterised(rule) or all(kind == "probability" for kind, _ in search.exclusions)
         if isinstance(outcome, Holds) and exact:
             return _settled(rule, scope, search, deadline)

@@ -7,27 +7,21 @@ directions are then established: outside by the failing points, inside by the pr
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
-from itertools import product
 
 from counterexamples.decision import Record
-from symbolic.conditions.outcome import Domain, Fails, Holds, Undecided
-from symbolic.conditions.pieces import reasons_at
-from symbolic.conditions.points import violates
+from symbolic.conditions.outcome import Fails, Holds, Undecided
 from symbolic.conditions.projection import moving_point
 from symbolic.conditions.prove import find_point, prove
-from symbolic.conditions.signs import signs_behind
 from symbolic.conditions.theorem1 import Obligation, payoff_domain
+from symbolic.conditions.trials import Exclusion, Trial, fixed_points, inside, payoff_names, rays
 from symbolic.deadline import Deadline
-from symbolic.errors import InternalError
-from symbolic.language.definedness import requirements
-from symbolic.language.exact import Point, holds_at, value_at
+from symbolic.language.exact import Point
 from symbolic.language.reals import Number
-from symbolic.language.terms import Term, all_of, call, substitute
+from symbolic.language.terms import Term, all_of, call, subterms
 from symbolic.model.rule import Rule
 
-_ENDS = (Fraction(0), Fraction(1))
 _MAX_MOVING_POINTS = 30
 
 
@@ -35,12 +29,10 @@ class Refinement:
     def __init__(self, rule: Rule, obligations: Sequence[Obligation]) -> None:
         self._rule, self._obligations = rule, obligations
         self._open = list(obligations)
-        self._moving_points = 0
-        self._stock = [*self._fixed_points(_ENDS), *self._fixed_points([*_ENDS, Fraction(1, 2)])]
-        """Points at which to try a member. Corners come first, as they give the plainest conditions."""
+        self._fixed_points, self._rays = fixed_points(rule, obligations), rays(rule, obligations)
+        self._moving_points: list[Trial] = []
         self.record = Record()
-        self.exclusions: list[tuple[str, Term]] = []
-        """The kind of obligation, and a condition under which it fails."""
+        self.exclusions: list[Exclusion] = []
 
     @property
     def remaining(self) -> Term:
@@ -54,7 +46,7 @@ class Refinement:
     def run(self, deadline: Deadline) -> Holds | Undecided:
         """`Holds` once the obligations are proved for all that remain, which may be none."""
         while self._open:
-            if deadline.passed or self._moving_points > _MAX_MOVING_POINTS:
+            if deadline.passed or len(self._moving_points) > _MAX_MOVING_POINTS:
                 return Undecided("the search for the region did not come to an end")
             sample = find_point(self.remaining, deadline.share(0.3))
             if isinstance(sample, Holds):
@@ -87,64 +79,24 @@ class Refinement:
 
     def rule_out(self, member: Point) -> bool:
         """Try the member at the points in stock, which needs no solver. True if it fails at one."""
-        for obligation, terms in self._stock:
-            if not all(holds_at(needed, member) for needed in _requirements_of(terms)):
-                continue
-            point = {key: value_at(term, member) for key, term in terms.items()}
-            if violates(obligation.claim, obligation.domain, {**member, **point}):
-                self._exclude(obligation, terms, member)
-                return True
-        return False
+        at_point = self._first_failure(self._fixed_points, member)
+        if at_point and not any(_is_transcendental(condition) for _, condition in at_point):
+            found = at_point
+        else:
+            on_ray = self._first_failure(self._rays, member)
+            found = on_ray or at_point or self._first_failure(self._moving_points, member)
+        self.exclusions += found
+        return bool(found)
+
+    def _first_failure(self, trials: Sequence[Trial], member: Point) -> list[Exclusion]:
+        return next(filter(None, (trial.exclusions(member) for trial in trials)), [])
 
     def _rule_out_from(self, obligation: Obligation, point: Point) -> None:
-        self._moving_points += 1
-        terms = moving_point(obligation.claim, self._inside(obligation), point, self._payoffs(obligation))
-        self._stock.append((obligation, terms))
-        self._exclude(obligation, terms, self.member(point))
-
-    def _fixed_points(self, positions: Sequence[Fraction]) -> Iterator[tuple[Obligation, dict[str, Term]]]:
-        low, high = self._rule.low, self._rule.high
-        for obligation in self._obligations:
-            payoffs = self._payoffs(obligation)
-            for choice in product(positions, repeat=len(payoffs)):
-                yield (
-                    obligation,
-                    {key: low + (high - low) * t for key, t in zip(payoffs, choice, strict=True)},
-                )
-
-    def _payoffs(self, obligation: Obligation) -> list[str]:
-        return sorted(
-            (obligation.claim.names | obligation.domain.condition.names) - set(self._rule.parameters)
-        )
-
-    def _inside(self, obligation: Obligation) -> Term:
-        """What the domain asks of the payoffs."""
-        domain, payoffs = obligation.domain.condition, self._payoffs(obligation)
-        return all_of(
-            part
-            for part in (domain.args if domain.op == "and" else [domain])
-            if not part.names.isdisjoint(payoffs)
-        )
-
-    def _exclude(self, obligation: Obligation, payoffs: dict[str, Term], member: Point) -> None:
-        # A member at which the condition is undefined would be neither ruled out nor among those that remain.
-        reasons = _requirements_of(payoffs)
-        for condition in (self._inside(obligation), _first_failing(obligation.claim, payoffs, member)):
-            for reason in reasons_at(substitute(condition, payoffs), member):
-                reasons += [*requirements(reason), reason]
-        condition = all_of(
-            sign.condition for reason in dict.fromkeys(reasons) for sign in signs_behind(reason, member)
-        )
-        if not holds_at(condition, member):
-            raise InternalError(f"{condition} was derived from {member}, but does not hold there")
-        self.exclusions.append((obligation.kind, condition))
+        payoffs = payoff_names(self._rule, obligation)
+        trial = Trial(obligation, moving_point(obligation.claim, inside(obligation, payoffs), point, payoffs))
+        self._moving_points.append(trial)
+        self.exclusions += trial.exclusions(self.member(point))
 
 
-def _requirements_of(payoffs: dict[str, Term]) -> list[Term]:
-    return [needed for term in payoffs.values() for needed in requirements(term)]
-
-
-def _first_failing(claim: Term, payoffs: dict[str, Term], member: Point) -> Term:
-    """One failing conjunct is reason enough."""
-    parts: Iterator[Term] = iter(claim.args if claim.op == "and" else [claim])
-    return next(part for part in parts if violates(substitute(part, payoffs), Domain({}), member))
+def _is_transcendental(condition: Term) -> bool:
+    return any(node.op in ("exp", "log", "pow") and node.args[-1].names for node in subterms(condition))

@@ -39,6 +39,7 @@ Signs: TypeAlias = dict[Term, frozenset[int]]
 
 _FLIPPED = {"<": ">", "<=": ">=", "==": "==", "!=": "!=", ">=": "<=", ">": "<"}
 _MAX_CASES = 40
+_ZERO = frozenset({0})
 
 
 def readable(region: Term, deadline: Deadline) -> Term:
@@ -129,6 +130,10 @@ class _Region:
         cases = self._cases(common)
         if cases is None:
             return None
+        cases = [  # within a >= 0, the case a <= 0 reads better as a == 0
+            {factor: _ZERO if signs & common[factor] == _ZERO else signs for factor, signs in case.items()}
+            for case in cases
+        ]
         alternatives = any_of(sorted(map(_spelled, cases), key=lambda case: case.size))
         shared = _spelled(self._weakened(common, self._any_of(cases)))
         if TRUE in (shared, alternatives):

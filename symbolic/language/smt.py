@@ -11,6 +11,7 @@ from collections.abc import Iterable
 from fractions import Fraction
 from typing import NamedTuple
 
+from symbolic.language.algebra import simplify
 from symbolic.language.balls import polynomial_root, to_fraction
 from symbolic.language.definedness import requirement
 from symbolic.language.terms import Term, call, compare, subterms
@@ -19,6 +20,7 @@ from symbolic.language.text import fraction_text
 _MAX_ROOT_ORDER = 12
 """Past this, a fractional power is cheaper as an exponential than as a root of a polynomial."""
 _MAX_PAIRED_EXPONENTIALS = 8
+_MAX_RELATED_POWER = 6
 _SYMBOLS = {"add": "+", "neg": "-", "mul": "*", "div": "/", "if": "ite", "==": "=", "!=": "distinct"}
 
 
@@ -30,7 +32,7 @@ class Stand(NamedTuple):
 
 
 def numeral(value: Fraction | int) -> str:
-    top, _, bottom = fraction_text(abs(value)).partition("/")
+    top, _, bottom = fraction_text(value).lstrip("-").partition("/")
     size = f"(/ {top}.0 {bottom}.0)" if bottom else f"{top}.0"
     return f"(- {size})" if value < 0 else size
 
@@ -51,6 +53,7 @@ class Encoding:
         self.floors: list[Stand] = []
         self._values: dict[Term, str] = {}
         self._domains: dict[Term, str] = {}
+        self._arguments: list[tuple[Term, Stand]] = []
 
     @property
     def is_exact(self) -> bool:
@@ -123,7 +126,7 @@ class Encoding:
             case "pow":
                 return self._power(*term.args)
             case "exp":
-                return self._exponential(args[0]).value
+                return self._among_powers(term.args[0], self._exponential(args[0]))
             case "expm1":
                 return self.value(call("exp", term.args[0]) - 1)
             case "tanh":
@@ -200,6 +203,17 @@ class Encoding:
             self.require(f"(and (= (< {s} {t}) (< {u} {v})) (= (= {s} {t}) (= {u} {v})))")
         self.exponentials.append(stand)
         return stand
+
+    def _among_powers(self, argument: Term, stand: Stand) -> str:
+        """Say that exp(3t) is the cube of exp(t), where both occur."""
+        for other, its_stand in self._arguments[:_MAX_PAIRED_EXPONENTIALS]:
+            ratio = simplify(argument / other) if argument.names == other.names else other
+            if ratio.op == "number" and ratio.value > 0 and 1 in ratio.value.as_integer_ratio():
+                (t, v), (s, u) = (stand, its_stand) if ratio.value > 1 else (its_stand, stand)
+                if (power := max(ratio.value.as_integer_ratio())) <= _MAX_RELATED_POWER:
+                    self.require(f"(=> (= {t} (* {power}.0 {s})) (= {v} {self._whole_power(u, power)}))")
+        self._arguments.append((argument, stand))
+        return stand.value
 
     def _floor(self, argument: str) -> str:
         t, v = stand = Stand(self._fresh("real"), self._fresh("floor"))

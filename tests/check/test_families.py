@@ -22,6 +22,10 @@ CORNERS = "0 <= c <= 1 and 0 <= a+c <= 1 and 0 <= b+c <= 1"
         ("a*max(y-x,0)+b*max(x-y,0)+c", {}, "a >= b and 0 <= c <= 1 and a+c <= 1 and b+c >= 0"),
         ("1 if y > x+t else 0", {}, "t >= 1 or t < -1"),
         ("fermi", {}, "beta == 0"),
+        ("1/(1+exp(-b*(y-x-t)))", {}, "b == 0"),
+        ("1/(1+exp(b*(x-A)))", {}, "b == 0"),
+        ("min(1, exp(b*(y-x-t)))", {}, "b == 0 or (b < 0 and t >= 1) or (b > 0 and t <= -1)"),
+        ("min(1, a*y+c)", {}, "(c >= 1 and a+c >= 1) or (c >= 0 and a >= 0 and a+c <= 1)"),
         ("1-exp(-k*max(y-x,0))", {}, "k == 0"),
         ("max(y-x,0)**p", {"where": "p > 0"}, "p == 1"),
         ("y**p", {}, "p == 0 or p == 1"),
@@ -74,14 +78,15 @@ def test_the_answer_reads_as_a_person_would_write_it():
     assert check(result.rule, set=result.counterexample.parameters).verdict == "not_improving"
 
 
-def test_a_family_with_no_improving_member():
-    result = check("fermi", where="beta > 0", timeout=PATIENT)
+@pytest.mark.parametrize(("family", "where"), [("fermi", "beta > 0"), ("y^n/(y^n+K^n)", "K > 0 and n > 0")])
+def test_a_family_with_no_improving_member(family, where):
+    result = check(family, where=where, timeout=PATIENT)
     assert (result.verdict, str(result.region)) == ("not_improving", "false")
-    assert result.counterexample.parameters["beta"] > 0
+    assert holds_at(result.rule.where, result.counterexample.parameters)
 
 
 def test_the_general_quadratic_gets_its_linearity_conditions():
-    result = check("c + a*x + b*y + d*x*x + e*x*y + f*y*y", timeout=30)
+    result = check("c + a*x + b*y + d*x*x + e*x*y + f*y*y", timeout=20)
     assert result.region is None
     assert str(result.necessary) == "d == f and a <= b"
 

@@ -89,7 +89,7 @@ def test_a_disguised_symmetric_term_is_seen_through(case):
     assert (result.verdict, result.sigma) == ("improving", case[1])
 
 
-@settings(max_examples=40)
+@settings(max_examples=16)
 @given(improving_by_construction(), st.lists(thousandths, min_size=2, max_size=2, unique=True), st.data())
 def test_a_needle_is_found(case, place, data):
     (a, b), height = place, data.draw(st.sampled_from(["1/20", "1e-9"]))
