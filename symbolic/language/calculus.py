@@ -10,7 +10,7 @@ class NotSmooth(ArithmeticError):
 
 
 def derivative(term: Term, variable: str) -> Term:
-    """Right wherever each divisor is non-zero, and each root, logarithm and real power has a positive base."""
+    """Right wherever no divisor is 0, and each root, logarithm and real power has a positive base."""
     if variable not in term.names:
         return ZERO
     if term.op == "name":

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from counterexamples.advice import Reading, present_arms
 from counterexamples.decision import Verdict
 from symbolic.conditions.classes import DESCRIPTIONS, BanditClass
+from symbolic.language.reals import tidy
 from symbolic.language.terms import FALSE, Term
 from whyimitate.render.bandits import (
     SIGMA,
@@ -189,7 +190,7 @@ def _why(result: CheckResult) -> Iterator[Block]:
     elif readings := result.examination.readings:
         yield Prose(
             "Why: net switching must be ", _LINE, " for one ", SIGMA, " ≥ 0 (Theorem 1). It is ",
-            *listed(map(_reading, readings), ", but "), ".",
+            *listed(map(_reading, readings), "; and "), ".",
         )  # fmt: skip
     elif result.rule.general or result.rule.mutation.op != "number" or result.rule.mutation.value:
         yield Prose(
@@ -199,7 +200,9 @@ def _why(result: CheckResult) -> Iterator[Block]:
 
 
 def _reading(reading: Reading) -> list[Inline]:
-    return [quantity(reading.net), " at ", *assignments({"x": reading.x, "y": reading.y})]
+    x, y, net = reading
+    rate: list[Inline] = [", which takes ", *assignments({"σ": tidy(net / (y - x))})] if x != y else []
+    return [quantity(net), " at ", *assignments({"x": x, "y": y}), *rate]
 
 
 def _what_remains(result: CheckResult) -> Iterator[Block]:
