@@ -26,7 +26,7 @@ VERDICTS = [
     ("y/2 + (1/4 if x*y == 1/2 else 0)", {}, ["Proof.improving"]),
     ("y/(i+j)", {"actions": 2}, ["Proof.improving"]),
     ("a*x + b*y + c", {}, ["Proof.improving", "Refutation.not_improving"]),
-    ("end*y + 0*(K + σ + _)", {"where": "0 <= end <= 1"}, ["Proof.improving"]),
+    ("end*y + 0*(K + σ + h1)", {"where": "0 <= end <= 1"}, ["Proof.improving"]),
     ("imitate-if-better", {}, ["Refutation.not_improving"]),
     ("payoff-ratio", {}, ["Refutation.not_improving"]),
     ("floor(10*max(y-x,0))/10", {}, ["Refutation.not_improving"]),

@@ -1,7 +1,9 @@
 import json
+import math
 import subprocess
 import sys
 from functools import reduce
+from itertools import product
 from operator import getitem
 from pathlib import Path
 
@@ -42,6 +44,10 @@ def test_files_in_format_1_are_valid(path):
         lambda: whyimitate.check("y*(1 - x)"),
         lambda: whyimitate.check("imitate-if-better"),
         lambda: whyimitate.check("threshold"),
+        lambda: whyimitate.check("y*(1 - z/2)", samples=2),
+        lambda: whyimitate.check("2*y if j == k else 0", samples=2),
+        lambda: whyimitate.evaluate("moran", ANSWER["arms"], [2, 3], samples=3),
+        lambda: whyimitate.check_all(["fermi", "y/2 - beta/2"], set={"beta": "-1/3"}),
         lambda: whyimitate.check_all(["(b - a)/2", "b"], own="a", other="b", clip=True),
         lambda: whyimitate.counterexamples("max(y - x, 0)**2", count=2, arms=3, gap="1/100"),
         lambda: whyimitate.falsify(lambda x, y: float(y > x)),
@@ -97,6 +103,12 @@ def test_a_new_result_has_no_key_that_goes_unexamined(make):
         ("not-a-rule", "point.x", "1/2", "does give a probability"),
         ("not-a-rule", "point", {"x": "1", "y": "-1"}, "outside"),
         ("not-a-rule", "verdict", "improving", "cannot have the verdict improving"),
+        ("two-samples-improving", "rates.s", "2", "rates.s is 2 - x"),
+        ("two-samples-improving", "expected_improvement", "variance", "the file says variance"),
+        ("two-samples-improving", "rule.formula", "y*y/2", "the verdict is not_improving"),
+        ("two-samples-not-improving", "counterexample.shares", ["1", "0"], "not negative"),
+        ("two-samples-not-improving", "counterexample.shares", None, "shares is missing"),
+        ("two-samples-not-a-rule", "point.z", "0", "does give a probability"),
         ("family", "region", "0 <= k <= 2", "exactly when 0 <= k <= 2"),
         ("family", "region", "0 < k <= 1", "at k = 0"),
         ("family", "sigma", "k*k", "sigma is k*k"),
@@ -123,6 +135,7 @@ def test_a_new_result_has_no_key_that_goes_unexamined(make):
         ("gittins-chain-symbolic", "indices.0", "r", "Bellman"),
         ("gittins-bernoulli", "wins", 3, "give an index in"),
         ("gittins-bernoulli", "upper", 0.7, "width"),
+        ("gittins-bernoulli", "lower", "1e400", "too large for a float"),
         ("gittins-table", "brackets.0.wins", 1, "one bracket for each state"),
         ("gittins-pandora", "index", "4/7", "index is 2/3"),
         ("gittins-pandora-symbolic", "index", "p*v", "the file says p*v"),
@@ -141,13 +154,41 @@ def test_a_change_is_found_and_named(name, path, value, why):
     assert why in faults(result)
 
 
-def test_each_line_of_a_batch_counts(cli, tmp_path):
+def places(data, path=""):
+    """Every key, and the last item of every list."""
+    items = (
+        data.items()
+        if isinstance(data, dict)
+        else list(enumerate(data))[-1:]
+        if isinstance(data, list)
+        else ()
+    )
+    for key, value in items:
+        yield f"{path}{key}"
+        yield from places(value, f"{path}{key}.")
+
+
+@pytest.mark.parametrize(
+    "name", ["not-improving", "not-a-rule", "evaluate-shares", "gittins-chain-float", "gittins-bernoulli"]
+)
+def test_nonsense_in_any_place_is_not_valid_unless_the_place_is_listed_as_not_rechecked(name):
+    for path, nonsense in product(places(saved(name)), ["", "zz", [[]], {"a": [None]}, math.nan]):
+        try:
+            result = whyimitate.recheck(changed(saved(name), path, nonsense))
+        except whyimitate.InputError:
+            assert path in ("format", "kind")
+        else:
+            assert not result.valid or path.split(".")[0] in result.not_rechecked, (path, nonsense)
+
+
+@pytest.mark.parametrize("typed", ["y", "fermi", "b"])
+def test_each_line_of_a_batch_counts(cli, tmp_path, typed):
     lines = (SAVED / "batch.json").read_text().splitlines()
-    lines[1] = json.dumps(changed(json.loads(lines[1]), "formula", "y"))
+    lines[1] = json.dumps(changed(json.loads(lines[1]), "formula", typed))
     (tmp_path / "batch.jsonl").write_text("\n".join(lines))
     outcome = cli("recheck", tmp_path / "batch.jsonl", "--json")
     assert (outcome.exit_code, json.loads(outcome.stdout)["valid"]) == (1, False)
-    assert "result 2: the formula y, under the line's options, is not the rule" in outcome.stdout
+    assert "result 2: the formula" in outcome.stdout
 
 
 def test_the_claims_of_a_proof_file_are_checked_from_its_saved_text(tmp_path):
@@ -163,7 +204,9 @@ def test_the_claims_of_a_proof_file_are_checked_from_its_saved_text(tmp_path):
     "answer",
     [
         ANSWER,
-        {**ANSWER, "expected_improvement": "-2/144", "name": "Ada"},
+        {**ANSWER, "expected_improvement": "-2/144", "name": "group 3"},
+        {**ANSWER, "rule": "fermi", "set": {"beta": 10}, "payoffs": "0..2"},
+        {"rule": ANSWER["rule"], "counterexamples": [{"arms": ANSWER["arms"], "shares": ["1/3", "2/3"]}]},
         {"rule": "imitate-if-better", "counterexample": {"arms": [0.25, [[0, "2/3"], [1, "1/3"]]]}},
         {"rule": {"formula": "fermi", "set": {"beta": 10}}, "arms": ["1/4", {"0": "2/3", "1": "1/3"}]},
     ],
@@ -232,9 +275,10 @@ def test_running_out_of_time_is_not_valid():
         ('{"rule": "y",\n "arms": [1/4]}', "result.json:2:12: this is not JSON"),
         ("[1, 2]", "does not hold a saved result"),
         ("[" * 100_000, "cannot be read as JSON"),
+        ('{"rule": ' + "[" * 600 + "]" * 600 + "}", "nested deeper"),
         (" \n", "is empty"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_a_file_that_is_no_result_is_bad_input(cli, tmp_path, text, cause):
     (tmp_path / "result.json").write_text(text)

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any, TypeVar, overload
 
+from symbolic.deadline import Deadline
 from symbolic.errors import InputError
 from symbolic.language.algebra import cancels
 from symbolic.language.reading import read_number, read_term
@@ -122,6 +123,11 @@ class Audit:
                 self.doubt(f"{self._place}{key} is not a key that can be confirmed here")
         for part in self._parts:
             part.close()
+
+
+def timeout_before(deadline: Deadline) -> float:
+    """For a public function, which takes only a positive timeout and should end before we must."""
+    return max(deadline.remaining * 0.8, 0.01)
 
 
 def _difference(saved: object, fresh: object, place: str) -> str | None:

@@ -30,7 +30,7 @@ from whyimitate.api.gittins.compare import Comparison, gittins_compare
 from whyimitate.api.gittins.indices import gittins_indices
 from whyimitate.api.gittins.pandora import gittins_pandora
 from whyimitate.api.gittins.whittle import gittins_whittle
-from whyimitate.api.recheck.audit import RELATIVE_TOLERANCE, Audit
+from whyimitate.api.recheck.audit import RELATIVE_TOLERANCE, Audit, timeout_before
 from whyimitate.api.recheck.witnesses import listed
 
 _Table: TypeAlias = tuple[list[Any], list[Any], object]
@@ -117,7 +117,7 @@ def _read_float(value: object, what: str) -> float:
 
 def _closed_forms(audit: Audit, table: _Table, states: list[Any], deadline: Deadline) -> None:
     saved, where = audit.need("indices", list), read_term(audit.need("domain", str), "domain", "condition")
-    fresh = gittins_indices(*table, states=states, where=where, timeout=deadline.remaining * 0.9)
+    fresh = gittins_indices(*table, states=states, where=where, timeout=timeout_before(deadline))
     entries = [fresh.discount, *fresh.rewards, *(entry for row in fresh.transitions for entry in row)]
     names = frozenset().union(*(as_term(entry).names for entry in entries))
     for point in grid(Domain(dict.fromkeys(names, (Fraction(0), Fraction(1)))), where.names):

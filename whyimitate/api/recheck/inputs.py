@@ -28,9 +28,9 @@ _RULE_OPTIONS = {
 
 
 def saved_rule(audit: Audit) -> Rule:
-    """A formula, or an object with `formula` and the options of `Rule`."""
+    """An object with `formula` and the options of `Rule`, or a formula with the options beside it."""
     if not isinstance(audit.need("rule"), dict):
-        return Rule(audit.need("rule"))
+        return Rule(audit.need("rule"), **rule_options(audit))
     saved = audit.part("rule")
     return Rule(saved.need("formula"), **rule_options(saved))
 

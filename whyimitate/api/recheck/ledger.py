@@ -9,7 +9,7 @@ from symbolic.deadline import Deadline
 from symbolic.errors import InputError
 from symbolic.language.reading import read_whole
 from whyimitate.api.proofs import check_proof
-from whyimitate.api.recheck.audit import Audit
+from whyimitate.api.recheck.audit import Audit, timeout_before
 from whyimitate.ledger import catalogue
 from whyimitate.ledger.entry import Status
 from whyimitate.ledger.statement import Statement
@@ -28,7 +28,7 @@ def verification(audit: Audit, deadline: Deadline) -> None:
     if unknown := [key for part in of_ledger if (key := part.need("id", str)) not in catalogue.ENTRIES]:
         raise InputError(f"the ledger has no statement {unknown[0]!r}")
     entries = [catalogue.ENTRIES[part.need("id", str)] for part in of_ledger]
-    findings = catalogue.findings(entries, deadline.remaining, seed)
+    findings = catalogue.findings(entries, timeout_before(deadline), seed)
     for part, entry, finding in zip(of_ledger, entries, findings, strict=True):
         part.pass_over("statement")
         _statement(part, plain_data(Statement.of(entry, finding)), "formula")
@@ -41,7 +41,7 @@ def verification(audit: Audit, deadline: Deadline) -> None:
 
 def _claims(files: Mapping[str, object], seed: int, deadline: Deadline) -> Iterator[Mapping[str, Any]]:
     for file, text in files.items():
-        checked = check_proof(str(text), file, timeout=deadline.remaining * 0.9, seed=seed)
+        checked = check_proof(str(text), file, timeout=timeout_before(deadline), seed=seed)
         yield from map(plain_data, checked.statements)
 
 

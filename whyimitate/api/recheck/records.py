@@ -16,6 +16,7 @@ from symbolic.language.reals import Unsettled
 from whyimitate.api.recheck.audit import Audit, Finding
 from whyimitate.render.result import FORMAT
 
+MAX_DEPTH = 50
 _BY_HAND = "answer"
 _AUDITS = {
     _BY_HAND: ("verdicts", "answer"),
@@ -56,7 +57,17 @@ def read_records(text: str, file: str) -> Iterator[object]:
             ) from None
         except (RecursionError, ValueError) as error:
             raise InputError(f"{file} cannot be read as JSON: {error}") from None
+        if _depth(record) > MAX_DEPTH:
+            raise InputError(f"{file} is nested deeper than the limit of {MAX_DEPTH} levels")
         yield record
+
+
+def _depth(record: object) -> int:
+    depth, level = 0, [record]
+    while level := [item for item in level if isinstance(item, dict | list)]:
+        level = [part for item in level for part in (item.values() if isinstance(item, dict) else item)]
+        depth += 1
+    return depth
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

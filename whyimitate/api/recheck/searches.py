@@ -11,7 +11,7 @@ from symbolic.conditions.classes import BanditClass
 from symbolic.deadline import Deadline
 from symbolic.language.reading import read_fraction
 from whyimitate.api.recheck import witnesses
-from whyimitate.api.recheck.audit import Audit
+from whyimitate.api.recheck.audit import Audit, timeout_before
 from whyimitate.api.recheck.inputs import saved_rule
 
 
@@ -42,7 +42,7 @@ def counterexamples(audit: Audit, deadline: Deadline) -> None:
             support=bandits.support,
             gap=gap,
             seed=seed,
-            timeout=deadline.remaining * 0.9,
+            timeout=timeout_before(deadline),
         )
         claim = (
             "there is no such bandit" if none else f"no such bandit has an expected improvement below {bound}"

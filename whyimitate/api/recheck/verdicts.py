@@ -14,7 +14,7 @@ from symbolic.language.terms import Term, all_of, any_of, call, compare
 from symbolic.model.rule import Rule
 from whyimitate.api.check import CheckResult, check
 from whyimitate.api.recheck import witnesses
-from whyimitate.api.recheck.audit import Audit
+from whyimitate.api.recheck.audit import Audit, timeout_before
 from whyimitate.api.recheck.inputs import as_network, rule_options, saved_class, saved_graph, saved_rule
 
 _CLOSED_FORMS = ("dominance", "rates", "expected_improvement", "mean_dynamic")
@@ -22,12 +22,16 @@ _PROVED = ("sigma", *_CLOSED_FORMS, "region", "necessary", "member")
 
 
 def answer(audit: Audit, _deadline: Deadline) -> None:
-    """A rule and a counterexample, whose keys may also stand beside the rule."""
+    """A rule with several counterexamples or one, whose keys may also stand beside the rule."""
     audit.pass_over("name", "comment")
     rule, scope = saved_rule(audit), Scope(saved_class(audit), saved_graph(audit))
-    witnesses.counterexample(
-        audit.part("counterexample") if "counterexample" in audit else audit, rule, scope
-    )
+    if "counterexamples" in audit:
+        for position, part in enumerate(audit.parts("counterexamples"), start=1):
+            witnesses.counterexample(part, rule, scope, f"counterexample {position}")
+    else:
+        witnesses.counterexample(
+            audit.part("counterexample") if "counterexample" in audit else audit, rule, scope
+        )
 
 
 def verdict(audit: Audit, deadline: Deadline) -> None:
@@ -82,7 +86,7 @@ def _witness(audit: Audit, rule: Rule, scope: Scope, claimed: Verdict) -> None:
 
 def _check_again(rule: Rule, scope: Scope, deadline: Deadline) -> CheckResult:
     bandits, graph = scope.bandits, scope.graph and as_network(scope.graph)
-    seconds = max(deadline.remaining * 0.8, 0.01)
+    seconds = timeout_before(deadline)
     return check(rule, bandits=bandits.name, support=bandits.support, graph=graph, timeout=seconds)
 
 
