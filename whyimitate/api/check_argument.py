@@ -13,7 +13,7 @@ from symbolic.conditions.theorem1 import net_switching
 from symbolic.language.reals import Number, term_of, tidy, total
 from symbolic.language.terms import ZERO, Term, add, call
 from symbolic.model.rule import X, Y
-from whyimitate.render.document import Block, Calculation, Heading, Math, Step, Table, Text, decimal
+from whyimitate.render.document import Block, Calculation, Heading, Math, Step, Table, Text, decimal, math
 from whyimitate.render.sentences import formula, say, shown, words
 from whyimitate.teaching.lessons.lesson import Sources
 from whyimitate.teaching.two_arms import weighted
@@ -50,8 +50,8 @@ def _improves(result: CheckResult, sigma: Term) -> Iterator[Block]:
     yield Calculation(
         shown(formula("f(x, y) - f(y, x)")),
         [
-            Step(_EQUALS, shown(net_switching(rule, 0, 1)), "put in the formula", "definition"),
-            Step(_EQUALS, shown(sigma * (Y - X)), "at all payoffs", ", ".join(methods)),
+            Step(_EQUALS, math(net_switching(rule, 0, 1)), "put in the formula", "definition"),
+            Step(_EQUALS, math(sigma * (Y - X)), "at all payoffs", ", ".join(methods)),
         ],
     )
     yield say(

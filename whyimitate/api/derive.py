@@ -126,7 +126,10 @@ def step_blocks(steps: Sequence[Step]) -> Iterator[page.Block]:
 
 
 def _line(step: Step) -> page.Step:
-    reason = [f"{step.label} ".lstrip(), *_reason(step)]
+    reason = _reason(step)
+    if step.label:
+        is_cited = step.citations is not None
+        reason = [*reason, f", which gives {step.label}"] if is_cited else [f"{step.label} ", *reason]
     return page.Step(page.Math("=", "="), shown(step.formula.args[1]), reason, step.evidence)
 
 

@@ -19,7 +19,7 @@ from whyimitate.ledger.entry import Check, Finding, Run, Status, bounded, proved
 from whyimitate.ledger.exhibits import case_blocks, case_data
 from whyimitate.render.bandits import assignments
 from whyimitate.render.document import Block, Code, Items, Prose, Text
-from whyimitate.render.notation import in_print
+from whyimitate.render.notation import PAPER, in_print
 from whyimitate.render.proofs import assumption_text, claim_blocks
 
 
@@ -45,7 +45,7 @@ class ByKernel:
         for theory, claim in zip(self.theories, claims, strict=True):
             evidence += [
                 Prose("Theorem ", Code(claim.name), " of ", Code(f"{theory}.proof"), ":"),
-                *claim_blocks(claim),
+                *claim_blocks(claim, PAPER),
             ]
         if unproved := [claim.name for claim in claims if claim.status != "proved"]:
             return undecided(f"the kernel did not accept {unproved[0]}", *evidence)
@@ -76,7 +76,7 @@ def _glossary(claims: Sequence[Claim], reports: Mapping[str, Report]) -> list[Bl
         waiting += new.values()
     assumptions = {assumption.name: assumption for claim in claims for assumption in claim.assumptions}
     items: list[Text] = [in_print(definition) for definition in used.values()]
-    items += [[Code(title), ": ", *assumption_text(assumption)] for title, assumption in assumptions.items()]
+    items += [[Code(title), ": ", *assumption_text(assumed, PAPER)] for title, assumed in assumptions.items()]
     return [Prose("The definitions and assumptions:"), Items(items)]
 
 

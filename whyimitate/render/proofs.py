@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from symbolic.errors import InputError
+from symbolic.language.latex import Notation
 from symbolic.language.reals import Number, term_of
 from symbolic.language.terms import Term, name, number
 from symbolic.model.bandit import Bandit
@@ -71,13 +72,14 @@ def report_blocks(report: Report) -> list[Block]:
     return [*blocks, Table(["claim", "status", "how"], rows)]
 
 
-def claim_blocks(claim: Claim) -> list[Block]:
-    blocks: list[Block] = [Formula(_math(claim.statement))]
+def claim_blocks(claim: Claim, notation: Notation | None = None) -> list[Block]:
+    blocks: list[Block] = [Formula(_math(claim.statement, notation))]
     for part in claim.proof:
         if isinstance(part, outcome.Calculation):
-            blocks.append(calculation_block(part))
+            blocks.append(calculation_block(part, notation))
         else:
-            blocks.append(Prose("We have ", _math(part.statement), ", by ", *_names(part.citations), "."))
+            statement = _math(part.statement, notation)
+            blocks.append(Prose("We have ", statement, ", by ", *_names(part.citations), "."))
     if claim.status == "proved":
         rests_on = _names([assumption.name for assumption in claim.assumptions], "no assumption")
         if claim.is_vacuous:
@@ -104,22 +106,23 @@ def claim_blocks(claim: Claim) -> list[Block]:
     return [*blocks, Prose(remarks.get(claim.status, "No countermodel was found either."))]
 
 
-def calculation_block(calculation: outcome.Calculation) -> Calculation:
+def calculation_block(calculation: outcome.Calculation, notation: Notation | None = None) -> Calculation:
     steps = [
-        Step(_RELATIONS[s.relation], _math(s.term), _names(s.citations), "kernel") for s in calculation.steps
+        Step(_RELATIONS[s.relation], _math(s.term, notation), _names(s.citations), "kernel")
+        for s in calculation.steps
     ]
-    return Calculation(_math(calculation.first), steps)
+    return Calculation(_math(calculation.first, notation), steps)
 
 
-def assumption_text(assumption: Assumption) -> list[Inline]:
-    text: list[Inline] = [_math(assumption.statement)]
+def assumption_text(assumption: Assumption, notation: Notation | None = None) -> list[Inline]:
+    text: list[Inline] = [_math(assumption.statement, notation)]
     if assumption.general:
         text += [", for every ", *listed([math(name(symbol))] for symbol in assumption.general)]
     return [*text, " with ", *_names(assumption.premises)] if assumption.premises else text
 
 
-def _math(term: Term) -> Math:
-    return math(term, proof=True)
+def _math(term: Term, notation: Notation | None = None) -> Math:
+    return math(term, notation, proof=True)
 
 
 def _names(names: Sequence[str], otherwise: str = "arithmetic") -> list[Inline]:

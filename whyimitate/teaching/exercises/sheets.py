@@ -11,7 +11,7 @@ from whyimitate.render.document import Block, Document, Heading, Prose, inlines
 from whyimitate.render.result import UNSAVED
 from whyimitate.render.sentences import say
 from whyimitate.render.text import to_text
-from whyimitate.teaching.exercises import dynamics, gittins, improvement, rules
+from whyimitate.teaching.exercises import dynamics, gittins, improvement, rules, two_samples
 from whyimitate.teaching.exercises.exercise import Draw, Problem
 
 _IMITATION: Mapping[str, Draw] = {
@@ -27,6 +27,7 @@ _DYNAMICS: Mapping[str, Draw] = {
     "replicator": dynamics.replicator,
     "takeover": dynamics.takeover,
     "game": dynamics.game,
+    "best-of-two": two_samples.imitate_the_best,
 }
 _GITTINS: Mapping[str, Draw] = {
     "index": gittins.index,
@@ -43,7 +44,8 @@ _IMITATION_CONVENTIONS = (
     "paid $y$. Payoffs lie between 0 and 1 unless a question says otherwise. Of $N$ individuals, $m_i$ "
     "play arm $i$, whose expected payoff is $pi_i$, and each samples one of the others at random. "
     "$Fbar(1,2,2)$ is the chance that a player of arm 1 who samples a player of arm 2 switches, and $EIP$ "
-    "is expected improvement. Equations and theorems are numbered as in Schlag (1998)."
+    "is expected improvement. Net switching is $g(x, y) = f(x, y) - f(y, x)$, and $sigma$ is its slope in "
+    "$y - x$. Equations and theorems are numbered as in Schlag (1998)."
 )
 _GITTINS_CONVENTIONS = (
     "One arm is played in each period, and only that arm moves. Rewards are discounted by $delta$ a period. "
