@@ -12,12 +12,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
-from itertools import permutations, product
+from itertools import combinations, permutations, product, takewhile
 
 from counterexamples.construct import Lottery, mixed
 from counterexamples.decide import imitation_failure
 from counterexamples.decision import Decision, Record, refuted, undecided
 from counterexamples.witness import Counterexample, confirm
+from symbolic.conditions.classes import BanditClass
 from symbolic.conditions.outcome import Fails, Holds, Undecided
 from symbolic.conditions.theorem1 import (
     Obligation,
@@ -148,6 +149,30 @@ def _against_the_watched(
             bandit = Bandit([lotteries.get(action, low) for action in range(obligation.actions)])
             if found := graph.confirm(rule, bandit, seating):
                 return found
+    return None
+
+
+def on_shifted_arms(
+    graph: Graph, rule: Rule, bandits: BanditClass, deadline: Deadline
+) -> Counterexample | None:
+    """Within a class: the most watched individual plays an arm that is the other's, less a little."""
+    assert graph.most_watched is not None
+    low, high = rule.interval
+    actions, (worse, better) = action_counts(rule)[0], action_pairs(rule)[0]
+    seating = graph.seating({graph.most_watched: worse}, better, actions)
+    if bandits.support:
+        trials = [([x], y - x) for x, y in combinations(bandits.support, 2)]
+    else:
+        shifts = [(high - low) * nudge for nudge in _NUDGES[:12]]
+        trials = [(payoffs, d) for d in shifts for payoffs in ([low], [high - d], [low, high - d])]
+    for payoffs, shift in takewhile(lambda _: not deadline.passed, trials):
+        arms = {
+            action: [(payoff + extra, _CERTAIN / len(payoffs)) for payoff in payoffs]
+            for action, extra in ((worse, Fraction(0)), (better, shift))
+        }
+        bandit = Bandit([arms.get(action, arms[worse]) for action in range(actions)])
+        if bandits.contains(bandit) and (found := graph.confirm(rule, bandit, seating)):
+            return found
     return None
 
 

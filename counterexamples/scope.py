@@ -14,6 +14,7 @@ from counterexamples.networks import (
     in_a_whirl,
     never_downhill,
     no_switching_obligations,
+    on_shifted_arms,
     under_unequal_attention,
 )
 from counterexamples.two_samples import THEOREM, over_two_samples
@@ -49,6 +50,8 @@ class Scope:
                 or (found and self.bandits.contains(found.arms))
             ):
                 return decision
+            if found := on_shifted_arms(graph, rule, self.bandits, deadline.share(0.5)):
+                return refuted(found)
         if everything:
             decision = over_all_bandits(rule, record, deadline)
         else:

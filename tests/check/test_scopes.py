@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from symbolic.conditions.classes import BanditClass
 from symbolic.model.improvement import expected_improvement
 from symbolic.model.population import MatrixSampling, Population
-from whyimitate import Bandit, InputError, Rule, check, strategies
+from whyimitate import Bandit, InputError, Rule, check, evaluate, strategies
 
 PATIENT = 120
 THREE_POINT_NOISE = "(1 if 0.25 < y-x < 0.3 or 0.55 < y-x < 0.6 else 1/3) if y > x else 0"
@@ -111,6 +111,8 @@ def test_numbers_longer_than_python_prints():
         ("local-update", CYCLE, {}, "improving"),
         ("k*max(y-x,0)", STAR, {}, "depends"),
         ("imitate-if-better", STAR, {"bandits": "deterministic"}, "improving"),
+        ("fermi", STAR, {"bandits": "deterministic", "set": {"beta": 10}}, "not_improving"),
+        ("max(y-x,0)", STAR, {"bandits": "common-noise"}, "not_improving"),
         ("p*(y>x)", STAR, {"bandits": "deterministic", "where": "0 <= p <= 1"}, "improving"),
     ],
 )
@@ -149,3 +151,13 @@ def test_an_affine_rule_is_safe_on_a_directed_cycle(bandit, seats):
 def test_a_support_outside_the_interval_is_refused():
     with pytest.raises(InputError, match="payoff 2, outside"):
         check("y", support="0,2")
+
+
+def test_counts_on_a_graph_are_placed_by_the_seed():
+    def placed(seed, counts=(2, 7)):
+        return evaluate("y", [0, 1], counts=counts, graph=nx.path_graph(9), seed=seed).placement
+
+    assert sorted(placed(1).values()) == [1] * 2 + [2] * 7
+    assert placed(1) == placed(1) != placed(2)
+    with pytest.raises(InputError, match="sum to 4, but the graph has 9"):
+        placed(0, (2, 2))

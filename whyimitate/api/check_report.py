@@ -63,6 +63,10 @@ _TWO_SAMPLES = {
     "T": "T_{#1}",
     "variance": r"\mathrm{Var}(\pi)",
 }
+_ASYMMETRY = (
+    "Why: Theorem 1 needs symmetric sampling, and here some sample others more often than they are "
+    "sampled by them. Whoever is watched more spreads her action further, good or bad."
+)
 _LONGEST_REGION = 400
 """Nodes. A longer condition is left to the JSON."""
 
@@ -180,13 +184,8 @@ def _not_improving(result: CheckResult) -> Iterator[Block]:
 
 
 def _why(result: CheckResult) -> Iterator[Block]:
-    found, still_holds = result.counterexample, result.still_holds or ()
-    assert found
-    if "symmetric sampling" in still_holds:
-        yield Prose(
-            "Why: Theorem 1 needs symmetric sampling, and here some sample others more often than they are "
-            "sampled by them. Whoever is watched more spreads her action further, good or bad."
-        )
+    if "symmetric sampling" in (result.still_holds or ()):
+        yield Prose(_ASYMMETRY)
     elif readings := result.examination.readings:
         yield Prose(
             "Why: net switching must be ", _LINE, " for one ", SIGMA, " ≥ 0 (Theorem 1). It is ",
@@ -197,11 +196,13 @@ def _why(result: CheckResult) -> Iterator[Block]:
             "Why: an improving rule never takes up an action that it has neither played nor seen, since that "
             "action may be the worst (Lemma 1)."
         )
+    elif result.network and not result.network.sampling.is_symmetric:
+        yield Prose(_ASYMMETRY, " To judge the rule apart from that, leave out ", Code("--graph"), ".")
 
 
 def _reading(reading: Reading) -> list[Inline]:
     x, y, net = reading
-    rate: list[Inline] = [", which takes ", *assignments({"σ": tidy(net / (y - x))})] if x != y else []
+    rate: list[Inline] = [", which takes ", SIGMA, " = ", quantity(tidy(net / (y - x)))] if x != y else []
     return [quantity(net), " at ", *assignments({"x": x, "y": y}), *rate]
 
 

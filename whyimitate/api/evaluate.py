@@ -162,7 +162,7 @@ def evaluate(
     """
     together, seed = is_together(schedule), read_whole(seed, "seed")
     with settled():
-        given = read_setting(rule, arms, counts, options)
+        given = read_setting(rule, arms, counts, options, seed)
         setting = _with_short_chances(given)
         if len(setting.rule.parameters) == 1 and not (fixation or compare_means):
             return _scanned(setting, schedule)

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import random
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cache
 
@@ -115,7 +116,7 @@ class Setting:
         return self.state
 
 
-def read_setting(rule: object, arms: object, counts: object, options: SettingOptions) -> Setting:
+def read_setting(rule: object, arms: object, counts: object, options: SettingOptions, seed: int) -> Setting:
     rest = options.copy()
     named = read_bandit(arms, rest.pop("bandit", None))
     shares, sampling = rest.pop("shares", None), rest.pop("sampling", None)
@@ -128,16 +129,20 @@ def read_setting(rule: object, arms: object, counts: object, options: SettingOpt
         raise InputError("--placement, --directed and --undirected need a --graph")
     if sampling is not None and (graph is not None or shares is not None):
         raise InputError(f"--sampling does not go with --{'shares' if graph is None else 'graph'}")
-    if sum(given is not None for given in (counts, shares, placement)) != 1 or (graph is None) != (
-        placement is None
+    if sum(given is not None for given in (counts, shares, placement)) != 1 or (
+        graph is not None and shares is not None
     ):
         raise InputError(
             "the population's state must be given in just one way",
-            hint="Give --counts, or --shares for an infinite population, or --graph with --placement.",
+            hint="Give --counts, or --placement on a --graph, or --shares for an infinite population.",
         )
     network = None if graph is None else read_network(graph, directed=directed, undirected=undirected)
     state: Population | InfinitePopulation
-    if network:
+    if network and placement is None:
+        state = _seated_at_random(Population.read(counts, len(named.bandit)), network, seed)
+        seating = f"The players of each arm are placed at random, once, with seed {seed}."
+        network = replace(network, reading=f"{network.reading} {seating}")
+    elif network:
         state = Population.placed(
             read_placement(placement, network.nodes, named.names), len(named.bandit), network.sampling
         )
@@ -149,6 +154,15 @@ def read_setting(rule: object, arms: object, counts: object, options: SettingOpt
     if parsed.samples > 1:
         require_random(state, parsed.samples)
     return setting_of(parsed, named, state, network)
+
+
+def _seated_at_random(counted: Population, network: Network, seed: int) -> Population:
+    if counted.size != len(network.nodes):
+        raise InputError(
+            f"the counts sum to {counted.size:,}, but the graph has {len(network.nodes):,} nodes"
+        )
+    seats = random.Random(seed).sample(counted.individuals, counted.size)
+    return Population.placed(seats, len(counted.counts), network.sampling)
 
 
 def setting_of(

@@ -95,7 +95,7 @@ def simulate(
     together, seed = is_together(schedule), read_whole(seed, "seed")
     rounds, runs = read_limited(rounds, "rounds", 0, MAX_ROUNDS), read_limited(runs, "runs", 1, MAX_RUNS)
     with settled():
-        setting = read_setting(rule, arms, counts, options)
+        setting = read_setting(rule, arms, counts, options, seed)
         population, behaviour = setting.population("a simulation"), Remembered(setting.rule, setting.arms)
         names = [f"arm {name}" for name in setting.arm_names]
 
