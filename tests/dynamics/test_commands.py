@@ -258,3 +258,9 @@ def test_what_cannot_be_done_is_refused(cli, arguments, message):
 def test_a_bandit_of_too_many_payoffs_is_refused():
     with pytest.raises(InputError, match="Round the payoffs"):
         evaluate("y", [0, {n / 1000: 0.001 for n in range(1000)}], (1, 1))
+
+
+def test_too_many_trajectories_for_a_file_are_refused_before_any_is_played(cli, tmp_path, monkeypatch):
+    monkeypatch.delattr("whyimitate.api.experiment.play")
+    run = cli("simulate", "y", *ARMS, "--counts", "5,5", "--rounds", 10**6, "--output", tmp_path / "runs.csv")
+    assert (run.exit_code, "past the limit" in run.stderr) == (2, True)

@@ -121,3 +121,8 @@ def test_placements(saved):
 def test_a_placement_that_cannot_serve_is_refused(saved, content, message):
     with pytest.raises(InputError, match=message):
         read_placement(saved(content), ["a", "b"], ["1", "2"])
+
+
+def test_too_many_edges_are_refused(saved):
+    with pytest.raises(InputError, match="limit of 2,000,000 lines"):
+        read_network(saved("1,2\n" * 2_000_001))

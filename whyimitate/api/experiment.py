@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cache
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -94,8 +95,9 @@ class Experiment:
     def table(self) -> Table:
         trajectories = self.play(keep=True).trajectories
         assert trajectories is not None
+        text = cache(str)  # millions of rows share a few numbers
         rows = [
-            [str(run), str(played), *map(str, counts)]
+            tuple(map(text, (run, played, *counts)))
             for run, trajectory in enumerate(trajectories, start=1)
             for played, counts in enumerate(trajectory.tolist())
         ]

@@ -6,7 +6,7 @@ import click
 
 import whyimitate
 from whyimitate.cli.options import FILE, TAKES_FORMULA, prints_result, rule_options, seed_option
-from whyimitate.cli.process_options import run_options
+from whyimitate.cli.process_options import kept_for_csv, run_options
 
 if TYPE_CHECKING:
     from whyimitate.render.result import Result
@@ -35,4 +35,4 @@ def command(rule: str, **options: Any) -> Result:
 
     An entry of a payoff table is a number, or a lottery such as "0:3/5, 1:2/5".
     """
-    return whyimitate.game(rule, **options)
+    return whyimitate.game(rule, **kept_for_csv(options))

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import click
 
 from whyimitate.cli.options import combined
@@ -23,3 +25,11 @@ run_options = combined(
     click.option("--runs", metavar="R", help="[default: 100]"),
     click.option("--trajectories", is_flag=True, help="Put every round's counts in the JSON."),
 )
+
+
+def kept_for_csv(options: dict[str, Any]) -> dict[str, Any]:
+    """A CSV file holds the trajectories. Asking for them now refuses too many before any round is played."""
+    from whyimitate.render.output import format_of
+
+    output = click.get_current_context().params["output"]
+    return options | {"trajectories": True} if output and format_of(output) == "csv" else options

@@ -14,7 +14,7 @@ from whyimitate.cli.options import (
     rule_options,
     seed_option,
 )
-from whyimitate.cli.process_options import compare_means_option, run_options, schedule_option
+from whyimitate.cli.process_options import compare_means_option, kept_for_csv, run_options, schedule_option
 
 if TYPE_CHECKING:
     from whyimitate.render.result import Result
@@ -37,4 +37,4 @@ def command(rule: str, **options: Any) -> Result:
 
     With --output, a .csv file gets the trajectories, and a .png or .svg file a plot of them.
     """
-    return whyimitate.simulate(rule, **options)
+    return whyimitate.simulate(rule, **kept_for_csv(options))

@@ -11,6 +11,7 @@ from symbolic.errors import InputError
 FilePath: TypeAlias = str | PathLike[str]
 
 MAX_FILE_BYTES = 50_000_000
+MAX_LINES = 2_000_000
 
 
 def read_text(path: FilePath) -> str:
@@ -28,4 +29,6 @@ def read_text(path: FilePath) -> str:
     if text is None or "\0" in text:
         raise InputError(f"{path} is not a text file", hint="Save it as CSV or plain text, in UTF-8.")
     text = unicodedata.normalize("NFC", text).replace("\r\n", "\n").replace("\r", "\n")
+    if text.count("\n") > MAX_LINES:
+        raise InputError(f"{path} has more than the limit of {MAX_LINES:,} lines")
     return text.replace("\ufeff", "").removesuffix("\x1a")
