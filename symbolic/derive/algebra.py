@@ -7,14 +7,16 @@ in the spelling that it had.
 from __future__ import annotations
 
 from collections.abc import Mapping
+from contextlib import suppress
 from fractions import Fraction
 from itertools import chain
 
 import sympy
 
 from symbolic.errors import InputError
+from symbolic.language.exact import Undefined, value_at
 from symbolic.language.sympy_terms import Expression, to_sympy
-from symbolic.language.terms import Term, add, folded, name, number, rewrite, subterms
+from symbolic.language.terms import FUNCTIONS, Term, add, folded, name, number, rewrite, subterms
 
 _TYPICAL = {"alpha": 0.01, "x": 0.3, "y": 0.5, "omega": 0.99, "m": 10.0, "N": 1000.0}
 """A difference is written the way round that is positive at these values: y − x, ω − α, N − 1, 1 − λ."""
@@ -72,7 +74,7 @@ class Algebra:
 
     def shortest(self, term: Term) -> Term:
         """The term factored, multiplied out or as it is."""
-        term = rewrite(term, folded)
+        term = rewrite(term, _evaluated)
         if not _is_arithmetic(term):
             return term
         expression = self.read(term)
@@ -120,6 +122,15 @@ class Algebra:
         values = {s: _typical_value(self._terms.get(s) or name(s.name)) for s in expression.free_symbols}
         value = expression.xreplace({symbol: sympy.Float(value) for symbol, value in values.items()})
         return float(value) if value.is_finite else 0.0
+
+
+def _evaluated(term: Term) -> Term:
+    """With 1 for exp(0) and the like, which SymPy would take for a symbol."""
+    if term.op in FUNCTIONS and all(arg.op == "number" for arg in term.args):
+        with suppress(Undefined):
+            if isinstance(value := value_at(term, {}), Fraction):
+                return number(value)
+    return folded(term)
 
 
 def _is_arithmetic(term: Term) -> bool:

@@ -100,6 +100,11 @@ def test_the_papers_counterexample():
     assert (x < (alpha + omega) / 2) in conditions
 
 
+def test_a_function_is_evaluated_at_the_ends_of_the_interval():
+    result = whyimitate.derive("counterexample", "sqrt(y)").derivation.result
+    assert str(result) == "1 - sqrt(x) < lambda < 1 - x"
+
+
 def test_the_papers_replicator():
     result = derived("replicator")
     assert sympy.cancel(result.result - (p1 + (pi1 - pi_bar) * p1 / (omega - alpha))) == 0

@@ -64,9 +64,9 @@ def evaluate(term, sizes, symbols, values):
     return (symbols[term.label] if term.op == "apply" else _OPERATIONS[term.op])(*args)
 
 
-def random_world(rng):
+def random_world(rng, sizes=None):
     """Sizes, symbols and values of variables. The numbers are few, so that coincidences happen."""
-    sizes = {"Agent": rng.randint(1, 3), "Action": rng.randint(1, 3)}
+    sizes = sizes or {"Agent": rng.randint(1, 3), "Action": rng.randint(1, 3)}
     own = random.Random(rng.random())
 
     def member(sort):

@@ -11,7 +11,9 @@ from symbolic.deadline import Deadline
 from symbolic.errors import InputError
 from symbolic.proofs.checker import check_text
 from symbolic.proofs.source import MAX_FILE_CHARACTERS
+from whyimitate.api import proofs
 from whyimitate.api.proofs import check_proof
+from whyimitate.isolation import TimedOut
 
 SAVED = Path(__file__).parent / "saved"
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -170,6 +172,17 @@ def test_a_file_cannot_pass_for_a_shipped_theory(tmp_path, monkeypatch):
         "proved",
         "refuted",
     ]
+
+
+def test_a_search_that_overruns_loses_no_proof(monkeypatch):
+    def only_the_proofs(job, *args, seconds):
+        if job is proofs._examined:
+            raise TimedOut
+        return job(*args, Deadline.after(seconds))
+
+    monkeypatch.setattr(proofs, "run_isolated", only_the_proofs)
+    checked = check_proof("claim yes: 1 = 1\nclaim no: 1 = 2")
+    assert [claim.status for claim in checked.statements] == ["proved", "undecided"]
 
 
 def test_a_file_past_the_limit_is_refused():

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import dataclass, field
 from os import PathLike, fspath
 from typing import ClassVar
@@ -118,22 +119,29 @@ def check_proof(
 ) -> CheckedProof:
     """Check each claim in the text, and look for a countermodel to each that is not proved."""
     seconds, seed = read_timeout(timeout), read_whole(seed, "seed")
+    deadline = Deadline.after(seconds)
     written = [claim for claim in source.read_statements(text, file) if isinstance(claim, source.Claim)]
     if not written:
         raise InputError(f"{file} has no claim", hint="State one as in: claim total: sum(i: p(i)) = 1")
-    try:
-        report = run_isolated(_examined, text, file, seed, seconds=seconds)
-    except TimedOut:
-        report = Report(file, tuple(map(_out_of_time, written)))
+    report = Report(file, tuple(map(_out_of_time, written)))
+    with suppress(TimedOut):  # two jobs, so that a search that overruns loses no proof
+        report = run_isolated(_checked, text, file, seconds=deadline.remaining)
+        if any(claim.question for claim in report.claims.values()):
+            report = run_isolated(_examined, report, seed, seconds=deadline.remaining)
     statements = tuple(map(CheckedClaim.of, report.claims.values()))
     return CheckedProof(file=file, statements=statements, text=text, seed=seed, report=report)
 
 
-def _examined(text: str, file: str, seed: int, deadline: Deadline) -> Report:
-    from counterexamples.finite_models import examine
+def _checked(text: str, file: str, deadline: Deadline) -> Report:
     from symbolic.proofs.checker import check_text
 
-    return examine(check_text(text, file, deadline.share(0.7)), seed, deadline)
+    return check_text(text, file, deadline.share(0.7))
+
+
+def _examined(report: Report, seed: int, deadline: Deadline) -> Report:
+    from counterexamples.finite_models import examine
+
+    return examine(report, seed, deadline)
 
 
 def _out_of_time(written: source.Claim) -> Claim:
