@@ -58,6 +58,11 @@ def test_theorem_1_is_not_cited_for_a_narrower_class():
     assert (result.verdict, to_text(result.page())) == ("improving", str(result))
 
 
+def test_numbers_too_large_to_draw_cost_only_the_picture(tmp_path):
+    whyimitate.gittins_whittle(sequences=["1e400"], discount="1/2").save(tmp_path / "r.svg")
+    assert "too large to draw" in (tmp_path / "r.svg").read_text("utf-8")
+
+
 NAMES = ["<script>a</script>", r"\input{b}", "50%_c", "=1+1"]
 
 

@@ -5,12 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from itertools import product
-from math import isclose
 from typing import TYPE_CHECKING
 
 from counterexamples.examine import Trial
 from symbolic.conditions.theorem1 import net_switching
-from symbolic.language.reals import Number, term_of, tidy, total
+from symbolic.language.reals import Number, approximate, term_of, tidy, total
 from symbolic.language.terms import ZERO, Term, add, call
 from symbolic.model.rule import X, Y
 from whyimitate.render.document import Block, Calculation, Heading, Math, Step, Table, Text, decimal, math
@@ -97,7 +96,8 @@ def _harms(trial: Trial) -> Iterator[Block]:
             gains.append(share * chance * (means[k] - means[i]))
     loss = trial.expected_improvement
     is_rational = all(isinstance(value, Fraction) for value in (*gains, loss))
-    require(total(gains) == loss if is_rational else isclose(total(gains), loss), "the gains add up to (3)")
+    error = abs(approximate(total(gains)) / approximate(loss) - 1)
+    require(error <= (0 if is_rational else 1e-12), "the gains add up to (3)")
     yield Heading("The counterexample, worked out")
     yield say(
         "Let $Fbar(i,j,k)$ be the chance that a player of arm $i$ who samples a player of arm $j$ moves to "

@@ -37,7 +37,12 @@ def image(figure: Figure, kind: ImageType) -> bytes:
     axes = canvas.add_subplot()
     axes.set_prop_cycle(**_LINES)
     axes.spines[["top", "right"]].set_visible(False)
-    figure.draw(axes)
+    try:
+        figure.draw(axes)
+    except OverflowError:  # the exact results beside the picture have no such limit
+        axes.clear()
+        axes.set_axis_off()
+        axes.text(0.5, 0.5, "These numbers are too large to draw.", ha="center")
     file = io.BytesIO()
     canvas.savefig(file, format=kind, dpi=_DOTS_PER_INCH, metadata=_UNDATED[kind])
     return _with_numbered_ids(file.getvalue()) if kind == "svg" else file.getvalue()

@@ -8,7 +8,8 @@ import unicodedata
 from symbolic.language.latex import greek_command
 from whyimitate.render.document import printable
 
-_LONGEST_UNBROKEN_WORD = 24
+_LONGEST_UNBROKEN_WORD = 17
+"""It must fit the narrowest column that wraps."""
 _TEXT = {
     **{c: f"\\{c}" for c in "#$%&_{}"},
     # After \\ or \item these would be read as options.
