@@ -1,9 +1,10 @@
 """Gittins indices beside markovianbandit-pkg, an LU factorisation and two plain methods, in CPU time.
 
-    python benchmarks/gittins.py [--peer PYTHON] [SECTION ...]
+    pip install -e ".[benchmark]"
+    python benchmarks/gittins.py [SECTION ...]
 
-PYTHON is an interpreter that has markovianbandit-pkg and numba. The peer runs in a process of its own,
-because importing it changes NumPy's error mode. Times are on one thread, and the best of several.
+The peer runs in a process of its own, because importing it changes NumPy's error mode. Times are on one
+thread, and the best of several.
 """
 
 import os
@@ -58,13 +59,13 @@ def serve_peer():
         print(seconds, *found.tolist(), flush=True)
 
 
-def floats(peer_python):
+def floats():
     from scipy.linalg import lu_factor
 
     from whyimitate import gittins_indices
 
     print("states   ours (ms)   peer (ms)   peer/ours   ours/lu_factor   largest difference")
-    command = [peer_python, __file__, "--serve-peer"]
+    command = [sys.executable, __file__, "--serve-peer"]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as peer:
         for states, repeats in REPEATS.items():
             transitions, rewards = float_arm(states)
@@ -72,7 +73,7 @@ def floats(peer_python):
             for setting in range(len(PEER_SETTINGS)):
                 print(states, setting, file=peer.stdin, flush=True)
                 if not (reply := peer.stdout.readline()):
-                    sys.exit(f"{peer_python} cannot run markovianbandit-pkg: name one that can with --peer")
+                    sys.exit("markovianbandit-pkg did not run: install the benchmark extra")
                 seconds, *expected = map(float, reply.split())
                 theirs = min(theirs, seconds)
                 seconds, result = best_time(partial(gittins_indices, transitions, rewards, DISCOUNT), repeats)
@@ -101,7 +102,7 @@ def fraction_elimination(transitions, rewards, discount):
     return tuple(indices[state] for state in sorted(indices))
 
 
-def exact(_peer_python):
+def exact():
     from whyimitate import gittins_indices
 
     draw = random.Random(0)
@@ -126,7 +127,7 @@ def bisection(a, b, discount, width, depth):
     return low, high
 
 
-def table(_peer_python):
+def table():
     from whyimitate import gittins_table
 
     discount, width = 0.99, 1e-5
@@ -150,11 +151,10 @@ if __name__ == "__main__":
     sections = {"floats": floats, "exact": exact, "table": table}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("sections", nargs="*", metavar="SECTION", help=", ".join(sections))
-    parser.add_argument("--peer", default=sys.executable, metavar="PYTHON")
     parser.add_argument("--serve-peer", action="store_true", help=argparse.SUPPRESS)
     arguments = parser.parse_args()
     if arguments.serve_peer:
         serve_peer()
     else:
         for section in arguments.sections or sections:
-            sections[section](arguments.peer)
+            sections[section]()

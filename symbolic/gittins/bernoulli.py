@@ -25,7 +25,7 @@ MAX_COUNT = 10**12
 MAX_PULLS = 2_000
 MAX_DEPTH = 150_000
 MAX_WORK = 5 * 10**9
-"""The rates that may be needed, times the states in the band of each: about a minute."""
+"""The rates that may be needed, times the states in the band of each: a minute or two."""
 
 _ROUGH_WIDTH = 1e-3
 _RATES_AT_ONCE = 64
@@ -66,7 +66,9 @@ def _check_limits(a: Fraction, b: Fraction, width: float, pulls: int, rounding: 
         )
     if pulls > MAX_PULLS:
         raise InputError(f"{pulls:,} pulls are past the limit of {MAX_PULLS:,} for a table")
-    if width < (least := max(MIN_WIDTH, 8 * rounding)):
+    if (least := max(MIN_WIDTH, 8 * rounding)) > 1:
+        raise InputError("the discount is too near 1 for any bracket to be found in floats")
+    if width < least:
         raise InputError(f"at this discount the width must be at least {least:.2g}, not {width:g}")
 
 

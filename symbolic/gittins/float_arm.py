@@ -27,7 +27,7 @@ def read_floats(
     """Copies of the transitions and the rewards, and the states whose rows were rescaled."""
     paid = _floats(rewards, 1)
     if not all(map(math.isfinite, paid.tolist())):
-        paid = _from_exact(list(map(read_reward, states, rewards)))
+        paid = np.array(list(map(_float_reward, states, rewards)))
     transitions = _floats(rows, 2) if _is_numeric(rows) else np.array([_floats(row, 1) for row in rows])
     errors = np.abs(transitions.sum(axis=1) - 1)
     if errors.max() <= _NEGLIGIBLE and transitions.min() >= 0:
@@ -57,13 +57,17 @@ def _floats(values: Sequence[object], dimensions: int) -> Floats:
     return np.full(len(values), math.nan)
 
 
+def _float_reward(state: str, value: object) -> float:
+    try:
+        return float(_from_exact([read_reward(state, value)])[0])
+    except OverflowError:
+        raise InputError(f"the reward of state {state} is too large for a float") from None
+
+
 def _from_exact(entries: Sequence[Entry]) -> Floats:
     if named := [entry for entry in entries if not isinstance(entry, Fraction)]:
         raise InputError(f"floats cannot hold {named[0]}, which has a name in it", named[0].place)
-    try:
-        return np.array(entries, dtype=float)
-    except OverflowError:
-        raise InputError("a reward is too large for a float") from None
+    return np.array(entries, dtype=float)
 
 
 def is_nearly_distribution(row: Floats, given_as: object = float) -> bool:

@@ -7,7 +7,7 @@ from fractions import Fraction
 
 import sympy
 
-from symbolic.language.sympy_terms import Expression, from_sympy
+from symbolic.language.sympy_terms import Expression, from_sympy, to_sympy
 from symbolic.language.terms import ONE, ZERO, Term, add, scaled
 
 
@@ -25,6 +25,8 @@ def factors(polynomial: Expression) -> tuple[Fraction, list[tuple[Term, int]]]:
 
 def quotient(expression: Expression) -> Term:
     (above, top), (below, bottom) = map(factors, sympy.fraction(sympy.cancel(expression)))
+    if above / below < 0 and [(factor.op, power) for factor, power in top] == [("add", 1)]:
+        above, top = -above, [(from_sympy(-to_sympy(top[0][0])), 1)]  # a − 2 rather than −(2 − a)
     return scaled(above / below, product(top) / product(bottom)) if above else ZERO
 
 

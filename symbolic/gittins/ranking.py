@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from symbolic.errors import InputError
-from symbolic.language.terms import ZERO, Term, any_of, call
+from symbolic.language.terms import ONE, ZERO, Term, any_of, call, scaled
 
 MAX_SYMBOLIC_STATES = 12
 
@@ -36,9 +36,14 @@ def retirement_formula(index: Term, discount: Term) -> Term:
     """index/(1 − δ), case by case and as a single quotient."""
     if index.op == "if":
         return call("if", index.args[0], *(retirement_formula(branch, discount) for branch in index.args[1:]))
-    if index.op == "div":
-        return index.args[0] / ((1 - discount) * index.args[1])
-    return ZERO if index == ZERO else index / (1 - discount)
+    if index == ZERO:
+        return ZERO
+    top, bottom = index.args if index.op == "div" else (index, ONE)
+    if discount.op == bottom.op == "number":
+        return scaled(1 / ((1 - discount.value) * bottom.value), top)
+    if discount.op == "number":
+        return scaled(1 / (1 - discount.value), index)
+    return top / ((1 - discount) * bottom)
 
 
 def check_symbolic_size(states: int) -> None:

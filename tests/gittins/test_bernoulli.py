@@ -78,6 +78,7 @@ def test_the_upper_bound_is_no_less_than_perfect_information():
         (lambda: gittins_bernoulli(0, 0, 0.9, width=1e-15), "width must be at least"),
         (lambda: gittins_bernoulli(10**400, 0, 0.9), "sum to at most"),
         (lambda: gittins_bernoulli(0, 0, 0.9999999), "look-ahead past the limit"),
+        (lambda: gittins_bernoulli(0, 0, "1 - 1e-40"), "too near 1"),
         (lambda: gittins_table(10**6, 0.9), "past the limit"),
         (lambda: gittins_table(2000, 0.99), "could pass the limit"),
         (lambda: gittins_compare(priors=[(1, 1)], discount=0.9999), "rounds are past the limit"),

@@ -84,6 +84,11 @@ def test_bad_input(transitions, rewards, where, message):
         gittins_indices(transitions, rewards, "1/2", where=where)
 
 
+def test_formulas_are_written_plainly():
+    result = gittins_indices([[1]], ["a - 2"], "9/10")
+    assert (str(*result.indices), str(*result.retirement_values)) == ("a - 2", "10*(a - 2)")
+
+
 def test_running_out_of_time_is_undecided():
     result = gittins_indices([[0, 1], [1, 0]], ["a", "b"], "d", timeout=1e-6)
     assert (result.verdict, result.indices, result.exit_status) == ("undecided", (), 3)

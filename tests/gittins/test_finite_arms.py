@@ -158,6 +158,11 @@ def test_bad_input_is_named(transitions, rewards, discount, message, arithmetic)
         gittins_indices(transitions, rewards, discount, arithmetic=arithmetic)
 
 
+def test_a_reward_that_no_float_holds_is_named():
+    with pytest.raises(InputError, match="reward of state 2 is too large"):
+        gittins_indices(np.eye(2), [1, 10**400], 0.5)
+
+
 def test_the_callers_arrays_and_error_mode_are_left_alone():
     transitions, rewards = np.array([[0.3333, 0.6666], [1e-308, 1]]), np.array([1.0, 2.0])
     with np.errstate(all="raise"):

@@ -95,7 +95,7 @@ def _destinations(table: Table, body: Body, states: tuple[str, ...]) -> list[int
             if body.header.cell(column) in states or any(is_numeral(row.cell(column)) for row in body.rows)
         ]
     if len(columns) != len(states):
-        cause = f"the table is not square: it has {len(states)} states, but {len(columns)} columns of chances"
+        cause = f"the table is not square: its chances are {len(states)} by {len(columns)} (rows by columns)"
         raise table.error(body.header, cause, hint=_LAYOUT)
     titles = [body.header.cell(column) for column in columns]
     for spelling in (str, heading, _bare):

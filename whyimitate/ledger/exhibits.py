@@ -66,9 +66,10 @@ def round_blocks(
         for situation in situations(rule, case.bandit, case.population)
     ]
     header = ["rule", "payoffs", "chance", *(f"no. {c + 1} moves" for c in range(len(seats))), *columns]
+    first = 0 if len(rules) > 1 else 1  # a single rule needs no column
     return [
         Prose("Given the payoffs, they move to other arms independently, with these chances:"),
-        Table(header, rows),
+        Table(header[first:], [row[first:] for row in rows]),
     ]
 
 

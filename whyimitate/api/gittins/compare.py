@@ -107,7 +107,8 @@ class SimulatedComparison(Result):
         priors = ", ".join(f"Beta({a}, {b})" for a, b in self.priors)
         blocks: list[Block] = [
             Prose(
-                f"Simulated: {self.runs:,} runs of {self.rounds:,} rounds at the discount ",
+                f"Simulated: {self.runs:,} run{'s' * (self.runs > 1)} of {self.rounds:,} "
+                f"round{'s' * (self.rounds > 1)} at the discount ",
                 shown(self.discount),
                 f", with the arms' true chances drawn from {priors} (seed {self.seed}).",
             ),
