@@ -13,6 +13,7 @@ _FACTS = {
     "average": "the definition of $average$",
     "bounded": "payoffs lie in the interval",
     "EIP": "the definition (3)",
+    "EIP2": "the definition of $EIP2$",
     "entrant": "write out $entrant$",
     "eq7": "equation (7)",
     "eq10": "equation (10)",
@@ -28,6 +29,7 @@ _FACTS = {
     "largest": "every $sigma(i,j)$ is $1/(omega - alpha)$",
     "linear": "condition (9)",
     "maximal": "every $sigma(i,j)$ is $1/(omega - alpha)$",
+    "mean_dynamic": "each pair of arms trades at the rate $W(i,j)$",
     "mean_gain": "the mean gain over all meetings",
     "meet": "group the individuals by their arms",
     "meet_nonnegative": "no $meet(i,j)$ is negative",
@@ -37,11 +39,13 @@ _FACTS = {
     "p": "count the players of each arm",
     "P_total": "each arm's probabilities add up to 1",
     "pi": "the definition of $pi(i)$",
+    "pi_bar": "the definition of $pi_bar$",
     "Pr_total": "everyone samples someone",
     "Q_nonnegative": "for each pair of shocks, the difference has the sign of $pi(j) - pi(i)$ or is 0",
     "q_total": "the shares add up to 1",
     "sigma_bounded_rival": "no $sigma_rival(i,j)$ is larger",
     "sigma_nonnegative": "no $sigma(i,j)$ is negative",
+    "W_symmetric": "$W(i,j) = W(j,i)$",
 }
 _SIDE_CONDITIONS = ("N", "interval")
 """They show only that a denominator is positive."""

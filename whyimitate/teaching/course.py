@@ -28,6 +28,7 @@ from whyimitate.teaching.lessons import (
     pandora,
     replicator,
     theorem1,
+    two_samples,
 )
 from whyimitate.teaching.lessons.lesson import Lesson, Sources
 
@@ -40,6 +41,7 @@ LESSONS = (
     best_rule.LESSON,
     replicator.LESSON,
     games.LESSON,
+    two_samples.LESSON,
     gittins.LESSON,
     pandora.LESSON,
     errata.LESSON,

@@ -111,7 +111,7 @@ ENTRIES = (
         place="Remark 6",
         statement="In a large population that starts with every action well represented, at some round T "
         "most individuals very probably play a best action.",
-        formula="N > N_0 -> chance(share(T) < 1 - delta) < epsilon",
+        formula="N > N_0 -> chance(best_share(T) < 1 - delta) < epsilon",
         check=sampled(20, "simulated bandits", _most_play_the_best),
         recorded=Status.TESTED,
         remark="T comes from (21) and N₀ from the corrected Theorem 3, with γ = δ = ε = 1/5.",

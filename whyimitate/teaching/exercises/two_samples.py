@@ -1,0 +1,59 @@
+"""An exercise on imitating the best of two samples."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from random import Random
+
+from symbolic.model.bandit import Bandit
+from symbolic.model.improvement import next_shares
+from symbolic.model.population import InfinitePopulation
+from symbolic.model.rule import Rule
+from whyimitate.render.bandits import bandit_table
+from whyimitate.render.document import Block
+from whyimitate.render.sentences import formula, say, words
+from whyimitate.teaching.exercises.exercise import Problem, fraction, is_small, sure_and_risky
+from whyimitate.teaching.working import rational, worked
+
+IMITATE_THE_BEST = Rule("imitate-the-best", samples=2)
+_NEXT_SHARE = "(1 - p_2*c)^3 - (p_2*(1 - c))^3"
+
+
+def best_of_three_steps(bandit: Bandit, share: Fraction) -> tuple[list[Block], Fraction]:
+    """The next share of arm 1, whose sure payoff lies between the two payoffs of arm 2."""
+    following = rational(next_shares(IMITATE_THE_BEST, bandit, InfinitePopulation((share, 1 - share)))[0])
+    known = {"p_2": 1 - share, "c": bandit[1].outcomes[-1][1], "next_p(1)": following}
+    argument = say(
+        "An individual sees three payoffs, her own included, and ends on the arm of the highest. Let $c$ be "
+        "the chance that arm 2 pays its higher payoff. She ends on arm 1 if none of the three has that "
+        "payoff, unless all three have the lower one."
+    )
+    lines = (
+        (formula(_NEXT_SHARE), "the three are independent"),
+        (formula(_NEXT_SHARE, **known), "put in the numbers"),
+        (following, "work out"),
+    )
+    return [argument, worked("next_p(1)", *lines, known=known)], following
+
+
+def imitate_the_best(random: Random) -> Problem | None:
+    bandit, share = sure_and_risky(random), fraction(random, (2, 3, 4))
+    solution, following = best_of_three_steps(bandit, share)
+    if following == share or not is_small(following):
+        return None
+    return Problem(
+        question=[
+            say(
+                "In an infinite population, the share {} plays arm 1. Each individual samples two others, "
+                "and copies the better paid of them if that beats her own payoff. Find the share of arm 1 "
+                "in the next round.",
+                share,
+            ),
+            bandit_table(bandit),
+        ],
+        answer=str(following),
+        solution=solution,
+        conclusion=words("The next share of arm 1 is {}.", following),
+        confirmed_by="averaging the rule itself over all meetings of three, and all their payoffs",
+        given={"rule": IMITATE_THE_BEST, "arms": bandit, "shares": (share, 1 - share)},
+    )
