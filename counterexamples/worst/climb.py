@@ -13,10 +13,13 @@ from counterexamples.search.pairs import Lottery, lottery, sure
 from counterexamples.search.space import Candidate, Seating, Space
 from symbolic.conditions.points import rounded
 from symbolic.deadline import Deadline
+from symbolic.errors import InputError
 from symbolic.language.exact import Point
 from symbolic.language.reals import Number
 
 _STEPS = tuple(Fraction(1, 10**digits * part) for digits in range(5) for part in (4, 10))
+_WIDEST = Fraction(10**250)
+"""The search and the bound are guided by floats."""
 _STARTS = 6
 _COARSE_STEPS = 4
 """Every start takes steps of this many sizes, and then only the best goes on."""
@@ -54,6 +57,10 @@ class _Position(NamedTuple):
 
 def most_damaging(space: Space, found: Candidate, deadline: Deadline) -> Candidate:
     """A candidate that does at least as much harm. Nothing says that it does the most."""
+    member = space.member(found.values)
+    if member and not 1 / _WIDEST < member.high - member.low < _WIDEST:
+        hint = "Rescale them, so that they lie in 0..1."
+        raise InputError("--worst needs payoffs whose range is between 1e-250 and 1e250", hint=hint)
     found = _most_damaging_member(space, found, deadline.share(0.3))
     surveying = deadline.share(0.4)
     # The best start for each choice of payoffs, so that they do not all climb the same hill.

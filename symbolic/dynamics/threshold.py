@@ -25,6 +25,8 @@ _DECADES = range(-9, 9)
 _STEPS_IN_A_DECADE = (10, 15, 20, 30, 40, 50, 70)
 _HALVINGS = 44
 _DIGITS = 12
+_LARGEST = 10**300
+"""The ends of a stretch are floats."""
 
 
 class Effect(StrEnum):
@@ -98,7 +100,8 @@ def _grid(rule: Rule, bandit: Bandit) -> list[Fraction]:
     written = {node.value for node in subterms(rule.formula) if node.op == "number"}
     between = [low + (high - low) * Fraction(n, 16) for low, high in pairwise(bounds) for n in range(16)]
     ends = [Fraction(0), Fraction(10) ** _DECADES.stop]
-    return sorted({side * size for size in (*sizes, *bounds, *written, *between, *ends) for side in (-1, 1)})
+    within = [size for size in (*sizes, *bounds, *written, *between, *ends) if abs(size) < _LARGEST]
+    return sorted({side * size for size in within for side in (-1, 1)})
 
 
 def _refined(

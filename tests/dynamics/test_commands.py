@@ -218,7 +218,7 @@ def test_results_can_be_saved_and_sent_to_another_process(name, tmp_path):
         ([*ARMS, "--counts", "1,-2"], "not -2"),
         ([*ARMS, "--counts", "1,2", "--sampling", "pairs"], "even number"),
         ([*ARMS, "--counts", "1,1", "--actions", 3], "for 3 actions"),
-        ([*ARMS, "--counts", "1,1", "--graph", EXAMPLES / "friends.csv"], "--placement"),
+        ([*ARMS, "--counts", "1,1", "--graph", EXAMPLES / "friends.csv"], "the graph has 5 nodes"),
         ([*ARMS, "--counts", "1,1", "--directed"], "need a --graph"),
         ([*ARMS, "--counts", "1,1", "--bandit", EXAMPLES / "bandit.csv"], "given twice"),
         (ARMS, "Give --counts"),
@@ -264,3 +264,9 @@ def test_too_many_trajectories_for_a_file_are_refused_before_any_is_played(cli, 
     monkeypatch.delattr("whyimitate.api.experiment.play")
     run = cli("simulate", "y", *ARMS, "--counts", "5,5", "--rounds", 10**6, "--output", tmp_path / "runs.csv")
     assert (run.exit_code, "past the limit" in run.stderr) == (2, True)
+
+
+def test_a_bound_too_large_for_a_float_does_not_stop_the_scan():
+    result = evaluate("min(1, k*max(y - x, 0))", TRAP, (1, 1), where="0 < k < 1e400")
+    # The sure player's chance is capped at 2/5, and the other's reaches that when 3/5 × 0.3k does.
+    assert result.thresholds == pytest.approx([20 / 9])

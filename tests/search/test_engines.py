@@ -172,6 +172,7 @@ def test_the_list_can_be_saved(ending, tmp_path):
         ("y", {"count": 0}, "at least 1"),
         ("y", {"count": 10**6}, "past the limit"),
         ("y", {"count": 2, "worst": True}, "cannot go with --count"),
+        ("y > x", {"worst": True, "payoffs": "0..1e400"}, "range is between"),
         ("y", {"engine": "cvc5"}, "engine must be z3 or hypothesis"),
         ("y", {"arms": 21}, "past the limit"),
         ("y", {"arms": 3, "actions": 2}, "for 2 actions"),
