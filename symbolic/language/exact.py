@@ -43,7 +43,8 @@ class Undefined(ArithmeticError):
         self.remark = remark
 
     def __str__(self) -> str:
-        return f"{self.culprit} {self.remark}"
+        subject = "a divisor or argument" if self.culprit.op == "number" else self.culprit
+        return f"{subject} {self.remark}"
 
 
 def value_at(term: Term, point: Point) -> Number:
