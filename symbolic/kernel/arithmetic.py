@@ -50,9 +50,7 @@ class Arithmetic:
             return True
         if max(map(_degree, [goal, *premises])) > MAX_DEGREE:
             raise PastLimit(f"its degree is past the limit of {MAX_DEGREE}")
-        problem = _Problem(self.normaliser, self._symbols)
-        for condition in [*premises, call("not", goal)]:
-            problem.require(condition)
+        problem = _Problem(self.normaliser, self._symbols, [*premises, call("not", goal)])
         # The general solver knows that equal arguments give equal values; nlsat is better at polynomials.
         answer = self._ask(z3.SimpleSolver(ctx=self._context), problem.script(congruence=True))
         if answer == z3.unknown:
@@ -82,7 +80,7 @@ class Arithmetic:
 class _Problem:
     """SMT-LIB text. Every name in it is made up here, so none of the user's text reaches Z3."""
 
-    def __init__(self, normaliser: Normaliser, symbols: Mapping[str, Symbol]) -> None:
+    def __init__(self, normaliser: Normaliser, symbols: Mapping[str, Symbol], facts: Sequence[Term]) -> None:
         self._normaliser = normaliser
         self._symbols = symbols
         self._known: dict[Term, str] = {}
@@ -90,9 +88,8 @@ class _Problem:
         self._nodes: dict[str, tuple[str, str, bool]] = {}
         """By expression: its name, its sort, and whether it applies an unknown function."""
         self._facts: list[str] = []
-
-    def require(self, condition: Term) -> None:
-        self._facts.append(self._term(condition))
+        for fact in facts:
+            self._facts.append(self._term(fact))
 
     def script(self, *, congruence: bool) -> str:
         lines = [f"(declare-fun {f} ({'Real ' * arity}) Real)" for (_, arity), f in self._functions.items()]

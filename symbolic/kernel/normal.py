@@ -14,15 +14,7 @@ from itertools import islice, permutations, product
 from typing import TypeAlias
 
 from symbolic.deadline import Deadline
-from symbolic.kernel.syntax import (
-    MAX_BITS,
-    PastLimit,
-    as_conditional,
-    fresh,
-    is_too_long,
-    substitute,
-    variable_sort,
-)
+from symbolic.kernel.syntax import PastLimit, as_conditional, fresh, require_short, substitute, variable_sort
 from symbolic.language.terms import ONE, ZERO, Term, add, call, compare, name, number
 from symbolic.language.text import sum_indices, to_text
 
@@ -47,8 +39,7 @@ def _combination(parts: Iterable[tuple[Fraction | int, Polynomial]]) -> Polynomi
     for weight, polynomial in parts:
         for monomial, coefficient in polynomial.items():
             total[monomial] = total.get(monomial, 0) + weight * coefficient
-    if any(map(is_too_long, total.values())):
-        raise PastLimit(f"a number in it has more than the limit of {MAX_BITS:,} bits")
+    require_short(*total.values())
     return {monomial: coefficient for monomial, coefficient in total.items() if coefficient}
 
 

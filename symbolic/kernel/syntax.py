@@ -43,11 +43,6 @@ class Symbol(NamedTuple):
     arguments: tuple[str, ...]
     result: str
 
-    @property
-    def is_tabular(self) -> bool:
-        """Whether a finite table can give all its values."""
-        return all(map(is_finite, self.arguments))
-
 
 class Function(NamedTuple):
     """What stands for a symbol. `parameters` are the labels of variables."""
@@ -73,8 +68,9 @@ def is_finite(sort: str) -> bool:
     return sort not in (REAL, NAT, CONDITION, "")
 
 
-def is_too_long(value: Fraction) -> bool:
-    return max(map(int.bit_length, value.as_integer_ratio())) > MAX_BITS
+def require_short(*values: Fraction) -> None:
+    if any(part.bit_length() > MAX_BITS for value in values for part in value.as_integer_ratio()):
+        raise PastLimit(f"a number in it has more than the limit of {MAX_BITS:,} bits")
 
 
 def fresh(label: str, taken: Collection[str]) -> str:

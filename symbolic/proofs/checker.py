@@ -13,6 +13,7 @@ from symbolic.kernel.syntax import CONDITION, PastLimit, symbols_in
 from symbolic.proofs import source
 from symbolic.proofs.claims import ClaimProof
 from symbolic.proofs.denominators import Denominators
+from symbolic.proofs.grounding import is_tabular
 from symbolic.proofs.instances import Instance, read_function
 from symbolic.proofs.models import find_model
 from symbolic.proofs.outcome import Assumption, Claim, Definition, Failure, Model, Question, Report
@@ -126,10 +127,10 @@ class _File:
         if function.free:
             raise InputError("a candidate has no variables but those on its left", equation.body.place)
         for symbol in sorted(symbols_in(function.body)):
-            if symbol in scope.definitions or not scope.kernel.symbols[symbol].is_tabular:
+            if symbol in scope.definitions or not is_tabular(scope.kernel.symbols[symbol]):
                 hint = "It may mention only symbols that have no definition and no real arguments."
                 raise InputError(f"a candidate cannot mention {symbol}", equation.body.place, hint)
-        if scope.kernel.symbols[word.text].is_tabular:
+        if is_tabular(scope.kernel.symbols[word.text]):
             raise InputError(f"{word.text} needs no candidate: it has no real arguments", word.place)
         scope.add_candidates(word.text, [function])
 

@@ -6,6 +6,7 @@ Each assumption with real variables is shown for all their values. Everything el
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from itertools import islice, product
 
@@ -19,9 +20,10 @@ from symbolic.kernel.syntax import (
     NAT,
     REAL,
     Function,
+    PastLimit,
     guarded,
     is_finite,
-    is_too_long,
+    require_short,
     symbols_in,
     variable_sort,
 )
@@ -156,11 +158,9 @@ class Frame:
         sides = None
         if claim and (relation := guarded(claim)[1]).op in COMPARISONS:
             left, right = (value_at(grounding.at_unknowns(side), point) for side in relation.args)
-            sides = (
-                None
-                if any(isinstance(v, Fraction) and is_too_long(v) for v in (left, right))
-                else (left, right)
-            )
+            with suppress(PastLimit):
+                require_short(*(side for side in (left, right) if isinstance(side, Fraction)))
+                sides = left, right
         formulas = {symbol: self._formula(symbol, form, tables) for symbol, form in grounding.forms.items()}
         wanted = set(self._free).union(*map(symbols_in, formulas.values()))
         shown = [symbol for symbol in tables if symbol in wanted]

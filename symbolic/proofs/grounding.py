@@ -17,7 +17,7 @@ from symbolic.kernel.syntax import (
     PastLimit,
     Symbol,
     is_finite,
-    is_too_long,
+    require_short,
     variable_sort,
 )
 from symbolic.language.exact import Undefined, holds_at, value_at
@@ -163,6 +163,11 @@ class Grounding:
             raise PastLimit(f"writing it out takes more than {MAX_OPERATIONS:,} operations")
 
 
+def is_tabular(symbol: Symbol) -> bool:
+    """Whether a finite table can give all its values."""
+    return all(map(is_finite, symbol.arguments))
+
+
 def has_real_variables(statement: Term) -> bool:
     return not all(is_finite(variable_sort(label)) for label in statement.names)
 
@@ -177,8 +182,8 @@ def at(term: Term, values: Mapping[str, Term]) -> Term:
 def folded(term: Term) -> Term:
     """One operation carried out, as far as its arguments are known."""
     result = _carried_out(term)
-    if result.op == "number" and is_too_long(result.value):
-        raise PastLimit("a number in it is too long")
+    if result.op == "number":
+        require_short(result.value)
     return result
 
 

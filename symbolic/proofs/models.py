@@ -25,7 +25,7 @@ from symbolic.kernel.syntax import (
 from symbolic.language.smt import Encoding
 from symbolic.language.terms import ONE, ZERO, Term, add, all_of, call, name, subterms
 from symbolic.proofs.frames import Frame, solve_within_effort
-from symbolic.proofs.grounding import Grounding, has_real_variables
+from symbolic.proofs.grounding import Grounding, has_real_variables, is_tabular
 from symbolic.proofs.outcome import Model, Setting
 
 MAX_MODEL_SIZE = 6
@@ -78,7 +78,7 @@ class ModelSpace:
         choices = {
             symbol: [*setting.candidates.get(symbol, ()), *_templates(symbol, symbols)]
             for symbol in self._free
-            if not symbols[symbol].is_tabular
+            if not is_tabular(symbols[symbol])
         }
         self._setting = replace(setting, symbols=symbols)
         picks = islice(product(*(range(len(options)) for options in choices.values())), _MAX_FORMS**2)

@@ -9,7 +9,7 @@ from difflib import get_close_matches
 from typing import TypeAlias
 
 from symbolic.errors import InputError, Place
-from symbolic.kernel.syntax import MAX_BITS, is_too_long
+from symbolic.kernel.syntax import PastLimit, require_short
 from symbolic.language.parser import parse
 from symbolic.language.terms import TRUE, Term, subterms
 
@@ -214,9 +214,10 @@ class _Span:
             if found := re.search(pattern, self.text):
                 raise self.part(*found.span()).error(f"unexpected {found[0]!r}", hint)
         term = parse(self.place, "proof")
-        for part in subterms(term):
-            if part.op == "number" and is_too_long(part.value):
-                raise InputError(f"this number is past the limit of {MAX_BITS:,} bits", part.place)
+        try:
+            require_short(*(part.value for part in subterms(term) if part.op == "number"))
+        except PastLimit as error:
+            raise self.error(str(error)) from None
         return term
 
 

@@ -143,7 +143,7 @@ claim improves: EIP_squared >= 0 by arithmetic"""
         ("claim c: exp(a) > 0", "5:10: exp cannot be used"),
         ("claim c: a > 0 => a > 1", "Write -> for an implication"),
         ("claim c: forall i: f(i) > 0", "5:10: unexpected 'forall'"),
-        ("claim c: a = 1e3999/1e-3999", "5:14: this number is past the limit"),
+        ("claim c: a = 1e3999/1e-3999", "5:10: a number in it has more than the limit"),
         ("claim c: a = a\n    a\n  <= 1\n  >= 0", "8:3: this calculation goes both up and down"),
         ("variable t: Int", "5:13: unknown sort 'Int'"),
         ("use model", "5:5: use comes before"),

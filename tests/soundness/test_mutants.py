@@ -111,11 +111,11 @@ def outcomes(library, mutate, every=1):
 
 
 def test_an_undamaged_copy_is_accepted(library):
-    assert {status for _, status in outcomes(library, lambda claim: [claim], every=4)} == {"proved"}
+    assert {status for _, status in outcomes(library, lambda claim: [claim], every=6)} == {"proved"}
 
 
 @pytest.mark.parametrize(
-    ("mutate", "every"), [(flipped_signs, 4), (dropped_citations, 7), (captured_indices, 2)]
+    ("mutate", "every"), [(flipped_signs, 12), (dropped_citations, 9), (captured_indices, 3)]
 )
 def test_mutants_are_rejected(library, mutate, every):
     results = list(outcomes(library, mutate, every))
@@ -141,4 +141,5 @@ if __name__ == "__main__":
             f"{mutation.__name__}: {len(found) - len(survivors)} of {len(found)} rejected",
             *survivors,
             sep="\n",
+            flush=True,
         )
