@@ -76,9 +76,9 @@ def judged(tmp_path_factory):
     for name, (rule, pattern, replacement) in CHANGES.items():
         bodies[name], count = re.subn(pattern, replacement, bodies[f"unchanged {rule}"])
         assert count, name
-    bodies["variance"] = re.sub(
-        r"(state = )\(7 / 288\)", r"\1(1 / 288)", re.split(RULE, variance, maxsplit=1)[1]
-    )
+    witness = re.search(r"namespace Witness1.*end Witness1\n", variance, re.DOTALL)[0]
+    bodies["unchanged variance"] = f"{witness}end Schlag\n"
+    bodies["variance"] = bodies["unchanged variance"].replace("state = (7 / 288)", "state = (8 / 288)")
 
     whole, first_lines = variance.removesuffix("end Schlag\n"), [1]
     for position, text in enumerate(bodies.values()):
@@ -122,6 +122,7 @@ def test_lean_rejects_a_changed_rule_bandit_or_certificate(judged):
 def test_lean_accepts_the_refutation_of_theorem_2_iii_as_it_stands(judged):
     assert_accepted(judged["Theorem 2(iii)"], ["Rule1.dominant", "Witness1.not_least_variance"])
     assert judged["variance"].errors
+    assert not judged["unchanged variance"].errors
 
 
 def test_the_file_has_no_way_round_the_kernel():
