@@ -1,6 +1,7 @@
+import json
 import math
 from fractions import Fraction
-from itertools import permutations, product
+from itertools import pairwise, permutations, product
 
 import pytest
 from hypothesis import given, settings
@@ -9,7 +10,18 @@ from hypothesis import strategies as st
 from symbolic.language.exact import value_at
 from symbolic.model.improvement import expected_improvement, next_shares
 from symbolic.model.population import InfinitePopulation, Population
-from whyimitate import Bandit, InputError, Rule, check, evaluate, simulate, strategies
+from whyimitate import (
+    Bandit,
+    InputError,
+    Rule,
+    check,
+    counterexamples,
+    evaluate,
+    exercises,
+    recheck,
+    simulate,
+    strategies,
+)
 
 PATIENT = 120
 BEST = "(1 if y>z else 1/2 if y==z else 0) if y>x else 0"
@@ -183,9 +195,77 @@ def test_the_simulator_agrees_with_the_exact_round(name, samples, schedule):
     revising = 1 if schedule == "together" else Fraction(1, 6)
     for count, share, estimate in zip(counts, exact, played.final_shares, strict=True):
         expected = revising * share + (1 - revising) * Fraction(count, 6)
-        assert abs(estimate.mean - expected) < 4.5 * estimate.standard_error
+        assert abs(estimate.mean - expected) <= 4.5 * estimate.standard_error
 
 
 def test_a_large_population_follows_its_mean_dynamic():
     played = simulate("imitate-the-best", [HALF, "0:1/3, 1:2/3"], [10**9, 10**8], samples=5, rounds=3, runs=2)
     assert [share.mean for share in played.final_shares] == pytest.approx(played.mean_dynamic, abs=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("formula", "order"),
+    [
+        (BEST, {}),
+        ("moran", {"arms": 3, "gap": Fraction(1, 20)}),
+        (BEST, {"support": [0, HALF, 1], "gap": Fraction(1, 10)}),
+        (TWO_ACTIONS + "(y>x)/2", {"arms": 3}),
+        ("y/4 + (1/10 if x == 0 and y == z == 1/17 else 0)", {}),
+    ],
+)
+def test_counterexamples_are_made_to_order(formula, order):
+    result = counterexamples(formula, samples=2, count=3, timeout=PATIENT, **order)
+    assert len({found.arms for found in result.counterexamples}) == 3
+    for found in result.counterexamples:
+        payoffs = {payoff for arm in found.arms for payoff in arm.payoffs}
+        assert brute_force(result.rule, found.arms, found.shares) == found.expected_improvement < 0
+        assert len(found.arms) == order.get("arms", 2)
+        assert payoffs <= set(order.get("support", payoffs))
+        assert all(b - a >= order.get("gap", 0) for a, b in pairwise(sorted(found.arms.means)))
+
+
+@pytest.mark.parametrize("name", ["imitate-the-best", "imitate-the-best-average", "moran", "conformist"])
+def test_a_counterexample_for_more_samples_can_be_saved_and_confirmed(name):
+    result = counterexamples(name, samples=4, timeout=PATIENT)
+    saved = json.loads(result.to_json())
+    assert "shares" in str(result)
+    assert recheck(saved).valid
+    saved["counterexamples"][0]["shares"] = ["1", "0"]
+    assert not recheck(saved).valid
+
+
+def test_none_is_proved_only_for_the_arms_asked_for():
+    assert counterexamples(TWO_ACTIONS + "(y>x)/2", samples=2, timeout=PATIENT).proved_none
+
+
+def test_a_search_that_finds_nothing_proves_nothing():
+    result = counterexamples("sequential-proportional-observation", samples=3, timeout=1)
+    assert (result.counterexamples, result.proved_none, result.exit_status) == ((), False, 3)
+
+
+@pytest.mark.parametrize(
+    ("command", "words"),
+    [
+        ("counterexamples moran --worst", "observes one other"),
+        ("counterexamples moran --engine z3", "observes one other"),
+        ("counterexamples a*y/2 --samples 2", "--set a="),
+        ("counterexamples y --samples 2", "sum to 2"),
+        ("counterexamples y --samples 3", "above 1"),
+        ("check moran --support 0,1", "all bandits"),
+        ("derive linearity moran", "observes one other"),
+        ("dynamic moran --arm 0 --arm 1", "observes one other"),
+        ("evaluate moran --arm 0 --arm 1 --counts 2,2 --fixation", "observes one other"),
+        ("simulate moran --arm 0 --arm 1 --counts 2,2 --sampling pairs", "random sampling"),
+    ],
+)
+def test_what_needs_one_sample_is_refused(cli, command, words):
+    outcome = cli(*command.split())
+    assert outcome.exit_code == 2
+    assert words in outcome.stderr
+
+
+def test_the_exercise_on_imitating_the_best():
+    for exercise in exercises("best-of-two", count=4).exercises:
+        bandit, shares = exercise.given["arms"], exercise.given["shares"]
+        gain = (Fraction(exercise.answer) - shares[0]) * (bandit.means[0] - bandit.means[1])
+        assert gain == brute_force(Rule(BEST, samples=2), bandit, shares)
