@@ -82,7 +82,8 @@ def path(step: Step, start: Sequence[Fraction], rounds: int) -> Iterator[Shares]
     yield shares
     for _ in range(rounds):
         if not at_rest:
-            before, shares = shares, step(shares)
+            with np.errstate(under="ignore"):  # a share that dies out, whatever the caller's error mode
+                before, shares = shares, step(shares)
             at_rest = before.tobytes() == shares.tobytes()
         yield shares
 

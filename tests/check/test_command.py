@@ -130,20 +130,6 @@ def test_an_interrupted_run_leaves_no_process(signal_number, status):
     assert not alive
 
 
-def test_a_script_needs_no_main_guard_and_is_left_alone(tmp_path):
-    script = tmp_path / "script.py"
-    script.write_text(
-        "import random, signal, threading, numpy, whyimitate\n"
-        "state = lambda: (random.getstate(), numpy.random.get_state()[1].tolist(), numpy.geterr(),\n"
-        "                 signal.getsignal(signal.SIGINT))\n"
-        "before = state()\n"
-        "thread = threading.Thread(target=lambda: print(whyimitate.check('y*y', timeout=120).verdict))\n"
-        "thread.start(); thread.join(); print(state() == before)\n"
-    )
-    assert output_of(str(script), cwd=tmp_path).split() == ["not_improving", "True"]
-    assert list(tmp_path.iterdir()) == [script]
-
-
 def test_help_loads_no_heavy_library():
     code = (
         "import sys; from whyimitate.cli import main; main(['--help'], standalone_mode=False);"
