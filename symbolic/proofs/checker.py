@@ -16,7 +16,7 @@ from symbolic.proofs.denominators import Denominators
 from symbolic.proofs.grounding import is_tabular
 from symbolic.proofs.instances import Instance, read_function
 from symbolic.proofs.models import find_model
-from symbolic.proofs.outcome import Assumption, Claim, Definition, Failure, Model, Question, Report
+from symbolic.proofs.outcome import Assumption, Claim, Definition, Failure, Item, Model, Question, Report
 from symbolic.proofs.scope import NotProved, Scope, display, unknown
 
 
@@ -82,7 +82,7 @@ class _File:
             declared = declared or not isinstance(statement, source.Use | source.Prose)
         return Report(file, tuple(item for statement in statements for item in self._take(statement)))
 
-    def _take(self, statement: source.Statement) -> Iterator[source.Prose | Definition | Assumption | Claim]:
+    def _take(self, statement: source.Statement) -> Iterator[Item]:
         scope = self.scope
         match statement:
             case source.Prose():
@@ -95,10 +95,12 @@ class _File:
                     raise InputError("a variable cannot be a condition", sort.place)
                 for word in names:
                     scope.add_variable(word, sort.text if is_index else scope.sort(sort))
+                yield statement
             case source.Symbols(heads, result):
                 for word, arguments in heads:
                     scope.add_symbol(word)
                     scope.kernel.declare(word.text, [*map(scope.sort, arguments)], scope.sort(result))
+                yield statement
             case source.Define(source.Equation(word, parameters, body)):
                 if body.is_condition:
                     raise InputError("a definition gives a value", body.place, "Write [...] for 1 or 0.")

@@ -10,7 +10,7 @@ from symbolic.errors import Place
 from symbolic.kernel.syntax import Function, Symbol
 from symbolic.language.reals import Number
 from symbolic.language.terms import Term
-from symbolic.proofs.source import Prose
+from symbolic.proofs.source import Prose, Symbols, Variables
 
 if TYPE_CHECKING:
     from symbolic.kernel.rules import Hypothesis
@@ -123,10 +123,13 @@ class Claim:
         return tuple(part for part in self.proof if isinstance(part, Calculation))
 
 
+Item: TypeAlias = Prose | Variables | Symbols | Definition | Assumption | Claim
+
+
 @dataclass(frozen=True)
 class Report:
     file: str
-    contents: tuple[Prose | Definition | Assumption | Claim, ...]
+    contents: tuple[Item, ...]
 
     @property
     def claims(self) -> dict[str, Claim]:

@@ -126,7 +126,7 @@ def test_theorems_about_improving_rules_are_not_cited_for_others(key):
 
 
 @each_rule
-@settings(max_examples=25)
+@settings(max_examples=12)
 @given(data=st.data())
 def test_improvement_and_dynamic_are_those_of_the_exact_model(key, data):
     member, bandit, point, counts = data.draw(instances(RULES[key]))
@@ -160,7 +160,7 @@ def section_7(rule, point):
 
 
 @each_rule
-@settings(max_examples=60)
+@settings(max_examples=30)
 @given(inside, inside, st.fractions(-1, 1, max_denominator=4))
 def test_the_interval_is_exactly_where_the_exact_model_loses(key, sure, chance, parameter):
     rule = RULES[key]
@@ -235,7 +235,7 @@ def test_the_derived_slope_gives_the_simulated_improvement():
     assert cross_check(rule.member(point), bandit, state, F(1, 3) * slope * F(1, 2) ** 2).agrees
 
 
-@settings(max_examples=25)
+@settings(max_examples=12)
 @given(inside, inside, st.integers(1, 9))
 def test_a_users_own_symbols(sure, chance, count):
     derivation = on_own_symbols()

@@ -112,6 +112,12 @@ def test_true_claims_are_proved(text):
     assert last_claim(text).status == "proved"
 
 
+def test_the_report_says_what_the_names_range_over():
+    report = str(check_proof(DECLARED + "claim whole: n >= 0"))
+    assert "Let n range over Nat." in report
+    assert "Fix f(Action), g(Real), a in Real." in report
+
+
 def test_an_impossible_condition_is_pointed_out():
     assert last_claim("claim idle: u < u -> 1 = 0").method.startswith("vacuously")
 

@@ -16,7 +16,7 @@ from symbolic.proofs.checker import Library, check_theories, shipped_theories
 THEORIES = [
     *("model", "symmetric", "imitating", "improvement", "linear", "sufficiency", "replicator", "lemma1"),
     *("rules", "witnesses", "necessity", "dominant", "corollary1", "corollary2", "proposition1"),
-    *("theorem2", "remark4", "example", "noise"),
+    *("theorem2", "remark4", "example", "noise", "convergence", "consequences", "remark3", "variance"),
 ]
 REVERSED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 
@@ -58,7 +58,8 @@ def flipped(term):
 
 def flipped_signs(claim):
     if statement := flipped(claim.statement):
-        yield replace(claim, statement=statement)
+        # With no search for another proof: an inequality that is always tight stays true when reversed.
+        yield replace(claim, statement=statement, citations=claim.citations or ())
     for position, line in enumerate(claim.lines):
         if term := flipped(line.term):
             yield with_line(claim, position, term=term)

@@ -62,6 +62,11 @@ def report_blocks(report: Report) -> list[Block]:
         match item:
             case source.Prose(text, is_heading):
                 blocks.append(Heading(text) if is_heading else Prose(text))
+            case source.Variables(names, sort):
+                blocks.append(Prose("Let ", Code(_spelled(names)), " range over ", Code(sort.text), "."))
+            case source.Symbols(heads, sort):
+                symbols = (word.text + f"({_spelled(sorts)})" * bool(sorts) for word, sorts in heads)
+                blocks.append(Prose("Fix ", Code(", ".join(symbols)), " in ", Code(sort.text), "."))
             case Definition():
                 blocks.append(Prose("Define ", _math(item.statement), "."))
             case Assumption():
@@ -119,6 +124,10 @@ def assumption_text(assumption: Assumption, notation: Notation | None = None) ->
     if assumption.general:
         text += [", for every ", *listed([math(name(symbol))] for symbol in assumption.general)]
     return [*text, " with ", *_names(assumption.premises)] if assumption.premises else text
+
+
+def _spelled(words: Sequence[source.Word]) -> str:
+    return ", ".join(word.text for word in words)
 
 
 def _math(term: Term, notation: Notation | None = None) -> Math:
