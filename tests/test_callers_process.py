@@ -1,4 +1,4 @@
-"""Every function works from a thread of a script with no `__main__` guard and no fork, and changes nothing."""
+"""The library works from a thread of a script with no `__main__` guard and no fork, and changes nothing."""
 
 import os
 import subprocess
@@ -21,9 +21,9 @@ def state():
     return {
         "random": (random.getstate(), numpy.random.get_state()[1].tolist()),
         "numbers": (numpy.geterr(), decimal.getcontext().prec, flint.ctx.prec, sys.get_int_max_str_digits()),
-        "matplotlib": (matplotlib.get_backend(), dict(matplotlib.rcParams), "matplotlib.pyplot" in sys.modules),
+        "plots": (matplotlib.get_backend(), dict(matplotlib.rcParams), "matplotlib.pyplot" in sys.modules),
         "signals": [signal.getsignal(number) for number in sorted(signal.valid_signals())],
-        "interpreter": (sys.getrecursionlimit(), gc.isenabled(), os.getcwd(), dict(os.environ), list(sys.path)),
+        "python": (sys.getrecursionlimit(), gc.isenabled(), os.getcwd(), dict(os.environ), list(sys.path)),
     }
 
 
