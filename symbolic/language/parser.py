@@ -190,7 +190,8 @@ class _Builder:
             hint = "Write (a/b)*c or a/(b*c), whichever you mean."
             raise self._error("it is not clear whether this multiplies or divides", right, hint)
         after_number_or_bracket = text[left.end - 1] in "0123456789.)]" and left.production != "name"
-        if text[right.start] in "0123456789.[" or not after_number_or_bracket:
+        in_another_column = "\t" in text[left.end : right.start]
+        if text[right.start] in "0123456789.[" or in_another_column or not after_number_or_bracket:
             raise self._error("an operator is missing before this", right, "Write * to multiply.")
         if _SIGNED_EXPONENT.search(text, left.start, left.end):
             hint = "Put the whole exponent in brackets, or write * after it."

@@ -59,6 +59,7 @@ def test_a_spelling_means_what_the_plain_one_does(typed, plain):
         ("0.5f*y", "suffix", 3),
         ("2^-3y", "belongs to the exponent", 4),
         ("2ʸ", "raised letter", 1),
+        ("2\ty/2", "operator is missing", 2),
         ("c y", "operator is missing", 2),
         ("1/2y", "multiplies or divides", 3),
         ("sin(x)", "unknown function", 0),
