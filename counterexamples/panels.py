@@ -26,7 +26,6 @@ from symbolic.model.rule import Rule
 Trial = tuple[Sequence[Lottery], Sequence[Sequence[Fraction]]]
 """Arms, and the shares to try them with."""
 
-MOST_ARMS = 40
 _CERTAIN = Fraction(1)
 _NUDGES = tuple(Fraction(1, 10**k) for k in (1, 2, 3, 4, 6, 9, 12, 16, 24, 32, 64, 128))
 _TWO_SHARES = [(p, 1 - p) for p in map(Fraction, ("1/2", "3/4", "1/4"))]

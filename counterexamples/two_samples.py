@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import combinations_with_replacement, product
+from itertools import chain, combinations_with_replacement, product
 
 from counterexamples.decision import Decision, Record, refuted, undecided
-from counterexamples.panels import MOST_ARMS, Hunt, Trial, close_calls, crowds, nearly_tied, small_bandits
+from counterexamples.panels import Hunt, Trial, close_calls, crowds, nearly_tied, small_bandits
+from counterexamples.search.simple import spread
 from symbolic.conditions import two_samples
 from symbolic.conditions.outcome import Domain, Fails, Holds, Undecided
 from symbolic.conditions.plainest import plainest
@@ -24,6 +25,8 @@ from symbolic.model.rule import Rule, X
 
 THEOREM = "The two-sample theorem"
 _SMALL_DENOMINATOR = 4
+_CROWDS = (3, 4, 5, 6, 8, 12, 20, 40)
+"""Numbers of arms."""
 _WEIGHT = "p(i)*S(i) + p(j)*S(j) + sum(k: [k != i and k != j]*p(k)*T(k))"
 
 
@@ -48,12 +51,30 @@ def over_two_samples(rule: Rule, record: Record, deadline: Deadline) -> Decision
         if isinstance(outcome, Undecided):
             doubt = undecided(f"a condition for improving was not settled: {outcome.reason}")
         if isinstance(outcome, Fails):
-            found = next(Hunt(rule, deadline).harmful(_trials(rule, obligation, outcome.point)), None)
-            if found is None and obligation.kind == "triple rate" and rule.actions:
-                gap = f"t is negative somewhere, and for exactly {rule.actions} actions no test is known then"
-                return undecided(f"{gap}. A search found no harm")
-            return refuted(found)
+            if obligation.kind == "triple rate":
+                return _with_negative_t(rule, outcome.point, deadline)
+            return refuted(next(Hunt(rule, deadline).harmful(_trials(rule, obligation, outcome.point)), None))
     return doubt or record.improving(THEOREM)
+
+
+def _with_negative_t(rule: Rule, point: Point, deadline: Deadline) -> Decision:
+    """With n actions a crowd does harm exactly where s + (n − 2)t < 0. Unequal arms may do harm elsewhere."""
+    sizes = (rule.actions,) if rule.actions else _CROWDS
+    crowd_rate = two_samples.pair_rate(rule) + (sizes[-1] - 2) * two_samples.triple_rate(rule)
+    outcome = prove(compare(crowd_rate, ">=", 0), payoff_domain(rule, "x"), deadline.share(0.5), defined=True)
+    payoff = (outcome.point if isinstance(outcome, Fails) else point)["x"]
+    trials = chain(
+        () if isinstance(outcome, Holds) else crowds(rule, payoff, sizes),
+        _three_sure_arms(rule, [payoff, *spread(*rule.interval, _SMALL_DENOMINATOR)]),
+    )
+    found = next(Hunt(rule, deadline).harmful(trials), None)
+    if found or isinstance(outcome, Fails):
+        return refuted(found)
+    if rule.actions:
+        gap = f"and for exactly {rule.actions} actions no test is known then. A search found no harm"
+    else:
+        gap = f"so the rule does harm with enough actions, but a search of up to {sizes[-1]} arms found none"
+    return undecided(f"t is negative somewhere, {gap}")
 
 
 def _trials(rule: Rule, obligation: Obligation, point: Point) -> Iterator[Trial]:
@@ -70,13 +91,9 @@ def _trials(rule: Rule, obligation: Obligation, point: Point) -> Iterator[Trial]
             yield from nearly_tied(rule, payoffs, 2)
         case "pair rate":
             yield from crowds(rule, point["x"], [2])
-        case "three apart":
+        case _:
             yield from _three_sure_arms(rule, payoffs)
             yield from nearly_tied(rule, payoffs, 3)
-        case _:
-            yield from crowds(
-                rule, point["x"], [rule.actions] if rule.actions else (3, 4, 5, 6, 8, 12, 20, MOST_ARMS)
-            )
 
 
 def _three_sure_arms(rule: Rule, payoffs: list[Number]) -> Iterator[Trial]:

@@ -26,6 +26,10 @@ from whyimitate import (
 PATIENT = 120
 BEST = "(1 if y>z else 1/2 if y==z else 0) if y>x else 0"
 TWO_ACTIONS = "max(y-x,0)/2 if i == k or j == k or i == j else "
+FAST_IN_THE_MIDDLE = (
+    "max(x*(1-x)*(y-z) + z*(1-z)*(y-x), 0)/4 if i == k else "
+    "max(y*(1-y)*(z-x) + z*(1-z)*(y-x), 0)/4 if j == k else "
+)
 HALF, QUARTER = Fraction(1, 2), Fraction(1, 4)
 
 
@@ -83,6 +87,8 @@ def test_known_gains(formula, improvement):
         (TWO_ACTIONS + "(y>x)/2", 2, "improving"),
         (TWO_ACTIONS + "(y>x)/2", None, "not_improving"),
         (TWO_ACTIONS + "max(x-y,0)/2", 3, "undecided"),
+        (TWO_ACTIONS.replace("/2", "/4") + "max(x-y,0)*(1/8 + 3/8*(z == 2/7))", 3, "not_improving"),
+        (FAST_IN_THE_MIDDLE + "z*(1-z)*max(x-y,0)/2", 3, "not_improving"),
         (TWO_ACTIONS + "max(x-y,0)/2", 4, "not_improving"),
         (TWO_ACTIONS + "max(x-y,0)/2", None, "not_improving"),
         ("y/4 + (1/10 if x == 0 and y == z == 1 else 0)", None, "not_improving"),
