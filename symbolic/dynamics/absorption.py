@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeAlias
 
 State: TypeAlias = tuple[int, ...]
@@ -18,17 +18,19 @@ Scalar: TypeAlias = Any
 Moves: TypeAlias = Callable[[State], Mapping[State, Scalar]]
 """The positive chances of going from a state to others. That of staying may be left out."""
 
+Mapper: TypeAlias = Callable[[Moves, list[State]], Iterable[Mapping[State, Scalar]]]
+"""`map`, or an executor's."""
+
 _ENTRY = -1
 
 
-def absorb(moves: Moves, start: State, one: Scalar) -> tuple[dict[State, Scalar], Scalar]:
+def absorb(moves: Moves, start: State, one: Scalar, each: Mapper = map) -> tuple[dict[State, Scalar], Scalar]:
     """The chance of ending in each closed class, named by one of its states, and the mean time to it."""
-    reached, unseen = {start: moves(start)}, [start]
+    reached: dict[State, Mapping[State, Scalar]] = {}
+    unseen = [start]
     while unseen:
-        for target in reached[unseen.pop()]:
-            if target not in reached:
-                reached[target] = moves(target)
-                unseen.append(target)
+        reached.update(zip(unseen, each(moves, unseen), strict=True))
+        unseen = list({target for state in unseen for target in reached[state] if target not in reached})
     states = sorted(reached)
     numbers = {state: number for number, state in enumerate(states)}  # which hash sooner than tuples
     rows = {numbers[state]: {numbers[t]: p for t, p in reached.pop(state).items()} for state in states}

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Sequence
+import os
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
 from fractions import Fraction
@@ -14,7 +16,7 @@ import numpy as np
 from flint import arb, arf, fmpq
 from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
 
-from symbolic.dynamics.absorption import Moves, Scalar, State, absorb
+from symbolic.dynamics.absorption import Mapper, Moves, Scalar, State, absorb
 from symbolic.dynamics.mean import Switching, switching_table
 from symbolic.dynamics.rounds import AnyRound, TwoArmRound
 from symbolic.errors import InputError
@@ -90,11 +92,15 @@ def fixation(rule: Behaviour, bandit: Bandit, population: Population, *, togethe
     }
     scalar = _scalars(rule, bandit, chain)
     moves = chain.moves(scalar)
-    # On a busy machine, threads that wait for each other make small matrix products many times slower.
-    with np.errstate(under="ignore"), threadpool_limits(1, "blas"):
-        ends, time = absorb(
-            lambda s: {} if s in taken_over.values() else moves(s), chain.start, scalar(Fraction(1))
-        )
+
+    def onward(state: State) -> Mapping[State, Scalar]:
+        return {} if state in taken_over.values() else moves(state)
+
+    # A thread for each state, and not BLAS's own, which on a busy machine wait for each other's small parts.
+    pool = ThreadPoolExecutor(os.cpu_count(), initializer=partial(np.seterr, under="ignore"))
+    with np.errstate(under="ignore"), threadpool_limits(1, "blas"), pool:
+        each: Mapper = pool.map if isinstance(moves, TwoArmRound) else map
+        ends, time = absorb(onward, chain.start, scalar(Fraction(1)), each)
     chances = [ends.pop(taken_over[arm], 0) if arm in lasting else 0 for arm in arms]
     if scalar is float and _outruns_floats(table, time, bool(ends)):
         hint = "Use fewer individuals, or less extreme parameters."
