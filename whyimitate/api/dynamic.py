@@ -14,6 +14,7 @@ from symbolic.model.population import InfinitePopulation
 from symbolic.model.rule import Rule, RuleOptions
 from whyimitate.api.experiment import MAX_KEPT, MAX_ROUNDS, read_limited
 from whyimitate.api.setting import Remembered, Setting, setting_of, settled
+from whyimitate.api.stopping import stoppable
 from whyimitate.files.bandits import read_bandit
 from whyimitate.render.document import Block, Document, Figure, Prose, Table, Text, quantity
 from whyimitate.render.paths import draw_paths, draw_phase_line, draw_simplex
@@ -78,6 +79,7 @@ class Dynamic(Setting, Result):
         return [over_time]
 
 
+@stoppable
 def dynamic(
     rule: object,
     arms: object = None,
@@ -85,6 +87,7 @@ def dynamic(
     *,
     bandit: object = None,
     rounds: int = 100,
+    timeout: float | None = None,
     **options: Unpack[RuleOptions],
 ) -> Dynamic:
     """The path from `shares` (equal by default), and for two arms the rest points with their stability."""

@@ -28,6 +28,7 @@ from whyimitate.api.setting import (
     require_modest,
     settled,
 )
+from whyimitate.api.stopping import stoppable
 from whyimitate.api.takeover import Takeover, takeover, takeover_blocks
 from whyimitate.render.document import Block, Document, Inline, Prose, Table, Text, quantity
 from whyimitate.render.result import Result
@@ -145,6 +146,7 @@ def _shown(figure: Number | float) -> Inline:
     return f"about {figure:.4g}" if isinstance(figure, float) else quantity(figure)
 
 
+@stoppable
 def evaluate(
     rule: object,
     arms: object = None,
@@ -154,6 +156,7 @@ def evaluate(
     schedule: str = "together",
     compare_means: bool = False,
     seed: int = 0,
+    timeout: float | None = None,
     **options: Unpack[SettingOptions],
 ) -> Evaluation:
     """Switching probabilities, expected improvement and its variance, and on request who takes over.

@@ -9,6 +9,7 @@ from typing import ClassVar
 
 from symbolic.errors import InputError
 from symbolic.language.reading import read_whole
+from whyimitate.api.stopping import stoppable
 from whyimitate.render.document import Block, Document, Heading, Prose, Table
 from whyimitate.render.folder import check_folder, write_pages
 from whyimitate.render.output import PAGE_FORMATS, check_destination, format_of
@@ -80,6 +81,7 @@ class ExercisesResult(Result):
         return sheets
 
 
+@stoppable
 def exercises(
     topic: str,
     *,
@@ -88,6 +90,7 @@ def exercises(
     variants: int = 1,
     folder: str | PathLike[str] | None = None,
     format: str | None = None,
+    timeout: float | None = None,
 ) -> ExercisesResult:
     """Draw `count` exercises, by default one of each kind in the topic, for each of `variants` students.
 

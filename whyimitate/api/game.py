@@ -15,6 +15,7 @@ from symbolic.model.population import Population
 from symbolic.model.rule import Rule, RuleOptions
 from whyimitate.api.experiment import MAX_ROUNDS, MAX_RUNS, Experiment, last_shares, read_limited
 from whyimitate.api.setting import MAX_CHOICES, SCHEDULES, Remembered, settled
+from whyimitate.api.stopping import stoppable
 from whyimitate.files.games import read_game
 from whyimitate.render.bandits import rule_blocks
 from whyimitate.render.document import Block, Document, Heading, Prose, Table, Text, quantity
@@ -98,6 +99,7 @@ class Play(Result):
         return self.experiment.table()
 
 
+@stoppable
 def game(
     rule: object,
     first: object,
@@ -111,6 +113,7 @@ def game(
     runs: int = 100,
     trajectories: bool = False,
     seed: int = 0,
+    timeout: float | None = None,
     **options: Unpack[RuleOptions],
 ) -> Play:
     """Simulate the finite process beside its mean dynamic and the replicator dynamic (24).

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import ClassVar
 
 from symbolic.language.reading import read_whole
+from whyimitate.api.stopping import stoppable
 from whyimitate.render.document import Code, Document, Prose
 from whyimitate.render.folder import check_folder, write_pages
 from whyimitate.render.result import Result
@@ -31,6 +32,7 @@ class LessonsResult(Result):
         return Document("Lessons", [Prose(f"Wrote {written} solutions. Start at ", start, ".")])
 
 
+@stoppable
 def lessons(
     folder: str | PathLike[str],
     *,
@@ -38,6 +40,7 @@ def lessons(
     handout: bool = False,
     format: str = "html",
     seed: int = 0,
+    timeout: float | None = None,
 ) -> LessonsResult:
     """Write the course into the folder. The seed chooses the exercises and the simulated runs.
 

@@ -118,17 +118,21 @@ class Setting:
 
 def read_setting(rule: object, arms: object, counts: object, options: SettingOptions, seed: int) -> Setting:
     rest = options.copy()
-    named = read_bandit(arms, rest.pop("bandit", None))
+    bandit = rest.pop("bandit", None)
     shares, sampling = rest.pop("shares", None), rest.pop("sampling", None)
     graph, placement = rest.pop("graph", None), rest.pop("placement", None)
     directed, undirected = rest.pop("directed", False), rest.pop("undirected", False)
     parsed = Rule.read(rule, **rest)  # type: ignore[misc]  # only the rule's options are left
+    named = read_bandit(arms, bandit)
     parsed.require_actions(len(named.bandit))
 
     if graph is None and (placement is not None or directed or undirected):
         raise InputError("--placement, --directed and --undirected need a --graph")
     if sampling is not None and (graph is not None or shares is not None):
         raise InputError(f"--sampling does not go with --{'shares' if graph is None else 'graph'}")
+    if counts is None and shares is None and placement is None:
+        hint = "Give --counts, as in 3,7: how many individuals play each arm."
+        raise InputError("the population's state is missing", hint=hint)
     if sum(given is not None for given in (counts, shares, placement)) != 1 or (
         graph is not None and shares is not None
     ):

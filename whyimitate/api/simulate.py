@@ -12,6 +12,7 @@ from symbolic.language.reading import read_whole
 from symbolic.model.bandit import Bandit
 from whyimitate.api.experiment import MAX_ROUNDS, MAX_RUNS, Experiment, last_shares, read_limited
 from whyimitate.api.setting import Remembered, Setting, SettingOptions, is_together, read_setting, settled
+from whyimitate.api.stopping import stoppable
 from whyimitate.render.document import Block, Document, Prose, Table
 from whyimitate.render.result import UNSAVED, Result
 from whyimitate.simulator.draws import Integers
@@ -78,6 +79,7 @@ class Simulation(Outcome, Setting, Result):
         return self.experiment.table()
 
 
+@stoppable
 def simulate(
     rule: object,
     arms: object = None,
@@ -89,6 +91,7 @@ def simulate(
     compare_means: bool = False,
     trajectories: bool = False,
     seed: int = 0,
+    timeout: float | None = None,
     **options: Unpack[SettingOptions],
 ) -> Simulation:
     """Play the process out. Each individual gets one payoff in a round, which all who sample her see."""

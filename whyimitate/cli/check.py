@@ -10,8 +10,8 @@ import whyimitate
 from whyimitate.cli.graph_options import graph_options
 from whyimitate.cli.options import (
     FILE,
-    TAKES_FORMULA,
     Printed,
+    TakesFormula,
     prints_result,
     rule_options,
     seed_option,
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from whyimitate.render.result import Result
 
 
-@click.command("check", context_settings=TAKES_FORMULA)
+@click.command("check", cls=TakesFormula)
 @click.argument("rule", required=False)
 @click.option("--from", "source", type=FILE, help="Check a rule on each line, and print JSON Lines.")
 @rule_options

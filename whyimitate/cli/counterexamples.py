@@ -6,7 +6,7 @@ import click
 
 import whyimitate
 from whyimitate.cli.options import (
-    TAKES_FORMULA,
+    TakesFormula,
     prints_result,
     rule_options,
     seed_option,
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from whyimitate.render.result import Result
 
 
-@click.command("counterexamples", context_settings=TAKES_FORMULA)
+@click.command("counterexamples", cls=TakesFormula)
 @click.argument("rule")
 @click.option("--count", type=int, metavar="N", help="How many different bandits. [default: 1]")
 @click.option("--worst", is_flag=True, help="The most damaging bandit found, and a proved bound on the rest.")

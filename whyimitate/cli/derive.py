@@ -5,14 +5,21 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import whyimitate
-from whyimitate.cli.options import TAKES_FORMULA, prints_result, rule_options, timeout_option, where_option
+from whyimitate.cli.options import (
+    TakesFormula,
+    idle_seed_option,
+    prints_result,
+    rule_options,
+    timeout_option,
+    where_option,
+)
 from whyimitate.isolation import start_worker
 
 if TYPE_CHECKING:
     from whyimitate.render.result import Result
 
 
-@click.command("derive", context_settings=TAKES_FORMULA)
+@click.command("derive", cls=TakesFormula)
 @click.argument(
     "topic", type=click.Choice(["expected-improvement", "linearity", "counterexample", "replicator"])
 )
@@ -24,6 +31,7 @@ if TYPE_CHECKING:
 )
 @click.option("--counts", metavar="m,n", help="How many individuals play each arm, in formulas.")
 @timeout_option
+@idle_seed_option
 @prints_result
 def command(topic: str, rule: str | None = None, **options: Any) -> Result:
     """Derive a formula from the definitions, step by step.

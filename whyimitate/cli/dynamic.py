@@ -5,19 +5,28 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import whyimitate
-from whyimitate.cli.options import TAKES_FORMULA, bandit_options, prints_result, rule_options
+from whyimitate.cli.options import (
+    TakesFormula,
+    bandit_options,
+    idle_seed_option,
+    prints_result,
+    rule_options,
+    timeout_option,
+)
 from whyimitate.cli.process_options import rounds_option, shares_option
 
 if TYPE_CHECKING:
     from whyimitate.render.result import Result
 
 
-@click.command("dynamic", context_settings=TAKES_FORMULA)
+@click.command("dynamic", cls=TakesFormula)
 @click.argument("rule")
 @bandit_options
 @shares_option
 @rounds_option
 @rule_options
+@timeout_option
+@idle_seed_option
 @prints_result
 def command(rule: str, **options: Any) -> Result:
     """Follow the mean dynamic of an infinite population.

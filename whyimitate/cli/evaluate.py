@@ -7,12 +7,13 @@ import click
 import whyimitate
 from whyimitate.cli.graph_options import graph_options, placement_option
 from whyimitate.cli.options import (
-    TAKES_FORMULA,
+    TakesFormula,
     bandit_options,
     population_options,
     prints_result,
     rule_options,
     seed_option,
+    timeout_option,
     where_option,
 )
 from whyimitate.cli.process_options import compare_means_option, schedule_option, shares_option
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
     from whyimitate.render.result import Result
 
 
-@click.command("evaluate", context_settings=TAKES_FORMULA)
+@click.command("evaluate", cls=TakesFormula)
 @click.argument("rule")
 @bandit_options
 @population_options
@@ -34,6 +35,7 @@ if TYPE_CHECKING:
 @rule_options
 @where_option
 @seed_option
+@timeout_option
 @prints_result
 def command(rule: str, **options: Any) -> Result:
     """Work out exactly what a rule does on your own bandit.

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import whyimitate
-from whyimitate.cli.options import prints_result, seed_option
+from whyimitate.cli.options import prints_result, seed_option, timeout_option
 
 if TYPE_CHECKING:
     from whyimitate.render.result import Result
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 @click.option("--folder", type=click.Path(path_type=Path), help="Write each sheet and its solutions here.")
 @click.option("--format", metavar="html|md|tex|ipynb", help="Of the pages in --folder. [default: html]")
 @seed_option
+@timeout_option
 @prints_result
 def command(topic: str, **options: Any) -> Result:
     """Draw exercises with worked solutions.

@@ -5,14 +5,21 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import whyimitate
-from whyimitate.cli.options import FILE, TAKES_FORMULA, prints_result, rule_options, seed_option
+from whyimitate.cli.options import (
+    FILE,
+    TakesFormula,
+    prints_result,
+    rule_options,
+    seed_option,
+    timeout_option,
+)
 from whyimitate.cli.process_options import kept_for_csv, run_options
 
 if TYPE_CHECKING:
     from whyimitate.render.result import Result
 
 
-@click.command("game", context_settings=TAKES_FORMULA)
+@click.command("game", cls=TakesFormula)
 @click.argument("rule")
 @click.option(
     "--first", type=FILE, required=True, help="The first population's payoffs, a row for each of its actions."
@@ -29,6 +36,7 @@ if TYPE_CHECKING:
 @run_options
 @rule_options
 @seed_option
+@timeout_option
 @prints_result
 def command(rule: str, **options: Any) -> Result:
     """Simulate two populations that are matched to play a game.

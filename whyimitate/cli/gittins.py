@@ -8,7 +8,15 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import whyimitate
-from whyimitate.cli.options import FILE, combined, prints_result, seed_option, timeout_option, where_option
+from whyimitate.cli.options import (
+    FILE,
+    combined,
+    idle_seed_option,
+    prints_result,
+    seed_option,
+    timeout_option,
+    where_option,
+)
 
 if TYPE_CHECKING:
     from whyimitate.render.result import Result
@@ -45,6 +53,7 @@ def command() -> None:
 @click.option("--steps", is_flag=True, help="Show the elimination, state by state.")
 @where_option
 @timeout_option
+@idle_seed_option
 @prints_result
 def chain(file: Path, **options: Any) -> Result:
     """The index of each state of a finite arm.
@@ -59,6 +68,8 @@ def chain(file: Path, **options: Any) -> Result:
 @click.option("--wins", metavar="W", help="[default: 0]")
 @click.option("--losses", metavar="L", help="[default: 0]")
 @_bracket_options
+@timeout_option
+@idle_seed_option
 @prints_result
 def bernoulli(**options: Any) -> Result:
     """Bounds on the index of an arm that pays 1 or 0."""
@@ -68,6 +79,8 @@ def bernoulli(**options: Any) -> Result:
 @command.command()
 @click.option("--pulls", metavar="N", help="Wins and losses sum to at most this. [default: 10]")
 @_bracket_options
+@timeout_option
+@idle_seed_option
 @prints_result
 def table(**options: Any) -> Result:
     """A Bernoulli arm's index for all counts of wins and losses."""
@@ -79,6 +92,8 @@ def table(**options: Any) -> Result:
 @click.option("--prize", metavar="V", help="Paid in every period. [default: v]")
 @click.option("--discount", metavar="D", help="[default: delta]")
 @click.option("--rival-chance", metavar="Q", help="Compare with a box of the same mean and this chance.")
+@timeout_option
+@idle_seed_option
 @prints_result
 def pandora(**options: Any) -> Result:
     """Derive the index of one of Pandora's boxes."""
@@ -87,6 +102,8 @@ def pandora(**options: Any) -> Result:
 
 @command.command()
 @_arm_options
+@timeout_option
+@idle_seed_option
 @prints_result
 def whittle(**options: Any) -> Result:
     """The value V(s, M) with a lump sum M on offer.
@@ -105,6 +122,7 @@ def whittle(**options: Any) -> Result:
 @click.option("--rounds", metavar="T", help="For Bernoulli arms. [default: from the discount]")
 @click.option("--runs", metavar="R", help="For Bernoulli arms. [default: 10000]")
 @seed_option
+@timeout_option
 @prints_result
 def compare(**options: Any) -> Result:
     """The index policy beside the optimum and other policies.
@@ -123,6 +141,8 @@ def compare(**options: Any) -> Result:
     type=click.Choice(["switching-cost", "two-plays", "finite-horizon"]),
     help="[default: all three]",
 )
+@timeout_option
+@idle_seed_option
 @prints_result
 def failures(**options: Any) -> Result:
     """The smallest bandits on which the index theorem fails."""

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import whyimitate
-from whyimitate.cli.options import prints_result, seed_option
+from whyimitate.cli.options import prints_result, seed_option, timeout_option
 
 if TYPE_CHECKING:
     from whyimitate.render.result import Result
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 @click.option("--handout", is_flag=True, help="Put the lessons on one page.")
 @click.option("--format", metavar="html|md|tex|ipynb", help="[default: html]")
 @seed_option
+@timeout_option
 @prints_result
 def command(folder: Path, **options: Any) -> Result:
     """Write a short course, checking every step of it.

@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 import functools
+import re
 from collections.abc import Callable
+from difflib import get_close_matches
+from itertools import takewhile
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
@@ -14,10 +17,21 @@ if TYPE_CHECKING:
 
 Decorator: TypeAlias = Callable[[Callable[..., Any]], Callable[..., Any]]
 
-TAKES_FORMULA = {"ignore_unknown_options": True}
-"""Context settings under which a formula may start with a minus sign."""
-
 FILE = click.Path(dir_okay=False, path_type=Path)
+_LONG_OPTION = re.compile(r"--[a-z][a-z-]+(?==|$)")
+
+
+class TakesFormula(click.Command):
+    """A command whose formula may start with a minus sign. A mistyped option is still named as one."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        known = [name for parameter in self.get_params(ctx) for name in parameter.opts]
+        for word in takewhile("--".__ne__, args):
+            if (option := _LONG_OPTION.match(word)) and option[0] not in known:
+                nearest = get_close_matches(option[0], known, n=1)
+                raise click.NoSuchOption(option[0], possibilities=nearest, ctx=ctx)
+        ctx.ignore_unknown_options = True
+        return super().parse_args(ctx, args)
 
 
 def combined(*decorators: Decorator) -> Decorator:
@@ -47,8 +61,13 @@ def prints_result(function: Callable[..., Result | Printed]) -> Callable[..., No
         from whyimitate.render.output import check_destination
 
         if output:
-            check_destination(output)
-        answer = function(**given(options))
+            check_destination(output, options.get("folder"))
+        try:
+            answer = function(**given(options))
+        except TimeoutError as error:
+            from whyimitate.api.unfinished import Unfinished
+
+            answer, output = Unfinished(reason=str(error)), None
         result = answer.result if isinstance(answer, Printed) else answer
         if output:
             result.save(output)
@@ -70,6 +89,12 @@ def _assignments(
         if values.setdefault(name, value) != value:
             raise click.BadParameter(f"{name} is given two values")
     return values or None
+
+
+def _all_of(_context: click.Context, _option: click.Parameter, conditions: tuple[str, ...]) -> str | None:
+    if len(conditions) > 1:
+        return " and ".join(f"({condition})" for condition in conditions)
+    return conditions[0] if conditions else None
 
 
 rule_options = combined(
@@ -97,9 +122,14 @@ population_options = combined(
     click.option("--counts", metavar="3,7", help="How many individuals play each arm."),
     click.option("--sampling", type=click.Choice(["random", "circle", "pairs"]), help="[default: random]"),
 )
-where_option = click.option("--where", metavar="CONDITION", help="Restrict the free parameters.")
+where_option = click.option(
+    "--where", metavar="CONDITION", multiple=True, callback=_all_of, help="Restrict the free parameters."
+)
 seed_option = click.option(
     "--seed", type=click.IntRange(min=0), metavar="N", help="Seed for random draws. [default: 0]"
+)
+idle_seed_option = click.option(
+    "--seed", type=click.IntRange(min=0), metavar="N", expose_value=False, help="Nothing here is random."
 )
 timeout_option = click.option(
     "--timeout", type=float, metavar="SECONDS", help="Give up on an item after this long."

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import whyimitate
-from whyimitate.cli.options import FILE, prints_result, timeout_option
+from whyimitate.cli.options import FILE, idle_seed_option, prints_result, timeout_option
 from whyimitate.isolation import start_worker
 
 if TYPE_CHECKING:
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 @click.command("recheck")
 @click.argument("file", type=FILE)
 @timeout_option
+@idle_seed_option
 @prints_result
 def command(file: Path, **options: Any) -> Result:
     """Confirm a saved result from the definitions, trusting none of its figures.

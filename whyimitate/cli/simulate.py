@@ -7,12 +7,13 @@ import click
 import whyimitate
 from whyimitate.cli.graph_options import graph_options, placement_option
 from whyimitate.cli.options import (
-    TAKES_FORMULA,
+    TakesFormula,
     bandit_options,
     population_options,
     prints_result,
     rule_options,
     seed_option,
+    timeout_option,
 )
 from whyimitate.cli.process_options import compare_means_option, kept_for_csv, run_options, schedule_option
 
@@ -20,10 +21,11 @@ if TYPE_CHECKING:
     from whyimitate.render.result import Result
 
 
-@click.command("simulate", context_settings=TAKES_FORMULA)
+@click.command("simulate", cls=TakesFormula)
 @click.argument("rule")
 @bandit_options
 @population_options
+@click.option("--shares", hidden=True)  # so that the refusal says why
 @graph_options
 @placement_option
 @run_options
@@ -31,6 +33,7 @@ if TYPE_CHECKING:
 @compare_means_option
 @rule_options
 @seed_option
+@timeout_option
 @prints_result
 def command(rule: str, **options: Any) -> Result:
     """Simulate a population that follows a rule.

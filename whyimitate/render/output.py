@@ -22,13 +22,13 @@ PAGE_FORMATS = ("html", "md", "tex", "ipynb")
 FORMATS = ("json", "txt", *PAGE_FORMATS, "csv", "png", "svg", "lean", "smt2")
 
 
-def check_destination(path: Path) -> None:
-    """Refuse a path that cannot serve, before any work is done."""
+def check_destination(path: Path, coming: Path | None = None) -> None:
+    """Refuse a path that cannot serve, before any work is done. That work may make a folder, `coming`."""
     if format_of(path) not in FORMATS:
         hint = f"End its name in one of .{' .'.join(FORMATS)}."
         raise InputError(f"cannot tell the format of {path}", hint=hint)
     with writing_to(path):
-        if not path.parent.is_dir():
+        if not (path.parent.is_dir() or (coming and coming.resolve().is_relative_to(path.parent.resolve()))):
             raise InputError(f"cannot write {path}: there is no folder {path.parent}")
 
 

@@ -11,6 +11,7 @@ from symbolic.errors import InputError
 from symbolic.gittins.arm import read_numeric_discount
 from symbolic.language.reading import read_fraction, read_whole
 from whyimitate.api.gittins.arms import read_pair
+from whyimitate.api.stopping import stoppable
 from whyimitate.render.document import Document, Figure, Prose, Table, math
 from whyimitate.render.result import Result
 
@@ -123,6 +124,7 @@ class BernoulliTable(Result):
         axes.legend()
 
 
+@stoppable
 def gittins_bernoulli(
     wins: object = 0,
     losses: object = 0,
@@ -130,6 +132,7 @@ def gittins_bernoulli(
     *,
     prior: object = (1, 1),
     width: object = 1e-6,
+    timeout: float | None = None,
 ) -> BernoulliIndex:
     """A bracket round the flow index of an arm that pays 1 or 0, after these outcomes from a Beta prior."""
     from symbolic.gittins.bernoulli import brackets
@@ -149,8 +152,14 @@ def gittins_bernoulli(
     )
 
 
+@stoppable
 def gittins_table(
-    pulls: object = 10, discount: object = None, *, prior: object = (1, 1), width: object = 1e-6
+    pulls: object = 10,
+    discount: object = None,
+    *,
+    prior: object = (1, 1),
+    width: object = 1e-6,
+    timeout: float | None = None,
 ) -> BernoulliTable:
     """The same for every count of wins and losses that sums to at most `pulls`."""
     from symbolic.gittins.bernoulli import brackets

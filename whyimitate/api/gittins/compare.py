@@ -16,6 +16,7 @@ from symbolic.language.reading import read_fraction, read_list, read_whole
 from whyimitate.api.gittins.arms import DescribedArms, read_arms
 from whyimitate.api.gittins.bernoulli import read_prior
 from whyimitate.api.gittins.wording import departures, shown
+from whyimitate.api.stopping import stoppable
 from whyimitate.render.document import Block, Document, Prose, Table
 from whyimitate.render.result import UNSAVED, Result
 
@@ -118,6 +119,7 @@ class SimulatedComparison(Result):
         return Document("Policies compared", blocks)
 
 
+@stoppable
 def gittins_compare(
     arms: object = (),
     discount: object = None,
@@ -131,6 +133,7 @@ def gittins_compare(
     rounds: object = None,
     runs: object = None,
     seed: object = 0,
+    timeout: float | None = None,
 ) -> Comparison | SimulatedComparison:
     """What the index policy earns, beside other policies.
 

@@ -12,6 +12,7 @@ from symbolic.errors import InputError
 from symbolic.gittins.arm import read_numeric_discount
 from symbolic.language.reading import read_list
 from whyimitate.api.gittins.wording import departures, in_turn, shown
+from whyimitate.api.stopping import stoppable
 from whyimitate.render.document import Block, Document, Heading, Prose, Table
 from whyimitate.render.result import ExitStatus, Result
 
@@ -80,7 +81,10 @@ def failure_blocks(failure: Failure, discount: Fraction) -> Iterator[Block]:
     )
 
 
-def gittins_failures(discount: object = "1/2", *, under: object = tuple(Departure)) -> IndexFailures:
+@stoppable
+def gittins_failures(
+    discount: object = "1/2", *, under: object = tuple(Departure), timeout: float | None = None
+) -> IndexFailures:
     """Search for a failure under each of "switching-cost", "two-plays" and "finite-horizon"."""
     factor, names = read_numeric_discount(discount), read_list(under, "under")
     if unknown := [name for name in names if name not in tuple(Departure)]:

@@ -6,6 +6,7 @@ import contextlib
 import math
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import partial
 from os import PathLike
 from typing import Literal, NamedTuple
 
@@ -17,12 +18,14 @@ from symbolic.gittins.ranking import Case, by_cases, check_symbolic_size
 from symbolic.language.reading import read_term
 from symbolic.language.terms import TRUE, Term
 from whyimitate.api.gittins.indices_result import Indices
+from whyimitate.api.stopping import finish_within
 
 EXACT_BY_DEFAULT = 100
 """Larger arms are done in floats unless exact arithmetic is asked for."""
 MAX_STATES_WITH_STEPS = 30
 MIN_FLOAT_IMPATIENCE = 1e-30
 """The least 1 − δ in floats."""
+CLOSED_FORM_TIMEOUT = 60
 
 
 class _Given(NamedTuple):
@@ -43,13 +46,14 @@ def gittins_indices(
     arithmetic: Literal["exact", "float"] | None = None,
     steps: bool = False,
     where: object = None,
-    timeout: float = 60,
+    timeout: float | None = None,
 ) -> Indices:
     """The Gittins index of each state of an arm that pays `rewards[s]` and moves by `transitions[s]`.
 
     `transitions` may instead be the path of a table, which holds the rewards and the states' names too.
     Exact input gives fractions, NumPy floats give floats, and names give closed forms, for the values that
-    `where` allows. `steps` keeps the stages of an exact elimination. `timeout` is for closed forms.
+    `where` allows. `steps` keeps the stages of an exact elimination. Closed forms are `undecided` after
+    `timeout`, by default a minute. Numbers have none by default, and raise `TimeoutError`.
     """
     if arithmetic not in (None, "exact", "float"):
         raise InputError(f'arithmetic must be "exact" or "float", not {arithmetic!r}')
@@ -60,9 +64,10 @@ def gittins_indices(
     given = _read(transitions, rewards, states, math.inf if needs_exact else EXACT_BY_DEFAULT)
     if isinstance(factor, Fraction) and not needs_exact:
         if arithmetic == "float" or _holds_numpy_floats(given.rows) or _holds_numpy_floats(given.rewards):
-            return _in_floats(given, factor)
+            return finish_within(timeout, partial(_in_floats, given, factor))
         if len(given.states) > EXACT_BY_DEFAULT:
-            return _in_floats(given, factor, f"the arm has more than {EXACT_BY_DEFAULT} states")
+            why = f"the arm has more than {EXACT_BY_DEFAULT} states"
+            return finish_within(timeout, partial(_in_floats, given, factor, why))
     check_exact_size(len(given.states))
     chain, rescaled = read_chain(given.states, given.rows, given.rewards)
     rescaled = given.rescaled + rescaled
@@ -73,7 +78,7 @@ def gittins_indices(
     if where is not None:
         raise InputError("there is a condition on names, but the arm has none")
     try:
-        return _exactly(arm, factor, rescaled, steps)
+        return finish_within(timeout, partial(_exactly, arm, factor, rescaled, steps))
     except TooLarge as error:
         if needs_exact:
             raise
@@ -136,7 +141,7 @@ def _in_floats(given: _Given, discount: Fraction, why: str | None = None) -> Ind
 
 
 def _in_closed_form(
-    chain: Chain[Entry], discount: Entry, rescaled: tuple[str, ...], where: object, timeout: float
+    chain: Chain[Entry], discount: Entry, rescaled: tuple[str, ...], where: object, timeout: float | None
 ) -> Indices:
     from whyimitate.isolation import TimedOut, read_timeout, run_isolated
 
@@ -144,9 +149,9 @@ def _in_closed_form(
     condition = TRUE if where is None else read_term(where, "where", "condition")
     if not condition.is_condition:
         raise InputError(f"where must be a condition, not {condition}")
-    found = None
+    found, seconds = None, read_timeout(CLOSED_FORM_TIMEOUT if timeout is None else timeout)
     with contextlib.suppress(TimedOut):
-        found = run_isolated(_closed_forms, chain, discount, condition, seconds=read_timeout(timeout))
+        found = run_isolated(_closed_forms, chain, discount, condition, seconds=seconds)
     domain, cases = found or (None, None)
     return Indices(
         indices=tuple(by_cases(cases, state) for state in range(len(chain))) if cases else (),

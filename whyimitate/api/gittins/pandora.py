@@ -12,6 +12,7 @@ from symbolic.gittins.arm import Entry, read_discount, read_entry
 from symbolic.language.terms import Term, as_term, compare, name
 from whyimitate.api.gittins.arms import check_chance
 from whyimitate.api.gittins.wording import shown
+from whyimitate.api.stopping import stoppable
 from whyimitate.render.document import (
     Block,
     Calculation,
@@ -121,8 +122,14 @@ def _equation(left: Term, right: Term, reason: str) -> Calculation:
     return Calculation(math(left), [Step(_EQUALS, math(right), words(reason), _CHECKED)])
 
 
+@stoppable
 def gittins_pandora(
-    chance: object = "p", prize: object = "v", discount: object = "delta", *, rival_chance: object = None
+    chance: object = "p",
+    prize: object = "v",
+    discount: object = "delta",
+    *,
+    rival_chance: object = None,
+    timeout: float | None = None,
 ) -> PandoraBox:
     """The index of a box that holds `prize` with probability `chance`. Each argument may be a formula."""
     from symbolic.gittins.pandora import box_formulas, specialised

@@ -12,6 +12,7 @@ from symbolic.gittins.elimination import check_digits
 from symbolic.gittins.whittle import RetirementValue, arm_value, bandit_value
 from whyimitate.api.gittins.arms import read_arms
 from whyimitate.api.gittins.wording import shown
+from whyimitate.api.stopping import stoppable
 from whyimitate.render.document import Block, Document, Figure, Formula, Heading, Math, Prose, Table, Text
 from whyimitate.render.result import UNSAVED, Result
 from whyimitate.render.sentences import say, words
@@ -109,8 +110,14 @@ def value_picture(curves: Mapping[str, RetirementValue]) -> Figure:
     return Figure(words("$V(s, M)$ meets the diagonal at the retirement value, which is marked."), draw)
 
 
+@stoppable
 def gittins_whittle(
-    arms: object = (), discount: object = None, *, sequences: object = (), boxes: object = ()
+    arms: object = (),
+    discount: object = None,
+    *,
+    sequences: object = (),
+    boxes: object = (),
+    timeout: float | None = None,
 ) -> WhittleValues:
     """V(s, M) for each arm and for the whole bandit. The arms are given as for `gittins_compare`."""
     factor, given = read_numeric_discount(discount), read_arms(arms, sequences, boxes)

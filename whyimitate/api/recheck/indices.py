@@ -155,7 +155,7 @@ def bernoulli(audit: Audit, _deadline: Deadline) -> None:
         raise InputError(f"the bracket for {_state(wide[0])} is not one of width at most {width:g}")
 
     def settle(fineness: float) -> None:
-        options = {"prior": prior, "width": fineness}
+        options: dict[str, Any] = {"prior": prior, "width": fineness}
         table = None if pulls is None else gittins_table(pulls, discount, **options)
         for state, (low, high) in list(claims.items()):
             fresh = table[state] if table else gittins_bernoulli(*state, discount, **options)

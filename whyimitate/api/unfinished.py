@@ -1,0 +1,24 @@
+"""What the command line gives in place of a computation that ran out of time."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+from whyimitate.render.document import Document, Prose
+from whyimitate.render.result import ExitStatus, Result
+
+
+@dataclass(frozen=True, kw_only=True)
+class Unfinished(Result):
+    kind: ClassVar[str] = "unfinished"
+
+    verdict: str = "undecided"
+    reason: str
+
+    @property
+    def exit_status(self) -> ExitStatus:
+        return ExitStatus.UNDECIDED
+
+    def document(self) -> Document:
+        return Document("Undecided", [Prose(f"Undecided: {self.reason}.")])
