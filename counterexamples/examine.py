@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from itertools import product
 
 from counterexamples.advice import Reading, classes_that_hold, nearby_rule, nonlinear_readings, present_arms
 from counterexamples.decide import decide
@@ -30,6 +31,19 @@ class Trial:
     bandit: Bandit
     population: Population | InfinitePopulation
     expected_improvement: Number
+
+    @property
+    def strays(self) -> bool:
+        """Whether somebody may take up an action that she neither played nor saw. For one sample."""
+        arms = self.bandit
+        return any(
+            chance != 0
+            for own, other in self.population.meetings
+            if other is not None
+            for x, y in product(arms[own].payoffs, arms[other].payoffs)
+            for chosen, chance in enumerate(self.rule.choice(own, x, other, y, len(arms)))
+            if chosen not in (own, other)
+        )
 
 
 @dataclass(frozen=True)

@@ -36,6 +36,7 @@ from symbolic.model.population import MatrixSampling, Population
 from symbolic.model.rule import Rule, X, Y
 
 NEVER_DOWNHILL = "Nobody ever switches to a lower sure payoff"
+NEVER_SWITCHES = "Nobody ever switches"
 _NUDGES = tuple(Fraction(1, n) for n in (2, 3, 5, 10, 20, 50, *(10**k for k in range(2, 60))))
 _CERTAIN = Fraction(1)
 
@@ -115,7 +116,7 @@ def under_unequal_attention(graph: Graph, rule: Rule, record: Record, deadline: 
         if isinstance(outcome, Undecided):
             doubt = undecided(f"the rule was not shown never to switch: {outcome.reason}")
     pairs = action_pairs(rule)
-    return doubt or record.improving("Nobody ever switches", dict.fromkeys(pairs, ZERO))
+    return doubt or record.improving(NEVER_SWITCHES, dict.fromkeys(pairs, ZERO))
 
 
 def downhill_obligations(rule: Rule) -> list[Obligation]:

@@ -9,6 +9,7 @@ from counterexamples.decide import over_all_bandits
 from counterexamples.decision import Decision, Record, Verdict, refuted, undecided
 from counterexamples.networks import (
     NEVER_DOWNHILL,
+    NEVER_SWITCHES,
     Graph,
     downhill_obligations,
     in_a_whirl,
@@ -69,9 +70,15 @@ class Scope:
     def theorem(self, rule: Rule) -> str:
         if self._rests_on_sure_payoffs(rule):
             return NEVER_DOWNHILL
+        if not self._acts_as_symmetric(rule):
+            return NEVER_SWITCHES
         if self.bandits.is_everything:
             return "Theorem 1" if rule.samples == 1 else THEOREM
         return f"Lemma 1, on {self.bandits.description}"
+
+    def ranks_by_sigma(self, rule: Rule) -> bool:
+        """Whether Proposition 1 applies. Elsewhere a rule with the largest σ can be beaten."""
+        return self.bandits.is_everything and self._acts_as_symmetric(rule)
 
     def _rests_on_sure_payoffs(self, rule: Rule) -> bool:
         return self.bandits.name == "deterministic" and not self._acts_as_symmetric(rule)

@@ -1,7 +1,7 @@
 """Narrower classes of bandits, and networks."""
 
 from fractions import Fraction
-from itertools import product
+from itertools import permutations, product
 
 import networkx as nx
 import pytest
@@ -146,6 +146,54 @@ def test_proportional_imitation_is_safe_exactly_on_graphs_that_are_regular_piece
 def test_an_affine_rule_is_safe_on_a_directed_cycle(bandit, seats):
     cycle = MatrixSampling(tuple({(c + 1) % 4: Fraction(1)} for c in range(4)))
     assert expected_improvement(Rule("y/2 - x/5 + 1/4"), bandit, Population.placed(seats, 3, cycle)) >= 0
+
+
+def test_no_rule_is_called_dominant_where_proposition_1_does_not_apply():
+    seated = Population.placed(
+        range(3), 3, MatrixSampling(tuple({(c + 1) % 3: Fraction(1)} for c in range(3)))
+    )
+    bandits = [Bandit(arms) for arms in permutations([0, 0.5, 1])]
+    leads = [
+        expected_improvement(Rule("y*(1 - x)"), bandit, seated)
+        - expected_improvement(Rule("y"), bandit, seated)
+        for bandit in bandits
+    ]
+    assert max(leads) > 0
+    result = check("y", graph=CYCLE, timeout=PATIENT)
+    assert (result.verdict, result.dominance) == ("improving", None)
+    assert check("y", graph=CYCLE, actions=2, timeout=PATIENT).dominance == "dominant"
+
+
+def test_a_family_under_unequal_attention_does_not_cite_theorem_1():
+    result = check("a*y", graph=STAR, timeout=PATIENT)
+    assert str(result.region) == "a == 0"
+    assert result.method.startswith("Nobody ever switches")
+
+
+@pytest.mark.parametrize(
+    ("formula", "options", "blamed"),
+    [
+        ("y", {"mutation": 0.1}, ["neither played"]),
+        ("(k == j)*x + (k == i)*(1 - x)", {"general": True, "actions": 2}, []),
+        ("x", {"mutation": "(i != j)/10", "actions": 2}, []),
+        ("1 if y < x else 0", {"graph": STAR}, []),
+        ("y", {"graph": STAR}, ["watched more"]),
+    ],
+)
+def test_the_reason_given_is_the_cause_of_the_harm(formula, options, blamed):
+    text = " ".join(str(check(formula, bandits="deterministic", timeout=PATIENT, **options)).split())
+    assert [cause for cause in ("neither played", "watched more") if cause in text] == blamed
+
+
+@pytest.mark.parametrize("options", [{"graph": STAR}, {"mutation": 0.1}])
+def test_what_still_holds_within_a_class_is_not_said_of_every_bandit(options):
+    result = check("y^2", bandits="deterministic", timeout=PATIENT, **options)
+    assert "Still holds among bandits with sure payoffs:" in str(result)
+
+
+def test_the_repair_covers_a_mutation_that_copies():
+    result = check("y", mutation="(i != j)/10", actions=2, graph=STAR, timeout=PATIENT)
+    assert "copying someone, mutation included, by" in str(result)
 
 
 def test_a_support_outside_the_interval_is_refused():

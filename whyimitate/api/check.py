@@ -126,7 +126,7 @@ def check(
         if decision.verdict is Verdict.NOT_A_RULE and decision.fault
         else decision.reason,
         sigma=sigma["1,2"] if sigma and not (read.uses_actions and read.actions) else sigma or None,
-        dominance=_dominance(read, decision.sigma) if decision.sigma else None,
+        dominance=_dominance(read, scope, decision.sigma) if decision.sigma else None,
         rates={"s": forms.s} | ({"t": forms.t} if forms.t else {}) if forms else None,
         expected_improvement=forms.expected_improvement if forms else None,
         mean_dynamic=forms.mean_dynamic if forms else None,
@@ -186,19 +186,15 @@ def _value(term: Term) -> Number | Term:
     return term if term.names else tidy(value_at(term, {}))
 
 
-def _dominance(rule: Rule, sigma: Mapping[tuple[int, int], Term]) -> str | None:
+def _dominance(rule: Rule, scope: Scope, sigma: Mapping[tuple[int, int], Term]) -> str | None:
     """Corollary 1 and Proposition 1. For a family it is said only if it is the same for all members."""
     fractions = [_value(simplify(rate * (rule.high - rule.low))) for rate in sigma.values()]
     if any(isinstance(fraction, Term) for fraction in fractions):
         return None
     try:
-        return (
-            "degenerate"
-            if not any(fractions)
-            else "dominant"
-            if all(f == 1 for f in fractions)
-            else "neither"
-        )
+        if all(fraction == 1 for fraction in fractions):
+            return "dominant" if scope.ranks_by_sigma(rule) else None
+        return "neither" if any(fractions) else "degenerate"
     except Unsettled:
         return None
 

@@ -9,7 +9,7 @@ from counterexamples.advice import Reading, present_arms
 from counterexamples.decision import Verdict
 from symbolic.conditions.classes import DESCRIPTIONS, BanditClass
 from symbolic.language.reals import tidy
-from symbolic.language.terms import FALSE, Term
+from symbolic.language.terms import FALSE, ZERO, Term
 from whyimitate.render.bandits import (
     SIGMA,
     assignments,
@@ -191,13 +191,19 @@ def _why(result: CheckResult) -> Iterator[Block]:
             "Why: net switching must be ", _LINE, " for one ", SIGMA, " ≥ 0 (Theorem 1). It is ",
             *listed(map(_reading, readings), "; and "), ".",
         )  # fmt: skip
-    elif result.rule.general or result.rule.mutation.op != "number" or result.rule.mutation.value:
+    elif _strays(result):
         yield Prose(
             "Why: an improving rule never takes up an action that it has neither played nor seen, since that "
             "action may be the worst (Lemma 1)."
         )
-    elif result.network and not result.network.sampling.is_symmetric:
+    elif result.network and not result.network.sampling.is_symmetric and result.bandits == "all":
         yield Prose(_ASYMMETRY, " To judge the rule apart from that, leave out ", Code("--graph"), ".")
+
+
+def _strays(result: CheckResult) -> bool:
+    found, trial = result.counterexample, result.examination.trial
+    assert found and trial
+    return trial.strays if result.rule.samples == 1 else len(present_arms(found)) == 1
 
 
 def _reading(reading: Reading) -> list[Inline]:
@@ -207,18 +213,19 @@ def _reading(reading: Reading) -> list[Inline]:
 
 
 def _what_remains(result: CheckResult) -> Iterator[Block]:
-    still_holds = result.still_holds or ()
+    still_holds, within = result.still_holds or (), _within(result)
     if "without mutation" in still_holds:
-        yield Prose("Still holds: without the mutation, the rule is improving.")
+        yield Prose(f"Still holds{within}: without the mutation, the rule is improving.")
         return
     if "symmetric sampling" in still_holds and result.network:
         if result.network.directed:
             factor = "min(1, chance that she samples you / chance that you sample her)"
-            yield Prose("Still holds: the rule is improving under symmetric sampling.")
+            yield Prose(f"Still holds{within}: the rule is improving under symmetric sampling.")
         else:
             factor = "min(1, own degree / her degree)"
-            yield Prose("Still holds: the expected average, weighted by degree, never falls.")
-        yield Prose("Repair: multiply the chance of copying someone by ", Code(factor), ".")
+            yield Prose(f"Still holds{within}: the expected average, weighted by degree, never falls.")
+        noise = "" if result.rule.mutation == ZERO else ", mutation included,"
+        yield Prose(f"Repair: multiply the chance of copying someone{noise} by ", Code(factor), ".")
     elif still_holds:
         yield Prose(f"Still holds: it is improving on {_on_each(still_holds)}.")
     if result.nearby is not None:
