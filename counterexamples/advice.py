@@ -87,13 +87,13 @@ def nearby_rule(rule: Rule, own: int, other: int) -> Term:
         level = _simple(fmean(gaps), 1 - weight)
         fits.append((round(sum((gap - level) ** 2 for gap in gaps), 9), len(fits), formula, level))
     *_, (offset, varying), level = min(fits)
-    return level + weight * offset + scaled(weight, varying / term_of(high - low))
+    return level + weight * offset + scaled(weight, varying / term_of((high - low) / (1 - offset)))
 
 
 def _dominant_shapes(rule: Rule) -> Iterator[tuple[Callable[[float, float], float], tuple[Fraction, Term]]]:
-    """Each on the unit square, and as a constant plus a term that is still to be divided by ω − α."""
+    """Each on the unit square, and as c plus a term that is still to be multiplied by (1 − c)/(ω − α)."""
     yield (lambda s, t: max(t - s, 0)), (Fraction(0), call("max", Y - X, 0))
-    yield (lambda s, t: (1 + t - s) / 2), (Fraction(1, 2), (Y - X) / 2)
+    yield (lambda s, t: (1 + t - s) / 2), (Fraction(1, 2), Y - X)
     yield (lambda s, _: 1 - s), (Fraction(0), rule.high - X)
     yield (lambda _, t: t), (Fraction(0), Y - rule.low)
 

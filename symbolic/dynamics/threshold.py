@@ -1,10 +1,11 @@
 """The values of a rule's one free parameter at which selection reverses, on a given bandit and state.
 
-Every sign is exact, so each reversal found is real. The search is a scan, and may miss a narrow stretch.
+Where signs are exact, each reversal found is real. The search is a scan, and may miss a narrow stretch.
 """
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from enum import StrEnum
@@ -12,6 +13,7 @@ from fractions import Fraction
 from functools import cache
 from itertools import groupby, pairwise
 
+from symbolic.dynamics.in_floats import FloatBandit
 from symbolic.errors import InputError
 from symbolic.language.exact import Undefined, holds_at
 from symbolic.language.reals import Unsettled, sign
@@ -23,8 +25,7 @@ from symbolic.model.rule import Rule
 
 _DECADES = range(-9, 9)
 _STEPS_IN_A_DECADE = (10, 15, 20, 30, 40, 50, 70)
-_HALVINGS = 44
-_DIGITS = 12
+_DIGITS, _DIGITS_IN_FLOATS = 12, 8
 _LARGEST = 10**300
 """The ends of a stretch are floats."""
 
@@ -42,16 +43,20 @@ class Effect(StrEnum):
 
 @dataclass(frozen=True)
 class Stretch:
-    """Its ends are right to twelve digits, or are the ends of the scan."""
+    """Its ends are right to twelve digits, eight in floats, or are the ends of the scan."""
 
     low: float
     high: float
     effect: Effect
 
 
-def stretches(rule: Rule, bandit: Bandit, state: Population | InfinitePopulation) -> list[Stretch]:
+def stretches(
+    rule: Rule, bandit: Bandit, state: Population | InfinitePopulation, in_floats: bool = False
+) -> list[Stretch]:
     """The scanned values, in order, cut where the effect changes."""
     (parameter,) = rule.parameters
+    floats = FloatBandit(bandit) if in_floats else None
+    digits = _DIGITS_IN_FLOATS if floats else _DIGITS
 
     @cache
     def effect(value: Fraction) -> Effect:
@@ -60,18 +65,26 @@ def stretches(rule: Rule, bandit: Bandit, state: Population | InfinitePopulation
                 return Effect.EXCLUDED
             member = rule.member({parameter: value})
             bandit.require_within(*member.interval)
-            return (Effect.STAYS, Effect.RISES, Effect.FALLS)[
-                sign(expected_improvement(member, bandit, state))
-            ]
+            way = (
+                floats.improvement_sign(member, state)
+                if floats
+                else sign(expected_improvement(member, bandit, state))
+            )
+            return (Effect.STAYS, Effect.RISES, Effect.FALLS)[way]
         except (InputError, Undefined):
             return Effect.NO_RULE
-        except Unsettled:
+        except (Unsettled, OverflowError):
             return Effect.UNSETTLED
 
     grid = _grid(rule, bandit)
-    points = [grid[0], *(point for ends in pairwise(grid) for point in _refined(effect, *ends, _HALVINGS))]
+    points = [grid[0]]
+    for low, high in pairwise(grid):
+        lost_in_rounding = floats and 0 in (low, high)
+        points += _refined(
+            effect, low, high, 0 if lost_in_rounding else math.ceil(digits * math.log2(10)) + 4
+        )
     runs = [list(run) for _, run in groupby(points, effect)]
-    cuts = [float(grid[0]), *(_between(a[-1], b[0]) for a, b in pairwise(runs)), float(grid[-1])]
+    cuts = [float(grid[0]), *(_between(a[-1], b[0], digits) for a, b in pairwise(runs)), float(grid[-1])]
     found = [Stretch(*ends, effect(run[0])) for ends, run in zip(pairwise(cuts), runs, strict=True)]
     return [stretch for stretch in found if stretch.effect is not Effect.EXCLUDED]
 
@@ -115,5 +128,5 @@ def _refined(
         yield high
 
 
-def _between(low: Fraction, high: Fraction) -> float:
-    return 0.0 if low <= 0 <= high else float(f"{float((low + high) / 2):.{_DIGITS}g}")
+def _between(low: Fraction, high: Fraction, digits: int) -> float:
+    return 0.0 if low <= 0 <= high else float(f"{float((low + high) / 2):.{digits}g}")

@@ -48,6 +48,10 @@ def average_payoff(bandit: Bandit, shares: Sequence[Number]) -> Number:
 
 def expected_improvement(rule: Behaviour, bandit: Bandit, state: Population | InfinitePopulation) -> Number:
     """(3): next round's expected payoff, less this round's average."""
-    return tidy(
-        average_payoff(bandit, next_shares(rule, bandit, state)) - average_payoff(bandit, state.shares)
-    )
+    return improvement_to(next_shares(rule, bandit, state), bandit, state)
+
+
+def improvement_to(
+    shares: Sequence[Number], bandit: Bandit, state: Population | InfinitePopulation
+) -> Number:
+    return tidy(average_payoff(bandit, shares) - average_payoff(bandit, state.shares))

@@ -8,25 +8,31 @@ from fractions import Fraction
 from itertools import product
 from typing import Unpack
 
+from symbolic.dynamics.in_floats import floats_serve
 from symbolic.dynamics.mean import Switching, switching_table
 from symbolic.dynamics.threshold import Effect, Stretch, reversals, stretches
 from symbolic.errors import InputError
 from symbolic.language.exact import value_at
 from symbolic.language.reading import read_whole
 from symbolic.language.reals import Number, Real, tidy
+from symbolic.language.terms import subterms
 from symbolic.model.bandit import Bandit
-from symbolic.model.improvement import Behaviour, expected_improvement, next_shares
+from symbolic.model.improvement import Behaviour, expected_improvement, improvement_to, next_shares
 from symbolic.model.population import MatrixSampling, Population
 from symbolic.model.variance import variance
 from whyimitate.api.setting import (
+    MANY_CHOICES,
+    MAX_CHOICES,
     SCHEDULES,
     Remembered,
     Setting,
     SettingOptions,
+    choices,
     is_together,
     read_setting,
     require_modest,
     settled,
+    tabulated,
 )
 from whyimitate.api.stopping import stoppable
 from whyimitate.api.takeover import Takeover, takeover, takeover_blocks
@@ -34,22 +40,23 @@ from whyimitate.render.document import Block, Document, Inline, Prose, Table, Te
 from whyimitate.render.result import Result
 from whyimitate.simulator.crosscheck import CrossCheck, cross_check
 
-MAX_SCANNED_CHOICES = 1_000
-"""Payoffs × payoffs × arms when a parameter is free, since the rule is then evaluated hundreds of times."""
-
 _MOST_CROSS_CHECKED = 1_000_000
 _MOST_PAYOFFS_IN_A_FORMULA = 8
 _LARGEST_GRAPH_DENOMINATOR = 10**1000
+_LEAST_IN_FLOATS = 1e-9
+"""Beside the largest mean: a smaller expected improvement would lose too many digits."""
 _ROUNDED_GRAPH = (
     "Exact figures on this graph would run to thousands of digits, so its chances of sampling are rounded "
     "to 16 digits, and the figures that depend on them are approximate."
 )
+_SCANNED_IN_FLOATS = "With this many payoffs the scan is in floating point, and gives eight digits."
+_IN_FLOATS = "With this many payoffs the exact figures would fill pages, so they are in floating point."
 _EFFECTS = {
     Effect.RISES: "positive",
     Effect.FALLS: "negative",
     Effect.STAYS: "zero",
     Effect.NO_RULE: "none: the formula is no rule on this bandit",
-    Effect.UNSETTLED: "too near zero to tell",
+    Effect.UNSETTLED: "its sign could not be told",
 }
 
 
@@ -97,7 +104,7 @@ class Evaluation(Takeover, Setting, Result):
             return self._scan()
         names = self.arm_names
         moves: list[list[Text]] = [
-            [names[i], names[j], names[k], quantity(self.switching[i][j][k])]
+            [names[i], names[j], names[k], _shown(self.switching[i][j][k])]
             for i, j, k in product(range(len(names)), repeat=3)
             if self.switching and k != i and (k == j or self.switching[i][j][k])
         ]
@@ -187,24 +194,40 @@ def evaluate(
             sure = Bandit(bandit.means)
             gain = expected_improvement(behaviour, sure, state)
             by_means = WithMeanPayoffs(**vars(long_run(sure)), expected_improvement=figure(gain))
-        improvement = expected_improvement(behaviour, bandit, state)
-        shares = tuple(map(tidy, next_shares(behaviour, bandit, state)))
-        table = switching_table(behaviour, bandit) if setting.rule.samples == 1 else None
+        in_round, shares = _round_in_floats(setting) or (behaviour, next_shares(behaviour, bandit, state))
+        readings = setting.readings if in_round is behaviour else (*setting.readings, _IN_FLOATS)
+        improvement, shares = improvement_to(shares, bandit, state), tuple(map(tidy, shares))
+        table = switching_table(in_round, bandit) if setting.rule.samples == 1 else None
         too_many = isinstance(state, Population) and state.size > _MOST_CROSS_CHECKED
         return Evaluation(
-            **vars(setting),
+            **vars(replace(setting, readings=readings)),
             **vars(ending),
             schedule=schedule,
             expected_improvement=figure(improvement),
-            variance=_variance(behaviour, bandit, state, table, figure)
+            variance=_variance(in_round, bandit, state, table, figure)
             if table and isinstance(state, Population)
             else None,
             switching=table,
             next_shares=tuple(map(figure, shares)),
             favoured=_favoured([then - now for now, then in zip(state.shares, shares, strict=True)]),
-            simulation=None if too_many else cross_check(behaviour, bandit, state, improvement, seed),
+            simulation=None if too_many else cross_check(in_round, bandit, state, improvement, seed),
             with_mean_payoffs=by_means,
         )
+
+
+def _round_in_floats(setting: Setting) -> tuple[Behaviour, tuple[Number, ...]] | None:
+    """For irrational values at many payoffs, unless rounding could turn the sign of expected improvement."""
+    rule, bandit, state = setting.rule, setting.arms, setting.state
+    irrational = any(
+        node.op in ("exp", "expm1", "log", "tanh", "sqrt")
+        or (node.op == "pow" and not (node.args[1].op == "number" and node.args[1].value.denominator == 1))
+        for node in subterms(rule.formula)
+    )
+    if not (irrational and (in_floats := tabulated(rule, bandit))):
+        return None
+    shares = next_shares(in_floats, bandit, state)
+    noise = _LEAST_IN_FLOATS * float(max(map(abs, bandit.means)))
+    return (in_floats, shares) if float(abs(improvement_to(shares, bandit, state))) > noise else None
 
 
 def _with_short_chances(setting: Setting) -> Setting:
@@ -254,10 +277,12 @@ def _favoured(gains: Sequence[Number]) -> int | None:
 
 def _scanned(setting: Setting, schedule: str) -> Evaluation:
     rule = setting.rule
-    require_modest(setting.arms, MAX_SCANNED_CHOICES)
+    require_modest(setting.arms, MAX_CHOICES if floats_serve(rule, setting.arms) else MANY_CHOICES)
+    if in_floats := choices(setting.arms) > MANY_CHOICES:
+        setting = replace(setting, readings=(*setting.readings, _SCANNED_IN_FLOATS))
     if not (rule.low.names or rule.high.names):
         setting.arms.require_within(value_at(rule.low, {}), value_at(rule.high, {}))
-    found = stretches(rule, setting.arms, setting.state)
+    found = stretches(rule, setting.arms, setting.state, in_floats)
     if not found:
         raise InputError(f"no value of {rule.parameters[0]} was found that meets {rule.where}")
     return Evaluation(**vars(setting), schedule=schedule, thresholds=reversals(found), stretches=found)

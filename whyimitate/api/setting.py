@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import random
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cache
 
+from symbolic.dynamics.in_floats import Tabulated, floats_serve
 from symbolic.errors import InputError
 from symbolic.language.reals import Number, Unsettled
 from symbolic.model.bandit import Bandit
@@ -24,6 +25,8 @@ from whyimitate.render.result import UNSAVED
 
 MAX_CHOICES = 500_000
 """Payoffs × payoffs × arms, over the whole bandit: the values of the rule that are computed exactly."""
+MANY_CHOICES = 1_000
+"""Above this, figures that need not be exact rest on the rule's values in floats."""
 
 SCHEDULES = {
     "together": "Everyone revises together in each round.",
@@ -67,9 +70,21 @@ class Remembered:
         return self._choice(own, x, other, y, actions)
 
 
+def tabulated(rule: Rule, bandit: Bandit) -> Tabulated | None:
+    """None unless the bandit has many payoffs, and floats can evaluate the rule on them."""
+    if choices(bandit) > MANY_CHOICES and floats_serve(rule, bandit):
+        with suppress(Unsettled, OverflowError):
+            return Tabulated(rule, bandit)
+    return None
+
+
+def choices(bandit: Bandit) -> int:
+    return sum(map(len, bandit)) ** 2 * len(bandit)
+
+
 def require_modest(bandit: Bandit, limit: int) -> None:
-    payoffs = sum(map(len, bandit))
-    if payoffs * payoffs * len(bandit) > limit:
+    if choices(bandit) > limit:
+        payoffs = sum(map(len, bandit))
         raise InputError(
             f"{payoffs:,} payoffs on {len(bandit)} arms are past the limit of {limit:,} for payoffs² × arms",
             hint="Round the payoffs, so that fewer are distinct.",

@@ -11,7 +11,15 @@ from symbolic.dynamics.mean import Step, step_of
 from symbolic.language.reading import read_whole
 from symbolic.model.bandit import Bandit
 from whyimitate.api.experiment import MAX_ROUNDS, MAX_RUNS, Experiment, last_shares, read_limited
-from whyimitate.api.setting import Remembered, Setting, SettingOptions, is_together, read_setting, settled
+from whyimitate.api.setting import (
+    Remembered,
+    Setting,
+    SettingOptions,
+    is_together,
+    read_setting,
+    settled,
+    tabulated,
+)
 from whyimitate.api.stopping import stoppable
 from whyimitate.render.document import Block, Document, Prose, Table
 from whyimitate.render.result import UNSAVED, Result
@@ -99,10 +107,11 @@ def simulate(
     rounds, runs = read_limited(rounds, "rounds", 0, MAX_ROUNDS), read_limited(runs, "runs", 1, MAX_RUNS)
     with settled():
         setting = read_setting(rule, arms, counts, options, seed)
-        population, behaviour = setting.population("a simulation"), Remembered(setting.rule, setting.arms)
+        population, exact = setting.population("a simulation"), Remembered(setting.rule, setting.arms)
         names = [f"arm {name}" for name in setting.arm_names]
 
         def outcome(bandit: Bandit) -> Outcome:
+            behaviour = tabulated(setting.rule, bandit) or exact
             engine = engine_for(cells_for(behaviour, bandit), population, together)
             experiment = Experiment(engine, names, population.counts, population.size, rounds, runs, seed)
             step = step_of(behaviour, bandit, 1 if together else 1 / population.size)

@@ -14,7 +14,7 @@ from whyimitate.simulator.draws import Floats, Integers, Lotteries, split
 
 
 class Cells:
-    """The rule is evaluated exactly, once for each two cells, and only its values are rounded."""
+    """The rule is evaluated once for each two cells."""
 
     samples = 1
 
