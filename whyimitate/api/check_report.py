@@ -202,7 +202,8 @@ def _why(result: CheckResult) -> Iterator[Block]:
 
 def _strays(result: CheckResult) -> bool:
     found, trial = result.counterexample, result.examination.trial
-    assert found and trial
+    if found is None or trial is None:
+        return False
     return trial.strays if result.rule.samples == 1 else len(present_arms(found)) == 1
 
 
