@@ -12,6 +12,7 @@ import contextlib
 import os
 import pickle
 import queue
+import signal
 import subprocess
 import sys
 import threading
@@ -32,6 +33,10 @@ class TimedOut(Exception):
     """The computation did not stop by itself, and its process was ended."""
 
 
+class _Crashed(InternalError):
+    """A native library brought the worker down."""
+
+
 def read_timeout(timeout: object) -> float:
     from symbolic.language.reading import read_number
 
@@ -46,9 +51,16 @@ def run_isolated(function: Callable[..., T], *args: object, seconds: float) -> T
 
     What the function raises is raised here. If it overruns the deadline, this raises `TimedOut`.
     """
+    deadline = Deadline.after(seconds)  # the monotonic clock is the same in every process
+    with contextlib.suppress(_Crashed):  # Z3 can, once in a while, when its time limit interrupts it
+        return _attempt(function, args, deadline)
+    return _attempt(function, args, deadline)
+
+
+def _attempt(function: Callable[..., T], args: tuple[object, ...], deadline: Deadline) -> T:
     worker = _take_worker()
     try:
-        raised, outcome = worker.run(function, args, seconds)
+        raised, outcome = worker.run(function, args, deadline)
     except BaseException:  # Ctrl-C too
         worker.stop()
         raise
@@ -85,10 +97,9 @@ class _Worker:
         self._replies.put(None)
 
     def run(
-        self, function: Callable[..., object], args: tuple[object, ...], seconds: float
+        self, function: Callable[..., object], args: tuple[object, ...], deadline: Deadline
     ) -> tuple[bool, Any]:
         assert self._process.stdin
-        deadline = Deadline.after(seconds)  # the monotonic clock is the same in every process
         pickle.dump((pickle.dumps((function, args)), deadline.end), self._process.stdin)
         self._process.stdin.flush()
         try:
@@ -96,7 +107,9 @@ class _Worker:
         except queue.Empty:
             raise TimedOut from None
         if reply is None:
-            raise InternalError(f"the worker process ended with status {self._process.wait()}")
+            status = self._process.wait()
+            crashed = status in (-signal.SIGSEGV, -signal.SIGABRT)
+            raise (_Crashed if crashed else InternalError)(f"the worker process ended with status {status}")
         return cast(tuple[bool, Any], pickle.loads(reply))
 
     def stop(self) -> None:

@@ -87,7 +87,7 @@ class _Resolver:
                 whole = term_of(value_at(term, self._point))
                 self.guards += [compare(whole, "<=", args[0]), compare(args[0], "<", whole + 1)]
                 return whole
-            case "pow" if args[1].names and value_at(args[0], self._point) <= 0:
+            case "pow" if args[1].op != "number" and value_at(args[0], self._point) <= 0:
                 return self._power_of_non_positive(*args)
             case "div" | "log" | "sqrt" | "pow":
                 self._require_defined(term.with_args(args))

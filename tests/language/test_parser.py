@@ -99,9 +99,21 @@ TOKENS = re.split(
     "max( min( exp( log( sqrt( floor( clip( polyroot( sum( np. [ ] -> ² − \\ \0 \n é . 9**9",
 )
 
+SEEDS = ["np.where(y > x, (y-x)/2, 0)", "1/(1+exp(-k*(y-x)))", "max([y-x, 0])^2 if 0 < x <= y else 1e-3"]
+
+
+@st.composite
+def damaged(draw):
+    text = draw(st.sampled_from(SEEDS))
+    for _ in range(draw(st.integers(1, 3))):
+        start = draw(st.integers(0, len(text)))
+        patch = draw(st.sampled_from(["", text[start : start + 6], *TOKENS]) | st.characters())
+        text = text[:start] + patch + text[start + draw(st.integers(0, 3)) :]
+    return text
+
 
 @settings(max_examples=600)
-@given(st.lists(st.sampled_from(TOKENS), max_size=12).map(" ".join) | st.text(max_size=12))
+@given(st.lists(st.sampled_from(TOKENS), max_size=12).map(" ".join) | st.text(max_size=12) | damaged())
 def test_any_text_gives_a_rule_that_reads_back_or_a_message(text):
     try:
         rule = Rule(text)

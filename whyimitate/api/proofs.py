@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from contextlib import suppress
 from dataclasses import dataclass, field
-from os import PathLike, fspath
 from typing import ClassVar
 
 from symbolic.deadline import Deadline
@@ -13,7 +12,6 @@ from symbolic.language.reading import read_whole
 from symbolic.language.text import to_text
 from symbolic.proofs import source
 from symbolic.proofs.outcome import Claim, Failure, Model, Report, Status
-from whyimitate.files.text import read_text
 from whyimitate.isolation import TimedOut, read_timeout, run_isolated
 from whyimitate.render.document import Document
 from whyimitate.render.proofs import report_blocks, summary
@@ -106,12 +104,6 @@ class CheckedProof(Result):
 
     def document(self) -> Document:
         return Document(self.file, report_blocks(self.report))
-
-
-def check_proof_file(
-    path: str | PathLike[str], *, timeout: object = DEFAULT_TIMEOUT, seed: int = 0
-) -> CheckedProof:
-    return check_proof(read_text(path), fspath(path), timeout=timeout, seed=seed)
 
 
 def check_proof(
