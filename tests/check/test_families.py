@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from symbolic.language.exact import holds_at
+from symbolic.language.exact import holds_at, value_at
 from symbolic.language.parser import parse
 from whyimitate import InputError, Rule, check
 
@@ -66,6 +66,20 @@ def test_a_region_is_right_where_part_of_the_formula_is_undefined(family, where)
                 check(family, set={k: member[k] for k in parse(family).names - {"x", "y"}}).verdict
                 == "improving"
             )
+
+
+@pytest.mark.parametrize(
+    ("rate", "where", "member"),
+    [
+        ("a*sqrt(b + 5) if a > 0 else 0", "a >= 0", {"a": 0, "b": -6}),
+        ("(a - 7)*log(a - 7) if a > 7 else 0", "a == 7 or 33/4 < a < 17/2", {"a": 7}),
+    ],
+)
+def test_sigma_has_a_value_throughout_the_region(rate, where, member):
+    result = check(f"y*({rate})", where=where, timeout=PATIENT)
+    point = {key: Fraction(value) for key, value in member.items()}
+    assert holds_at(result.region, point)
+    assert value_at(result.sigma, point) == 0
 
 
 def test_members_may_have_exponents_that_no_user_may_type():
