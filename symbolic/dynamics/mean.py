@@ -96,6 +96,8 @@ def rest_points(table: Switching) -> tuple[RestPoint, ...]:
     roots: list[Number]
     if not a:
         roots = [-c / b] if b else []
+    elif not c and table[0][0][0] == 1:  # −b/a is 1, which long formulas could not be shown to be
+        roots = [Fraction(0), Fraction(1)]
     elif not c:
         roots = [Fraction(0), -b / a]
     elif table[0][0][0] == 1:

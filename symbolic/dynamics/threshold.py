@@ -19,7 +19,7 @@ from symbolic.language.exact import Undefined, holds_at
 from symbolic.language.reals import Unsettled, sign
 from symbolic.language.terms import subterms
 from symbolic.model.bandit import Bandit
-from symbolic.model.improvement import expected_improvement
+from symbolic.model.improvement import improvement_to, next_shares
 from symbolic.model.population import InfinitePopulation, Population
 from symbolic.model.rule import Rule
 
@@ -65,11 +65,10 @@ def stretches(
                 return Effect.EXCLUDED
             member = rule.member({parameter: value})
             bandit.require_within(*member.interval)
-            way = (
-                floats.improvement_sign(member, state)
-                if floats
-                else sign(expected_improvement(member, bandit, state))
-            )
+            if floats:
+                way = floats.improvement_sign(member, state)
+            else:
+                way = sign(improvement_to(next_shares(member, bandit, state), bandit, state))
             return (Effect.STAYS, Effect.RISES, Effect.FALLS)[way]
         except (InputError, Undefined):
             return Effect.NO_RULE

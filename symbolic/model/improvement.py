@@ -48,10 +48,11 @@ def average_payoff(bandit: Bandit, shares: Sequence[Number]) -> Number:
 
 def expected_improvement(rule: Behaviour, bandit: Bandit, state: Population | InfinitePopulation) -> Number:
     """(3): next round's expected payoff, less this round's average."""
-    return improvement_to(next_shares(rule, bandit, state), bandit, state)
+    return tidy(improvement_to(next_shares(rule, bandit, state), bandit, state))
 
 
 def improvement_to(
     shares: Sequence[Number], bandit: Bandit, state: Population | InfinitePopulation
 ) -> Number:
-    return tidy(average_payoff(bandit, shares) - average_payoff(bandit, state.shares))
+    """Not tidied, which takes far longer than finding its sign."""
+    return average_payoff(bandit, shares) - average_payoff(bandit, state.shares)

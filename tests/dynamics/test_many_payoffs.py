@@ -5,10 +5,12 @@ import numpy as np
 import pytest
 from scipy.optimize import brentq
 
+from symbolic.dynamics.mean import rest_points
 from symbolic.dynamics.threshold import stretches
 from symbolic.language.exact import Undefined, value_at
 from symbolic.language.floats import float_values
 from symbolic.language.reading import read_term
+from symbolic.language.reals import total
 from symbolic.model.improvement import expected_improvement
 from symbolic.model.population import Population
 from symbolic.model.variance import variance
@@ -93,3 +95,14 @@ def test_a_simulation_on_many_payoffs_settles_ties_and_faults_exactly():
     assert simulated == pytest.approx(evaluate(rule, MANY, shares="1/2, 1/2").next_shares)
     with pytest.raises(InputError, match="undefined"):
         simulate("min(1, abs(0.01/(y - x - 0.1)))", MANY, [50, 50])
+
+
+def test_an_imitating_rule_rests_at_both_ends_however_long_its_formulas():
+    long = total(value_at(read_term(f"exp(-{n}/7)/1000", "chance"), {}) for n in range(1, 700))
+    points = rest_points(
+        [
+            [(Fraction(1), Fraction(0)), (1 - long, long)],
+            [(Fraction(1, 2), Fraction(1, 2)), (Fraction(0), Fraction(1))],
+        ]
+    )
+    assert [(point.shares[0], point.stability) for point in points] == [(0, "unstable"), (1, "stable")]

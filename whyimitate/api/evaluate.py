@@ -40,6 +40,8 @@ from whyimitate.render.document import Block, Document, Inline, Prose, Table, Te
 from whyimitate.render.result import Result
 from whyimitate.simulator.crosscheck import CrossCheck, cross_check
 
+_MOST_SCANNED_EXACTLY = 150
+"""Payoffs × payoffs × arms. A scan evaluates the rule on them hundreds of times."""
 _MOST_CROSS_CHECKED = 1_000_000
 _MOST_PAYOFFS_IN_A_FORMULA = 8
 _LARGEST_GRAPH_DENOMINATOR = 10**1000
@@ -196,7 +198,7 @@ def evaluate(
             by_means = WithMeanPayoffs(**vars(long_run(sure)), expected_improvement=figure(gain))
         in_round, shares = _round_in_floats(setting) or (behaviour, next_shares(behaviour, bandit, state))
         readings = setting.readings if in_round is behaviour else (*setting.readings, _IN_FLOATS)
-        improvement, shares = improvement_to(shares, bandit, state), tuple(map(tidy, shares))
+        improvement, shares = tidy(improvement_to(shares, bandit, state)), tuple(map(tidy, shares))
         table = switching_table(in_round, bandit) if setting.rule.samples == 1 else None
         too_many = isinstance(state, Population) and state.size > _MOST_CROSS_CHECKED
         return Evaluation(
@@ -277,8 +279,9 @@ def _favoured(gains: Sequence[Number]) -> int | None:
 
 def _scanned(setting: Setting, schedule: str) -> Evaluation:
     rule = setting.rule
-    require_modest(setting.arms, MAX_CHOICES if floats_serve(rule, setting.arms) else MANY_CHOICES)
-    if in_floats := choices(setting.arms) > MANY_CHOICES:
+    in_floats = choices(setting.arms) > _MOST_SCANNED_EXACTLY and floats_serve(rule, setting.arms)
+    require_modest(setting.arms, MAX_CHOICES if in_floats else MANY_CHOICES)
+    if in_floats:
         setting = replace(setting, readings=(*setting.readings, _SCANNED_IN_FLOATS))
     if not (rule.low.names or rule.high.names):
         setting.arms.require_within(value_at(rule.low, {}), value_at(rule.high, {}))

@@ -26,6 +26,8 @@ from whyimitate.simulator.draws import Floats, Integers, Lotteries
 MAX_INDIVIDUALS = 10**15
 MAX_AGENTS = 10_000_000
 """Individuals that are followed one by one, as on a circle, in pairs or on a graph."""
+_AGENT_COST = 40
+"""About how many entries of the rule's table can be gone through in the time that one individual takes."""
 
 
 class Engine(Protocol):
@@ -49,7 +51,8 @@ def engine_for(cells: Cells, population: Population, together: bool = True) -> E
     sampling = population.sampling
     # A lone reviser's partner is uniform among the others, so pairs then need no agents.
     anonymous = type(sampling) is RandomSampling or (isinstance(sampling, PairSampling) and not together)
-    return (CountEngine if anonymous else AgentEngine)(cells, population, together)
+    few = together and cells.samples == 1 and population.size * _AGENT_COST < len(cells) ** 2 * cells.arms
+    return (CountEngine if anonymous and not few else AgentEngine)(cells, population, together)
 
 
 class _OnePopulation:

@@ -1,0 +1,188 @@
+"""Every command through both interfaces, at a usual size and at ten times it.
+
+    python -m benchmarks.features [WORD ...]
+
+A word keeps only the features whose name holds it. Times are CPU seconds, worker processes included.
+The shell pays for starting Python and importing. The Python call follows an untimed one, so it finds its
+imports and caches warm, but it starts its own worker.
+"""
+
+import contextlib
+import json
+import random
+import resource
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import networkx as nx
+
+import whyimitate
+from whyimitate.isolation import stop_workers
+from whyimitate.teaching.course import LESSONS
+
+ARMS = ["0.3", "0:0.6, 1:0.4"]
+FERMI = "1/(1 + exp(10*(x - y)))"
+
+
+def written(name, lines):
+    Path(name).write_text("\n".join(lines) + "\n")
+    return name
+
+
+def rules(count):
+    return written("rules.txt", (f"max(y - x, 0)^{1 + n % 3}/{1 + n}" for n in range(count)))
+
+
+def graph(nodes):
+    return written("graph.csv", (f"{a},{b}" for a, b in nx.barabasi_albert_graph(nodes, 3, seed=0).edges))
+
+
+def observations(count):
+    draw = random.Random(0).betavariate
+    rows = (f"{1 + n % 2},{draw(1 + 8 * (n % 2), 2 + 15 * (n % 2)):.4f}" for n in range(count))
+    return written("observations.csv", ["arm,payoff", *rows])
+
+
+def chain(states, name="chain.csv"):
+    draw = random.Random(name)
+    rows = [["state", "reward", *range(states)]]
+    for state in range(states):
+        moves = draw.choices(range(states), k=10)
+        rows.append([state, draw.randrange(100), *(moves.count(to) / 10 for to in range(states))])
+    return written(name, (",".join(map(str, row)) for row in rows))
+
+
+def pennies(side):
+    return written(f"{side}.csv", [f"{side},{1 - side}", f"{1 - side},{side}"])
+
+
+def claims(count):
+    steps = "\n    sum(i: p(i)*pi(i))\n  <= sum(i: p(i)*omega)\n  <= omega + {0}"
+    claim = "claim c{0}: sum(i: p(i)*pi(i)) <= omega + {0}" + steps
+    return written("claims.proof", ["use model", *map(claim.format, range(count))])
+
+
+def answers(count):
+    return written("answers.json", [json.dumps({"rule": "y > x", "arms": ARMS, "counts": [1, 1]})] * count)
+
+
+def halves(size):
+    return f"{size // 2},{size // 2}"
+
+
+# The command, what its size counts, the usual size, and from a size its arguments and options.
+FEATURES = [
+    ("check", "terms", 3, lambda n: [" + ".join(f"y^{k + 1}/{n}" for k in range(n)), {}]),
+    ("check", "nodes", 1000, lambda n: [FERMI, {"graph": graph(n)}]),
+    ("check --from", "rules", 20, lambda n: [rules(n), {}]),
+    ("counterexamples", "bandits", 10, lambda n: [FERMI, {"count": n}]),
+    ("evaluate", "observations", 20, lambda n: [FERMI, {"bandit": observations(n), "counts": "5,5"}]),
+    (
+        "evaluate",
+        "observations, free beta",
+        20,
+        lambda n: ["fermi", {"bandit": observations(n), "counts": "5,5"}],
+    ),
+    (
+        "evaluate",
+        "individuals, fixation",
+        20,
+        lambda n: [FERMI, {"arms": ARMS, "counts": halves(n), "fixation": True}],
+    ),
+    ("simulate", "individuals", 1000, lambda n: [FERMI, {"arms": ARMS, "counts": halves(n)}]),
+    ("simulate", "nodes", 500, lambda n: [FERMI, {"arms": ARMS, "counts": halves(n), "graph": graph(n)}]),
+    ("dynamic", "rounds", 100, lambda n: [FERMI, {"arms": ARMS, "rounds": n}]),
+    (
+        "game",
+        "runs",
+        100,
+        lambda n: [
+            "y",
+            {
+                "first": pennies(0),
+                "second": pennies(1),
+                "counts": "30,70",
+                "second_counts": "50,50",
+                "runs": n,
+            },
+        ],
+    ),
+    ("derive", "terms", 1, lambda n: ["replicator", " + ".join(f"y^{k + 1}/{n}" for k in range(n)), {}]),
+    ("verify", "claims", 3, lambda n: [claims(n), {}]),
+    ("recheck", "results", 10, lambda n: [answers(n), {}]),
+    ("gittins chain", "states", 10, lambda n: [chain(n), {"discount": "0.9"}]),
+    ("gittins bernoulli", "1/(1 − discount)", 100, lambda n: [{"discount": f"{n - 1}/{n}"}]),
+    ("gittins table", "pulls", 10, lambda n: [{"discount": "0.9", "pulls": n}]),
+    ("gittins pandora", "prize", 1, lambda n: [{"prize": n}]),
+    (
+        "gittins whittle",
+        "boxes",
+        1,
+        lambda n: [{"boxes": [f"1/{k + 2},{k + 1}" for k in range(n)], "discount": "0.9"}],
+    ),
+    ("gittins compare", "runs", 1000, lambda n: [{"priors": ["1,1", "1,1"], "discount": "0.9", "runs": n}]),
+    ("gittins failures", "1/(1 − discount)", 2, lambda n: [{"discount": f"{n - 1}/{n}"}]),
+    ("exercises", "variants", 3, lambda n: ["gittins", {"variants": n}]),
+    (
+        "lessons",
+        "lessons",
+        1,
+        lambda n: [f"course{n}", {"only": ",".join(lesson.name for lesson in LESSONS[:n]), "format": "md"}],
+    ),
+]
+FUNCTIONS = {"check --from": "check_all", "gittins chain": "gittins_indices"}
+REPEATED = {"arms": "arm", "boxes": "box", "priors": "prior"}
+
+
+def cpu():
+    stop_workers()  # a worker's time is counted only once it has ended
+    usages = map(resource.getrusage, (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
+    return sum(usage.ru_utime + usage.ru_stime for usage in usages)
+
+
+def timed(interface, command, arguments):
+    start = cpu()
+    status = interface(command, *arguments)
+    if status > 1:
+        raise SystemExit(f"{command} {arguments} gave exit status {status}")
+    return cpu() - start
+
+
+def in_python(command, *arguments):
+    result = getattr(whyimitate, FUNCTIONS.get(command, command.replace(" ", "_")))(
+        *arguments[:-1], **arguments[-1]
+    )
+    str(result)
+    return result.exit_status
+
+
+def in_a_shell(command, *arguments):
+    words = [*command.split(), *arguments[:-1]]
+    for key, value in arguments[-1].items():
+        option = "--" + REPEATED.get(key, key).replace("_", "-")
+        words += (
+            [option] if value is True else [f"{option}={v}" for v in (value if key in REPEATED else [value])]
+        )
+    return subprocess.run([sys.executable, "-m", "whyimitate", *words], stdout=subprocess.DEVNULL).returncode
+
+
+def main(words):
+    print(f"{'feature':46}{'size':>6}{'shell':>8}{'× 10':>8}{'Python':>8}{'× 10':>8}")
+    for command, unit, usual, arguments_for in FEATURES:
+        name = f"{command}: {unit}"
+        if words and not any(word in name for word in words):
+            continue
+        in_python(command, *arguments_for(usual))
+        times = [
+            timed(interface, command, arguments_for(size))
+            for interface in (in_a_shell, in_python)
+            for size in (usual, 10 * usual)
+        ]
+        print(f"{name:46}{usual:6}" + "".join(f"{time:8.2f}" for time in times), flush=True)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
+        main(sys.argv[1:])
