@@ -154,3 +154,11 @@ def test_what_cannot_be_exported_is_refused_and_damages_nothing(cli, tmp_path, a
     assert cause in outcome.stderr
     assert ".smt2" in outcome.stderr
     assert path.read_text() == "kept"
+
+
+def test_lemma_1_is_exported_as_the_prelude_that_lean_checks_in_every_other_file():
+    header, _, rest = to_lean(whyimitate.verify("schlag.lemma1")).partition("-/")
+    prelude, _, ending = rest.partition("#print axioms")
+    assert "`lemma1`" in header
+    assert ending.split() == ["lemma1", "#print", "axioms", "theorem1", "end", "Schlag"]
+    assert prelude in exported("2*y")

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from importlib.resources import files
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from symbolic.certificates.piecewise import NoCertificate
 from symbolic.errors import InputError
@@ -19,12 +19,14 @@ from whyimitate.render.result import Result
 
 SEARCH_SECONDS = 60
 _PRELUDE = ("definitions", "theorem1", "certificates")
+_IN_THE_PRELUDE = ("schlag.lemma1", "schlag.theorem1")
 _ADVICE = """\
 Check it with `lean FILE` (Lean 4.33, no library). It must end without an error, and list no axioms but
 propext, Classical.choice and Quot.sound. Then read the definitions, and at the end of the file the rule
 and the statements. The proofs need no reader."""
 _EXPORTABLE = (
-    "Lean takes the verdict of `check` on a piecewise-rational rule, and `verify schlag.theorem2.iii`. "
+    "Lean takes the verdict of `check` on a piecewise-rational rule, and `verify` of schlag.lemma1, "
+    "schlag.theorem1 or schlag.theorem2.iii. "
     "A .smt2 file takes roots and irrational witnesses too, and `recheck` confirms any saved .json."
 )
 
@@ -42,7 +44,10 @@ def to_lean(result: Result) -> str:
     try:
         if isinstance(result, CheckResult):
             return _file(_PRELUDE, _parts(result))
-        return _file([*_PRELUDE, "variance"], _variance_parts(result))
+        statements = _statements(result)
+        if statements and all(".".join(s.id.split(".")[:2]) in _IN_THE_PRELUDE for s in statements):
+            return _file(_PRELUDE, [])
+        return _file([*_PRELUDE, "variance"], _variance_parts(statements))
     except (NoCertificate, TimedOut) as error:
         cause = error if isinstance(error, NoCertificate) else "the search for a certificate ran out of time"
         raise InputError(f"this result cannot be exported to Lean: {cause}", hint=_EXPORTABLE) from None
@@ -75,10 +80,13 @@ def _parts(result: CheckResult) -> list[Part]:
     return parts
 
 
-def _variance_parts(result: Result) -> list[Part]:
+def _statements(result: Result) -> Sequence[Any]:
     from whyimitate.api.verify import Verification
 
-    statements = result.statements if isinstance(result, Verification) else ()
+    return result.statements if isinstance(result, Verification) else ()
+
+
+def _variance_parts(statements: Sequence[Any]) -> list[Part]:
     witnesses = filter(None, (getattr(statement, "witness", None) for statement in statements))
     found = list(dict.fromkeys(contest for witness in witnesses for contest in contests(witness)))
     if not found:
@@ -113,6 +121,7 @@ def _of_family(part: Part) -> Part:
 
 def _file(prelude: Iterable[str], parts: list[Part]) -> str:
     claims = "".join(f"* {part.claim}: `{part.name}.{part.theorems[-1]}`.\n" for part in parts)
+    claims = claims or "* Lemma 1 and Theorem 1 of Schlag (1998): `lemma1`, `theorem1`.\n"
     pieces = [f"/- Written by whyimitate.\n\n{claims}\n{_ADVICE}\n-/\n"]
     pieces += [files(__package__).joinpath(f"{stem}.lean").read_text("utf-8") for stem in prelude]
     theorems = ["lemma1", "theorem1"]
