@@ -67,9 +67,14 @@ def sign_factors(term: Term) -> Iterator[tuple[Term, int]]:
         if len(parts) == 2 and all(_is_positive(part) for _, part in parts):
             # One exponential less another has the sign of the difference of their logarithms.
             first, second = (call("log", abs(c) * part) for c, part in parts)
-            yield from ((inner, count * times) for inner, times in sign_factors(first - second))
+            alike = first - second
+        elif factor.op == "log":
+            (argument,) = factor.args
+            alike = (argument.args[0] ** 2 if argument.op == "abs" else argument) - 1
         else:
             yield factor, count
+            continue
+        yield from ((inner, count * times) for inner, times in sign_factors(alike))
 
 
 def _is_positive(term: Term) -> bool:
