@@ -35,8 +35,8 @@ def linearity(low: Term, high: Term, *, with_proofs: bool = True) -> Derivation:
     steps = [
         equation(
             (
-                *("arm ", _I, " pays ", X, " with chance ", a, ", arm ", _J, " pays ", Y, " with chance ", b),
-                *(", and otherwise both pay ", low),
+                *("arms ", _I, " and ", _J, " are lotteries with the prizes ", X, " and ", Y),
+                *(", won with the chances ", a, " and ", b, ", and a loss pays ", low),
             ),
             _NET,
             net,

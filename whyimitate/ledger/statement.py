@@ -114,7 +114,8 @@ def errata_page(statements: Sequence[Statement]) -> Iterator[Block]:
     corrections = _corrections(statements)
     flawed = [statement for statement in statements if statement.flaw]
     yield Prose(
-        "The main results of both sources stand. These statements and steps do not hold as they are printed. "
+        "The main results of both sources stand. These statements and steps need mending as they are "
+        "printed, some of them only in the reading that is named. "
         "We worked from transcriptions, so a slip may not be the author's. Each witness is evaluated "
         "exactly, from the definitions; the kind of flaw is model-labelled. Payoffs lie in [0, 1] in the "
         "witnesses to Schlag (1998)."

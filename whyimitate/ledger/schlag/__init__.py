@@ -32,6 +32,7 @@ OUT_OF_SCOPE = (
     Omission("Footnote 9", "relaxing the entrant's memory, for which no model is given"),
     Omission("Section 5.2 and footnote 12", "the evolutionary case for the planner's criterion, cited"),
     Omission("Footnotes 13 and 16", "comparisons with the evolutionary literature, cited"),
+    Omission("Footnote 19", "the changes to the proof of Theorem 3 that games call for, cited"),
     Omission(
         "Section 12", "the best-response dynamic, other derivations of the replicator, and experiments, cited"
     ),

@@ -65,8 +65,9 @@ ENTRIES = (
     Entry(
         id="schlag.remark5",
         place="Remark 5",
-        statement="If an improving rule switches both ways between two arms, a finite population ends on one "
-        "of them, and with positive probability on the worse.",
+        statement="If an improving rule that is not degenerate switches both ways between two arms, a "
+        "finite population that starts with both ends on one of them, and with positive probability on the "
+        "worse.",
         formula="Fbar(1,2,2) > 0 and Fbar(2,1,1) > 0 -> fixation(worse) > 0",
         check=_never_the_worse,
         recorded=Status.REFUTED,
@@ -77,7 +78,7 @@ ENTRIES = (
     Entry(
         id="schlag.remark5.corrected",
         place="Remark 5",
-        statement="That holds under random sampling with at least three individuals.",
+        statement="That holds for three or more individuals who sample at random and independently.",
         formula="N >= 3 -> fixation(worse) > 0 and fixation(worse) + fixation(better) = 1",
         check=_either_takes_over,
         recorded=Status.BOUNDED,

@@ -128,6 +128,15 @@ ENTRIES = (
         recorded=Status.PROVED,
     ),
     Entry(
+        id="schlag.theorem1-proof.diagonal",
+        place="Proof of Theorem 1, last paragraph but one",
+        statement="Under an improving rule there is no net switching between equal payoffs.",
+        formula="g(i,j,x,x) = 0",
+        check=ByKernel("necessity:theorem1_linear"),
+        recorded=Status.PROVED,
+        remark="It is that theorem with both payoffs the same.",
+    ),
+    Entry(
         id="schlag.theorem1-proof.bound",
         place="Proof of Theorem 1, last line",
         statement="The slope is at most 1/(ω − α), since a probability is at most 1.",

@@ -107,14 +107,14 @@ ENTRIES = (
         check=_conjecture_witnesses,
         recorded=Status.REFUTED,
         flaw=Flaw.FALSE,
-        remark="The paper offers this only as a conjecture. Both the strict and the weak sense "
-        "of increase fail.",
+        remark="The paper offers this only as a conjecture. We read it as about one round, from a given "
+        "state. Both the strict and the weak sense of increase fail.",
     ),
     Entry(
         id="schlag.theorem2.conjecture.corrected",
         place="After Theorem 2",
-        statement="With two actions and random sampling among two or three individuals, it makes the average "
-        "expected payoff least likely to fall.",
+        statement="With two actions, and two or three individuals who sample at random and independently, "
+        "it makes the average expected payoff least likely to fall.",
         formula="N <= 3 -> fall(proportional) <= fall(dominant)",
         check=_fewest_individuals,
         recorded=Status.PROVED,
@@ -123,14 +123,14 @@ ENTRIES = (
     Entry(
         id="schlag.theorem2.conjecture.weak",
         place="After Theorem 2",
-        statement="Under random sampling, proportional imitation makes the average expected payoff least "
-        "likely to fall.",
+        statement="Under random and independent sampling, no dominant rule makes the average expected "
+        "payoff less likely to fall than proportional imitation does.",
         formula="fall(proportional) <= fall(dominant)",
         check=_three_coins,
         recorded=Status.REFUTED,
         flaw=Flaw.FALSE,
-        remark="That is the conjecture in its most cautious reading. The rival is proportional observation, "
-        "and the two rules differ only where two individuals both get 1.",
+        remark="This is our own cautious variant of the conjecture, which speaks of realized payoffs. The "
+        "rival is proportional observation, and the two rules differ only where two individuals both get 1.",
     ),
     Entry(
         id="schlag.theorem2.conjecture.weak.corrected",

@@ -95,7 +95,9 @@ ENTRIES = (
         check=_leaving_the_worst,
         recorded=Status.REFUTED,
         flaw=Flaw.SIDE_CONDITION,
-        remark="Lemma 1 does not carry over: in this setting an improving rule need not be imitating.",
+        remark="Lemma 1 does not carry over: an improving rule may here leave an arm whose mean is the "
+        "lowest possible, for one that it has not seen. The paper may well have only imitating rules in "
+        "mind.",
     ),
     Entry(
         id="schlag.section12.imitate-if-better.corrected",

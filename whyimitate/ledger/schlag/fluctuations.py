@@ -13,7 +13,6 @@ from symbolic.model.bandit import Bandit
 from symbolic.model.improvement import next_shares
 from symbolic.model.one_round import Situation, expectation, next_counts, next_states
 from symbolic.model.population import InfinitePopulation, Population, RandomSampling
-from symbolic.model.rule import Rule
 from symbolic.model.variance import variance
 from whyimitate.ledger.entry import Entry, Finding, Flaw, Run, Status
 from whyimitate.ledger.exhibits import case_blocks, case_data, round_blocks
@@ -67,18 +66,6 @@ def _chances_of_straying(case: Case, delta: Fraction) -> tuple[Number, list[Numb
     return total(law[counts] for counts in law if any(strays[counts])), each
 
 
-def _one_coordinate(_: Run) -> Finding:
-    case, delta = Case(Rule("always-switch"), Bandit([0, "1/2", 1]), Population((1, 1, 1))), Fraction(1, 4)
-    some, each = _chances_of_straying(case, delta)
-    words = (
-        f"Each share has the mean 1/3, and is further than {delta} from it with chance {max(each)}. All "
-        f"three stay only if the samples form a cycle, so some share is that far with chance {some}."
-    )
-    witness = {**case_data(case, [case.rule]), "delta": delta, "some": some, "each": each}
-    blocks = [*case_blocks(case, [case.rule]), Prose(words)]
-    return refuted_if(some > max(each), f"chance {some}, against {max(each)} for each", witness, blocks)
-
-
 def _union_bound(_: Run) -> Finding:
     def holds(case: Case) -> bool:
         some, each = _chances_of_straying(case, Fraction(1, 4))
@@ -99,7 +86,7 @@ def _stretch_is_bounded(random: Random) -> bool:
 ENTRIES = (
     Entry(
         id="schlag.theorem3.independence-step",
-        place="Proof of Theorem 3, and footnote 19",
+        place="Proof of Theorem 3",
         statement="Different individuals' next actions are independent.",
         formula="c != d -> Cov(w_i(c), w_i(d)) = 0",
         check=_shared_payoff,
@@ -119,21 +106,13 @@ ENTRIES = (
     Entry(
         id="schlag.theorem3.norm-step",
         place="Proof of Theorem 3",
-        statement="A bound on the chance that any one given share strays also bounds the chance that "
-        "some share does.",
-        formula="strays(some) <= strays(likeliest)",
-        check=_one_coordinate,
-        recorded=Status.REFUTED,
-        flaw=Flaw.STEP,
-        remark="The proof fixes one action and concludes for the norm. This costs only a constant.",
-    ),
-    Entry(
-        id="schlag.theorem3.norm-step.corrected",
-        place="Proof of Theorem 3",
-        statement="The bound must be multiplied by the number of actions.",
+        statement="A bound on the chance that any one share strays, times the number of actions, bounds the "
+        "chance that some share does.",
         formula="strays(some) <= actions*strays(likeliest)",
         check=_union_bound,
         recorded=Status.BOUNDED,
+        remark="The proof fixes one action and leaves this step to the reader. Since ε is arbitrary, the "
+        "factor does no harm.",
     ),
     Entry(
         id="schlag.theorem3.induction-step",

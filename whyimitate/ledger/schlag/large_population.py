@@ -94,8 +94,8 @@ ENTRIES = (
     Entry(
         id="schlag.theorem3",
         place="Theorem 3 and equation (18)",
-        statement="Under random and independent sampling, a large population very probably stays close to "
-        "(18) over a fixed horizon.",
+        statement="If sampling is random, and independent only in the pairwise sense of Section 3, a large "
+        "population very probably stays close to (18) over a fixed horizon.",
         formula=Math(
             "N > N_0 -> Pr(|p^N(T) - p(T)| > delta) < epsilon",
             r"N > N_0 \Rightarrow \Pr\left(\lVert p^N(T) - p(T) \rVert > \delta\right) < \varepsilon",
@@ -103,8 +103,8 @@ ENTRIES = (
         check=_hubs,
         recorded=Status.REFUTED,
         flaw=Flaw.SIDE_CONDITION,
-        remark="This refutes only the reading in which independent has the meaning of Section 3, which "
-        "constrains just the chance that two sample each other. The natural reading is the corrected entry.",
+        remark="Section 3 constrains just the chance that two sample each other, and only that reading is "
+        "refuted. The theorem stands in its natural reading, which is the corrected entry.",
     ),
     Entry(
         id="schlag.theorem3.corrected",

@@ -106,12 +106,14 @@ ENTRIES = (
     Entry(
         id="schlag.theorem2.iii.corrected",
         place="Theorem 2(iii)",
-        statement="With two actions and random sampling it does have the least variance, for every N: given "
-        "the realized payoffs, every dominant rule has the same mean, and none has a smaller variance.",
+        statement="With two actions, and samples drawn at random and independently, it does have the least "
+        "variance, for every N: given the realized payoffs, every dominant rule has the same mean, and none "
+        "has a smaller variance.",
         formula="Var(proportional, payoffs) <= Var(dominant, payoffs)",
         check=LEAST_VARIANCE,
         recorded=Status.PROVED,
-        remark="The law of total variance then removes the condition on the payoffs.",
+        remark="The law of total variance then removes the condition on the payoffs. That last step is "
+        "outside the kernel. Uniqueness is not claimed.",
     ),
     Entry(
         id="schlag.theorem2.iii.three",

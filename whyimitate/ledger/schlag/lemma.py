@@ -97,9 +97,9 @@ ENTRIES = (
         check=_absent_action,
         recorded=Status.REFUTED,
         flaw=Flaw.SLIP,
-        remark="This refutes (8) with its weak inequalities, as printed. The share of an absent action "
-        "cannot fall, so no rule meets it. The words before (8) speak of an increase, which "
-        "suggests strict ones.",
+        remark="This refutes only the formula (8), with its weak inequalities. The share of an absent "
+        "action cannot fall, so no rule meets it. The words before (8) speak of an increase, and of another "
+        "action, and the witness does not touch them.",
     ),
     Entry(
         id="schlag.remark3.corrected",
@@ -133,5 +133,7 @@ ENTRIES = (
             "example:example_exists",
         ),
         recorded=Status.PROVED,
+        remark="For x above α, in the state where one individual plays the lottery and the rest play the "
+        "sure arm.",
     ),
 )

@@ -108,7 +108,8 @@ ENTRIES = (
         check=_widest_circle,
         recorded=Status.REFUTED,
         flaw=Flaw.SLIP,
-        remark="Only the end point m = N/2 is affected, and nothing rests on it.",
+        remark="Only the count at the end point m = N/2 is affected. The procedure is symmetric even there, "
+        "which is all that the paper needs.",
     ),
     Entry(
         id="schlag.section3.circle.corrected",

@@ -11,6 +11,7 @@ from symbolic.model.rule import Rule
 from whyimitate.ledger.entry import Entry, Finding, Flaw, Run, Status
 from whyimitate.ledger.methods import (
     ByKernel,
+    by_arithmetic,
     for_all_reals,
     is_dominant,
     refuted_if,
@@ -98,6 +99,16 @@ ENTRIES = (
             "theorem2:theorem2_least",
             "theorem2:theorem2_unique",
         ),
+        recorded=Status.PROVED,
+    ),
+    Entry(
+        id="schlag.theorem2-proof.offset",
+        place="Proof of Theorem 2",
+        statement="In the form of Corollary 2, proportional imitation is the dominant rule whose g is as low "
+        "as it may be.",
+        formula="alpha < omega -> [(y + g)/(omega - alpha) = max(y - x, 0)/(omega - alpha)] "
+        "= [g = -min(x,y)]",
+        check=by_arithmetic,
         recorded=Status.PROVED,
     ),
     *least_variance.ENTRIES,

@@ -97,8 +97,10 @@ ENTRIES = (
         formula=_index_formula("τ", r"\tau"),
         check=_printed_index_misleads,
         recorded=Status.REFUTED,
-        flaw=Flaw.FALSE,
-        remark="With τ a stopping time of the states, bad news is acted on one period late.",
+        flaw=Flaw.SLIP,
+        remark="With τ a stopping time of the states, as printed, bad news is acted on one period late. The "
+        "formula is right if τ is the last period played, and may depend on that period's outcome. The "
+        "source's own index for Pandora's boxes agrees with the corrected one.",
     ),
     Entry(
         id="valimaki.eq1.corrected",
@@ -132,12 +134,14 @@ ENTRIES = (
     Entry(
         id="valimaki.theorem21.necessity",
         place="Theorem 2.1",
-        statement="For any discount in [0, 1), an optimal policy plays only arms of highest index.",
+        statement="For any discount in [0, 1), every policy that is optimal from the starting state plays "
+        "only arms of highest index.",
         formula=_PLAYS_HIGHEST,
         check=_no_discount_no_necessity,
         recorded=Status.REFUTED,
         flaw=Flaw.SIDE_CONDITION,
-        remark="The printed proof shows only that the index policy is optimal.",
+        remark="Only this strong reading is refuted, and only at δ = 0. What the source sets out to prove, "
+        "that the index policy is optimal, stands.",
     ),
     Entry(
         id="valimaki.theorem21.necessity.corrected",

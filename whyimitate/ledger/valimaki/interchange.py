@@ -108,7 +108,8 @@ ENTRIES = (
         check=on_bandits(_stops_no_higher, "Every stopping set that attains the index is tried."),
         recorded=Status.TESTED,
         flaw=Flaw.SLIP,
-        remark="The source has k where the argument needs k*. This is the statement for k*.",
+        remark="The source has k where the argument needs k*. What it prints is true as well. This is the "
+        "statement for k*.",
     ),
     Entry(
         id="valimaki.proof.interchange",

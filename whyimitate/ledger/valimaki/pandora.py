@@ -117,6 +117,7 @@ ENTRIES = (
         check=by_arithmetic,
         recorded=Status.REFUTED,
         flaw=Flaw.SIDE_CONDITION,
+        remark="Only the edge cases are affected: a box whose content is known, or δ = 0.",
     ),
     _solved(
         "valimaki.pandora.experiment.corrected",
@@ -134,12 +135,14 @@ ENTRIES = (
     Entry(
         id="valimaki.pandora.equal",
         place=_PLACE,
-        statement="Faced with just two boxes of equal mean, one is indifferent between them.",
+        statement="Faced with just two boxes of equal mean, both of which may be opened, one is indifferent "
+        "about which to open first.",
         formula="p*v = q*w -> first(p, v) = first(q, w)",
         check=_order_matters,
         recorded=Status.REFUTED,
         flaw=Flaw.SIDE_CONDITION,
-        remark="It is true if only one box may ever be opened, which is most likely what is meant.",
+        remark="Only that reading is refuted. The source most likely means that just one box may ever be "
+        "opened, and then it is right.",
     ),
     _solved(
         "valimaki.pandora.equal.corrected",

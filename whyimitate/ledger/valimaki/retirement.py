@@ -117,13 +117,14 @@ ENTRIES = (
     Entry(
         id="valimaki.whittle.root",
         place="After equation (2)",
-        statement="The index, as a lump sum, is the highest M that solves this equation.",
+        statement="Taking the displayed equation as the meaning of indifference, the index as a lump sum is "
+        "the highest M that solves it.",
         formula="M = V(s, M)",
         check=_no_highest_root,
         recorded=Status.REFUTED,
-        flaw=Flaw.FALSE,
-        remark="Every larger M solves it too. Indifference, as the source puts it in words, has "
-        "just one root.",
+        flaw=Flaw.SLIP,
+        remark="Only that reading is refuted. The source's words are right: just one sum makes playing and "
+        "retiring equally good, and it solves the equation. But so does every larger sum.",
     ),
     Entry(
         id="valimaki.whittle.root.corrected",

@@ -79,7 +79,8 @@ ENTRIES = (
         check=_slope_is_not_yet_one,
         recorded=Status.REFUTED,
         flaw=Flaw.FALSE,
-        remark="M is a lump sum, and L bounds the reward of one period.",
+        remark="M is a lump sum, and L is read as the bound on one period's reward. The statement is right "
+        "if L bounds the discounted sum of rewards.",
     ),
     Entry(
         id="valimaki.whittle.bound.corrected",

@@ -28,15 +28,12 @@ def _write(sources: Sources) -> Iterator[Block]:
     )
     yield from _small_cases()
     sources.require("variance", "same_mean", "least_variance")
-    yield say(
-        "With two arms and random sampling the variance is indeed least, which may be why the claim looked "
-        "safe."
-    )
+    yield say("With two arms, and samples drawn at random and independently, the variance is indeed least.")
 
     yield Heading("Attack a step, not the theorem")
     yield say(
         "The paper's proof of Theorem 1 sets a sure payoff against a lottery with one prize above it and "
-        "one below. It then extends (9) to the ends of the interval without argument. To test such a step, "
+        "one below. It then extends (9) to the ends of the interval in one sentence. To test such a step, "
         "look for something that meets all that the proof has shown so far, and still breaks its "
         "conclusion."
     )
