@@ -1,7 +1,7 @@
 """Gittins indices beside markovianbandit-pkg, an LU factorisation and two plain methods, in CPU time.
 
     pip install -e ".[benchmark]"
-    python benchmarks/gittins.py [SECTION ...]
+    python -m benchmarks.gittins [SECTION ...]
 
 The peer runs in a process of its own, because importing it changes NumPy's error mode. Times are on one
 thread, and the best of several.

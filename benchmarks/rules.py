@@ -15,6 +15,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator
+from itertools import product
 from pathlib import Path
 
 import whyimitate
@@ -26,6 +27,7 @@ from symbolic.language.terms import Term, add, between, compare, name, substitut
 from whyimitate.isolation import TimedOut, run_isolated
 
 CAP = 5
+QUICK, PASSES = 0.1, 9
 SYMMETRIC = ["A*B", "sqrt(A*B)", "exp(-A-B)", "abs(A-B)", "log(1+A*B)", "floor(7*A*B)/7", "min(A,B)**3"]
 SYMMETRIC += ["tanh(A+B)", "1/(1+(A-B)**2)", "(A*B)**0.3", "((A+B)/2)**9", "(1 if A*A+B*B < 0.6 else 0)"]
 LINEAR = ["max(y-x,0)", "y", "(1-x)", "(1+y-x)/2", "y*(1-x)", "(y-x if y > x else 0)"]
@@ -84,21 +86,45 @@ def z3_directly(formula: str) -> str:
         return "undecided"
 
 
-def score(label: str, decide: Callable[[str], str], cases: list[tuple[str, str]]) -> tuple[float, float]:
-    times, wrong = [], 0
-    for formula, truth in cases:
-        decide("y/2 + (1/4 if x*y < 0.3 else 0)")  # a worker that is up and warm, after a timeout too
-        start = time.perf_counter()
-        verdict = decide(formula)
-        if verdict != "undecided":
-            times.append(time.perf_counter() - start)
-            wrong += verdict != truth
-    total, median = sum(times) + 2 * CAP * (len(cases) - len(times)), statistics.median(times)
+def ours(formula: str) -> str:
+    return whyimitate.check(formula, timeout=CAP).verdict
+
+
+METHODS = {"whyimitate": ours, "Z3 directly": z3_directly}
+
+
+def timed(decide: Callable[[str], str], formula: str) -> tuple[float, str]:
+    decide("y/2 + (1/4 if x*y < 0.3 else 0)")  # a worker that is up and warm, after a timeout too
+    start = time.perf_counter()
+    verdict = decide(formula)
+    return time.perf_counter() - start, verdict
+
+
+def race(formulas: list[str]) -> list[dict[str, tuple[float, str]]]:
+    """In turns, so that both meet the same machine. A quick answer is the best of several passes."""
+    races = [{label: timed(decide, formula) for label, decide in METHODS.items()} for formula in formulas]
+    for _, (formula, best), label in product(range(PASSES - 1), zip(formulas, races, strict=True), METHODS):
+        if best[label][0] < QUICK:
+            best[label] = min(best[label], timed(METHODS[label], formula))
+    return races
+
+
+def compare_on(cases: list[tuple[str, str]]) -> None:
+    formulas, truths = map(list, zip(*cases, strict=True))
+    races, scores = list(zip(race(formulas), truths, strict=True)), []
+    for label in METHODS:
+        decided = [(*best[label], truth) for best, truth in races if best[label][1] != "undecided"]
+        times, wrong = [t for t, _, _ in decided], sum(verdict != truth for _, verdict, truth in decided)
+        total, median = sum(times) + 2 * CAP * (len(cases) - len(times)), statistics.median(times)
+        print(
+            f"  {label:12} decided {len(times)}/{len(cases)}, wrong {wrong}, "
+            f"total {total:.1f} s, median {median * 1000:.1f} ms"
+        )
+        scores.append((total, median))
+    (our_total, our_median), (total, median) = scores
     print(
-        f"  {label:12} decided {len(times)}/{len(cases)}, wrong {wrong}, "
-        f"total {total:.1f} s, median {median * 1000:.1f} ms"
+        f"  Z3's total is {total / our_total:.0f} times ours, and its median {median / our_median:.2f} times"
     )
-    return total, median
 
 
 def start_up() -> None:
@@ -111,8 +137,8 @@ def start_up() -> None:
         pairs = [
             (seconds("-m", "whyimitate", "check", rule), seconds("-c", "import sympy, z3")) for _ in range(7)
         ]
-        ours, imports = map(statistics.median, zip(*pairs, strict=True))
-        print(f"whyimitate check {rule}: {ours:.2f} s, {ours / imports:.2f} times importing SymPy and Z3")
+        check, imports = map(statistics.median, zip(*pairs, strict=True))
+        print(f"whyimitate check {rule}: {check:.2f} s, {check / imports:.2f} times importing SymPy and Z3")
 
 
 def main() -> None:
@@ -120,12 +146,7 @@ def main() -> None:
     labelled = [(case["formula"], case["verdict"]) for case in map(json.loads, lines)]
     for label, cases in (("labelled", labelled), ("generated", list(generated(60, random.Random(2027))))):
         print(f"{label} rules")
-        ours = score("whyimitate", lambda formula: whyimitate.check(formula, timeout=CAP).verdict, cases)
-        theirs = score("Z3 directly", z3_directly, cases)
-        print(
-            f"  Z3's total is {theirs[0] / ours[0]:.0f} times ours, "
-            f"and its median {theirs[1] / ours[1]:.2f} times"
-        )
+        compare_on(cases)
     start_up()
 
 

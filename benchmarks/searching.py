@@ -1,6 +1,6 @@
 """The searches beside each other, beside `check`, and beside the property test that one would write first.
 
-Run it from the top folder: python benchmarks/searching.py
+Run it from the top folder: python -m benchmarks.searching
 """
 
 import math

@@ -1,6 +1,6 @@
 """The simulator beside a lean Mesa model of the same process, and the cost of fixation. Needs Mesa.
 
-    python benchmarks/simulation.py
+    python -m benchmarks.simulation
 
 Times are CPU seconds; each rate is the best of three.
 """

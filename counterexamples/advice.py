@@ -72,11 +72,8 @@ def classes_that_hold(rule: Rule, deadline: Deadline) -> tuple[str, ...]:
 def nearby_rule(rule: Rule, own: int, other: int) -> Term:
     """A simple improving rule: the constant plus a multiple of a dominant rule that fits this one best."""
     low, high = rule.interval
-    duel = Duel(rule, own, other)
-    table = {
-        (float(s), float(t)): float(duel.copying(low + (high - low) * s, low + (high - low) * t))
-        for s, t in product(_POSITIONS, repeat=2)
-    }
+    duel, payoffs = Duel(rule, own, other), {float(s): low + (high - low) * s for s in _POSITIONS}
+    table = {(s, t): float(duel.copying(payoffs[s], payoffs[t])) for s, t in product(payoffs, repeat=2)}
     slope = sum((f - table[t, s]) * (t - s) for (s, t), f in table.items()) / sum(
         (t - s) ** 2 for s, t in table
     )

@@ -7,9 +7,10 @@ import math
 from typing import NamedTuple
 
 from symbolic.language.algebra import simplify
+from symbolic.language.enclosure import SIGNS_OF
 from symbolic.language.exact import Point, Undefined, holds_at, value_at
 from symbolic.language.reals import term_of
-from symbolic.language.terms import ONE, ZERO, Term, all_of, call, compare, subterms
+from symbolic.language.terms import COMPARISONS, ONE, ZERO, Term, all_of, call, compare, rewrite, subterms
 
 _CASE_OPS = frozenset({"if", "min", "max", "clip", "abs", "floor"})
 _OPPOSITES = {"<": ">=", "<=": ">", "==": "!=", "!=": "==", ">=": "<", ">": "<="}
@@ -24,6 +25,24 @@ class Piece(NamedTuple):
 
 def has_cases(term: Term) -> bool:
     return any(node.op in _CASE_OPS and node.names for node in subterms(term))
+
+
+def given_order(term: Term, condition: Term) -> Term:
+    """The term without the cases that an `a < b` among the condition's parts rules out."""
+    parts = condition.args if condition.op == "and" else (condition,)
+    signs = {
+        sides: sign
+        for part in parts
+        if part.op == "<"
+        for sides, sign in ((part.args, -1), (part.args[::-1], 1))
+    }
+
+    def step(node: Term) -> Term:
+        if node.op == "if" and (test := node.args[0]).op in COMPARISONS and test.args in signs:
+            return node.args[1 if signs[test.args] in SIGNS_OF[test.op] else 2]
+        return node
+
+    return rewrite(term, step) if signs else term
 
 
 def piece_at(term: Term, point: Point) -> Piece:

@@ -5,17 +5,17 @@ Only a sound method gives `Holds`, and it is named. Only exact evaluation at a p
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from functools import partial
-from itertools import count
+from itertools import count, islice
 
 from flint import arb
 
 from symbolic.conditions.bisection import bisect, encloser_on
 from symbolic.conditions.boundaries import boundary_points
 from symbolic.conditions.outcome import Domain, Fails, Holds, Outcome, Undecided
-from symbolic.conditions.pieces import piece_at
+from symbolic.conditions.pieces import given_order, piece_at
 from symbolic.conditions.points import grid, lies_in, rounded, violates
 from symbolic.conditions.refinement import laws_of_exp, refinements
 from symbolic.deadline import Deadline
@@ -29,6 +29,7 @@ from symbolic.language.terms import FALSE, ZERO, Term, call, compare, name, subt
 
 _FIRST_PATIENCE = 0.25
 """Seconds for each method on the first pass. Each later pass has four times as long."""
+_FIRST_POINTS = 10
 _PROBED_NODES = 2_000
 _NEAR = Fraction(1, 10**20)
 _NOT_ALGEBRAIC = frozenset({"exp", "expm1", "log", "tanh", "floor"})
@@ -59,24 +60,32 @@ def joined_methods(methods: list[str]) -> str:
 
 def _prove_part(claim: Term, domain: Domain, deadline: Deadline, defined: bool) -> Outcome:
     if defined and claim.op == "==":
-        rest = uncancelled(claim.args[0] - claim.args[1])
+        rest = uncancelled(given_order(claim.args[0] - claim.args[1], domain.where))
         if rest == ZERO or (rest.size <= _PROBED_NODES and cancels(rest)):
             return Holds("cancellation")
         claim = compare(rest, "==", 0)
     if encloser_on(domain.box).truth(claim):
         return Holds("enclosures")
-    for point, _ in zip(
-        grid(domain, claim.names), range(max(4, 4 * _PROBED_NODES // claim.size)), strict=False
-    ):
-        if violates(claim, domain, point):
-            return Fails(point)
-    return _with_growing_patience(claim, domain, deadline, defined)
+    points = islice(grid(domain, claim.names), max(4, 4 * _PROBED_NODES // claim.size))
+    if isinstance(outcome := _probe(claim, domain, islice(points, _FIRST_POINTS)), Fails):
+        return outcome
+    return _with_growing_patience(claim, domain, deadline, defined, points)
 
 
-def _with_growing_patience(claim: Term, domain: Domain, deadline: Deadline, defined: bool) -> Outcome:
+def _probe(claim: Term, domain: Domain, points: Iterable[Point]) -> Fails | Undecided:
+    failing = (Fails(point) for point in points if violates(claim, domain, point))
+    return next(failing, Undecided("it holds at the points tried"))
+
+
+def _with_growing_patience(
+    claim: Term, domain: Domain, deadline: Deadline, defined: bool, points: Iterator[Point]
+) -> Outcome:
     search = _Search(claim, domain, defined)
     methods: list[Callable[[Deadline], Outcome]] = [search.run, partial(bisect, claim, domain)]
-    if (outline := _outline(claim, domain)) is not None:
+    outline = _outline(claim, domain)
+    # Without hard subterms, Z3 is quicker than the rest of the grid.
+    methods.insert(outline is None, lambda _: _probe(claim, domain, points))
+    if outline is not None:
         methods.insert(0, partial(_prove_outline, *outline))
     reason, patience = "time ran out", _FIRST_PATIENCE
     while methods and not deadline.passed:
@@ -121,7 +130,7 @@ def _shortened(end: arb, direction: int) -> Fraction:
 
 
 def _prove_outline(outline: Term, domain: Domain, deadline: Deadline) -> Outcome:
-    failed = any(violates(outline, domain, point) for point in grid(domain, outline.names))
+    failed = isinstance(_probe(outline, domain, islice(grid(domain, outline.names), _FIRST_POINTS)), Fails)
     if not failed and isinstance(_Search(outline, domain, False).run(deadline), Holds):
         return Holds("enclosures, Z3")
     return Undecided("the enclosures are too coarse")
@@ -133,6 +142,7 @@ class _Search:
     def __init__(self, claim: Term, domain: Domain, defined: bool) -> None:
         self._claim, self._domain = claim, domain
         self._is_identity = defined and claim.op == "=="
+        self._is_linear = all(_is_linear(node) for term in (claim, domain.where) for node in subterms(term))
         self._methods = ["Z3"]
         self._rounds = count()
         self._cancelled: set[Term] = set()
@@ -145,7 +155,7 @@ class _Search:
 
         encoding, is_violation = self._encoding, partial(violates, self._claim, self._domain)
         while True:
-            model = solve(encoding, deadline)
+            model = solve(encoding, deadline, linear=self._is_linear)
             if isinstance(model, str):
                 return Holds(joined_methods(self._methods)) if model == "unsat" else Undecided("Z3 gave up")
             point = model.point
@@ -188,6 +198,13 @@ class _Search:
         self._encoding.require(self._encoding.value(call("not", piece.guard)))
         self._methods.append("cancellation")
         return True
+
+
+def _is_linear(node: Term) -> bool:
+    """Of one operation, piece by piece."""
+    if node.op in ("mul", "div"):
+        return any(arg.op == "number" for arg in node.args[node.op == "div" :])
+    return node.op not in _NOT_ALGEBRAIC | {"pow", "sqrt", "polyroot"}
 
 
 def _is_transcendental(term: Term) -> bool:

@@ -37,9 +37,9 @@ class Model:
 Answer: TypeAlias = Model | Literal["unsat", "unknown"]
 
 
-def solve(encoding: Encoding, deadline: Deadline, *extra: str) -> Answer:
+def solve(encoding: Encoding, deadline: Deadline, *extra: str, linear: bool = False) -> Answer:
     """Look for a model of the script, and of the `extra` expressions, which are not kept."""
-    solver = z3.Solver()
+    solver = z3.SimpleSolver() if linear else z3.Solver()  # whose tactics are slow to set up
     solver.from_string(f"{encoding.script}\n(assert {conjunction(extra)})")
     return _answer(solver, encoding, deadline)
 

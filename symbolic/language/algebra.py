@@ -16,7 +16,7 @@ from typing import NamedTuple, TypeVar
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx, fmpz
 
-from symbolic.language.terms import ONE, ZERO, Term, add, call, name, scaled
+from symbolic.language.terms import ONE, Term, add, call, name, scaled
 
 T = TypeVar("T")
 
@@ -46,7 +46,7 @@ def _computed(method: Callable[[_Algebra, Term], T], term: Term) -> T:
         algebra = _Algebra(capacity, units)
         try:
             for word in sorted(term.names):  # so that a polynomial has one spelling, whatever its source
-                algebra.canonical(name(word))
+                algebra.declare(word)
             return method(algebra, term)
         except _StartAgain:
             capacity *= 4 if algebra.is_full else 1
@@ -54,7 +54,7 @@ def _computed(method: Callable[[_Algebra, Term], T], term: Term) -> T:
 
 def cancels(term: Term) -> bool:
     """Whether the term is shown to be zero wherever it is defined. False means only "not shown"."""
-    return simplify(term) == ZERO
+    return _computed(_Algebra.is_zero, term)
 
 
 class _StartAgain(Exception):
@@ -98,6 +98,12 @@ class _Algebra:
         if term.is_condition:
             return term.with_args([self.canonical(arg) for arg in term.args])
         return self._term(self._form(term))
+
+    def declare(self, word: str) -> None:
+        self._form(name(word))
+
+    def is_zero(self, term: Term) -> bool:
+        return self._form(term).top.is_zero()
 
     def factorised(self, term: Term) -> tuple[Fraction, list[tuple[Term, int]]]:
         form = self._form(term)

@@ -123,7 +123,7 @@ class Term:
 
 
 def number(value: Fraction | int) -> Term:
-    return Term("number", label=Fraction(value))
+    return Term("number", label=value if isinstance(value, Fraction) else Fraction(value))
 
 
 def name(text: str) -> Term:

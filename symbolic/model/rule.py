@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import cache
 from typing import TypedDict, Unpack
 
 from symbolic.errors import InputError
@@ -25,7 +26,7 @@ from symbolic.model.rule_reading import (
 )
 
 X, Y = name("x"), name("y")
-_NEVER = Fraction(0)
+_NEVER, _CERTAIN = Fraction(0), Fraction(1)
 
 
 class RuleOptions(TypedDict, total=False):
@@ -203,10 +204,10 @@ class Rule:
         elif self.samples > 1:
             law = self._copying_among(own, x, seen)
         elif (other := seen[0][0]) == own:
-            law[own] = Fraction(1)
+            law[own] = _CERTAIN
         else:
             law[other] = self._probability(self.formula, point)
-            law[own] = 1 - law[other]
+            law[own] = _CERTAIN - law[other]
         if self.mutation == ZERO:
             return law
         noise = self._probability(self.mutation, point)
@@ -226,9 +227,9 @@ class Rule:
         return law | {own: law.get(own, _NEVER) + 1 - whole}
 
     def _point(self, own: int, x: Number, seen: Panel) -> dict[str, Number]:
-        payoffs, actions = {"x": x}, {"i": Fraction(own + 1)}
+        payoffs, actions = {"x": x}, {"i": _label(own)}
         for (action_name, payoff_name), (action, payoff) in zip(sample_names(len(seen)), seen, strict=True):
-            payoffs[payoff_name], actions[action_name] = payoff, Fraction(action + 1)
+            payoffs[payoff_name], actions[action_name] = payoff, _label(action)
         return payoffs | actions
 
     def _probability(self, term: Term, point: Point) -> Number:
@@ -237,13 +238,24 @@ class Rule:
             value = value_at(term, point)
         except Undefined as error:
             raise NotARule(self._shown(point), f"{subject}is undefined", undefined=error) from None
-        if not 0 <= value <= 1:
+        if not _is_probability(value):
             side = "below 0" if value < 0 else "above 1"
             raise NotARule(self._shown(point), f"{subject}is {brief(value)}, which is {side},", value=value)
         return value
 
     def _shown(self, point: Point) -> dict[str, Number]:
         return {key: value for key, value in point.items() if key[0] in "xyz" or self.uses_actions}
+
+
+@cache
+def _label(action: int) -> Number:
+    return Fraction(action + 1)
+
+
+def _is_probability(value: Number) -> bool:
+    if isinstance(value, Fraction):  # whose own comparisons are slow, and this is the innermost loop
+        return 0 <= value.numerator <= value.denominator
+    return 0 <= value <= 1
 
 
 _TERM_FIELDS = ("formula", "low", "high", "where", "mutation")

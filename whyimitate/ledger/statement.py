@@ -12,6 +12,12 @@ from whyimitate.render.result import UNSAVED
 
 _SOURCES = {"schlag": "Schlag (1998)", "two-samples": "Two samples", "valimaki": "Välimäki (2022)"}
 _CORRECTED = ".corrected"
+_FLAW_IN_BRIEF = {
+    Flaw.FALSE: "false",
+    Flaw.STEP: "faulty step",
+    Flaw.SIDE_CONDITION: "needs a condition",
+    Flaw.SLIP: "likely slip",
+}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -80,7 +86,7 @@ def overview(statements: Sequence[Statement], omissions: Mapping[str, Sequence[O
                 Code(s.id),
                 s.status.value,
                 corrections[s.id].status.value if s.id in corrections else "",
-                s.method,
+                f"{_FLAW_IN_BRIEF[s.flaw]}: {s.method}" if s.flaw else s.method,
             ]
             for s in statements
             if s.source == source and not s.id.endswith(_CORRECTED)
