@@ -109,9 +109,10 @@ def exact():
     weights = [[draw.randint(0, 9) for _ in range(60)] for _ in range(60)]
     transitions = [[Fraction(weight, sum(row)) for weight in row] for row in weights]
     arm = transitions, [Fraction(draw.randint(0, 100)) for _ in weights], Fraction(9, 10)
-    ours, result = best_time(partial(gittins_indices, *arm), 5)
-    plain, expected = best_time(partial(fraction_elimination, *arm), 3)
-    assert result.indices == expected
+    assert gittins_indices(*arm).indices == fraction_elimination(*arm)
+    methods = partial(gittins_indices, *arm), partial(fraction_elimination, *arm)
+    in_turns = [[best_time(method)[0] for method in methods] for _ in range(15)]
+    ours, plain = map(min, zip(*in_turns, strict=True))
     print(f"60 states, exact: {ours * 1e3:.0f} ms; with Fraction {plain * 1e3:.0f} ms; {plain / ours:.1f}x")
 
 

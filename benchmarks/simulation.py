@@ -2,11 +2,13 @@
 
     python -m benchmarks.simulation
 
-Times are CPU seconds; each rate is the best of three.
+Rates are by CPU time. Each figure is the best of three.
 """
 
 import time
+import timeit
 import tracemalloc
+from functools import partial
 
 import mesa
 import networkx as nx
@@ -115,10 +117,9 @@ def main():
     peak_memory(3000)  # fills the interpreter's free lists, which are of a fixed size
     print(f"Peak memory over 3,000 rounds is {peak_memory(3000) / peak_memory(30):.2f} times that over 30.")
     for rule, values in ("proportional-imitation", {}), ("fermi", {"beta": 10}):
-        seconds, _ = timed(
-            lambda r=rule, v=values: whyimitate.evaluate(r, ARMS, (1, 199), set=v, fixation=True)
-        )
-        print(f"Fixation at N = 200 on two Bernoulli arms, {rule}: {seconds:.1f} s.")
+        solve = partial(whyimitate.evaluate, rule, ARMS, (1, 199), set=values, fixation=True)
+        seconds = min(timeit.repeat(solve, number=1, repeat=3))
+        print(f"Fixation at N = 200 on two Bernoulli arms, {rule}: {seconds:.1f} s by the clock.")
 
 
 if __name__ == "__main__":

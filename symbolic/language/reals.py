@@ -26,6 +26,7 @@ _Operand: TypeAlias = "Fraction | Real | int"
 _PRECISIONS = (64, 256, 2048, 16384)
 _MAX_SEPARATION_BITS = 400_000
 _MAX_SIMPLIFIED_NODES = 2_000
+_MAX_TIDIED_PARTS = 30
 _MAX_BRIEF_CHARACTERS = 120
 
 
@@ -176,8 +177,13 @@ def term_of(value: _Operand) -> Term:
 
 
 def tidy(value: Number) -> Number:
-    """The same number in its shorter spelling: a `Fraction` if it cancels to one."""
+    """The same number in its shorter spelling: a `Fraction` if it cancels to one.
+
+    A long sum is left as it is unless it is 0, since putting it over one denominator is slow.
+    """
     if not isinstance(value, Real):
+        return value
+    if len(value.parts) > _MAX_TIDIED_PARTS and not ball(value.term, _PRECISIONS[1]).contains(0):
         return value
     short = value._simplified
     if short.op == "number":
