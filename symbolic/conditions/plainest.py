@@ -33,4 +33,4 @@ def _evaluated(term: Term) -> Term:
     if not (term.names or term.is_condition):
         with contextlib.suppress(Undefined):  # in a branch that is not taken
             return term_of(tidy(value_at(term, {})))
-    return folded(term)
+    return ZERO if term.op == "mul" and ZERO in term.args else folded(term)
