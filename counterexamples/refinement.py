@@ -80,7 +80,7 @@ class Refinement:
     def rule_out(self, member: Point) -> bool:
         """Try the member at the points in stock, which needs no solver. True if it fails at one."""
         at_point = self._first_failure(self._fixed_points, member)
-        if at_point and not any(_is_transcendental(condition) for _, condition in at_point):
+        if at_point and not any(_needs_exp(condition) for _, condition in at_point):
             found = at_point
         else:
             on_ray = self._first_failure(self._rays, member)
@@ -98,5 +98,6 @@ class Refinement:
         self.exclusions += trial.exclusions(self.member(point))
 
 
-def _is_transcendental(condition: Term) -> bool:
+def _needs_exp(condition: Term) -> bool:
+    """Whether a parameter stands in an exponent or under a logarithm."""
     return any(node.op in ("exp", "log", "pow") and node.args[-1].names for node in subterms(condition))

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
 from math import inf
 from typing import Literal, TypeAlias
 
-from counterexamples.decide import decide, probability_failure
+from counterexamples.decide import probability_failure
 from counterexamples.decision import Record, Verdict
 from counterexamples.search import by_z3
 from counterexamples.search.members import Values
@@ -21,6 +22,7 @@ from counterexamples.worst.bound import Bound, bound
 from counterexamples.worst.climb import most_damaging
 from symbolic.deadline import Deadline
 from symbolic.errors import InternalError
+from symbolic.language.reals import Unsettled
 from symbolic.model.rule import Rule
 
 Engine: TypeAlias = Literal["z3", "hypothesis"]
@@ -72,17 +74,19 @@ def fill(order: Order, deadline: Deadline) -> Delivery:
 def _among_several(order: Order, deadline: Deadline) -> Delivery:
     """With two samples, the decision may prove that there is none, or give the search a lead."""
     rule, lead, doubt = order.rule.replace(actions=order.constraints.arms), None, None
+    record = Record()
     if rule.samples > 2:
         doubt = "with more than two samples, the formula is shown to be a rule only on the bandits tried"
-    elif failure := probability_failure(rule, Record(), deadline.share(0.3)):
+    elif failure := probability_failure(rule, record, deadline.share(0.3)):
         if failure.fault:
             raise failure.fault
         doubt = failure.reason
     else:
-        decision = decide(rule, deadline.share(0.5), over_two_samples)
-        if decision.verdict is Verdict.IMPROVING:
-            return Delivery(none_by=decision.method)
-        lead = decision.counterexample
+        with suppress(Unsettled):
+            decision = over_two_samples(rule, record, deadline.share(0.5))
+            if decision.verdict is Verdict.IMPROVING:
+                return Delivery(none_by=decision.method)
+            lead = decision.counterexample
     search = harmful(rule, order.constraints, lead, order.count, order.seed, deadline.share(0.8))
     found = tuple(islice(search, order.count))
     return Delivery(counterexamples=found, doubt=doubt if found else "the search found none")

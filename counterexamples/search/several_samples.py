@@ -16,6 +16,7 @@ from counterexamples.panels import Hunt, Trial, small_bandits
 from counterexamples.search.simple import complexity, landmarks, spread
 from counterexamples.search.space import Constraints, Member
 from counterexamples.witness import Counterexample
+from symbolic.conditions.classes import BanditClass
 from symbolic.deadline import Deadline
 from symbolic.model.bandit import Bandit
 from symbolic.model.rule import Rule
@@ -93,5 +94,5 @@ def _fits(bandit: Bandit, wanted: Constraints) -> bool:
     return (
         len(bandit) <= wanted.arms
         and all(high - low >= wanted.gap for low, high in pairwise(sorted(bandit.means)))
-        and (not wanted.support or all(payoff in wanted.support for arm in bandit for payoff in arm.payoffs))
+        and BanditClass(support=wanted.support).contains(bandit)
     )

@@ -10,7 +10,18 @@ from symbolic.language.algebra import simplify
 from symbolic.language.enclosure import SIGNS_OF
 from symbolic.language.exact import Point, Undefined, holds_at, value_at
 from symbolic.language.reals import term_of
-from symbolic.language.terms import COMPARISONS, ONE, ZERO, Term, all_of, call, compare, rewrite, subterms
+from symbolic.language.terms import (
+    COMPARISONS,
+    ONE,
+    ZERO,
+    Term,
+    all_of,
+    call,
+    compare,
+    conjuncts,
+    rewrite,
+    subterms,
+)
 
 _CASE_OPS = frozenset({"if", "min", "max", "clip", "abs", "floor"})
 _OPPOSITES = {"<": ">=", "<=": ">", "==": "!=", "!=": "==", ">=": "<", ">": "<="}
@@ -29,10 +40,9 @@ def has_cases(term: Term) -> bool:
 
 def given_order(term: Term, condition: Term) -> Term:
     """The term without the cases that an `a < b` among the condition's parts rules out."""
-    parts = condition.args if condition.op == "and" else (condition,)
     signs = {
         sides: sign
-        for part in parts
+        for part in conjuncts(condition)
         if part.op == "<"
         for sides, sign in ((part.args, -1), (part.args[::-1], 1))
     }

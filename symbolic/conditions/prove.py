@@ -25,7 +25,7 @@ from symbolic.language.balls import to_fraction
 from symbolic.language.exact import Point, Undefined
 from symbolic.language.reals import Unsettled
 from symbolic.language.smt import Encoding
-from symbolic.language.terms import FALSE, ZERO, Term, call, compare, name, subterms
+from symbolic.language.terms import FALSE, ZERO, Term, call, compare, conjuncts, name, subterms
 
 _FIRST_PATIENCE = 0.25
 """Seconds for each method on the first pass. Each later pass has four times as long."""
@@ -38,7 +38,7 @@ _NOT_ALGEBRAIC = frozenset({"exp", "expm1", "log", "tanh", "floor"})
 def prove(claim: Term, domain: Domain, deadline: Deadline, *, defined: bool = False) -> Outcome:
     """`defined` says that the claim is known to be defined on the domain, so it may be simplified."""
     outcomes = []
-    for part in claim.args if claim.op == "and" else [claim]:
+    for part in conjuncts(claim):
         outcome = _prove_part(part, domain, deadline, defined)
         if isinstance(outcome, Fails):
             point = {**dict.fromkeys(claim.names, Fraction(0)), **outcome.point}
@@ -81,12 +81,16 @@ def _with_growing_patience(
     claim: Term, domain: Domain, deadline: Deadline, defined: bool, points: Iterator[Point]
 ) -> Outcome:
     search = _Search(claim, domain, defined)
-    methods: list[Callable[[Deadline], Outcome]] = [search.run, partial(bisect, claim, domain)]
-    outline = _outline(claim, domain)
-    # Without hard subterms, Z3 is quicker than the rest of the grid.
-    methods.insert(outline is None, lambda _: _probe(claim, domain, points))
-    if outline is not None:
-        methods.insert(0, partial(_prove_outline, *outline))
+
+    def rest_of_grid(_: Deadline) -> Outcome:
+        return _probe(claim, domain, points)
+
+    methods: list[Callable[[Deadline], Outcome]]
+    if (outline := _outline(claim, domain)) is None:  # nothing is hard, so Z3 is quicker than the grid
+        methods = [search.run, rest_of_grid]
+    else:
+        methods = [partial(_prove_outline, *outline), rest_of_grid, search.run]
+    methods.append(partial(bisect, claim, domain))
     reason, patience = "time ran out", _FIRST_PATIENCE
     while methods and not deadline.passed:
         for method in list(methods):
@@ -202,8 +206,10 @@ class _Search:
 
 def _is_linear(node: Term) -> bool:
     """Of one operation, piece by piece."""
-    if node.op in ("mul", "div"):
-        return any(arg.op == "number" for arg in node.args[node.op == "div" :])
+    if node.op == "mul":
+        return any(arg.op == "number" for arg in node.args)
+    if node.op == "div":
+        return node.args[1].op == "number"
     return node.op not in _NOT_ALGEBRAIC | {"pow", "sqrt", "polyroot"}
 
 

@@ -26,6 +26,10 @@ _HIGHEST_ORDER = 5
 _MAX_NODES = 3_000
 
 
+def moves(term: Term) -> bool:
+    return STEP.label in term.names
+
+
 def for_small_steps(comparisons: Sequence[Term], member: Point) -> list[list[Term]]:
     """Conjunctions, each of which makes all the comparisons hold for every small enough positive step.
 
@@ -33,8 +37,13 @@ def for_small_steps(comparisons: Sequence[Term], member: Point) -> list[list[Ter
     """
     *guards, last = comparisons
     try:
-        shared = [reason for guard in guards for reason in _Germ(guard, member).reasons()]
-        return [shared + reasons for reasons in _Germ(last, member).alternatives()]
+        shared = [
+            reason
+            for guard in guards
+            for reason in (_Germ(guard, member).reasons() if moves(guard) else [guard])
+        ]
+        endings = _Germ(last, member).alternatives() if moves(last) else [[last]]
+        return [shared + reasons for reasons in endings]
     except (NotSmooth, Undefined):
         return []
 
@@ -56,8 +65,6 @@ class _Germ:
         self._is_polynomial = function == ZERO
 
     def reasons(self) -> list[Term]:
-        if not self._comparison.names & STEP.names:
-            return [self._comparison]
         signs = [sign(value_at(term, self._member)) for term in self._derivatives]
         order = next((order for order, found in enumerate(signs) if found), None)
         if order is None and self._is_polynomial and 0 in self._wanted:
@@ -80,7 +87,7 @@ class _Germ:
 
 def _smoothness(function: Term) -> Iterator[Term]:
     for node in subterms(function):
-        if STEP.names <= node.names and (needed := requirement(node)):
+        if moves(node) and (needed := requirement(node)):
             strict = compare(needed.args[0], ">", 0) if needed.op == ">=" else needed
             yield from requirements(_at_start(strict))
             yield strict

@@ -37,9 +37,16 @@ class Model:
 Answer: TypeAlias = Model | Literal["unsat", "unknown"]
 
 
-def solve(encoding: Encoding, deadline: Deadline, *extra: str, linear: bool = False) -> Answer:
-    """Look for a model of the script, and of the `extra` expressions, which are not kept."""
+def solve(
+    encoding: Encoding, deadline: Deadline, *extra: str, linear: bool = False, effort: int = 0
+) -> Answer:
+    """Look for a model of the script, and of the `extra` expressions, which are not kept.
+
+    `effort` limits Z3's resource units, unless it is 0.
+    """
     solver = z3.SimpleSolver() if linear else z3.Solver()  # whose tactics are slow to set up
+    if effort:
+        solver.set(rlimit=effort)
     solver.from_string(f"{encoding.script}\n(assert {conjunction(extra)})")
     return _answer(solver, encoding, deadline)
 

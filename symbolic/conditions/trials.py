@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import product
@@ -11,13 +11,13 @@ from typing import NamedTuple
 from symbolic.conditions.outcome import Domain
 from symbolic.conditions.pieces import reasons_at
 from symbolic.conditions.points import violates
-from symbolic.conditions.rays import SMALL_STEP, STEP, for_small_steps
+from symbolic.conditions.rays import SMALL_STEP, STEP, for_small_steps, moves
 from symbolic.conditions.signs import signs_behind
 from symbolic.conditions.theorem1 import Obligation
 from symbolic.errors import InternalError
 from symbolic.language.definedness import requirements
 from symbolic.language.exact import Point, holds_at, value_at
-from symbolic.language.terms import Operand, Term, all_of, any_of, substitute
+from symbolic.language.terms import Operand, Term, all_of, any_of, conjuncts, substitute
 from symbolic.model.rule import Rule
 
 _ENDS = (Fraction(0), Fraction(1))
@@ -47,7 +47,7 @@ class Trial:
         if not violates(obligation.claim, obligation.domain, {**member, **point}):
             return []
         reasons = exists + self._reasons(at)
-        on_ray = any(STEP.names <= term.names for term in self.payoffs.values())
+        on_ray = any(map(moves, self.payoffs.values()))
         alternatives = for_small_steps(reasons, member) if on_ray else [reasons]
         conditions = [_in_signs(alternative, member) for alternative in alternatives]
         if conditions and not holds_at(any_of(conditions), member):
@@ -57,8 +57,7 @@ class Trial:
     def _reasons(self, at: Point) -> list[Term]:
         """One failing conjunct is reason enough."""
         claim = substitute(self.obligation.claim, self.payoffs)
-        parts = claim.args if claim.op == "and" else [claim]
-        failing = next(part for part in parts if violates(part, Domain({}), at))
+        failing = next(part for part in conjuncts(claim) if violates(part, Domain({}), at))
         within = substitute(inside(self.obligation, list(self.payoffs)), self.payoffs)
         return reasons_at(within, at) + reasons_at(failing, at)
 
@@ -79,8 +78,7 @@ def payoff_names(rule: Rule, obligation: Obligation) -> list[str]:
 
 def inside(obligation: Obligation, payoffs: Sequence[str]) -> Term:
     """What the domain asks of the payoffs."""
-    domain = obligation.domain.condition
-    parts = domain.args if domain.op == "and" else [domain]
+    parts = conjuncts(obligation.domain.condition)
     return all_of(part for part in parts if not part.names.isdisjoint(payoffs))
 
 
@@ -96,18 +94,17 @@ def fixed_points(rule: Rule, obligations: Sequence[Obligation]) -> list[Trial]:
 
 def rays(rule: Rule, obligations: Sequence[Obligation]) -> list[Trial]:
     """From each corner of the square towards the other corners and the middles of the sides."""
-
-    def ends() -> Iterator[tuple[Sequence[Fraction], Sequence[Fraction]]]:
-        pairs = product(product(_ENDS, repeat=2), product(_ENDS_AND_MIDDLE, repeat=2))
-        return ((start, end) for start, end in pairs if start != end)
-
+    ends = product(product(_ENDS, repeat=2), product(_ENDS_AND_MIDDLE, repeat=2))
+    paths = [
+        [a + (b - a) * STEP if a != b else a for a, b in zip(start, end, strict=True)]
+        for start, end in ends
+        if start != end
+    ]
     return [
-        _trial(
-            rule, obligation, [a + (b - a) * STEP if a != b else a for a, b in zip(start, end, strict=True)]
-        )
+        _trial(rule, obligation, path)
         for obligation in obligations
         if len(payoff_names(rule, obligation)) == 2
-        for start, end in ends()
+        for path in paths
     ]
 
 

@@ -31,6 +31,7 @@ from symbolic.language.terms import (
     any_of,
     between,
     compare,
+    conjuncts,
     name,
     substitute,
 )
@@ -236,13 +237,9 @@ class _Family:
         for rate in rates:
             value = self._shortest(substitute(rate, _values(solution)))
             bounds.append(all_of(map(members.settled, between(0, value, most).args)))
-        return FALSE if members.given(*bounds).is_empty else conjoined(*_equations(solution), *bounds)
+        return FALSE if members.given(*bounds).is_empty else conjoined(*conjuncts(solution), *bounds)
 
 
 def _values(solution: Term) -> dict[str, Term]:
     """The equations of a solution that give a parameter its value."""
-    return {str(e.args[0].label): e.args[1] for e in _equations(solution) if e.args[0].op == "name"}
-
-
-def _equations(solution: Term) -> tuple[Term, ...]:
-    return solution.args if solution.op == "and" else (solution,)
+    return {str(e.args[0].label): e.args[1] for e in conjuncts(solution) if e.args[0].op == "name"}

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from fractions import Fraction
 from typing import TypeAlias
 
-from symbolic.language.terms import COMPARISONS, Term
+from symbolic.language.terms import COMPARISONS, Term, conjuncts
 from symbolic.language.text import (
     Binding,
     decimal_spelling,
@@ -181,7 +181,7 @@ class _Printer:
     def _condition(self, term: Term) -> tuple[str, Binding]:
         within, args = self._within, term.args
         if term.op in COMPARISONS or is_chain(term):
-            links = args if term.op == "and" else (term,)
+            links = conjuncts(term)
             # A brace of cases needs no bracket after an equals sign.
             least = Binding.CONDITIONAL if term.op == "==" else Binding.SUM
             rest = "".join(f" {_RELATIONS[link.op]} {within(link.args[1], least)}" for link in links)

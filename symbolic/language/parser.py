@@ -23,9 +23,7 @@ Dialect: TypeAlias = Literal["number", "condition", "proof"]
 symbols, sums and `->`. A single `=` compares, except in a number, where it would be an assignment."""
 
 _RELATIONS = {"=": "==", "≤": "<=", "≥": ">=", "≠": "!=", "~=": "!=", "<>": "!="}
-_TRUTH_VALUES = dict.fromkeys(["true", "True", "TRUE"], TRUE) | dict.fromkeys(
-    ["false", "False", "FALSE"], FALSE
-)
+_TRUTH_VALUES = {"true": TRUE, "True": TRUE, "TRUE": TRUE, "false": FALSE, "False": FALSE, "FALSE": FALSE}
 _SIGNED_EXPONENT = re.compile(r"(\^|\*\*)\s*[-−–+]\s*[0-9.]+$")
 _LATEX_HINT = r"This looks like LaTeX. Use the plain spelling: y/2 for \frac{y}{2}, c*y^2 for c y^{2}."
 _HINTS = {

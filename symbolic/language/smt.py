@@ -207,7 +207,9 @@ class Encoding:
     def _among_powers(self, argument: Term, stand: Stand) -> str:
         """Say that exp(3t) is the cube of exp(t), where both occur."""
         for other, its_stand in self._arguments[:_MAX_PAIRED_EXPONENTIALS]:
-            ratio = simplify(argument / other) if argument.names == other.names else other
+            if argument.names != other.names:
+                continue
+            ratio = simplify(argument / other)
             if ratio.op == "number" and ratio.value > 0 and 1 in ratio.value.as_integer_ratio():
                 (t, v), (s, u) = (stand, its_stand) if ratio.value > 1 else (its_stand, stand)
                 if (power := max(ratio.value.as_integer_ratio())) <= _MAX_RELATED_POWER:

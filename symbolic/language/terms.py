@@ -170,6 +170,10 @@ def all_of(conditions: Iterable[Term]) -> Term:
     return _joined("and", conditions)
 
 
+def conjuncts(condition: Term) -> tuple[Term, ...]:
+    return condition.args if condition.op == "and" else (condition,)
+
+
 def any_of(conditions: Iterable[Term]) -> Term:
     return _joined("or", conditions)
 

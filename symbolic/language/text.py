@@ -7,7 +7,7 @@ from enum import IntEnum
 from fractions import Fraction
 from itertools import pairwise
 
-from symbolic.language.terms import COMPARISONS, ONE, ZERO, Term
+from symbolic.language.terms import COMPARISONS, ONE, ZERO, Term, conjuncts
 
 
 class Binding(IntEnum):
@@ -129,7 +129,7 @@ class _Printer:
     def _condition(self, term: Term) -> tuple[str, Binding]:
         within, args = self._within, term.args
         if term.op in COMPARISONS or is_chain(term):
-            links = args if term.op == "and" else (term,)
+            links = conjuncts(term)
             rest = "".join(
                 f" {self._relation(link.op)} {within(link.args[1], Binding.SUM)}" for link in links
             )

@@ -10,9 +10,7 @@ from contextlib import suppress
 from fractions import Fraction
 from itertools import islice, product
 
-import z3
-
-from symbolic.conditions.solver import Answer
+from symbolic.conditions.solver import Answer, solve
 from symbolic.conditions.solver import Model as Solution
 from symbolic.deadline import Deadline
 from symbolic.kernel.rules import Hypothesis
@@ -41,23 +39,12 @@ _MAX_REFINEMENTS = 8
 _MAX_STATES = 256
 
 
-def solve_within_effort(encoding: Encoding, deadline: Deadline) -> Answer:
-    if deadline.passed:
-        return "unknown"
-    solver = z3.Solver()
-    solver.set(rlimit=EFFORT, timeout=1 + int(1000 * deadline.remaining), ctrl_c=False)
-    solver.from_string(encoding.script)
-    if (answer := solver.check()) == z3.sat:
-        return Solution(solver.model(), encoding)
-    return "unsat" if answer == z3.unsat else "unknown"
-
-
 def _solve(condition: Term, deadline: Deadline, unless: Term = FALSE) -> Answer:
     """A point at which the condition holds, and `unless` is false or undefined."""
     encoding = Encoding()
     encoding.require(encoding.holds(condition))
     encoding.require(f"(not {encoding.holds(unless)})")
-    return solve_within_effort(encoding, deadline)
+    return solve(encoding, deadline, effort=EFFORT)
 
 
 def holds_exactly(condition: Term, point: Point) -> bool:

@@ -11,6 +11,7 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import combinations, islice, product
 
+from symbolic.conditions.solver import solve
 from symbolic.deadline import Deadline
 from symbolic.kernel.syntax import (
     REAL,
@@ -24,7 +25,7 @@ from symbolic.kernel.syntax import (
 )
 from symbolic.language.smt import Encoding
 from symbolic.language.terms import ONE, ZERO, Term, add, all_of, call, name, subterms
-from symbolic.proofs.frames import Frame, solve_within_effort
+from symbolic.proofs.frames import EFFORT, Frame
 from symbolic.proofs.grounding import Grounding, has_real_variables, is_tabular
 from symbolic.proofs.outcome import Model, Setting
 
@@ -103,7 +104,7 @@ class ModelSpace:
             conditions += grounding.cases(statement, points)
         encoding = Encoding()
         encoding.require(encoding.value(all_of([*conditions, *grounding.ranges(exact=False)])))
-        return solve_within_effort(encoding, deadline) == "unsat"
+        return solve(encoding, deadline, effort=EFFORT) == "unsat"
 
 
 def _templates(symbol: str, symbols: dict[str, Symbol]) -> Iterator[Function]:

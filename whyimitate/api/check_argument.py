@@ -13,7 +13,7 @@ from symbolic.language.reals import Number, approximate, term_of, tidy, total
 from symbolic.language.terms import ZERO, Term, add, call
 from symbolic.model.rule import X, Y
 from whyimitate.render.document import Block, Calculation, Heading, Math, Step, Table, Text, decimal, math
-from whyimitate.render.sentences import formula, say, shown, words
+from whyimitate.render.sentences import formula, say, shown, to_term, words
 from whyimitate.teaching.lessons.lesson import Sources
 from whyimitate.teaching.two_arms import weighted
 from whyimitate.teaching.working import require
@@ -30,7 +30,7 @@ def argument(result: CheckResult) -> Iterator[Block]:
     if result.rule.samples > 1:
         return
     if result.sigma is not None and not isinstance(result.sigma, Mapping):
-        yield from _improves(result, formula("a", a=result.sigma))
+        yield from _improves(result, to_term(result.sigma))
     if result.counterexample and result.examination.trial:
         yield from _harms(result.examination.trial)
 

@@ -42,7 +42,7 @@ def _parsed(text: str) -> Term:
 
 def formula(text: str, **values: Value) -> Term:
     """One of our own formulas, with values put in and nothing simplified."""
-    return substitute(_parsed(text), {key: _term(value) for key, value in values.items()})
+    return substitute(_parsed(text), {key: to_term(value) for key, value in values.items()})
 
 
 def shown(value: Value) -> Math:
@@ -73,5 +73,5 @@ def _marked_up(text: str) -> Inline:
     return Code(text[1:-1]) if text.startswith("`") else text
 
 
-def _term(value: Value) -> Term:
+def to_term(value: Value) -> Term:
     return value if isinstance(value, Term) else term_of(value)

@@ -15,7 +15,7 @@ from symbolic.language.exact import value_at
 from symbolic.language.reals import Number
 from symbolic.language.terms import Term, compare, rewrite
 from whyimitate.render.document import Calculation, Math, Step
-from whyimitate.render.sentences import Value, formula, shown, words
+from whyimitate.render.sentences import Value, formula, shown, to_term, words
 
 Line: TypeAlias = tuple[Value, str]
 """What the calculation comes to, and why."""
@@ -45,10 +45,10 @@ def worked(
     Only if the subject is not known is the first line taken as its definition.
     """
     first = previous = formula(subject)
-    values = {formula(symbol): formula("a", a=value) for symbol, value in (known or {}).items()}
+    values = {formula(symbol): to_term(value) for symbol, value in (known or {}).items()}
     steps: list[Step] = []
     for value, reason in lines:
-        line = formula("a", a=value)
+        line = to_term(value)
         if shown(line).latex == shown(previous).latex:
             continue
         left, right = (rewrite(side, lambda node: values.get(node, node)) for side in (previous, line))

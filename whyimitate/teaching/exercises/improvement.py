@@ -15,7 +15,7 @@ from symbolic.model.population import Population
 from symbolic.model.rule import Rule
 from whyimitate.render.bandits import bandit_table
 from whyimitate.render.document import Block, Calculation, Math, Step
-from whyimitate.render.sentences import formula, say, shown, words
+from whyimitate.render.sentences import formula, say, shown, to_term, words
 from whyimitate.teaching.exercises.exercise import Problem, fraction, is_small, sure_and_risky, two_counts
 from whyimitate.teaching.exercises.rules import CURVED, LINEAR, drawn_rule
 from whyimitate.teaching.two_arms import (
@@ -74,7 +74,7 @@ def faulty_step(random: Random) -> Problem | None:
     known, slip = facts(rule, bandit, counts), random.randrange(len(_SLIPS))
     if not (known["EIP"] and is_small(*known.values())):
         return None
-    values = {formula(symbol): formula("a", a=value) for symbol, value in known.items()}
+    values = {formula(symbol): to_term(value) for symbol, value in known.items()}
     lines, sound = _lines(rule, bandit, counts, slip), _lines(rule, bandit, counts, None)
     totals = [known["EIP"], *(exact(rewrite(line, lambda node: values.get(node, node))) for line in lines)]
     broken = [number for number, (before, after) in enumerate(pairwise(totals), start=1) if before != after]
@@ -130,7 +130,7 @@ def _lines(rule: Rule, bandit: Bandit, counts: tuple[int, int], slip: int | None
         line(exact(weight), flow, formula("pi_2 - pi_1")),
         line(exact(weight), exact(flow), gap),
         last,
-        formula("a", a=exact(last)),
+        to_term(exact(last)),
     ]
 
 
