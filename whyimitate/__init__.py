@@ -15,7 +15,6 @@ if TYPE_CHECKING:
     from whyimitate.api.derive import derive as derive
     from whyimitate.api.dynamic import dynamic as dynamic
     from whyimitate.api.evaluate import evaluate as evaluate
-    from whyimitate.api.exercises import exercises as exercises
     from whyimitate.api.falsify import falsify as falsify
     from whyimitate.api.game import game as game
     from whyimitate.api.gittins import gittins_bernoulli as gittins_bernoulli
@@ -25,11 +24,12 @@ if TYPE_CHECKING:
     from whyimitate.api.gittins import gittins_pandora as gittins_pandora
     from whyimitate.api.gittins import gittins_table as gittins_table
     from whyimitate.api.gittins import gittins_whittle as gittins_whittle
-    from whyimitate.api.lessons import lessons as lessons
     from whyimitate.api.recheck import recheck as recheck
     from whyimitate.api.rules import rules as rules
     from whyimitate.api.simulate import simulate as simulate
     from whyimitate.api.verify import verify as verify
+    from whyimitate.teaching.exercises.api import exercises as exercises
+    from whyimitate.teaching.lessons.api import lessons as lessons
 
 # Each name is imported on first use, so that no caller pays for libraries that it does not need.
 _HOMES = {
@@ -47,8 +47,8 @@ _HOMES = {
     "derive": "whyimitate.api.derive",
     "verify": "whyimitate.api.verify",
     "recheck": "whyimitate.api.recheck",
-    "lessons": "whyimitate.api.lessons",
-    "exercises": "whyimitate.api.exercises",
+    "lessons": "whyimitate.teaching.lessons.api",
+    "exercises": "whyimitate.teaching.exercises.api",
     "rules": "whyimitate.api.rules",
     "gittins_indices": "whyimitate.api.gittins",
     "gittins_bernoulli": "whyimitate.api.gittins",

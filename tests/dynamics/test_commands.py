@@ -261,7 +261,7 @@ def test_a_bandit_of_too_many_payoffs_is_refused():
 
 
 def test_too_many_trajectories_for_a_file_are_refused_before_any_is_played(cli, tmp_path, monkeypatch):
-    monkeypatch.delattr("whyimitate.api.experiment.play")
+    monkeypatch.delattr("whyimitate.results.experiment.play")
     run = cli("simulate", "y", *ARMS, "--counts", "5,5", "--rounds", 10**6, "--output", tmp_path / "runs.csv")
     assert (run.exit_code, "past the limit" in run.stderr) == (2, True)
 

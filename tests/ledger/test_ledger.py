@@ -6,7 +6,7 @@ from pathlib import Path
 
 import whyimitate
 from whyimitate.ledger import catalogue
-from whyimitate.ledger.entry import Status
+from whyimitate.results.statement import Status
 
 ERRATA = Path(__file__).parents[2] / "docs" / "errata.md"
 PROVED = """eq5 eq7 eq10 eq17 eq19 eq20 eq21 lemma1 theorem1 corollary1 corollary2 proposition1 theorem2.ii

@@ -11,7 +11,6 @@ import networkx
 import pytest
 
 import whyimitate
-from whyimitate.export.lean import to_lean
 
 needs_lean = pytest.mark.skipif(not shutil.which("lean"), reason="Lean 4 is not on the path")
 STANDARD_AXIOMS = {"propext", "Classical.choice", "Quot.sound"}
@@ -55,7 +54,7 @@ class Judgement(NamedTuple):
 
 
 def exported(rule, **options):
-    return to_lean(whyimitate.check(rule, **options))
+    return whyimitate.check(rule, **options).to_lean()
 
 
 @pytest.fixture(scope="module")
@@ -157,7 +156,7 @@ def test_what_cannot_be_exported_is_refused_and_damages_nothing(cli, tmp_path, a
 
 
 def test_lemma_1_is_exported_as_the_prelude_that_lean_checks_in_every_other_file():
-    header, _, rest = to_lean(whyimitate.verify("schlag.lemma1")).partition("-/")
+    header, _, rest = whyimitate.verify("schlag.lemma1").to_lean().partition("-/")
     prelude, _, ending = rest.partition("#print axioms")
     assert "`lemma1`" in header
     assert ending.split() == ["lemma1", "#print", "axioms", "theorem1", "end", "Schlag"]

@@ -6,7 +6,6 @@ import cvc5
 import pytest
 
 import whyimitate
-from whyimitate.export.smtlib import to_smtlib
 
 
 def cvc5_answer(script):
@@ -49,7 +48,7 @@ def cvc5_answer(script):
     ],
 )
 def test_cvc5_gives_the_expected_status(rule, options, status):
-    script = to_smtlib(whyimitate.check(rule, **options))
+    script = whyimitate.check(rule, **options).to_smtlib()
     assert f"(set-info :status {status})" in script
     assert cvc5_answer(script) == status
 
@@ -64,4 +63,4 @@ def test_a_changed_rule_changes_the_answer(cli, tmp_path):
 @pytest.mark.parametrize("rule", ["1/(1 + exp(-10*(y-x)))", "log(1 + exp(y-x))/2"])
 def test_a_verdict_that_needs_values_of_exp_is_refused(rule):
     with pytest.raises(whyimitate.InputError, match="values of exp"):
-        to_smtlib(whyimitate.check(rule))
+        whyimitate.check(rule).to_smtlib()

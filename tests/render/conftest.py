@@ -21,7 +21,7 @@ from whyimitate.render.document import (
     label,
     math,
 )
-from whyimitate.render.result import Result
+from whyimitate.results.result import Result
 
 EQUALS = Math("=", "=")
 

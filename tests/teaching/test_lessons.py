@@ -9,8 +9,8 @@ from symbolic.proofs.checker import check_text
 from tests.render.viewers import compiled, in_browser, needs_chromium, needs_pdflatex
 from whyimitate.render.document import Calculation, Document
 from whyimitate.render.folder import write_pages
-from whyimitate.teaching.course import LESSONS, course
-from whyimitate.teaching.lessons.lesson import Sources
+from whyimitate.render.theories import Sources
+from whyimitate.teaching.lessons.course import LESSONS, course
 
 DOCS = Path(__file__).parents[2] / "docs" / "lessons"
 
@@ -23,7 +23,7 @@ def pages():
 def test_the_docs_are_fresh(pages, cli, tmp_path, monkeypatch):
     """To refresh them: whyimitate lessons docs/lessons --format md"""
     # It takes seconds, so it is written once.
-    monkeypatch.setattr("whyimitate.teaching.course.course", lambda *_: pages)
+    monkeypatch.setattr("whyimitate.teaching.lessons.course.course", lambda *_: pages)
     assert cli("lessons", tmp_path, "--format", "md").exit_code == 0
     assert sorted(path.name for path in DOCS.iterdir()) == sorted(path.name for path in tmp_path.iterdir())
     for page in tmp_path.glob("*.md"):  # the bytes of a picture depend on Matplotlib's version

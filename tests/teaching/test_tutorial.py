@@ -3,7 +3,7 @@ from pathlib import Path
 
 import nbformat
 
-from whyimitate.render.result import Result
+from whyimitate.results.result import Result
 
 TUTORIAL = Path(__file__).parents[2] / "docs" / "tutorial.ipynb"
 

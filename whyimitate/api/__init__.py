@@ -1,1 +1,1 @@
-"""The public functions, one module for each job, with the results that they return."""
+"""The public functions, one module for each job."""

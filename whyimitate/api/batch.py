@@ -2,77 +2,17 @@
 
 from __future__ import annotations
 
-import json
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable
 from concurrent.futures import Executor, ThreadPoolExecutor
-from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import Any
 
-from counterexamples.decision import Verdict
 from symbolic.errors import InputError
 from symbolic.model.rule import Rule, RuleOptions
-from whyimitate.api.check import EXIT_STATUS, CheckResult, check
+from whyimitate.api.check import check
 from whyimitate.files.rule_lists import read_rules
 from whyimitate.isolation import stop_workers
-from whyimitate.render.document import Code, Document, Table
-from whyimitate.render.result import FORMAT, ExitStatus, Result
-
-
-@dataclass(frozen=True)
-class CheckedLine:
-    """One rule of a batch. It has a `result`, or else the `error` that kept it from being read."""
-
-    line: int
-    formula: str
-    result: CheckResult | None = None
-    error: str | None = None
-    options: Mapping[str, object] | None = None
-    """Those of `Rule` that were given, under which the formula is the result's rule."""
-
-    @property
-    def verdict(self) -> Verdict:
-        return self.result.verdict if self.result else Verdict.ERROR
-
-    def to_json(self) -> str:
-        unread = {"format": FORMAT, "kind": CheckResult.kind, "verdict": self.verdict, "error": self.error}
-        typed = {
-            "line": self.line,
-            "formula": self.formula,
-            **({"options": self.options} if self.options else {}),
-        }
-        return json.dumps({**(self.result.to_dict() if self.result else unread), **typed}, default=str)
-
-
-@dataclass(frozen=True)
-class BatchResult(Result):
-    kind: ClassVar[str] = "check-all"
-
-    lines: tuple[CheckedLine, ...]
-
-    def __iter__(self) -> Iterator[CheckedLine]:
-        return iter(self.lines)
-
-    @property
-    def exit_status(self) -> ExitStatus:
-        return ExitStatus.over(EXIT_STATUS[line.verdict] for line in self)
-
-    def to_json(self) -> str:
-        """JSON Lines: an object for each rule, in order."""
-        return "\n".join(line.to_json() for line in self)
-
-    def document(self) -> Document:
-        rows = [[str(line.line), Code(line.formula), line.verdict.value, _remark(line)] for line in self]
-        return Document("Which rules are improving?", [Table(["line", "rule", "verdict", "remark"], rows)])
-
-
-def _remark(line: CheckedLine) -> str:
-    result = line.result
-    if result is None:
-        return str(line.error).partition("\n")[0]
-    if result.verdict is Verdict.DEPENDS and result.region is not None:
-        return f"improving when {result.region}"
-    return result.reason or result.dominance or ""
+from whyimitate.results.batch import BatchResult, CheckedLine
 
 
 def check_all(

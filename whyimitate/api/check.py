@@ -3,86 +3,28 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, ClassVar, Unpack
+from typing import TYPE_CHECKING, Unpack
 
-from counterexamples.decision import Discharged, Verdict, undecided
+from counterexamples.decision import Verdict, undecided
 from counterexamples.examine import Examination, examine
 from counterexamples.networks import Graph
 from counterexamples.scope import Scope
-from counterexamples.witness import Counterexample
 from symbolic.conditions.classes import BanditClass
 from symbolic.errors import InputError
 from symbolic.language.algebra import simplify
-from symbolic.language.exact import Point, value_at
+from symbolic.language.exact import value_at
 from symbolic.language.reading import read_whole
 from symbolic.language.reals import Number, Unsettled, tidy
 from symbolic.language.terms import Term
 from symbolic.model.rule import Rule, RuleOptions
 from whyimitate.isolation import TimedOut, read_timeout, run_isolated
-from whyimitate.render.document import Document
-from whyimitate.render.result import UNSAVED, ExitStatus, Result
+from whyimitate.results.check import CheckResult
 
 if TYPE_CHECKING:
     from whyimitate.files.networks import Network
     from whyimitate.simulator.crosscheck import CrossCheck
 
 DEFAULT_TIMEOUT = 20
-EXIT_STATUS = {
-    Verdict.IMPROVING: ExitStatus.HOLDS,
-    Verdict.NOT_IMPROVING: ExitStatus.REFUTED,
-    Verdict.DEPENDS: ExitStatus.REFUTED,
-    Verdict.NOT_A_RULE: ExitStatus.BAD_INPUT,
-    Verdict.ERROR: ExitStatus.BAD_INPUT,
-    Verdict.UNDECIDED: ExitStatus.UNDECIDED,
-}
-
-
-@dataclass(frozen=True, kw_only=True)
-class CheckResult(Result):
-    kind: ClassVar[str] = "check"
-
-    rule: Rule
-    verdict: Verdict
-    method: str | None = None
-    reason: str | None = None
-    sigma: Number | Term | Mapping[str, Number | Term] | None = None
-    dominance: str | None = None
-    rates: Mapping[str, Term] | None = None
-    """With two samples, s(x) and t(x) take the place of σ."""
-    expected_improvement: Term | None = None
-    mean_dynamic: Term | None = None
-    region: Term | None = None
-    necessary: Term | None = None
-    member: Point | None = None
-    counterexample: Counterexample | None = None
-    point: Point | None = None
-    still_holds: tuple[str, ...] | None = None
-    nearby: Term | None = None
-    theorems: tuple[str, ...] | None = None
-    obligations: tuple[Discharged, ...] | None = None
-    simulation: CrossCheck | None = None
-    bandits: str = "all"
-    support: tuple[Number, ...] | None = None
-    graph: Mapping[str, Mapping[str, Number]] | None = None
-    """For each node, the chance that she samples each other node."""
-    examination: Examination = field(repr=False, metadata=UNSAVED)
-    network: Network | None = field(default=None, repr=False, metadata=UNSAVED)
-
-    @property
-    def exit_status(self) -> ExitStatus:
-        return EXIT_STATUS[self.verdict]
-
-    def document(self) -> Document:
-        from whyimitate.api.check_report import report
-
-        return report(self)
-
-    def page(self) -> Document:
-        from whyimitate.api.check_argument import argument
-
-        report = self.document()
-        return Document(report.title, [*report.blocks, *argument(self)])
 
 
 def check(
@@ -143,6 +85,7 @@ def check(
         bandits=bandit_class.name,
         support=bandit_class.support,
         graph=_rows_by_name(network) if network else None,
+        scope=scope,
         examination=examination,
         network=network,
     )

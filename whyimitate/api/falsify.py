@@ -3,72 +3,26 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
-from typing import ClassVar
 
 from counterexamples.decision import Verdict
 from counterexamples.floats.hunt import catch
-from counterexamples.floats.probe import NUDGE, Fault, Function, OutOfTime, Probe
+from counterexamples.floats.probe import Fault, Function, OutOfTime, Probe
 from counterexamples.floats.table import Table, search_table
 from counterexamples.search.pairs import Pair
 from counterexamples.search.simple import spread
-from counterexamples.witness import Counterexample
 from symbolic.deadline import Deadline
 from symbolic.errors import InputError
 from symbolic.language.reading import read_number, read_whole
 from symbolic.model.rule import Rule
-from whyimitate.api.check import EXIT_STATUS
 from whyimitate.isolation import TimedOut, read_timeout, run_isolated
-from whyimitate.render.bandits import counterexample_blocks
-from whyimitate.render.document import Block, Code, Document, Prose
-from whyimitate.render.result import ExitStatus, Result
+from whyimitate.results.falsify import Falsification
 
 MAX_PAYOFF = Fraction(10**100)
 MIN_WIDTH = Fraction(1, 10**6)
 """As a part of the larger end. In a narrower interval, rounding swamps the differences between payoffs."""
-
-
-@dataclass(frozen=True, kw_only=True)
-class Falsification(Result):
-    kind: ClassVar[str] = "falsify"
-
-    function: str
-    payoffs: tuple[float, float]
-    seed: int
-    margin: float
-    calls: int
-    verdict: Verdict
-    """`not_improving`, `not_a_rule` or `undecided`. No search can show that a function is improving."""
-    counterexample: Counterexample | None = None
-    rule: Rule | None = None
-    """The function's values at the counterexample's payoffs, from which it can be evaluated again."""
-    point: Mapping[str, float] | None = None
-    reason: str | None = None
-
-    @property
-    def exit_status(self) -> ExitStatus:
-        return EXIT_STATUS[self.verdict]
-
-    def document(self) -> Document:
-        return Document(f"A search for a counterexample to {self.function}", list(self._blocks()))
-
-    def _blocks(self) -> Iterator[Block]:
-        if self.counterexample and self.rule:
-            yield Prose("Not improving: ", Code(self.function), " lowers the expected average payoff here.")
-            yield from counterexample_blocks(self.rule, self.counterexample)
-            yield Prose(
-                f"The worse arm's net gain exceeds {self.margin:.2g}, and still does when any of the payoffs "
-                f"is moved by {NUDGE * self.margin:.2g} of the interval, so rounding is not the cause."
-            )
-        elif self.point:
-            yield Prose(f"Not a rule: {self.reason}")
-        else:
-            yield Prose(f"Undecided: {self.reason}. That does not show that the function is improving.")
-            yield Prose("For a proof, give its formula to ", Code("whyimitate.check"), ".")
 
 
 def falsify(

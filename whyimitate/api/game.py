@@ -2,101 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
 from typing import Unpack
 
 from symbolic.dynamics.games import Payoffs, expected_shares, faced, mean_game_step, replicator_step
-from symbolic.dynamics.mean import Step
 from symbolic.errors import InputError
 from symbolic.language.reading import read_whole
-from symbolic.language.reals import Number
 from symbolic.model.population import Population
 from symbolic.model.rule import Rule, RuleOptions
-from whyimitate.api.experiment import MAX_ROUNDS, MAX_RUNS, Experiment, last_shares, read_limited
-from whyimitate.api.setting import MAX_CHOICES, SCHEDULES, Remembered, settled
+from whyimitate.api.setting import (
+    MAX_CHOICES,
+    MAX_ROUNDS,
+    MAX_RUNS,
+    Remembered,
+    last_shares,
+    read_limited,
+    settled,
+)
 from whyimitate.api.stopping import stoppable
 from whyimitate.files.games import read_game
-from whyimitate.render.bandits import rule_blocks
-from whyimitate.render.document import Block, Document, Heading, Prose, Table, Text, quantity
-from whyimitate.render.result import UNSAVED, Result
-from whyimitate.simulator.draws import Integers
-from whyimitate.simulator.estimate import Estimate
+from whyimitate.results.experiment import Experiment
+from whyimitate.results.game import ORDINALS, Play, Side
 from whyimitate.simulator.games import GameEngine
-
-_ORDINALS = ("first", "second")
-
-
-@dataclass(frozen=True, kw_only=True)
-class Side:
-    rule: Rule
-    actions: tuple[str, ...]
-    payoffs: Payoffs
-    """Lotteries, by this population's action and then the opponent's."""
-    counts: tuple[int, ...]
-    next_shares: list[Number]
-    """(22), exactly."""
-    final_counts: list[list[int]] = field(repr=False)
-    final_shares: list[Estimate]
-    mean_dynamic: list[float]
-    """The last shares of infinite populations under these rules."""
-    replicator: list[float]
-    """The last shares under (24), which is the mean dynamic of the dominant rules."""
-    trajectories: Integers | None = field(repr=False, compare=False)
-
-    def blocks(self, opposing: Sequence[str]) -> list[Block]:
-        means: list[list[Text]] = [
-            [action, *(quantity(lottery.mean) for lottery in row)]
-            for action, row in zip(self.actions, self.payoffs, strict=True)
-        ]
-        columns = (
-            self.actions,
-            self.counts,
-            self.next_shares,
-            self.final_shares,
-            self.mean_dynamic,
-            self.replicator,
-        )
-        rows: list[list[Text]] = [
-            [action, f"{count:,}", f"{float(soon):.6g}", str(last), f"{mean:.6g}", f"{replicated:.6g}"]
-            for action, count, soon, last, mean, replicated in zip(*columns, strict=True)
-        ]
-        header = ["action", "players", "expected next share", "last share", "mean dynamic", "replicator (24)"]
-        payoffs = Table(["mean payoff", *(f"against {action}" for action in opposing)], means)
-        return [*rule_blocks(self.rule), payoffs, Table(header, rows)]
-
-
-@dataclass(frozen=True, kw_only=True)
-class Play(Result):
-    kind = "game"
-
-    first: Side
-    second: Side
-    schedule: str = "together"
-    rounds: int
-    runs: int
-    seed: int
-    experiment: Experiment = field(metadata=UNSAVED, repr=False, compare=False)
-    step: Step = field(metadata=UNSAVED, repr=False, compare=False)
-
-    def document(self) -> Document:
-        process = (
-            f"Two populations of {self.experiment.size:,} are matched at random in each round. Each player "
-            f"samples another of her own population, and compares realized payoffs. "
-            + SCHEDULES[self.schedule]
-        )
-        blocks: list[Block] = [Prose(process), self.experiment.summary()]
-        shown: list[int] = []
-        for ordinal, side, other in zip(
-            _ORDINALS, (self.first, self.second), (self.second, self.first), strict=True
-        ):
-            blocks += [Heading(f"The {ordinal} population"), *side.blocks(other.actions)]
-            offset = 0 if side is self.first else len(other.actions)
-            shown += range(offset, offset + (1 if len(side.actions) == 2 else len(side.actions)))
-        return Document("A game between two populations", [*blocks, self.experiment.figure(self.step, shown)])
-
-    def table(self) -> Table:
-        return self.experiment.table()
 
 
 @stoppable
@@ -126,10 +52,10 @@ def game(
         named, rules = read_game(first, second), _rules(rule, second_rule, second_payoffs, options)
         sides = named.game.sides
         behaviours, populations = zip(
-            *map(_read_side, _ORDINALS, rules, sides, (counts, second_counts)), strict=True
+            *map(_read_side, ORDINALS, rules, sides, (counts, second_counts)), strict=True
         )
         names = [
-            f"{which}: {name}" for which, side in zip(_ORDINALS, named.actions, strict=True) for name in side
+            f"{which}: {name}" for which, side in zip(ORDINALS, named.actions, strict=True) for name in side
         ]
         engine, start = (
             GameEngine(named.game, behaviours, populations),

@@ -1,109 +1,18 @@
-"""A proof file, checked: the status of each claim, and a document that shows why."""
+"""Checking a proof file, and looking for countermodels to the claims that are not proved."""
 
 from __future__ import annotations
 
 from contextlib import suppress
-from dataclasses import dataclass, field
-from typing import ClassVar
 
 from symbolic.deadline import Deadline
 from symbolic.errors import InputError
 from symbolic.language.reading import read_whole
-from symbolic.language.text import to_text
 from symbolic.proofs import source
-from symbolic.proofs.outcome import Claim, Failure, Model, Report, Status
+from symbolic.proofs.outcome import Claim, Failure, Report
 from whyimitate.isolation import TimedOut, read_timeout, run_isolated
-from whyimitate.render.document import Document
-from whyimitate.render.proofs import report_blocks, summary
-from whyimitate.render.result import UNSAVED, ExitStatus, Result
+from whyimitate.results.proofs import CheckedClaim, CheckedProof
 
 DEFAULT_TIMEOUT = 60
-
-_EXIT_STATUS = {"proved": ExitStatus.HOLDS, "refuted": ExitStatus.REFUTED}
-
-
-@dataclass(frozen=True, kw_only=True)
-class ConcreteModel:
-    """Members of a finite sort count from 1."""
-
-    sizes: dict[str, int]
-    values: dict[str, object]
-    """Each entry of each table, as in `"P(1, 2)"`, and each variable of the claim."""
-    formulas: tuple[str, ...]
-
-    @classmethod
-    def of(cls, model: Model) -> ConcreteModel:
-        entries = {
-            f"{symbol}({', '.join(map(str, members))})" if members else symbol: value
-            for symbol, table in model.tables.items()
-            for members, value in table.items()
-        }
-        formulas = tuple(to_text(formula, proof=True) for formula in model.formulas.values())
-        return cls(sizes=dict(model.sizes), values={**entries, **model.variables}, formulas=formulas)
-
-
-@dataclass(frozen=True, kw_only=True)
-class FailedStep:
-    location: str
-    reason: str
-    leftover: str | None
-
-
-@dataclass(frozen=True, kw_only=True)
-class CheckedClaim:
-    id: str
-    status: Status
-    method: str
-    statement: str
-    location: str
-    assumptions: tuple[str, ...] | None
-    citations: tuple[str, ...] | None
-    failure: FailedStep | None
-    countermodel: ConcreteModel | None
-    size: int | None
-    samples: int | None
-
-    @classmethod
-    def of(cls, claim: Claim) -> CheckedClaim:
-        proved, failure = claim.status == "proved", None
-        if claim.failure:
-            leftover = to_text(claim.failure.leftover, proof=True) if claim.failure.leftover else None
-            failure = FailedStep(
-                location=claim.failure.place.location, reason=claim.failure.reason, leftover=leftover
-            )
-        return cls(
-            id=claim.name,
-            status=claim.status,
-            method=summary(claim),
-            statement=to_text(claim.statement, proof=True),
-            location=claim.place.location,
-            assumptions=tuple(assumption.name for assumption in claim.assumptions) if proved else None,
-            citations=claim.citations if proved else None,
-            failure=failure,
-            countermodel=ConcreteModel.of(claim.model) if claim.model and claim.status == "refuted" else None,
-            size=claim.size,
-            samples=claim.samples,
-        )
-
-
-@dataclass(frozen=True, kw_only=True)
-class CheckedProof(Result):
-    kind: ClassVar[str] = "proof"
-
-    file: str
-    statements: tuple[CheckedClaim, ...]
-    text: str
-    seed: int
-    report: Report = field(metadata=UNSAVED, repr=False)
-
-    @property
-    def exit_status(self) -> ExitStatus:
-        return ExitStatus.over(
-            _EXIT_STATUS.get(claim.status, ExitStatus.UNDECIDED) for claim in self.statements
-        )
-
-    def document(self) -> Document:
-        return Document(self.file, report_blocks(self.report))
 
 
 def check_proof(

@@ -3,14 +3,18 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Iterator, Mapping, Sequence
+from collections import deque
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from fractions import Fraction
 from functools import cache
+from typing import TYPE_CHECKING
 
 from symbolic.dynamics.in_floats import Tabulated, floats_serve
+from symbolic.dynamics.mean import Step, path
 from symbolic.errors import InputError
+from symbolic.language.reading import read_whole
 from symbolic.language.reals import Number, Unsettled
 from symbolic.model.bandit import Bandit
 from symbolic.model.panels import require_few_panels, require_random
@@ -19,26 +23,15 @@ from symbolic.model.rule import Rule, RuleOptions
 from whyimitate.files.bandits import NamedBandit, read_bandit
 from whyimitate.files.networks import Network, read_network
 from whyimitate.files.placements import read_placement
-from whyimitate.render.bandits import bandit_table, rule_blocks
-from whyimitate.render.document import Block, Prose, Table
-from whyimitate.render.result import UNSAVED
+from whyimitate.results.setting import SCHEDULES, Setting
+
+if TYPE_CHECKING:
+    pass
 
 MAX_CHOICES = 500_000
 """Payoffs × payoffs × arms, over the whole bandit: the values of the rule that are computed exactly."""
 MANY_CHOICES = 1_000
 """Above this, figures that need not be exact rest on the rule's values in floats."""
-
-SCHEDULES = {
-    "together": "Everyone revises together in each round.",
-    "one-at-a-time": "They revise one at a time: a round is one revision, by an individual drawn at random.",
-}
-_SAMPLINGS = {
-    "random": "Each samples one of the others at random.",
-    "pairs": "They sample each other in pairs, drawn afresh in each round.",
-    "circle": "They sit in a circle, arm by arm, and each samples one of her two neighbours.",
-    "matrix": "",
-}
-_MOST_PAYOFFS_SHOWN = 12
 
 
 class SettingOptions(RuleOptions, total=False):
@@ -89,46 +82,6 @@ def require_modest(bandit: Bandit, limit: int) -> None:
             f"{payoffs:,} payoffs on {len(bandit)} arms are past the limit of {limit:,} for payoffs² × arms",
             hint="Round the payoffs, so that fewer are distinct.",
         )
-
-
-@dataclass(frozen=True, kw_only=True)
-class Setting:
-    """The inputs, as a result saves them. Arms count from 1 in `placement`."""
-
-    rule: Rule
-    arms: Bandit
-    arm_names: tuple[str, ...]
-    counts: tuple[int, ...] | None
-    shares: tuple[Fraction, ...] | None
-    sampling: str | None
-    graph: Mapping[str, Mapping[str, Fraction]] | None = field(repr=False)
-    """The chance that each node samples each other."""
-    placement: Mapping[str, int] | None = field(repr=False)
-    readings: tuple[str, ...]
-    """How each file was read."""
-    state: Population | InfinitePopulation = field(metadata=UNSAVED, repr=False)
-
-    def setting_blocks(self, schedule: str | None = None) -> list[Block]:
-        whole = bandit_table(self.arms, self.arm_names)
-        rows = [
-            [name, pays if len(arm) <= _MOST_PAYOFFS_SHOWN else f"one of {len(arm)} payoffs", mean]
-            for (name, pays, mean), arm in zip(whole.rows, self.arms, strict=True)
-        ]
-        table = Table(whole.header, rows)
-        if isinstance(self.state, Population) and self.rule.samples > 1:
-            others = f"{self.rule.samples} different others"
-            who = f"There are {self.state.size:,} individuals. Each samples {others} at random."
-        elif isinstance(self.state, Population):
-            who = f"There are {self.state.size:,} individuals. {_SAMPLINGS[self.state.sampling.name]}"
-        else:
-            who = "The population is infinite."
-        sentences = [who.strip(), SCHEDULES[schedule]] if schedule else [who.strip()]
-        return [*rule_blocks(self.rule), table, *map(Prose, self.readings), Prose(" ".join(sentences))]
-
-    def population(self, purpose: str) -> Population:
-        if not isinstance(self.state, Population):
-            raise InputError(f"{purpose} needs a finite population", hint="Give --counts, not --shares.")
-        return self.state
 
 
 def read_setting(rule: object, arms: object, counts: object, options: SettingOptions, seed: int) -> Setting:
@@ -220,3 +173,17 @@ def settled() -> Iterator[None]:
     except Unsettled as error:
         hint = "Write the numbers as decimals or fractions, or make the parameters less extreme."
         raise InputError(f"this cannot be worked out exactly: {error}", hint=hint) from None
+
+
+MAX_ROUNDS = 1_000_000
+MAX_RUNS = 1_000_000
+
+
+def read_limited(value: object, what: str, least: int, most: int) -> int:
+    if (number := read_whole(value, what, least)) > most:
+        raise InputError(f"{what} is {number:,}, past the limit of {most:,}")
+    return number
+
+
+def last_shares(step: Step, start: Sequence[Fraction], rounds: int) -> list[float]:
+    return list(map(float, deque(path(step, start, rounds), maxlen=1)[0]))

@@ -3,77 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
 from os import PathLike, fspath
 from os.path import isfile
 from pathlib import Path
-from typing import ClassVar, Literal, TypeAlias
+from typing import TypeAlias
 
 from symbolic.errors import InputError
 from symbolic.language.reading import read_whole
-from whyimitate.api.proofs import DEFAULT_TIMEOUT, CheckedClaim, CheckedProof, check_proof
+from whyimitate.api.proofs import DEFAULT_TIMEOUT, check_proof
 from whyimitate.files.text import read_text
 from whyimitate.isolation import read_timeout
-from whyimitate.ledger.entry import Omission, Status
-from whyimitate.ledger.statement import Statement, errata_page, in_full, overview
-from whyimitate.render.document import Block, Code, Document, Heading, Table
-from whyimitate.render.result import UNSAVED, ExitStatus, Result
+from whyimitate.results.statement import Omission, Statement
+from whyimitate.results.verify import Verification
 
 Target: TypeAlias = str | PathLike[str]
 Progress: TypeAlias = Callable[[Statement, int], None]
 """Called with each statement of the ledger once it is checked, and the number that there will be."""
-
-_EXIT_STATUS = {Status.REFUTED: ExitStatus.REFUTED, Status.UNDECIDED: ExitStatus.UNDECIDED}
-
-
-@dataclass(frozen=True, kw_only=True)
-class Verification(Result):
-    kind: ClassVar[str] = "verify"
-
-    scope: Literal["ledger", "errata", "named"]
-    statements: tuple[Statement | CheckedClaim, ...]
-    """Those of the ledger first, and then each file's claims."""
-    out_of_scope: Mapping[str, Sequence[Omission]] | None = None
-    files: Mapping[str, str] | None = None
-    """The text of each proof file."""
-    seed: int
-    proofs: tuple[CheckedProof, ...] = field(default=(), metadata=UNSAVED, repr=False)
-
-    def __getitem__(self, key: str) -> Statement | CheckedClaim:
-        return {statement.id: statement for statement in self.statements}[key]
-
-    @property
-    def _of_the_ledger(self) -> list[Statement]:
-        return [statement for statement in self.statements if isinstance(statement, Statement)]
-
-    @property
-    def exit_status(self) -> ExitStatus:
-        """Where nothing is named, the question is whether each outcome is the recorded one."""
-        if self.scope == "named":
-            statuses = [_EXIT_STATUS.get(s.status, ExitStatus.HOLDS) for s in self._of_the_ledger]
-            return ExitStatus.over([*statuses, *(proof.exit_status for proof in self.proofs)])
-        surprises = (s.status for s in self._of_the_ledger if s.status is not s.recorded)
-        return ExitStatus.over(_EXIT_STATUS.get(status, ExitStatus.REFUTED) for status in surprises)
-
-    def table(self) -> Table:
-        return Table(
-            ["statement", "status", "how"], [[Code(s.id), str(s.status), s.method] for s in self.statements]
-        )
-
-    def document(self) -> Document:
-        statements = self._of_the_ledger
-        if self.scope == "ledger":
-            return Document("The ledger", list(overview(statements, self.out_of_scope or {})))
-        if self.scope == "errata":
-            return Document("Errata", list(errata_page(statements)))
-        if len(self.proofs) == 1 and not statements:
-            return self.proofs[0].document()
-        blocks: list[Block] = list(in_full(statements))
-        for proof in self.proofs:
-            blocks += [Heading(Code(proof.file)), *proof.document().blocks]
-        return Document(
-            "Verification", blocks + [Heading("Summary"), self.table()] * (len(self.statements) > 1)
-        )
 
 
 def verify(
@@ -131,7 +76,7 @@ def _ledger(
     entries = catalogue.errata() if errata else list(chosen.values())
     statements = []
     for entry, finding in zip(entries, catalogue.findings(entries, seconds, seed), strict=True):
-        statements.append(Statement.of(entry, finding))
+        statements.append(entry.with_finding(finding))
         if on_result:
             on_result(statements[-1], len(entries))
     return statements, None if ids or errata else catalogue.OUT_OF_SCOPE

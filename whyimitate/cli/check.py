@@ -21,8 +21,8 @@ from whyimitate.cli.options import (
 from whyimitate.isolation import start_worker
 
 if TYPE_CHECKING:
-    from whyimitate.api.batch import CheckedLine
-    from whyimitate.render.result import Result
+    from whyimitate.results.batch import CheckedLine
+    from whyimitate.results.result import Result
 
 
 @click.command("check", cls=TakesFormula)

@@ -16,7 +16,7 @@ from whyimitate.cli.options import (
 from whyimitate.isolation import start_worker
 
 if TYPE_CHECKING:
-    from whyimitate.render.result import Result
+    from whyimitate.results.result import Result
 
 
 @click.command("derive", cls=TakesFormula)

@@ -16,7 +16,7 @@ from whyimitate.cli.options import (
 from whyimitate.cli.process_options import rounds_option, shares_option
 
 if TYPE_CHECKING:
-    from whyimitate.render.result import Result
+    from whyimitate.results.result import Result
 
 
 @click.command("dynamic", cls=TakesFormula)

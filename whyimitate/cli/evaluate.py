@@ -19,7 +19,7 @@ from whyimitate.cli.options import (
 from whyimitate.cli.process_options import compare_means_option, schedule_option, shares_option
 
 if TYPE_CHECKING:
-    from whyimitate.render.result import Result
+    from whyimitate.results.result import Result
 
 
 @click.command("evaluate", cls=TakesFormula)

@@ -9,7 +9,7 @@ import whyimitate
 from whyimitate.cli.options import prints_result, seed_option, timeout_option
 
 if TYPE_CHECKING:
-    from whyimitate.render.result import Result
+    from whyimitate.results.result import Result
 
 
 @click.command("exercises")

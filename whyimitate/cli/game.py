@@ -16,7 +16,7 @@ from whyimitate.cli.options import (
 from whyimitate.cli.process_options import kept_for_csv, run_options
 
 if TYPE_CHECKING:
-    from whyimitate.render.result import Result
+    from whyimitate.results.result import Result
 
 
 @click.command("game", cls=TakesFormula)

@@ -19,7 +19,7 @@ from whyimitate.cli.options import (
 )
 
 if TYPE_CHECKING:
-    from whyimitate.render.result import Result
+    from whyimitate.results.result import Result
 
 _discount_option = click.option("--discount", required=True, metavar="D", help="At least 0 and below 1.")
 _bracket_options = combined(

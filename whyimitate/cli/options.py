@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 import click
 
 if TYPE_CHECKING:
-    from whyimitate.render.result import Result
+    from whyimitate.results.result import Result
 
 Decorator: TypeAlias = Callable[[Callable[..., Any]], Callable[..., Any]]
 
@@ -65,7 +65,7 @@ def prints_result(function: Callable[..., Result | Printed]) -> Callable[..., No
         try:
             answer = function(**given(options))
         except TimeoutError as error:
-            from whyimitate.api.unfinished import Unfinished
+            from whyimitate.results.unfinished import Unfinished
 
             answer, output = Unfinished(reason=str(error)), None
         result = answer.result if isinstance(answer, Printed) else answer

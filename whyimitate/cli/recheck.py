@@ -10,7 +10,7 @@ from whyimitate.cli.options import FILE, idle_seed_option, prints_result, timeou
 from whyimitate.isolation import start_worker
 
 if TYPE_CHECKING:
-    from whyimitate.render.result import Result
+    from whyimitate.results.result import Result
 
 
 @click.command("recheck")

@@ -8,7 +8,7 @@ import whyimitate
 from whyimitate.cli.options import prints_result
 
 if TYPE_CHECKING:
-    from whyimitate.render.result import Result
+    from whyimitate.results.result import Result
 
 
 @click.command("rules")

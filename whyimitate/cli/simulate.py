@@ -18,7 +18,7 @@ from whyimitate.cli.options import (
 from whyimitate.cli.process_options import compare_means_option, kept_for_csv, run_options, schedule_option
 
 if TYPE_CHECKING:
-    from whyimitate.render.result import Result
+    from whyimitate.results.result import Result
 
 
 @click.command("simulate", cls=TakesFormula)

@@ -11,8 +11,8 @@ from whyimitate.cli.options import prints_result, seed_option, timeout_option
 from whyimitate.isolation import start_worker
 
 if TYPE_CHECKING:
-    from whyimitate.ledger.statement import Statement
-    from whyimitate.render.result import Result
+    from whyimitate.results.result import Result
+    from whyimitate.results.statement import Statement
 
 
 @click.command("verify")

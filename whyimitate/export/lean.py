@@ -2,20 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from importlib.resources import files
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from counterexamples.examine import Examination
+from counterexamples.scope import Scope
 from symbolic.certificates.piecewise import NoCertificate
 from symbolic.errors import InputError
 from symbolic.model.population import Population
-from whyimitate.api.check import CheckResult
-from whyimitate.export.claims import failing_member, improving_members, scope_of
+from symbolic.model.rule import Rule
+from whyimitate.export.claims import failing_member, improving_members
 from whyimitate.export.lean_improving import improving
 from whyimitate.export.lean_variance import contests, dominant, smaller_variance
 from whyimitate.export.lean_witnesses import no_rule, refutation
 from whyimitate.isolation import TimedOut, run_isolated
-from whyimitate.render.result import Result
 
 SEARCH_SECONDS = 60
 _PRELUDE = ("definitions", "theorem1", "certificates")
@@ -40,32 +42,45 @@ class Part(NamedTuple):
     theorems: tuple[str, ...]
 
 
-def to_lean(result: Result) -> str:
+def verdict_to_lean(rule: Rule, scope: Scope, examination: Examination) -> str:
+    with _refusing():
+        return _file(_PRELUDE, _parts(rule, scope, examination))
+
+
+def statements_to_lean(witnesses: Mapping[str, Mapping[str, object] | None]) -> str:
+    """Statements of the ledger, by their ids, each with its witness if it is refuted."""
+    if witnesses and all(".".join(key.split(".")[:2]) in _IN_THE_PRELUDE for key in witnesses):
+        return _file(_PRELUDE, [])
+    with _refusing():
+        return _file([*_PRELUDE, "variance"], _variance_parts(filter(None, witnesses.values())))
+
+
+def refusal(cause: object) -> InputError:
+    return InputError(f"this result cannot be exported to Lean: {cause}", hint=_EXPORTABLE)
+
+
+@contextmanager
+def _refusing() -> Iterator[None]:
     try:
-        if isinstance(result, CheckResult):
-            return _file(_PRELUDE, _parts(result))
-        statements = _statements(result)
-        if statements and all(".".join(s.id.split(".")[:2]) in _IN_THE_PRELUDE for s in statements):
-            return _file(_PRELUDE, [])
-        return _file([*_PRELUDE, "variance"], _variance_parts(statements))
-    except (NoCertificate, TimedOut) as error:
-        cause = error if isinstance(error, NoCertificate) else "the search for a certificate ran out of time"
-        raise InputError(f"this result cannot be exported to Lean: {cause}", hint=_EXPORTABLE) from None
+        yield
+    except NoCertificate as error:
+        raise refusal(error) from None
+    except TimedOut:
+        raise refusal("the search for a certificate ran out of time") from None
 
 
-def _parts(result: CheckResult) -> list[Part]:
-    if result.rule.samples > 1:
+def _parts(rule: Rule, scope: Scope, examination: Examination) -> list[Part]:
+    if rule.samples > 1:
         raise NoCertificate("the definitions there are of rules that observe one other individual")
-    parts, scope = [], scope_of(result)
-    decision, trial = result.examination.decision, result.examination.trial
-    if members := improving_members(result):
+    parts, decision, trial = [], examination.decision, examination.trial
+    if members := improving_members(rule, decision):
         if not (decision.sigma and scope.bandits.is_everything) or (scope.graph and scope.graph.one_way_edge):
             raise NoCertificate(
                 "only Theorem 1 is formalised, which is for all bandits and symmetric sampling"
             )
         lines = run_isolated(improving, members, decision.sigma, seconds=SEARCH_SECONDS)
         parts.append(Part("Proof", "The rule is improving", lines, ("improving",)))
-    if (member := failing_member(result)) and result.counterexample and trial:
+    if (member := failing_member(rule, decision)) and decision.counterexample and trial:
         assert isinstance(trial.population, Population)
         lines = refutation(member, trial.bandit, trial.population, trial.expected_improvement)
         parts.append(Part("Refutation", "The rule is not improving", lines, ("admissible", "not_improving")))
@@ -74,20 +89,13 @@ def _parts(result: CheckResult) -> list[Part]:
             Part("Fault", "The formula is not a rule", no_rule(member, decision.fault), ("not_a_rule",))
         )
     if not parts:
-        raise NoCertificate(f"the verdict is {result.verdict}, with nothing to check")
-    if result.rule.parameters:
+        raise NoCertificate(f"the verdict is {decision.verdict}, with nothing to check")
+    if rule.parameters:
         parts = [_of_family(part) for part in parts]
     return parts
 
 
-def _statements(result: Result) -> Sequence[Any]:
-    from whyimitate.api.verify import Verification
-
-    return result.statements if isinstance(result, Verification) else ()
-
-
-def _variance_parts(statements: Sequence[Any]) -> list[Part]:
-    witnesses = filter(None, (getattr(statement, "witness", None) for statement in statements))
+def _variance_parts(witnesses: Iterable[Mapping[str, object]]) -> list[Part]:
     found = list(dict.fromkeys(contest for witness in witnesses for contest in contests(witness)))
     if not found:
         raise NoCertificate("it is neither a verdict on a rule nor the refutation of Theorem 2(iii)")

@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from counterexamples.decide import probability_obligations
+from counterexamples.decision import Decision
 from counterexamples.scope import Scope
 from symbolic.certificates.piecewise import NoCertificate, normal_form
 from symbolic.conditions import theorem1
@@ -17,10 +18,8 @@ from symbolic.errors import InputError
 from symbolic.language.smt import Encoding
 from symbolic.language.terms import ONE, Term, call, compare, rewrite
 from symbolic.model.rule import Rule
-from whyimitate.api.check import CheckResult
-from whyimitate.export.claims import failing_member, improving_members, scope_of
+from whyimitate.export.claims import failing_member, improving_members
 from whyimitate.isolation import TimedOut, run_isolated
-from whyimitate.render.result import Result
 
 _TRIAL_SECONDS = 5
 _EXPORTABLE = (
@@ -33,18 +32,15 @@ _STAND_INS = (
 )
 
 
-def to_smtlib(result: Result) -> str:
-    if not isinstance(result, CheckResult):
-        raise _refusal("it is not a verdict on a rule")
-    scope = scope_of(result)
-    if rule := improving_members(result):
+def to_smtlib(family: Rule, scope: Scope, decision: Decision) -> str:
+    if rule := improving_members(family, decision):
         status, claim = "unsat", f"none can fail, so the rule is improving on {scope.bandits.description}"
         obligations = [
             *probability_obligations(rule),
             *_conditions(rule, scope),
-            *_rates(rule, result.examination.decision.sigma or {}),
+            *_rates(rule, decision.sigma or {}),
         ]
-    elif (rule := failing_member(result)) and result.counterexample:
+    elif (rule := failing_member(family, decision)) and decision.counterexample:
         status, claim, obligations = "sat", "a condition for improving fails", _conditions(rule, scope)
     elif rule:
         status, claim, obligations = (
@@ -53,12 +49,10 @@ def to_smtlib(result: Result) -> str:
             probability_obligations(rule),
         )
     else:
-        raise _refusal(f"the verdict is {result.verdict}, with nothing to check")
+        raise refusal(f"the verdict is {decision.verdict}, with nothing to check")
     encoding = _query(obligations)
     if not (encoding.is_exact or (status == "unsat" and _is_unsatisfiable(encoding))):
-        raise _refusal(
-            "the verdict rests on values of exp, log or floor, which its theory of the reals lacks"
-        )
+        raise refusal("the verdict rests on values of exp, log or floor, which its theory of the reals lacks")
     described = "; ".join(f"{key}: {value}" for key, value in rule.as_options().items())
     return "\n".join(
         [
@@ -74,13 +68,13 @@ def to_smtlib(result: Result) -> str:
     )
 
 
-def _refusal(cause: str) -> InputError:
+def refusal(cause: str) -> InputError:
     return InputError(f"this result cannot be exported to SMT-LIB: {cause}", hint=_EXPORTABLE)
 
 
 def _conditions(rule: Rule, scope: Scope) -> list[Obligation]:
     if (obligations := scope.obligations(rule)) is None:
-        raise _refusal("no pointwise conditions are known for this sampling")
+        raise refusal("no pointwise conditions are known for this sampling")
     return obligations
 
 

@@ -10,8 +10,9 @@ from symbolic.errors import InputError
 from symbolic.proofs.checker import check_theories
 from whyimitate.isolation import TimedOut, run_isolated
 from whyimitate.ledger import schlag, two_samples, valimaki
-from whyimitate.ledger.entry import Entry, Finding, Omission, undecided
+from whyimitate.ledger.entry import Entry, Finding, undecided
 from whyimitate.ledger.methods import ByKernel
+from whyimitate.results.statement import Omission
 
 _SOURCES = {"schlag": schlag, "two-samples": two_samples, "valimaki": valimaki}
 ENTRIES: Mapping[str, Entry] = {entry.id: entry for source in _SOURCES.values() for entry in source.ENTRIES}

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from enum import StrEnum
 from typing import TypeAlias
 
 from symbolic.deadline import Deadline
@@ -13,23 +12,7 @@ from symbolic.language.terms import Term
 from symbolic.proofs.outcome import Report
 from whyimitate.render.document import Block, Math
 from whyimitate.render.notation import in_print
-
-
-class Status(StrEnum):
-    PROVED = "proved"
-    BOUNDED = "bounded"
-    TESTED = "tested"
-    REFUTED = "refuted"
-    UNDECIDED = "undecided"
-
-
-class Flaw(StrEnum):
-    """What is wrong with a statement as it is printed. This is a reader's judgement, not a check's."""
-
-    FALSE = "false statement"
-    STEP = "faulty step in a proof"
-    SIDE_CONDITION = "missing side condition"
-    SLIP = "likely slip of print or transcription"
+from whyimitate.results.statement import Flaw, Statement, Status
 
 
 @dataclass(frozen=True)
@@ -111,10 +94,20 @@ class Entry:
         formula = parse(self.formula, "proof") if isinstance(self.formula, str) else None
         return self.check(Run(deadline, seed, formula, theories))
 
-
-@dataclass(frozen=True)
-class Omission:
-    """A passage that is out of scope: it is not mathematics, or it is cited from elsewhere."""
-
-    place: str
-    topic: str
+    def with_finding(self, finding: Finding) -> Statement:
+        math = self.math
+        return Statement(
+            id=self.id,
+            status=finding.status,
+            method=finding.method,
+            place=self.place,
+            statement=self.statement,
+            formula=math.plain,
+            recorded=self.recorded,
+            flaw=self.flaw,
+            remark=self.remark or None,
+            witness=finding.witness,
+            theorems=finding.theorems,
+            math=math,
+            evidence=finding.evidence,
+        )

@@ -15,12 +15,13 @@ from symbolic.language.terms import ONE, TRUE, Term, subterms
 from symbolic.model.rule import Rule
 from symbolic.proofs.checker import check_theories
 from symbolic.proofs.outcome import Claim, Definition, Report
-from whyimitate.ledger.entry import Check, Finding, Run, Status, bounded, proved, refuted, tested, undecided
+from whyimitate.ledger.entry import Check, Finding, Run, bounded, proved, refuted, tested, undecided
 from whyimitate.ledger.exhibits import case_blocks, case_data
 from whyimitate.render.bandits import assignments
 from whyimitate.render.document import Block, Code, Items, Prose, Text
 from whyimitate.render.notation import PAPER, in_print
 from whyimitate.render.proofs import assumption_text, claim_blocks
+from whyimitate.results.statement import Status
 
 
 @dataclass(frozen=True, init=False)

@@ -20,10 +20,11 @@ from symbolic.model.bandit import Bandit
 from symbolic.model.improvement import average_payoff, expected_improvement, next_shares
 from symbolic.model.population import InfinitePopulation, Population
 from symbolic.model.rule import Rule
-from whyimitate.ledger.entry import Entry, Finding, Omission, Run, Status, proved, undecided
+from whyimitate.ledger.entry import Entry, Finding, Run, proved, undecided
 from whyimitate.ledger.methods import ByKernel, sampled
 from whyimitate.render.bandits import bandit_table
 from whyimitate.render.document import Block, Code, Items, Prose
+from whyimitate.results.statement import Omission, Status
 
 _SEQUENTIAL = "sequential-proportional-observation"
 _FAST_WHEN_POOR = (

@@ -5,15 +5,13 @@ from __future__ import annotations
 import os
 import shutil
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from symbolic.errors import InputError
 from whyimitate.render.document import Document, Figure
-from whyimitate.render.result import Result
 
 if TYPE_CHECKING:
     from whyimitate.render.drawing import Attach, ImageType
@@ -32,9 +30,8 @@ def check_destination(path: Path, coming: Path | None = None) -> None:
             raise InputError(f"cannot write {path}: there is no folder {path.parent}")
 
 
-def save(result: Result, destination: str | PathLike[str]) -> None:
+def save(path: Path, written_as: Callable[[str, Attach], str | bytes]) -> None:
     """Markdown and LaTeX cannot hold an image, so theirs go beside the file, named by their content."""
-    path = Path(destination)
     check_destination(path)
     images: dict[Path, bytes] = {}
 
@@ -46,7 +43,7 @@ def save(result: Result, destination: str | PathLike[str]) -> None:
         images[path.parent / name] = content
         return name
 
-    content = _content(result, format_of(path), attach)
+    content = written_as(format_of(path), attach)
     check_unclaimed(images)
     for beside, picture in images.items():
         write_whole(beside, picture)
@@ -75,40 +72,6 @@ def page(document: Document, format: str, attach: Attach) -> str:
 
 def format_of(path: Path) -> str:
     return path.suffix.lower().removeprefix(".")
-
-
-def _content(result: Result, format: str, attach: Attach) -> str | bytes:
-    match format:
-        case "json":
-            return result.to_json() + "\n"
-        case "txt":
-            return f"{result}\n"
-        case "csv":
-            from whyimitate.render.spreadsheet import to_csv
-
-            if (table := result.table()) is None:
-                raise _nothing_to_write("table", format)
-            return to_csv(table)
-        case "png" | "svg":
-            from whyimitate.render.drawing import image
-
-            if (figure := result.figure()) is None:
-                raise _nothing_to_write("picture", format)
-            return image(figure, "png" if format == "png" else "svg")
-        case "lean":
-            from whyimitate.export.lean import to_lean
-
-            return to_lean(result)
-        case "smt2":
-            from whyimitate.export.smtlib import to_smtlib
-
-            return to_smtlib(result)
-    return page(result.page(), format, attach)
-
-
-def _nothing_to_write(what: str, format: str) -> InputError:
-    hint = f"Every result can be written as .json .txt .{' .'.join(PAGE_FORMATS)}."
-    return InputError(f"this result has no {what} to write as .{format}", hint=hint)
 
 
 def digest(content: bytes) -> str:

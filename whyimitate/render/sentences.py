@@ -3,14 +3,24 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from fractions import Fraction
 from functools import lru_cache
 from typing import TypeAlias
 
+from symbolic.errors import InternalError
 from symbolic.language.parser import parse
-from symbolic.language.reals import Real, term_of
-from symbolic.language.terms import Term, substitute
-from whyimitate.render.document import Code, Formula, Inline, Link, Math, Prose, math
+from symbolic.language.reals import Number, Real, term_of
+from symbolic.language.terms import Term, call, substitute
+from whyimitate.render.document import (
+    Code,
+    Formula,
+    Inline,
+    Link,
+    Math,
+    Prose,
+    math,
+)
 from whyimitate.render.notation import PAPER
 
 Value: TypeAlias = Term | Fraction | Real | int
@@ -75,3 +85,15 @@ def _marked_up(text: str) -> Inline:
 
 def to_term(value: Value) -> Term:
     return value if isinstance(value, Term) else term_of(value)
+
+
+def weighted(pairs: Iterable[tuple[Number, Number]]) -> Term:
+    """A sum of products of weights and values, written out in full."""
+    products = [call("mul", term_of(weight), term_of(value)) for weight, value in pairs]
+    return call("add", *products) if products[1:] else products[0]
+
+
+def require(condition: object, claim: str) -> None:
+    """Whatever the prose asserts is asserted here too, so that a wrong page cannot be written."""
+    if not condition:
+        raise InternalError(f"a check of the teaching material failed: {claim}")

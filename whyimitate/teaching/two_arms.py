@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 from itertools import product
 
 from symbolic.conditions.theorem1 import net_switching, payoff_domain
-from symbolic.language.reals import Number, term_of
-from symbolic.language.terms import Term, call, compare
+from symbolic.language.terms import Term, compare
 from symbolic.model.bandit import Bandit
 from symbolic.model.improvement import expected_improvement, switching
 from symbolic.model.population import Population
 from symbolic.model.rule import Rule
 from whyimitate.render.document import Block, Calculation, Formula, Table
-from whyimitate.render.sentences import displayed, formula, shown, words
+from whyimitate.render.sentences import displayed, formula, shown, weighted, words
 from whyimitate.teaching.working import rational, worked
 
 NET = "Fbar(1,2,2) - Fbar(2,1,1)"
@@ -24,12 +23,6 @@ EQUATION_7 = "m_1*m_2/(N*(N - 1))*(Fbar(1,2,2) - Fbar(2,1,1))*(pi_2 - pi_1)"
 
 def rule_formula(rule: Rule) -> Formula:
     return displayed(compare(formula("f(x, y)"), "==", rule.formula))
-
-
-def weighted(pairs: Iterable[tuple[Number, Number]]) -> Term:
-    """A sum of products of weights and values, written out in full."""
-    products = [call("mul", term_of(weight), term_of(value)) for weight, value in pairs]
-    return call("add", *products) if products[1:] else products[0]
 
 
 def facts(rule: Rule, bandit: Bandit, counts: Sequence[int] = (1, 1)) -> dict[str, Fraction]:

@@ -9,13 +9,12 @@ from typing import TypeAlias
 from symbolic.conditions.outcome import Domain, Holds
 from symbolic.conditions.prove import prove
 from symbolic.deadline import Deadline
-from symbolic.errors import InternalError
 from symbolic.language.algebra import cancels
 from symbolic.language.exact import value_at
 from symbolic.language.reals import Number
 from symbolic.language.terms import Term, compare, rewrite
 from whyimitate.render.document import Calculation, Math, Step
-from whyimitate.render.sentences import Value, formula, shown, to_term, words
+from whyimitate.render.sentences import Value, formula, require, shown, to_term, words
 
 Line: TypeAlias = tuple[Value, str]
 """What the calculation comes to, and why."""
@@ -25,12 +24,6 @@ SECONDS = 120
 
 _EQUALS = Math("=", "=")
 _EVERYWHERE = Domain({})
-
-
-def require(condition: object, claim: str) -> None:
-    """Whatever the prose asserts is asserted here too, so that a wrong page cannot be written."""
-    if not condition:
-        raise InternalError(f"a check of the teaching material failed: {claim}")
 
 
 def require_proof(claim: Term, domain: Domain = _EVERYWHERE) -> None:

@@ -12,7 +12,7 @@ from symbolic.gittins.arm import Chain, MarkovArm, box_arm, numeric, read_chain,
 from symbolic.gittins.elimination import check_exact_size
 from symbolic.gittins.programme import check_arm_count
 from symbolic.language.reading import read_fraction, read_list
-from whyimitate.api.gittins.wording import in_turn, listed
+from whyimitate.results.gittins.wording import in_turn, listed
 
 _TABLE_ENDINGS = (".csv", ".tsv", ".txt")
 

@@ -2,121 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING
 
 from symbolic.errors import InputError, InternalError
-from symbolic.gittins.arm import MarkovArm, read_numeric_discount
+from symbolic.gittins.arm import read_numeric_discount
 from symbolic.gittins.elimination import check_digits, exact_indices
 from symbolic.gittins.policies import greedy_policy, priority_policy
 from symbolic.gittins.programme import Problem, check_arm_count, solve
 from symbolic.language.reading import read_fraction, read_list, read_whole
 from whyimitate.api.gittins.arms import DescribedArms, read_arms
 from whyimitate.api.gittins.bernoulli import read_prior
-from whyimitate.api.gittins.wording import departures, shown
 from whyimitate.api.stopping import stoppable
-from whyimitate.render.document import Block, Document, Prose, Table
-from whyimitate.render.result import UNSAVED, Result
+from whyimitate.results.gittins.compare import Comparison, Performance, SimulatedComparison
 
 if TYPE_CHECKING:
-    from whyimitate.simulator.estimate import Estimate
+    pass
 
 DEFAULT_RUNS = 10_000
-_POLICY_NAMES = {"index": "index policy", "greedy": "greedy policy", "thompson": "Thompson sampling"}
-
-
-@dataclass(frozen=True, kw_only=True)
-class Comparison(Result):
-    """Expected discounted rewards. A policy's ties are broken in its favour."""
-
-    kind: ClassVar[str] = "gittins compare"
-
-    optimum: Fraction
-    index_policy: Fraction
-    greedy_policy: Fraction
-    indices: tuple[tuple[Fraction, ...], ...]
-    joint_states: int
-    arms: tuple[MarkovArm, ...]
-    discount: Fraction
-    switching_cost: Fraction
-    plays: int
-    horizon: int | None
-    descriptions: tuple[str, ...] = field(metadata=UNSAVED)
-
-    def table(self) -> Table:
-        return Table(["policy", "value"], [[policy, str(value)] for policy, value in self._values.items()])
-
-    def document(self) -> Document:
-        arms = [
-            [str(k + 1), words, shown(self.arms[k].rewards[0]), shown(self.indices[k][0])]
-            for k, words in enumerate(self.descriptions)
-        ]
-        values = [
-            [policy, shown(value), shown(self.optimum - value)] for policy, value in self._values.items()
-        ]
-        setting = departures(self.switching_cost, self.plays, self.horizon)
-        verdict = "is optimal" if self.index_policy == self.optimum else "is not optimal"
-        blocks: list[Block] = [
-            Prose("At the discount ", shown(self.discount), f"{setting}, the index policy {verdict}."),
-            Table(["policy", "exact value", "shortfall"], values),
-            Table(["arm", "pays", "first reward", "first index"], arms),
-            Prose(
-                f"The optimum solves the dynamic programme on {self.joint_states:,} joint states, with no "
-                "use of indices. Each policy's ties are broken in its favour."
-            ),
-        ]
-        return Document("Policies compared", blocks)
-
-    @property
-    def _values(self) -> dict[str, Fraction]:
-        return {
-            "optimum": self.optimum,
-            "index policy": self.index_policy,
-            "greedy policy": self.greedy_policy,
-        }
-
-
-@dataclass(frozen=True)
-class Performance:
-    value: Estimate
-    """Discounted."""
-    regret: Estimate
-    """Discounted, against knowing the arms' true chances."""
-    total_regret: Estimate
-    """The same, summed over the rounds without discount."""
-
-
-@dataclass(frozen=True, kw_only=True)
-class SimulatedComparison(Result):
-    kind: ClassVar[str] = "gittins compare"
-
-    policies: Mapping[str, Performance]
-    """Under the keys index, greedy and thompson."""
-    priors: tuple[tuple[Fraction, Fraction], ...]
-    discount: Fraction
-    rounds: int
-    runs: int
-    seed: int
-
-    def document(self) -> Document:
-        rows = [
-            [_POLICY_NAMES[policy], str(found.value), str(found.regret), str(found.total_regret)]
-            for policy, found in self.policies.items()
-        ]
-        priors = ", ".join(f"Beta({a}, {b})" for a, b in self.priors)
-        blocks: list[Block] = [
-            Prose(
-                f"Simulated: {self.runs:,} run{'s' * (self.runs > 1)} of {self.rounds:,} "
-                f"round{'s' * (self.rounds > 1)} at the discount ",
-                shown(self.discount),
-                f", with the arms' true chances drawn from {priors} (seed {self.seed}).",
-            ),
-            Table(["policy", "discounted value", "discounted regret", "total regret"], rows),
-            Prose("Regret is the loss against knowing the true chances. After ± stands one standard error."),
-        ]
-        return Document("Policies compared", blocks)
 
 
 @stoppable

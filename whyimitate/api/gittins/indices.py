@@ -17,8 +17,8 @@ from symbolic.gittins.elimination import TooLarge, check_exact_size, elimination
 from symbolic.gittins.ranking import Case, by_cases, check_symbolic_size
 from symbolic.language.reading import read_term
 from symbolic.language.terms import TRUE, Term
-from whyimitate.api.gittins.indices_result import Indices
 from whyimitate.api.stopping import finish_within
+from whyimitate.results.gittins.indices import Indices
 
 EXACT_BY_DEFAULT = 100
 """Larger arms are done in floats unless exact arithmetic is asked for."""

@@ -2,124 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import dataclass
 from fractions import Fraction
-from typing import ClassVar
 
 from symbolic.errors import InputError
 from symbolic.gittins.arm import Entry, read_discount, read_entry
-from symbolic.language.terms import Term, as_term, compare, name
+from symbolic.language.terms import Term, as_term
 from whyimitate.api.gittins.arms import check_chance
-from whyimitate.api.gittins.wording import shown
 from whyimitate.api.stopping import stoppable
-from whyimitate.render.document import (
-    Block,
-    Calculation,
-    Document,
-    Formula,
-    Heading,
-    Math,
-    Prose,
-    Step,
-    Table,
-    math,
-)
-from whyimitate.render.result import Result
-from whyimitate.render.sentences import say, words
-
-_EQUALS = Math("=", "=")
-_CHECKED = "SymPy, exact cancellation"
-
-
-@dataclass(frozen=True, kw_only=True)
-class PandoraBox(Result):
-    """Each value is a fraction, or a formula if there are names in it."""
-
-    kind: ClassVar[str] = "gittins pandora"
-
-    index: Entry
-    retirement_value: Entry
-    limit: Entry
-    """Of the index, as the discount rises to 1."""
-    value_of_experimenting: Entry
-    """The index less the mean."""
-    chance: Entry
-    prize: Entry
-    discount: Entry
-    rival_chance: Entry | None = None
-    """That of a second box with the same mean."""
-    lead_over_rival: Entry | None = None
-    """This box's index less the rival's. The one with the higher index is opened first."""
-
-    def document(self) -> Document:
-        setting = Prose(
-            "The box holds a prize of ", math(self.prize), " a period with chance ", math(self.chance),
-            ", and the discount is ", math(self.discount), ".",
-        )  # fmt: skip
-        rows = [
-            ["flow index", shown(self.index)],
-            ["retirement value", shown(self.retirement_value)],
-            ["limit of the index as the discount rises to 1", shown(self.limit)],
-            ["value of experimenting (index less mean)", shown(self.value_of_experimenting)],
-        ]
-        blocks = [setting, Table(["quantity", "value"], rows), *self._rival(), *derivation()]
-        return Document("Pandora's box", blocks)
-
-    def _rival(self) -> Iterator[Block]:
-        if self.rival_chance is None or (lead := self.lead_over_rival) is None:
-            return
-        advice = ""
-        if isinstance(lead, Fraction):
-            advice = f" Open {'this box' if lead > 0 else 'the rival' if lead else 'either'} first."
-        yield Prose(
-            "Against a rival box with the same mean and the chance ", math(self.rival_chance),
-            ", this one's index leads by ", shown(lead), f".{advice}",
-        )  # fmt: skip
-
-
-def derivation() -> Iterator[Block]:
-    """For any chance p, prize v and discount δ."""
-    from symbolic.gittins.pandora import CHANCE, DISCOUNT, LUMP, PRIZE, box_formulas
-
-    formulas, index = box_formulas(), name("m")
-    yield Heading("Derivation")
-    yield say(
-        "Take a chance $p$, a prize $v >= 0$, and a lump sum $M$ on offer. A full box is kept for ever, and "
-        "an empty one is given up. At the retirement value, opening the box is just as good as taking $M$:"
-    )
-    yield Formula(math(compare(LUMP, "==", formulas.opening)))
-    yield _equation(LUMP, formulas.retirement_value, "solve for $M$")
-    yield Calculation(
-        math(index),
-        [
-            Step(
-                _EQUALS,
-                math((1 - DISCOUNT) * LUMP),
-                "the flow index: that sum, paid by the period",
-                "definition",
-            ),
-            Step(_EQUALS, math(formulas.index), words("put in $M$"), _CHECKED),
-            Step(
-                Math("→", r"\to"), math(formulas.limit), words("as $delta$ rises to 1, if $p > 0$"), _CHECKED
-            ),
-        ],
-    )
-    yield _equation(
-        index - CHANCE * PRIZE,
-        formulas.value_of_experimenting,
-        "the value of experimenting, which is positive if $0 < p < 1$, $delta > 0$ and $v > 0$",
-    )
-    yield say("Let $m_q$ be the index of a box with the same mean and the chance $q$.")
-    yield _equation(
-        index - name("m_q"),
-        formulas.lead_over_rival,
-        "so the longer shot is opened first",
-    )
-
-
-def _equation(left: Term, right: Term, reason: str) -> Calculation:
-    return Calculation(math(left), [Step(_EQUALS, math(right), words(reason), _CHECKED)])
+from whyimitate.results.gittins.pandora import PandoraBox
 
 
 @stoppable

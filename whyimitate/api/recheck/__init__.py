@@ -5,58 +5,17 @@ from __future__ import annotations
 import json
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
-from typing import Any, ClassVar
+from dataclasses import replace
+from typing import Any
 
 from symbolic.errors import InputError
-from whyimitate.api.recheck.audit import Finding, Status
 from whyimitate.api.recheck.records import Audited, audit_record, kind_of, read_records
 from whyimitate.files.text import read_text
 from whyimitate.isolation import TimedOut, read_timeout, run_isolated
-from whyimitate.render.document import Block, Document, Items, Prose, Table
-from whyimitate.render.result import ExitStatus, Result, plain_data
+from whyimitate.results.recheck import Finding, Recheck, Status
+from whyimitate.results.result import Result, plain_data
 
 DEFAULT_TIMEOUT = 180
-_MOST_CONFIRMED_SHOWN = 20
-_HEADLINES = {
-    ExitStatus.HOLDS: "Valid.",
-    ExitStatus.REFUTED: "Not valid.",
-    ExitStatus.UNDECIDED: "Not confirmed, though nothing was found to be false.",
-}
-
-
-@dataclass(frozen=True)
-class Recheck(Result):
-    kind: ClassVar[str] = "recheck"
-
-    valid: bool
-    """Whether every finding is `confirmed`."""
-    findings: tuple[Finding, ...]
-    not_rechecked: tuple[str, ...]
-    """The file's keys that describe or advise, and on which no verdict or figure rests."""
-
-    @property
-    def exit_status(self) -> ExitStatus:
-        if any(finding.status is Status.FALSE for finding in self.findings):
-            return ExitStatus.REFUTED
-        return ExitStatus.HOLDS if self.valid else ExitStatus.UNDECIDED
-
-    def table(self) -> Table:
-        return Table(["status", "claim"], [[f.status.value, f.claim] for f in self.findings])
-
-    def document(self) -> Document:
-        faults = [
-            f"{f.status.capitalize()}: {f.claim}." for f in self.findings if f.status is not Status.CONFIRMED
-        ]
-        confirmed = [f"Confirmed: {f.claim}." for f in self.findings if f.status is Status.CONFIRMED]
-        if (more := len(confirmed) - _MOST_CONFIRMED_SHOWN) > 1:
-            confirmed[_MOST_CONFIRMED_SHOWN:] = [f"Confirmed: {more} more, which --json lists."]
-        blocks: list[Block] = [Prose(_HEADLINES[self.exit_status]), Items([*faults, *confirmed])]
-        if self.not_rechecked:
-            blocks.append(
-                Prose(f"Not rechecked, as no verdict rests on them: {', '.join(self.not_rechecked)}.")
-            )
-        return Document("A saved result, checked again", blocks)
 
 
 def recheck(

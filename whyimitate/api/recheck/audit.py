@@ -5,14 +5,13 @@ from __future__ import annotations
 import math
 import reprlib
 from collections.abc import Mapping
-from dataclasses import dataclass
-from enum import StrEnum
 from typing import Any, TypeVar, overload
 
 from symbolic.deadline import Deadline
 from symbolic.errors import InputError
 from symbolic.language.algebra import cancels
 from symbolic.language.reading import read_number, read_term
+from whyimitate.results.recheck import Finding, Status
 
 T = TypeVar("T")
 
@@ -26,19 +25,6 @@ _KINDS: Mapping[type, str] = {
     int: "a whole number",
     float: "a number",
 }
-
-
-class Status(StrEnum):
-    CONFIRMED = "confirmed"
-    FALSE = "false"
-    UNCONFIRMED = "unconfirmed"
-
-
-@dataclass(frozen=True)
-class Finding:
-    status: Status
-    claim: str
-    """What holds, or what does not and why."""
 
 
 class Audit:

@@ -26,12 +26,13 @@ from symbolic.language.exact import Point, value_at
 from symbolic.language.reading import read_fraction, read_list, read_term, read_whole
 from symbolic.language.terms import as_term
 from whyimitate.api.gittins.bernoulli import gittins_bernoulli, gittins_table
-from whyimitate.api.gittins.compare import Comparison, gittins_compare
+from whyimitate.api.gittins.compare import gittins_compare
 from whyimitate.api.gittins.indices import gittins_indices
 from whyimitate.api.gittins.pandora import gittins_pandora
 from whyimitate.api.gittins.whittle import gittins_whittle
 from whyimitate.api.recheck.audit import RELATIVE_TOLERANCE, Audit, timeout_before
 from whyimitate.api.recheck.witnesses import listed
+from whyimitate.results.gittins.compare import Comparison
 
 _Table: TypeAlias = tuple[list[Any], list[Any], object]
 """The transitions, the rewards and the discount."""

@@ -11,9 +11,8 @@ from symbolic.language.reading import read_whole
 from whyimitate.api.proofs import check_proof
 from whyimitate.api.recheck.audit import Audit, timeout_before
 from whyimitate.ledger import catalogue
-from whyimitate.ledger.entry import Status
-from whyimitate.ledger.statement import Statement
-from whyimitate.render.result import plain_data
+from whyimitate.results.result import plain_data
+from whyimitate.results.statement import Status
 
 _FINDINGS = ("witness", "recorded", "assumptions", "countermodel", "size", "samples")
 _WORDING = ("method", "place", "flaw", "remark", "theorems", "location", "citations", "failure")
@@ -31,7 +30,7 @@ def verification(audit: Audit, deadline: Deadline) -> None:
     findings = catalogue.findings(entries, timeout_before(deadline), seed)
     for part, entry, finding in zip(of_ledger, entries, findings, strict=True):
         part.pass_over("statement")
-        _statement(part, plain_data(Statement.of(entry, finding)), "formula")
+        _statement(part, plain_data(entry.with_finding(finding)), "formula")
     claims = list(_claims(audit.get("files", dict) or {}, seed, deadline))
     if len(claims) != len(of_files):
         raise InputError(f"the proof files hold {len(claims)} claims, but {len(of_files)} are reported")

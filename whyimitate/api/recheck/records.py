@@ -13,8 +13,9 @@ from symbolic.deadline import Deadline
 from symbolic.errors import InputError, Place
 from symbolic.language.exact import Undefined
 from symbolic.language.reals import Unsettled
-from whyimitate.api.recheck.audit import Audit, Finding
-from whyimitate.render.result import FORMAT
+from whyimitate.api.recheck.audit import Audit
+from whyimitate.results.recheck import Finding
+from whyimitate.results.result import FORMAT
 
 MAX_DEPTH = 50
 _BY_HAND = "answer"

@@ -12,10 +12,11 @@ from symbolic.errors import InputError
 from symbolic.language.reading import read_term
 from symbolic.language.terms import Term, all_of, any_of, call, compare
 from symbolic.model.rule import Rule
-from whyimitate.api.check import CheckResult, check
+from whyimitate.api.check import check
 from whyimitate.api.recheck import witnesses
 from whyimitate.api.recheck.audit import Audit, timeout_before
 from whyimitate.api.recheck.inputs import as_network, rule_options, saved_class, saved_graph, saved_rule
+from whyimitate.results.check import CheckResult
 
 _CLOSED_FORMS = ("dominance", "rates", "expected_improvement", "mean_dynamic")
 _PROVED = ("sigma", *_CLOSED_FORMS, "region", "necessary", "member")

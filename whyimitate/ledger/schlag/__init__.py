@@ -1,6 +1,5 @@
 """Schlag (1998), "Why imitate, and if so, how?", Journal of Economic Theory 78, in the paper's order."""
 
-from whyimitate.ledger.entry import Omission
 from whyimitate.ledger.schlag import (
     absorption,
     characterization,
@@ -13,6 +12,7 @@ from whyimitate.ledger.schlag import (
     model,
     selection,
 )
+from whyimitate.results.statement import Omission
 
 ENTRIES = (
     *model.ENTRIES,

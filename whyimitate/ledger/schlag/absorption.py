@@ -9,12 +9,13 @@ from symbolic.language.reals import Number
 from symbolic.model.bandit import Bandit
 from symbolic.model.improvement import switching
 from symbolic.model.population import Population, RandomSampling
-from whyimitate.ledger.entry import Entry, Finding, Flaw, Run, Status
+from whyimitate.ledger.entry import Entry, Finding, Run
 from whyimitate.ledger.exhibits import case_blocks, case_data
 from whyimitate.ledger.methods import by_arithmetic, exhaustively, is_dominant, refuted_if
 from whyimitate.ledger.schlag.rules import IMPROVING, READIEST
 from whyimitate.render.bandits import bandit_table
 from whyimitate.render.document import Prose
+from whyimitate.results.statement import Flaw, Status
 
 
 def _both_ways(case: Case) -> list[Number]:

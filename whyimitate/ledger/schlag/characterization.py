@@ -16,10 +16,11 @@ from symbolic.model.improvement import expected_improvement
 from symbolic.model.one_round import JointSampling
 from symbolic.model.population import Population
 from symbolic.model.rule import Rule, X
-from whyimitate.ledger.entry import Entry, Finding, Flaw, Run, Status
+from whyimitate.ledger.entry import Entry, Finding, Run
 from whyimitate.ledger.exhibits import case_blocks, case_data, mean_change, round_blocks
 from whyimitate.ledger.methods import ByKernel, by_arithmetic, for_all_reals, is_dominant, refuted_if
 from whyimitate.render.document import Prose
+from whyimitate.results.statement import Flaw, Status
 
 
 def _wrong_at_the_corner(run: Run) -> Finding:

@@ -18,7 +18,7 @@ from symbolic.model.one_round import (
 )
 from symbolic.model.population import CircleSampling, Population, RandomSampling
 from symbolic.model.rule import Rule
-from whyimitate.ledger.entry import Entry, Finding, Flaw, Run, Status
+from whyimitate.ledger.entry import Entry, Finding, Run
 from whyimitate.ledger.exhibits import case_blocks, case_data, round_blocks, two_values
 from whyimitate.ledger.methods import (
     by_arithmetic,
@@ -29,6 +29,7 @@ from whyimitate.ledger.methods import (
     together,
 )
 from whyimitate.ledger.schlag.rules import OBSERVATION, REVIEWING
+from whyimitate.results.statement import Flaw, Status
 
 
 def _more_rises(case: Case, run: Run, *, strictly: bool, realized: bool) -> Finding:

@@ -13,12 +13,13 @@ from symbolic.model.bandit import Bandit
 from symbolic.model.improvement import expected_improvement, next_shares
 from symbolic.model.population import InfinitePopulation, Population
 from symbolic.model.rule import Rule
-from whyimitate.ledger.entry import Entry, Finding, Flaw, Run, Status, bounded, undecided
+from whyimitate.ledger.entry import Entry, Finding, Run, bounded, undecided
 from whyimitate.ledger.exhibits import case_data
 from whyimitate.ledger.methods import by_arithmetic, for_all_reals, refuted_if, sampled
 from whyimitate.ledger.schlag.rules import IMITATE_IF_BETTER
 from whyimitate.render.bandits import bandit_table
 from whyimitate.render.document import Prose
+from whyimitate.results.statement import Flaw, Status
 
 _MOST_PULLS = 20
 

@@ -14,11 +14,12 @@ from symbolic.model.improvement import next_shares
 from symbolic.model.one_round import Situation, expectation, next_counts, next_states
 from symbolic.model.population import InfinitePopulation, Population, RandomSampling
 from symbolic.model.variance import variance
-from whyimitate.ledger.entry import Entry, Finding, Flaw, Run, Status
+from whyimitate.ledger.entry import Entry, Finding, Run
 from whyimitate.ledger.exhibits import case_blocks, case_data, round_blocks
 from whyimitate.ledger.methods import ByKernel, exhaustively, refuted_if, sampled
 from whyimitate.ledger.schlag.rules import ANY
 from whyimitate.render.document import Prose
+from whyimitate.results.statement import Flaw, Status
 
 
 def _shared_payoff(_: Run) -> Finding:

@@ -19,12 +19,13 @@ from symbolic.model.improvement import average_payoff, expected_improvement
 from symbolic.model.one_round import gathered
 from symbolic.model.population import Population
 from symbolic.model.rule import Rule
-from whyimitate.ledger.entry import Entry, Finding, Flaw, Run, Status
+from whyimitate.ledger.entry import Entry, Finding, Run
 from whyimitate.ledger.methods import refuted_if, sampled
 from whyimitate.ledger.schlag.least_variance import LEAST_VARIANCE, THREE_SURE_ARMS, smaller_variance
 from whyimitate.ledger.schlag.rules import ANY, IMPROVING
 from whyimitate.render.bandits import bandit_table
 from whyimitate.render.document import Prose
+from whyimitate.results.statement import Flaw, Status
 from whyimitate.simulator.games import GameEngine
 from whyimitate.simulator.runs import play
 

@@ -14,8 +14,9 @@ from symbolic.dynamics.large_population import enough_individuals
 from symbolic.model.improvement import next_shares
 from symbolic.model.population import InfinitePopulation, Population
 from symbolic.model.rule import Rule
-from whyimitate.ledger.entry import Entry, Finding, Run, Status, tested, undecided
+from whyimitate.ledger.entry import Entry, Finding, Run, tested, undecided
 from whyimitate.ledger.methods import ByKernel, by_arithmetic, sampled
+from whyimitate.results.statement import Status
 from whyimitate.simulator.cells import Cells
 from whyimitate.simulator.engines import engine_for
 from whyimitate.simulator.runs import play

@@ -15,10 +15,11 @@ from symbolic.model.improvement import next_shares
 from symbolic.model.one_round import next_counts
 from symbolic.model.population import InfinitePopulation, Population
 from symbolic.model.rule import Rule
-from whyimitate.ledger.entry import Entry, Finding, Flaw, Run, Status, tested, undecided
+from whyimitate.ledger.entry import Entry, Finding, Run, tested, undecided
 from whyimitate.ledger.methods import for_all_reals, refuted_if
 from whyimitate.render.bandits import bandit_table
 from whyimitate.render.document import Block, Math, Prose, Table
+from whyimitate.results.statement import Flaw, Status
 from whyimitate.simulator.cells import Cells
 from whyimitate.simulator.engines import engine_for
 from whyimitate.simulator.runs import play

@@ -18,7 +18,7 @@ from symbolic.model.one_round import (
 )
 from symbolic.model.population import CircleSampling, Population
 from symbolic.model.variance import variance
-from whyimitate.ledger.entry import Entry, Finding, Flaw, Run, Status
+from whyimitate.ledger.entry import Entry, Finding, Run
 from whyimitate.ledger.exhibits import case_blocks, case_data, mean_change, round_blocks, two_values
 from whyimitate.ledger.methods import (
     ByKernel,
@@ -29,6 +29,7 @@ from whyimitate.ledger.methods import (
     together,
 )
 from whyimitate.ledger.schlag.rules import READIEST, REVIEWING
+from whyimitate.results.statement import Flaw, Status
 
 THREE_SURE_ARMS = Case(REVIEWING, Bandit([0, "1/2", 1]), Population((1, 1, 1)))
 LEAST_VARIANCE = ByKernel("variance:same_mean", "variance:least_variance")

@@ -9,10 +9,11 @@ from counterexamples.small_cases import Case
 from symbolic.model.bandit import Bandit
 from symbolic.model.improvement import next_shares
 from symbolic.model.population import Population
-from whyimitate.ledger.entry import Entry, Finding, Flaw, Run, Status
+from whyimitate.ledger.entry import Entry, Finding, Run
 from whyimitate.ledger.exhibits import case_blocks, case_data
 from whyimitate.ledger.methods import ByKernel, is_improving, refuted_if
 from whyimitate.render.document import Prose
+from whyimitate.results.statement import Flaw, Status
 
 
 def _coinciding_payoffs(_: Run) -> Finding:

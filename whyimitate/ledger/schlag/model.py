@@ -14,10 +14,11 @@ from symbolic.model.improvement import expected_improvement, next_shares
 from symbolic.model.one_round import JointSampling, change_in_average, expectation, next_counts
 from symbolic.model.population import CircleSampling, MatrixSampling, RandomSampling
 from symbolic.model.rule import Rule, X, Y
-from whyimitate.ledger.entry import Entry, Finding, Flaw, Run, Status, bounded, undecided
+from whyimitate.ledger.entry import Entry, Finding, Run, bounded, undecided
 from whyimitate.ledger.methods import ByKernel, by_arithmetic, refuted_if, sampled
 from whyimitate.ledger.schlag.rules import ANY
 from whyimitate.render.document import Prose
+from whyimitate.results.statement import Flaw, Status
 
 _LARGEST_PAIRING = 6
 _LARGEST_CIRCLE = 30

@@ -8,7 +8,7 @@ from counterexamples.round_claims import PROPORTIONAL
 from symbolic.language.parser import parse
 from symbolic.language.terms import call, compare
 from symbolic.model.rule import Rule
-from whyimitate.ledger.entry import Entry, Finding, Flaw, Run, Status
+from whyimitate.ledger.entry import Entry, Finding, Run
 from whyimitate.ledger.methods import (
     ByKernel,
     by_arithmetic,
@@ -18,6 +18,7 @@ from whyimitate.ledger.methods import (
 )
 from whyimitate.ledger.schlag import conjecture, least_variance
 from whyimitate.render.document import Code, Prose
+from whyimitate.results.statement import Flaw, Status
 
 
 def _copying_ties(run: Run) -> Finding:

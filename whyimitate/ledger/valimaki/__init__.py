@@ -1,6 +1,5 @@
 """Välimäki (2022), "Topics in Game Theory: Bandit Problems", lecture notes, in their order."""
 
-from whyimitate.ledger.entry import Omission
 from whyimitate.ledger.valimaki import (
     failures,
     index,
@@ -11,6 +10,7 @@ from whyimitate.ledger.valimaki import (
     retirement,
     whittle,
 )
+from whyimitate.results.statement import Omission
 
 ENTRIES = (
     *model.ENTRIES,

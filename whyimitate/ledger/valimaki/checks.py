@@ -12,7 +12,7 @@ from symbolic.gittins.programme import Problem
 from whyimitate.ledger.entry import Check, Finding, refuted, undecided
 from whyimitate.ledger.methods import sampled
 from whyimitate.render.document import Prose, Table, math
-from whyimitate.render.result import plain_data
+from whyimitate.results.result import plain_data
 
 HALF = Fraction(1, 2)
 """The discount of every witness, unless it says otherwise."""

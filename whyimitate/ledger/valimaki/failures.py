@@ -5,10 +5,11 @@ from __future__ import annotations
 from functools import partial
 
 from counterexamples.scheduling import Departure, smallest_failure
-from whyimitate.api.gittins.failures import failure_blocks
-from whyimitate.ledger.entry import Entry, Finding, Run, Status, proved, undecided
+from whyimitate.ledger.entry import Entry, Finding, Run, proved, undecided
 from whyimitate.ledger.valimaki.checks import HALF
 from whyimitate.render.document import Math
+from whyimitate.results.gittins.failures import failure_blocks
+from whyimitate.results.statement import Status
 
 
 def _fails(departure: Departure, _: Run) -> Finding:

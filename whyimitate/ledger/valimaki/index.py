@@ -9,9 +9,10 @@ from symbolic.gittins.elimination import exact_indices
 from symbolic.gittins.policies import bellman_violation, index_policy, priority_policy
 from symbolic.gittins.programme import Position, Problem, solve
 from symbolic.gittins.stopping import all_spells, one_period_longer, spell
-from whyimitate.ledger.entry import Entry, Finding, Flaw, Run, Status, undecided
+from whyimitate.ledger.entry import Entry, Finding, Run, undecided
 from whyimitate.ledger.valimaki.checks import HALF, contrast, on_bandits, sequences
 from whyimitate.render.document import Math
+from whyimitate.results.statement import Flaw, Status
 
 
 def _printed_index_misleads(_: Run) -> Finding:

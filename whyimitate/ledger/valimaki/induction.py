@@ -8,9 +8,10 @@ from itertools import pairwise, product
 from counterexamples.scheduling_samples import random_bandit
 from symbolic.gittins.interchange import Interchange
 from symbolic.gittins.programme import Problem, action_value, all_actions, discounted_values, move, solve
-from whyimitate.ledger.entry import Entry, Finding, Flaw, Run, Status
+from whyimitate.ledger.entry import Entry, Finding, Run
 from whyimitate.ledger.valimaki.checks import contrast, on_bandits, sequences
 from whyimitate.render.document import Math
+from whyimitate.results.statement import Flaw, Status
 
 _PLACE = "Proof of Theorem 2.1"
 _POLICIES = 4

@@ -8,10 +8,11 @@ from symbolic.gittins.elimination import exact_indices
 from symbolic.gittins.interchange import Interchange
 from symbolic.gittins.programme import Problem
 from symbolic.gittins.stopping import all_spells, spell
-from whyimitate.ledger.entry import Entry, Finding, Flaw, Run, Status
+from whyimitate.ledger.entry import Entry, Finding, Run
 from whyimitate.ledger.methods import by_arithmetic
 from whyimitate.ledger.valimaki.checks import HALF, contrast, on_bandits, sequences
 from whyimitate.render.document import Math
+from whyimitate.results.statement import Flaw, Status
 
 _PLACE = "Proof of Theorem 2.1"
 

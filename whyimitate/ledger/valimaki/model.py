@@ -10,10 +10,11 @@ from random import Random
 
 from counterexamples.scheduling_samples import random_distribution
 from symbolic.gittins.programme import Position, Problem, move
-from whyimitate.ledger.entry import Entry, Status
+from whyimitate.ledger.entry import Entry
 from whyimitate.ledger.methods import sampled
 from whyimitate.ledger.valimaki.checks import on_bandits
 from whyimitate.render.document import Math, Prose
+from whyimitate.results.statement import Status
 
 _LONGEST_HISTORY = 4
 

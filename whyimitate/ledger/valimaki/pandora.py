@@ -11,9 +11,10 @@ from symbolic.gittins.programme import Problem, action_value, move, solve
 from symbolic.language.exact import value_at
 from symbolic.language.parser import parse
 from symbolic.language.reading import read_fraction
-from whyimitate.ledger.entry import Entry, Finding, Flaw, Run, Status
+from whyimitate.ledger.entry import Entry, Finding, Run
 from whyimitate.ledger.methods import by_arithmetic
 from whyimitate.ledger.valimaki.checks import HALF, contrast, on_bandits
+from whyimitate.results.statement import Flaw, Status
 
 _PLACE = "Section 2.2, Pandora's boxes"
 _BOX = "0 <= p <= 1 and v >= 0 and 0 <= delta < 1"

@@ -14,7 +14,7 @@ from symbolic.gittins.programme import (
     solve,
 )
 from symbolic.gittins.stopping import all_spells
-from whyimitate.ledger.entry import Entry, Finding, Flaw, Run, Status
+from whyimitate.ledger.entry import Entry, Finding, Run
 from whyimitate.ledger.valimaki.checks import HALF, contrast, sequences
 from whyimitate.ledger.valimaki.lump_sums import (
     BELLMAN_CHECK,
@@ -29,6 +29,7 @@ from whyimitate.ledger.valimaki.lump_sums import (
     solves_bellman,
 )
 from whyimitate.render.document import Math
+from whyimitate.results.statement import Flaw, Status
 
 _PLACE = "Section 2.2, Whittle's formulation"
 

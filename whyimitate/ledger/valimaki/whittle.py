@@ -8,8 +8,7 @@ from symbolic.gittins.programme import (
     Problem,
 )
 from symbolic.gittins.whittle import integral_formula, slope_product
-from whyimitate.api.gittins.whittle import INTEGRAL_FORMULA, PRODUCT_FORMULA
-from whyimitate.ledger.entry import Entry, Finding, Flaw, Run, Status
+from whyimitate.ledger.entry import Entry, Finding, Run
 from whyimitate.ledger.valimaki.checks import contrast, on_bandits, sequences
 from whyimitate.ledger.valimaki.lump_sums import (
     BELLMAN_CHECK,
@@ -24,6 +23,8 @@ from whyimitate.ledger.valimaki.lump_sums import (
     solves_bellman,
 )
 from whyimitate.render.document import Math
+from whyimitate.results.gittins.whittle import INTEGRAL_FORMULA, PRODUCT_FORMULA
+from whyimitate.results.statement import Flaw, Status
 
 _PLACE = "Section 2.2, Whittle's formulation"
 

@@ -13,9 +13,9 @@ from symbolic.model.population import InfinitePopulation, Population
 from symbolic.model.rule import Rule
 from whyimitate.render.bandits import bandit_table
 from whyimitate.render.document import Block, Table, Text
-from whyimitate.render.sentences import formula, say, shown, words
+from whyimitate.render.sentences import formula, say, shown, weighted, words
 from whyimitate.teaching.exercises.exercise import Problem, fraction, is_small, sure_and_risky
-from whyimitate.teaching.two_arms import facts, mean_steps, switching_steps, weighted
+from whyimitate.teaching.two_arms import facts, mean_steps, switching_steps
 from whyimitate.teaching.working import rational, worked
 
 _DEFINITION = "equation (18), which averages the rule itself over all meetings and payoffs"

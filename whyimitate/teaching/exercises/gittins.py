@@ -12,9 +12,9 @@ from symbolic.gittins.elimination import exact_indices
 from symbolic.gittins.policies import greedy_policy, priority_policy
 from symbolic.language.terms import Term, call
 from whyimitate.render.document import Block, Calculation, Table, Text
-from whyimitate.render.sentences import displayed, formula, say, shown, words
+from whyimitate.render.sentences import displayed, formula, require, say, shown, words
 from whyimitate.teaching.exercises.exercise import Problem, fraction, is_small
-from whyimitate.teaching.working import exact, require, worked
+from whyimitate.teaching.working import exact, worked
 
 BOX_INDEX = "p*v/(1 - delta + p*delta)"
 

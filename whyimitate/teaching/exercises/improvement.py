@@ -15,7 +15,7 @@ from symbolic.model.population import Population
 from symbolic.model.rule import Rule
 from whyimitate.render.bandits import bandit_table
 from whyimitate.render.document import Block, Calculation, Math, Step
-from whyimitate.render.sentences import formula, say, shown, to_term, words
+from whyimitate.render.sentences import formula, require, say, shown, to_term, weighted, words
 from whyimitate.teaching.exercises.exercise import Problem, fraction, is_small, sure_and_risky, two_counts
 from whyimitate.teaching.exercises.rules import CURVED, LINEAR, drawn_rule
 from whyimitate.teaching.two_arms import (
@@ -25,9 +25,8 @@ from whyimitate.teaching.two_arms import (
     improvement_steps,
     rule_formula,
     switching_steps,
-    weighted,
 )
-from whyimitate.teaching.working import exact, rational, require, worked
+from whyimitate.teaching.working import exact, rational, worked
 
 _ENUMERATION = "listing every way in which the round can go"
 _SLIPS = (

@@ -31,7 +31,7 @@ from symbolic.model.bandit import Bandit
 from symbolic.model.rule import Rule, X, Y
 from whyimitate.render.bandits import bandit_table
 from whyimitate.render.document import Block, Table, Text, Verbatim
-from whyimitate.render.sentences import formula, say, shown, words
+from whyimitate.render.sentences import formula, require, say, shown, words
 from whyimitate.teaching.exercises.exercise import Problem, is_small, sure_and_risky
 from whyimitate.teaching.two_arms import (
     facts,
@@ -40,7 +40,7 @@ from whyimitate.teaching.two_arms import (
     rule_formula,
     switching_steps,
 )
-from whyimitate.teaching.working import SECONDS, exact, rational, require, require_proof, worked
+from whyimitate.teaching.working import SECONDS, exact, rational, require_proof, worked
 
 # Shapes, in which a and b become fractions. No verdict is recorded here: each is computed.
 LINEAR = ("a*max(y - x, 0) + b", "a*y + b*(1 - x)", "a*y*(1 - x) + b", "a*((1 + y - x)/2) + b", "a*y + b*x*y")

@@ -8,9 +8,9 @@ from random import Random
 
 from symbolic.errors import InputError
 from whyimitate.render.document import Block, Document, Heading, Prose, inlines
-from whyimitate.render.result import UNSAVED
 from whyimitate.render.sentences import say
 from whyimitate.render.text import to_text
+from whyimitate.results.result import UNSAVED
 from whyimitate.teaching.exercises import dynamics, gittins, improvement, rules, two_samples
 from whyimitate.teaching.exercises.exercise import Draw, Problem
 

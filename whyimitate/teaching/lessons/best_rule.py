@@ -4,10 +4,11 @@ from symbolic.model.rule import Rule
 from whyimitate.api.check import check
 from whyimitate.render.document import Block, Heading, Math, Table
 from whyimitate.render.pictures import region_picture
-from whyimitate.render.sentences import displayed, say, shown, words
-from whyimitate.teaching.lessons.lesson import EXAMPLE, Lesson, Sources
+from whyimitate.render.sentences import displayed, require, say, shown, words
+from whyimitate.render.theories import Sources
+from whyimitate.teaching.lessons.lesson import EXAMPLE, Lesson
 from whyimitate.teaching.two_arms import facts, rule_formula
-from whyimitate.teaching.working import SECONDS, require
+from whyimitate.teaching.working import SECONDS
 
 _RULES = ("max(y - x, 0)", "1 - x", "y", "max(y - x, 0)/2", "1")
 

@@ -9,12 +9,13 @@ from symbolic.model.rule import Rule
 from symbolic.model.variance import variance
 from whyimitate.api.check import check
 from whyimitate.ledger.catalogue import ENTRIES, findings
-from whyimitate.ledger.entry import Status
 from whyimitate.render.bandits import bandit_table
 from whyimitate.render.document import Block, Heading, Table, Text
-from whyimitate.render.sentences import formula, say, shown
-from whyimitate.teaching.lessons.lesson import Lesson, Sources
-from whyimitate.teaching.working import SECONDS, require, worked
+from whyimitate.render.sentences import formula, require, say, shown
+from whyimitate.render.theories import Sources
+from whyimitate.results.statement import Status
+from whyimitate.teaching.lessons.lesson import Lesson
+from whyimitate.teaching.working import SECONDS, worked
 
 _BANDIT = Bandit([0, "1/2", 1])
 _PROPORTIONAL, _REVIEWING = Rule("proportional-imitation"), Rule("proportional-reviewing")

@@ -13,10 +13,11 @@ from symbolic.model.rule import Rule
 from whyimitate.api.game import game
 from whyimitate.render.bandits import bandit_table
 from whyimitate.render.document import Block, Figure, Heading
-from whyimitate.render.sentences import formula, say
+from whyimitate.render.sentences import formula, require, say
+from whyimitate.render.theories import Sources
 from whyimitate.teaching.exercises.dynamics import against, game_table, replicator_steps
-from whyimitate.teaching.lessons.lesson import Lesson, Sources
-from whyimitate.teaching.working import require, require_proof, worked
+from whyimitate.teaching.lessons.lesson import Lesson
+from whyimitate.teaching.working import require_proof, worked
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -6,13 +6,15 @@ from symbolic.gittins.elimination import exact_indices
 from symbolic.gittins.policies import bellman_violation, index_policy
 from symbolic.gittins.programme import Problem
 from symbolic.gittins.whittle import arm_value
-from whyimitate.api.gittins.failures import failure_blocks, gittins_failures
-from whyimitate.api.gittins.whittle import pieces_table, value_picture
+from whyimitate.api.gittins.failures import gittins_failures
 from whyimitate.render.document import Block, Formula, Heading, Math, Table
-from whyimitate.render.sentences import formula, say, shown
+from whyimitate.render.sentences import formula, require, say, shown
+from whyimitate.render.theories import Sources
+from whyimitate.results.gittins.failures import failure_blocks
+from whyimitate.results.gittins.whittle import pieces_table, value_picture
 from whyimitate.teaching.exercises.gittins import arm_table, greedy_steps, mine, mine_steps
-from whyimitate.teaching.lessons.lesson import Lesson, Sources
-from whyimitate.teaching.working import require, worked
+from whyimitate.teaching.lessons.lesson import Lesson
+from whyimitate.teaching.working import worked
 
 _DISCOUNT, _SURE, _PAID = Fraction(1, 2), 2, (1, 7)
 _MINE = mine(2, 6, Fraction(1, 2), Fraction(1, 2))

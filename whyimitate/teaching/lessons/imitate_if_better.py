@@ -7,10 +7,11 @@ from symbolic.model.rule import Rule
 from whyimitate.render.bandits import bandit_table
 from whyimitate.render.document import Block, Heading
 from whyimitate.render.pictures import worse_arm_picture
-from whyimitate.render.sentences import say
-from whyimitate.teaching.lessons.lesson import EXAMPLE, Lesson, Sources, derived
+from whyimitate.render.sentences import require, say
+from whyimitate.render.theories import Sources
+from whyimitate.teaching.lessons.lesson import EXAMPLE, Lesson, derived
 from whyimitate.teaching.two_arms import improvement_steps, rule_formula, switching_steps
-from whyimitate.teaching.working import SECONDS, require
+from whyimitate.teaching.working import SECONDS
 
 
 def _write(sources: Sources) -> Iterator[Block]:

@@ -7,9 +7,10 @@ from symbolic.model.population import Population
 from symbolic.model.rule import Rule
 from whyimitate.render.bandits import bandit_table
 from whyimitate.render.document import Block, Heading
-from whyimitate.render.sentences import displayed, formula, say
-from whyimitate.teaching.lessons.lesson import EXAMPLE, Lesson, Sources
-from whyimitate.teaching.working import require, require_proof, worked
+from whyimitate.render.sentences import displayed, formula, require, say
+from whyimitate.render.theories import Sources
+from whyimitate.teaching.lessons.lesson import EXAMPLE, Lesson
+from whyimitate.teaching.working import require_proof, worked
 
 
 def _write(sources: Sources) -> Iterator[Block]:

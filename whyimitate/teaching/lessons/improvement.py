@@ -6,9 +6,10 @@ from symbolic.model.population import Population
 from symbolic.model.rule import Rule
 from whyimitate.render.bandits import bandit_table
 from whyimitate.render.document import Block, Heading, Table
-from whyimitate.render.sentences import say, shown
-from whyimitate.teaching.lessons.lesson import EXAMPLE, Lesson, Sources
-from whyimitate.teaching.two_arms import facts, improvement_steps, weighted
+from whyimitate.render.sentences import say, shown, weighted
+from whyimitate.render.theories import Sources
+from whyimitate.teaching.lessons.lesson import EXAMPLE, Lesson
+from whyimitate.teaching.two_arms import facts, improvement_steps
 from whyimitate.teaching.working import worked
 
 

@@ -3,10 +3,10 @@ from collections.abc import Iterator
 from symbolic.model.rule import Rule
 from whyimitate.render.bandits import bandit_table
 from whyimitate.render.document import Block, Heading
-from whyimitate.render.sentences import say
-from whyimitate.teaching.lessons.lesson import EXAMPLE, Lesson, Sources
+from whyimitate.render.sentences import require, say
+from whyimitate.render.theories import Sources
+from whyimitate.teaching.lessons.lesson import EXAMPLE, Lesson
 from whyimitate.teaching.two_arms import facts, mean_steps, rule_formula, switching_steps
-from whyimitate.teaching.working import require
 
 
 def _write(sources: Sources) -> Iterator[Block]:

@@ -3,13 +3,14 @@ from fractions import Fraction
 
 from symbolic.gittins.arm import box_arm
 from symbolic.gittins.whittle import arm_value
-from whyimitate.api.gittins.pandora import derivation
-from whyimitate.api.gittins.whittle import value_picture
 from whyimitate.render.document import Block, Heading
-from whyimitate.render.sentences import formula, say
+from whyimitate.render.sentences import formula, require, say
+from whyimitate.render.theories import Sources
+from whyimitate.results.gittins.pandora import derivation
+from whyimitate.results.gittins.whittle import value_picture
 from whyimitate.teaching.exercises.gittins import box_steps, box_table, value_of_order
-from whyimitate.teaching.lessons.lesson import Lesson, Sources
-from whyimitate.teaching.working import require, worked
+from whyimitate.teaching.lessons.lesson import Lesson
+from whyimitate.teaching.working import worked
 
 _DISCOUNT = Fraction(1, 2)
 _BOXES = (Fraction(1, 4), Fraction(8)), (Fraction(2, 3), Fraction(3))

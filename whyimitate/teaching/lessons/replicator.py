@@ -12,10 +12,10 @@ from whyimitate.api.dynamic import dynamic
 from whyimitate.api.simulate import simulate
 from whyimitate.render.bandits import bandit_table
 from whyimitate.render.document import Block, Figure, Heading, Table
-from whyimitate.render.sentences import say, words
+from whyimitate.render.sentences import require, say, words
+from whyimitate.render.theories import Sources
 from whyimitate.teaching.exercises.dynamics import replicator_steps, takeover_steps
-from whyimitate.teaching.lessons.lesson import EXAMPLE, Lesson, Sources
-from whyimitate.teaching.working import require
+from whyimitate.teaching.lessons.lesson import EXAMPLE, Lesson
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -4,7 +4,8 @@ from symbolic.model.rule import Rule, X, Y
 from whyimitate.render.document import Block, Heading
 from whyimitate.render.pictures import net_switching_picture
 from whyimitate.render.sentences import formula, say
-from whyimitate.teaching.lessons.lesson import Lesson, Sources, derived
+from whyimitate.render.theories import Sources
+from whyimitate.teaching.lessons.lesson import Lesson, derived
 from whyimitate.teaching.two_arms import net_switching_steps
 
 

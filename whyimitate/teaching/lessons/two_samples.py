@@ -8,10 +8,11 @@ from symbolic.model.population import InfinitePopulation
 from symbolic.model.rule import Rule
 from whyimitate.render.bandits import bandit_table
 from whyimitate.render.document import Block, Heading, Table, Text
-from whyimitate.render.sentences import displayed, formula, say, words
+from whyimitate.render.sentences import displayed, formula, require, say, words
+from whyimitate.render.theories import Sources
 from whyimitate.teaching.exercises.two_samples import IMITATE_THE_BEST, best_of_three_steps
-from whyimitate.teaching.lessons.lesson import Lesson, Sources
-from whyimitate.teaching.working import require, worked
+from whyimitate.teaching.lessons.lesson import Lesson
+from whyimitate.teaching.working import worked
 
 _HALF = Fraction(1, 2)
 _BANDIT = Bandit([_HALF, "0:1/2, 2/3:1/2"])

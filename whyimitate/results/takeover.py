@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from symbolic.language.reals import significant
 from whyimitate.render.document import Block, Inline, Prose, Table
-from whyimitate.render.result import UNSAVED
+from whyimitate.results.result import UNSAVED
 
 if TYPE_CHECKING:
     from symbolic.dynamics.fixation import Figure, Fixation

@@ -34,7 +34,7 @@ from whyimitate.render.document import (
 from whyimitate.render.pictures import net_switching_picture, region_picture, worse_arm_picture
 
 if TYPE_CHECKING:
-    from whyimitate.api.check import CheckResult
+    from whyimitate.results.check import CheckResult
 
 _LINE = Math("σ(y − x)", r"\sigma\,(y - x)")
 _NET = Math("f(x, y) − f(y, x)", "f(x, y) - f(y, x)")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from whyimitate.render.document import Document, Prose
-from whyimitate.render.result import ExitStatus, Result
+from whyimitate.results.result import ExitStatus, Result
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -15,9 +15,9 @@ from symbolic.gittins.ranking import Case, retirement_formula
 from symbolic.language.exact import value_at
 from symbolic.language.reals import significant
 from symbolic.language.terms import TRUE, Term, as_term, subterms
-from whyimitate.api.gittins.wording import TWO_SCALES, listed, rescaling_note, shown
 from whyimitate.render.document import Block, Code, Document, Heading, Inline, Items, Prose, Table, Text, math
-from whyimitate.render.result import ExitStatus, Result, plain_data
+from whyimitate.results.gittins.wording import TWO_SCALES, listed, rescaling_note, shown
+from whyimitate.results.result import ExitStatus, Result, plain_data
 
 if TYPE_CHECKING:
     from symbolic.gittins.float_arm import Floats

@@ -10,6 +10,7 @@ from symbolic.errors import InputError
 from whyimitate.render.bandits import listed
 from whyimitate.render.document import Block, Calculation, Document, Formula, Heading, Items, Link, Prose
 from whyimitate.render.sentences import say, words
+from whyimitate.render.theories import Sources
 from whyimitate.teaching.exercises.sheets import (
     conventions,
     draw_sheets,
@@ -30,7 +31,7 @@ from whyimitate.teaching.lessons import (
     theorem1,
     two_samples,
 )
-from whyimitate.teaching.lessons.lesson import Lesson, Sources
+from whyimitate.teaching.lessons.lesson import Lesson
 
 LESSONS = (
     model.LESSON,

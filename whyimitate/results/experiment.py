@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -13,7 +12,6 @@ import numpy as np
 
 from symbolic.dynamics.mean import Step, path
 from symbolic.errors import InputError
-from symbolic.language.reading import read_whole
 from whyimitate.render.document import Figure, Prose, Table
 from whyimitate.render.paths import draw_paths
 from whyimitate.simulator.draws import Integers
@@ -23,25 +21,12 @@ from whyimitate.simulator.runs import Runs, play
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
-
-MAX_ROUNDS = 1_000_000
-MAX_RUNS = 1_000_000
 MAX_DRAWS = 10**11
 """Rounds × runs × the individuals, or the cells × arms, that a round handles."""
 MAX_KEPT = 10_000_000
 """Rounds × runs × arms, when trajectories are kept."""
 
 _MOST_RUNS_DRAWN = 10
-
-
-def read_limited(value: object, what: str, least: int, most: int) -> int:
-    if (number := read_whole(value, what, least)) > most:
-        raise InputError(f"{what} is {number:,}, past the limit of {most:,}")
-    return number
-
-
-def last_shares(step: Step, start: Sequence[Fraction], rounds: int) -> list[float]:
-    return list(map(float, deque(path(step, start, rounds), maxlen=1)[0]))
 
 
 @dataclass(frozen=True)

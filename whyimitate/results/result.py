@@ -9,15 +9,21 @@ from collections.abc import Iterable, Mapping
 from enum import Enum, IntEnum
 from fractions import Fraction
 from os import PathLike
-from typing import Any, ClassVar
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar
 
+from symbolic.errors import InputError
 from symbolic.language.reals import Real
 from symbolic.language.terms import Term
 from symbolic.language.text import fraction_text
 from symbolic.model.bandit import Arm, Bandit
 from symbolic.model.rule import Rule
 from whyimitate.render.document import Document, Figure, Table
+from whyimitate.render.output import PAGE_FORMATS, page, save
 from whyimitate.render.text import to_text
+
+if TYPE_CHECKING:
+    from whyimitate.render.drawing import Attach
 
 FORMAT = 1
 UNSAVED = {"saved": False}
@@ -68,11 +74,43 @@ class Result(ABC):
     def to_json(self) -> str:
         return json.dumps(self.to_dict(), allow_nan=False)
 
+    def to_lean(self) -> str:
+        from whyimitate.export.lean import refusal
+
+        raise refusal("it is neither a verdict on a rule nor the refutation of Theorem 2(iii)")
+
+    def to_smtlib(self) -> str:
+        from whyimitate.export.smtlib import refusal
+
+        raise refusal("it is not a verdict on a rule")
+
     def save(self, path: str | PathLike[str]) -> None:
         """Write the result in the format that the file's ending names."""
-        from whyimitate.render.output import save
+        save(Path(path), self._written_as)
 
-        save(self, path)
+    def _written_as(self, format: str, attach: Attach) -> str | bytes:
+        match format:
+            case "json":
+                return self.to_json() + "\n"
+            case "txt":
+                return f"{self}\n"
+            case "csv":
+                from whyimitate.render.spreadsheet import to_csv
+
+                if (table := self.table()) is None:
+                    raise _nothing_to_write("table", format)
+                return to_csv(table)
+            case "png" | "svg":
+                from whyimitate.render.drawing import image
+
+                if (figure := self.figure()) is None:
+                    raise _nothing_to_write("picture", format)
+                return image(figure, "png" if format == "png" else "svg")
+            case "lean":
+                return self.to_lean()
+            case "smt2":
+                return self.to_smtlib()
+        return page(self.page(), format, attach)
 
     def __str__(self) -> str:
         return to_text(self.document())
@@ -112,3 +150,8 @@ def plain_data(value: object) -> Any:
         case Iterable():
             return [plain_data(item) for item in value]
     raise TypeError(f"no JSON form for {type(value).__name__}")
+
+
+def _nothing_to_write(what: str, format: str) -> InputError:
+    hint = f"Every result can be written as .json .txt .{' .'.join(PAGE_FORMATS)}."
+    return InputError(f"this result has no {what} to write as .{format}", hint=hint)

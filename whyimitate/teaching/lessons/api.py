@@ -3,33 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
-from typing import ClassVar
 
 from symbolic.language.reading import read_whole
 from whyimitate.api.stopping import stoppable
-from whyimitate.render.document import Code, Document, Prose
 from whyimitate.render.folder import check_folder, write_pages
-from whyimitate.render.result import Result
-from whyimitate.teaching import course
-
-
-@dataclass(frozen=True, kw_only=True)
-class LessonsResult(Result):
-    kind: ClassVar[str] = "lessons"
-
-    folder: str
-    seed: int
-    lessons: tuple[str, ...]
-    files: tuple[str, ...]
-    """The index, or the handout, comes first."""
-
-    def document(self) -> Document:
-        start = Code(str(Path(self.folder, self.files[0])))
-        written = f"{len(self.lessons)} lessons and their" if self.lessons[1:] else "1 lesson and its"
-        return Document("Lessons", [Prose(f"Wrote {written} solutions. Start at ", start, ".")])
+from whyimitate.teaching.lessons import course
+from whyimitate.teaching.lessons.result import LessonsResult
 
 
 @stoppable

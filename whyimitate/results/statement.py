@@ -1,17 +1,44 @@
-"""An entry together with what its check found, and the pages that show such statements."""
+"""A statement of the sources with what its check found, and the pages that show such statements."""
 
 from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from enum import StrEnum
 
-from whyimitate.ledger.entry import Entry, Finding, Flaw, Omission, Status
 from whyimitate.render.document import Block, Code, Formula, Heading, Items, Math, Prose, Table, Text
-from whyimitate.render.result import UNSAVED
+from whyimitate.results.result import UNSAVED
 
 _SOURCES = {"schlag": "Schlag (1998)", "two-samples": "Two samples", "valimaki": "Välimäki (2022)"}
 _CORRECTED = ".corrected"
+
+
+class Status(StrEnum):
+    PROVED = "proved"
+    BOUNDED = "bounded"
+    TESTED = "tested"
+    REFUTED = "refuted"
+    UNDECIDED = "undecided"
+
+
+class Flaw(StrEnum):
+    """What is wrong with a statement as it is printed. This is a reader's judgement, not a check's."""
+
+    FALSE = "false statement"
+    STEP = "faulty step in a proof"
+    SIDE_CONDITION = "missing side condition"
+    SLIP = "likely slip of print or transcription"
+
+
+@dataclass(frozen=True)
+class Omission:
+    """A passage that is out of scope: it is not mathematics, or it is cited from elsewhere."""
+
+    place: str
+    topic: str
+
+
 _FLAW_IN_BRIEF = {
     Flaw.FALSE: "false",
     Flaw.STEP: "faulty step",
@@ -35,25 +62,6 @@ class Statement:
     theorems: tuple[str, ...] | None
     math: Math = field(metadata=UNSAVED, repr=False)
     evidence: tuple[Block, ...] = field(metadata=UNSAVED, repr=False)
-
-    @classmethod
-    def of(cls, entry: Entry, finding: Finding) -> Statement:
-        math = entry.math
-        return cls(
-            id=entry.id,
-            status=finding.status,
-            method=finding.method,
-            place=entry.place,
-            statement=entry.statement,
-            formula=math.plain,
-            recorded=entry.recorded,
-            flaw=entry.flaw,
-            remark=entry.remark or None,
-            witness=finding.witness,
-            theorems=finding.theorems,
-            math=math,
-            evidence=finding.evidence,
-        )
 
     @property
     def source(self) -> str:

@@ -13,13 +13,11 @@ from symbolic.language.reals import Number, approximate, term_of, tidy, total
 from symbolic.language.terms import ZERO, Term, add, call
 from symbolic.model.rule import X, Y
 from whyimitate.render.document import Block, Calculation, Heading, Math, Step, Table, Text, decimal, math
-from whyimitate.render.sentences import formula, say, shown, to_term, words
-from whyimitate.teaching.lessons.lesson import Sources
-from whyimitate.teaching.two_arms import weighted
-from whyimitate.teaching.working import require
+from whyimitate.render.sentences import formula, require, say, shown, to_term, weighted, words
+from whyimitate.render.theories import Sources
 
 if TYPE_CHECKING:
-    from whyimitate.api.check import CheckResult
+    from whyimitate.results.check import CheckResult
 
 _MOST_ROWS = 40
 """Nobody follows a longer table by hand."""

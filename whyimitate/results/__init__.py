@@ -1,0 +1,1 @@
+"""What the public functions return: frozen data, and the document that each becomes."""

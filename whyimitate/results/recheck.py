@@ -1,0 +1,65 @@
+"""What became of each claim in a saved result."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import ClassVar
+
+from whyimitate.render.document import Block, Document, Items, Prose, Table
+from whyimitate.results.result import ExitStatus, Result
+
+
+class Status(StrEnum):
+    CONFIRMED = "confirmed"
+    FALSE = "false"
+    UNCONFIRMED = "unconfirmed"
+
+
+@dataclass(frozen=True)
+class Finding:
+    status: Status
+    claim: str
+    """What holds, or what does not and why."""
+
+
+_MOST_CONFIRMED_SHOWN = 20
+_HEADLINES = {
+    ExitStatus.HOLDS: "Valid.",
+    ExitStatus.REFUTED: "Not valid.",
+    ExitStatus.UNDECIDED: "Not confirmed, though nothing was found to be false.",
+}
+
+
+@dataclass(frozen=True)
+class Recheck(Result):
+    kind: ClassVar[str] = "recheck"
+
+    valid: bool
+    """Whether every finding is `confirmed`."""
+    findings: tuple[Finding, ...]
+    not_rechecked: tuple[str, ...]
+    """The file's keys that describe or advise, and on which no verdict or figure rests."""
+
+    @property
+    def exit_status(self) -> ExitStatus:
+        if any(finding.status is Status.FALSE for finding in self.findings):
+            return ExitStatus.REFUTED
+        return ExitStatus.HOLDS if self.valid else ExitStatus.UNDECIDED
+
+    def table(self) -> Table:
+        return Table(["status", "claim"], [[f.status.value, f.claim] for f in self.findings])
+
+    def document(self) -> Document:
+        faults = [
+            f"{f.status.capitalize()}: {f.claim}." for f in self.findings if f.status is not Status.CONFIRMED
+        ]
+        confirmed = [f"Confirmed: {f.claim}." for f in self.findings if f.status is Status.CONFIRMED]
+        if (more := len(confirmed) - _MOST_CONFIRMED_SHOWN) > 1:
+            confirmed[_MOST_CONFIRMED_SHOWN:] = [f"Confirmed: {more} more, which --json lists."]
+        blocks: list[Block] = [Prose(_HEADLINES[self.exit_status]), Items([*faults, *confirmed])]
+        if self.not_rechecked:
+            blocks.append(
+                Prose(f"Not rechecked, as no verdict rests on them: {', '.join(self.not_rechecked)}.")
+            )
+        return Document("A saved result, checked again", blocks)

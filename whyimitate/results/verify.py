@@ -1,0 +1,69 @@
+"""Statements of the ledger and claims of proof files, with the status of each."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import ClassVar, Literal
+
+from whyimitate.render.document import Block, Code, Document, Heading, Table
+from whyimitate.results.proofs import CheckedClaim, CheckedProof
+from whyimitate.results.result import UNSAVED, ExitStatus, Result
+from whyimitate.results.statement import Omission, Statement, Status, errata_page, in_full, overview
+
+_EXIT_STATUS = {Status.REFUTED: ExitStatus.REFUTED, Status.UNDECIDED: ExitStatus.UNDECIDED}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Verification(Result):
+    kind: ClassVar[str] = "verify"
+
+    scope: Literal["ledger", "errata", "named"]
+    statements: tuple[Statement | CheckedClaim, ...]
+    """Those of the ledger first, and then each file's claims."""
+    out_of_scope: Mapping[str, Sequence[Omission]] | None = None
+    files: Mapping[str, str] | None = None
+    """The text of each proof file."""
+    seed: int
+    proofs: tuple[CheckedProof, ...] = field(default=(), metadata=UNSAVED, repr=False)
+
+    def __getitem__(self, key: str) -> Statement | CheckedClaim:
+        return {statement.id: statement for statement in self.statements}[key]
+
+    @property
+    def _of_the_ledger(self) -> list[Statement]:
+        return [statement for statement in self.statements if isinstance(statement, Statement)]
+
+    @property
+    def exit_status(self) -> ExitStatus:
+        """Where nothing is named, the question is whether each outcome is the recorded one."""
+        if self.scope == "named":
+            statuses = [_EXIT_STATUS.get(s.status, ExitStatus.HOLDS) for s in self._of_the_ledger]
+            return ExitStatus.over([*statuses, *(proof.exit_status for proof in self.proofs)])
+        surprises = (s.status for s in self._of_the_ledger if s.status is not s.recorded)
+        return ExitStatus.over(_EXIT_STATUS.get(status, ExitStatus.REFUTED) for status in surprises)
+
+    def to_lean(self) -> str:
+        from whyimitate.export.lean import statements_to_lean
+
+        return statements_to_lean({s.id: getattr(s, "witness", None) for s in self.statements})
+
+    def table(self) -> Table:
+        return Table(
+            ["statement", "status", "how"], [[Code(s.id), str(s.status), s.method] for s in self.statements]
+        )
+
+    def document(self) -> Document:
+        statements = self._of_the_ledger
+        if self.scope == "ledger":
+            return Document("The ledger", list(overview(statements, self.out_of_scope or {})))
+        if self.scope == "errata":
+            return Document("Errata", list(errata_page(statements)))
+        if len(self.proofs) == 1 and not statements:
+            return self.proofs[0].document()
+        blocks: list[Block] = list(in_full(statements))
+        for proof in self.proofs:
+            blocks += [Heading(Code(proof.file)), *proof.document().blocks]
+        return Document(
+            "Verification", blocks + [Heading("Summary"), self.table()] * (len(self.statements) > 1)
+        )
