@@ -16,7 +16,7 @@ from hypothesis.errors import NoSuchExample
 
 import whyimitate
 from counterexamples.decide import decide
-from counterexamples.search.order import ENGINES, Order, fill
+from counterexamples.search.request import ENGINES, Order, fill
 from counterexamples.search.space import Constraints
 from symbolic.deadline import Deadline
 from symbolic.language.sympy_terms import to_sympy

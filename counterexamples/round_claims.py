@@ -5,7 +5,7 @@ from __future__ import annotations
 from fractions import Fraction
 from itertools import combinations, permutations
 
-from counterexamples.small_cases import Case
+from counterexamples.candidates.small_cases import Case
 from symbolic.language.reals import Number
 from symbolic.model.one_round import (
     Draw,

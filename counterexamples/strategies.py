@@ -9,8 +9,8 @@ from itertools import combinations, pairwise
 from hypothesis import strategies as st
 from hypothesis.strategies import DrawFn, SearchStrategy
 
+from counterexamples.candidates.numbers import unit_fractions
 from counterexamples.search.members import Values, replaced
-from counterexamples.search.simple import unit_fractions
 from symbolic.language.reals import Number
 from symbolic.language.terms import ONE, ZERO, Term, call, compare, number, substitute
 from symbolic.model.bandit import Arm, Bandit

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import chain, combinations_with_replacement, product
 
+from counterexamples.candidates.numbers import spread
 from counterexamples.decision import Decision, Record, refuted, undecided
 from counterexamples.panels import Hunt, Trial, close_calls, crowds, nearly_tied, small_bandits
-from counterexamples.search.simple import spread
 from symbolic.conditions import two_samples
 from symbolic.conditions.outcome import Domain, Fails, Holds, Undecided
 from symbolic.conditions.plainest import plainest

@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 from hypothesis.strategies import SearchStrategy
 
 from counterexamples import strategies as model
+from counterexamples.candidates.numbers import spread
 from counterexamples.search.by_z3 import some_rule
 from counterexamples.search.members import Members, Values
-from counterexamples.search.simple import spread
 from counterexamples.strategies import Matrix
 from symbolic.errors import InputError
 from symbolic.language.reading import read_list, read_number, read_whole

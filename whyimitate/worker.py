@@ -18,7 +18,7 @@ def serve() -> None:
     os.dup2(2, 1)  # whatever a library prints must not land among the replies
     jobs: queue.SimpleQueue[tuple[bytes, float]] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(jobs,), daemon=True).start()
-    import counterexamples.examine  # noqa: F401  (what nearly every job needs, loaded before the first arrives)
+    import counterexamples.check  # noqa: F401  (what nearly every job needs, loaded before the first arrives)
 
     while True:
         pickle.dump(_outcome(*jobs.get()), replies)

@@ -11,11 +11,11 @@ from dataclasses import dataclass
 from itertools import permutations, product
 from random import Random
 
+from counterexamples.candidates.numbers import complexity, spread
 from counterexamples.floats.probe import NOT_RANDOM, Probe
 from counterexamples.floats.scan import suspects
 from counterexamples.floats.table import Table
 from counterexamples.search.pairs import Pair
-from counterexamples.search.simple import complexity, spread
 from counterexamples.witness import Counterexample, confirm
 from symbolic.deadline import Deadline
 from symbolic.errors import InputError

@@ -7,13 +7,13 @@ from fractions import Fraction
 from itertools import combinations, pairwise, product
 from typing import Generic, Literal, TypeAlias, TypeVar
 
+from counterexamples.candidates.numbers import nearly
 from counterexamples.search.members import Members, Values
 from counterexamples.search.pairs import lottery
-from counterexamples.search.simple import nearly
 from counterexamples.search.space import Candidate, Seating, Space
+from symbolic.conditions.lemmas import laws_of_exp, refinements
 from symbolic.conditions.outcome import Holds
 from symbolic.conditions.prove import find_point
-from symbolic.conditions.refinement import laws_of_exp, refinements
 from symbolic.deadline import Deadline
 from symbolic.errors import InputError
 from symbolic.language.addends import uncancelled

@@ -17,8 +17,8 @@ from hypothesis.configuration import set_hypothesis_home_dir
 from hypothesis.errors import NoSuchExample, Unsatisfiable
 from hypothesis.strategies import DrawFn, SearchStrategy
 
+from counterexamples.candidates.numbers import HALVINGS
 from counterexamples.search.pairs import CHANCES, Menu, Pair, lottery, sure
-from counterexamples.search.simple import HALVINGS
 from symbolic.deadline import Deadline
 
 T = TypeVar("T")

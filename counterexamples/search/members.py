@@ -7,9 +7,9 @@ from fractions import Fraction
 from itertools import product
 from typing import TypeAlias
 
+from counterexamples.candidates.numbers import landmarks, unit_fractions
 from counterexamples.decide import probability_failure
 from counterexamples.decision import Record
-from counterexamples.search.simple import landmarks, unit_fractions
 from symbolic.conditions.outcome import Domain
 from symbolic.conditions.points import lies_in
 from symbolic.conditions.theorem1 import probability_obligations

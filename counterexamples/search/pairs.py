@@ -13,7 +13,7 @@ from itertools import compress
 from operator import not_
 from typing import NamedTuple, TypeAlias
 
-from counterexamples.search.simple import HALVINGS, beside, complexity, nearly, roundings, unit_fractions
+from counterexamples.candidates.numbers import HALVINGS, beside, complexity, nearly, roundings, unit_fractions
 from symbolic.language.reals import Number
 from symbolic.model.bandit import Arm
 

@@ -11,9 +11,9 @@ from fractions import Fraction
 from itertools import chain, islice, pairwise, takewhile
 from random import Random
 
+from counterexamples.candidates.numbers import complexity, landmarks, spread
 from counterexamples.construct import Lottery, mixed
 from counterexamples.panels import Hunt, Trial, small_bandits
-from counterexamples.search.simple import complexity, landmarks, spread
 from counterexamples.search.space import Constraints, Member
 from counterexamples.witness import Counterexample
 from symbolic.conditions.classes import BanditClass

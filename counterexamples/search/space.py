@@ -13,9 +13,9 @@ from functools import cache, cached_property
 from itertools import combinations, permutations, product
 from typing import NamedTuple
 
+from counterexamples.candidates.numbers import complexity, landmarks, nearly, roundings, spread
 from counterexamples.search.members import Members, Values, replaced
 from counterexamples.search.pairs import Lottery, Menu, Pair, lottery, pair_size, sure, worse_first
-from counterexamples.search.simple import complexity, landmarks, nearly, roundings, spread
 from counterexamples.witness import Counterexample, confirm
 from symbolic.deadline import Deadline
 from symbolic.language.reals import Number, Unsettled, term_of

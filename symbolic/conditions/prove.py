@@ -14,10 +14,10 @@ from flint import arb
 
 from symbolic.conditions.bisection import bisect, encloser_on
 from symbolic.conditions.boundaries import boundary_points
+from symbolic.conditions.lemmas import laws_of_exp, refinements
 from symbolic.conditions.outcome import Domain, Fails, Holds, Outcome, Undecided
 from symbolic.conditions.pieces import given_order, piece_at
 from symbolic.conditions.points import grid, lies_in, rounded, violates
-from symbolic.conditions.refinement import laws_of_exp, refinements
 from symbolic.deadline import Deadline
 from symbolic.language.addends import uncancelled
 from symbolic.language.algebra import cancels

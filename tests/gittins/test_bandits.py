@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from counterexamples.scheduling_samples import random_bandit
+from counterexamples.gittins.samples import random_bandit
 from symbolic.gittins.arm import sequence_arm
 from symbolic.gittins.policies import bellman_violation, greedy_policy, index_policy
 from symbolic.gittins.programme import Problem, solve

@@ -5,7 +5,7 @@ from random import Random
 import pytest
 import sympy
 
-from counterexamples.scheduling_samples import random_arm
+from counterexamples.gittins.samples import random_arm
 from symbolic.gittins.arm import box_arm
 from symbolic.language.algebra import cancels
 from symbolic.language.exact import holds_at, value_at

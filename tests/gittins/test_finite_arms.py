@@ -9,7 +9,7 @@ import pytest
 import scipy.sparse
 import sympy
 
-from counterexamples.scheduling_samples import random_arm
+from counterexamples.gittins.samples import random_arm
 from symbolic.gittins.stopping import all_spells, spell
 from whyimitate import InputError, gittins_indices
 

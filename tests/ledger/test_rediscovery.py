@@ -7,6 +7,7 @@ from itertools import islice
 import pytest
 
 import whyimitate
+from counterexamples.candidates.small_cases import search, small_cases
 from counterexamples.round_claims import (
     PROPORTIONAL,
     has_least_variance,
@@ -15,7 +16,6 @@ from counterexamples.round_claims import (
     is_random_and_independent,
     rises_most_often,
 )
-from counterexamples.small_cases import search, small_cases
 from symbolic.dynamics.large_population import enough_individuals
 from symbolic.model.one_round import JointSampling, change_in_average, covariance
 from symbolic.model.population import RandomSampling

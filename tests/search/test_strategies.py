@@ -5,7 +5,7 @@ import pytest
 from hypothesis import find, given, settings
 from hypothesis import strategies as st
 
-from counterexamples.search.simple import simplest, spread
+from counterexamples.candidates.numbers import simplest, spread
 from symbolic.language.exact import value_at
 from symbolic.model.improvement import expected_improvement
 from symbolic.model.population import MatrixSampling, Population

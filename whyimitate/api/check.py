@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Unpack
 
+from counterexamples.check import Examination, examine
 from counterexamples.decision import Verdict, undecided
-from counterexamples.examine import Examination, examine
 from counterexamples.networks import Graph
 from counterexamples.scope import Scope
 from symbolic.conditions.classes import BanditClass

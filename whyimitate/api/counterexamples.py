@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Unpack
 
-from counterexamples.search.order import ENGINES, Delivery, Engine, Order, fill
+from counterexamples.search.request import ENGINES, Delivery, Engine, Order, fill
 from counterexamples.search.space import Constraints
 from symbolic.conditions.classes import BanditClass
 from symbolic.errors import InputError

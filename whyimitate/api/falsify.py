@@ -7,12 +7,12 @@ from contextlib import suppress
 from fractions import Fraction
 from functools import partial
 
+from counterexamples.candidates.numbers import spread
 from counterexamples.decision import Verdict
 from counterexamples.floats.hunt import catch
 from counterexamples.floats.probe import Fault, Function, OutOfTime, Probe
 from counterexamples.floats.table import Table, search_table
 from counterexamples.search.pairs import Pair
-from counterexamples.search.simple import spread
 from symbolic.deadline import Deadline
 from symbolic.errors import InputError
 from symbolic.language.reading import read_number, read_whole

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from importlib.resources import files
 from typing import NamedTuple
 
-from counterexamples.examine import Examination
+from counterexamples.check import Examination
 from counterexamples.scope import Scope
 from symbolic.certificates.piecewise import NoCertificate
 from symbolic.errors import InputError

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 
-from counterexamples.small_cases import Case
+from counterexamples.candidates.small_cases import Case
 from symbolic.language.reals import Number
 from symbolic.model.one_round import Situation, change_given, expectation, situations
 from symbolic.model.population import MatrixSampling, Population

@@ -8,9 +8,9 @@ from fractions import Fraction
 from itertools import product
 from random import Random
 
+from counterexamples.candidates.small_cases import random_bandit
 from counterexamples.decide import decide
 from counterexamples.decision import Verdict
-from counterexamples.small_cases import random_bandit
 from counterexamples.two_samples import over_two_samples
 from symbolic.conditions.outcome import Holds
 from symbolic.conditions.prove import find_point

@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, ClassVar
 
+from counterexamples.check import Examination
 from counterexamples.decision import Discharged, Verdict
-from counterexamples.examine import Examination
 from counterexamples.scope import Scope
 from counterexamples.witness import Counterexample
 from symbolic.language.exact import Point

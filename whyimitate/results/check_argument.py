@@ -7,7 +7,7 @@ from fractions import Fraction
 from itertools import product
 from typing import TYPE_CHECKING
 
-from counterexamples.examine import Trial
+from counterexamples.check import Trial
 from symbolic.conditions.theorem1 import net_switching
 from symbolic.language.reals import Number, approximate, term_of, tidy, total
 from symbolic.language.terms import ZERO, Term, add, call

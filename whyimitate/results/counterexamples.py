@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import ClassVar
 
-from counterexamples.search.order import ENGINES, Engine
+from counterexamples.search.request import ENGINES, Engine
 from counterexamples.witness import Counterexample
 from symbolic.language.reals import Number, significant
 from symbolic.language.terms import Term

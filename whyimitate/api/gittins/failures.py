@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from counterexamples.scheduling import Departure, smallest_failure
+from counterexamples.gittins.failures import Departure, smallest_failure
 from symbolic.errors import InputError
 from symbolic.gittins.arm import read_numeric_discount
 from symbolic.language.reading import read_list

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from counterexamples.candidates.small_cases import Case, small_cases
 from counterexamples.round_claims import PROPORTIONAL
-from counterexamples.small_cases import Case, small_cases
 from symbolic.dynamics.fixation import fixation
 from symbolic.language.reals import Number
 from symbolic.model.bandit import Bandit

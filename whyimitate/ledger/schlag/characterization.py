@@ -5,8 +5,8 @@ from __future__ import annotations
 from fractions import Fraction
 from functools import partial
 
+from counterexamples.candidates.small_cases import Case
 from counterexamples.round_claims import PROPORTIONAL
-from counterexamples.small_cases import Case
 from symbolic.conditions.theorem1 import net_switching
 from symbolic.language.exact import value_at
 from symbolic.language.parser import parse

@@ -5,8 +5,8 @@ from __future__ import annotations
 from fractions import Fraction
 from functools import partial
 
+from counterexamples.candidates.small_cases import Case, small_cases
 from counterexamples.round_claims import PROPORTIONAL, rises_most_often
-from counterexamples.small_cases import Case, small_cases
 from symbolic.conditions.dominant import falls_no_less_often
 from symbolic.language.reals import Number
 from symbolic.model.bandit import Bandit

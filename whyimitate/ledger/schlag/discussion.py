@@ -7,7 +7,7 @@ from fractions import Fraction
 from itertools import product
 from random import Random
 
-from counterexamples.small_cases import Case, random_bandit
+from counterexamples.candidates.small_cases import Case, random_bandit
 from symbolic.language.terms import add, all_of, between, call, compare, name, substitute
 from symbolic.model.bandit import Bandit
 from symbolic.model.improvement import expected_improvement, next_shares

@@ -5,8 +5,8 @@ from __future__ import annotations
 from fractions import Fraction
 from random import Random
 
+from counterexamples.candidates.small_cases import Case, random_bandit, small_cases
 from counterexamples.round_claims import PROPORTIONAL, covariances
-from counterexamples.small_cases import Case, random_bandit, small_cases
 from symbolic.dynamics.large_population import STRETCH, VARIANCE_TIMES_SIZE
 from symbolic.language.reals import Number, total
 from symbolic.model.bandit import Bandit

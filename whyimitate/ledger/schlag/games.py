@@ -8,8 +8,8 @@ from random import Random
 
 from numpy.random import default_rng
 
+from counterexamples.candidates.small_cases import random_bandit
 from counterexamples.round_claims import PROPORTIONAL
-from counterexamples.small_cases import random_bandit
 from symbolic.dynamics.games import Game, Payoffs, expected_shares, faced, replicator_step
 from symbolic.dynamics.matching import displayed_switching, expected_payoffs, switching_by_matchings
 from symbolic.dynamics.mean import path

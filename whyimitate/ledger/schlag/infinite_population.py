@@ -7,9 +7,9 @@ from random import Random
 
 from numpy.random import default_rng
 
+from counterexamples.candidates.small_cases import random_bandit
 from counterexamples.decide import decide
 from counterexamples.round_claims import PROPORTIONAL
-from counterexamples.small_cases import random_bandit
 from symbolic.dynamics.large_population import enough_individuals
 from symbolic.model.improvement import next_shares
 from symbolic.model.population import InfinitePopulation, Population

@@ -6,8 +6,8 @@ import math
 from functools import partial
 from itertools import product
 
+from counterexamples.candidates.small_cases import Case
 from counterexamples.round_claims import PROPORTIONAL
-from counterexamples.small_cases import Case
 from symbolic.conditions.dominant import varies_no_less
 from symbolic.language.reals import Number
 from symbolic.model.bandit import Bandit

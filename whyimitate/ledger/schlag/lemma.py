@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from fractions import Fraction
 
+from counterexamples.candidates.small_cases import Case
 from counterexamples.round_claims import PROPORTIONAL
-from counterexamples.small_cases import Case
 from symbolic.model.bandit import Bandit
 from symbolic.model.improvement import next_shares
 from symbolic.model.population import Population

@@ -6,8 +6,8 @@ from fractions import Fraction
 from itertools import product
 from random import Random
 
+from counterexamples.candidates.small_cases import random_case
 from counterexamples.round_claims import PROPORTIONAL
-from counterexamples.small_cases import random_case
 from symbolic.language.terms import substitute
 from symbolic.model.bandit import Bandit
 from symbolic.model.improvement import expected_improvement, next_shares

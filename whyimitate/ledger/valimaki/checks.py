@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from fractions import Fraction
 from random import Random
 
-from counterexamples.scheduling_samples import random_bandit
+from counterexamples.gittins.samples import random_bandit
 from symbolic.gittins.arm import sequence_arm
 from symbolic.gittins.programme import Problem
 from whyimitate.ledger.entry import Check, Finding, refuted, undecided

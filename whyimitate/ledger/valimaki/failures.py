@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 
-from counterexamples.scheduling import Departure, smallest_failure
+from counterexamples.gittins.failures import Departure, smallest_failure
 from whyimitate.ledger.entry import Entry, Finding, Run, proved, undecided
 from whyimitate.ledger.valimaki.checks import HALF
 from whyimitate.render.document import Math

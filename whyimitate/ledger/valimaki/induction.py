@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import partial
 from itertools import pairwise, product
 
-from counterexamples.scheduling_samples import random_bandit
+from counterexamples.gittins.samples import random_bandit
 from symbolic.gittins.interchange import Interchange
 from symbolic.gittins.programme import Problem, action_value, all_actions, discounted_values, move, solve
 from whyimitate.ledger.entry import Entry, Finding, Run

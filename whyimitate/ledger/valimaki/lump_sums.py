@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import partial
 from itertools import pairwise
 
-from counterexamples.scheduling_samples import random_bandit
+from counterexamples.gittins.samples import random_bandit
 from symbolic.gittins.arm import started_at
 from symbolic.gittins.elimination import exact_indices
 from symbolic.gittins.policies import index_policy

@@ -8,7 +8,7 @@ from fractions import Fraction
 from itertools import product
 from random import Random
 
-from counterexamples.scheduling_samples import random_distribution
+from counterexamples.gittins.samples import random_distribution
 from symbolic.gittins.programme import Position, Problem, move
 from whyimitate.ledger.entry import Entry
 from whyimitate.ledger.methods import sampled

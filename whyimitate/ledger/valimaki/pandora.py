@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from fractions import Fraction
 
-from counterexamples.scheduling_samples import random_boxes
+from counterexamples.gittins.samples import random_boxes
 from symbolic.gittins.arm import box_arm
 from symbolic.gittins.elimination import exact_indices
 from symbolic.gittins.programme import Problem, action_value, move, solve

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import ClassVar
 
-from counterexamples.scheduling import MAX_REWARD, MAX_STATES, Departure, Failure
+from counterexamples.gittins.failures import MAX_REWARD, MAX_STATES, Departure, Failure
 from whyimitate.render.document import Block, Document, Heading, Prose, Table
 from whyimitate.results.gittins.wording import departures, in_turn, shown
 from whyimitate.results.result import ExitStatus, Result

@@ -9,7 +9,7 @@ from random import Random
 
 from counterexamples.decide import decide
 from counterexamples.decision import Verdict
-from counterexamples.families import decide_family
+from counterexamples.families.decide import decide_family
 from counterexamples.scope import Scope
 from counterexamples.witness import confirm
 from symbolic.conditions.theorem1 import net_switching, payoff_domain

@@ -12,14 +12,14 @@ from typing import Literal, TypeAlias
 from counterexamples.decide import probability_failure
 from counterexamples.decision import Record, Verdict
 from counterexamples.search import by_z3
+from counterexamples.search.bound import Bound, bound
 from counterexamples.search.members import Values
 from counterexamples.search.several_samples import harmful
 from counterexamples.search.space import Candidate, Constraints, Space
 from counterexamples.search.walk import Walk
+from counterexamples.search.worst_case import most_damaging
 from counterexamples.two_samples import over_two_samples
 from counterexamples.witness import Counterexample
-from counterexamples.worst.bound import Bound, bound
-from counterexamples.worst.climb import most_damaging
 from symbolic.deadline import Deadline
 from symbolic.errors import InternalError
 from symbolic.language.reals import Unsettled

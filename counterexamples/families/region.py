@@ -11,11 +11,11 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from counterexamples.decision import Record
+from counterexamples.families.exclusions import Exclusion, Trial, fixed_points, inside, payoff_names, rays
+from counterexamples.families.projection import moving_point
 from symbolic.conditions.outcome import Fails, Holds, Undecided
-from symbolic.conditions.projection import moving_point
 from symbolic.conditions.prove import find_point, prove
 from symbolic.conditions.theorem1 import Obligation, payoff_domain
-from symbolic.conditions.trials import Exclusion, Trial, fixed_points, inside, payoff_names, rays
 from symbolic.deadline import Deadline
 from symbolic.language.exact import Point
 from symbolic.language.reals import Number

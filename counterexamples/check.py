@@ -59,7 +59,7 @@ class Examination:
 
 def examine(rule: Rule, scope: Scope, deadline: Deadline) -> Examination:
     if rule.parameters:
-        from counterexamples.families import decide_family
+        from counterexamples.families.decide import decide_family
 
         decision = decide_family(rule, scope, deadline.share(0.9))
     else:

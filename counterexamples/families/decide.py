@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from counterexamples.decide import decide, probability_obligations
 from counterexamples.decision import Decision, Verdict, undecided
-from counterexamples.refinement import Refinement
+from counterexamples.families.region import Refinement
 from counterexamples.scope import Scope
 from symbolic.conditions import theorem1
 from symbolic.conditions.outcome import Domain, Holds, Undecided

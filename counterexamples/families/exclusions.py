@@ -8,10 +8,10 @@ from fractions import Fraction
 from itertools import product
 from typing import NamedTuple
 
+from counterexamples.families.rays import SMALL_STEP, STEP, for_small_steps, moves
 from symbolic.conditions.outcome import Domain
 from symbolic.conditions.pieces import reasons_at
 from symbolic.conditions.points import violates
-from symbolic.conditions.rays import SMALL_STEP, STEP, for_small_steps, moves
 from symbolic.conditions.signs import signs_behind
 from symbolic.conditions.theorem1 import Obligation
 from symbolic.errors import InternalError

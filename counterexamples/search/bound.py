@@ -13,8 +13,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import product
 
+from counterexamples.candidates.numbers import simplest, spread
 from counterexamples.search.members import Values
-from counterexamples.search.simple import simplest, spread
 from counterexamples.search.space import Seating, Space
 from symbolic.conditions.outcome import Domain, Fails, Holds
 from symbolic.conditions.prove import joined_methods, prove

@@ -1,0 +1,1 @@
+"""Families of rules: the region of parameters in which the members are improving."""

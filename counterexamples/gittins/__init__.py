@@ -1,0 +1,1 @@
+"""Small scheduling problems, and those on which the index policy fails."""

@@ -1,1 +1,0 @@
-"""The most damaging bandit that can be found, and a proved bound on all the others."""
