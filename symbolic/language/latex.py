@@ -8,14 +8,15 @@ from collections.abc import Mapping
 from fractions import Fraction
 from typing import TypeAlias
 
-from symbolic.language.terms import COMPARISONS, Term, conjuncts
+from symbolic.language.terms import BINDERS, COMPARISONS, QUANTIFIERS, Term, conjuncts
 from symbolic.language.text import (
     Binding,
+    as_application,
+    bound_variables,
     decimal_spelling,
     fraction_text,
     is_chain,
     is_indicator,
-    sum_indices,
 )
 
 Notation: TypeAlias = Mapping[str, str]
@@ -33,7 +34,11 @@ _DECORATIONS = {
 }
 _RELATIONS = {"<": "<", "<=": r"\le", "==": "=", "!=": r"\ne", ">=": r"\ge", ">": ">"}
 _OPERATORS = ("min", "max", "exp", "log", "tanh")
-_TALL = re.compile(r"\\frac|\\sum|\\begin|\\left")
+_LARGE_OPERATORS = {
+    **{word: f"\\{word}" for word in ("sum", "prod", "max", "min")},
+    **{word: rf"\operatorname*{{{word}}}" for word in ("argmax", "argmin")},
+}
+_TALL = re.compile(r"\\frac|\\sum|\\prod|\\begin|\\left")
 
 
 def to_latex(term: Term, notation: Notation | None = None) -> str:
@@ -95,7 +100,7 @@ def _number(value: Fraction) -> tuple[str, Binding]:
 def _ends_in_sum(term: Term) -> bool:
     while term.op in ("mul", "neg", "div"):
         term = term.args[term.op == "mul"]
-    return term.op == "sum"
+    return BINDERS.get(term.op) in _LARGE_OPERATORS
 
 
 class _Printer:
@@ -132,10 +137,15 @@ class _Printer:
                 return f"{_fenced(base) if raised_already else base}^{{{latex(args[1])}}}", Binding.POWER
             case "if":
                 return self._cases(term)
-            case "sum":
-                indices, body = sum_indices(term)
-                below = ",".join(map(name_to_latex, indices))
-                return rf"\sum_{{{below}}} {within(body, Binding.PRODUCT)}", Binding.PRODUCT
+            case op if op in BINDERS:
+                return self._binder(term)
+            case "update":
+                change = _fenced(rf"{latex(args[1])} \mapsto {latex(args[2])}", "[", "]")
+                return within(args[0], Binding.ATOM) + change, Binding.ATOM
+            case "at" if as_application(term) != term:
+                return self._spell(as_application(term))
+            case "at":
+                return within(args[0], Binding.ATOM) + _fenced(latex(args[1])), Binding.ATOM
             case "abs":
                 return rf"\left|{latex(args[0])}\right|", Binding.ATOM
             case "floor":
@@ -146,6 +156,20 @@ class _Printer:
                 return self._condition(term)
         function = f"\\{term.op}" if term.op in _OPERATORS else rf"\operatorname{{{term.op}}}"
         return function + _fenced(", ".join(map(latex, args))), Binding.ATOM
+
+    def _binder(self, term: Term) -> tuple[str, Binding]:
+        labels, body = bound_variables(term)
+        variables = ",".join(map(name_to_latex, labels))
+        if term.op in QUANTIFIERS:
+            sign = r"\forall" if term.op == "all" else r"\exists"
+            return rf"{sign} {variables}\,{_fenced(self.latex(body))}", Binding.NOT
+        if term.op == "function":
+            return _fenced(rf"{variables} \mapsto {self.latex(body)}"), Binding.ATOM
+        if term.op == "choose":
+            return r"\operatorname{choose}" + _fenced(f"{variables} : {self.latex(body)}"), Binding.ATOM
+        below = f"{variables} < {self.latex(term.args[1])}" if term.args[1:] else variables
+        sign = _LARGE_OPERATORS[BINDERS[term.op]]
+        return f"{sign}_{{{below}}} {self._within(body, Binding.PRODUCT)}", Binding.PRODUCT
 
     def _symbol(self, word: str, args: tuple[Term, ...]) -> str:
         template = self._notation.get(word)

@@ -13,14 +13,25 @@ from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
 from symbolic.errors import InputError, Place
 from symbolic.language import limits
 from symbolic.language.spellings import ARRAY_REDUCTIONS, LIBRARY_PREFIXES, function_named
-from symbolic.language.terms import FALSE, FUNCTIONS, ONE, TRUE, ZERO, Term, call, number
+from symbolic.language.terms import (
+    BINDERS,
+    FALSE,
+    FUNCTIONS,
+    ONE,
+    QUANTIFIERS,
+    TRUE,
+    ZERO,
+    Term,
+    call,
+    number,
+)
 
 if TYPE_CHECKING:
     import lark
 
 Dialect: TypeAlias = Literal["number", "condition", "proof"]
 """A `number` or a `condition` is that sort of formula. A `proof` formula may be either, and may use
-symbols, sums and `->`. A single `=` compares, except in a number, where it would be an assignment."""
+symbols, binders and `->`. A single `=` compares, except in a number, where it would be an assignment."""
 
 _RELATIONS = {"=": "==", "≤": "<=", "≥": ">=", "≠": "!=", "~=": "!=", "<>": "!="}
 _TRUTH_VALUES = {"true": TRUE, "True": TRUE, "TRUE": TRUE, "false": FALSE, "False": FALSE, "FALSE": FALSE}
@@ -260,14 +271,43 @@ class _Builder:
         self, token: lark.Token, _open: lark.Token, indices: list[_Piece], body: _Piece, _close: lark.Token
     ) -> Term:
         self._only_in_proofs(token)
-        if token != "sum":
-            raise self._error("only sum can bind an index", token)
-        term = self.as_number(body)
+        op = next((op for op, spelling in BINDERS.items() if spelling == token), None)
+        if op is None:
+            hint = f"Those that can are {', '.join(dict.fromkeys(BINDERS.values()))}."
+            raise self._error(f"{token} cannot bind a variable", token, hint)
+        if len(indices) > 1 and op in ("choose", "argmax", "argmin"):
+            raise self._error(f"{token} gives one value, and so takes one variable", indices[1])
+        term = self.as_condition(body) if op in (*QUANTIFIERS, "choose") else self.as_number(body)
         for index in reversed(indices):
-            if index.term.op != "name":
-                raise self._error("expected the name of an index", index)
-            term = Term("sum", (term,), index.term.label, self.place(index.start, body.end))
+            term = self._bound(op, index, term)
+            term = Term(term.op, term.args, term.label, self.place(index.start, body.end))
         return term
+
+    def _bound(self, op: str, index: _Piece, body: Term) -> Term:
+        """The index is a name, or a range such as t < n."""
+        written = index.term
+        if written.op == "name":
+            return Term(op, (body,), written.label)
+        if written.op not in ("<", "<=") or written.args[0].op != "name":
+            raise self._error("expected a variable, or a range such as t < n", index)
+        variable, end = written.args
+        if op in QUANTIFIERS:
+            return Term(op, (call("implies" if op == "all" else "and", written, body),), variable.label)
+        if op not in ("sum", "prod"):
+            raise self._error(f"{BINDERS[op]} cannot run over a range", index, "Give it a finite sort.")
+        return Term(f"{op}_below", (body, end + 1 if written.op == "<=" else end), variable.label)
+
+    def _update(
+        self, function: _Piece, _open: lark.Token, point: _Piece, sign: lark.Token, value: _Piece, _: object
+    ) -> Term:
+        self._only_in_proofs(sign)
+        return call("update", *map(self.as_number, (function, point, value)))
+
+    def _updated_at(self, function: _Piece, _open: lark.Token, point: _Piece, _close: lark.Token) -> Term:
+        return call("at", function.term, self.as_number(point))
+
+    def _subscripted(self, _left: _Piece, bracket: lark.Token, *_: object) -> Term:
+        raise self._error("an operator is missing before this", bracket, "Write * to multiply.")
 
     def _group(self, _open: lark.Token, inner: _Piece, _close: lark.Token) -> Term:
         return inner.term

@@ -3,7 +3,8 @@
 Numbers:     number, name, add (any number of arguments), neg, mul, div, pow, if (condition, then, else),
              and the members of FUNCTIONS.
 Conditions:  the members of COMPARISONS, and, or, not, implies. An empty `and` is true, an empty `or` false.
-Proofs only: apply (a symbol, named by the label) and sum (over the index named by the label).
+Proofs only: apply (a symbol, named by the label), at and update (z(c) and z[c := i], for a function z),
+             and the members of BINDERS, which bind the variable named by the label in their first argument.
 
 Python's operators build terms too. They drop `+ 0`, `* 1` and the like, but never an operand that
 might be undefined.
@@ -19,6 +20,15 @@ from symbolic.errors import Place
 
 COMPARISONS = ("<", "<=", "==", "!=", ">=", ">")
 CONNECTIVES = ("and", "or", "not", "implies")
+QUANTIFIERS = ("all", "some")
+BINDERS = {
+    **{op: op for op in ("sum", "prod", *QUANTIFIERS, "choose", "argmax", "argmin", "function")},
+    "maximum": "max",
+    "minimum": "min",
+    "sum_below": "sum",
+    "prod_below": "prod",
+}
+"""How each is spelled. The last two run over t < n, and have n as a second argument."""
 FUNCTIONS = ("min", "max", "clip", "abs", "floor", "sqrt", "exp", "expm1", "log", "tanh", "polyroot")
 
 Operand: TypeAlias = "Term | Fraction | int"
@@ -44,7 +54,7 @@ class Term:
             names |= arg.names
         self.size: int = size + 1
         self.depth: int = depth + 1
-        self.names: frozenset[str] = names - {label} if op == "sum" else names
+        self.names: frozenset[str] = names - {label} if op in BINDERS else names
         """The free names."""
         self._hash = hash((op, args, label))
 
@@ -75,7 +85,7 @@ class Term:
 
     @property
     def is_condition(self) -> bool:
-        return self.op in COMPARISONS or self.op in CONNECTIVES
+        return self.op in COMPARISONS or self.op in CONNECTIVES or self.op in QUANTIFIERS
 
     def with_args(self, args: Iterable[Term]) -> Term:
         return Term(self.op, tuple(args), self.label, self.place)
@@ -225,7 +235,7 @@ def folded(term: Term) -> Term:
 
 
 def substitute(term: Term, values: Mapping[str, Operand]) -> Term:
-    """Replace names, all at once. Not for terms with sums: the kernel has its own, which avoids capture."""
+    """Replace names, all at once. Not for terms with binders: the kernel has its own, which avoids capture."""
     if term.names.isdisjoint(values):
         return term
     terms = {name(key): as_term(value) for key, value in values.items()}

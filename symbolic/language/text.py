@@ -7,7 +7,7 @@ from enum import IntEnum
 from fractions import Fraction
 from itertools import pairwise
 
-from symbolic.language.terms import COMPARISONS, ONE, ZERO, Term, conjuncts
+from symbolic.language.terms import BINDERS, COMPARISONS, ONE, ZERO, Term, conjuncts
 
 
 class Binding(IntEnum):
@@ -47,11 +47,23 @@ def is_indicator(term: Term) -> bool:
 
 def sum_indices(term: Term) -> tuple[list[str], Term]:
     """The indices of directly nested sums, and the body inside them."""
-    indices = []
-    while term.op == "sum":
-        indices.append(str(term.label))
-        term = term.args[0]
-    return indices, term
+    return bound_variables(term) if term.op == "sum" else ([], term)
+
+
+def bound_variables(binder: Term) -> tuple[list[str], Term]:
+    """Its variable, with those of the like binders that can be written as one with it, and their body."""
+    labels, body = [str(binder.label)], binder.args[0]
+    while body.op == binder.op and body.op in ("sum", "prod", "all", "some", "maximum", "minimum"):
+        labels.append(str(body.label))
+        body = body.args[0]
+    return labels, body
+
+
+def as_application(term: Term) -> Term:
+    """z(c) as if z were a symbol, where z has a name. Otherwise the term itself."""
+    if term.op == "at" and (head := as_application(term.args[0])).op in ("name", "apply"):
+        return Term("apply", (*head.args, term.args[1]), head.label)
+    return term
 
 
 def fraction_text(value: Fraction | int) -> str:
@@ -110,9 +122,17 @@ class _Printer:
             case "if":
                 condition, then = within(args[0], Binding.OR), within(args[1], Binding.OR)
                 return f"{then} if {condition} else {self.spell(args[2])[0]}", Binding.CONDITIONAL
-            case "sum":
-                indices, body = sum_indices(term)
-                return f"sum({', '.join(indices)}: {self.spell(body)[0]})", Binding.ATOM
+            case op if op in BINDERS:
+                labels, body = bound_variables(term)
+                below = f" < {within(args[1], Binding.SUM)}" if args[1:] else ""
+                return f"{BINDERS[op]}({', '.join(labels)}{below}: {self.spell(body)[0]})", Binding.ATOM
+            case "update":
+                point, value = (self.spell(arg)[0] for arg in args[1:])
+                return f"{within(args[0], Binding.ATOM)}[{point} := {value}]", Binding.ATOM
+            case "at" if args[0].op == "update":
+                return f"{self.spell(args[0])[0]}({self.spell(args[1])[0]})", Binding.ATOM
+            case "at" if as_application(term) != term:
+                return self.spell(as_application(term))
             case _ if term.is_condition:
                 return self._condition(term)
         function = term.label if term.op == "apply" else term.op
