@@ -29,7 +29,7 @@ def nearly(value: Number) -> Fraction:
     around = ball(value.term, _BITS)
     if not around.rad() < _NEGLIGIBLE * (1 + abs(around)):
         raise Unsettled("a number needs more digits than a search can spend")
-    return to_fraction(around.mid()) if abs(around) > _NEGLIGIBLE else Fraction(0)
+    return to_fraction(around.mid()) if abs(float(around)) > _NEGLIGIBLE else Fraction(0)
 
 
 def unit_fractions(max_denominator: int) -> list[Fraction]:

@@ -93,9 +93,12 @@ def _plus(left: Term, addend: Term, domain: Domain) -> Term:
 def _staircase(argument: Term, domain: Domain) -> Term:
     """An ordered field need have no floor, so a bounded one is spelled out step by step."""
     bounds = encloser_on(domain.box).bounds(argument)
-    if bounds is None or bounds.high - bounds.low > MAX_FLOOR_STEPS or abs(bounds.low) > 2**64:
-        raise NoCertificate(f"floor({argument}) is not known to take at most {MAX_FLOOR_STEPS} steps")
+    too_many = NoCertificate(f"floor({argument}) is not known to take at most {MAX_FLOOR_STEPS} steps")
+    if bounds is None or not -(2**64) < bounds.low <= bounds.high < 2**64:
+        raise too_many
     low, high = (math.floor(to_fraction(end)) for end in bounds)
+    if high - low > MAX_FLOOR_STEPS:
+        raise too_many
     inner, steps = normal_form(argument, domain), literal(Fraction(high))
     for step in map(Fraction, reversed(range(low, high))):
         steps = call("if", compare(inner, "<", literal(step + 1)), literal(step), steps)

@@ -8,7 +8,7 @@ from fractions import Fraction
 from itertools import combinations
 from typing import TYPE_CHECKING
 
-from symbolic.language.balls import ball, to_fraction
+from symbolic.language.balls import ball, fraction_bounds
 from symbolic.language.smt import Encoding, Stand, numeral
 from symbolic.language.terms import call
 
@@ -63,7 +63,6 @@ def _tangents(stand: Stand, model: Model) -> Iterator[str]:
 
 
 def _exp_bounds(argument: Fraction, bits: int) -> tuple[Fraction, Fraction]:
-    around = ball(call("exp", argument), bits + 32)
-    middle, radius = to_fraction(around.mid()), to_fraction(around.rad())
+    low, high = fraction_bounds(ball(call("exp", argument), bits + 32))
     unit = Fraction(2) ** (math.floor(argument * Fraction(1443, 1000)) - bits)  # about exp(argument)/2^bits
-    return math.floor((middle - radius) / unit) * unit, math.ceil((middle + radius) / unit) * unit
+    return math.floor(low / unit) * unit, math.ceil(high / unit) * unit

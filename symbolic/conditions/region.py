@@ -123,7 +123,7 @@ class _Region:
                     signs.add(missing)
                 if not isinstance(model, str):
                     self._members.append(model.point)
-            common[factor] = frozenset(signs)
+            common[factor] = frozenset(signs) or ANY_SIGN  # in an empty region it has none
         return common
 
     def spelled(self, common: Signs) -> Term | None:

@@ -32,6 +32,7 @@ from symbolic.language.terms import (
     between,
     compare,
     conjuncts,
+    fresh_name,
     name,
     substitute,
 )
@@ -61,8 +62,8 @@ class _Family:
         if unseen := self._imitation():
             parts.append(Part("Imitation", tuple(unseen)))
         for own, other in theorem1.action_pairs(rule):
-            suffix = f"_{own + 1}{other + 1}" * rule.uses_actions
-            sigma = name(f"sigma{suffix}" + "_0" * (f"sigma{suffix}" in rule.parameters))
+            suffix = f"_{own + 1}{other + 1}" if rule.uses_actions else ""
+            sigma = fresh_name(f"sigma{suffix}", rule.parameters)
             steps, rates[sigma] = self._pair(own, other, sigma)
             parts.append(
                 Part(f"Actions {own + 1} and {other + 1}" if suffix else "Net switching", tuple(steps))

@@ -10,14 +10,12 @@ from symbolic.derive.setting import Setting
 from symbolic.derive.steps import DEFINITION, Derivation, Part, Step, applied, equation
 from symbolic.derive.switching import Flows
 from symbolic.language.sympy_terms import Expression
-from symbolic.language.terms import Term, add, name
-
-EIP = name("EIP")
+from symbolic.language.terms import Term, add
 
 
 def expected_improvement(setting: Setting, deadline: Deadline) -> Derivation:
     flows = Flows(setting, deadline)
-    algebra, size = flows.algebra, setting.fresh("N")
+    algebra, size, eip = flows.algebra, setting.fresh("N"), setting.fresh("EIP")
     counts = [algebra.read(count) for count in setting.counts or setting.indexed("m")]
     everyone = sum(counts)
     shorthand = {} if setting.counts else {counts[-1]: algebra.read(size) - sum(counts[:-1])}
@@ -42,7 +40,7 @@ def expected_improvement(setting: Setting, deadline: Deadline) -> Derivation:
     gains = add(
         (following - share) * mean for following, share, mean in zip(next_shares, now, means, strict=True)
     )
-    steps.append(equation("next round's expected payoff, less this round's", EIP, gains, DEFINITION, "(3)"))
+    steps.append(equation("next round's expected payoff, less this round's", eip, gains, DEFINITION, "(3)"))
     reason = "substitute, and factor the terms of each pair of arms"
     steps.append(steps[-1].then(reason, written(improvement), label="(7)" * flows.is_imitating))
 
@@ -51,7 +49,7 @@ def expected_improvement(setting: Setting, deadline: Deadline) -> Derivation:
     result = written(addends)
     if setting.arms:
         result = min(result, written([sum(addends)]), key=lambda term: term.size)
-    for_the_rule.append(equation("substitute in the expected improvement, and factor", EIP, result))
+    for_the_rule.append(equation("substitute in the expected improvement, and factor", eip, result))
     definitions = {} if setting.arms else flows.definitions
     if not setting.counts:
         definitions[str(size)] = algebra.write(everyone)

@@ -9,7 +9,7 @@ from symbolic.derive.chains import Chains, Symbols, require_same
 from symbolic.derive.steps import DEFINITION, Derivation, Part, Step, applied, conjoined, equation
 from symbolic.errors import InternalError
 from symbolic.language.sympy_terms import Expression
-from symbolic.language.terms import Term, add, between, compare, name, substitute
+from symbolic.language.terms import Term, add, between, compare, fresh_name, name, substitute
 from symbolic.model.rule import X, Y
 
 _I, _J = name("i"), name("j")
@@ -23,7 +23,7 @@ def _g(x: Term, y: Term) -> Term:
 def linearity(low: Term, high: Term, *, with_proofs: bool = True) -> Derivation:
     """Both arms are lotteries, since a sure arm never reaches the corners of the square."""
     algebra, taken = Algebra(), low.names | high.names
-    a, b, sigma = (name(word + "_0" * (word in taken)) for word in ("a", "b", "sigma"))
+    a, b, sigma = (fresh_name(word, taken) for word in ("a", "b", "sigma"))
     first, second = [(X, a), (low, 1 - a)], [(Y, b), (low, 1 - b)]
     net = add(p * q * _g(x, y) for x, p in first for y, q in second)
     means = [add(p * x for x, p in arm) for arm in (first, second)]

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from symbolic.errors import InputError
 from symbolic.language.algebra import cancels
 from symbolic.language.reading import read_list, read_term, read_whole
-from symbolic.language.terms import Term, add, all_of, between, compare, name, substitute
+from symbolic.language.terms import Term, add, all_of, between, compare, fresh_name, substitute
 from symbolic.model.bandit import outcome_pairs as outcome_pairs
 from symbolic.model.rule import Rule
 
@@ -55,9 +55,7 @@ class Setting:
         """A name of ours, changed if the user has taken it."""
         terms = [*self.counts, *(term for arm in self.arms for outcome in arm for term in outcome)]
         taken = {*self.rule.parameters, *(word for term in terms for word in term.names)}
-        while word in taken:
-            word += "_0"
-        return name(word)
+        return fresh_name(word, taken)
 
     def indexed(self, stem: str) -> list[Term]:
         return [self.fresh(f"{stem}_{arm + 1}") for arm in range(self.actions)]

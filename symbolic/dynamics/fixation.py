@@ -6,6 +6,7 @@ import math
 import os
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 from dataclasses import dataclass
 from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
 from fractions import Fraction
@@ -20,6 +21,7 @@ from symbolic.dynamics.absorption import Mapper, Moves, Scalar, State, absorb
 from symbolic.dynamics.mean import Switching, switching_table
 from symbolic.dynamics.rounds import AnyRound, TwoArmRound
 from symbolic.errors import InputError
+from symbolic.language.balls import Precision
 from symbolic.language.reals import Number, Real
 from symbolic.model.bandit import Bandit
 from symbolic.model.improvement import Behaviour
@@ -98,14 +100,16 @@ def fixation(rule: Behaviour, bandit: Bandit, population: Population, *, togethe
 
     # A thread for each state, and not BLAS's own, which on a busy machine wait for each other's small parts.
     pool = ThreadPoolExecutor(os.cpu_count(), initializer=partial(np.seterr, under="ignore"))
-    with np.errstate(under="ignore"), threadpool_limits(1, "blas"), pool:
+    precision = Precision() if scalar is _wide else nullcontext()
+    with np.errstate(under="ignore"), threadpool_limits(1, "blas"), pool, precision:
         each: Mapper = pool.map if isinstance(moves, TwoArmRound) else map
         ends, time = absorb(onward, chain.start, scalar(Fraction(1)), each)
     chances = [ends.pop(taken_over[arm], 0) if arm in lasting else 0 for arm in arms]
     if scalar is float and _outruns_floats(table, time, bool(ends)):
         hint = "Use fewer individuals, or less extreme parameters."
         raise InputError("this chain moves too rarely to be solved at this size", hint=hint)
-    *shown, never, rounds = _figures([*chances, sum(ends.values()), time])
+    with Precision():
+        *shown, never, rounds = _figures([*chances, sum(ends.values()), time])
     return Fixation(tuple(shown), never, None if ends else rounds, SMALLEST_FLOAT_CHANCE * (scalar is float))
 
 
@@ -231,8 +235,9 @@ def _rational(value: Number) -> fmpq:
 
 def _wide(value: Number) -> arf:
     """A float whose exponent has no limit."""
-    ball = value.ball() if isinstance(value, Real) else arb(_rational(value))
-    return arf(ball.mid().man_exp() if value else 0)
+    with Precision():
+        ball = value.ball() if isinstance(value, Real) else arb(_rational(value))
+        return arf(ball.mid().man_exp() if value else 0)
 
 
 def _figures(values: Sequence[Scalar]) -> list[Figure]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import operator
+import threading
 from collections.abc import Callable
 from fractions import Fraction
 from functools import reduce
@@ -28,30 +29,49 @@ _OPERATIONS: dict[str, Callable[..., arb]] = {
 }
 
 
+class Precision:
+    """Arb's working precision for a `with` block. Every operation on a ball but a comparison needs one.
+
+    FLINT has one precision for the whole process, so threads take turns, and the caller's is put back.
+    """
+
+    _turn = threading.RLock()
+
+    def __init__(self, bits: int = 53) -> None:
+        self._bits = bits
+
+    def __enter__(self) -> None:
+        self._turn.acquire()
+        self._callers, ctx.prec = ctx.prec, self._bits
+
+    def __exit__(self, *_: object) -> None:
+        ctx.prec = self._callers
+        self._turn.release()
+
+
 def ball(term: Term, bits: int) -> arb:
     """A ball that holds the value of a term with no names and no cases. It is NaN if `bits` are too few."""
     values: dict[Term, arb] = {}
-    with ctx.workprec(bits):
+    with Precision(bits):
         for node in subterms(term):
             if node.op == "number":
                 values[node] = arb(fmpq(*node.value.as_integer_ratio()))
             elif node.op == "polyroot":
-                root = polynomial_root(node)
+                root = polynomial_root(node, bits)
                 values[node] = arb.nan() if root is None else root
             else:
                 values[node] = _OPERATIONS[node.op](*[values[arg] for arg in node.args])
     return values[term]
 
 
-def polynomial_root(term: Term) -> arb | None:
+def polynomial_root(term: Term, bits: int = 53) -> arb | None:
     """`polyroot(k, a, ..., z)` is the k-th smallest distinct real root of a*t^n + ... + z."""
     position, *coefficients = (int(arg.value) for arg in term.args)
     if not any(coefficients):
         return None
     # FLINT isolates the roots, and gives the real ones an imaginary part of exactly zero.
-    found = cast(
-        list[tuple[acb, int]], fmpz_poly(coefficients[::-1]).complex_roots()
-    )  # its stub omits the counts
+    with Precision(bits):  # and its stub omits the multiplicities
+        found = cast(list[tuple[acb, int]], fmpz_poly(coefficients[::-1]).complex_roots())
     roots = [root.real for root, _ in found if root.imag.is_zero()]
     return sorted(roots, key=arb.mid)[position - 1] if 1 <= position <= len(roots) else None
 
@@ -60,6 +80,11 @@ def to_fraction(exact: arb) -> Fraction:
     """The value of a ball of radius zero."""
     mantissa, exponent = exact.man_exp()
     return int(mantissa) * Fraction(2) ** int(exponent)
+
+
+def fraction_bounds(around: arb) -> tuple[Fraction, Fraction]:
+    middle, radius = to_fraction(around.mid()), to_fraction(around.rad())
+    return middle - radius, middle + radius
 
 
 def separation_bits(term: Term) -> float:

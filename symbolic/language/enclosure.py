@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from flint import arb, fmpq
 
-from symbolic.language.balls import polynomial_root
+from symbolic.language.balls import Precision, polynomial_root
 from symbolic.language.terms import Term
 
 _ZERO = arb(0)
@@ -27,7 +27,8 @@ class Interval(NamedTuple):
 
     @classmethod
     def between(cls, low: Fraction, high: Fraction) -> Interval:
-        return _outward(arb(fmpq(*low.as_integer_ratio())), arb(fmpq(*high.as_integer_ratio())))
+        with Precision():
+            return _outward(_ball(low), _ball(high))
 
 
 class _Unbounded(Exception):
@@ -48,14 +49,16 @@ class Encloser:
 
     def bounds(self, term: Term) -> Interval | None:
         try:
-            return self._interval(term)
+            with Precision():
+                return self._interval(term)
         except _Unbounded:
             return None
 
     def truth(self, condition: Term) -> bool | None:
         """True or False if the condition is defined and is that throughout the box."""
         try:
-            return self._truth(condition)
+            with Precision():
+                return self._truth(condition)
         except _Unbounded:
             return None
 
@@ -68,7 +71,8 @@ class Encloser:
     def _compute(self, term: Term) -> Interval:
         match term.op:
             case "number":
-                return Interval.between(term.value, term.value)
+                value = _ball(term.value)
+                return _outward(value, value)
             case "name":
                 if term.label not in self._box:
                     raise _Unbounded
@@ -114,6 +118,10 @@ class Encloser:
 
 SIGNS_OF = {"<": {-1}, "<=": {-1, 0}, "==": {0}, "!=": {-1, 1}, ">=": {0, 1}, ">": {1}}
 """For each comparison, the signs of left − right that make it true."""
+
+
+def _ball(value: Fraction) -> arb:
+    return arb(fmpq(*value.as_integer_ratio()))
 
 
 def _outward(low: arb, high: arb) -> Interval:

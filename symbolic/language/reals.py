@@ -16,7 +16,7 @@ from typing import TypeAlias
 from flint import arb
 
 from symbolic.language.algebra import simplify
-from symbolic.language.balls import ball, separation_bits, to_fraction
+from symbolic.language.balls import Precision, ball, separation_bits, to_fraction
 from symbolic.language.terms import ONE, Term, add, call, number, scaled
 from symbolic.language.text import to_text
 
@@ -70,8 +70,9 @@ class Real:
             value = ball(self._simplified, 2 * math.ceil(bits) + 64)
             if value.is_finite() and not value.contains(0):
                 return _ball_sign(value)
-            if abs(value) < arb(2) ** -math.ceil(bits):
-                return 0
+            with Precision():
+                if abs(value) < arb(2) ** -math.ceil(bits):
+                    return 0
         raise Unsettled("a number is too close to 0 for its sign to be certain")
 
     def __repr__(self) -> str:
@@ -82,7 +83,7 @@ class Real:
 
     def __floor__(self) -> int:
         value = self.ball()
-        if not abs(value) < 2**50:
+        if not -(2**50) < value < 2**50:
             raise Unsettled("a number is too large for its floor to be certain")
         nearest = round(float(value))
         return nearest if self >= nearest else nearest - 1
@@ -198,8 +199,9 @@ def approximate(value: Number, bits: int = 53) -> Fraction:
     if not value:
         return Fraction(0)
     middle = value.ball(bits).mid()
-    if not arb(2) ** -_MAX_SEPARATION_BITS < abs(middle) < arb(2) ** _MAX_SEPARATION_BITS:
-        raise Unsettled("a number is too large or too small to write as a fraction")
+    with Precision():
+        if not arb(2) ** -_MAX_SEPARATION_BITS < abs(middle) < arb(2) ** _MAX_SEPARATION_BITS:
+            raise Unsettled("a number is too large or too small to write as a fraction")
     return to_fraction(middle)
 
 

@@ -12,7 +12,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from symbolic.language.algebra import simplify
-from symbolic.language.balls import polynomial_root, to_fraction
+from symbolic.language.balls import fraction_bounds, polynomial_root
 from symbolic.language.definedness import requirement
 from symbolic.language.terms import Term, call, compare, subterms
 from symbolic.language.text import fraction_text
@@ -92,7 +92,11 @@ class Encoding:
         """Long expressions get a name, so that the script grows with the distinct subterms only."""
         if len(expression) <= 60:
             return expression
-        symbol = f"t.{len(self.commands)}"
+        return self.define("t", expression, sort)
+
+    def define(self, stem: str, expression: str, sort: str) -> str:
+        """Each symbol ends in the number of the command that brings it in, so no two are alike."""
+        symbol = f"{stem}.{len(self.commands)}"
         self.commands.append(f"(define-fun {symbol} () {sort} {expression})")
         return symbol
 
@@ -226,7 +230,7 @@ class Encoding:
     def _polynomial_root(self, term: Term) -> str:
         root, around = self._fresh("root"), polynomial_root(term)
         if around is not None:
-            low, high = (numeral(to_fraction(end)) for end in (around.lower(), around.upper()))
+            low, high = map(numeral, fraction_bounds(around))
             value = "0.0"
             for coefficient in term.args[1:]:
                 value = f"(+ (* {value} {root}) {numeral(coefficient.value)})"

@@ -12,7 +12,7 @@ might be undefined.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from fractions import Fraction
 from typing import TypeAlias
 
@@ -138,6 +138,13 @@ def number(value: Fraction | int) -> Term:
 
 def name(text: str) -> Term:
     return Term("name", label=text)
+
+
+def fresh_name(word: str, taken: Collection[str]) -> Term:
+    """A name of ours, changed as often as the user has taken it."""
+    while word in taken:
+        word += "_0"
+    return name(word)
 
 
 def as_term(value: Operand) -> Term:

@@ -95,8 +95,7 @@ def _query(obligations: list[Obligation]) -> Encoding:
         inside = obligation.domain.condition
         encoding.commands += ["", _comment(f"Obligation {position}: {obligation.claim}, where {inside}")]
         failure = f"(and {encoding.holds(inside)} (not {encoding.holds(_for_solvers(obligation))}))"
-        encoding.commands.append(f"(define-fun fails.{position} () Bool {failure})")
-        failures.append(f"fails.{position}")
+        failures.append(encoding.define(f"obligation{position}.fails", failure, "Bool"))
     encoding.commands.append("")
     encoding.require(f"(or false {' '.join(failures)})")
     return encoding
