@@ -22,9 +22,11 @@ from symbolic.language.exact import Point
 from symbolic.language.reals import term_of
 from symbolic.language.smt import Encoding
 from symbolic.language.terms import Term, all_of, compare, name, number
-from symbolic.proofs.frames import Frame, holds_exactly
-from symbolic.proofs.models import ModelSpace, find_model
-from symbolic.proofs.outcome import Claim, Model, Question, Report
+from symbolic.proofs.outcome import Claim, Question, Report
+from symbolic.proofs.scope import display
+from symbolic.structures.frames import Frame, holds_exactly
+from symbolic.structures.model import Model
+from symbolic.structures.search import ModelSpace, find_model
 
 SEARCH_SIZE = 3
 """Members of a sort, unless the assumptions need more."""
@@ -58,6 +60,8 @@ def _examined(claim: Claim, question: Question, seed: int, deadline: Deadline) -
     least = max([2, *example.sizes.values()])
     search = Search(question, max(SEARCH_SIZE, least))
     if countermodel := search.by_hypothesis(example, seed, deadline.share(0.6)) or search.by_z3(deadline):
+        formulas = {symbol: display(formula) for symbol, formula in countermodel.formulas.items()}
+        countermodel = replace(countermodel, formulas=formulas)
         # "For every bandit" is met too easily where there are few outcomes to make bandits from.
         is_doubtful = any(assumption.general for assumption in question.setting.assumptions)
         return replace(claim, status="undecided" if is_doubtful else "refuted", model=countermodel)

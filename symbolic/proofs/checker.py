@@ -13,11 +13,12 @@ from symbolic.kernel.syntax import CONDITION, PastLimit, symbols_in
 from symbolic.proofs import source
 from symbolic.proofs.claims import ClaimProof
 from symbolic.proofs.denominators import Denominators
-from symbolic.proofs.grounding import is_tabular
 from symbolic.proofs.instances import Instance, read_function
-from symbolic.proofs.models import find_model
-from symbolic.proofs.outcome import Assumption, Claim, Definition, Failure, Item, Model, Question, Report
+from symbolic.proofs.outcome import Assumption, Claim, Definition, Failure, Item, Question, Report
 from symbolic.proofs.scope import NotProved, Scope, display, unknown
+from symbolic.structures.model import Model
+from symbolic.structures.search import find_model
+from symbolic.structures.setting import is_tabular
 
 
 def shipped_theories() -> dict[str, str]:

@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from symbolic.errors import Place
-from symbolic.kernel.syntax import Function, Symbol
-from symbolic.language.reals import Number
 from symbolic.language.terms import Term
 from symbolic.proofs.source import Prose, Symbols, Variables
+from symbolic.structures.model import Model
+from symbolic.structures.setting import Setting
 
 if TYPE_CHECKING:
-    from symbolic.kernel.rules import Hypothesis
+    pass
 
 Status: TypeAlias = Literal["proved", "refuted", "bounded", "tested", "undecided"]
 
@@ -59,31 +58,6 @@ class Failure:
     place: Place
     leftover: Term | None = None
     """The left side less the right, in normal form."""
-
-
-@dataclass(frozen=True)
-class Model:
-    """A concrete model. The members of a sort of size n are 1 to n."""
-
-    sizes: Mapping[str, int]
-    tables: Mapping[str, Mapping[tuple[int, ...], Number]]
-    sorts: Mapping[str, tuple[str, ...]]
-    """For each table, the sorts of its arguments and then of its values."""
-    formulas: Mapping[str, Term]
-    """For each symbol with real arguments, the equation that gives its closed form."""
-    variables: Mapping[str, Number]
-    sides: tuple[Number, Number] | None = None
-    """In a countermodel to an equation or an inequality, the values of its two sides."""
-
-
-@dataclass(frozen=True)
-class Setting:
-    """All that a search for models needs, in the kernel's own terms."""
-
-    symbols: Mapping[str, Symbol]
-    definitions: Mapping[str, Function]
-    candidates: Mapping[str, tuple[Function, ...]]
-    assumptions: tuple[Hypothesis, ...]
 
 
 @dataclass(frozen=True)

@@ -24,8 +24,9 @@ from symbolic.kernel.syntax import (
 )
 from symbolic.language.limits import check_exponents
 from symbolic.language.terms import FUNCTIONS, Term, call, name, subterms
-from symbolic.proofs.outcome import Failure, Setting
+from symbolic.proofs.outcome import Failure
 from symbolic.proofs.source import Citations, Word
+from symbolic.structures.setting import Setting
 
 METHODS = ("arithmetic", "induction")
 """Words that may follow `by` without naming a fact."""

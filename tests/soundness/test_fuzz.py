@@ -16,7 +16,7 @@ from symbolic.language.parser import parse
 from symbolic.language.text import to_text
 from symbolic.proofs import source
 from symbolic.proofs.checker import Library, _File
-from symbolic.proofs.models import ModelSpace
+from symbolic.structures.search import ModelSpace
 from whyimitate.render.proofs import report_blocks
 
 TEXT = (Path(__file__).parent / "saved" / "standalone.proof").read_text("utf-8")

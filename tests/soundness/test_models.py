@@ -5,8 +5,8 @@ from fractions import Fraction
 
 from symbolic.deadline import Deadline
 from symbolic.kernel.rules import Hypothesis
-from symbolic.proofs.models import ModelSpace
-from symbolic.proofs.outcome import Setting
+from symbolic.structures.search import ModelSpace
+from symbolic.structures.setting import Setting
 from tests.soundness.oracle import evaluate, random_term, random_world
 
 

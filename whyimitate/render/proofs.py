@@ -10,7 +10,8 @@ from symbolic.language.reals import Number, term_of
 from symbolic.language.terms import Term, name, number
 from symbolic.model.bandit import Bandit
 from symbolic.proofs import outcome, source
-from symbolic.proofs.outcome import Assumption, Claim, Definition, Failure, Model, Report
+from symbolic.proofs.outcome import Assumption, Claim, Definition, Failure, Report
+from symbolic.structures.model import Model
 from whyimitate.render.bandits import assignments, bandit_table, listed
 from whyimitate.render.document import (
     Block,

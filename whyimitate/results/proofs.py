@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from typing import ClassVar
 
 from symbolic.language.text import to_text
-from symbolic.proofs.outcome import Claim, Model, Report, Status
+from symbolic.proofs.outcome import Claim, Report, Status
+from symbolic.structures.model import Model
 from whyimitate.render.document import Document
 from whyimitate.render.proofs import report_blocks, summary
 from whyimitate.results.result import UNSAVED, ExitStatus, Result

@@ -25,9 +25,10 @@ from symbolic.kernel.syntax import (
 )
 from symbolic.language.smt import Encoding
 from symbolic.language.terms import ONE, ZERO, Term, add, all_of, call, name, subterms
-from symbolic.proofs.frames import EFFORT, Frame
-from symbolic.proofs.grounding import Grounding, has_real_variables, is_tabular
-from symbolic.proofs.outcome import Model, Setting
+from symbolic.structures.frames import EFFORT, Frame
+from symbolic.structures.grounding import Grounding, has_real_variables
+from symbolic.structures.model import Model
+from symbolic.structures.setting import Setting, is_tabular
 
 MAX_MODEL_SIZE = 6
 _MAX_FORMS = 24

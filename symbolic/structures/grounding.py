@@ -36,7 +36,7 @@ from symbolic.language.terms import (
     number,
     rewrite,
 )
-from symbolic.proofs.outcome import Setting
+from symbolic.structures.setting import Setting
 
 MAX_OPERATIONS = 200_000
 MAX_NATURAL = 12
@@ -161,11 +161,6 @@ class Grounding:
         self._operations += 1
         if self._operations > MAX_OPERATIONS:
             raise PastLimit(f"writing it out takes more than {MAX_OPERATIONS:,} operations")
-
-
-def is_tabular(symbol: Symbol) -> bool:
-    """Whether a finite table can give all its values."""
-    return all(map(is_finite, symbol.arguments))
 
 
 def has_real_variables(statement: Term) -> bool:

@@ -29,9 +29,9 @@ from symbolic.language.exact import Point, Undefined, holds_at, value_at
 from symbolic.language.reals import Number, Unsettled, term_of
 from symbolic.language.smt import Encoding
 from symbolic.language.terms import COMPARISONS, FALSE, TRUE, Term, all_of, call, compare, name, rewrite
-from symbolic.proofs.grounding import Grounding, at, folded, has_real_variables
-from symbolic.proofs.outcome import Model, Setting
-from symbolic.proofs.scope import display
+from symbolic.structures.grounding import Grounding, at, folded, has_real_variables
+from symbolic.structures.model import Model
+from symbolic.structures.setting import Setting
 
 EFFORT = 1_000_000
 """Z3's resource units for one question."""
@@ -172,4 +172,4 @@ class Frame:
             return folded(part) if part.op in ("add", "mul") and not symbols_in(part) else part
 
         head = Term("apply", tuple(map(name, form.parameters)), symbol)
-        return display(compare(head, "==", rewrite(form.body, step)))
+        return compare(head, "==", rewrite(form.body, step))
