@@ -15,8 +15,8 @@ from symbolic.conditions.points import violates
 from symbolic.conditions.signs import signs_behind
 from symbolic.conditions.theorem1 import Obligation
 from symbolic.errors import InternalError
-from symbolic.language.definedness import requirements
 from symbolic.language.exact import Point, holds_at, value_at
+from symbolic.language.operators import requirements
 from symbolic.language.terms import Operand, Term, all_of, any_of, conjuncts, substitute
 from symbolic.model.rule import Rule
 

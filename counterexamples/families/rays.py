@@ -12,9 +12,9 @@ from fractions import Fraction
 
 from symbolic.language.algebra import simplify
 from symbolic.language.calculus import NotSmooth, derivative
-from symbolic.language.definedness import requirement, requirements
 from symbolic.language.enclosure import SIGNS_OF
 from symbolic.language.exact import Point, Undefined, holds_at, value_at
+from symbolic.language.operators import requirement, requirements
 from symbolic.language.reals import sign
 from symbolic.language.terms import ONE, ZERO, Term, compare, name, rewrite, substitute, subterms
 

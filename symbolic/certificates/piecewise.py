@@ -17,11 +17,12 @@ from symbolic.conditions.bisection import encloser_on
 from symbolic.conditions.outcome import Domain
 from symbolic.language.balls import to_fraction
 from symbolic.language.exact import Undefined, value_at
+from symbolic.language.operators import OPERATORS, PIECEWISE, Split, split
 from symbolic.language.reals import Unsettled, tidy
 from symbolic.language.terms import ONE, ZERO, Term, call, compare, number, rewrite
 
 MAX_FLOOR_STEPS = 32
-CASES = frozenset({"if", "min", "max", "abs"})
+CASES = frozenset(["if", *(op for op in PIECEWISE if OPERATORS[op].lean)])
 MINUS_ONE = number(-1)
 """The normal form of −t is the product of the number −1 and t. No other number is negative."""
 
@@ -70,8 +71,8 @@ def normal_form(term: Term, domain: Domain) -> Term:
             return negative(parts[0])
         case "min" | "max" | "and" | "or":
             return reduce(lambda left, right: call(term.op, left, right), parts) if parts else term
-        case "clip":
-            return call("min", call("max", *parts[:2]), parts[2])
+        case op if op in PIECEWISE and (definition := OPERATORS[op].definition):
+            return definition(*parts)
         case "pow" if is_literal(parts[1]) and (exponent := value_at(parts[1], {})) == math.floor(exponent):
             power = call("pow", parts[0], abs(math.floor(exponent)))
             return power if exponent >= 0 else call("div", 1, power)
@@ -137,14 +138,19 @@ def replaced(term: Term, case: Term, holds: bool) -> Term:
     def settle(node: Term) -> Term:
         if node.op != case.op or condition_of(node) != condition_of(case):
             return node
-        first, last = node.args[0], node.args[-1]
-        branches = {"max": (last, first), "abs": (first, negative(first))}.get(node.op, node.args[-2:])
-        return branches[0 if holds else 1]
+        branch = _cases(node)[1 if holds else 2]
+        return negative(node.args[0]) if node.op == "abs" and not holds else branch
 
     return rewrite(term, settle)
 
 
 def condition_of(case: Term) -> Term:
-    if case.op == "if":
-        return case.args[0]
-    return compare(0, "<=", case.args[0]) if case.op == "abs" else compare(case.args[0], "<=", case.args[1])
+    condition = _cases(case)[0]
+    return call("<=", *reversed(condition.args)) if condition.op == ">=" else condition
+
+
+def _cases(case: Term) -> Split:
+    """In a tie Lean's max takes its second argument."""
+    cases = split(case.with_args(reversed(case.args)) if case.op == "max" else case)
+    assert cases
+    return cases

@@ -9,22 +9,21 @@ from typing import NamedTuple
 from symbolic.language.algebra import simplify
 from symbolic.language.enclosure import SIGNS_OF
 from symbolic.language.exact import Point, Undefined, holds_at, value_at
+from symbolic.language.operators import OPERATORS, PIECEWISE, requirement, split
 from symbolic.language.reals import term_of
 from symbolic.language.terms import (
     COMPARISONS,
     ONE,
+    TRUE,
     ZERO,
     Term,
     all_of,
-    call,
     compare,
     conjuncts,
+    opposite,
     rewrite,
     subterms,
 )
-
-_CASE_OPS = frozenset({"if", "min", "max", "clip", "abs", "floor"})
-_OPPOSITES = {"<": ">=", "<=": ">", "==": "!=", "!=": "==", ">=": "<", ">": "<="}
 
 
 class Piece(NamedTuple):
@@ -35,7 +34,7 @@ class Piece(NamedTuple):
 
 
 def has_cases(term: Term) -> bool:
-    return any(node.op in _CASE_OPS and node.names for node in subterms(term))
+    return any((node.op == "if" or node.op in PIECEWISE) and node.names for node in subterms(term))
 
 
 def given_order(term: Term, condition: Term) -> Term:
@@ -85,7 +84,8 @@ class _Resolver:
 
     def resolve(self, term: Term) -> Term:
         if term not in self._resolved:
-            self._resolved[term] = self._resolve(term)
+            self._resolved[term] = smooth = self._resolve(term)
+            self._resolved.setdefault(smooth, smooth)
         return self._resolved[term]
 
     def takes(self, condition: Term) -> bool:
@@ -96,45 +96,39 @@ class _Resolver:
                 return all(map(self.takes, condition.args))
             case "or":
                 return any(map(self.takes, condition.args))
-        left, right = map(self.resolve, condition.args)
-        taken = holds_at(compare(left, condition.op, right), self._point)
-        self.guards.append(compare(left, condition.op if taken else _OPPOSITES[condition.op], right))
+        comparison = condition.with_args(map(self.resolve, condition.args))
+        taken = holds_at(comparison, self._point)
+        self.guards.append(comparison if taken else opposite(comparison))
         return taken
 
     def _resolve(self, term: Term) -> Term:
         if term.op == "if":
             return self.resolve(term.args[1 if self.takes(term.args[0]) else 2])
-        if term.op == "clip":
-            return self.resolve(call("min", call("max", *term.args[:2]), term.args[2]))
         args = [self.resolve(arg) for arg in term.args]
+        if cases := split(term.with_args(args)):
+            condition, then, otherwise = cases
+            sides = [self.resolve(side) for side in condition.args]
+            holds = holds_at(condition.with_args(sides), self._point)
+            self.guards.append(condition.with_args(sides if holds else sides[::-1]))
+            return self.resolve(then if holds else otherwise)
         match term.op:
-            case "abs":
-                return self._extreme("max", [args[0], -args[0]])
-            case "min" | "max":
-                return self._extreme(term.op, args)
             case "floor":
                 whole = term_of(value_at(term, self._point))
                 self.guards += [compare(whole, "<=", args[0]), compare(args[0], "<", whole + 1)]
                 return whole
             case "pow" if args[1].op != "number" and value_at(args[0], self._point) <= 0:
                 return self._power_of_non_positive(*args)
-            case "div" | "log" | "sqrt" | "pow":
+            case op if op in OPERATORS and OPERATORS[op].domain:
                 self._require_defined(term.with_args(args))
         return term.with_args(args)
-
-    def _extreme(self, op: str, args: list[Term]) -> Term:
-        choose, relation = (min, "<=") if op == "min" else (max, ">=")
-        best = choose(args, key=lambda arg: value_at(arg, self._point))
-        self.guards += [compare(best, relation, arg) for arg in args if arg is not best]
-        return best
 
     def _require_defined(self, term: Term) -> None:
         try:
             value_at(term, self._point)
         except Undefined as error:
-            self.guards.append(
-                compare(error.culprit, "<" if value_at(error.culprit, self._point) else "==", 0)
-            )
+            value = value_at(error.culprit, self._point)
+            outside = compare(error.culprit, "<" if value else "==", 0)
+            self.guards.append(outside if value <= 0 else opposite(requirement(term) or TRUE))
             raise
 
     def _power_of_non_positive(self, base: Term, exponent: Term) -> Term:

@@ -15,8 +15,9 @@ import sympy
 
 from symbolic.errors import InputError
 from symbolic.language.exact import Undefined, value_at
+from symbolic.language.operators import FUNCTIONS
 from symbolic.language.sympy_terms import Expression, to_sympy
-from symbolic.language.terms import FUNCTIONS, Term, add, folded, name, number, rewrite, subterms
+from symbolic.language.terms import Term, add, folded, name, number, rewrite, subterms
 
 _TYPICAL = {"alpha": 0.01, "x": 0.3, "y": 0.5, "omega": 0.99, "m": 10.0, "N": 1000.0}
 """A difference is written the way round that is positive at these values: y − x, ω − α, N − 1, 1 − λ."""

@@ -12,12 +12,12 @@ from itertools import islice
 from symbolic.conditions.outcome import Domain, Holds, Outcome
 from symbolic.conditions.prove import prove
 from symbolic.deadline import Deadline
-from symbolic.language.terms import FALSE, TRUE, Term, call, compare, rewrite
+from symbolic.language.operators import split
+from symbolic.language.terms import FALSE, TRUE, Term, opposite, rewrite
 
 MAX_CASES = 12
 _PATIENCE = 1.0
 """Seconds for one question."""
-_OPPOSITES = {"<": ">=", "<=": ">", "==": "!=", "!=": "==", ">=": "<", ">": "<="}
 
 
 @dataclass(frozen=True)
@@ -55,8 +55,8 @@ class Prover:
 
     def resolved(self, term: Term) -> Term:
         """The term without the branches that cannot be taken."""
-        if fork := _fork(term):
-            condition, then, otherwise = fork
+        if cases := split(term):
+            condition, then, otherwise = cases
             if self.shows(condition):
                 return self.resolved(then)
             # Where the arguments of max, min or abs tie, either branch will do.
@@ -73,38 +73,17 @@ class Prover:
 
     def _cases(self, term: Term) -> Iterator[tuple[tuple[Term, ...], Term]]:
         term = self.resolved(term)
-        node = _outermost_fork(term)
-        if node is None or (fork := _fork(node)) is None:
+        node = _outermost_case(term)
+        if node is None or (cases := split(node)) is None:
             yield (), term
             return
-        for guard, branch in ((fork[0], fork[1]), (opposite(fork[0]), fork[2])):
+        for guard, branch in ((cases[0], cases[1]), (opposite(cases[0]), cases[2])):
             for guards, piece in self.given(guard)._cases(_replaced(term, node, branch)):
                 yield (guard, *guards), piece
 
 
-def opposite(condition: Term) -> Term:
-    if condition.op in _OPPOSITES:
-        return call(_OPPOSITES[condition.op], *condition.args)
-    return call("not", condition)
-
-
-def _fork(term: Term) -> tuple[Term, Term, Term] | None:
-    """A condition, and what the term is with it and without it."""
-    match term.op, term.args:
-        case "if", [condition, then, otherwise]:
-            return condition, then, otherwise
-        case "abs", [inner]:
-            return compare(inner, ">=", 0), inner, -inner
-        case "clip", [inner, low, high]:
-            return _fork(call("min", call("max", inner, low), high))
-        case ((("max" | "min") as op), [first, *others]):
-            rest = others[0] if len(others) == 1 else call(op, *others)
-            return compare(first, ">=" if op == "max" else "<=", rest), first, rest
-    return None
-
-
-def _outermost_fork(term: Term) -> Term | None:
-    return term if _fork(term) else next(filter(None, map(_outermost_fork, term.args)), None)
+def _outermost_case(term: Term) -> Term | None:
+    return term if split(term) else next(filter(None, map(_outermost_case, term.args)), None)
 
 
 def _replaced(term: Term, old: Term, new: Term) -> Term:

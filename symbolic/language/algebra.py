@@ -16,6 +16,7 @@ from typing import NamedTuple, TypeVar
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx, fmpz
 
+from symbolic.language.operators import operator_named
 from symbolic.language.terms import ONE, Term, add, call, name, scaled
 
 T = TypeVar("T")
@@ -62,7 +63,7 @@ class _StartAgain(Exception):
 
 
 class _KeepWhole(Exception):
-    """Expanding this subterm would cost too much or divide by zero, so it becomes an atom."""
+    """No law applies to this subterm, or expanding it would cost too much, so it becomes an atom."""
 
 
 class _Ratio(NamedTuple):
@@ -123,6 +124,9 @@ class _Algebra:
             return self._number(term.value)
         if term.op in ("name", "if", "floor", "polyroot"):
             raise _KeepWhole
+        operator = operator_named(term.op)
+        if operator.definition:
+            return self._form(operator.definition(*term.args))
         args = [self._form(arg) for arg in term.args]
         match term.op:
             case "add":
@@ -141,18 +145,11 @@ class _Algebra:
                 return self._absolute(args[0])
             case "min" | "max":
                 return self._extreme(args, 1 if term.op == "max" else -1)
-            case "clip":
-                return self._extreme([self._extreme(args[:2], 1), args[2]], -1)
             case "exp":
                 return self._exponential(args[0])
-            case "expm1":
-                return self._sum([self._exponential(args[0]), self._number(-1)])
-            case "tanh":
-                shifted = self._sum([self._exponential(self._sum(args * 2)), self._number(1)])
-                return self._sum(
-                    [self._number(1), self._product([self._number(-2), self._power(shifted, -1)])]
-                )
-        return self._logarithm(args[0])
+            case "log":
+                return self._logarithm(args[0])
+        raise _KeepWhole
 
     # Arithmetic on quotients
 

@@ -3,30 +3,14 @@
 from __future__ import annotations
 
 import math
-import operator
 import threading
-from collections.abc import Callable
 from fractions import Fraction
-from functools import reduce
 from typing import cast
 
 from flint import acb, arb, ctx, fmpq, fmpz_poly
 
+from symbolic.language.operators import implementation
 from symbolic.language.terms import Term, subterms
-
-_OPERATIONS: dict[str, Callable[..., arb]] = {
-    "add": lambda *parts: reduce(operator.add, parts),
-    "neg": operator.neg,
-    "mul": operator.mul,
-    "div": operator.truediv,
-    "pow": operator.pow,
-    "abs": abs,
-    "sqrt": arb.sqrt,
-    "exp": arb.exp,
-    "expm1": arb.expm1,
-    "log": arb.log,
-    "tanh": arb.tanh,
-}
 
 
 class Precision:
@@ -60,7 +44,7 @@ def ball(term: Term, bits: int) -> arb:
                 root = polynomial_root(node, bits)
                 values[node] = arb.nan() if root is None else root
             else:
-                values[node] = _OPERATIONS[node.op](*[values[arg] for arg in node.args])
+                values[node] = implementation(node.op, "arb")(*[values[arg] for arg in node.args])
     return values[term]
 
 

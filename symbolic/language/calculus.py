@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from symbolic.language.terms import ONE, ZERO, Term, add, call
+from symbolic.language.operators import operator_named
+from symbolic.language.terms import ONE, ZERO, Term, add
 
 
 class NotSmooth(ArithmeticError):
@@ -15,37 +16,9 @@ def derivative(term: Term, variable: str) -> Term:
         return ZERO
     if term.op == "name":
         return ONE
-    if term.op not in ("add", "neg", "mul", "div", "pow", "sqrt", "exp", "expm1", "log", "tanh"):
+    rule = None if term.op == "if" else operator_named(term.op).derivative
+    if rule is None:
         raise NotSmooth(term)
-    return add(
-        _partial(term, position) * derivative(arg, variable)
-        for position, arg in enumerate(term.args)
-        if variable in arg.names
-    )
-
-
-def _partial(term: Term, position: int) -> Term:
-    """The derivative of the outermost operation by one of its arguments."""
-    first, last = term.args[0], term.args[-1]
-    match term.op:
-        case "add":
-            return ONE
-        case "neg":
-            return -ONE
-        case "mul":
-            return term.args[1 - position]
-        case "div":
-            return -term / last if position else 1 / last
-        case "pow" if position:
-            return term * call("log", first)
-        case "pow" if last == ZERO:
-            return ZERO
-        case "pow":
-            return last * first ** (last - 1) if last.op == "number" else last * term / first
-        case "sqrt":
-            return 1 / (2 * term)
-        case "log":
-            return 1 / first
-        case "tanh":
-            return 1 - term**2
-    return call("exp", first)
+    partials = rule(*term.args)
+    pairs = zip(partials if isinstance(partials, tuple) else [partials], term.args, strict=True)
+    return add(partial * derivative(arg, variable) for partial, arg in pairs if variable in arg.names)

@@ -8,12 +8,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from fractions import Fraction
-from functools import reduce
 from typing import NamedTuple
 
 from flint import arb, fmpq
 
 from symbolic.language.balls import Precision, polynomial_root
+from symbolic.language.operators import Operator, implementation, operator_named
 from symbolic.language.terms import Term
 
 _ZERO = arb(0)
@@ -92,7 +92,12 @@ class Encloser:
                 return _whole_power(self._interval(term.args[0]), 2)
             case "pow" if term.args[1].op == "number" and term.args[1].value.denominator == 1:
                 return _whole_power(self._interval(term.args[0]), int(term.args[1].value))
-        return _OPERATIONS[term.op](*[self._interval(arg) for arg in term.args])
+        if term.op in _NOT_MONOTONE:
+            return _NOT_MONOTONE[term.op](*[self._interval(arg) for arg in term.args])
+        operator = operator_named(term.op)
+        if operator.definition and not operator.arb:
+            return self._interval(operator.definition(*term.args))
+        return _image(operator, [self._interval(arg) for arg in term.args])
 
     def _truth(self, term: Term) -> bool | None:
         match term.op:
@@ -135,8 +140,15 @@ def _hull(*values: arb) -> Interval:
     return Interval(min(end.low for end in ends), max(end.high for end in ends))
 
 
-def _add(*parts: Interval) -> Interval:
-    return reduce(lambda a, b: _outward(a.low + b.low, a.high + b.high), parts)
+def _image(operator: Operator, args: list[Interval]) -> Interval:
+    """Outside its domain an Arb function gives NaN or an infinity, which `_outward` refuses."""
+    function, (lows, highs) = implementation(operator.name, "arb"), zip(*args, strict=True)
+    if operator.increasing:
+        low, high = _outward(function(*lows), function(*highs))
+    else:
+        low, high = _hull(function(*map(arb.union, lows, highs)))
+    least, most = operator.bounds
+    return Interval(arb(least) if low < least else low, arb(most) if high > most else high)
 
 
 def _negate(a: Interval) -> Interval:
@@ -178,38 +190,10 @@ def _power(base: Interval, exponent: Interval) -> Interval:
     return _hull(*[b**e if b > _ZERO else arb(0 if e > _ZERO else 1) for b in base for e in exponent])
 
 
-def _increasing(function: Callable[[arb], arb]) -> Callable[[Interval], Interval]:
-    """Outside its domain an Arb function gives NaN or an infinity, which `_outward` refuses."""
-    return lambda a: _outward(function(a.low), function(a.high))
-
-
-def _tanh(a: Interval) -> Interval:
-    bounds = _increasing(arb.tanh)(a)
-    return Interval(max(bounds.low, arb(-1)), min(bounds.high, arb(1)))
-
-
-def _minimum(*parts: Interval) -> Interval:
-    return Interval(min(part.low for part in parts), min(part.high for part in parts))
-
-
-def _maximum(*parts: Interval) -> Interval:
-    return Interval(max(part.low for part in parts), max(part.high for part in parts))
-
-
-_OPERATIONS: dict[str, Callable[..., Interval]] = {
-    "add": _add,
+_NOT_MONOTONE: dict[str, Callable[..., Interval]] = {
     "neg": _negate,
     "mul": _multiply,
     "div": _divide,
     "pow": _power,
-    "min": _minimum,
-    "max": _maximum,
-    "clip": lambda a, low, high: _minimum(_maximum(a, low), high),
     "abs": _absolute,
-    "floor": _increasing(arb.floor),
-    "sqrt": _increasing(arb.sqrt),
-    "exp": _increasing(arb.exp),
-    "expm1": _increasing(arb.expm1),
-    "log": _increasing(arb.log),
-    "tanh": _tanh,
 }

@@ -6,32 +6,26 @@ Conditionals, `and` and `or` are lazy, as in Python. 0^0 is 1. A negative base t
 from __future__ import annotations
 
 import math
-import operator
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from fractions import Fraction
-from functools import reduce
-from typing import TypeAlias
+from operator import eq, ge, gt, le, lt, ne
+from typing import TypeAlias, cast
 
 from flint import fmpz
 
 from symbolic.language.balls import polynomial_root
+from symbolic.language.operators import operator_named
 from symbolic.language.reals import Number, Real, sign, term_of, tidy
-from symbolic.language.terms import Term, call
+from symbolic.language.terms import Term, call, name
 
 Point: TypeAlias = Mapping[str, Number]
 
 _MAX_POWER_BITS = 200_000
 _WORTH_REMEMBERING = 40
 """Nodes. Smaller subterms are quicker to compute again than to look up."""
-
-_COMPARISONS: dict[str, Callable[[Number, Number], bool]] = {
-    "<": operator.lt,
-    "<=": operator.le,
-    "==": operator.eq,
-    "!=": operator.ne,
-    ">=": operator.ge,
-    ">": operator.gt,
-}
+_COMPARISONS = {"<": lt, "<=": le, "==": eq, "!=": ne, ">=": ge, ">": gt}
+_OUTSIDE = {-1: "is negative", 0: "is 0", 1: "is too large"}
+_T = name("t")
 
 
 class Undefined(ArithmeticError):
@@ -78,51 +72,31 @@ class _Evaluator:
                 return any(map(self.truth, term.args))
             case "not":
                 return not self.truth(term.args[0])
-        return _COMPARISONS[term.op](self.value(term.args[0]), self.value(term.args[1]))
+        return bool(_COMPARISONS[term.op](self.value(term.args[0]), self.value(term.args[1])))
 
     def _compute(self, term: Term) -> Number:
         if term.op == "if":
             return self.value(term.args[1 if self.truth(term.args[0]) else 2])
         args = [self.value(arg) for arg in term.args]
-        first = args[0]
+        operator = operator_named(term.op)
+        if operator.exact:
+            return cast("Number", operator.exact(*args))
         match term.op:
-            case "add":
-                return reduce(operator.add, args)
-            case "neg":
-                return -first
-            case "mul":
-                return first * args[1]
             case "div":
                 if not args[1]:
                     raise Undefined(term.args[1], "is 0")
-                return first / args[1]
-            case "min":
-                return min(args)
-            case "max":
-                return max(args)
-            case "clip":
-                return min(max(args[:2]), args[2])
-            case "abs":
-                return abs(first)
-            case "floor":
-                return Fraction(math.floor(first))
+                return args[0] / args[1]
             case "pow" | "sqrt":
-                return _power(term.args[0], first, tidy(args[1]) if term.op == "pow" else Fraction(1, 2))
-            case "log":
-                if first <= 0:
-                    raise Undefined(term.args[0], "is negative" if first else "is 0")
-                return _function("log", first, 1, 0)
+                return _power(term.args[0], args[0], tidy(args[1]) if term.op == "pow" else Fraction(1, 2))
             case "polyroot":
                 if polynomial_root(term) is None:
                     raise Undefined(term, "names a root that does not exist")
                 return Real.of(term)
-        return _function(term.op, first, 0, 1 if term.op == "exp" else 0)
-
-
-def _function(op: str, argument: Number, rational_at: int, value_there: int) -> Number:
-    if isinstance(argument, Fraction) and argument == rational_at:
-        return Fraction(value_there)
-    return Real.of(call(op, term_of(argument)))
+        (argument,) = args
+        if operator.domain and (needed := operator.domain(_T)) and not holds_at(needed, {"t": argument}):
+            raise Undefined(term.args[0], _OUTSIDE[sign(argument)])
+        known = operator.values.get(term_of(argument))
+        return self.value(known) if known else Real.of(call(term.op, term_of(argument)))
 
 
 def _power(base_term: Term, base: Number, exponent: Number) -> Number:

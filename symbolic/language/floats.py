@@ -15,23 +15,13 @@ from numpy.typing import ArrayLike, NDArray
 
 from symbolic.language.balls import polynomial_root
 from symbolic.language.enclosure import SIGNS_OF
+from symbolic.language.operators import implementation
 from symbolic.language.terms import Term, subterms
 
 Floats: TypeAlias = NDArray[np.float64]
 
 _ROUNDING = 1e-12
-_WITHOUT_JUMPS: dict[str, Callable[..., Floats]] = {
-    "add": lambda *parts: reduce(np.add, parts),
-    "neg": np.negative,
-    "mul": np.multiply,
-    "min": lambda *parts: reduce(np.minimum, parts),
-    "max": lambda *parts: reduce(np.maximum, parts),
-    "clip": np.clip,
-    "abs": np.abs,
-    "sqrt": np.sqrt,
-    "exp": np.exp,
-    "expm1": np.expm1,
-    "tanh": np.tanh,
+_LOGIC: dict[str, Callable[..., Floats]] = {
     "not": lambda truth: 1 - truth,
     "if": lambda truth, then, otherwise: np.select([truth == 1, truth == 0], [then, otherwise], np.nan),
     "and": lambda *truths: reduce(lambda left, right: np.where(left == 1, right, left), truths, np.ones(())),
@@ -59,8 +49,8 @@ def _value(node: Term, args: list[Floats], scale: float) -> ArrayLike:
     if node.op == "polyroot":
         root = polynomial_root(node)
         return np.nan if root is None else float(root)
-    if node.op in _WITHOUT_JUMPS:
-        return _WITHOUT_JUMPS[node.op](*args)
+    if node.op in _LOGIC:
+        return _LOGIC[node.op](*args)
 
     def apart(a: Floats, b: Floats | float) -> NDArray[np.bool_]:
         """Only what varies over the points can carry the rounding of their coordinates."""
@@ -68,17 +58,15 @@ def _value(node: Term, args: list[Floats], scale: float) -> ArrayLike:
         return np.abs(a - b) > _ROUNDING * size
 
     first, last = args[0], args[-1]
+    if node.op in SIGNS_OF:
+        return np.where(apart(first, last), np.isin(np.sign(first - last), list(SIGNS_OF[node.op])), np.nan)
+    value: Floats = implementation(node.op, "numpy")(*args)
     match node.op:
-        case "div":
-            sure, value = apart(last, 0), first / last
-        case "log":
-            sure, value = apart(first, 0), np.log(first)
+        case "div" | "log":
+            return np.where(apart(last, 0), value, np.nan)
         case "floor":
-            sure, value = apart(first, np.round(first)), np.floor(first)
+            return np.where(apart(first, np.round(first)), value, np.nan)
         case "pow":
             tame = (last >= 1) | ((first == 0) & (last > 0))
-            sure, value = (apart(first, 0) | tame) & ~np.isnan(last), first**last
-        case comparison:
-            holds = np.isin(np.sign(first - last), list(SIGNS_OF[comparison]))
-            sure, value = apart(first, last), holds.astype(float)
-    return np.where(sure, value, np.nan)
+            return np.where((apart(first, 0) | tame) & ~np.isnan(last), value, np.nan)
+    return value

@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from fractions import Fraction
 from typing import TypeAlias
 
+from symbolic.language.operators import form
 from symbolic.language.terms import BINDERS, COMPARISONS, QUANTIFIERS, Term, conjuncts
 from symbolic.language.text import (
     Binding,
@@ -33,7 +34,6 @@ _DECORATIONS = {
     "star": r"{{{}^{{\ast}}}}",
 }
 _RELATIONS = {"<": "<", "<=": r"\le", "==": "=", "!=": r"\ne", ">=": r"\ge", ">": ">"}
-_OPERATORS = ("min", "max", "exp", "log", "tanh")
 _LARGE_OPERATORS = {
     **{word: f"\\{word}" for word in ("sum", "prod", "max", "min")},
     **{word: rf"\operatorname*{{{word}}}" for word in ("argmax", "argmin")},
@@ -154,8 +154,7 @@ class _Printer:
                 return rf"\sqrt{{{latex(args[0])}}}", Binding.ATOM
             case _ if term.is_condition:
                 return self._condition(term)
-        function = f"\\{term.op}" if term.op in _OPERATORS else rf"\operatorname{{{term.op}}}"
-        return function + _fenced(", ".join(map(latex, args))), Binding.ATOM
+        return form(term.op, "latex") + _fenced(", ".join(map(latex, args))), Binding.ATOM
 
     def _binder(self, term: Term) -> tuple[str, Binding]:
         labels, body = bound_variables(term)

@@ -255,10 +255,9 @@ class _Builder:
         if token in ARRAY_REDUCTIONS:
             hint = f"To compare two numbers write {token}imum(a, b) or {word}(a, b)."
             raise self._error(f"{token} takes a list, and then an axis", token, hint)
-        if len(args) < function.arity or (len(args) > function.arity and not function.variadic):
-            wanted = f"{'at least ' * function.variadic}{function.arity} argument{'s' * (function.arity > 1)}"
-            raise self._error(f"{word} takes {wanted}, not {len(args)}", token)
-        if function is function_named("where"):
+        if not function.takes(len(args)):
+            raise self._error(f"{word} takes {function.arity}, not {len(args)}", token)
+        if function == function_named("where"):
             return self._c_conditional(*args)
         term = function.build(*map(self.as_number, args))
         if term.op == "polyroot" and any(a.op != "number" or a.value.denominator > 1 for a in term.args):

@@ -13,15 +13,16 @@ from typing import NamedTuple
 
 from symbolic.language.algebra import simplify
 from symbolic.language.balls import fraction_bounds, polynomial_root
-from symbolic.language.definedness import requirement
-from symbolic.language.terms import Term, call, compare, subterms
+from symbolic.language.operators import form, operator_named, requirement, split
+from symbolic.language.terms import COMPARISONS, CONNECTIVES, Term, call, compare, subterms
 from symbolic.language.text import fraction_text
 
 _MAX_ROOT_ORDER = 12
 """Past this, a fractional power is cheaper as an exponential than as a root of a polynomial."""
 _MAX_PAIRED_EXPONENTIALS = 8
 _MAX_RELATED_POWER = 6
-_SYMBOLS = {"add": "+", "neg": "-", "mul": "*", "div": "/", "if": "ite", "==": "=", "!=": "distinct"}
+_LOGIC = {op: op for op in (*COMPARISONS, *CONNECTIVES)}
+_LOGIC |= {"if": "ite", "implies": "=>", "==": "=", "!=": "distinct"}
 
 
 class Stand(NamedTuple):
@@ -116,25 +117,14 @@ class Encoding:
                 return self.constants[word]
             case "and" | "or" if len(args) < 2:
                 return args[0] if args else "true" if term.op == "and" else "false"
-            case "min" | "max":
-                extreme, order = args[0], "<=" if term.op == "min" else ">="
-                for arg in args[1:]:
-                    extreme = self._named(f"(ite ({order} {extreme} {arg}) {extreme} {arg})", "Real")
-                return extreme
-            case "clip":
-                return self.value(call("min", call("max", *term.args[:2]), term.args[2]))
-            case "abs":
-                return f"(ite (>= {args[0]} 0.0) {args[0]} (- {args[0]}))"
+            case op if op in _LOGIC:
+                return f"({_LOGIC[op]} {' '.join(args)})"
             case "sqrt":
                 return self._root(args[0], 2)
             case "pow":
                 return self._power(*term.args)
             case "exp":
                 return self._among_powers(term.args[0], self._exponential(args[0]))
-            case "expm1":
-                return self.value(call("exp", term.args[0]) - 1)
-            case "tanh":
-                return self.value(1 - 2 / (call("exp", 2 * term.args[0]) + 1))
             case "log":
                 stand = self._exponential(None)
                 self.require(f"(= {stand.value} (ite (> {args[0]} 0.0) {args[0]} 1.0))")
@@ -143,7 +133,11 @@ class Encoding:
                 return self._floor(args[0])
             case "polyroot":
                 return self._polynomial_root(term)
-        return f"({_SYMBOLS.get(term.op, term.op)} {' '.join(args)})"
+        if definition := operator_named(term.op).definition:
+            return self.value(definition(*term.args))
+        if cases := split(term):
+            return self.value(call("if", *cases))
+        return f"({form(term.op, 'smt')} {' '.join(args)})"
 
     def _domain(self, term: Term) -> str:
         inner = [self._domains[arg] for arg in term.args]

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from symbolic.language.terms import Term, call, compare
+from symbolic.language.operators import FUNCTIONS
+from symbolic.language.terms import ONE, Operand, Term, call, compare
 
 LIBRARY_PREFIXES = frozenset({"np", "numpy", "math", "Math", "std", "sp", "sympy", "scipy", "special", "jnp"})
 
@@ -17,46 +19,50 @@ ARRAY_REDUCTIONS = frozenset(f"{library}.{op}" for library in ("np", "numpy", "j
 @dataclass(frozen=True, slots=True)
 class Function:
     build: Callable[..., Term]
-    arity: int
-    variadic: bool = False
+    least: int
+    most: float
+
+    def takes(self, count: int) -> bool:
+        return self.least <= count <= self.most
+
+    @property
+    def arity(self) -> str:
+        if self.least == self.most:
+            return "1 argument" if self.least == 1 else f"{self.least} arguments"
+        count = f"at least {self.least}" if self.most == math.inf else f"{self.least} to {self.most}"
+        return f"{count} arguments"
 
 
-def _own(op: str, arity: int = 1, variadic: bool = False) -> Function:
-    return Function(partial(call, op), arity, variadic)
+def _by_sign(t: Term, below: Operand, at_zero: Operand) -> Term:
+    return call("if", compare(t, ">", 0), 1, call("if", compare(t, "<", 0), below, at_zero))
 
 
-_SPELLINGS = {
-    "min minimum fmin pmin": _own("min", 2, variadic=True),
-    "max maximum fmax pmax": _own("max", 2, variadic=True),
-    "clip clamp": _own("clip", 3),
-    "abs fabs absolute": _own("abs"),
-    "floor": _own("floor"),
-    "sqrt": _own("sqrt"),
-    "exp": _own("exp"),
-    "expm1": _own("expm1"),
-    "log ln": _own("log"),
-    "tanh": _own("tanh"),
-    "polyroot": _own("polyroot", 3, variadic=True),
-    "pow power": _own("pow", 2),
-    "where ifelse if": _own("if", 3),
-    "float": Function(lambda t: t, 1),
-    "ceil ceiling": Function(lambda t: -call("floor", -t), 1),
-    "sign sgn": Function(
-        lambda t: call("if", compare(t, ">", 0), 1, call("if", compare(t, "<", 0), -1, 0)), 1
-    ),
-    "heaviside": Function(
-        lambda t, tie: call("if", compare(t, ">", 0), 1, call("if", compare(t, "<", 0), 0, tie)), 2
-    ),
-    "log1p": Function(lambda t: call("log", 1 + t), 1),
-    "log2": Function(lambda t: call("log", t) / call("log", 2), 1),
-    "log10": Function(lambda t: call("log", t) / call("log", 10), 1),
-    "sinh": Function(lambda t: (call("exp", t) - call("exp", -t)) / 2, 1),
-    "cosh": Function(lambda t: (call("exp", t) + call("exp", -t)) / 2, 1),
-    "expit sigmoid logistic": Function(lambda t: 1 / (1 + call("exp", -t)), 1),
+_ABBREVIATIONS: dict[str, Callable[..., Term]] = {
+    "pow power": lambda base, exponent: call("pow", base, exponent),
+    "where ifelse if": lambda condition, then, otherwise: call("if", condition, then, otherwise),
+    "float": lambda t: t,
+    "ceil ceiling": lambda t: -call("floor", -t),
+    "sign sgn": lambda t: _by_sign(t, -1, 0),
+    "heaviside": lambda t, at_zero=ONE / 2: _by_sign(t, 0, at_zero),
+    "log1p": lambda t: call("log", 1 + t),
+    "log2": lambda t: call("log", t) / call("log", 2),
+    "log10": lambda t: call("log", t) / call("log", 10),
+    "sinh": lambda t: (call("exp", t) - call("exp", -t)) / 2,
+    "cosh": lambda t: (call("exp", t) + call("exp", -t)) / 2,
+    "expit sigmoid logistic": lambda t: 1 / (1 + call("exp", -t)),
 }
-_FUNCTIONS = {word: function for words, function in _SPELLINGS.items() for word in words.split()}
+"""These are written out as they are read, so nothing else needs to know of them."""
 
 
 def function_named(word: str) -> Function | None:
     # A spreadsheet's LOG is to base 10, so that one spelling is left unread.
-    return None if word == "LOG" else _FUNCTIONS.get(word.lower())
+    word = "" if word == "LOG" else word.lower()
+    for op, operator in FUNCTIONS.items():
+        if word == op or word in operator.spellings.split():
+            most = math.inf if operator.variadic else operator.arity
+            return Function(partial(call, op), operator.arity, most)
+    for words, build in _ABBREVIATIONS.items():
+        if word in words.split():
+            most = build.__code__.co_argcount
+            return Function(build, most - len(build.__defaults__ or ()), most)
+    return None

@@ -11,22 +11,18 @@ from functools import reduce
 from typing import Any, TypeAlias
 
 import sympy
+from sympy.core.function import AppliedUndef
 
 from symbolic.errors import InputError
 from symbolic.language.limits import check_shape
+from symbolic.language.operators import implementation, operator_named
+from symbolic.language.spellings import function_named
 from symbolic.language.terms import FALSE, TRUE, Term, add, call, name, number, scaled, subterms
 
 Expression: TypeAlias = Any
 """A SymPy expression or condition. SymPy ships no types."""
 
-_CLASSES: dict[str, Callable[..., Expression]] = {
-    "abs": sympy.Abs,
-    "floor": sympy.floor,
-    "exp": sympy.exp,
-    "log": sympy.log,
-    "tanh": sympy.tanh,
-    "min": sympy.Min,
-    "max": sympy.Max,
+_CONDITIONS: dict[str, Callable[..., Expression]] = {
     "<": sympy.Lt,
     "<=": sympy.Le,
     "==": sympy.Eq,
@@ -37,23 +33,15 @@ _CLASSES: dict[str, Callable[..., Expression]] = {
     "or": sympy.Or,
     "not": sympy.Not,
 }
-_OPERATIONS: dict[str, Callable[..., Expression]] = {
-    **_CLASSES,
-    "add": sympy.Add,
-    "mul": sympy.Mul,
-    "pow": sympy.Pow,
-    "neg": lambda a: -a,
-    "div": lambda a, b: a / b,
-    "sqrt": sympy.sqrt,
-    "expm1": lambda a: sympy.exp(a) - 1,
+_NOT_IN_THE_TABLE: dict[str, Callable[..., Expression]] = {
+    **_CONDITIONS,
     "implies": sympy.Implies,
-    "clip": lambda a, low, high: sympy.Min(sympy.Max(a, low), high),
     "if": lambda condition, a, b: sympy.Piecewise((a, condition), (b, True)),
     "polyroot": lambda k, *coefficients: (
         sympy.Poly(coefficients, sympy.Dummy()).sqf_part().real_roots()[k - 1]
     ),
 }
-_OPS = {sympy_class: op for op, sympy_class in _CLASSES.items()}
+_OPS = {sympy_class: op for op, sympy_class in _CONDITIONS.items()}
 
 
 def to_sympy(term: Term, symbols: Mapping[str, Expression] | None = None) -> Expression:
@@ -66,8 +54,18 @@ def to_sympy(term: Term, symbols: Mapping[str, Expression] | None = None) -> Exp
             label = str(node.label)
             built[node] = symbols[label] if symbols and label in symbols else sympy.Symbol(label, real=True)
         else:
-            built[node] = _OPERATIONS[node.op](*[built[arg] for arg in node.args])
+            built[node] = _applied(node.op, [built[arg] for arg in node.args])
     return built[term]
+
+
+def _applied(op: str, args: list[Expression]) -> Expression:
+    if op in _NOT_IN_THE_TABLE:
+        return _NOT_IN_THE_TABLE[op](*args)
+    operator = operator_named(op)
+    if operator.definition and not operator.sympy:
+        holes = {str(position): arg for position, arg in enumerate(args)}
+        return to_sympy(operator.definition(*map(name, holes)), holes)
+    return implementation(op, "sympy")(*args)
 
 
 def from_sympy(expression: Expression) -> Term:
@@ -101,15 +99,13 @@ def _from_sympy(expression: Expression) -> Term:
     if expression.is_Pow:
         base, exponent = map(_from_sympy, expression.args)
         return call("sqrt", base) if expression.exp == sympy.S.Half else base**exponent
-    if expression.func in _OPS and not (expression.func is sympy.log and len(expression.args) > 1):
+    if expression.func in _OPS:
         return call(_OPS[expression.func], *map(_from_sympy, expression.args))
-    if expression.func in (sympy.sign, sympy.Heaviside):
-        return (
-            _from_sympy(expression.rewrite(sympy.Piecewise))
-            if expression.args[0].is_real
-            else _refuse(expression)
-        )
-    return _refuse(expression)
+    kind = type(expression).__name__
+    function = None if isinstance(expression, AppliedUndef) else function_named(kind)
+    if function is None or not function.takes(len(expression.args)):
+        raise InputError(f"the formula language has nothing for SymPy's {kind}: {expression}")
+    return function.build(*map(_from_sympy, expression.args))
 
 
 def _quotient(product: Expression) -> Term:
@@ -122,9 +118,3 @@ def _quotient(product: Expression) -> Term:
         else:
             top *= _from_sympy(factor)
     return scaled(coefficient, top / bottom)
-
-
-def _refuse(expression: Expression) -> Term:
-    raise InputError(
-        f"the formula language has nothing for SymPy's {type(expression).__name__}: {expression}"
-    )

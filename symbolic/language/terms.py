@@ -1,7 +1,6 @@
 """The term type shared by rules, conditions and proofs.
 
-Numbers:     number, name, add (any number of arguments), neg, mul, div, pow, if (condition, then, else),
-             and the members of FUNCTIONS.
+Numbers:     number, name, if (condition, then, else), and those in `operators.py`.
 Conditions:  the members of COMPARISONS, and, or, not, implies. An empty `and` is true, an empty `or` false.
 Proofs only: apply (a symbol, named by the label), at and update (z(c) and z[c := i], for a function z),
              and the members of BINDERS, which bind the variable named by the label in their first argument.
@@ -30,6 +29,8 @@ BINDERS = {
 }
 """How each is spelled. The last two run over t < n, and have n as a second argument."""
 FUNCTIONS = ("min", "max", "clip", "abs", "floor", "sqrt", "exp", "expm1", "log", "tanh", "polyroot")
+"""Those that a proof file cannot declare for itself. It never grows, or saved files would change meaning."""
+_OPPOSITES = {"<": ">=", "<=": ">", "==": "!=", "!=": "==", ">=": "<", ">": "<="}
 
 Operand: TypeAlias = "Term | Fraction | int"
 
@@ -164,6 +165,12 @@ def compare(left: Operand, relation: str, right: Operand) -> Term:
     return call(relation, left, right)
 
 
+def opposite(condition: Term) -> Term:
+    if condition.op in _OPPOSITES:
+        return call(_OPPOSITES[condition.op], *condition.args)
+    return call("not", condition)
+
+
 def add(terms: Iterable[Term]) -> Term:
     parts = [part for term in terms for part in (term.args if term.op == "add" else [term]) if part != ZERO]
     if all(part.op == "number" for part in parts):
@@ -242,7 +249,7 @@ def folded(term: Term) -> Term:
 
 
 def substitute(term: Term, values: Mapping[str, Operand]) -> Term:
-    """Replace names, all at once. Not for terms with binders: the kernel has its own, which avoids capture."""
+    """Replace names, all at once. Not for binders: the kernel has its own, which avoids capture."""
     if term.names.isdisjoint(values):
         return term
     terms = {name(key): as_term(value) for key, value in values.items()}

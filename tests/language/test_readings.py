@@ -17,6 +17,7 @@ from symbolic.language.algebra import cancels, simplify
 from symbolic.language.balls import ball
 from symbolic.language.enclosure import Interval, enclose
 from symbolic.language.exact import Undefined, holds_at, value_at
+from symbolic.language.operators import FUNCTIONS
 from symbolic.language.parser import parse
 from symbolic.language.reading import read_number
 from symbolic.language.reals import Unsettled, term_of
@@ -31,15 +32,14 @@ def grown(parts):
     return unary | binary | st.builds("({} if {} {} {} else {})".format, parts, parts, relation, parts, parts)
 
 
-UNARY = [f"{f}({{}})" for f in ("-", "abs", "sqrt", "exp", "expm1", "log", "tanh", "floor")]
+UNARY = ["-({})", *(f"{op}({{}})" for op, function in FUNCTIONS.items() if function.arity == 1)]
 UNARY += [f"({{}})**({power})" for power in ("2", "3", "-1", "0", "1/3", "3/2", "-1/2")]
 BINARY = [
     "({}+{})",
     "({}-{})",
     "({}*{})",
     "({}/{})",
-    "min({},{})",
-    "max({},{})",
+    *(f"{op}({{}},{{}})" for op, function in FUNCTIONS.items() if function.arity == 2),
     "clip({},0,{})",
     "({})**({})",
 ]

@@ -12,6 +12,7 @@ from symbolic.dynamics.mean import Switching, switching_table
 from symbolic.dynamics.threshold import reversals, stretches
 from symbolic.errors import InputError
 from symbolic.language.exact import value_at
+from symbolic.language.operators import TRANSCENDENTAL
 from symbolic.language.reading import read_whole
 from symbolic.language.reals import Number, Real, tidy
 from symbolic.language.terms import subterms
@@ -118,7 +119,7 @@ def _round_in_floats(setting: Setting) -> tuple[Behaviour, tuple[Number, ...]] |
     """For irrational values at many payoffs, unless rounding could turn the sign of expected improvement."""
     rule, bandit, state = setting.rule, setting.arms, setting.state
     irrational = any(
-        node.op in ("exp", "expm1", "log", "tanh", "sqrt")
+        node.op in {*TRANSCENDENTAL, "sqrt"}
         or (node.op == "pow" and not (node.args[1].op == "number" and node.args[1].value.denominator == 1))
         for node in subterms(rule.formula)
     )

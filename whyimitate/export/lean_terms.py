@@ -5,6 +5,7 @@ from __future__ import annotations
 from fractions import Fraction
 
 from symbolic.certificates.piecewise import MINUS_ONE, literal
+from symbolic.language.operators import form
 from symbolic.language.terms import Term
 
 # Lean's own precedences.
@@ -72,7 +73,7 @@ def _spell(term: Term) -> tuple[str, int]:
                 f"{_within(left, binding + term.is_condition)} {symbol} {_within(right, binding + 1)}",
                 binding,
             )
-    return " ".join([term.op, *map(argument, term.args)]), _CALL
+    return " ".join([form(term.op, "lean"), *map(argument, term.args)]), _CALL
 
 
 def _shows_type(term: Term) -> bool:
