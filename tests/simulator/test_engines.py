@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 from scipy.stats import chi2
 
+import whyimitate
 from symbolic.dynamics.games import Game
 from symbolic.model.bandit import Bandit
 from symbolic.model.improvement import switching
@@ -197,3 +198,11 @@ def test_memory_does_not_grow_with_the_rounds():
 )
 def test_estimates(sample, text):
     assert str(Estimate.of(np.array(sample, float))) == text
+
+
+@pytest.mark.parametrize("rare", [0, 1])
+def test_one_mutant_among_very_many_spreads_whichever_arm_is_hers(rare):
+    arms, counts = [0.5, 0.5], [10**15 - 1] * 2
+    arms[rare], counts[rare] = 0.55, 1
+    share = whyimitate.simulate("proportional-imitation", arms, counts, runs=4000).final_shares[rare]
+    assert abs(share.mean - 1.05**100 / 10**15) < 4 * share.standard_error

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import TypeAlias
 
 import numpy as np
@@ -26,8 +27,11 @@ def split(rng: Generator, totals: Integers, weights: Floats) -> Integers:
     for outcome in reversed(range(width - 1)):
         tails.append(tails[-1] + weights[..., outcome])
     drawn = np.empty((*totals.shape, width), np.int64)
-    for outcome, tail in enumerate(tails[:0:-1]):
-        drawn[..., outcome] = rng.binomial(totals, weights[..., outcome] / np.where(tail > 0, tail, 1))
+    for outcome, (tail, later) in enumerate(pairwise(reversed(tails))):
+        # The rarer side is drawn, since a chance within 1e-16 of 1 would be rounded to 1.
+        weight = weights[..., outcome]
+        rare = rng.binomial(totals, np.minimum(weight, later) / np.where(tail > 0, tail, 1))
+        drawn[..., outcome] = np.where(weight > later, totals - rare, rare)
         totals = totals - drawn[..., outcome]
     drawn[..., -1] = totals
     return drawn
