@@ -9,11 +9,11 @@ SCRIPT = """
 import decimal, gc, os, random, signal, sys
 from concurrent.futures import ThreadPoolExecutor
 import flint, matplotlib, numpy
-import threadpoolctl  # importing it sets a variable for OpenMP
 import whyimitate as w
 
 vars(os).pop("fork", None)
 matplotlib.use("pdf")
+matplotlib.rcParams.update({"text.usetex": True, "text.latex.preamble": "}"})
 numpy.seterr(all="raise")
 
 

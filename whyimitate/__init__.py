@@ -3,6 +3,8 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from whyimitate.installation import require_own_packages
+
 if TYPE_CHECKING:
     from symbolic.errors import InputError as InputError
     from symbolic.errors import InternalError as InternalError
@@ -67,6 +69,7 @@ if not TYPE_CHECKING:
     def __getattr__(name: str) -> object:
         if name not in _HOMES:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        require_own_packages()
         home = import_module(_HOMES[name])
         return home if home.__name__ == f"{__name__}.{name}" else getattr(home, name)
 

@@ -16,7 +16,7 @@ import signal
 import subprocess
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any, TypeVar, cast
 
 from symbolic.deadline import Deadline
@@ -27,6 +27,8 @@ T = TypeVar("T")
 MAX_TIMEOUT = 1_000_000
 _GRACE = 0.25
 """Seconds past the deadline in which a computation that stopped by itself can hand over what it has."""
+_LONG_GRACE = 2
+"""Seconds past a `time_limit` in which an `undecided` from a worker can still be shown and saved."""
 
 
 class TimedOut(Exception):
@@ -34,7 +36,11 @@ class TimedOut(Exception):
 
 
 class _Crashed(InternalError):
-    """A native library brought the worker down."""
+    """A native library brought the worker down, or it ended before it had the job."""
+
+
+class _Alarm(BaseException):
+    """Like `KeyboardInterrupt`, it passes through code that catches `Exception`."""
 
 
 def read_timeout(timeout: object) -> float:
@@ -44,6 +50,44 @@ def read_timeout(timeout: object) -> float:
     if not 0 < seconds <= MAX_TIMEOUT:
         raise InputError(f"timeout must be above 0 and at most {MAX_TIMEOUT:,} seconds, not {timeout}")
     return float(seconds)
+
+
+def out_of_time(seconds: float) -> TimeoutError:
+    return TimeoutError(f"the work was not finished within the timeout of {seconds:g} s")
+
+
+@contextlib.contextmanager
+def time_limit(seconds: float | None) -> Iterator[None]:
+    """Raise `TimeoutError` in work that is done in this process, such as reading a file, if it overruns.
+
+    It takes the timer that only a Unix process's main thread has, and does nothing if that is in use.
+    """
+    if seconds is None or not _has_free_timer():
+        yield
+        return
+
+    def ring(*_: object) -> None:
+        raise _Alarm
+
+    signal.signal(signal.SIGALRM, ring)
+    try:
+        try:
+            signal.setitimer(signal.ITIMER_REAL, seconds + _LONG_GRACE, _LONG_GRACE)
+            yield
+        finally:
+            signal.setitimer(signal.ITIMER_REAL, 0)
+    except _Alarm:
+        raise out_of_time(seconds) from None
+    finally:
+        signal.signal(signal.SIGALRM, signal.SIG_DFL)
+
+
+def _has_free_timer() -> bool:
+    if not hasattr(signal, "setitimer") or threading.current_thread() is not threading.main_thread():
+        return False
+    return signal.getsignal(signal.SIGALRM) == signal.SIG_DFL and not any(
+        signal.getitimer(signal.ITIMER_REAL)
+    )
 
 
 def run_isolated(function: Callable[..., T], *args: object, seconds: float) -> T:
@@ -100,8 +144,11 @@ class _Worker:
         self, function: Callable[..., object], args: tuple[object, ...], deadline: Deadline
     ) -> tuple[bool, Any]:
         assert self._process.stdin
-        pickle.dump((pickle.dumps((function, args)), deadline.end), self._process.stdin)
-        self._process.stdin.flush()
+        try:
+            pickle.dump((pickle.dumps((function, args)), deadline.end), self._process.stdin)
+            self._process.stdin.flush()
+        except BrokenPipeError:
+            raise _Crashed("the worker process ended before it had the job") from None
         try:
             reply = self._replies.get(timeout=deadline.remaining + _GRACE)
         except queue.Empty:

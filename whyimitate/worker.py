@@ -5,9 +5,9 @@ from __future__ import annotations
 import os
 import pickle
 import queue
-import sys
 import threading
 import traceback
+from typing import BinaryIO
 
 from symbolic.deadline import Deadline
 from symbolic.errors import InputError
@@ -16,8 +16,10 @@ from symbolic.errors import InputError
 def serve() -> None:
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # whatever a library prints must not land among the replies
+    requests = os.fdopen(os.dup(0), "rb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)  # nor may a job that reads /dev/stdin take the next job
     jobs: queue.SimpleQueue[tuple[bytes, float]] = queue.SimpleQueue()
-    threading.Thread(target=_listen, args=(jobs,), daemon=True).start()
+    threading.Thread(target=_listen, args=(requests, jobs), daemon=True).start()
     import counterexamples.check  # noqa: F401  (what nearly every job needs, loaded before the first arrives)
 
     while True:
@@ -25,11 +27,11 @@ def serve() -> None:
         replies.flush()
 
 
-def _listen(jobs: queue.SimpleQueue[tuple[bytes, float]]) -> None:
+def _listen(requests: BinaryIO, jobs: queue.SimpleQueue[tuple[bytes, float]]) -> None:
     """The pipe closes when the caller ends, however it ends. Then so do we, even in the middle of a job."""
     try:
         while True:
-            jobs.put(pickle.load(sys.stdin.buffer))
+            jobs.put(pickle.load(requests))
     finally:
         os._exit(0)
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import os
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
@@ -15,8 +14,8 @@ from typing import TypeAlias
 
 import numpy as np
 from flint import arb, arf, fmpq
-from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
 
+from symbolic.cores import one_blas_thread, usable_cores
 from symbolic.dynamics.absorption import Mapper, Moves, Scalar, State, absorb
 from symbolic.dynamics.mean import Switching, switching_table
 from symbolic.dynamics.rounds import AnyRound, TwoArmRound
@@ -99,9 +98,9 @@ def fixation(rule: Behaviour, bandit: Bandit, population: Population, *, togethe
         return {} if state in taken_over.values() else moves(state)
 
     # A thread for each state, and not BLAS's own, which on a busy machine wait for each other's small parts.
-    pool = ThreadPoolExecutor(os.cpu_count(), initializer=partial(np.seterr, under="ignore"))
+    pool = ThreadPoolExecutor(usable_cores(), initializer=partial(np.seterr, under="ignore"))
     precision = Precision() if scalar is _wide else nullcontext()
-    with np.errstate(under="ignore"), threadpool_limits(1, "blas"), pool, precision:
+    with np.errstate(under="ignore"), one_blas_thread(), pool, precision:
         each: Mapper = pool.map if isinstance(moves, TwoArmRound) else map
         ends, time = absorb(onward, chain.start, scalar(Fraction(1)), each)
     chances = [ends.pop(taken_over[arm], 0) if arm in lasting else 0 for arm in arms]

@@ -12,7 +12,7 @@ from symbolic.errors import InputError
 from symbolic.language.parser import parse
 from tests.render.viewers import compiled, needs_pdflatex
 from whyimitate.render.document import Document, Formula, Math, Prose, Table, math
-from whyimitate.render.folder import RECORD, write_pages
+from whyimitate.render.folder import RECORD, page_files, write_set
 from whyimitate.render.line_breaks import pieces, width
 
 
@@ -125,6 +125,11 @@ def test_a_refusal_damages_nothing(name, cause, result_of, tmp_path):
 
 def pages(words):
     return {stem: Document(stem, [Prose(words)]) for stem in ("a", "b")}
+
+
+def write_pages(folder, documents, format):
+    write_set(folder, files := page_files(documents, format), f"pages.{format}")
+    return list(files)
 
 
 def test_a_folder_is_made_and_our_files_are_replaced(tmp_path):

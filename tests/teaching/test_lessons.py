@@ -8,7 +8,7 @@ from symbolic.errors import InternalError
 from symbolic.proofs.checker import check_text
 from tests.render.viewers import compiled, in_browser, needs_chromium, needs_pdflatex
 from whyimitate.render.document import Calculation, Document
-from whyimitate.render.folder import write_pages
+from whyimitate.render.folder import page_files, write_set
 from whyimitate.render.theories import Sources
 from whyimitate.teaching.lessons.course import LESSONS, course
 
@@ -44,7 +44,7 @@ def test_every_lesson_has_checked_steps_and_exercises(pages):
 
 @needs_chromium
 def test_every_page_fits_a_phone_and_a_desktop(pages, tmp_path):
-    names = write_pages(tmp_path, pages, "html")
+    write_set(tmp_path, names := page_files(pages, "html"), "course")
     views = in_browser([tmp_path / name for name in names], tmp_path)
     assert [view["name"] for view in views if view["cut_formulas"]] == []
 
@@ -52,7 +52,7 @@ def test_every_page_fits_a_phone_and_a_desktop(pages, tmp_path):
 @needs_pdflatex
 def test_every_page_compiles(pages, tmp_path):
     whole = Document("The course", [block for page in pages.values() for block in page.blocks])
-    write_pages(tmp_path, {"course": whole}, "tex")
+    write_set(tmp_path, page_files({"course": whole}, "tex"), "course")
     assert "belongs beside" not in compiled(tmp_path / "course.tex")
 
 

@@ -7,11 +7,12 @@ from collections.abc import Callable, Iterable
 from concurrent.futures import Executor, ThreadPoolExecutor
 from typing import Any
 
-from symbolic.errors import InputError
+from symbolic.cores import usable_cores
+from symbolic.errors import InputError, InternalError
 from symbolic.model.rule import Rule, RuleOptions
-from whyimitate.api.check import check
+from whyimitate.api.check import DEFAULT_TIMEOUT, check
 from whyimitate.files.rule_lists import read_rules
-from whyimitate.isolation import stop_workers
+from whyimitate.isolation import read_timeout, stop_workers, time_limit
 from whyimitate.results.batch import BatchResult, CheckedLine
 
 
@@ -26,19 +27,26 @@ def check_all(
 
     A slow or bad rule costs only itself. `on_result` is called in order, with each line and their number.
     """
-    numbered = read_rules(rules) if isinstance(rules, str | os.PathLike) else list(enumerate(rules, start=1))
-    if options.get("graph") is not None:
-        from whyimitate.files.networks import read_network
+    with time_limit(read_timeout(options.get("timeout", DEFAULT_TIMEOUT))):
+        numbered = (
+            read_rules(rules) if isinstance(rules, str | os.PathLike) else list(enumerate(rules, start=1))
+        )
+        if options.get("graph") is not None:
+            from whyimitate.files.networks import read_network
 
-        direction = {key: options.pop(key) for key in ("directed", "undirected") if key in options}
-        options["graph"] = read_network(options["graph"], **direction)
+            direction = {key: options.pop(key) for key in ("directed", "undirected") if key in options}
+            options["graph"] = read_network(options["graph"], **direction)
     # Threads are enough, since each hands its work to a process of its own.
-    pool = executor or ThreadPoolExecutor(os.cpu_count())
+    pool = executor or ThreadPoolExecutor(usable_cores())
     futures = [pool.submit(_check_line, line, rule, options) for line, rule in numbered]
     lines = []
     try:
-        for future in futures:
-            lines.append(future.result())
+        for (line, rule), future in zip(numbered, futures, strict=True):
+            try:
+                lines.append(future.result())
+            except Exception as error:  # such as a worker that was killed
+                cause = f"internal error: {error if isinstance(error, InternalError) else repr(error)}"
+                lines.append(CheckedLine(line, _formula(rule), error=cause, is_our_fault=True))
             if on_result:
                 on_result(lines[-1], len(futures))
     except BaseException as error:
@@ -53,8 +61,12 @@ def check_all(
     return BatchResult(tuple(lines))
 
 
+def _formula(rule: object) -> str:
+    return str(getattr(rule, "formula", rule))
+
+
 def _check_line(line: int, rule: object, options: dict[str, Any]) -> CheckedLine:
-    formula = str(getattr(rule, "formula", rule))
+    formula = _formula(rule)
     given = rule.as_options() if isinstance(rule, Rule) else {}
     reading = {key: value for key, value in (given | options).items() if key in RuleOptions.__annotations__}
     try:

@@ -12,7 +12,7 @@ from symbolic.errors import InputError
 from symbolic.language.reading import read_whole
 from whyimitate.api.proofs import DEFAULT_TIMEOUT, check_proof
 from whyimitate.files.text import read_text
-from whyimitate.isolation import read_timeout
+from whyimitate.isolation import read_timeout, time_limit
 from whyimitate.results.statement import Omission, Statement
 from whyimitate.results.verify import Verification
 
@@ -37,7 +37,8 @@ def verify(
     if errata and named:
         raise InputError("--errata picks the statements itself, so none can be named beside it")
     ids = [str(target) for target in named if not _is_file(target)]
-    files = {fspath(target): read_text(target) for target in named if _is_file(target)}
+    with time_limit(seconds):
+        files = {fspath(target): read_text(target) for target in named if _is_file(target)}
     statements, omissions = _ledger(ids, errata, seconds, seed, on_result) if ids or not named else ([], None)
     proofs = tuple(check_proof(text, file, timeout=seconds, seed=seed) for file, text in files.items())
     return Verification(

@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+import errno
 import io
+import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from importlib import import_module
-from typing import cast
+from typing import Any, NoReturn, cast
 
 import click
 
-from symbolic.errors import InputError, InternalError
+from whyimitate.installation import require_own_packages
 
 _COMMANDS = (
     "check",
@@ -26,7 +30,8 @@ _COMMANDS = (
     "recheck",
     "rules",
 )
-_BAD_INPUT, _INTERNAL_ERROR, _INTERRUPTED = 2, 70, 130
+_BAD_INPUT, _INTERNAL_ERROR, _INTERRUPTED, _PIPE_CLOSED = 2, 70, 130, 141
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 class _Commands(click.Group):
@@ -38,22 +43,57 @@ class _Commands(click.Group):
             return None
         return cast(click.Command, import_module(f"{__name__}.{cmd_name}").command)
 
-    def invoke(self, ctx: click.Context) -> None:
-        """Every failure ends here, so that none can leave with 1, the status of a refutation."""
+    def main(self, *args: Any, **options: Any) -> Any:
+        """On Windows, Click would take the formula s*y for a pattern of file names."""
+        return super().main(*args, windows_expand_args=False, **options)
+
+    def make_context(self, *args: Any, **options: Any) -> click.Context:
         try:
+            require_own_packages()
+        except ImportError as error:
+            _leave(_BAD_INPUT, f"error: {error}")
+        with _ending_on_failure():
+            return super().make_context(*args, **options)
+
+    def invoke(self, ctx: click.Context) -> None:
+        with _ending_on_failure():
             super().invoke(ctx)
-        except InputError as error:
-            click.echo(f"error: {error}", err=True)
-            ctx.exit(_BAD_INPUT)
-        except KeyboardInterrupt:
-            click.echo("\ninterrupted", err=True)
-            ctx.exit(_INTERRUPTED)
-        except (click.ClickException, click.exceptions.Exit, BrokenPipeError):
-            raise
-        except Exception as error:
-            cause = error if isinstance(error, InternalError) else repr(error)
-            click.echo(f"internal error: {cause}\nThere is no verdict. Please report this.", err=True)
-            ctx.exit(_INTERNAL_ERROR)
+
+
+@contextmanager
+def _ending_on_failure() -> Iterator[None]:
+    """Every failure ends here, so that none can leave with 1, the status of a refutation."""
+    from symbolic.errors import InputError, InternalError
+
+    try:
+        yield
+    except click.exceptions.Exit:
+        raise
+    except click.ClickException as error:
+        error.show(message := io.StringIO())
+        _leave(_BAD_INPUT, message.getvalue().rstrip())
+    except InputError as error:
+        _leave(_BAD_INPUT, f"error: {error}")
+    except KeyboardInterrupt:
+        _leave(_INTERRUPTED, "\ninterrupted")
+    except BrokenPipeError:
+        _leave(_PIPE_CLOSED)
+    except Exception as error:
+        if isinstance(error, OSError) and error.errno in _NO_ROOM:
+            _leave(_BAD_INPUT, f"error: cannot write the result: {error.strerror}")
+        cause = error if isinstance(error, InternalError) else repr(error)
+        _leave(_INTERNAL_ERROR, f"internal error: {cause}\nThere is no verdict. Please report this.")
+
+
+def _leave(status: int, message: str = "") -> NoReturn:
+    with suppress(OSError):
+        click.echo(message, err=True, nl=bool(message))
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        try:
+            stream.flush()
+        except OSError:  # Python would try again as it ends, and change the status
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+    raise click.exceptions.Exit(status)
 
 
 @click.group(cls=_Commands, context_settings={"max_content_width": 110})
@@ -65,5 +105,6 @@ def main() -> None:
     Start with:  whyimitate check "1 if y > x else 0"
     Exit status: 0 holds or done, 1 refuted, 2 bad input, 3 undecided.
     """
+    os.environ.pop("MPLBACKEND", None)  # we use none, and Matplotlib fails on one that is not installed
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # for a terminal that has no σ

@@ -8,16 +8,8 @@ import click
 
 import whyimitate
 from whyimitate.cli.graph_options import graph_options
-from whyimitate.cli.options import (
-    FILE,
-    Printed,
-    TakesFormula,
-    prints_result,
-    rule_options,
-    seed_option,
-    timeout_option,
-    where_option,
-)
+from whyimitate.cli.options import FILE, TakesFormula, rule_options, seed_option, timeout_option, where_option
+from whyimitate.cli.output import Printed, check_output, echo_progress, prints
 from whyimitate.isolation import start_worker
 
 if TYPE_CHECKING:
@@ -39,7 +31,7 @@ if TYPE_CHECKING:
 @graph_options
 @timeout_option
 @seed_option
-@prints_result
+@prints("csv", "png", "svg", "lean", "smt2", has_items=lambda options: "source" in options)
 def command(rule: str | None = None, source: Path | None = None, **options: Any) -> Result | Printed:
     """Prove a rule improving, or find a bandit on which it does harm.
 
@@ -48,6 +40,8 @@ def command(rule: str | None = None, source: Path | None = None, **options: Any)
     """
     if (rule is None) == (source is None):
         raise click.UsageError('Give one rule, as in "max(y - x, 0)", or a file of them with --from.')
+    if source:
+        check_output(["csv"])
     start_worker()  # it gets ready while this process is still importing
     return _check_file(source, options) if source else whyimitate.check(rule, **options)
 
@@ -62,7 +56,7 @@ def _check_file(source: Path, options: dict[str, Any]) -> Printed:
         task = bar.add_task("Checking")
 
         def show(line: CheckedLine, total: int) -> None:
-            click.echo(line.to_json())
+            echo_progress(line.to_json())
             bar.update(task, total=total, advance=1)
 
         return Printed(whyimitate.check_all(source, on_result=show, **options))

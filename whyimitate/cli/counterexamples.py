@@ -5,14 +5,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import whyimitate
-from whyimitate.cli.options import (
-    TakesFormula,
-    prints_result,
-    rule_options,
-    seed_option,
-    timeout_option,
-    where_option,
-)
+from whyimitate.cli.options import TakesFormula, rule_options, seed_option, timeout_option, where_option
+from whyimitate.cli.output import prints_picture
 from whyimitate.isolation import start_worker
 
 if TYPE_CHECKING:
@@ -31,7 +25,7 @@ if TYPE_CHECKING:
 @where_option
 @seed_option
 @timeout_option
-@prints_result
+@prints_picture
 def command(**options: Any) -> Result:
     """Find bandits on which a rule does harm.
 

@@ -5,14 +5,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import whyimitate
-from whyimitate.cli.options import (
-    TakesFormula,
-    idle_seed_option,
-    prints_result,
-    rule_options,
-    timeout_option,
-    where_option,
-)
+from whyimitate.cli.options import TakesFormula, idle_seed_option, rule_options, timeout_option, where_option
+from whyimitate.cli.output import prints
 from whyimitate.isolation import start_worker
 
 if TYPE_CHECKING:
@@ -32,7 +26,7 @@ if TYPE_CHECKING:
 @click.option("--counts", metavar="m,n", help="How many individuals play each arm, in formulas.")
 @timeout_option
 @idle_seed_option
-@prints_result
+@prints()
 def command(topic: str, rule: str | None = None, **options: Any) -> Result:
     """Derive a formula from the definitions, step by step.
 

@@ -9,10 +9,10 @@ from whyimitate.cli.options import (
     TakesFormula,
     bandit_options,
     idle_seed_option,
-    prints_result,
     rule_options,
     timeout_option,
 )
+from whyimitate.cli.output import prints_picture
 from whyimitate.cli.process_options import rounds_option, shares_option
 
 if TYPE_CHECKING:
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 @rule_options
 @timeout_option
 @idle_seed_option
-@prints_result
+@prints_picture
 def command(rule: str, **options: Any) -> Result:
     """Follow the mean dynamic of an infinite population.
 

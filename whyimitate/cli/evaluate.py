@@ -10,12 +10,12 @@ from whyimitate.cli.options import (
     TakesFormula,
     bandit_options,
     population_options,
-    prints_result,
     rule_options,
     seed_option,
     timeout_option,
     where_option,
 )
+from whyimitate.cli.output import prints_result
 from whyimitate.cli.process_options import compare_means_option, schedule_option, shares_option
 
 if TYPE_CHECKING:

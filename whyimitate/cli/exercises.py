@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import whyimitate
-from whyimitate.cli.options import prints_result, seed_option, timeout_option
+from whyimitate.cli.options import seed_option, timeout_option
+from whyimitate.cli.output import prints_result
 
 if TYPE_CHECKING:
     from whyimitate.results.result import Result

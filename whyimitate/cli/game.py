@@ -5,14 +5,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import whyimitate
-from whyimitate.cli.options import (
-    FILE,
-    TakesFormula,
-    prints_result,
-    rule_options,
-    seed_option,
-    timeout_option,
-)
+from whyimitate.cli.options import FILE, TakesFormula, rule_options, seed_option, timeout_option
+from whyimitate.cli.output import prints_picture
 from whyimitate.cli.process_options import kept_for_csv, run_options
 
 if TYPE_CHECKING:
@@ -37,7 +31,7 @@ if TYPE_CHECKING:
 @rule_options
 @seed_option
 @timeout_option
-@prints_result
+@prints_picture
 def command(rule: str, **options: Any) -> Result:
     """Simulate two populations that are matched to play a game.
 

@@ -8,15 +8,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import whyimitate
-from whyimitate.cli.options import (
-    FILE,
-    combined,
-    idle_seed_option,
-    prints_result,
-    seed_option,
-    timeout_option,
-    where_option,
-)
+from whyimitate.cli.options import FILE, combined, idle_seed_option, seed_option, timeout_option, where_option
+from whyimitate.cli.output import prints_picture, prints_result
 
 if TYPE_CHECKING:
     from whyimitate.results.result import Result
@@ -81,7 +74,7 @@ def bernoulli(**options: Any) -> Result:
 @_bracket_options
 @timeout_option
 @idle_seed_option
-@prints_result
+@prints_picture
 def table(**options: Any) -> Result:
     """A Bernoulli arm's index for all counts of wins and losses."""
     return whyimitate.gittins_table(**options)
@@ -104,7 +97,7 @@ def pandora(**options: Any) -> Result:
 @_arm_options
 @timeout_option
 @idle_seed_option
-@prints_result
+@prints_picture
 def whittle(**options: Any) -> Result:
     """The value V(s, M) with a lump sum M on offer.
 

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import whyimitate
-from whyimitate.cli.options import prints_result, seed_option, timeout_option
+from whyimitate.cli.options import seed_option, timeout_option
+from whyimitate.cli.output import prints
 
 if TYPE_CHECKING:
     from whyimitate.results.result import Result
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
 @click.option("--format", metavar="html|md|tex|ipynb", help="[default: html]")
 @seed_option
 @timeout_option
-@prints_result
+@prints()
 def command(folder: Path, **options: Any) -> Result:
     """Write a short course, checking every step of it.
 

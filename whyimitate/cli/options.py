@@ -8,12 +8,12 @@ from collections.abc import Callable
 from difflib import get_close_matches
 from itertools import takewhile
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import click
 
 if TYPE_CHECKING:
-    from whyimitate.results.result import Result
+    pass
 
 Decorator: TypeAlias = Callable[[Callable[..., Any]], Callable[..., Any]]
 
@@ -36,46 +36,6 @@ class TakesFormula(click.Command):
 
 def combined(*decorators: Decorator) -> Decorator:
     return lambda function: functools.reduce(lambda f, decorate: decorate(f), reversed(decorators), function)
-
-
-def given(options: dict[str, Any]) -> dict[str, Any]:
-    """The options that the user gave, so that each default is stated once, in the Python function."""
-    return {
-        key: value for key, value in options.items() if not (value is None or value is False or value == ())
-    }
-
-
-class Printed(NamedTuple):
-    """A result that the command printed piece by piece as it went."""
-
-    result: Result
-
-
-def prints_result(function: Callable[..., Result | Printed]) -> Callable[..., None]:
-    """Add `--json` and `--output`. The command gets the options that were given, and returns a result."""
-
-    @click.option("--json", "as_json", is_flag=True, help="Print one JSON object and nothing else.")
-    @click.option("--output", type=FILE, help="Also write the result, in the format that the ending names.")
-    @functools.wraps(function)
-    def command(as_json: bool, output: Path | None, **options: Any) -> None:
-        from whyimitate.render.output import check_destination
-
-        if output:
-            check_destination(output, options.get("folder"))
-        try:
-            answer = function(**given(options))
-        except TimeoutError as error:
-            from whyimitate.results.unfinished import Unfinished
-
-            answer, output = Unfinished(reason=str(error)), None
-        result = answer.result if isinstance(answer, Printed) else answer
-        if output:
-            result.save(output)
-        if result is answer:
-            click.echo(result.to_json() if as_json else str(result))
-        raise click.exceptions.Exit(int(result.exit_status))
-
-    return command
 
 
 def _assignments(

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import whyimitate
-from whyimitate.cli.options import FILE, idle_seed_option, prints_result, timeout_option
+from whyimitate.cli.options import FILE, idle_seed_option, timeout_option
+from whyimitate.cli.output import prints
 from whyimitate.isolation import start_worker
 
 if TYPE_CHECKING:
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
 @click.argument("file", type=FILE)
 @timeout_option
 @idle_seed_option
-@prints_result
+@prints("csv", has_items=lambda _: True)
 def command(file: Path, **options: Any) -> Result:
     """Confirm a saved result from the definitions, trusting none of its figures.
 

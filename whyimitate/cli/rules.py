@@ -5,14 +5,14 @@ from typing import TYPE_CHECKING
 import click
 
 import whyimitate
-from whyimitate.cli.options import prints_result
+from whyimitate.cli.output import prints
 
 if TYPE_CHECKING:
     from whyimitate.results.result import Result
 
 
 @click.command("rules")
-@prints_result
+@prints()
 def command() -> Result:
     """List the built-in rules."""
     return whyimitate.rules()

@@ -10,11 +10,11 @@ from whyimitate.cli.options import (
     TakesFormula,
     bandit_options,
     population_options,
-    prints_result,
     rule_options,
     seed_option,
     timeout_option,
 )
+from whyimitate.cli.output import prints_picture
 from whyimitate.cli.process_options import compare_means_option, kept_for_csv, run_options, schedule_option
 
 if TYPE_CHECKING:
@@ -34,7 +34,7 @@ if TYPE_CHECKING:
 @rule_options
 @seed_option
 @timeout_option
-@prints_result
+@prints_picture
 def command(rule: str, **options: Any) -> Result:
     """Simulate a population that follows a rule.
 

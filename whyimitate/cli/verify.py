@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import whyimitate
-from whyimitate.cli.options import prints_result, seed_option, timeout_option
+from whyimitate.cli.options import seed_option, timeout_option
+from whyimitate.cli.output import echo_progress, prints
 from whyimitate.isolation import start_worker
 
 if TYPE_CHECKING:
@@ -22,7 +23,7 @@ if TYPE_CHECKING:
 )
 @timeout_option
 @seed_option
-@prints_result
+@prints("csv", "lean", has_items=lambda _: True)
 def command(targets: tuple[str, ...] = (), **options: Any) -> Result:
     """Check the sources' statements, or the claims in your own .proof files.
 
@@ -35,7 +36,7 @@ def command(targets: tuple[str, ...] = (), **options: Any) -> Result:
     done = count(1)
 
     def log(statement: Statement, total: int) -> None:
-        click.echo(f"[{next(done)}/{total}] {statement.id}: {statement.status}", err=True)
+        echo_progress(f"[{next(done)}/{total}] {statement.id}: {statement.status}", err=True)
 
     return whyimitate.verify(*targets, on_result=None if targets else log, **options)
 

@@ -34,8 +34,8 @@ def read_bandit(arms: object = None, bandit: object = None) -> NamedBandit:
         cause = "there is no bandit" if arms is None else "the bandit is given twice"
         raise InputError(cause, hint="Give --arm once for each arm, or else --bandit FILE.")
     source = bandit if arms is None else arms
-    if isinstance(source, PathLike) or isinstance(bandit, str):
-        return _from_table(read_table(str(source)))
+    if isinstance(source, str | PathLike) and (source is bandit or not isinstance(source, str)):
+        return _from_table(read_table(source))
     if not isinstance(source, Iterable):
         raise InputError(f"a bandit is a list of arms, not {source!r}")
     typed = Bandit(source)

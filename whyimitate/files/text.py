@@ -14,10 +14,7 @@ MAX_FILE_BYTES = 50_000_000
 MAX_LINES = 2_000_000
 
 
-def read_text(path: FilePath) -> str:
-    """Decoded as its byte-order mark says, or as UTF-8, or as Windows-1252. Every line ends in a newline."""
-    from bs4.dammit import UnicodeDammit
-
+def read_bytes(path: FilePath) -> bytes:
     try:
         with open(path, "rb") as file:
             data = file.read(MAX_FILE_BYTES + 1)
@@ -25,6 +22,14 @@ def read_text(path: FilePath) -> str:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
     if len(data) > MAX_FILE_BYTES:
         raise InputError(f"{path} is larger than the limit of {MAX_FILE_BYTES:,} bytes")
+    return data
+
+
+def read_text(path: FilePath) -> str:
+    """Decoded as its byte-order mark says, or as UTF-8, or as Windows-1252. Every line ends in a newline."""
+    from bs4.dammit import UnicodeDammit
+
+    data = read_bytes(path)
     text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup if data else ""
     if text is None or "\0" in text:
         raise InputError(f"{path} is not a text file", hint="Save it as CSV or plain text, in UTF-8.")

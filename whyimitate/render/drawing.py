@@ -1,12 +1,13 @@
-"""A figure as the bytes of an image. Matplotlib's back end and settings are left alone."""
+"""A figure as the bytes of an image. Matplotlib's back end and settings are left as they were."""
 
 from __future__ import annotations
 
 import base64
 import io
 import re
+import threading
 from collections.abc import Callable
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 from whyimitate.render.document import Figure
 
@@ -15,6 +16,7 @@ ImageType: TypeAlias = Literal["png", "svg", "pdf"]
 Attach: TypeAlias = Callable[[Figure, ImageType], str]
 """Draws a figure, keeps the image somewhere, and says how a page refers to it."""
 
+_SETTINGS_IN_USE = threading.Lock()
 _INCHES = (6, 3.8)
 _DOTS_PER_INCH = 150
 _LINES: dict[str, list[object]] = {
@@ -30,7 +32,15 @@ _UNDATED: dict[ImageType, dict[str, None]] = {
 
 
 def image(figure: Figure, kind: ImageType) -> bytes:
-    """The same figure always gives the same bytes."""
+    """The same figure always gives the same bytes, whatever the caller's settings."""
+    import matplotlib
+
+    defaults: Any = {key: value for key, value in dict.items(matplotlib.rcParamsDefault) if key != "backend"}
+    with _SETTINGS_IN_USE, matplotlib.rc_context(defaults):
+        return _drawn(figure, kind)
+
+
+def _drawn(figure: Figure, kind: ImageType) -> bytes:
     import matplotlib.figure
 
     canvas = matplotlib.figure.Figure(_INCHES, layout="constrained")

@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import os
 import shutil
+import stat
 import tempfile
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from symbolic.errors import InputError
 from whyimitate.render.document import Document, Figure
+from whyimitate.render.text import to_text
 
 if TYPE_CHECKING:
     from whyimitate.render.drawing import Attach, ImageType
@@ -20,14 +22,43 @@ PAGE_FORMATS = ("html", "md", "tex", "ipynb")
 FORMATS = ("json", "txt", *PAGE_FORMATS, "csv", "png", "svg", "lean", "smt2")
 
 
-def check_destination(path: Path, coming: Path | None = None) -> None:
+def check_destination(path: Path, formats: Sequence[str] = FORMATS, coming: Path | None = None) -> None:
     """Refuse a path that cannot serve, before any work is done. That work may make a folder, `coming`."""
-    if format_of(path) not in FORMATS:
-        hint = f"End its name in one of .{' .'.join(FORMATS)}."
-        raise InputError(f"cannot tell the format of {path}", hint=hint)
+    if (format := format_of(path)) not in formats:
+        cause = f"this result cannot be written as .{format}"
+        hint = f"End the name in one of .{' .'.join(name for name in FORMATS if name in formats)}."
+        raise InputError(cause if format in FORMATS else f"cannot tell the format of {path}", hint=hint)
     with writing_to(path):
-        if not (path.parent.is_dir() or (coming and coming.resolve().is_relative_to(path.parent.resolve()))):
+        folder = Path(os.path.realpath(path)).parent
+        if folder.is_dir():
+            check_writable(path)
+        elif not (coming and Path(os.path.realpath(coming)).is_relative_to(folder)):
             raise InputError(f"cannot write {path}: there is no folder {path.parent}")
+
+
+def check_writable(path: Path) -> None:
+    """Replacing a file takes no right to write to it, so a read-only one must be looked for."""
+    with writing_to(path):
+        with suppress(FileNotFoundError):
+            if stat.S_ISDIR(mode := path.stat().st_mode):
+                raise InputError(f"cannot write {path}: it is a folder")
+            if _is_read_only(path):
+                raise InputError(f"cannot write {path}: it is read-only", hint="Choose another name.")
+            if not stat.S_ISREG(mode):
+                return
+        check_room(path.resolve().parent)
+
+
+def check_room(folder: Path) -> None:
+    """That a file can be made in the folder."""
+    if _is_read_only(folder):
+        raise InputError(f"cannot write into {folder}: it is read-only", hint="Choose another folder.")
+    tempfile.TemporaryFile(dir=folder).close()
+
+
+def _is_read_only(path: Path) -> bool:
+    """The mode counts even for the superuser, whom the system would let through."""
+    return not (path.stat().st_mode & 0o222 and os.access(path, os.W_OK))
 
 
 def save(path: Path, written_as: Callable[[str, Attach], str | bytes]) -> None:
@@ -45,14 +76,14 @@ def save(path: Path, written_as: Callable[[str, Attach], str | bytes]) -> None:
 
     content = written_as(format_of(path), attach)
     check_unclaimed(images)
-    for beside, picture in images.items():
-        write_whole(beside, picture)
-    write_whole(path, content)
+    write_whole(images | {path: content.encode() if isinstance(content, str) else content})
 
 
 def page(document: Document, format: str, attach: Attach) -> str:
-    """The document in one of `PAGE_FORMATS`. Each writer is imported only when it is wanted."""
+    """The document as text, or in one of `PAGE_FORMATS`. Each writer is imported only when it is wanted."""
     match format:
+        case "txt":
+            return to_text(document) + "\n"
         case "html":
             from whyimitate.render.html import to_html
 
@@ -80,28 +111,37 @@ def digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
 
 
-def check_unclaimed(files: Mapping[Path, bytes], ours: Mapping[str, str] | None = None) -> None:
-    """Refuse to replace a file, unless it would not change or has the digest recorded in `ours`."""
+def check_unclaimed(files: Mapping[Path, bytes], ours: Collection[tuple[str, str]] = ()) -> None:
+    """Refuse to replace a file, unless it would not change or its name and digest are among `ours`."""
     for path, content in files.items():
         with writing_to(path):
             if not os.path.lexists(path):
                 continue
-            replaceable = (digest(content), (ours or {}).get(path.name))
-            if path.is_symlink() or not path.is_file() or digest(path.read_bytes()) not in replaceable:
+            old = path.read_bytes() if path.is_file() and not path.is_symlink() else None
+            if old is None or not (old == content or (path.name, digest(old)) in ours):
                 cause = f"{path} is in the way: whyimitate did not write it, or it has been edited since"
                 raise InputError(cause, hint="Nothing was written. Move it, or choose another folder.")
+            if old != content:
+                check_writable(path)
 
 
-def write_whole(path: Path, content: str | bytes) -> None:
-    """Write all of the content or none, so that a failure never damages a file that was there."""
-    with writing_to(path):
-        target = path.resolve()
-        with tempfile.TemporaryDirectory(dir=target.parent) as folder:
-            draft = Path(folder, target.name)
-            draft.write_bytes(content.encode() if isinstance(content, str) else content)
-            if target.is_file():
-                shutil.copymode(target, draft)
-            os.replace(draft, target)
+def write_whole(files: Mapping[Path, bytes]) -> None:
+    """Write drafts of them all before any takes its place, so that a failure damages no file."""
+    with ExitStack() as cleanup:
+        drafts: dict[Path, Path] = {}
+        for path, content in files.items():
+            with writing_to(path):
+                if path.exists() and not path.is_file():  # a pipe or a device, which must not be replaced
+                    path.write_bytes(content)
+                    continue
+                folder = cleanup.enter_context(tempfile.TemporaryDirectory(dir=path.resolve().parent))
+                drafts[path] = Path(folder, "draft")
+                drafts[path].write_bytes(content)
+                if path.exists():
+                    shutil.copymode(path, drafts[path])
+        for path, draft in drafts.items():
+            with writing_to(path):
+                os.replace(draft, path.resolve())
 
 
 @contextmanager

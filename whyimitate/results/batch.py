@@ -15,7 +15,7 @@ from whyimitate.results.result import FORMAT, ExitStatus, Result
 
 @dataclass(frozen=True)
 class CheckedLine:
-    """One rule of a batch. It has a `result`, or else the `error` that kept it from being read."""
+    """One rule of a batch. It has a `result`, or else the `error` that kept it from being checked."""
 
     line: int
     formula: str
@@ -23,10 +23,13 @@ class CheckedLine:
     error: str | None = None
     options: Mapping[str, object] | None = None
     """Those of `Rule` that were given, under which the formula is the result's rule."""
+    is_our_fault: bool = False
 
     @property
     def verdict(self) -> Verdict:
-        return self.result.verdict if self.result else Verdict.ERROR
+        if self.result:
+            return self.result.verdict
+        return Verdict.UNDECIDED if self.is_our_fault else Verdict.ERROR
 
     def to_json(self) -> str:
         unread = {"format": FORMAT, "kind": CheckResult.kind, "verdict": self.verdict, "error": self.error}

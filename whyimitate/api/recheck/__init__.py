@@ -11,7 +11,7 @@ from typing import Any
 from symbolic.errors import InputError
 from whyimitate.api.recheck.records import Audited, audit_record, kind_of, read_records
 from whyimitate.files.text import read_text
-from whyimitate.isolation import TimedOut, read_timeout, run_isolated
+from whyimitate.isolation import TimedOut, read_timeout, run_isolated, time_limit
 from whyimitate.results.recheck import Finding, Recheck, Status
 from whyimitate.results.result import Result, plain_data
 
@@ -26,8 +26,10 @@ def recheck(
     `saved` is a JSON or JSON Lines file, its data, or the result itself. It may be a counterexample
     written by hand.
     """
-    seconds, (source, text) = read_timeout(timeout), _source(saved)
-    records: list[Any] = list(read_records(text, source))
+    seconds = read_timeout(timeout)
+    with time_limit(seconds):
+        source, text = _source(saved)
+        records: list[Any] = list(read_records(text, source))
     if not records:
         raise InputError(f"{source} is empty")
     kinds = [kind_of(record, source) for record in records]

@@ -40,9 +40,9 @@ def verdict(audit: Audit, deadline: Deadline) -> None:
     if claimed not in tuple(Verdict):
         raise InputError(f"there is no verdict {claimed!r}")
     audit.get("line", int)
-    if claimed == Verdict.ERROR:
+    if claimed == Verdict.ERROR or (claimed == Verdict.UNDECIDED and "error" in audit):
         audit.pass_over("formula")
-        audit.doubt(f"there is no verdict, since the rule could not be read: {audit.need('error', str)}")
+        audit.doubt(f"there is no verdict, since the rule could not be checked: {audit.need('error', str)}")
         return
     audit.pass_over("method", "theorems", "obligations", "still_holds", "nearby")
     rule, scope = saved_rule(audit), Scope(saved_class(audit), saved_graph(audit))

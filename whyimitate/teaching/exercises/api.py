@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import partial
 from os import PathLike
 from pathlib import Path
 
 from symbolic.errors import InputError
 from symbolic.language.reading import read_whole
-from whyimitate.api.stopping import stoppable
-from whyimitate.render.folder import check_folder, write_pages
+from whyimitate.api.stopping import finish_within
+from whyimitate.render.folder import check_folder, page_files, write_set
 from whyimitate.teaching.exercises.result import ExercisesResult
 from whyimitate.teaching.exercises.sheets import (
     draw_sheets,
@@ -20,7 +21,6 @@ MAX_EXERCISES = 1_000
 """Over all variants."""
 
 
-@stoppable
 def exercises(
     topic: str,
     *,
@@ -43,10 +43,18 @@ def exercises(
         check_folder(Path(folder), format or "html")
     elif format:
         raise InputError("--format is for the pages in --folder, but there is no --folder")
-    drawn = tuple(draw_sheets(kinds, count, variants, seed))
-    result = ExercisesResult(topic=topic, seed=seed, variants=variants, exercises=drawn)
+    stem = "exercises" if "," in topic else topic.strip()
+    job = partial(_drawn, topic, count, variants, seed, stem, None if folder is None else format or "html")
+    result, files = finish_within(timeout, job)
     if folder is None:
         return result
-    stem = "exercises" if "," in topic else topic.strip()
-    files = write_pages(Path(folder), result.pages(stem), format or "html")
+    write_set(Path(folder), files, f"{stem}.{format or 'html'}")
     return replace(result, folder=str(folder), files=tuple(files))
+
+
+def _drawn(
+    topic: str, count: int, variants: int, seed: int, stem: str, format: str | None
+) -> tuple[ExercisesResult, dict[str, bytes]]:
+    drawn = tuple(draw_sheets(kinds_of(topic), count, variants, seed))
+    result = ExercisesResult(topic=topic, seed=seed, variants=variants, exercises=drawn)
+    return result, page_files(result.pages(stem), format) if format else {}

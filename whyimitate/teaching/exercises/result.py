@@ -7,8 +7,8 @@ from os import PathLike
 from pathlib import Path
 from typing import ClassVar
 
-from whyimitate.render.document import Block, Document, Heading, Prose, Table
-from whyimitate.render.folder import write_pages
+from whyimitate.render.document import Document, Heading, Prose, Table
+from whyimitate.render.folder import page_files, write_set
 from whyimitate.render.output import PAGE_FORMATS, check_destination, format_of
 from whyimitate.results.result import Result
 from whyimitate.teaching.exercises.sheets import (
@@ -51,8 +51,8 @@ class ExercisesResult(Result):
         """A page holds questions only. Solutions and other variants go beside it, under longer names."""
         file = Path(path)
         check_destination(file)
-        if format_of(file) in PAGE_FORMATS:
-            write_pages(file.parent, self.pages(file.stem), format_of(file))
+        if format_of(file) in ("txt", *PAGE_FORMATS):
+            write_set(file.parent, page_files(self.pages(file.stem), format_of(file)), file.name)
         else:
             super().save(file)
 
@@ -60,7 +60,7 @@ class ExercisesResult(Result):
         documents = {}
         for variant, (title, sheet) in enumerate(self._sheets().items(), start=1):
             name = f"{stem}-{variant:02}" if self.variants > 1 else stem
-            opening: list[Block] = conventions(sheet)
+            opening = [Prose(f"Drawn with seed {self.seed}."), *conventions(sheet)]
             documents[name] = Document(title, opening + question_blocks(sheet))
             documents[f"{name}-solutions"] = Document(f"{title}: solutions", opening + solution_blocks(sheet))
         return documents

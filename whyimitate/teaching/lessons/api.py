@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import partial
 from os import PathLike
 from pathlib import Path
 
 from symbolic.language.reading import read_whole
-from whyimitate.api.stopping import stoppable
-from whyimitate.render.folder import check_folder, write_pages
+from whyimitate.api.stopping import finish_within
+from whyimitate.render.folder import check_folder, page_files, write_set
 from whyimitate.teaching.lessons import course
 from whyimitate.teaching.lessons.result import LessonsResult
 
 
-@stoppable
 def lessons(
     folder: str | PathLike[str],
     *,
@@ -31,8 +31,15 @@ def lessons(
     names = only.split(",") if isinstance(only, str) else only
     chosen = course.LESSONS if names is None else course.lessons_named(str(name).strip() for name in names)
     check_folder(Path(folder), format)
-    pages = (course.handout if handout else course.course)(seed, chosen)
-    files = write_pages(Path(folder), pages, format)
+    files = finish_within(
+        timeout, partial(_course_files, [lesson.name for lesson in chosen], handout, format, seed)
+    )
+    write_set(Path(folder), files, f"{'handout' if handout else 'course'}.{format}")
     return LessonsResult(
         folder=str(folder), seed=seed, lessons=tuple(lesson.name for lesson in chosen), files=tuple(files)
     )
+
+
+def _course_files(names: list[str], handout: bool, format: str, seed: int) -> dict[str, bytes]:
+    pages = (course.handout if handout else course.course)(seed, course.lessons_named(names))
+    return page_files(pages, format)
