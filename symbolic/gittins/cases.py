@@ -51,6 +51,13 @@ def closed_forms(
     return search.domain, tuple(cases)
 
 
+def may_hold(condition: Term, deadline: Deadline) -> bool:
+    """False only if Z3 shows that no values of the names meet the condition."""
+    encoding = Encoding()
+    encoding.require(encoding.holds(condition))
+    return solve(encoding, deadline) != "unsat"
+
+
 def _domain(arm: Chain[Entry], discount: Term, where: Term) -> Term:
     chances = [entry for row in arm.transitions for entry in row if isinstance(entry, Term)]
     formulas = [discount, *chances, *map(as_term, arm.rewards)]
@@ -100,13 +107,10 @@ class _Search:
     deadline: Deadline
 
     def possible(self, *conditions: Term) -> bool:
-        """False only if Z3 shows that no point of the domain meets the conditions."""
-        encoding = Encoding()
-        encoding.require(encoding.holds(all_of([self.domain, *conditions])))
-        answer = solve(encoding, self.deadline)
-        if answer == "unknown" and self.deadline.passed:
+        answer = may_hold(all_of([self.domain, *conditions]), self.deadline)
+        if self.deadline.passed:
             raise TimeoutError
-        return answer != "unsat"
+        return answer
 
     def branches(
         self, table: list[list[Expression]], states: list[int], last_pivot: Expression, bounds: list[Term]

@@ -7,17 +7,22 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cache
+from typing import Literal, NamedTuple
 
 import sympy
 
-from symbolic.errors import InternalError
-from symbolic.gittins.formulas import quotient
+from symbolic.deadline import Deadline, Effort
+from symbolic.errors import InputError, InternalError
+from symbolic.gittins.arm import Entry
+from symbolic.gittins.formulas import check_expansion, factors, quotient
 from symbolic.language.algebra import cancels
 from symbolic.language.sympy_terms import to_sympy
-from symbolic.language.terms import Term, name, substitute
+from symbolic.language.terms import ONE, TRUE, Term, all_of, compare, name, substitute
 
 CHANCE, PRIZE, DISCOUNT, LUMP = map(name, ("p", "v", "delta", "M"))
 RIVAL_CHANCE = name("q")
+_AN_HOUR = 3600
+"""For Z3, which is stopped by its limit of effort long before."""
 
 
 @dataclass(frozen=True)
@@ -56,8 +61,70 @@ def box_formulas() -> BoxFormulas:
     )
 
 
-def specialised(formula: Term, values: dict[str, Term]) -> Term:
-    return _simplified(substitute(formula, values))
+class Limit(NamedTuple):
+    value: Entry | Literal["unbounded", "ambiguous"]
+    """It is ambiguous if the names can take the discount to 1 in more than one way."""
+    proviso: Term = TRUE
+
+
+@dataclass(frozen=True)
+class Box:
+    """A user's box. Its formulas may share names, with each other and with those of `BoxFormulas`."""
+
+    chance: Term
+    prize: Term
+    discount: Term
+    rival_chance: Term = ONE
+
+    def __post_init__(self) -> None:
+        check_expansion(substitute(box_formulas().lead_over_rival, self._values))
+        if any(term.op not in ("name", "number") for term in self._values.values()):
+            self._check_possible()
+
+    def value_of(self, formula: Term) -> Entry:
+        """One of `BoxFormulas`, for this box."""
+        return _entry(_simplified(substitute(formula, self._values)))
+
+    def limit(self) -> Limit:
+        """Of the index as the discount rises to 1. Whatever shares a name with the discount moves with it."""
+        discount = sympy.Dummy(real=True)
+        moving = {}
+        if self.discount.names & (self.chance.names | self.prize.names):
+            word, *others = sorted(self.discount.names)
+            top, bottom = sympy.fraction(sympy.cancel(to_sympy(self.discount)))
+            equation = sympy.Poly(top - discount * bottom, to_sympy(name(word)))
+            if others or equation.degree() > 1:
+                return Limit("ambiguous")
+            if equation.degree() == 1:
+                moving = {word: -equation.nth(0) / equation.nth(1)}
+        box = {"p": to_sympy(self.chance, moving), "v": to_sympy(self.prize, moving), "delta": discount}
+        index = sympy.cancel(to_sympy(box_formulas().index, box))
+        top, bottom = (part.subs(discount, 1).expand() for part in sympy.fraction(index))
+        if bottom == 0:
+            return Limit("unbounded")
+        provisos = [compare(factor, "!=", 0) for factor, _ in factors(bottom)[1]]
+        return Limit(_entry(quotient(top / bottom)), all_of(provisos))
+
+    @property
+    def _values(self) -> dict[str, Term]:
+        return {"p": self.chance, "v": self.prize, "delta": self.discount, "q": self.rival_chance}
+
+    def _check_possible(self) -> None:
+        from symbolic.gittins.cases import may_hold
+
+        ranges = [
+            *(compare(0, "<=", term) for term in (self.chance, self.prize, self.discount)),
+            *(compare(term, "<=", 1) for term in (self.chance, self.rival_chance)),
+            compare(self.discount, "<", 1),
+            compare(0, "<", self.rival_chance),
+        ]
+        domain = all_of(condition for condition in ranges if condition.names)
+        if not may_hold(domain, Deadline.after(_AN_HOUR).within(Effort.BRIEF)):
+            raise InputError(f"no values of the names meet all of {domain}")
+
+
+def _entry(term: Term) -> Entry:
+    return term.value if term.op == "number" else term
 
 
 def _simplified(term: Term) -> Term:

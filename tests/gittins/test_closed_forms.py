@@ -11,7 +11,7 @@ from symbolic.language.algebra import cancels
 from symbolic.language.exact import holds_at, value_at
 from symbolic.language.parser import parse
 from symbolic.language.terms import as_term
-from whyimitate import InputError, gittins_indices, gittins_pandora
+from whyimitate import InputError, gittins_indices, gittins_pandora, recheck
 
 GRID = [F(-2), F(0), F(1, 4), F(1, 2), F(9, 10), F(1), F(3)]
 
@@ -118,4 +118,56 @@ def test_pandora_agrees_with_elimination(chance, discount):
 @pytest.mark.parametrize("arguments", [(2, 1, 0.5), (0.5, -1, 0.5), (0.5, 1, 1)])
 def test_pandora_refuses_what_is_no_box(arguments):
     with pytest.raises(InputError):
+        gittins_pandora(*arguments)
+
+
+@pytest.mark.parametrize(
+    ("chance", "prize", "discount", "limit"),
+    [
+        ("1-delta", 1, "delta", "1/2"),
+        ("1/2", "1-delta", "delta", "0"),
+        ("1-d", "v", "d", "v/2"),
+        ("(1-delta)^2", "1/(1-delta)", "delta", "1"),
+        ("r", 1, "1/(1+r)", "1/2"),
+        ("2/n", 1, "1-1/n", "2/3"),
+        ("1-delta", "M", "d", "M"),
+        ("1-delta", "p", "1/2", "p"),
+        ("p-p", "v", "delta", "0"),
+    ],
+)
+def test_what_shares_a_name_with_the_discount_moves_with_it(chance, prize, discount, limit):
+    box = gittins_pandora(chance, prize, discount)
+    assert cancels(as_term(box.limit) - parse(limit))
+    assert recheck(box).valid
+
+
+def test_a_limit_is_given_only_where_there_is_one():
+    unbounded, ambiguous = gittins_pandora("1/2", "1/(1-delta)"), gittins_pandora("1-a", 1, "a*b")
+    assert (unbounded.limit, unbounded.why_no_limit) == (None, "unbounded")
+    assert (ambiguous.limit, ambiguous.why_no_limit) == (None, "ambiguous")
+    assert "1, if a != 0" in str(gittins_pandora("1 - delta + a*delta", 1))
+
+
+@pytest.mark.parametrize("word", ["p", "v", "delta", "q", "M", "m", "E", "S"])
+def test_our_own_letters_are_names_like_any_other(word):
+    def results(w):
+        box = gittins_pandora(f"1/(1+{w})", f"{w}+1", "1/2", rival_chance=f"{w}/3")
+        arm = gittins_indices([[f"1-{w}", w], [0, 1]], [w, 1], f"{w}/2")
+        formulas = [box.index, box.limit, box.lead_over_rival, *arm.indices, *arm.retirement_values]
+        return [value_at(as_term(formula), {w: F(1, 3)}) for formula in formulas]
+
+    assert results(word) == results("z")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (("p", "delta - 1"), "no values of the names"),
+        (("2 + p - p",), "no values of the names"),
+        (("(a+b+c+d)^30",), "could pass the limit"),
+        (("p^1000",), "could pass the limit"),
+    ],
+)
+def test_pandora_refuses_impossible_and_huge_formulas(arguments, message):
+    with pytest.raises(InputError, match=message):
         gittins_pandora(*arguments)

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from symbolic.errors import InputError
 from symbolic.gittins.arm import Entry, read_discount, read_entry
-from symbolic.language.terms import Term, as_term
+from symbolic.language.terms import as_term
 from whyimitate.api.gittins.arms import check_chance
 from whyimitate.api.stopping import stoppable
 from whyimitate.results.gittins.pandora import PandoraBox
@@ -22,7 +22,7 @@ def gittins_pandora(
     timeout: float | None = None,
 ) -> PandoraBox:
     """The index of a box that holds `prize` with probability `chance`. Each argument may be a formula."""
-    from symbolic.gittins.pandora import box_formulas, specialised
+    from symbolic.gittins.pandora import Box, box_formulas
 
     p, v, factor = _read_chance(chance, "the chance"), read_entry(prize, "the prize"), read_discount(discount)
     if isinstance(v, Fraction) and v < 0:
@@ -30,23 +30,20 @@ def gittins_pandora(
     q = None if rival_chance is None else _read_chance(rival_chance, "the rival's chance")
     if q == 0:
         raise InputError("the rival's chance must be above 0")
-    values = {"p": as_term(p), "v": as_term(v), "delta": as_term(factor), "q": as_term(q or 1)}
-
-    def at(formula: Term) -> Entry:
-        term = specialised(formula, values)
-        return term.value if term.op == "number" else term
-
-    formulas = box_formulas()
+    box = Box(as_term(p), as_term(v), as_term(factor), as_term(1 if q is None else q))
+    formulas, limit = box_formulas(), box.limit()
     return PandoraBox(
-        index=at(formulas.index),
-        retirement_value=at(formulas.retirement_value),
-        limit=Fraction(0) if p == 0 else at(formulas.limit),  # a box that is surely empty has the index 0
-        value_of_experimenting=at(formulas.value_of_experimenting),
+        index=box.value_of(formulas.index),
+        retirement_value=box.value_of(formulas.retirement_value),
+        limit=None if isinstance(limit.value, str) else limit.value,
+        limit_proviso=limit.proviso,
+        why_no_limit=limit.value if isinstance(limit.value, str) else None,
+        value_of_experimenting=box.value_of(formulas.value_of_experimenting),
         chance=p,
         prize=v,
         discount=factor,
         rival_chance=q,
-        lead_over_rival=None if q is None else at(formulas.lead_over_rival),
+        lead_over_rival=None if q is None else box.value_of(formulas.lead_over_rival),
     )
 
 

@@ -186,7 +186,13 @@ def pandora(audit: Audit, _deadline: Deadline) -> None:
     inputs = audit.need("chance"), audit.need("prize"), audit.need("discount")
     fresh = gittins_pandora(*inputs, rival_chance=audit.get("rival_chance"))
     audit.repeat(
-        fresh.to_dict(), "index", "retirement_value", "limit", "value_of_experimenting", "lead_over_rival"
+        fresh.to_dict(),
+        "index",
+        "retirement_value",
+        "limit",
+        "why_no_limit",
+        "value_of_experimenting",
+        "lead_over_rival",
     )
     chance, prize, discount = fresh.chance, fresh.prize, fresh.discount
     if isinstance(chance, Fraction) and isinstance(prize, Fraction) and isinstance(discount, Fraction):

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import ClassVar
+from typing import ClassVar, Literal
 
 from symbolic.gittins.arm import Entry
-from symbolic.language.terms import Term, compare, name
+from symbolic.language.terms import TRUE, Term, as_term, compare, name
 from whyimitate.render.document import (
     Block,
     Calculation,
@@ -19,14 +19,24 @@ from whyimitate.render.document import (
     Prose,
     Step,
     Table,
+    Text,
     math,
 )
 from whyimitate.render.sentences import say, words
 from whyimitate.results.gittins.wording import shown
-from whyimitate.results.result import Result
+from whyimitate.results.result import UNSAVED, Result
 
 _EQUALS = Math("=", "=")
 _CHECKED = "SymPy, exact cancellation"
+_LETTERS = {
+    "p": "the chance",
+    "v": "the prize",
+    "delta": "the discount",
+    "q": "the rival's chance",
+    "m": "the flow index",
+    "m_q": "the rival's index",
+    "M": "a lump sum",
+}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,8 +47,10 @@ class PandoraBox(Result):
 
     index: Entry
     retirement_value: Entry
-    limit: Entry
-    """Of the index, as the discount rises to 1."""
+    limit: Entry | None
+    """Of the index, as the discount rises to 1. A chance or prize that shares its name moves with it."""
+    limit_proviso: Term = field(metadata=UNSAVED)
+    why_no_limit: Literal["unbounded", "ambiguous"] | None = None
     value_of_experimenting: Entry
     """The index less the mean."""
     chance: Entry
@@ -54,14 +66,33 @@ class PandoraBox(Result):
             "The box holds a prize of ", math(self.prize), " a period with chance ", math(self.chance),
             ", and the discount is ", math(self.discount), ".",
         )  # fmt: skip
-        rows = [
+        rows: list[list[Text]] = [
             ["flow index", shown(self.index)],
             ["retirement value", shown(self.retirement_value)],
-            ["limit of the index as the discount rises to 1", shown(self.limit)],
+            ["limit of the index as the discount rises to 1", self._limit()],
             ["value of experimenting (index less mean)", shown(self.value_of_experimenting)],
         ]
-        blocks = [setting, Table(["quantity", "value"], rows), *self._rival(), *derivation()]
-        return Document("Pandora's box", blocks)
+        blocks = [setting, Table(["quantity", "value"], rows), *self._rival(), *self._own_letters()]
+        return Document("Pandora's box", [*blocks, *derivation()])
+
+    def _limit(self) -> Text:
+        if self.limit is None:
+            unbounded = self.why_no_limit == "unbounded"
+            return (
+                "none: it grows without bound" if unbounded else "not given: make the discount a single name"
+            )
+        if self.limit_proviso == TRUE:
+            return shown(self.limit)
+        return [shown(self.limit), ", if ", math(self.limit_proviso)]
+
+    def _own_letters(self) -> Iterator[Block]:
+        given = {"p": self.chance, "v": self.prize, "delta": self.discount, "q": self.rival_chance or 1}
+        used = frozenset().union(*(as_term(entry).names for entry in given.values()))
+        for letter, meaning in _LETTERS.items():
+            if letter in used and given.get(letter) != name(letter):
+                yield Prose(
+                    "Above, ", math(name(letter)), f" is your own name. Below, it stands for {meaning}."
+                )
 
     def _rival(self) -> Iterator[Block]:
         if self.rival_chance is None or (lead := self.lead_over_rival) is None:
