@@ -11,14 +11,14 @@ from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from functools import cached_property
 from itertools import groupby
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from flint import arb
 
 from symbolic.language.algebra import simplify
 from symbolic.language.balls import Precision, ball, separation_bits, to_fraction
 from symbolic.language.terms import ONE, Term, add, call, number, scaled
-from symbolic.language.text import to_text
+from symbolic.language.text import fraction_text, to_text
 
 Number: TypeAlias = "Fraction | Real"
 _Operand: TypeAlias = "Fraction | Real | int"
@@ -27,7 +27,7 @@ _PRECISIONS = (64, 256, 2048, 16384)
 _MAX_SEPARATION_BITS = 400_000
 _MAX_SIMPLIFIED_NODES = 2_000
 _MAX_TIDIED_PARTS = 30
-_MAX_BRIEF_CHARACTERS = 120
+_LONGEST_PLAIN, _LONGEST_READABLE = 20, 60
 
 
 class Unsettled(ArithmeticError):
@@ -205,10 +205,24 @@ def approximate(value: Number, bits: int = 53) -> Fraction:
     return to_fraction(middle)
 
 
-def brief(value: Number) -> str:
-    """Exact if that is short enough to read in a sentence."""
-    exact = to_text(term_of(tidy(value)))
-    return exact if len(exact) <= _MAX_BRIEF_CHARACTERS else f"about {significant(value, 12)}"
+class Shown(NamedTuple):
+    """A number for people to read. Either part may be empty."""
+
+    exact: str
+    decimal: str
+
+    def __str__(self) -> str:
+        return " ≈ ".join(filter(None, self)) if self.exact else f"about {self.decimal}"
+
+
+def show(value: Number | float, digits: int = 4) -> Shown:
+    """Exact where that can be read, and as a decimal too unless it is a short fraction."""
+    exact = (
+        "" if isinstance(value, float) else str(value) if isinstance(value, Real) else fraction_text(value)
+    )
+    if isinstance(value, Fraction) and len(exact) <= _LONGEST_PLAIN:
+        return Shown(exact, "")
+    return Shown(exact if len(exact) <= _LONGEST_READABLE else "", significant(value, digits))
 
 
 def distinct(values: Iterable[Number]) -> list[Number]:
@@ -216,8 +230,10 @@ def distinct(values: Iterable[Number]) -> list[Number]:
     return [value for value, _ in groupby(sorted(values))]
 
 
-def significant(value: Number, digits: int = 4) -> str:
+def significant(value: Number | float, digits: int = 4) -> str:
     """A decimal approximation for reading, with no overflow or underflow."""
+    if isinstance(value, float):
+        return f"{value:.{digits}g}"
     around = value.ball() if isinstance(value, Real) else ball(number(value), 64)
     if around.contains(0):
         return "0"

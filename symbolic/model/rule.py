@@ -13,7 +13,7 @@ from symbolic.errors import InputError
 from symbolic.language.exact import Point, Undefined, value_at
 from symbolic.language.limits import check_exponents
 from symbolic.language.reading import read_number
-from symbolic.language.reals import Number, brief, term_of, total
+from symbolic.language.reals import Number, show, term_of, total
 from symbolic.language.terms import TRUE, ZERO, Term, add, call, name, substitute
 from symbolic.model.panel_rules import sample_names
 from symbolic.model.panels import Panel
@@ -200,7 +200,7 @@ class Rule:
         if self.general:
             law = {k: self._probability(self.formula, point | {"k": Fraction(k + 1)}) for k in range(actions)}
             if (whole := total(law.values())) != 1:
-                raise NotARule(self._shown(point), f"has chances that sum to {brief(whole)}, not 1,")
+                raise NotARule(self._shown(point), f"has chances that sum to {show(whole, 12)}, not 1,")
         elif self.samples > 1:
             law = self._copying_among(own, x, seen)
         elif (other := seen[0][0]) == own:
@@ -223,7 +223,7 @@ class Rule:
             law[sample[0]] = law.get(sample[0], _NEVER) + times * chance
         if (whole := total(law.values())) > 1:
             point = self._shown(self._point(own, x, seen))
-            raise NotARule(point, f"has chances of copying that sum to {brief(whole)}, which is above 1,")
+            raise NotARule(point, f"has chances of copying that sum to {show(whole, 12)}, which is above 1,")
         return law | {own: law.get(own, _NEVER) + 1 - whole}
 
     def _point(self, own: int, x: Number, seen: Panel) -> dict[str, Number]:
@@ -240,7 +240,9 @@ class Rule:
             raise NotARule(self._shown(point), f"{subject}is undefined", undefined=error) from None
         if not _is_probability(value):
             side = "below 0" if value < 0 else "above 1"
-            raise NotARule(self._shown(point), f"{subject}is {brief(value)}, which is {side},", value=value)
+            raise NotARule(
+                self._shown(point), f"{subject}is {show(value, 12)}, which is {side},", value=value
+            )
         return value
 
     def _shown(self, point: Point) -> dict[str, Number]:

@@ -12,14 +12,12 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, TypeAlias
 
 from symbolic.language.latex import Notation, to_latex
-from symbolic.language.reals import Real, significant, term_of, tidy
+from symbolic.language.reals import Real, show, significant, term_of, tidy
 from symbolic.language.terms import Term
 from symbolic.language.text import fraction_text, to_text
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
-
-_LONGEST_READABLE_NUMBER = 60
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,21 +53,18 @@ def math(
     return Math(str(value) if isinstance(value, Real) else fraction_text(value), to_latex(term))
 
 
-def quantity(value: Real | Fraction) -> Math:
-    """An exact number, with its decimal value where it is irrational, or in its place where it is long."""
-    exact = math(value)
-    if isinstance(value, Fraction) and len(exact.plain) <= _LONGEST_READABLE_NUMBER // 3:
-        return exact
-    near = decimal(value)
-    if len(exact.plain) > _LONGEST_READABLE_NUMBER:
-        return Math(f"about {near.plain}", rf"\approx {near.latex}")
-    return Math(f"{exact.plain} ≈ {near.plain}", rf"{exact.latex} \approx {near.latex}")
+def quantity(value: Real | Fraction | float, digits: int = 4) -> Math:
+    """A number as `show` has it, typeset."""
+    shown = show(value, digits)
+    exact = math(value).latex if shown.exact and not isinstance(value, float) else ""
+    near = rf" \approx {decimal(value, digits).latex}" if shown.decimal else ""
+    return Math(str(shown), (exact + near).strip())
 
 
-def decimal(value: Real | Fraction) -> Math:
-    digits = significant(value)
-    mantissa, _, exponent = digits.partition("e")
-    return Math(digits, rf"{mantissa} \times 10^{{{int(exponent)}}}" if exponent else digits)
+def decimal(value: Real | Fraction | float, digits: int = 4) -> Math:
+    plain = significant(value, digits)
+    mantissa, _, exponent = plain.partition("e")
+    return Math(plain, rf"{mantissa} \times 10^{{{int(exponent)}}}" if exponent else plain)
 
 
 def inlines(text: Text) -> Sequence[Inline]:

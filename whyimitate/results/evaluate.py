@@ -68,15 +68,15 @@ class Evaluation(Takeover, Setting, Result):
             return self._scan()
         names = self.arm_names
         moves: list[list[Text]] = [
-            [names[i], names[j], names[k], _shown(self.switching[i][j][k])]
+            [names[i], names[j], names[k], quantity(self.switching[i][j][k])]
             for i, j, k in product(range(len(names)), repeat=3)
             if self.switching and k != i and (k == j or self.switching[i][j][k])
         ]
         shares: list[list[Text]] = [
-            [name, quantity(now), _shown(then)]
+            [name, quantity(now), quantity(then)]
             for name, now, then in zip(names, self.state.shares, self.next_shares, strict=True)
         ]
-        figures: list[Inline] = ["Expected improvement is ", _shown(self.expected_improvement)]
+        figures: list[Inline] = ["Expected improvement is ", quantity(self.expected_improvement)]
         figures.append(f" in a round in which everyone revises together. {self._favour()}")
         blocks: list[Block] = [
             *([Table(["plays", "samples", "moves to", "with chance"], moves)] if moves else []),
@@ -84,12 +84,12 @@ class Evaluation(Takeover, Setting, Result):
             Prose(*figures),
         ]
         if self.variance is not None:
-            spread = _shown(self.variance)
+            spread = quantity(self.variance)
             blocks.append(Prose("Next round's average expected payoff has variance ", spread, "."))
         if self.simulation:
             blocks.append(Prose(str(self.simulation)))
         if self.with_mean_payoffs:
-            by_means = _shown(self.with_mean_payoffs.expected_improvement)
+            by_means = quantity(self.with_mean_payoffs.expected_improvement)
             blocks.append(
                 Prose("If the rule saw mean payoffs, expected improvement would be ", by_means, ".")
             )
@@ -111,7 +111,3 @@ class Evaluation(Takeover, Setting, Result):
             Table([f"{parameter} from", "to", "expected improvement"], rows),
             Prose("The values were scanned, so a narrow stretch could be missed."),
         ]
-
-
-def _shown(figure: Number | float) -> Inline:
-    return f"about {figure:.4g}" if isinstance(figure, float) else quantity(figure)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
-from symbolic.language.reals import significant
+from symbolic.language.reals import show
 from whyimitate.render.document import Block, Inline, Prose, Table
 from whyimitate.results.result import UNSAVED
 
@@ -15,7 +15,6 @@ if TYPE_CHECKING:
     from symbolic.dynamics.fixation import Figure, Fixation
 
 _DIGITS = 6
-_LONGEST_FRACTION_SHOWN = 25
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -73,12 +72,7 @@ def _plain(figure: Figure) -> Fraction | float:
 
 def _shown(figure: Figure) -> str:
     if isinstance(figure, Fraction):
-        decimal = significant(figure, _DIGITS)
-        return (
-            decimal
-            if len(str(figure)) > _LONGEST_FRACTION_SHOWN or figure.denominator == 1
-            else f"{figure} ≈ {decimal}"
-        )
+        return str(show(figure, _DIGITS))
     if not figure or abs(figure.adjusted()) < 300:
         return f"{float(figure):.{_DIGITS}g}"
     return f"{figure:.{_DIGITS}g}"

@@ -10,6 +10,7 @@ from counterexamples.scope import Scope
 from symbolic.conditions.classes import BanditClass
 from symbolic.deadline import Deadline
 from symbolic.language.reading import read_fraction
+from symbolic.language.reals import show
 from whyimitate.api.recheck import witnesses
 from whyimitate.api.recheck.audit import Audit, timeout_before
 from whyimitate.api.recheck.inputs import saved_rule
@@ -49,7 +50,7 @@ def counterexamples(audit: Audit, deadline: Deadline) -> None:
         )
         worst = min((found.expected_improvement for found in fresh.counterexamples), default=Fraction(0))
         if worst < (bound or 0):
-            audit.deny(f"it is not so that {claim}: one has {witnesses.shown(worst)}")
+            audit.deny(f"it is not so that {claim}: one has {show(worst)}")
         elif fresh.proved_none or (bound is not None and fresh.bound is not None and bound <= fresh.bound):
             audit.confirm(f"{claim}, proved again")
         else:

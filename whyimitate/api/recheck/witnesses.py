@@ -12,7 +12,7 @@ from counterexamples.scope import Scope
 from symbolic.errors import InputError
 from symbolic.language.exact import holds_at
 from symbolic.language.reading import read_number, read_whole
-from symbolic.language.reals import Number, Unsettled, significant
+from symbolic.language.reals import Number, Unsettled, show, significant
 from symbolic.model.bandit import Bandit
 from symbolic.model.improvement import expected_improvement
 from symbolic.model.panel_rules import sample_names
@@ -21,7 +21,6 @@ from whyimitate.api.recheck.audit import Audit
 from whyimitate.api.recheck.inputs import saved_state
 from whyimitate.api.setting import Remembered
 
-_LONGEST_EXACT = 40
 _STANDARD_ERRORS = 5
 
 
@@ -48,7 +47,7 @@ def counterexample(audit: Audit, rule: Rule, scope: Scope, subject: str = "the c
     if not scope.bandits.contains(bandit):
         audit.deny(f"{subject} is not among {scope.bandits.description}")
     if improvement < 0:
-        audit.confirm(f"on {subject}, expected improvement (3) is {shown(improvement)}, which is negative")
+        audit.confirm(f"on {subject}, expected improvement (3) is {show(improvement)}, which is negative")
     else:
         present = {mean for mean, share in zip(bandit.means, state.shares, strict=True) if share}
         why = (
@@ -57,7 +56,7 @@ def counterexample(audit: Audit, rule: Rule, scope: Scope, subject: str = "the c
             else "no more move to a worse arm than leave it"
         )
         why = "the moves to better arms outweigh those to worse ones" if improvement else why
-        audit.deny(f"on {subject}, expected improvement (3) is {shown(improvement)}, not negative: {why}")
+        audit.deny(f"on {subject}, expected improvement (3) is {show(improvement)}, not negative: {why}")
     return Evaluated(bandit, improvement)
 
 
@@ -113,12 +112,8 @@ def simulation(audit: Audit, exact: Number) -> None:
             read_number(saved.get(key), f"simulation.{key}") for key in ("simulated", "standard_error")
         )
         if abs(figure - exact) > _STANDARD_ERRORS * error + abs(exact) / 10**6 + Fraction(1, 10**300):
-            audit.deny(f"the simulated {significant(figure)} does not agree with the exact {shown(exact)}")
+            audit.deny(f"the simulated {significant(figure)} does not agree with the exact {show(exact)}")
     audit.pass_over("simulation")
-
-
-def shown(value: Number) -> str:
-    return str(value) if len(str(value)) <= _LONGEST_EXACT else f"about {significant(value)}"
 
 
 def listed(values: Mapping[str, object]) -> str:

@@ -15,17 +15,12 @@ TWO_SCALES: tuple[Inline, ...] = (
     ".",
 )
 _MOST_NAMED = 12
-_LONG_FRACTION = 20
 
 
 def shown(value: Term | Fraction | float) -> Inline:
     if isinstance(value, Term):
         return math(value)
-    if not isinstance(value, Fraction):
-        return f"{value:.12g}"
-    if len(str(value)) <= _LONG_FRACTION:
-        return quantity(value)
-    return f"≈ {significant(value, 10)}"
+    return quantity(value, 10) if isinstance(value, Fraction) else significant(value, 12)
 
 
 def listed(names: Sequence[str], last: str = "") -> str:
