@@ -181,6 +181,50 @@ def test_nonsense_in_any_place_is_not_valid_unless_the_place_is_listed_as_not_re
             assert not result.valid or path.split(".")[0] in result.not_rechecked, (path, nonsense)
 
 
+@pytest.mark.parametrize(
+    "name",
+    [
+        "improving",
+        "not-improving",
+        "family",
+        "evaluate",
+        "gittins-chain",
+        "gittins-whittle",
+        "gittins-pandora",
+    ],
+)
+def test_no_key_that_carries_a_claim_can_be_left_out(name):
+    whole = saved(name)
+    defaults = {"format", "kind", "bandits", "sampling", "schedule", "counts", "rival_chance"}
+    optional = {"steps", "with_mean_payoffs", *defaults, *whyimitate.recheck(whole).not_rechecked}
+    for key in whole.keys() - optional:
+        assert not whyimitate.recheck({k: value for k, value in whole.items() if k != key}).valid, key
+
+
+def test_a_proof_without_its_assumptions_is_not_valid(tmp_path):
+    (path := tmp_path / "mine.proof").write_text(
+        "symbol a: Real\nassume large: a >= 2\nclaim positive: a > 0 by large\n"
+    )
+    data = whyimitate.verify(path).to_dict()
+    assert whyimitate.recheck(data).valid
+    assert data["statements"][0].pop("assumptions") == ["large"]
+    assert "assumptions is missing" in faults(whyimitate.recheck(data))
+
+
+@pytest.mark.parametrize("wrong", [900.0, 1.5001])
+def test_each_float_has_a_tolerance_of_its_own(wrong):
+    data = whyimitate.gittins_indices([[1, 0], [0, 1]], [1.5, 1e12], "1/2", arithmetic="float").to_dict()
+    data["indices"][0], data["retirement_values"][0] = wrong, 2 * wrong
+    assert "the index of state 1 is 1.5" in faults(whyimitate.recheck(data))
+
+
+def test_the_rule_and_options_are_shown_as_they_were_read():
+    result = whyimitate.recheck({**ANSWER, "rule": "imitate-if-better", "mutation": "1/30"})
+    for line in ("formula: 1 if y > x else 0", "mutation: 1/30", "payoffs: 0..1", "counts: 1,1"):
+        assert line in str(result)
+    assert result.to_dict()["inputs"][0]["mutation"] == "1/30"
+
+
 @pytest.mark.parametrize("typed", ["y", "fermi", "b"])
 def test_each_line_of_a_batch_counts(cli, tmp_path, typed):
     lines = (SAVED / "batch.json").read_text().splitlines()

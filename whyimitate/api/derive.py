@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Unpack
 
-from symbolic.deadline import Deadline
+from symbolic.deadline import Deadline, Effort
 from symbolic.derive.setting import Setting
 from symbolic.derive.steps import Derivation
 from symbolic.errors import InputError
@@ -76,7 +76,7 @@ def _derived(topic: str, setting: Setting, is_unknown: bool, deadline: Deadline)
     if Prover(payoff_domain(rule), deadline).is_empty:
         raise InputError("the conditions on the parameters contradict each other", rule.where.place)
     if not rule.parameters:
-        doubt = probability_failure(rule, Record(), deadline.share(0.05))
+        doubt = probability_failure(rule, Record(), deadline.within(Effort.MODERATE))
         if doubt and doubt.fault:
             raise doubt.fault
     if topic == "linearity":

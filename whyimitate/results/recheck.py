@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
+from itertools import starmap
 from typing import ClassVar
 
-from whyimitate.render.document import Block, Document, Items, Prose, Table
+from whyimitate.render.document import Block, Code, Document, Items, Prose, Table, Text
 from whyimitate.results.result import ExitStatus, Result
 
 
@@ -40,6 +42,8 @@ class Recheck(Result):
     findings: tuple[Finding, ...]
     not_rechecked: tuple[str, ...]
     """The file's keys that describe or advise, and on which no verdict or figure rests."""
+    inputs: tuple[Mapping[str, object], ...]
+    """For each result in the file, the rule and the options as they were read."""
 
     @property
     def exit_status(self) -> ExitStatus:
@@ -58,8 +62,17 @@ class Recheck(Result):
         if (more := len(confirmed) - _MOST_CONFIRMED_SHOWN) > 1:
             confirmed[_MOST_CONFIRMED_SHOWN:] = [f"Confirmed: {more} more, which --json lists."]
         blocks: list[Block] = [Prose(_HEADLINES[self.exit_status]), Items([*faults, *confirmed])]
+        for position, inputs in enumerate(self.inputs, start=1):
+            if inputs:
+                subject = f"Result {position}" if len(self.inputs) > 1 else "The file"
+                blocks += [Prose(f"{subject} was read as:"), Items(list(starmap(_input, inputs.items())))]
         if self.not_rechecked:
             blocks.append(
                 Prose(f"Not rechecked, as no verdict rests on them: {', '.join(self.not_rechecked)}.")
             )
         return Document("A saved result, checked again", blocks)
+
+
+def _input(key: str, value: object) -> Text:
+    separator = {"payoffs": "..", "arms": "; "}.get(key, ",")
+    return [f"{key}: ", Code(separator.join(map(str, value)) if isinstance(value, list) else str(value))]

@@ -8,7 +8,8 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from symbolic.errors import InputError
+from symbolic.deadline import TIME_RAN_OUT
+from symbolic.errors import InputError, InternalError
 from whyimitate.api.recheck.records import Audited, audit_record, kind_of, read_records
 from whyimitate.files.text import read_text
 from whyimitate.isolation import TimedOut, read_timeout, run_isolated, time_limit
@@ -33,17 +34,18 @@ def recheck(
     if not records:
         raise InputError(f"{source} is empty")
     kinds = [kind_of(record, source) for record in records]
-    findings, passed_over = [], []
+    findings, passed_over, inputs = [], [], []
     for position, (record, kind) in enumerate(zip(records, kinds, strict=True), start=1):
         try:
             audited = run_isolated(audit_record, record, kind, seconds=seconds)
-        except TimedOut:
-            audited = Audited([Finding(Status.UNCONFIRMED, "time ran out")], [])
+        except (TimedOut, InternalError) as error:
+            audited = Audited([Finding(Status.UNCONFIRMED, str(error) or TIME_RAN_OUT)], [], {})
         place = f"result {position}: " if len(records) > 1 else ""
         findings += [replace(finding, claim=place + finding.claim) for finding in audited.findings]
         passed_over += audited.passed_over
+        inputs.append(plain_data(audited.inputs))
     valid = all(finding.status is Status.CONFIRMED for finding in findings)
-    return Recheck(valid, tuple(findings), tuple(dict.fromkeys(passed_over)))
+    return Recheck(valid, tuple(findings), tuple(dict.fromkeys(passed_over)), tuple(inputs))
 
 
 def _source(saved: object) -> tuple[str, str]:

@@ -32,7 +32,11 @@ class Audit:
 
     def __init__(self, data: Mapping[str, Any], place: str = "", parent: Audit | None = None) -> None:
         self._data, self._place = data, place
-        self._seen: set[str] = set()
+        self.is_by_hand: bool = parent.is_by_hand if parent else "kind" not in data
+        """What a command saved must have all its figures. An answer by hand may give fewer."""
+        self.inputs: dict[str, object] = parent.inputs if parent else {}
+        """The question as it was read, which the report shows."""
+        self._seen: set[str] = set() if parent else {"format", "kind"}
         self._parts: list[Audit] = []
         self.findings: list[Finding] = parent.findings if parent else []
         self.passed_over: list[str] = parent.passed_over if parent else []
@@ -89,7 +93,8 @@ class Audit:
         self.findings.append(Finding(Status.UNCONFIRMED, claim))
 
     def compare(self, fresh: Mapping[str, Any], *keys: str) -> list[str]:
-        """Deny each of those keys that the file has with another value than `fresh`. Returns the others."""
+        """Deny each of those keys that is missing, or differs from `fresh`. Returns the ones that agree."""
+        self.require(fresh, *keys)
         agreeing = []
         for key in (key for key in keys if key in self):
             if fault := _difference(self.get(key), fresh.get(key), f"{self._place}{key}"):
@@ -98,9 +103,16 @@ class Audit:
                 agreeing.append(key)
         return agreeing
 
+    def require(self, fresh: Mapping[str, Any], *keys: str) -> None:
+        for key in keys:
+            if fresh.get(key) is not None and key not in self and not self.is_by_hand:
+                self.deny(f"{self._place}{key} is missing")
+
     def repeat(self, fresh: Mapping[str, Any], *keys: str) -> None:
         """As `compare`, for figures that are themselves the result."""
-        if agreeing := self.compare(fresh, *keys):
+        if not any(key in self for key in keys):
+            self.doubt("the file holds no figure to confirm")
+        elif agreeing := self.compare(fresh, *keys):
             self.confirm(f"these come out again as saved: {', '.join(agreeing)}")
 
     def close(self) -> None:
@@ -123,6 +135,9 @@ def _difference(saved: object, fresh: object, place: str) -> str | None:
         ]
     elif isinstance(saved, dict) and isinstance(fresh, dict) and saved.keys() <= fresh.keys():
         pairs = [(old, fresh[key], f"{place}.{key}") for key, old in saved.items()]
+        pairs += [(None, new, f"{place}.{key}") for key, new in fresh.items() if key not in saved]
+    elif saved is None and fresh is not None:
+        return f"{place} is missing"
     elif _same(saved, fresh):
         return None
     else:

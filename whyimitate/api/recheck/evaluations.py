@@ -10,7 +10,7 @@ from symbolic.model.population import InfinitePopulation
 from whyimitate.api.evaluate import evaluate
 from whyimitate.api.recheck import witnesses
 from whyimitate.api.recheck.audit import Audit
-from whyimitate.api.recheck.inputs import as_network, saved_graph, saved_rule, saved_state
+from whyimitate.api.recheck.inputs import as_network, saved_graph, saved_rule, saved_state, state_inputs
 
 _LONG_RUN = ("fixation", "fixation_log10", "no_fixation", "fixation_time")
 _ONE_ROUND = ("expected_improvement", "variance", "switching", "next_shares", "favoured")
@@ -36,7 +36,8 @@ def evaluation(audit: Audit, _deadline: Deadline) -> None:
         **where,
     )
     data = fresh.to_dict()
-    audit.compare(data, "counts", "sampling")
+    audit.inputs.update(state_inputs(fresh.arms, state), schedule=fresh.schedule)
+    audit.compare(data, *(key for key in ("counts", "sampling") if key in audit))
     audit.repeat(data, *_ONE_ROUND, *_LONG_RUN, "with_mean_payoffs", "thresholds", "stretches")
     if fresh.expected_improvement is not None:
         witnesses.simulation(audit, read_number(fresh.expected_improvement, "expected_improvement"))

@@ -46,6 +46,7 @@ def chain(audit: Audit, deadline: Deadline) -> None:
     table = audit.need("transitions", list), audit.need("rewards", list), audit.need("discount")
     states, arithmetic = audit.need("states", list), audit.need("arithmetic", str)
     indices = audit.need("indices", list)
+    audit.inputs.update(states=len(states), discount=table[2], arithmetic=arithmetic)
     if audit.get("verdict") == "undecided" and not indices:
         audit.pass_over(*_FROM_INDICES)
         audit.doubt("no closed forms were found, so there is nothing to confirm")
@@ -95,16 +96,14 @@ def _floats(audit: Audit, table: _Table, states: list[Any]) -> None:
 
     fresh = gittins_indices(*table, states=states, arithmetic="float")
     saved = np.array([_read_float(index, "an index") for index in audit.need("indices", list)])
-    misses = np.abs(saved - np.asarray(fresh.indices))
-    if misses.max() > RELATIVE_TOLERANCE * np.abs(np.asarray(fresh.rewards)).max():
-        worst = int(misses.argmax())
-        audit.deny(
-            f"the index of state {states[worst]} is {fresh.indices[worst]}, but the file says {saved[worst]}"
-        )
-    else:
-        audit.confirm(
-            f"the indices come out again in floats, to {RELATIVE_TOLERANCE:g} of the largest reward"
-        )
+    indices, rewards = np.asarray(fresh.indices), np.abs(np.asarray(fresh.rewards))
+    misses, allowed = np.abs(saved - indices), RELATIVE_TOLERANCE * np.abs(indices)
+    for state in np.flatnonzero(misses > allowed):
+        # Large rewards that cancel leave a rounding error, which may differ from machine to machine.
+        report = audit.deny if misses[state] > allowed[state] + _ROUNDING * rewards.max() else audit.doubt
+        report(f"the index of state {states[state]} is {indices[state]}, but the file says {saved[state]}")
+    if (misses <= allowed).all():
+        audit.confirm(f"the indices come out again in floats, each to {RELATIVE_TOLERANCE:g} of its size")
     # Rounding may order tied states differently on another machine.
     audit.compare(replace(fresh, indices=saved).to_dict(), *_FROM_INDICES)
 

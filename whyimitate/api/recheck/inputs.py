@@ -8,6 +8,7 @@ from counterexamples.networks import Graph
 from symbolic.conditions.classes import BanditClass
 from symbolic.errors import InputError
 from symbolic.language.reading import read_fraction, read_whole
+from symbolic.model.bandit import Bandit
 from symbolic.model.population import NAMED_SAMPLING, InfinitePopulation, MatrixSampling, Population
 from symbolic.model.rule import Rule
 from whyimitate.api.recheck.audit import Audit
@@ -29,10 +30,13 @@ _RULE_OPTIONS = {
 
 def saved_rule(audit: Audit) -> Rule:
     """An object with `formula` and the options of `Rule`, or a formula with the options beside it."""
-    if not isinstance(audit.need("rule"), dict):
-        return Rule(audit.need("rule"), **rule_options(audit))
-    saved = audit.part("rule")
-    return Rule(saved.need("formula"), **rule_options(saved))
+    if isinstance(audit.need("rule"), dict):
+        saved = audit.part("rule")
+        rule = Rule(saved.need("formula"), **rule_options(saved))
+    else:
+        rule = Rule(audit.need("rule"), **rule_options(audit))
+    audit.inputs.update(rule.as_options())
+    return rule
 
 
 def rule_options(audit: Audit) -> dict[str, Any]:
@@ -40,7 +44,10 @@ def rule_options(audit: Audit) -> dict[str, Any]:
 
 
 def saved_class(audit: Audit) -> BanditClass:
-    return BanditClass.read(audit.get("bandits", str) or "all", audit.get("support"))
+    bandits = BanditClass.read(audit.get("bandits", str) or "all", audit.get("support"))
+    if not bandits.is_everything:
+        audit.inputs["bandits"] = bandits.description
+    return bandits
 
 
 def saved_graph(audit: Audit) -> Graph | None:
@@ -56,6 +63,7 @@ def saved_graph(audit: Audit) -> Graph | None:
             raise InputError(f"in the graph, the chances of node {node} must be positive and sum to 1")
     if not any(rows):
         raise InputError("nobody in the graph has anyone to sample")
+    audit.inputs["graph"] = f"{len(rows)} nodes"
     return Graph(tuple(saved), MatrixSampling(tuple(rows)))
 
 
@@ -74,6 +82,13 @@ def saved_state(audit: Audit, arms: int, graph: Graph | None) -> Population | In
     if (sampling := audit.get("sampling", str) or "random") not in NAMED_SAMPLING:
         raise InputError(f"sampling must be one of {', '.join(NAMED_SAMPLING)}, not {sampling!r}")
     return Population.read(audit.get("counts") if "counts" in audit else [1] * arms, arms, sampling)
+
+
+def state_inputs(bandit: Bandit, state: Population | InfinitePopulation) -> dict[str, object]:
+    arms = [", ".join(f"{payoff}:{chance}" for payoff, chance in arm) for arm in bandit]
+    if isinstance(state, InfinitePopulation):
+        return {"arms": arms, "shares": state.shares}
+    return {"arms": arms, "counts": state.counts, "sampling": state.sampling.name}
 
 
 def as_network(graph: Graph) -> Network:

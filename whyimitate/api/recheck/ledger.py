@@ -52,6 +52,11 @@ def _statement(part: Audit, fresh: Mapping[str, Any], claim: str) -> None:
         part.pass_over(claim, "id", *_FINDINGS)
         part.doubt(f"{key} was not settled again: {fresh['method']}")
         return
+    if fresh["status"] == Status.PROVED and status in (Status.BOUNDED, Status.TESTED):
+        part.pass_over(*_FINDINGS)  # a later release may prove what an earlier one could only try
+        if len(part.compare(fresh, "id", claim)) == 2:
+            part.confirm(f"{key} is {status}, and now also proved: {fresh['method']}")
+        return
     part.compare(fresh, "id", "status", claim, *_FINDINGS)
     if len(part.findings) == before:
         part.confirm(f"{key} is {status} again: {fresh['method']}")

@@ -42,6 +42,7 @@ _SMALLEST_ANSWER = '{"rule": "1 if y > x else 0", "arms": ["1/4", "0:2/3, 1:1/3"
 class Audited(NamedTuple):
     findings: list[Finding]
     passed_over: list[str]
+    inputs: dict[str, object]
 
 
 def read_records(text: str, file: str) -> Iterator[object]:
@@ -102,7 +103,7 @@ def audit_record(record: Mapping[str, Any], kind: str, deadline: Deadline) -> Au
     """For a worker process, since a file can ask for any amount of arithmetic."""
     module, function = _AUDITS[kind]
     examine: Callable[[Audit, Deadline], None] = getattr(import_module(f"{__package__}.{module}"), function)
-    audit = Audit({key: value for key, value in record.items() if key not in ("format", "kind")})
+    audit = Audit(record)
     try:
         examine(audit, deadline)
         audit.close()
@@ -116,4 +117,4 @@ def audit_record(record: Mapping[str, Any], kind: str, deadline: Deadline) -> Au
         audit.doubt("a number is too large for the floats in which this result is computed")
     if not audit.findings:
         audit.doubt("the file holds no figure to confirm")
-    return Audited(audit.findings, audit.passed_over)
+    return Audited(audit.findings, audit.passed_over, audit.inputs)

@@ -20,6 +20,7 @@ def counterexamples(audit: Audit, deadline: Deadline) -> None:
     audit.pass_over("count", "worst", "engine", "reason", "bound_inequalities", "method")
     rule, bandits = saved_rule(audit), BanditClass.read(support=audit.get("support"))
     arms, gap = audit.need("arm_count", int), read_fraction(audit.need("gap"), "gap")
+    audit.inputs.update(bandits=bandits.description, arm_count=arms, gap=gap)
     improvements = []
     for position, part in enumerate(audit.parts("counterexamples"), start=1):
         subject = f"counterexample {position}"
@@ -27,7 +28,9 @@ def counterexamples(audit: Audit, deadline: Deadline) -> None:
         improvements.append(improvement)
         if len(bandit) != arms or any(high - low < gap for low, high in pairwise(sorted(bandit.means))):
             audit.deny(f"{subject} does not have {arms} arms whose means are at least {gap} apart")
-    seed, none = audit.get("seed", int) or 0, audit.get("proved_none", bool)
+    seed, none = audit.get("seed", int) or 0, audit.need("proved_none", bool)
+    if "bound_inequalities" in audit:
+        audit.need("bound")
     bound = read_fraction(audit.get("bound"), "bound") if "bound" in audit else None
     if improvements and (none or (bound is not None and min(improvements) < bound)):
         audit.deny(

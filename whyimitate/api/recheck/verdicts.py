@@ -103,7 +103,14 @@ def _proof(audit: Audit, rule: Rule, scope: Scope, claimed: Verdict, deadline: D
         return
     audit.confirm(f"the verdict is {claimed} on {scope.bandits.description}, by {fresh.method}")
     data = fresh.to_dict()
-    for key in audit.compare(data, *_CLOSED_FORMS, *["sigma"] * (not rule.parameters)):
+    figures = _CLOSED_FORMS if rule.parameters else (*_CLOSED_FORMS, "sigma")
+    if "reason" in audit:  # only a part was settled, and so only that part is claimed
+        figures = tuple(key for key in figures if key in audit)
+    elif rule.parameters:
+        audit.require(data, "region", "sigma", "member")
+        if "point" not in audit:
+            audit.require(data, "counterexample" if fresh.counterexample else "point")
+    for key in audit.compare(data, *figures):
         audit.confirm(f"{key} is {data[key]}")
     if rule.parameters:
         _family(audit, fresh, scope, deadline)
@@ -119,7 +126,7 @@ def _family(audit: Audit, fresh: CheckResult, scope: Scope, deadline: Deadline) 
         return term
 
     def settle(claim: Term | None, words: str, *given: Term) -> None:
-        outcome = claim and prove(claim, payoff_domain(rule, ()).given(*given), deadline.share(0.5))
+        outcome = claim and prove(claim, payoff_domain(rule, ()).given(*given), deadline)
         if isinstance(outcome, Holds):
             audit.confirm(words)
         elif isinstance(outcome, Fails) and fresh.region is not None:
@@ -140,6 +147,8 @@ def _family(audit: Audit, fresh: CheckResult, scope: Scope, deadline: Deadline) 
         old, new = (
             rates if isinstance(rates, dict) else {"": rates} for rates in (audit.get("sigma"), fresh.sigma)
         )
+        if missing := [pair for pair in new if pair and pair not in old]:
+            audit.deny(f"sigma.{missing[0]} is missing")
         for pair, rate in old.items():
             term = read_term(rate, "sigma")
             equal = None if new.get(pair) is None else compare(term, "==", read_term(new[pair], "sigma"))

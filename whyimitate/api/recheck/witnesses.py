@@ -18,9 +18,10 @@ from symbolic.model.improvement import expected_improvement
 from symbolic.model.panel_rules import sample_names
 from symbolic.model.rule import NotARule, Rule
 from whyimitate.api.recheck.audit import Audit
-from whyimitate.api.recheck.inputs import saved_state
+from whyimitate.api.recheck.inputs import saved_state, state_inputs
 from whyimitate.api.setting import Remembered
 
+_THE_ONLY_ONE = "the counterexample"
 _STANDARD_ERRORS = 5
 
 
@@ -38,10 +39,12 @@ def member_at(rule: Rule, values: Mapping[str, object]) -> Rule:
     return member
 
 
-def counterexample(audit: Audit, rule: Rule, scope: Scope, subject: str = "the counterexample") -> Evaluated:
+def counterexample(audit: Audit, rule: Rule, scope: Scope, subject: str = _THE_ONLY_ONE) -> Evaluated:
     """Raises `InputError` if it is no instance of the model, and denies it if it is no counterexample."""
     member, bandit = member_at(rule, audit.get("parameters", dict) or {}), Bandit(audit.need("arms", list))
     state = saved_state(audit, len(bandit), scope.graph)
+    if subject == _THE_ONLY_ONE:
+        audit.inputs.update({key: member.fixed[key] for key in rule.parameters} | state_inputs(bandit, state))
     improvement = expected_improvement(Remembered(member, bandit), bandit, state)
     audit.compare({"expected_improvement": str(improvement)}, "expected_improvement")
     if not scope.bandits.contains(bandit):
