@@ -17,7 +17,8 @@ from typing import NamedTuple
 from symbolic.conditions.solver import Model as Solution
 from symbolic.conditions.solver import Session
 from symbolic.deadline import Deadline
-from symbolic.kernel.syntax import REAL, PastLimit
+from symbolic.kernel.sorts import REAL
+from symbolic.kernel.syntax import PastLimit
 from symbolic.language.exact import Point
 from symbolic.language.reals import term_of
 from symbolic.language.smt import Encoding

@@ -1,24 +1,26 @@
-"""Does a goal follow from premises in real arithmetic? Each sum is an unknown function of its free parts.
+"""Does a goal follow from premises in real arithmetic? Each binder is an unknown function of its free parts.
 
-Members of a finite sort are read as distinct real numbers. Only Z3's `unsat` is believed.
+Members of sorts, and functions, are read as distinct real numbers. Only Z3's `unsat` is believed.
 """
 
 from __future__ import annotations
 
+import time
 from collections.abc import Mapping, Sequence
 
 import z3
 
 from symbolic.deadline import Deadline
-from symbolic.kernel.normal import Normaliser
-from symbolic.kernel.syntax import NAT, PastLimit, Symbol, as_conditional, guarded, variable_sort
+from symbolic.kernel.normal import Normaliser, standard_names
+from symbolic.kernel.sorts import NAT, Symbol, variable_sort
+from symbolic.kernel.syntax import ANALYTIC, PastLimit, applied, guarded, is_natural, is_plain_power, meaning
 from symbolic.language.smt import numeral
-from symbolic.language.terms import ONE, Term, call
+from symbolic.language.terms import BINDERS, ONE, Term, call
 
 EFFORT = 400_000
 """Z3's resource units for one attempt. Unlike a clock, they give the same answer on every run."""
 MAX_SECONDS = 3
-"""For one attempt, since the units do not count Z3's work on very long numbers."""
+"""Processor time for one attempt, since the units do not count Z3's work on very long numbers."""
 MAX_DEGREE = 64
 """Far past this, Z3 runs out of memory before it looks at any limit."""
 
@@ -38,25 +40,30 @@ _OPERATORS = {
 
 class Arithmetic:
     def __init__(self, symbols: Mapping[str, Symbol], deadline: Deadline) -> None:
-        self.normaliser = Normaliser(deadline)
+        self.normaliser = Normaliser(symbols, deadline)
         self._symbols = symbols
         self._deadline = deadline
         self._context = z3.Context()
 
-    def follows(self, goal: Term, premises: Sequence[Term]) -> bool:
+    def evidence(self, goal: Term, premises: Sequence[Term]) -> str | None:
+        """If the goal follows: the SMT-LIB text that Z3 found unsatisfiable, or "" if none was needed."""
         if self._deadline.passed:
             raise PastLimit("the time ran out")
         if goal in premises or self._adds_up(goal, []) or self._adds_up(goal, premises):
-            return True
+            return ""
         if max(map(_degree, [goal, *premises])) > MAX_DEGREE:
             raise PastLimit(f"its degree is past the limit of {MAX_DEGREE}")
-        problem = _Problem(self.normaliser, self._symbols, [*premises, call("not", goal)])
+        problem = Problem(self.normaliser, self._symbols, [*premises, call("not", goal)])
         # The general solver knows that equal arguments give equal values; nlsat is better at polynomials.
-        answer = self._ask(z3.SimpleSolver(ctx=self._context), problem.script(congruence=True))
-        if answer == z3.unknown:
-            nlsat = z3.Tactic("qfnra-nlsat", self._context).solver()
-            answer = self._ask(nlsat, problem.script(congruence=False))
-        return bool(answer == z3.unsat)
+        script, solver = problem.script(congruence=True), z3.SimpleSolver(ctx=self._context)
+        *facts, are_whole = z3.parse_smt2_string(script + problem.wholeness, ctx=self._context)
+        answer = self._ask(solver, facts)
+        if answer == z3.sat and not z3.is_true(solver.model().eval(are_whole, model_completion=True)):
+            script, answer = script + problem.wholeness, self._ask(solver, [are_whole])
+        elif answer == z3.unknown:
+            script, nlsat = problem.script(congruence=False), z3.Tactic("qfnra-nlsat", self._context)
+            answer = self._ask(nlsat.solver(), z3.parse_smt2_string(script, ctx=self._context))
+        return script if answer == z3.unsat else None
 
     def _adds_up(self, goal: Term, premises: Sequence[Term]) -> bool:
         """Whether the goal is the sum of the premises, side by side, so that no solver is needed."""
@@ -70,14 +77,24 @@ class Arithmetic:
             gap -= part.args[0] - part.args[1]
         return not self.normaliser.polynomial(gap)
 
-    def _ask(self, solver: z3.Solver, script: str) -> z3.CheckSatResult:
-        seconds = min(MAX_SECONDS, self._deadline.remaining)
-        solver.set(rlimit=EFFORT, timeout=1 + int(1000 * seconds), ctrl_c=False)
-        solver.add(z3.parse_smt2_string(script, ctx=self._context))
-        return solver.check()
+    def _ask(self, solver: z3.Solver, facts: Sequence[z3.BoolRef]) -> z3.CheckSatResult:
+        """Z3's clock runs on while other programs have the processor, so it is set again until it is fair."""
+        solver.add(*facts)
+        seconds = MAX_SECONDS
+        while True:
+            solver.set(rlimit=EFFORT, timeout=1 + int(1000 * min(seconds, self._deadline.remaining)))
+            solver.set(ctrl_c=False)
+            clock, work = time.monotonic(), time.thread_time()
+            answer = solver.check()
+            was_crowded_out = (
+                time.monotonic() - clock >= seconds and time.thread_time() - work < MAX_SECONDS / 2
+            )
+            if answer != z3.unknown or not was_crowded_out:
+                return answer
+            seconds *= 4
 
 
-class _Problem:
+class Problem:
     """SMT-LIB text. Every name in it is made up here, so none of the user's text reaches Z3."""
 
     def __init__(self, normaliser: Normaliser, symbols: Mapping[str, Symbol], facts: Sequence[Term]) -> None:
@@ -88,6 +105,7 @@ class _Problem:
         self._nodes: dict[str, tuple[str, str, bool]] = {}
         """By expression: its name, its sort, and whether it applies an unknown function."""
         self._facts: list[str] = []
+        self._naturals: dict[str, None] = {}
         for fact in facts:
             self._facts.append(self._term(fact))
 
@@ -100,6 +118,11 @@ class _Problem:
             )
         return "\n".join([*lines, *(f"(assert {fact})" for fact in dict.fromkeys(self._facts))])
 
+    @property
+    def wholeness(self) -> str:
+        """One more assertion. It is left out at first, since Z3 is weaker with it."""
+        return f"\n(assert (and true true {' '.join(f'(is_int {node})' for node in self._naturals)}))"
+
     def _node(self, expression: str, sort: str = "Real", unknown: bool = False) -> str:
         return self._nodes.setdefault(expression, (f"t{len(self._nodes)}", sort, unknown))[0]
 
@@ -109,6 +132,7 @@ class _Problem:
         node = self._node(f"({head} {' '.join(values)})" if args else head, unknown=True)
         if least is not None:
             self._facts.append(f"(>= {node} {least}.0)")
+            self._naturals[node] = None
         return node
 
     def _term(self, term: Term) -> str:
@@ -124,8 +148,13 @@ class _Problem:
             case "name":
                 return self._unknown(term, (), 0 if variable_sort(label) == NAT else None)
             case "apply":
-                return self._unknown(label, args, 0 if self._symbols[label].result == NAT else None)
-            case "pow":
+                least = 0 if self._symbols[label].result == NAT else None
+                return self._unknown(("symbol", label), [*map(self._argument, args)], least)
+            case "at" if applied(term) != term:
+                return self._term(applied(term))
+            case op if op in ("at", "update", *ANALYTIC):
+                return self._unknown(op, [*map(self._argument, args)])
+            case "pow" if is_plain_power(term):
                 return self._node(f"(* 1.0 1.0 {' '.join([self._term(args[0])] * int(args[1].value))})")
             case "div" if args[1].op == "number" and args[1].value:
                 return self._node(f"(* {self._term(args[0])} {numeral(1 / args[1].value)})")
@@ -134,36 +163,45 @@ class _Problem:
                 inverse = self._unknown(ONE, [normal])
                 self._facts.append(f"(or (= {bottom} 0.0) (= (* {bottom} {inverse}) 1.0))")
                 return self._node(f"(* {self._term(args[0])} {inverse})")
-            case "sum":
+            case "all" | "some":
+                return self._node(f"(< 0.0 {self._atom(standard_names(term))})", "Bool")
+            case op if op in BINDERS or op == "pow":
                 monomials = [
                     f"(* 1.0 {numeral(coefficient)} {' '.join(map(self._atom, monomial))})"
                     for monomial, coefficient in self._normaliser.polynomial(term).items()
                 ]
                 return self._node(f"(+ 0.0 0.0 {' '.join(monomials)})")
             case "abs" | "min" | "max" | "clip":
-                return self._term(as_conditional(term))
+                return self._term(meaning(term))
         expression = f"({_OPERATORS[term.op]} {' '.join(map(self._term, args))})"
         return self._node(expression, "Bool" if term.is_condition else "Real")
 
+    def _argument(self, term: Term) -> Term:
+        """So that f(n + 1) and f(1 + n) are one unknown, even without congruence."""
+        return self._normaliser.normal(term) if term.op in ("add", "mul", "neg", "div") else term
+
     def _atom(self, atom: Term) -> str:
-        if atom.op != "sum":
+        if atom.op not in BINDERS:
             return self._term(atom)
         parts: list[Term] = []
         shape = _shape(atom, frozenset(), parts)
-        return self._unknown(shape, parts, 1 if atom.args[0] == ONE else None)  # no sort is empty
+        if not is_natural(atom, self._symbols):
+            return self._unknown(shape, parts)
+        is_size = atom.op == "sum" and atom.args[0] == ONE
+        return self._unknown(shape, parts, 1 if is_size else 0)  # no sort is empty
 
 
 def _degree(term: Term) -> int:
     inner = [*map(_degree, term.args)]
-    if term.op == "pow":
+    if is_plain_power(term):
         return inner[0] * max(1, int(term.args[1].value))
     return sum(inner) if term.op in ("mul", "div") else max([term.op != "number", *inner])
 
 
 def _shape(term: Term, bound: frozenset[str], parts: list[Term]) -> Term:
-    """The sum with a hole for each largest part that mentions no index. Those parts go to `parts`."""
+    """The binder with a hole for each largest part that has no bound variable. Those go to `parts`."""
     if bound and term.names.isdisjoint(bound) and not term.is_condition and term.op != "number":
         parts.append(term)
         return Term("hole")
-    inside = bound | {str(term.label)} if term.op == "sum" else bound
+    inside = bound | {str(term.label)} if term.op in BINDERS else bound
     return term.with_args(_shape(arg, inside, parts) for arg in term.args)

@@ -1,21 +1,36 @@
 """The normal form: a polynomial in atoms, equal to the term whatever the symbols and the sizes of the sorts.
 
-An atom is a variable, a symbol applied to normal arguments, an inverse 1/t, an indicator [a = b] or
-[0 < t], or a sum of a product whose factors are all linked by its indices. A condition counts as 1 or 0.
+An atom is a variable, a function applied to normal arguments, an inverse 1/t, an indicator [a = b], [0 < t]
+or of a quantifier, a sum of a product whose factors are all linked by its indices, or another binder with a
+standard name for its variable. A condition counts as 1 or 0.
 Equal normal forms mean equal values. The converse often holds, but nothing relies on it.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from functools import reduce
 from itertools import islice, permutations, product
 from typing import TypeAlias
 
 from symbolic.deadline import Deadline
-from symbolic.kernel.syntax import PastLimit, as_conditional, fresh, require_short, substitute, variable_sort
-from symbolic.language.terms import ONE, ZERO, Term, add, call, compare, name, number
+from symbolic.kernel.sorts import Symbol, variable_sort
+from symbolic.kernel.syntax import (
+    ANALYTIC,
+    MAX_POWER,
+    PastLimit,
+    applied,
+    body_at,
+    fresh,
+    is_natural,
+    is_plain_power,
+    meaning,
+    rebound,
+    require_short,
+    substitute,
+)
+from symbolic.language.terms import BINDERS, ONE, ZERO, Term, add, call, compare, name, number
 from symbolic.language.text import sum_indices, to_text
 
 Monomial: TypeAlias = tuple[Term, ...]
@@ -24,6 +39,7 @@ Polynomial: TypeAlias = dict[Monomial, Fraction]
 MAX_PRODUCTS = 50_000
 """Pairs of monomials in one multiplication."""
 _MAX_SPELLINGS = 720
+_APPLICATIONS = ("apply", "at", "update", *ANALYTIC)
 
 
 def _constant(value: Fraction | int) -> Polynomial:
@@ -52,9 +68,9 @@ def _product_term(factors: Iterable[Term]) -> Term:
 
 
 def _inner_conditional(term: Term) -> tuple[Term, Term, Term] | None:
-    """For f(a if c else b), at any depth of symbols: c, f(a) and f(b)."""
-    for position, arg in enumerate(term.args):
-        cases = arg.args if arg.op == "if" else _inner_conditional(arg) if arg.op == "apply" else None
+    """For f(a if c else b), at any depth of functions: c, f(a) and f(b)."""
+    for position, arg in enumerate(map(applied, term.args)):
+        cases = arg.args if arg.op == "if" else _inner_conditional(arg) if arg.op in _APPLICATIONS else None
         if cases:
             before, after = term.args[:position], term.args[position + 1 :]
             then, otherwise = (term.with_args((*before, case, *after)) for case in cases[1:])
@@ -62,8 +78,19 @@ def _inner_conditional(term: Term) -> tuple[Term, Term, Term] | None:
     return None
 
 
+def _standard(binder: Term) -> Term:
+    return rebound(binder, fresh(f"#:{variable_sort(binder.label)}", binder.names))
+
+
+def standard_names(term: Term) -> Term:
+    """One spelling for all the terms that differ only in the names of their bound variables."""
+    term = _standard(term) if term.op in BINDERS else term
+    return term.with_args(map(standard_names, term.args))
+
+
 class Normaliser:
-    def __init__(self, deadline: Deadline) -> None:
+    def __init__(self, symbols: Mapping[str, Symbol], deadline: Deadline) -> None:
+        self._symbols = symbols
         self._deadline = deadline
         self._known: dict[Term, Polynomial] = {}
         self._spellings: dict[Term, str] = {}
@@ -76,6 +103,11 @@ class Normaliser:
     def normal(self, term: Term) -> Term:
         monomials = sorted(self.polynomial(term).items(), key=lambda item: [*map(self._spelling, item[0])])
         return add(_product_term([number(coefficient), *monomial]) for monomial, coefficient in monomials)
+
+    def predecessor(self, term: Term) -> Term | None:
+        """The term less 1, if its form shows that to be a Nat."""
+        previous = self.normal(term - 1)
+        return previous if is_natural(previous, self._symbols) else None
 
     def _spelling(self, term: Term) -> str:
         if term not in self._spellings:
@@ -104,7 +136,9 @@ class Normaliser:
                 return _constant(term.value)
             case "name":
                 return _atom(term)
-            case "apply":
+            case "at" if applied(term) != term:
+                return self.polynomial(applied(term))
+            case op if op in _APPLICATIONS:
                 if cases := _inner_conditional(term):
                     return self.polynomial(call("if", *cases))
                 return _atom(term.with_args(map(self.normal, args)))
@@ -112,7 +146,7 @@ class Normaliser:
                 return _combination((1 if term.op == "add" else -1, self.polynomial(arg)) for arg in args)
             case "mul":
                 return self._product(args)
-            case "pow":
+            case "pow" if is_plain_power(term):
                 return self._product([args[0]] * int(args[1].value))
             case "div":
                 bottom = self.normal(args[1])
@@ -124,7 +158,13 @@ class Normaliser:
                 return _combination((1, self._product(case)) for case in cases_taken)
             case "sum":
                 return self._sum((str(term.label),), self.polynomial(args[0]))
-        return self.polynomial(as_conditional(term))
+            case "sum_below" | "prod_below":
+                return self._below(term.with_args((args[0], self.normal(args[1]))))
+            case "prod" | "argmax":
+                return self._with_normal_body(term)
+            case "choose" | "function":
+                return _atom(standard_names(term))
+        return self.polynomial(meaning(term))
 
     def _condition(self, term: Term) -> Polynomial:
         args = term.args
@@ -137,6 +177,8 @@ class Normaliser:
                 return _complement(self.polynomial(args[0]))
             case "implies":
                 return _complement(self._product([args[0], call("not", args[1])]))
+            case "all" | "some":
+                return _atom(call("if", standard_names(term), 1, 0))
             case "!=" | "<=" | ">=":
                 return _complement(self.polynomial(call({"!=": "==", "<=": ">", ">=": "<"}[term.op], *args)))
             case "<" | ">":
@@ -149,6 +191,40 @@ class Normaliser:
         if (gap := self.normal(args[0] - args[1])).op == "number":
             return _constant(gap.value == 0)
         return _atom(call("if", call("==", *sorted(map(self.normal, args), key=self._spelling)), 1, 0))
+
+    def _with_normal_body(self, binder: Term) -> Polynomial:
+        binder = _standard(binder)
+        body = self.normal(binder.args[0])
+        if body == ONE and BINDERS[binder.op] == "prod":
+            return _constant(1)
+        return _atom(binder.with_args((body, *binder.args[1:])))
+
+    def _below(self, binder: Term) -> Polynomial:
+        """A sum or a product over t < n, with n normal. Where n is m + 1, the last term comes out."""
+        (body, end), is_sum = binder.args, binder.op == "sum_below"
+        if end == ZERO:
+            return _constant(0 if is_sum else 1)
+        if self.polynomial(end).get((), 0) <= MAX_POWER and (last := self.predecessor(end)):
+            shorter = binder.with_args((body, last))
+            return self.polynomial(call("add" if is_sum else "mul", shorter, body_at(binder, last)))
+        if not is_sum:
+            return self._with_normal_body(binder)
+        monomials = self.polynomial(body).items()
+        return _combination((weight, self._sum_below(binder, factors)) for factors, weight in monomials)
+
+    def _sum_below(self, binder: Term, factors: Monomial) -> Polynomial:
+        """The binder over one product. Factors without its variable, and sums over a sort, move outside."""
+        end = binder.args[1]
+        inside = [factor for factor in factors if binder.label in factor.names]
+        outside = self._product(factor for factor in factors if binder.label not in factor.names)
+        if not inside:
+            return self._times(outside, self.polynomial(end))
+        if total := next((factor for factor in inside if factor.op == "sum"), None):
+            inside.remove(total)
+            index = fresh(str(total.label), end.names.union(*(factor.names for factor in factors)))
+            inner = binder.with_args((_product_term([body_at(total, name(index)), *inside]), end))
+            return self._times(outside, self._sum((index,), self.polynomial(inner)))
+        return self._times(outside, self._with_normal_body(binder.with_args((_product_term(inside), end))))
 
     def _sum(self, indices: tuple[str, ...], body: Polynomial) -> Polynomial:
         return _combination((weight, self._sum_of(indices, factors)) for factors, weight in body.items())

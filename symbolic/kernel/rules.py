@@ -1,8 +1,8 @@
-"""Theorems, and the seven rules that make them.
+"""Theorems, and the rules that make them.
 
 A theorem says: whatever the finite sorts and the symbols are, if every hypothesis holds for all values of
-its variables, then so does the statement. Here 1/0 is some fixed unknown number. A claim is reported as
-proved only once its denominators are shown not to be 0, so that number never matters.
+its variables, then so does the statement. Here 1/0 is some fixed unknown number, and so are sqrt and log
+outside their domains. A claim is reported as proved only once it is shown never to meet those.
 """
 
 from __future__ import annotations
@@ -14,25 +14,33 @@ from typing import NoReturn
 from weakref import WeakSet
 
 from symbolic.deadline import Deadline
+from symbolic.kernel import axioms
 from symbolic.kernel.arithmetic import Arithmetic
+from symbolic.kernel.equations import rewritten
+from symbolic.kernel.sorts import CONDITION, NAT, REAL, Symbol, is_finite, is_sort, split_sort, variable_sort
 from symbolic.kernel.syntax import (
-    CONDITION,
-    NAT,
-    REAL,
+    OVER_A_RANGE,
     Function,
     Rejected,
-    Symbol,
     guarded,
     implies,
-    is_finite,
+    replace_sorts,
     replace_symbols,
     require_sort,
     sort_of,
+    sorts_in,
     substitute,
     symbols_in,
-    variable_sort,
 )
-from symbolic.language.terms import ONE, ZERO, Term, call, compare, name
+from symbolic.language.terms import BINDERS, ONE, ZERO, Term, all_of, call, compare, conjuncts, name, subterms
+
+_KEPT_RELATIONS = {
+    "sum": ("==", "<=", ">=", "<", ">"),  # a strict inequality survives, since no sort is empty
+    "sum_below": ("==", "<=", ">="),
+    "prod": ("==",),
+    "prod_below": ("==",),
+}
+_SAME_SORTS: Mapping[str, str] = MappingProxyType({})
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -60,6 +68,8 @@ class Theorem:
     hypotheses: frozenset[Hypothesis]
     rule: str
     premises: tuple[Theorem, ...]
+    problem: str
+    """If this step rested on Z3, the SMT-LIB text that it found unsatisfiable."""
 
     def __init__(self, *_: object, **__: object) -> None:
         raise TypeError("only the rules of a Kernel make theorems")
@@ -82,21 +92,30 @@ class Kernel:
     """One growing signature, and the theorems over it. A name never changes its meaning."""
 
     def __init__(self, deadline: Deadline) -> None:
-        self._symbols: dict[str, Symbol] = {}
+        self._symbols = dict(axioms.SYMBOLS)
         self._definitions: dict[str, Hypothesis] = {}
         self._theorems: WeakSet[Theorem] = WeakSet()
         self._arithmetic = Arithmetic(self._symbols, deadline)
         self.symbols: Mapping[str, Symbol] = MappingProxyType(self._symbols)
+        self.normaliser = self._arithmetic.normaliser
+        self.axioms = {title: self._theorem(axiom, "axiom", ()) for title, axiom in axioms.axioms().items()}
 
     def declare(self, symbol: str, arguments: Sequence[str], result: str) -> None:
         if symbol in self._symbols:
             raise Rejected(f"{symbol} is already declared")
-        if not all(is_finite(sort) or sort in (REAL, NAT) for sort in [*arguments, result]):
-            raise Rejected(f"{symbol} must take and give numbers or members of finite sorts")
+        if not all(map(is_sort, [*arguments, result])):
+            raise Rejected(f"{symbol} must take and give numbers, members of finite sorts or functions")
         self._symbols[symbol] = Symbol(tuple(arguments), result)
 
     def normal(self, term: Term) -> Term:
-        return self._arithmetic.normaliser.normal(term)
+        return self.normaliser.normal(term)
+
+    def unfolded(self, term: Term, equations: Sequence[Theorem]) -> Term:
+        """The term as `arithmetic` sees it. A recursion goes back one round each time that it is listed."""
+        for theorem in equations:
+            for equation in reversed(conjuncts(theorem.statement)):
+                term = rewritten(term, equation, self._symbols, self.normaliser)
+        return term
 
     def certify(self, *theorems: Theorem) -> None:
         if not all(type(theorem) is Theorem and theorem in self._theorems for theorem in theorems):
@@ -128,23 +147,59 @@ class Kernel:
         result = sort_of(body, self._symbols)
         equation = compare(Term("apply", tuple(map(name, parameters)), symbol), "==", body)
         as_function(equation)
-        self.declare(symbol, [*map(variable_sort, parameters)], result)
-        self._definitions[symbol] = Hypothesis(symbol, equation, is_definition=True)
-        return self._theorem(equation, "define", (), {self._definitions[symbol]})
+        return self._definition(symbol, Symbol(tuple(map(variable_sort, parameters)), result), equation)
+
+    def define_by_recursion(
+        self, symbol: str, parameters: Sequence[str], variable: str, base: Term, step: Term
+    ) -> Theorem:
+        """f(0, x) = base and f(n + 1, x) = step, for the parameter n. The step has f at n alone."""
+        head, n = Term("apply", tuple(map(name, parameters)), symbol), name(variable)
+        as_function(compare(head, "==", base + step))
+        if variable not in parameters or variable_sort(variable) != NAT or variable in base.names:
+            raise Rejected("a recursion is on a variable of the sort Nat, which its value at 0 lacks", base)
+        signature = Symbol(tuple(map(variable_sort, parameters)), sort_of(base, self._symbols))
+        if signature.result == NAT and sort_of(step, {**self._symbols, symbol: signature}) != NAT:
+            signature = signature._replace(result=REAL)
+        require_sort(step, signature.result, {**self._symbols, symbol: signature})
+        for part in subterms(step):
+            is_recursive = part.op == "apply" and part.label == symbol
+            if is_recursive and part.args[parameters.index(variable)] != n:
+                raise Rejected(f"{symbol} at the next round may use {symbol} at this round only", part)
+            if part.op in BINDERS and part.label == variable:
+                raise Rejected("the variable of a recursion cannot be bound inside it", part)
+        first, following = (substitute(head, {variable: value}) for value in (ZERO, n + ONE))
+        equations = all_of([compare(first, "==", base), compare(following, "==", step)])
+        return self._definition(symbol, signature, equations)
+
+    def _definition(self, symbol: str, signature: Symbol, statement: Term) -> Theorem:
+        self.declare(symbol, *signature)
+        self._definitions[symbol] = Hypothesis(symbol, statement, is_definition=True)
+        return self._theorem(statement, "define", (), {self._definitions[symbol]})
+
+    def laws(self, term: Term) -> list[Theorem]:
+        """Those of a quantifier, a choice, an argmax, or an equation between functions."""
+        sort_of(term, self._symbols)
+        return [self._theorem(law, "law", ()) for law in axioms.laws(term, self._symbols)]
 
     def instantiate(self, theorem: Theorem, values: Mapping[str, Term]) -> Theorem:
         for label, value in values.items():
             require_sort(value, variable_sort(label), self._symbols)
         return self._theorem(substitute(theorem.statement, values), "instantiate", [theorem])
 
-    def sum_both_sides(self, theorem: Theorem, index: str) -> Theorem:
-        """From guard -> a R b. A strict inequality survives, since no sort is empty."""
+    def sum_both_sides(self, theorem: Theorem, index: str, op: str = "sum") -> Theorem:
+        """From guard -> a R b, or multiply them. Over a range, the guard's last part is index < end."""
         guard, relation = guarded(theorem.statement)
-        if relation.op not in ("==", "<=", "<", ">=", ">"):
-            raise Rejected("only an equation or an inequality can be summed", relation)
+        if relation.op not in _KEPT_RELATIONS.get(op, ()):
+            raise Rejected("this relation does not survive the sum or the product", relation)
+        ends = []
+        if op in OVER_A_RANGE:
+            *others, in_range = conjuncts(guard) or [guard]
+            if in_range.op != "<" or in_range.args[0] != name(index):
+                raise Rejected("the guard must end with the range of the index", guard)
+            guard, ends = all_of(others), [in_range.args[1]]
         if index in guard.names:
             raise Rejected("the guard mentions the index of the sum", guard)
-        summed = relation.with_args(Term("sum", (side,), index) for side in relation.args)
+        summed = relation.with_args(Term(op, (side, *ends), index) for side in relation.args)
         return self._theorem(implies(guard, summed), "sum both sides", [theorem])
 
     def induct(self, statement: Term, variable: str, base: Theorem, step: Theorem) -> Theorem:
@@ -160,14 +215,10 @@ class Kernel:
         """The facts are taken at the goal's own variables. The equations in `unfold` are applied in turn."""
         self.certify(*facts, *unfold)
         require_sort(goal, CONDITION, self._symbols)
-        terms = [goal, *(fact.statement for fact in facts)]
-        for equation in unfold:
-            symbol, function = as_function(equation.statement)
-            self._require_total(symbol, function)
-            terms = [replace_symbols(term, {symbol: function}) for term in terms]
-        if not self._arithmetic.follows(terms[0], terms[1:]):
+        terms = [self.unfolded(term, unfold) for term in (goal, *(fact.statement for fact in facts))]
+        if (problem := self._arithmetic.evidence(terms[0], terms[1:])) is None:
             raise Rejected("it does not follow by arithmetic", goal)
-        return self._theorem(goal, "arithmetic", [*facts, *unfold])
+        return self._theorem(goal, "arithmetic", [*facts, *unfold], problem=problem)
 
     def specialise(
         self,
@@ -175,32 +226,51 @@ class Kernel:
         functions: Mapping[str, Function],
         guard: Term,
         proofs: Mapping[Hypothesis, Theorem],
+        sorts: Mapping[str, str] = _SAME_SORTS,
     ) -> Theorem:
-        """Put functions for symbols. Each hypothesis that this changes needs a proof, under the guard.
+        """Put functions for symbols, and finite sorts for base sorts.
 
-        The free variables of the functions and the guard pick one member of a family, and stay fixed.
+        Each hypothesis that this changes needs a proof, under the guard. The free variables of the functions
+        and the guard pick one member of a family, and stay fixed.
         """
-        for symbol, function in functions.items():
-            self._require_total(symbol, function)
-            require_sort(function.body, self._symbols[symbol].result, self._symbols)
+        self._require_fitting(theorem, functions, sorts)
         fixed = guard.names.union(*(function.free for function in functions.values()))
         for hypothesis in theorem.hypotheses:
             if hypothesis not in proofs:
-                if not hypothesis.symbols.isdisjoint(functions):
+                if self.changes(hypothesis, functions, sorts):
                     raise Rejected(f"{hypothesis.name} has to be proved for the new symbols")
             elif hypothesis.general:
                 raise Rejected(f"{hypothesis.name} is general, and cannot be proved for new symbols")
-            elif not fixed.isdisjoint(hypothesis.statement.names):
+            elif not fixed.isdisjoint(replace_sorts(hypothesis.statement, sorts).names):
                 raise Rejected(f"a variable of {hypothesis.name} is also a parameter of the family")
-            elif proofs[hypothesis].statement != specialised(hypothesis.statement, functions, guard):
+            elif proofs[hypothesis].statement != specialised(hypothesis.statement, functions, guard, sorts):
                 raise Rejected(f"that is not a proof of {hypothesis.name} for the new symbols")
         kept = theorem.hypotheses.difference(proofs).union(*(proof.hypotheses for proof in proofs.values()))
-        statement = specialised(theorem.statement, functions, guard)
+        statement = specialised(theorem.statement, functions, guard, sorts)
         return self._theorem(statement, "specialise", [theorem, *proofs.values()], kept)
 
-    def _require_total(self, symbol: str, function: Function) -> None:
-        if not function.covers(self._symbols[symbol]):
-            raise Rejected(f"{symbol} needs a distinct variable of its own sort for each argument")
+    def changes(self, hypothesis: Hypothesis, symbols: Collection[str], sorts: Collection[str]) -> bool:
+        """Whether it speaks of any of them."""
+        statements = [hypothesis.statement, *(premise.statement for premise in hypothesis.premises)]
+        has_sort = any(
+            sort in sorts_in(statement, self._symbols) for sort in sorts for statement in statements
+        )
+        return has_sort or not hypothesis.symbols.isdisjoint(symbols)
+
+    def _require_fitting(
+        self, theorem: Theorem, functions: Mapping[str, Function], sorts: Mapping[str, str]
+    ) -> None:
+        if not all(is_finite(old) and is_finite(new) and not split_sort(old) for old, new in sorts.items()):
+            raise Rejected("only a finite sort can be put for another")
+        used = symbols_in(theorem.statement).union(*(h.symbols for h in theorem.hypotheses))
+        for symbol in sorted(used.union(functions)):
+            signature = self._symbols[symbol].resorted(sorts)
+            if symbol in functions:
+                if not functions[symbol].covers(signature):
+                    raise Rejected(f"{symbol} needs a distinct variable of its own sort for each argument")
+                require_sort(functions[symbol].body, signature.result, self._symbols)
+            elif signature != self._symbols[symbol]:
+                raise Rejected(f"{symbol} needs a formula at the new sorts")
 
     def _theorem(
         self,
@@ -208,6 +278,7 @@ class Kernel:
         rule: str,
         premises: Sequence[Theorem],
         rests_on: Iterable[Hypothesis] | None = None,
+        problem: str = "",
     ) -> Theorem:
         self.certify(*premises)
         require_sort(statement, CONDITION, self._symbols)
@@ -217,6 +288,7 @@ class Kernel:
         object.__setattr__(theorem, "hypotheses", frozenset(inherited if rests_on is None else rests_on))
         object.__setattr__(theorem, "rule", rule)
         object.__setattr__(theorem, "premises", tuple(premises))
+        object.__setattr__(theorem, "problem", problem)
         self._theorems.add(theorem)
         return theorem
 
@@ -226,5 +298,7 @@ def induction_goals(statement: Term, variable: str) -> tuple[Term, Term]:
     return substitute(statement, {variable: ZERO}), call("implies", statement, following)
 
 
-def specialised(statement: Term, functions: Mapping[str, Function], guard: Term) -> Term:
-    return implies(guard, replace_symbols(statement, functions))
+def specialised(
+    statement: Term, functions: Mapping[str, Function], guard: Term, sorts: Mapping[str, str] = _SAME_SORTS
+) -> Term:
+    return implies(guard, replace_symbols(replace_sorts(statement, sorts), functions))

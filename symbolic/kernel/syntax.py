@@ -1,7 +1,6 @@
-"""Well-sorted terms, and substitution that avoids capture.
+"""Well-sorted terms, substitution that avoids capture, and the operators that only abbreviate others.
 
-A variable is a `name` whose label carries its sort, as in "i:Action". A symbol is an `apply`, with or
-without arguments. Every sort but Real and Nat is a non-empty finite set of unknown size.
+A variable is a `name` whose label carries its sort. A symbol is an `apply`, with or without arguments.
 """
 
 from __future__ import annotations
@@ -12,18 +11,35 @@ from functools import reduce
 from itertools import count
 from typing import NamedTuple
 
-from symbolic.language.terms import COMPARISONS, TRUE, Term, call, compare, name, subterms
+from symbolic.kernel.sorts import (
+    CONDITION,
+    NAT,
+    NUMBERS,
+    REAL,
+    Symbol,
+    base_sorts,
+    function_sort,
+    is_finite,
+    is_sort,
+    resort,
+    split_sort,
+    variable_sort,
+)
+from symbolic.language.terms import BINDERS, COMPARISONS, TRUE, Term, call, compare, name, rewrite, subterms
 
-REAL, NAT, CONDITION = "Real", "Nat", "Condition"
 MAX_POWER = 32
 MAX_UNFOLDED_NODES = 50_000
 MAX_BITS = 10_000
 
+ANALYTIC = ("sqrt", "exp", "log")
+"""Each has some fixed unknown value outside its domain, as 1/0 has."""
+OVER_A_RANGE = ("sum_below", "prod_below")
+
 _ARITIES = {
     **dict.fromkeys(["number", "name"], 0),
-    **dict.fromkeys(["neg", "abs", "not", "sum"], 1),
-    **dict.fromkeys(["mul", "div", "pow", "implies", *COMPARISONS], 2),
-    **dict.fromkeys(["if", "clip"], 3),
+    **dict.fromkeys(["neg", "abs", "not", *ANALYTIC, *BINDERS], 1),
+    **dict.fromkeys(["mul", "div", "pow", "implies", "at", *OVER_A_RANGE, *COMPARISONS], 2),
+    **dict.fromkeys(["if", "clip", "update"], 3),
 }
 
 
@@ -37,11 +53,6 @@ class Rejected(Exception):
 
 class PastLimit(Exception):
     """The work would pass a limit on size or time."""
-
-
-class Symbol(NamedTuple):
-    arguments: tuple[str, ...]
-    result: str
 
 
 class Function(NamedTuple):
@@ -60,17 +71,15 @@ class Function(NamedTuple):
         return distinct and tuple(map(variable_sort, self.parameters)) == symbol.arguments
 
 
-def variable_sort(label: object) -> str:
-    return str(label).partition(":")[2]
-
-
-def is_finite(sort: str) -> bool:
-    return sort not in (REAL, NAT, CONDITION, "")
-
-
 def require_short(*values: Fraction) -> None:
     if any(part.bit_length() > MAX_BITS for value in values for part in value.as_integer_ratio()):
         raise PastLimit(f"a number in it has more than the limit of {MAX_BITS:,} bits")
+
+
+def require_small(term: Term) -> Term:
+    if term.size > MAX_UNFOLDED_NODES:
+        raise PastLimit(f"unfolding it gives more than the limit of {MAX_UNFOLDED_NODES:,} operations")
+    return term
 
 
 def fresh(label: str, taken: Collection[str]) -> str:
@@ -92,11 +101,34 @@ def symbols_in(term: Term) -> frozenset[str]:
     return frozenset(str(part.label) for part in subterms(term) if part.op == "apply")
 
 
+def labels_in(term: Term) -> frozenset[str]:
+    """Those of all its variables, free or bound."""
+    return frozenset(str(part.label) for part in subterms(term) if part.op == "name" or part.op in BINDERS)
+
+
+def sorts_in(term: Term, symbols: Mapping[str, Symbol]) -> frozenset[str]:
+    """The base sorts of its variables and its symbols."""
+    signatures = [symbols[symbol] for symbol in symbols_in(term)]
+    sorts = [
+        *map(variable_sort, labels_in(term)),
+        *(s for args, result in signatures for s in (*args, result)),
+    ]
+    return frozenset[str]().union(*map(base_sorts, sorts))
+
+
 def require_sort(term: Term, wanted: str, symbols: Mapping[str, Symbol]) -> str:
     sort = sort_of(term, symbols)
     if sort != wanted and (sort, wanted) != (NAT, REAL):
         raise Rejected(f"this has the sort {sort}, where {wanted} is needed", term)
     return sort
+
+
+def is_natural(term: Term, symbols: Mapping[str, Symbol]) -> bool:
+    """Whether its form shows that. A normal form need not be well sorted, and then the answer is no."""
+    try:
+        return sort_of(term, symbols) == NAT
+    except Rejected:
+        return False
 
 
 def sort_of(term: Term, symbols: Mapping[str, Symbol]) -> str:
@@ -107,7 +139,7 @@ def sort_of(term: Term, symbols: Mapping[str, Symbol]) -> str:
     match op:
         case "number":
             return NAT if term.value >= 0 and term.value.denominator == 1 else REAL
-        case "name" if variable_sort(term.label) not in ("", CONDITION):
+        case "name" if is_sort(variable_sort(term.label)):
             return variable_sort(term.label)
         case "apply" if term.label in symbols:
             wanted, result = symbols[str(term.label)]
@@ -116,34 +148,62 @@ def sort_of(term: Term, symbols: Mapping[str, Symbol]) -> str:
             for arg, sort in zip(args, wanted, strict=True):
                 require_sort(arg, sort, symbols)
             return result
-        case "sum" if not is_finite(variable_sort(term.label)):
-            raise Rejected("a sum must run over a finite sort", term)
-        case "pow" if args[1].op != "number" or args[1].value not in range(MAX_POWER + 1):
-            raise Rejected(f"an exponent must be a whole number from 0 to {MAX_POWER}", args[1])
-        case "add" | "mul" | "pow" | "neg" | "div" | "sum" | "abs" | "min" | "max" | "clip" if args:
+        case "add" | "mul" | "abs" | "min" | "max" | "clip" | "neg" | "div" | "sqrt" | "exp" | "log" if args:
             sorts = {require_sort(arg, REAL, symbols) for arg in args}
-            return NAT if sorts == {NAT} and op in ("add", "mul") else REAL
+            return NAT if sorts == {NAT} and op not in ("neg", "div", *ANALYTIC) else REAL
+        case "pow":
+            if sort_of(args[1], symbols) != NAT or (args[1].op == "number" and args[1].value > MAX_POWER):
+                raise Rejected(f"an exponent must be a Nat, or a whole number up to {MAX_POWER}", args[1])
+            return require_sort(args[0], REAL, symbols)
+        case "at" | "update":
+            sort = sort_of(args[0], symbols)
+            if not (parts := split_sort(sort)):
+                raise Rejected(f"this has the sort {sort}, where a function is needed", args[0])
+            for arg, part in zip(args[1:], parts, strict=False):
+                require_sort(arg, part, symbols)
+            return parts[1] if op == "at" else sort
         case "if":
             require_sort(args[0], CONDITION, symbols)
             return _shared_sort(args[1], args[2], symbols)
         case _ if op in COMPARISONS:
-            if is_finite(_shared_sort(args[0], args[1], symbols)) and op not in ("==", "!="):
+            if _shared_sort(args[0], args[1], symbols) not in NUMBERS and op not in ("==", "!="):
                 raise Rejected("a finite sort has no order: only = and != compare its members", term)
             return CONDITION
         case "and" | "or" | "not" | "implies":
             for arg in args:
                 require_sort(arg, CONDITION, symbols)
             return CONDITION
+        case _ if op in BINDERS and is_sort(variable_sort(term.label)):
+            return _binder_sort(term, symbols)
     raise Rejected(f"{term.label or op} cannot be used in a proof", term)
 
 
+def _binder_sort(term: Term, symbols: Mapping[str, Symbol]) -> str:
+    op, body, domain = term.op, term.args[0], variable_sort(term.label)
+    if op in ("all", "some", "choose"):
+        require_sort(body, CONDITION, symbols)
+        return domain if op == "choose" else CONDITION
+    if op in OVER_A_RANGE:
+        require_sort(term.args[1], NAT, symbols)
+        if domain != NAT or term.label in term.args[1].names:
+            raise Rejected("in a range t < n, t must be a variable of the sort Nat that is not in n", term)
+    elif not is_finite(domain):
+        raise Rejected(f"a {BINDERS[op]} must run over a finite sort", term)
+    if op == "function":
+        values = _shared_sort(body, body, symbols)
+        return function_sort(domain, REAL if values == NAT else values)
+    values = require_sort(body, REAL, symbols)
+    return domain if op in ("argmax", "argmin") else values
+
+
 def _shared_sort(left: Term, right: Term, symbols: Mapping[str, Symbol]) -> str:
-    sorts = sort_of(left, symbols), sort_of(right, symbols)
-    if set(sorts) == {NAT, REAL}:
+    first = sort_of(left, symbols)
+    second = first if right is left else sort_of(right, symbols)
+    if {first, second} == {NAT, REAL}:
         return REAL
-    if sorts[0] != sorts[1] or CONDITION in sorts:
-        raise Rejected(f"this has the sort {sorts[1]}, where {sorts[0]} is needed", right)
-    return sorts[0]
+    if first != second or first == CONDITION:
+        raise Rejected(f"this has the sort {second}, where {first} is needed", right)
+    return first
 
 
 def substitute(term: Term, values: Mapping[str, Term]) -> Term:
@@ -152,38 +212,86 @@ def substitute(term: Term, values: Mapping[str, Term]) -> Term:
         return term
     if term.op == "name":
         return values[str(term.label)]
-    if term.op == "sum":
+    if term.op in BINDERS:
         values = {label: value for label, value in values.items() if label in term.names}
         term = _avoiding(term, frozenset().union(*(value.names for value in values.values())))
-    return term.with_args(substitute(arg, values) for arg in term.args)
+    return require_small(term.with_args(substitute(arg, values) for arg in term.args))
+
+
+def body_at(binder: Term, value: Term) -> Term:
+    return substitute(binder.args[0], {str(binder.label): value})
+
+
+def rebound(binder: Term, label: str) -> Term:
+    """The same binder with another variable, which must not be free in it."""
+    return Term(binder.op, (body_at(binder, name(label)), *binder.args[1:]), label, binder.place)
 
 
 def replace_symbols(term: Term, functions: Mapping[str, Function]) -> Term:
     """Replace symbols, all at once: those inside the functions' bodies stay."""
-    if term.op == "sum":
+    if term.op in BINDERS:
         term = _avoiding(term, frozenset().union(*(function.free for function in functions.values())))
     args = tuple(replace_symbols(arg, functions) for arg in term.args)
-    if sum(arg.size for arg in args) > MAX_UNFOLDED_NODES:
-        raise PastLimit(f"unfolding it gives more than the limit of {MAX_UNFOLDED_NODES:,} operations")
     if term.op == "apply" and term.label in functions:
         parameters, body = functions[str(term.label)]
         return substitute(body, dict(zip(parameters, args, strict=True)))
-    return term if args == term.args else term.with_args(args)
+    return term if args == term.args else require_small(term.with_args(args))
 
 
-def _avoiding(total: Term, incoming: frozenset[str]) -> Term:
-    """The same sum, with an index that would capture none of the incoming variables."""
-    if (old := str(total.label)) not in incoming:
-        return total
-    new = fresh(old, incoming | total.names)
-    return Term("sum", (substitute(total.args[0], {old: name(new)}),), new, total.place)
+def replace_sorts(term: Term, sorts: Mapping[str, str]) -> Term:
+    """In the labels of its variables, which stay distinct."""
+    labels = {label: label for label in sorted(labels_in(term))}
+    for label in labels:
+        stem, _, sort = label.partition(":")
+        if resort(sort, sorts) != sort:
+            labels[label] = fresh(f"{stem}:{resort(sort, sorts)}", {*labels, *labels.values()})
+
+    def relabelled(part: Term) -> Term:
+        is_variable = part.op == "name" or part.op in BINDERS
+        return Term(part.op, part.args, labels[str(part.label)]) if is_variable else part
+
+    return rewrite(term, relabelled)
 
 
-def as_conditional(term: Term) -> Term:
-    """What abs, min, max and clip mean."""
-    args = term.args
-    if term.op == "abs":
-        return call("max", args[0], -args[0])
-    if term.op == "clip":
-        return call("min", call("max", *args[:2]), args[2])
-    return reduce(lambda a, b: call("if", compare(a, "<" if term.op == "max" else ">", b), b, a), args)
+def _avoiding(binder: Term, incoming: frozenset[str]) -> Term:
+    """The same binder, with a variable that would capture none of the incoming ones."""
+    label = str(binder.label)
+    return rebound(binder, fresh(label, incoming | binder.names)) if label in incoming else binder
+
+
+def is_plain_power(term: Term) -> bool:
+    """Whether it is short for a product that can be written out."""
+    return term.op == "pow" and term.args[1].op == "number" and term.args[1].value in range(MAX_POWER + 1)
+
+
+def meaning(term: Term) -> Term:
+    """What an abbreviation stands for."""
+    args, label = term.args, term.label
+    match term.op:
+        case "abs":
+            return call("max", args[0], -args[0])
+        case "clip":
+            return call("min", call("max", *args[:2]), args[2])
+        case "max" | "min":
+            loses = "<" if term.op == "max" else ">"
+            return reduce(lambda a, b: call("if", compare(a, loses, b), b, a), args)
+        case "maximum" | "minimum":
+            return body_at(term, Term("argmax" if term.op == "maximum" else "argmin", args, label))
+        case "argmin":
+            return Term("argmax", (-args[0],), label)
+        case "pow":
+            return Term("prod_below", args, fresh(f"t:{NAT}", term.names))
+    raise Rejected(f"{term.op} is no abbreviation", term)
+
+
+def applied(term: Term) -> Term:
+    """z(c) worked out, where z is written as a function or as an update. Any other term stays."""
+    if term.op != "at":
+        return term
+    function, point = applied(term.args[0]), term.args[1]
+    if function.op == "function":
+        return applied(body_at(function, point))
+    if function.op == "update":
+        before, changed, value = function.args
+        return call("if", compare(point, "==", changed), value, call("at", before, point))
+    return term.with_args((function, point))

@@ -9,7 +9,8 @@ from importlib.resources import files
 from symbolic.deadline import Deadline
 from symbolic.errors import InputError, Place
 from symbolic.kernel.rules import Hypothesis, Kernel, Theorem
-from symbolic.kernel.syntax import CONDITION, PastLimit, symbols_in
+from symbolic.kernel.sorts import CONDITION
+from symbolic.kernel.syntax import PastLimit, symbols_in
 from symbolic.proofs import source
 from symbolic.proofs.claims import ClaimProof
 from symbolic.proofs.denominators import Denominators

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 
 from symbolic.errors import InputError, Place
 from symbolic.kernel.rules import Theorem
-from symbolic.kernel.syntax import CONDITION, REAL, PastLimit, Rejected, guarded, implies, symbols_in
+from symbolic.kernel.sorts import CONDITION, REAL
+from symbolic.kernel.syntax import PastLimit, Rejected, guarded, implies, symbols_in
 from symbolic.language.terms import TRUE, Term, call, compare
 from symbolic.proofs import source
 from symbolic.proofs.denominators import Denominators

@@ -8,8 +8,8 @@ from __future__ import annotations
 
 from symbolic.errors import InputError
 from symbolic.kernel.rules import Hypothesis, Theorem, as_function, specialised
+from symbolic.kernel.sorts import CONDITION
 from symbolic.kernel.syntax import (
-    CONDITION,
     Function,
     PastLimit,
     Rejected,

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 from typing import TypeAlias
 
-from symbolic.kernel.syntax import NAT, REAL, Symbol, is_finite, sort_of, variable_sort
+from symbolic.kernel.sorts import NAT, REAL, Symbol, is_finite, variable_sort
+from symbolic.kernel.syntax import sort_of
 from symbolic.language.terms import Term, name
 
 Values: TypeAlias = dict[str, Term]

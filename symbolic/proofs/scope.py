@@ -12,16 +12,8 @@ from itertools import chain, count
 
 from symbolic.errors import InputError, Place
 from symbolic.kernel.rules import Hypothesis, Kernel, Theorem, as_function
-from symbolic.kernel.syntax import (
-    NAT,
-    REAL,
-    Function,
-    Rejected,
-    require_sort,
-    sort_of,
-    symbols_in,
-    variable_sort,
-)
+from symbolic.kernel.sorts import NAT, REAL, variable_sort
+from symbolic.kernel.syntax import Function, Rejected, require_sort, sort_of, symbols_in
 from symbolic.language.limits import check_exponents
 from symbolic.language.terms import FUNCTIONS, Term, call, name, subterms
 from symbolic.proofs.outcome import Failure
@@ -213,7 +205,7 @@ def _hint(culprit: Term | None) -> str:
         case "if":
             return "A conditional binds loosely. Put it in brackets, as in a = (b if c else d)."
         case op if op in FUNCTIONS:
-            return "The functions of a proof are abs, min, max and clip. Declare a symbol for any other."
+            return "The functions of a proof are abs, min, max, clip, sqrt, exp and log. Declare a symbol for any other."
     return ""
 
 

@@ -8,7 +8,8 @@ from dataclasses import dataclass, replace
 
 from symbolic.errors import InputError, Place
 from symbolic.kernel.rules import Theorem, induction_goals
-from symbolic.kernel.syntax import NAT, PastLimit, Rejected, guarded, implies, symbols_in, variable_sort
+from symbolic.kernel.sorts import NAT, variable_sort
+from symbolic.kernel.syntax import PastLimit, Rejected, guarded, implies, symbols_in
 from symbolic.language.terms import ONE, TRUE, Term, rewrite
 from symbolic.proofs.outcome import Failure
 from symbolic.proofs.scope import METHODS, NotProved, Scope, display, unknown

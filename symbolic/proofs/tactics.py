@@ -11,15 +11,8 @@ from dataclasses import dataclass, field, replace
 from itertools import chain, combinations, islice
 
 from symbolic.kernel.rules import Kernel, Theorem, as_function
-from symbolic.kernel.syntax import (
-    Rejected,
-    fresh,
-    implies,
-    replace_symbols,
-    substitute,
-    symbols_in,
-    variable_sort,
-)
+from symbolic.kernel.sorts import variable_sort
+from symbolic.kernel.syntax import Rejected, fresh, implies, replace_symbols, substitute, symbols_in
 from symbolic.language.terms import ONE, ZERO, Term, add, all_of, compare, name, rewrite, subterms
 from symbolic.proofs.matching import Matcher
 

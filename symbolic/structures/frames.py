@@ -14,17 +14,8 @@ from symbolic.conditions.solver import Answer, solve
 from symbolic.conditions.solver import Model as Solution
 from symbolic.deadline import Deadline
 from symbolic.kernel.rules import Hypothesis
-from symbolic.kernel.syntax import (
-    NAT,
-    REAL,
-    Function,
-    PastLimit,
-    guarded,
-    is_finite,
-    require_short,
-    symbols_in,
-    variable_sort,
-)
+from symbolic.kernel.sorts import NAT, REAL, is_finite, variable_sort
+from symbolic.kernel.syntax import Function, PastLimit, guarded, require_short, symbols_in
 from symbolic.language.exact import Point, Undefined, holds_at, value_at
 from symbolic.language.reals import Number, Unsettled, term_of
 from symbolic.language.smt import Encoding

@@ -10,16 +10,8 @@ from contextlib import suppress
 from itertools import product
 from typing import NamedTuple
 
-from symbolic.kernel.syntax import (
-    NAT,
-    REAL,
-    Function,
-    PastLimit,
-    Symbol,
-    is_finite,
-    require_short,
-    variable_sort,
-)
+from symbolic.kernel.sorts import NAT, REAL, Symbol, is_finite, variable_sort
+from symbolic.kernel.syntax import Function, PastLimit, require_short
 from symbolic.language.exact import Undefined, holds_at, value_at
 from symbolic.language.reals import term_of
 from symbolic.language.terms import (

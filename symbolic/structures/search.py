@@ -13,16 +13,8 @@ from itertools import combinations, islice, product
 
 from symbolic.conditions.solver import solve
 from symbolic.deadline import Deadline
-from symbolic.kernel.syntax import (
-    REAL,
-    Function,
-    PastLimit,
-    Symbol,
-    fresh,
-    is_finite,
-    symbols_in,
-    variable_sort,
-)
+from symbolic.kernel.sorts import REAL, Symbol, is_finite, variable_sort
+from symbolic.kernel.syntax import Function, PastLimit, fresh, symbols_in
 from symbolic.language.smt import Encoding
 from symbolic.language.terms import ONE, ZERO, Term, add, all_of, call, name, subterms
 from symbolic.structures.frames import EFFORT, Frame

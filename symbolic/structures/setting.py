@@ -6,7 +6,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
-from symbolic.kernel.syntax import Function, Symbol, is_finite
+from symbolic.kernel.sorts import Symbol, is_finite
+from symbolic.kernel.syntax import Function
 
 if TYPE_CHECKING:
     from symbolic.kernel.rules import Hypothesis

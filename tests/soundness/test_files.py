@@ -88,7 +88,6 @@ def test_empty_theorems_are_not_proved(text, reason):
     [
         ("assume p: f(i) >= 0\nclaim yes: f(i) <= sum(j: f(j)) by arithmetic", "bounded"),
         ("assume p: g(u) <= 1 - u^2\nclaim yes: g(2) < 0 by arithmetic", "bounded"),
-        ("claim yes: n < 1 -> n = 0", "tested"),
         # With one action, any `a` meets the assumption.
         ("assume p: a*(f(i) - f(j)) = 0 for every f\nclaim yes: a = 0", "undecided"),
     ],
@@ -101,6 +100,7 @@ def test_a_rejected_step_refutes_nothing(text, status):
     "text",
     [
         "claim yes: sum(i: [f(i) > 0])/sum(i: 1) <= 1",
+        "claim yes: n < 1 -> n = 0",
         "define h(u) := abs(u)\nclaim whole: h(n) = n\nclaim yes: h(2) = 2 by whole",
         # The model of `q` alone has to cover the sort of its premise `p`.
         "index x: Outcome\nsymbol e(Outcome), z: Real\nassume p: f(i) <= a + 0*e(x)\n"
@@ -146,7 +146,7 @@ claim improves: EIP_squared >= 0 by arithmetic"""
         ("claim c: f(1) = 0", "5:12: this has the sort Nat, where Action is needed"),
         ("claim c: i < j", "5:10: a finite sort has no order"),
         ("claim c: sum(n: 1) = 1", "5:10: a sum must run over a finite sort"),
-        ("claim c: exp(a) > 0", "5:10: exp cannot be used"),
+        ("claim c: tanh(a) > 0", "5:10: tanh cannot be used"),
         ("claim c: a > 0 => a > 1", "Write -> for an implication"),
         ("claim c: forall i: f(i) > 0", "5:10: unexpected 'forall'"),
         ("claim c: a = 1e3999/1e-3999", "5:10: a number in it has more than the limit"),

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from symbolic.deadline import Deadline
 from symbolic.errors import InputError
-from symbolic.kernel.syntax import CONDITION
+from symbolic.kernel.sorts import CONDITION
 from symbolic.language.parser import parse
 from symbolic.language.text import to_text
 from symbolic.proofs import source

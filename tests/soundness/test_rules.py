@@ -145,7 +145,7 @@ def test_induction_needs_its_own_base_and_step_and_a_natural_variable(kernel):
         compare(i, "<=", i),
         compare(u / u, "==", 1),
         compare(call("div", 1, 0), "==", 0),
-        compare(call("exp", u), "==", call("exp", u)),
+        compare(call("tanh", u), "==", call("tanh", u)),
         compare(call("pow", u, number(1) / 2), ">=", 0),
         compare(call("mul", u, u, ZERO), "==", u * u),
         compare(name("u"), "==", name("u")),
