@@ -27,7 +27,7 @@ from symbolic.model.improvement import Behaviour
 from symbolic.model.one_round import gathered, next_counts, next_states
 from symbolic.model.population import PairSampling, Population, RandomSampling
 
-Figure: TypeAlias = Fraction | Decimal
+Magnitude: TypeAlias = Fraction | Decimal
 """Exact, or else good to about twelve digits, however small or large."""
 Conversion: TypeAlias = Callable[[Number], Scalar]
 
@@ -49,11 +49,11 @@ _COST_OF_A_FRACTION = 20
 
 @dataclass(frozen=True)
 class Fixation:
-    chances: tuple[Figure, ...]
+    chances: tuple[Magnitude, ...]
     """That everybody comes to play each arm for good."""
-    never: Figure
+    never: Magnitude
     """The chance that no arm takes over."""
-    time: Figure | None
+    time: Magnitude | None
     """The expected rounds until one does, if one surely does."""
     resolution: float = 0.0
     """A chance below this counts as 0."""
@@ -239,7 +239,7 @@ def _wide(value: Number) -> arf:
         return arf(ball.mid().man_exp() if value else 0)
 
 
-def _figures(values: Sequence[Scalar]) -> list[Figure]:
+def _figures(values: Sequence[Scalar]) -> list[Magnitude]:
     """Rationals stay exact unless one is too long to print."""
     if all(isinstance(v, fmpq | int) and fmpq(v).height_bits() <= _MOST_BITS_SHOWN for v in values):
         return [Fraction(int(v.numerator), int(v.denominator)) for v in values]
@@ -247,7 +247,7 @@ def _figures(values: Sequence[Scalar]) -> list[Figure]:
     return [_decimals().create_decimal(ball.mid().str(_DIGITS, radius=False)) for ball in balls]
 
 
-def _log10(figure: Figure) -> float:
+def _log10(figure: Magnitude) -> float:
     if isinstance(figure, Fraction):
         return math.log10(figure.numerator) - math.log10(figure.denominator)
     return float(figure.log10(_decimals()))

@@ -16,7 +16,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from symbolic.dynamics.mean import Shares, Step
+from symbolic.dynamics.mean import RoundMap, Shares
 from symbolic.errors import InputError
 from symbolic.language.reading import read_list
 from symbolic.language.reals import Number, tidy, total
@@ -89,7 +89,7 @@ def _switching(rule: Behaviour, payoffs: Payoffs, i: int, u: int, j: int, v: int
     return [total(weight * law[k] for weight, law in cases) for k in range(len(payoffs))]
 
 
-def mean_game_step(game: Game, rules: Sequence[Behaviour]) -> Step:
+def mean_game_step(game: Game, rules: Sequence[Behaviour]) -> RoundMap:
     """The dynamic of two infinite populations, on their shares laid end to end."""
     tables = []
     for rule, payoffs in zip(rules, game.sides, strict=True):
@@ -107,7 +107,7 @@ def _step(tables: Sequence[NDArray[np.float64]], shares: Shares) -> Shares:
     return np.concatenate([side / side.sum() for side in revised])
 
 
-def replicator_step(game: Game, widths: Sequence[Number]) -> Step:
+def replicator_step(game: Game, widths: Sequence[Number]) -> RoundMap:
     """(24), on the shares laid end to end. `widths` are the lengths of the two payoff intervals."""
     first, second = (
         np.array([[(lottery.mean - side[0][0].mean) / width for lottery in row] for row in side], dtype=float)

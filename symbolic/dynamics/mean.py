@@ -20,7 +20,8 @@ from symbolic.model.bandit import Bandit
 from symbolic.model.improvement import Behaviour, switching
 
 Shares: TypeAlias = NDArray[np.float64]
-Step: TypeAlias = Callable[[Shares], Shares]
+RoundMap: TypeAlias = Callable[[Shares], Shares]
+"""From this round's shares to the next round's."""
 Switching: TypeAlias = Sequence[Sequence[Sequence[Number]]]
 """(2), by own arm, sampled arm and next arm."""
 
@@ -44,7 +45,7 @@ def switching_table(rule: Behaviour, bandit: Bandit) -> Switching:
     return [[tuple(map(tidy, switching(rule, bandit, own, other))) for other in arms] for own in arms]
 
 
-def step_of(rule: Behaviour, bandit: Bandit, revising: float = 1.0) -> Step:
+def step_of(rule: Behaviour, bandit: Bandit, revising: float = 1.0) -> RoundMap:
     """`mean_step` for a rule that observes any number of others."""
     if panels.samples_of(rule) == 1:
         return mean_step(switching_table(rule, bandit), revising)
@@ -56,7 +57,7 @@ def step_of(rule: Behaviour, bandit: Bandit, revising: float = 1.0) -> Step:
     return partial(_panel_step, present, flows, revising)
 
 
-def mean_step(table: Switching, revising: float = 1.0) -> Step:
+def mean_step(table: Switching, revising: float = 1.0) -> RoundMap:
     """(18) in floats, when that share of the population revises in a round."""
     return partial(_step, np.array(table, dtype=float), revising)
 
@@ -76,7 +77,7 @@ def _blended(shares: Shares, revised: Shares, revising: float) -> Shares:
     return revised + (1 - revising) * shares
 
 
-def path(step: Step, start: Sequence[Fraction], rounds: int) -> Iterator[Shares]:
+def path(step: RoundMap, start: Sequence[Fraction], rounds: int) -> Iterator[Shares]:
     """The start, and the shares after each round."""
     shares, at_rest = np.array(start, dtype=float), False
     yield shares

@@ -6,6 +6,7 @@ from symbolic.language.parser import parse
 from symbolic.language.terms import name
 from whyimitate.render.document import (
     Calculation,
+    CalculationLine,
     Code,
     Document,
     Figure,
@@ -15,7 +16,6 @@ from whyimitate.render.document import (
     Link,
     Math,
     Prose,
-    Step,
     Table,
     Verbatim,
     label,
@@ -53,7 +53,7 @@ def everywhere():
             Prose("see ", Code(words), " and ", Link(words, "index"), " and ", math(name(words))),
             Items([words, words]),
             Formula(x, words),
-            Calculation(x, [Step(EQUALS, x, words, words)]),
+            Calculation(x, [CalculationLine(EQUALS, x, words, words)]),
             Table([words, "n"], [[words, Code(words)], [words, "1"]]),
             Verbatim(words),
         ]
@@ -92,7 +92,9 @@ def wide_blocks():
     return [
         *(Formula(formula, "(17)") for formula in maths),
         *(Prose("In a line of text, ", formula, " is followed by more.") for formula in maths),
-        Calculation(maths[0], [Step(EQUALS, formula, "a reason " * 14, "kernel") for formula in maths]),
+        Calculation(
+            maths[0], [CalculationLine(EQUALS, formula, "a reason " * 14, "kernel") for formula in maths]
+        ),
         Table([f"column {n}" for n in range(25)], [[f"0.{n:06}" for n in range(25)]] * 2),
         Table(["id", "claim", "why"], [["schlag.eq7", formula, "because " * 12] for formula in maths[:3]]),
         Prose("W" * 200, " ", Code("x" * 200)),

@@ -12,7 +12,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from symbolic.dynamics.in_floats import Tabulated, floats_serve
-from symbolic.dynamics.mean import Step, path
+from symbolic.dynamics.mean import RoundMap, path
 from symbolic.errors import InputError
 from symbolic.language.reading import read_whole
 from symbolic.language.reals import Number, Unsettled
@@ -185,5 +185,5 @@ def read_limited(value: object, what: str, least: int, most: int) -> int:
     return number
 
 
-def last_shares(step: Step, start: Sequence[Fraction], rounds: int) -> list[float]:
+def last_shares(step: RoundMap, start: Sequence[Fraction], rounds: int) -> list[float]:
     return list(map(float, deque(path(step, start, rounds), maxlen=1)[0]))

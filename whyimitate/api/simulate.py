@@ -21,7 +21,7 @@ from whyimitate.api.setting import (
 )
 from whyimitate.api.stopping import stoppable
 from whyimitate.results.experiment import Experiment
-from whyimitate.results.simulate import Outcome, Simulation
+from whyimitate.results.simulate import SimulatedRuns, Simulation
 from whyimitate.simulator.engines import engine_for
 from whyimitate.simulator.panels import cells_for
 
@@ -49,13 +49,13 @@ def simulate(
         population, exact = setting.population("a simulation"), Remembered(setting.rule, setting.arms)
         names = [f"arm {name}" for name in setting.arm_names]
 
-        def outcome(bandit: Bandit) -> Outcome:
+        def outcome(bandit: Bandit) -> SimulatedRuns:
             behaviour = tabulated(setting.rule, bandit) or exact
             engine = engine_for(cells_for(behaviour, bandit), population, together)
             experiment = Experiment(engine, names, population.counts, population.size, rounds, runs, seed)
             step = step_of(behaviour, bandit, 1 if together else 1 / population.size)
             played = experiment.play(trajectories)
-            return Outcome(
+            return SimulatedRuns(
                 final_counts=played.final.tolist(),
                 final_shares=experiment.mean_shares(played.final),
                 mean_dynamic=last_shares(step, population.shares, rounds),

@@ -67,6 +67,11 @@ def decimal(value: Real | Fraction | float, digits: int = 4) -> Math:
     return Math(plain, rf"{mantissa} \times 10^{{{int(exponent)}}}" if exponent else plain)
 
 
+def counted(number: int, noun: str) -> str:
+    """As in "1 run" and "2,000 runs"."""
+    return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
+
+
 def inlines(text: Text) -> Sequence[Inline]:
     return [text] if isinstance(text, Inline) else text
 
@@ -116,7 +121,7 @@ class Formula:
 
 
 @dataclass(frozen=True, slots=True)
-class Step:
+class CalculationLine:
     relation: Math
     math: Math
     reason: Text = ""
@@ -132,7 +137,7 @@ class Step:
 @dataclass(frozen=True, slots=True)
 class Calculation:
     first: Math
-    steps: Sequence[Step]
+    steps: Sequence[CalculationLine]
 
 
 @dataclass(frozen=True, slots=True)

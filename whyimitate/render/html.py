@@ -54,7 +54,9 @@ def _mathml(latex: str, display: bool = False, closing: str = "") -> Markup:
     elements = []
     for position, piece in enumerate(pieces(latex)):
         # An empty group in front keeps a leading + or - binary.
-        element = convert_to_element("{}" * bool(position) + piece, display="block" if display else "inline")
+        element = convert_to_element(
+            "{}" + piece if position else piece, display="block" if display else "inline"
+        )
         element.attrib = {"displaystyle": "true"} if display else {}
         for node in element.iter():
             _adapt(node)

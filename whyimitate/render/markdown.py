@@ -9,6 +9,7 @@ from typing import assert_never
 from whyimitate.render.document import (
     Block,
     Calculation,
+    CalculationLine,
     Code,
     Document,
     Figure,
@@ -19,7 +20,6 @@ from whyimitate.render.document import (
     Link,
     Math,
     Prose,
-    Step,
     Table,
     Text,
     Verbatim,
@@ -106,7 +106,7 @@ class MarkdownWriter:
                 return f"{picture}\n\n{self._line(caption)}"
         assert_never(block)
 
-    def _step(self, step: Step, subject: str = "") -> str:
+    def _step(self, step: CalculationLine, subject: str = "") -> str:
         formula = _quoted_formula(f"{subject} {step.relation.latex} {step.math.latex}")
         note = self._line(step.note)
         return f"{formula}\\\n> &emsp;&emsp;{note}" if note else formula

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import base64
-import json
+
+from nbformat import v4
 
 from whyimitate.render.document import Block, Document, Figure, Heading
 from whyimitate.render.drawing import ImageType, image
@@ -19,11 +20,10 @@ def to_notebook(document: Document) -> str:
             sections.append([])
         sections[-1].append(block)
     cells = [_cell(section, f"section-{number}") for number, section in enumerate(sections)]
-    notebook = {"cells": cells, "metadata": {"kernelspec": _KERNEL}, "nbformat": 4, "nbformat_minor": 5}
-    return json.dumps(notebook, indent=1, ensure_ascii=False) + "\n"
+    return f"{v4.writes(v4.new_notebook(cells=cells, metadata={'kernelspec': _KERNEL}))}\n"
 
 
-def _cell(blocks: list[Block], identifier: str) -> dict[str, object]:
+def _cell(blocks: list[Block], identifier: str) -> object:
     attachments: dict[str, dict[str, str]] = {}
 
     def attach(figure: Figure, kind: ImageType) -> str:
@@ -31,6 +31,5 @@ def _cell(blocks: list[Block], identifier: str) -> dict[str, object]:
         attachments[name] = {f"image/{kind}": base64.b64encode(image(figure, kind)).decode()}
         return f"attachment:{name}"
 
-    source = MarkdownWriter(attach, "png", ".ipynb").blocks(blocks).splitlines(keepends=True)
-    cell: dict[str, object] = {"cell_type": "markdown", "id": identifier, "metadata": {}, "source": source}
-    return cell | {"attachments": attachments} if attachments else cell
+    source = MarkdownWriter(attach, "png", ".ipynb").blocks(blocks)
+    return v4.new_markdown_cell(source, id=identifier, attachments=attachments)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from symbolic.dynamics.mean import RestPoint, Shares, Stability, Step
+from symbolic.dynamics.mean import RestPoint, RoundMap, Shares, Stability
 from whyimitate.render.document import label
 
 if TYPE_CHECKING:
@@ -40,7 +40,7 @@ def draw_paths(axes: Axes, names: Sequence[str], mean: Shares, runs: Shares | No
     axes.figure.legend(title=title, loc="outside upper center", ncols=min(len(names), 4), frameon=False)
 
 
-def draw_phase_line(axes: Axes, names: Sequence[str], step: Step, rest: Sequence[RestPoint]) -> None:
+def draw_phase_line(axes: Axes, names: Sequence[str], step: RoundMap, rest: Sequence[RestPoint]) -> None:
     grid = np.linspace(0, 1, 101)
     axes.axhline(0, color="0.7", lw=0.8, ls="-")
     axes.plot(grid, [step(np.array([p, 1 - p]))[0] - p for p in grid], color="black", label="mean dynamic")
@@ -53,7 +53,7 @@ def draw_phase_line(axes: Axes, names: Sequence[str], step: Step, rest: Sequence
     axes.legend(frameon=False)
 
 
-def draw_simplex(axes: Axes, names: Sequence[str], step: Step, path: Shares) -> None:
+def draw_simplex(axes: Axes, names: Sequence[str], step: RoundMap, path: Shares) -> None:
     side = _ARROWS_ON_A_SIDE
     states = np.array([(a, b, side - a - b) for a in range(side + 1) for b in range(side + 1 - a)]) / side
     moves = (np.array([step(state) for state in states]) - states) @ _CORNERS

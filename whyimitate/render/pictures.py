@@ -20,7 +20,7 @@ from whyimitate.render.document import Figure, Math
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-Pair: TypeAlias = tuple[int, int]
+_Actions: TypeAlias = tuple[int, int]
 
 _STEPS = 120
 _JUMP = 0.1
@@ -30,7 +30,7 @@ _NO_VALUE = (NotARule, Undefined, Unsettled)
 _LEGEND = {"loc": "lower center", "bbox_to_anchor": (0.5, 1), "ncols": 2, "frameon": False}
 
 
-def net_switching_picture(rule: Rule, pair: Pair = (0, 1)) -> Figure:
+def net_switching_picture(rule: Rule, pair: _Actions = (0, 1)) -> Figure:
     """Net switching between two actions of a single rule, against the line of Theorem 1."""
 
     def draw(axes: Axes) -> None:
@@ -54,7 +54,7 @@ def net_switching_picture(rule: Rule, pair: Pair = (0, 1)) -> Figure:
     return Figure(caption, draw)
 
 
-def worse_arm_picture(rule: Rule, bandit: Bandit | None = None, pair: Pair = (0, 1)) -> Figure:
+def worse_arm_picture(rule: Rule, bandit: Bandit | None = None, pair: _Actions = (0, 1)) -> Figure:
     """Among bandits of a sure arm and a two-prize arm, those in which net switching runs the wrong way.
 
     If `bandit` is of that shape, the picture uses its prizes and marks it.
@@ -115,7 +115,7 @@ def region_picture(rule: Rule, region: Term) -> Figure | None:
     )
 
 
-def _net_switching(rule: Rule, pair: Pair) -> Callable[[Number, Number], float]:
+def _net_switching(rule: Rule, pair: _Actions) -> Callable[[Number, Number], float]:
     i, j = pair
     actions = rule.actions or max(pair) + 1
 
@@ -140,7 +140,9 @@ def _tick(name: str, value: Number) -> str:
 def _with_gaps(places: Sequence[float], values: Sequence[float]) -> tuple[list[float], list[float]]:
     points = [(places[0], values[0])]
     for (_, before), (place, value) in pairwise(zip(places, values, strict=True)):
-        points += [(place, math.nan)] * (abs(value - before) > _JUMP) + [(place, value)]
+        if abs(value - before) > _JUMP:
+            points.append((place, math.nan))
+        points.append((place, value))
     return [place for place, _ in points], [value for _, value in points]
 
 

@@ -16,13 +16,13 @@ from whyimitate.render.bandits import assignments, bandit_table, listed
 from whyimitate.render.document import (
     Block,
     Calculation,
+    CalculationLine,
     Code,
     Formula,
     Heading,
     Inline,
     Math,
     Prose,
-    Step,
     Table,
     Verbatim,
     math,
@@ -114,7 +114,7 @@ def claim_blocks(claim: Claim, notation: Notation | None = None) -> list[Block]:
 
 def calculation_block(calculation: outcome.Calculation, notation: Notation | None = None) -> Calculation:
     steps = [
-        Step(_RELATIONS[s.relation], _math(s.term, notation), _names(s.citations), "kernel")
+        CalculationLine(_RELATIONS[s.relation], _math(s.term, notation), _names(s.citations), "kernel")
         for s in calculation.steps
     ]
     return Calculation(_math(calculation.first, notation), steps)

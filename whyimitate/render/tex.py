@@ -11,6 +11,7 @@ from typing import assert_never
 from whyimitate.render.document import (
     Block,
     Calculation,
+    CalculationLine,
     Code,
     Document,
     Figure,
@@ -21,7 +22,6 @@ from whyimitate.render.document import (
     Link,
     Math,
     Prose,
-    Step,
     Table,
     Text,
     Verbatim,
@@ -71,8 +71,10 @@ def _block(block: Block, attach: Attach) -> str:
             return _environment("center", rf"\lineskip=4pt {_math(math, display=True)}{number}")
         case Calculation(first, steps):
             subject = first.latex if starts_on_one_line(block) else ""
-            opening = [_step(steps[0], subject)] if subject else [rf"\item[] {_math(first, display=True)}"]
-            lines = [*opening, *map(_step, steps[bool(subject) :])]
+            if subject:
+                lines = [_step(steps[0], subject), *map(_step, steps[1:])]
+            else:
+                lines = [rf"\item[] {_math(first, display=True)}", *map(_step, steps)]
             return _environment("calculation", "\n".join(lines), f"{{{subject}}}")
         case Table():
             return "\n".join(_table(block, columns) for columns in _column_groups(block))
@@ -89,7 +91,7 @@ def _evidence(kind: str) -> str:
     return rf" \evidence{{{escaped(kind)}}}" if kind else ""
 
 
-def _step(step: Step, subject: str = "") -> str:
+def _step(step: CalculationLine, subject: str = "") -> str:
     note = (_text(step.reason) + _evidence(step.evidence)).strip()
     line = rf"\item[{{${subject} {step.relation.latex}$}}] {_math(step.math, display=True)}"
     return f"{line}\n  \\reason{{{note}}}" if note else line

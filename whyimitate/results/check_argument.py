@@ -12,7 +12,17 @@ from symbolic.conditions.theorem1 import net_switching
 from symbolic.language.reals import Number, approximate, term_of, tidy, total
 from symbolic.language.terms import ZERO, Term, add, call
 from symbolic.model.rule import X, Y
-from whyimitate.render.document import Block, Calculation, Heading, Math, Step, Table, Text, decimal, math
+from whyimitate.render.document import (
+    Block,
+    Calculation,
+    CalculationLine,
+    Heading,
+    Math,
+    Table,
+    Text,
+    decimal,
+    math,
+)
 from whyimitate.render.sentences import formula, require, say, shown, to_term, weighted, words
 from whyimitate.render.theories import Sources
 
@@ -47,8 +57,8 @@ def _improves(result: CheckResult, sigma: Term) -> Iterator[Block]:
     yield Calculation(
         shown(formula("f(x, y) - f(y, x)")),
         [
-            Step(_EQUALS, math(net_switching(rule, 0, 1)), "put in the formula", "definition"),
-            Step(_EQUALS, math(sigma * (Y - X)), "at all payoffs", ", ".join(methods)),
+            CalculationLine(_EQUALS, math(net_switching(rule, 0, 1)), "put in the formula", "definition"),
+            CalculationLine(_EQUALS, math(sigma * (Y - X)), "at all payoffs", ", ".join(methods)),
         ],
     )
     yield say(
@@ -86,7 +96,9 @@ def _harms(trial: Trial) -> Iterator[Block]:
             rows += [[shown(symbol), *map(_cell, case)] for case in cases]
             if len(rows) > _MOST_ROWS:
                 return
-            average = Step(_EQUALS, shown(weighted(case[2:] for case in cases)), "by (2)", "definition")
+            average = CalculationLine(
+                _EQUALS, shown(weighted(case[2:] for case in cases)), "by (2)", "definition"
+            )
             averages.append(Calculation(shown(symbol), [average, _comes_to(chance)]))
             symbols.append(call("mul", share, symbol) * formula(f"pi_{k + 1} - pi_{i + 1}"))
             gap = formula("a - b", a=means[k], b=means[i])
@@ -107,8 +119,10 @@ def _harms(trial: Trial) -> Iterator[Block]:
         "Each move changes the mover's expected payoff from one mean $pi(i)$ to another. Weigh it by the "
         "chance that a random individual plays $i$ and samples a player of $j$:"
     )
-    steps = [Step(_EQUALS, shown(add(symbols)), "by (3)", "definition")]
-    steps += [Step(_EQUALS, shown(add(numbers)), "put in the numbers", "exact arithmetic")] * is_rational
+    steps = [CalculationLine(_EQUALS, shown(add(symbols)), "by (3)", "definition")]
+    steps += [
+        CalculationLine(_EQUALS, shown(add(numbers)), "put in the numbers", "exact arithmetic")
+    ] * is_rational
     yield Calculation(shown(formula("EIP")), [*steps, _comes_to(loss)])
 
 
@@ -116,7 +130,7 @@ def _cell(value: Number) -> Text:
     return shown(value) if isinstance(value, Fraction) else [_ABOUT, " ", decimal(value)]
 
 
-def _comes_to(value: Number) -> Step:
+def _comes_to(value: Number) -> CalculationLine:
     if isinstance(value, Fraction):
-        return Step(_EQUALS, shown(value), "work out", "exact arithmetic")
-    return Step(_ABOUT, decimal(value), "work out", "enclosures")
+        return CalculationLine(_EQUALS, shown(value), "work out", "exact arithmetic")
+    return CalculationLine(_ABOUT, decimal(value), "work out", "enclosures")

@@ -111,12 +111,12 @@ def step_blocks(steps: Sequence[Step]) -> Iterator[page.Block]:
             yield page.Formula(shown(run[0].formula), run[0].label, run[0].evidence)
 
 
-def _line(step: Step) -> page.Step:
+def _line(step: Step) -> page.CalculationLine:
     reason = _reason(step)
     if step.label:
         is_cited = step.citations is not None
         reason = [*reason, f", which gives {step.label}"] if is_cited else [f"{step.label} ", *reason]
-    return page.Step(page.Math("=", "="), shown(step.formula.args[1]), reason, step.evidence)
+    return page.CalculationLine(page.Math("=", "="), shown(step.formula.args[1]), reason, step.evidence)
 
 
 def _reason(step: Step) -> list[page.Inline]:

@@ -10,17 +10,18 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from symbolic.dynamics.mean import Step, path
+from symbolic.dynamics.mean import RoundMap, path
 from symbolic.errors import InputError
-from whyimitate.render.document import Figure, Prose, Table
+from whyimitate.render.document import Figure, Prose, Table, counted
 from whyimitate.render.paths import draw_paths
 from whyimitate.simulator.draws import Integers
-from whyimitate.simulator.engines import Engine
+from whyimitate.simulator.engines import Process
 from whyimitate.simulator.estimate import Estimate
 from whyimitate.simulator.runs import Runs, play
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+
 MAX_DRAWS = 10**11
 """Rounds × runs × the individuals, or the cells × arms, that a round handles."""
 MAX_KEPT = 10_000_000
@@ -33,7 +34,7 @@ _MOST_RUNS_DRAWN = 10
 class Experiment:
     """The seed fixes the runs, so trajectories need not be kept: a file or a picture plays them again."""
 
-    engine: Engine
+    engine: Process
     names: Sequence[str]
     start: Sequence[int]
     size: int
@@ -58,11 +59,9 @@ class Experiment:
         return play(self.engine, np.random.default_rng(self.seed), self.rounds, self.runs, keep)
 
     def summary(self) -> Prose:
-        runs, rounds = (
-            f"{n:,} {unit}{'s' * (n != 1)}" for n, unit in ((self.runs, "run"), (self.rounds, "round"))
-        )
+        note = " Each ± is a standard error." if self.runs > 1 else ""
         return Prose(
-            f"{runs} of {rounds}, with seed {self.seed}." + " Each ± is a standard error." * (self.runs > 1)
+            f"{counted(self.runs, 'run')} of {counted(self.rounds, 'round')}, with seed {self.seed}.{note}"
         )
 
     def mean_shares(self, final: Integers) -> list[Estimate]:
@@ -88,7 +87,7 @@ class Experiment:
         ]
         return Table(["run", "round", *self.names], rows)
 
-    def figure(self, step: Step, shown: Sequence[int]) -> Figure:
+    def figure(self, step: RoundMap, shown: Sequence[int]) -> Figure:
         """`shown` picks the columns to draw."""
         runs = max(1, min(self.runs, _MOST_RUNS_DRAWN, MAX_KEPT // (self.rounds + 1) // len(self.names)))
 

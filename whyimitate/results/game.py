@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from symbolic.dynamics.games import Payoffs
-from symbolic.dynamics.mean import Step
+from symbolic.dynamics.mean import RoundMap
 from symbolic.language.reals import Number
 from symbolic.model.rule import Rule
 from whyimitate.render.bandits import rule_blocks
@@ -70,7 +70,7 @@ class Play(Result):
     runs: int
     seed: int
     experiment: Experiment = field(metadata=UNSAVED, repr=False, compare=False)
-    step: Step = field(metadata=UNSAVED, repr=False, compare=False)
+    step: RoundMap = field(metadata=UNSAVED, repr=False, compare=False)
 
     def document(self) -> Document:
         process = (

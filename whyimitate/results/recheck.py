@@ -12,15 +12,15 @@ from whyimitate.render.document import Block, Code, Document, Items, Prose, Tabl
 from whyimitate.results.result import ExitStatus, Result
 
 
-class Status(StrEnum):
+class Confirmation(StrEnum):
     CONFIRMED = "confirmed"
     FALSE = "false"
     UNCONFIRMED = "unconfirmed"
 
 
 @dataclass(frozen=True)
-class Finding:
-    status: Status
+class RecheckedClaim:
+    status: Confirmation
     claim: str
     """What holds, or what does not and why."""
 
@@ -39,7 +39,7 @@ class Recheck(Result):
 
     valid: bool
     """Whether every finding is `confirmed`."""
-    findings: tuple[Finding, ...]
+    findings: tuple[RecheckedClaim, ...]
     not_rechecked: tuple[str, ...]
     """The file's keys that describe or advise, and on which no verdict or figure rests."""
     inputs: tuple[Mapping[str, object], ...]
@@ -47,7 +47,7 @@ class Recheck(Result):
 
     @property
     def exit_status(self) -> ExitStatus:
-        if any(finding.status is Status.FALSE for finding in self.findings):
+        if any(finding.status is Confirmation.FALSE for finding in self.findings):
             return ExitStatus.REFUTED
         return ExitStatus.HOLDS if self.valid else ExitStatus.UNDECIDED
 
@@ -56,9 +56,11 @@ class Recheck(Result):
 
     def document(self) -> Document:
         faults = [
-            f"{f.status.capitalize()}: {f.claim}." for f in self.findings if f.status is not Status.CONFIRMED
+            f"{f.status.capitalize()}: {f.claim}."
+            for f in self.findings
+            if f.status is not Confirmation.CONFIRMED
         ]
-        confirmed = [f"Confirmed: {f.claim}." for f in self.findings if f.status is Status.CONFIRMED]
+        confirmed = [f"Confirmed: {f.claim}." for f in self.findings if f.status is Confirmation.CONFIRMED]
         if (more := len(confirmed) - _MOST_CONFIRMED_SHOWN) > 1:
             confirmed[_MOST_CONFIRMED_SHOWN:] = [f"Confirmed: {more} more, which --json lists."]
         blocks: list[Block] = [Prose(_HEADLINES[self.exit_status]), Items([*faults, *confirmed])]

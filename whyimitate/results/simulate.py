@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from symbolic.dynamics.mean import Step
+from symbolic.dynamics.mean import RoundMap
 from symbolic.model.bandit import Bandit
 from whyimitate.render.document import Block, Document, Prose, Table
 from whyimitate.results.experiment import Experiment
@@ -19,7 +19,7 @@ _LARGEST_PAYOFF_SHOWN = 10**300
 
 
 @dataclass(frozen=True, kw_only=True)
-class Outcome:
+class SimulatedRuns:
     final_counts: list[list[int]] = field(repr=False)
     """One list for each run."""
     final_shares: list[Estimate]
@@ -29,7 +29,7 @@ class Outcome:
     trajectories: Integers | None = field(default=None, repr=False, compare=False)
     """Counts by run, round (0 is the start) and arm, if they were asked for."""
     experiment: Experiment = field(metadata=UNSAVED, repr=False, compare=False)
-    step: Step = field(metadata=UNSAVED, repr=False, compare=False)
+    step: RoundMap = field(metadata=UNSAVED, repr=False, compare=False)
 
     def outcome_blocks(self, bandit: Bandit) -> list[Block]:
         final, experiment = np.array(self.final_counts), self.experiment
@@ -48,14 +48,14 @@ class Outcome:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Simulation(Outcome, Setting, Result):
+class Simulation(SimulatedRuns, Setting, Result):
     kind = "simulate"
 
     schedule: str
     rounds: int
     runs: int
     seed: int
-    with_mean_payoffs: Outcome | None = None
+    with_mean_payoffs: SimulatedRuns | None = None
     """The same rule fed each arm's mean, as other packages do, in place of a realized payoff."""
 
     def document(self) -> Document:

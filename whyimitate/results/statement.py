@@ -119,7 +119,9 @@ def overview(statements: Sequence[Statement], omissions: Mapping[str, Sequence[O
             Code("verify schlag.theorem2"),
             ".",
         )
-    counts = Counter((s.source + ", corrected" * s.id.endswith(_CORRECTED), s.status) for s in statements)
+    counts = Counter(
+        (f"{s.source}, corrected" if s.id.endswith(_CORRECTED) else s.source, s.status) for s in statements
+    )
     kinds = sorted({kind for kind, _ in counts})
     yield Table(["", *Status], [[kind, *(str(counts[kind, status]) for status in Status)] for kind in kinds])
 

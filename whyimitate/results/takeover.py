@@ -12,7 +12,7 @@ from whyimitate.render.document import Block, Inline, Prose, Table
 from whyimitate.results.result import UNSAVED
 
 if TYPE_CHECKING:
-    from symbolic.dynamics.fixation import Figure, Fixation
+    from symbolic.dynamics.fixation import Fixation, Magnitude
 
 _DIGITS = 6
 
@@ -62,15 +62,15 @@ def _ending(solved: Fixation) -> list[Inline]:
 def _method(solved: Fixation) -> str:
     if isinstance(solved.never, Fraction):
         return "The chain was solved in rationals, which the JSON gives in full."
-    floor = f" Chances below {solved.resolution:g} count as 0." * bool(solved.resolution)
+    floor = f" Chances below {solved.resolution:g} count as 0." if solved.resolution else ""
     return f"The chain was solved in floating point.{floor}"
 
 
-def _plain(figure: Figure) -> Fraction | float:
+def _plain(figure: Magnitude) -> Fraction | float:
     return figure if isinstance(figure, Fraction) else float(figure)
 
 
-def _shown(figure: Figure) -> str:
+def _shown(figure: Magnitude) -> str:
     if isinstance(figure, Fraction):
         return str(show(figure, _DIGITS))
     if not figure or abs(figure.adjusted()) < 300:

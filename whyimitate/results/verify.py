@@ -64,6 +64,6 @@ class Verification(Result):
         blocks: list[Block] = list(in_full(statements))
         for proof in self.proofs:
             blocks += [Heading(Code(proof.file)), *proof.document().blocks]
-        return Document(
-            "Verification", blocks + [Heading("Summary"), self.table()] * (len(self.statements) > 1)
-        )
+        if len(self.statements) > 1:
+            blocks += [Heading("Summary"), self.table()]
+        return Document("Verification", blocks)

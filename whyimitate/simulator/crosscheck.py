@@ -46,11 +46,14 @@ class CrossCheck:
     """False means that the effect is too small, or too rare, to see. A disagreement raises instead."""
     exponent: int = 0
 
+    @property
+    def figure(self) -> str:
+        estimate = Estimate(self.simulated, self.standard_error)
+        return f"({estimate}) × 10^{self.exponent}" if self.exponent else str(estimate)
+
     def __str__(self) -> str:
-        figure = str(Estimate(self.simulated, self.standard_error))
-        figure = f"({figure}) × 10^{self.exponent}" if self.exponent else figure
         verdict = "Agrees." if self.agrees else "The effect is too small to see by simulation."
-        return f"Simulated: {figure}. {verdict}"
+        return f"Simulated: {self.figure}. {verdict}"
 
 
 @dataclass(frozen=True)
@@ -89,7 +92,7 @@ def cross_check(
     if miss > _largest_honest_miss(error, runs, experiment.variance_proxy):
         raise InternalError(
             f"the exact expected improvement is {significant(exact)}, but {runs:,} simulated rounds give "
-            f"{Estimate(result.simulated, result.standard_error)}" + f" × 10^{exponent}" * bool(exponent)
+            f"{result.figure}"
         )
     return result
 

@@ -30,7 +30,7 @@ _AGENT_COST = 40
 """About how many entries of the rule's table can be gone through in the time that one individual takes."""
 
 
-class Engine(Protocol):
+class Process(Protocol):
     start: Integers
     """One run's first state."""
     width: int
@@ -45,7 +45,7 @@ class Engine(Protocol):
         """True only if no run can change again."""
 
 
-def engine_for(cells: Cells, population: Population, together: bool = True) -> Engine:
+def engine_for(cells: Cells, population: Population, together: bool = True) -> Process:
     if cells.samples > 1:
         require_random(population, cells.samples)
     sampling = population.sampling

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.random import Generator
 
 from whyimitate.simulator.draws import Integers
-from whyimitate.simulator.engines import Engine
+from whyimitate.simulator.engines import Process
 
 _BATCH = 12_000
 """Numbers. A batch of this size stays in the processor's cache."""
@@ -23,7 +23,7 @@ class Runs:
     """Counts by run, round (0 is the start) and arm."""
 
 
-def play(engine: Engine, rng: Generator, rounds: int, runs: int, keep: bool = False) -> Runs:
+def play(engine: Process, rng: Generator, rounds: int, runs: int, keep: bool = False) -> Runs:
     first = engine.counts(engine.start[None])[0]
     final = np.empty((runs, len(first)), np.int64)
     kept = np.tile(first, (runs, rounds + 1, 1)) if keep else None

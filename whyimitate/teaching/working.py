@@ -13,10 +13,10 @@ from symbolic.language.algebra import cancels
 from symbolic.language.exact import value_at
 from symbolic.language.reals import Number
 from symbolic.language.terms import Term, compare, rewrite
-from whyimitate.render.document import Calculation, Math, Step
+from whyimitate.render.document import Calculation, CalculationLine, Math
 from whyimitate.render.sentences import Value, formula, require, shown, to_term, words
 
-Line: TypeAlias = tuple[Value, str]
+_Line: TypeAlias = tuple[Value, str]
 """What the calculation comes to, and why."""
 
 SECONDS = 120
@@ -31,7 +31,7 @@ def require_proof(claim: Term, domain: Domain = _EVERYWHERE) -> None:
 
 
 def worked(
-    subject: str, *lines: Line, known: Mapping[str, Value] | None = None, domain: Domain = _EVERYWHERE
+    subject: str, *lines: _Line, known: Mapping[str, Value] | None = None, domain: Domain = _EVERYWHERE
 ) -> Calculation:
     """`subject` = each line in turn. Every step is checked, with the `known` values of the symbols.
 
@@ -39,14 +39,14 @@ def worked(
     """
     first = previous = formula(subject)
     values = {formula(symbol): to_term(value) for symbol, value in (known or {}).items()}
-    steps: list[Step] = []
+    steps: list[CalculationLine] = []
     for value, reason in lines:
         line = to_term(value)
         if shown(line).latex == shown(previous).latex:
             continue
         left, right = (rewrite(side, lambda node: values.get(node, node)) for side in (previous, line))
         evidence = "definition" if previous is first and first not in values else _equal(left, right, domain)
-        steps.append(Step(_EQUALS, shown(line), words(reason), evidence))
+        steps.append(CalculationLine(_EQUALS, shown(line), words(reason), evidence))
         previous = line
     return Calculation(shown(first), steps)
 

@@ -11,7 +11,7 @@ from symbolic.deadline import Deadline
 from symbolic.errors import InputError
 from symbolic.language.algebra import cancels
 from symbolic.language.reading import read_number, read_term
-from whyimitate.results.recheck import Finding, Status
+from whyimitate.results.recheck import Confirmation, RecheckedClaim
 
 T = TypeVar("T")
 
@@ -38,7 +38,7 @@ class Audit:
         """The question as it was read, which the report shows."""
         self._seen: set[str] = set() if parent else {"format", "kind"}
         self._parts: list[Audit] = []
-        self.findings: list[Finding] = parent.findings if parent else []
+        self.findings: list[RecheckedClaim] = parent.findings if parent else []
         self.passed_over: list[str] = parent.passed_over if parent else []
 
     def __contains__(self, key: str) -> bool:
@@ -84,13 +84,13 @@ class Audit:
         self.passed_over.extend(key for key in keys if key in self)
 
     def confirm(self, claim: str) -> None:
-        self.findings.append(Finding(Status.CONFIRMED, claim))
+        self.findings.append(RecheckedClaim(Confirmation.CONFIRMED, claim))
 
     def deny(self, claim: str) -> None:
-        self.findings.append(Finding(Status.FALSE, claim))
+        self.findings.append(RecheckedClaim(Confirmation.FALSE, claim))
 
     def doubt(self, claim: str) -> None:
-        self.findings.append(Finding(Status.UNCONFIRMED, claim))
+        self.findings.append(RecheckedClaim(Confirmation.UNCONFIRMED, claim))
 
     def compare(self, fresh: Mapping[str, Any], *keys: str) -> list[str]:
         """Deny each of those keys that is missing, or differs from `fresh`. Returns the ones that agree."""

@@ -14,7 +14,7 @@ from symbolic.errors import InputError, Place
 from symbolic.language.exact import Undefined
 from symbolic.language.reals import Unsettled
 from whyimitate.api.recheck.audit import Audit
-from whyimitate.results.recheck import Finding
+from whyimitate.results.recheck import RecheckedClaim
 from whyimitate.results.result import FORMAT
 
 MAX_DEPTH = 50
@@ -40,7 +40,7 @@ _SMALLEST_ANSWER = '{"rule": "1 if y > x else 0", "arms": ["1/4", "0:2/3, 1:1/3"
 
 
 class Audited(NamedTuple):
-    findings: list[Finding]
+    findings: list[RecheckedClaim]
     passed_over: list[str]
     inputs: dict[str, object]
 

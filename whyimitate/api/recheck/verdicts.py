@@ -103,7 +103,7 @@ def _proof(audit: Audit, rule: Rule, scope: Scope, claimed: Verdict, deadline: D
         return
     audit.confirm(f"the verdict is {claimed} on {scope.bandits.description}, by {fresh.method}")
     data = fresh.to_dict()
-    figures = _CLOSED_FORMS if rule.parameters else (*_CLOSED_FORMS, "sigma")
+    figures: tuple[str, ...] = _CLOSED_FORMS if rule.parameters else (*_CLOSED_FORMS, "sigma")
     if "reason" in audit:  # only a part was settled, and so only that part is claimed
         figures = tuple(key for key in figures if key in audit)
     elif rule.parameters:

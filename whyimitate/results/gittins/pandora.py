@@ -12,12 +12,12 @@ from symbolic.language.terms import TRUE, Term, as_term, compare, name
 from whyimitate.render.document import (
     Block,
     Calculation,
+    CalculationLine,
     Document,
     Formula,
     Heading,
     Math,
     Prose,
-    Step,
     Table,
     Text,
     math,
@@ -121,14 +121,14 @@ def derivation() -> Iterator[Block]:
     yield Calculation(
         math(index),
         [
-            Step(
+            CalculationLine(
                 _EQUALS,
                 math((1 - DISCOUNT) * LUMP),
                 "the flow index: that sum, paid by the period",
                 "definition",
             ),
-            Step(_EQUALS, math(formulas.index), words("put in $M$"), _CHECKED),
-            Step(
+            CalculationLine(_EQUALS, math(formulas.index), words("put in $M$"), _CHECKED),
+            CalculationLine(
                 Math("→", r"\to"), math(formulas.limit), words("as $delta$ rises to 1, if $p > 0$"), _CHECKED
             ),
         ],
@@ -147,4 +147,4 @@ def derivation() -> Iterator[Block]:
 
 
 def _equation(left: Term, right: Term, reason: str) -> Calculation:
-    return Calculation(math(left), [Step(_EQUALS, math(right), words(reason), _CHECKED)])
+    return Calculation(math(left), [CalculationLine(_EQUALS, math(right), words(reason), _CHECKED)])

@@ -14,7 +14,7 @@ from symbolic.model.rule import Rule
 from whyimitate.render.bandits import bandit_table
 from whyimitate.render.document import Block, Table, Text
 from whyimitate.render.sentences import formula, say, shown, weighted, words
-from whyimitate.teaching.exercises.exercise import Problem, fraction, is_small, sure_and_risky
+from whyimitate.teaching.exercises.exercise import WorkedProblem, fraction, is_small, sure_and_risky
 from whyimitate.teaching.two_arms import facts, mean_steps, switching_steps
 from whyimitate.teaching.working import rational, worked
 
@@ -30,7 +30,7 @@ def replicator_steps(bandit: Bandit, share: Fraction, payoff_range: int = 1) -> 
     average = weighted(zip(state.shares, bandit.means, strict=True))
     mean = share * bandit.means[0] + (1 - share) * bandit.means[1]
     known = {"p_1": share, "pi_1": bandit.means[0], "pi_bar": mean, "next_p(1)": following}
-    growth = "p_1 + p_1*(pi_1 - pi_bar)" + f"/{payoff_range}" * (payoff_range != 1)
+    growth = "p_1 + p_1*(pi_1 - pi_bar)" + ("" if payoff_range == 1 else f"/{payoff_range}")
     lines = (
         (formula(growth), "the replicator dynamic (21)"),
         (formula(growth, **known), "put in the numbers"),
@@ -40,12 +40,12 @@ def replicator_steps(bandit: Bandit, share: Fraction, payoff_range: int = 1) -> 
     return [averaging, worked("next_p(1)", *lines, known=known)], following
 
 
-def replicator(random: Random) -> Problem | None:
+def replicator(random: Random) -> WorkedProblem | None:
     bandit, share = sure_and_risky(random), fraction(random, (2, 3, 4, 5))
     solution, following = replicator_steps(bandit, share)
     if following == share or not is_small(following):
         return None
-    return Problem(
+    return WorkedProblem(
         question=[
             say(
                 f"An infinite population uses {_PROPORTIONAL}, and the share {{}} of it plays arm 1. "
@@ -74,7 +74,7 @@ def against(payoffs: Sequence[Sequence[int]], share: Fraction) -> Bandit:
     return Bandit([[(row[0], share), (row[1], 1 - share)] for row in payoffs])
 
 
-def game(random: Random) -> Problem | None:
+def game(random: Random) -> WorkedProblem | None:
     top = random.choice((3, 4, 5))
     payoffs = [random.sample(range(top + 1), 2) for _ in range(2)]
     own, theirs = fraction(random, (2, 3, 4)), fraction(random, (2, 3, 4, 5))
@@ -82,7 +82,7 @@ def game(random: Random) -> Problem | None:
     if following == own or not is_small(following):
         return None
     rule = Rule("proportional-imitation", payoffs=(0, top))
-    return Problem(
+    return WorkedProblem(
         question=[
             say(
                 f"Members of one infinite population are matched at random with members of another, and get "
@@ -126,10 +126,10 @@ def takeover_steps(bandit: Bandit) -> tuple[list[Block], Fraction]:
     ], chance
 
 
-def takeover(random: Random) -> Problem:
+def takeover(random: Random) -> WorkedProblem:
     bandit = sure_and_risky(random)
     solution, chance = takeover_steps(bandit)
-    return Problem(
+    return WorkedProblem(
         question=[
             say(
                 f"Two individuals start on different arms, use {_PROPORTIONAL}, and sample each other in "

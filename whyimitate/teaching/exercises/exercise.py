@@ -17,7 +17,7 @@ LARGEST_DENOMINATOR = 200
 
 
 @dataclass(frozen=True, kw_only=True)
-class Problem:
+class WorkedProblem:
     question: Sequence[Block]
     answer: str
     """For a marking script: a word, or a formula in the formula language."""
@@ -30,7 +30,7 @@ class Problem:
     """The question's data, under the names of the arguments that the library takes."""
 
 
-Draw: TypeAlias = Callable[[Random], Problem | None]
+DrawProblem: TypeAlias = Callable[[Random], WorkedProblem | None]
 """Makes a problem of one kind, or None if the numbers that it drew make a poor one."""
 
 

@@ -13,7 +13,7 @@ from symbolic.gittins.policies import greedy_policy, priority_policy
 from symbolic.language.terms import Term, call
 from whyimitate.render.document import Block, Calculation, Table, Text
 from whyimitate.render.sentences import displayed, formula, require, say, shown, words
-from whyimitate.teaching.exercises.exercise import Problem, fraction, is_small
+from whyimitate.teaching.exercises.exercise import WorkedProblem, fraction, is_small
 from whyimitate.teaching.working import exact, worked
 
 BOX_INDEX = "p*v/(1 - delta + p*delta)"
@@ -62,7 +62,7 @@ def mine_steps(arm: MarkovArm, discount: Fraction) -> list[Block]:
     ]
 
 
-def index(random: Random) -> Problem | None:
+def index(random: Random) -> WorkedProblem | None:
     first, rich = sorted(random.sample(range(1, 10), 2))
     arm = mine(first, rich, fraction(random, (2, 3, 4)), fraction(random, (2, 3, 4)))
     discount = random.choice(_DISCOUNTS)
@@ -74,7 +74,7 @@ def index(random: Random) -> Problem | None:
     best = programme.solve(problem)
     playing = programme.action_value(programme.move(problem, best.start, (0,)), discount, best.values)
     require(playing == lump, "indifference between playing and retiring")
-    return Problem(
+    return WorkedProblem(
         question=[
             say("With {}, find the index of this arm in the state “new”.", _discount(discount)),
             arm_table(arm),
@@ -121,14 +121,14 @@ def greedy_steps(
     )
 
 
-def greedy(random: Random) -> Problem | None:
+def greedy(random: Random) -> WorkedProblem | None:
     sure, discount = random.randint(2, 7), random.choice(_DISCOUNTS)
     paid = [*(random.randrange(sure) for _ in range(random.randint(1, 2))), random.randint(sure + 1, 15)]
     if exact_indices(sequence_arm([*paid, 0]), discount)[0] <= sure:
         return None
     solution, greedy_value, best = greedy_steps(sure, paid, discount)
     require(best > greedy_value, "the higher index earns more")
-    return Problem(
+    return WorkedProblem(
         question=[
             say(
                 f"Arm 1 always pays {sure}. Arm 2 pays {', then '.join(map(str, paid))}, and then 0 for "
@@ -173,7 +173,7 @@ def value_of_order(
     return programme.solve(problem, priority_policy(ranks)).value
 
 
-def boxes(random: Random) -> Problem | None:
+def boxes(random: Random) -> WorkedProblem | None:
     drawn = [(fraction(random, (2, 3, 4, 5)), Fraction(random.randint(1, 12))) for _ in range(3)]
     discount = random.choice(_DISCOUNTS)
     indices = [exact(formula(BOX_INDEX, p=p, v=v, delta=discount)) for p, v in drawn]
@@ -189,7 +189,7 @@ def boxes(random: Random) -> Problem | None:
     best = programme.solve(programme.Problem(tuple(box_arm(*box) for box in drawn), discount)).value
     require(value_of_order(drawn, order, discount) == best, "the order of the indices is optimal")
     answer = ", ".join(str(box + 1) for box in order)
-    return Problem(
+    return WorkedProblem(
         question=[
             say(
                 "Each box holds its prize $v$ with chance $p$, or else nothing. In each period you play "

@@ -14,9 +14,15 @@ from symbolic.model.one_round import expectation, next_counts, next_states
 from symbolic.model.population import Population
 from symbolic.model.rule import Rule
 from whyimitate.render.bandits import bandit_table
-from whyimitate.render.document import Block, Calculation, Math, Step
+from whyimitate.render.document import Block, Calculation, CalculationLine, Math
 from whyimitate.render.sentences import formula, require, say, shown, to_term, weighted, words
-from whyimitate.teaching.exercises.exercise import Problem, fraction, is_small, sure_and_risky, two_counts
+from whyimitate.teaching.exercises.exercise import (
+    WorkedProblem,
+    fraction,
+    is_small,
+    sure_and_risky,
+    two_counts,
+)
 from whyimitate.teaching.exercises.rules import CURVED, LINEAR, drawn_rule
 from whyimitate.teaching.two_arms import (
     EQUATION_7,
@@ -52,13 +58,13 @@ def _setting(rule: Rule, bandit: Bandit, counts: tuple[int, int]) -> list[Block]
     ]
 
 
-def improvement(random: Random) -> Problem | None:
+def improvement(random: Random) -> WorkedProblem | None:
     rule, bandit, counts = drawn_rule(random, LINEAR + CURVED), sure_and_risky(random), two_counts(random)
     known = facts(rule, bandit, counts)
     if not (known["EIP"] and is_small(*known.values())):
         return None
     require(_enumerated_improvement(rule, bandit, Population(counts)) == known["EIP"], "equation (7)")
-    return Problem(
+    return WorkedProblem(
         question=[*_setting(rule, bandit, counts), say("Find the expected improvement.")],
         answer=str(known["EIP"]),
         solution=[*switching_steps(rule, bandit), improvement_steps(rule, bandit, counts)],
@@ -68,7 +74,7 @@ def improvement(random: Random) -> Problem | None:
     )
 
 
-def faulty_step(random: Random) -> Problem | None:
+def faulty_step(random: Random) -> WorkedProblem | None:
     rule, bandit, counts = drawn_rule(random, CURVED), sure_and_risky(random), two_counts(random)
     known, slip = facts(rule, bandit, counts), random.randrange(len(_SLIPS))
     if not (known["EIP"] and is_small(*known.values())):
@@ -82,7 +88,8 @@ def faulty_step(random: Random) -> Problem | None:
     step = slip + 2
     require(broken == [step], "only the planted step is faulty")
     steps = [
-        Step(Math("=", "="), shown(line), f"step {number}") for number, line in enumerate(lines, start=1)
+        CalculationLine(Math("=", "="), shown(line), f"step {number}")
+        for number, line in enumerate(lines, start=1)
     ]
     reasons = (
         "equation (7)",
@@ -91,7 +98,7 @@ def faulty_step(random: Random) -> Problem | None:
         "put in the means",
         "subtract",
     )
-    return Problem(
+    return WorkedProblem(
         question=[
             *_setting(rule, bandit, counts),
             say("Exactly one step of this calculation is wrong. Which, and what is the right result?"),
@@ -133,7 +140,7 @@ def _lines(rule: Rule, bandit: Bandit, counts: tuple[int, int], slip: int | None
     ]
 
 
-def experiment(random: Random) -> Problem | None:
+def experiment(random: Random) -> WorkedProblem | None:
     chance, bandit, size = fraction(random, (4, 5, 6, 10)), sure_and_risky(random), random.randint(2, 6)
     rule, (worse, better) = (
         Rule("proportional-imitation", mutation=chance),
@@ -152,7 +159,7 @@ def experiment(random: Random) -> Problem | None:
         ),
         (loss, "work out"),
     )
-    return Problem(
+    return WorkedProblem(
         question=[
             say(
                 f"All {size} individuals play arm {best + 1} of this bandit. With probability {{}} each of "
@@ -173,7 +180,7 @@ def experiment(random: Random) -> Problem | None:
     )
 
 
-def switching(random: Random) -> Problem | None:
+def switching(random: Random) -> WorkedProblem | None:
     rival = random.choice(("proportional-reviewing", "proportional-observation", "local-update"))
     rules, bandit = (Rule("proportional-imitation"), Rule(rival)), sure_and_risky(random)
     solution: list[Block] = []
@@ -189,7 +196,7 @@ def switching(random: Random) -> Problem | None:
     require(len(gains) == 1 and totals[0] <= totals[1], "Theorem 2(ii)")
     if not (all(gains) and is_small(*totals)):
         return None
-    return Problem(
+    return WorkedProblem(
         question=[
             say(
                 "Two individuals, one on each arm, sample each other. How many switch, in expectation, if "

@@ -32,7 +32,7 @@ from symbolic.model.rule import Rule, X, Y
 from whyimitate.render.bandits import bandit_table
 from whyimitate.render.document import Block, Table, Text, Verbatim
 from whyimitate.render.sentences import formula, require, say, shown, words
-from whyimitate.teaching.exercises.exercise import Problem, is_small, sure_and_risky
+from whyimitate.teaching.exercises.exercise import WorkedProblem, is_small, sure_and_risky
 from whyimitate.teaching.two_arms import (
     facts,
     improvement_steps,
@@ -75,12 +75,12 @@ def _at(term: Term, x: Fraction | int, y: Fraction | int) -> Term:
     return substitute(term, {"x": x, "y": y})
 
 
-def classify(random: Random) -> Problem:
+def classify(random: Random) -> WorkedProblem:
     rule = drawn_rule(random, random.choice((LINEAR, LINEAR, CURVED, _ODD)))
     verdict, solution, conclusion = _by_hand(rule)
     decision = decide(rule, Deadline.after(SECONDS))
     require(decision.verdict is verdict, f"{rule.formula} is {verdict}")
-    return Problem(
+    return WorkedProblem(
         question=[say("Is this a rule? If so, is it improving, and with which $sigma$?"), rule_formula(rule)],
         answer=f"{verdict}; {decision.sigma[0, 1]}" if decision.sigma else verdict.value,
         solution=solution,
@@ -118,7 +118,7 @@ def _by_hand(rule: Rule) -> tuple[Verdict, list[Block], Text]:
     return Verdict.IMPROVING, solution, words("It is improving by Theorem 1, with {}.", rate)
 
 
-def refute(random: Random) -> Problem | None:
+def refute(random: Random) -> WorkedProblem | None:
     rule = drawn_rule(random, CURVED)
     sure, low, high = (rational(payoff) for arm in sure_and_risky(random) for payoff in arm.payoffs)
     down, up = (exact(_at(net_switching(rule, 0, 1), sure, y)) for y in (low, high))
@@ -133,7 +133,7 @@ def refute(random: Random) -> Problem | None:
     if not is_small(improvement * 6):
         return None
     require(confirm(rule, found), "the counterexample")
-    return Problem(
+    return WorkedProblem(
         question=[
             say("Find a bandit and a state in which this rule has negative expected improvement."),
             rule_formula(rule),
@@ -161,7 +161,7 @@ def refute(random: Random) -> Problem | None:
     )
 
 
-def parameters(random: Random) -> Problem | None:
+def parameters(random: Random) -> WorkedProblem | None:
     rule = drawn_rule(random, _FAMILIES)
     net = net_switching(rule, 0, 1)
     sigma = simplify(_at(net, 0, 1))
@@ -187,7 +187,7 @@ def parameters(random: Random) -> Problem | None:
         for (why, low, term, high), ends in zip(binding, ranges, strict=True)
     ]
     slope = simplify(substitute(sigma, {"s": least})) if least == most else sigma
-    return Problem(
+    return WorkedProblem(
         question=[say("For which values of $s$ is this an improving rule?"), rule_formula(rule)],
         answer=str(answer),
         solution=[

@@ -12,9 +12,9 @@ from whyimitate.render.sentences import say
 from whyimitate.render.text import to_text
 from whyimitate.results.result import UNSAVED
 from whyimitate.teaching.exercises import dynamics, gittins, improvement, rules, two_samples
-from whyimitate.teaching.exercises.exercise import Draw, Problem
+from whyimitate.teaching.exercises.exercise import DrawProblem, WorkedProblem
 
-_IMITATION: Mapping[str, Draw] = {
+_IMITATION: Mapping[str, DrawProblem] = {
     "classify": rules.classify,
     "improvement": improvement.improvement,
     "break": rules.refute,
@@ -23,13 +23,13 @@ _IMITATION: Mapping[str, Draw] = {
     "experiment": improvement.experiment,
     "switching": improvement.switching,
 }
-_DYNAMICS: Mapping[str, Draw] = {
+_DYNAMICS: Mapping[str, DrawProblem] = {
     "replicator": dynamics.replicator,
     "takeover": dynamics.takeover,
     "game": dynamics.game,
     "best-of-two": two_samples.imitate_the_best,
 }
-_GITTINS: Mapping[str, Draw] = {
+_GITTINS: Mapping[str, DrawProblem] = {
     "index": gittins.index,
     "greedy": gittins.greedy,
     "boxes": gittins.boxes,
@@ -63,7 +63,7 @@ class Exercise:
     solution: str
     confirmed_by: str
     given: Mapping[str, object]
-    problem: Problem = field(repr=False, metadata=UNSAVED)
+    problem: WorkedProblem = field(repr=False, metadata=UNSAVED)
 
 
 def kinds_of(topic: str) -> list[str]:
@@ -100,7 +100,7 @@ def draw_sheets(kinds: Sequence[str], count: int, variants: int, seed: int) -> l
     return exercises
 
 
-def _new_problem(kind: str, random: Random, asked: set[str]) -> Problem:
+def _new_problem(kind: str, random: Random, asked: set[str]) -> WorkedProblem:
     for _ in range(_DRAWS):
         if (problem := KINDS[kind](random)) and (question := _text(problem.question)) not in asked:
             asked.add(question)
@@ -113,7 +113,7 @@ def _text(blocks: Sequence[Block]) -> str:
     return to_text(Document("", blocks))
 
 
-def _solved(problem: Problem) -> list[Block]:
+def _solved(problem: WorkedProblem) -> list[Block]:
     return [*problem.solution, Prose(*inlines(problem.conclusion), f" Confirmed by {problem.confirmed_by}.")]
 
 

@@ -12,7 +12,7 @@ from symbolic.model.rule import Rule
 from whyimitate.render.bandits import bandit_table
 from whyimitate.render.document import Block
 from whyimitate.render.sentences import formula, say, words
-from whyimitate.teaching.exercises.exercise import Problem, fraction, is_small, sure_and_risky
+from whyimitate.teaching.exercises.exercise import WorkedProblem, fraction, is_small, sure_and_risky
 from whyimitate.teaching.working import rational, worked
 
 IMITATE_THE_BEST = Rule("imitate-the-best", samples=2)
@@ -36,12 +36,12 @@ def best_of_three_steps(bandit: Bandit, share: Fraction) -> tuple[list[Block], F
     return [argument, worked("next_p(1)", *lines, known=known)], following
 
 
-def imitate_the_best(random: Random) -> Problem | None:
+def imitate_the_best(random: Random) -> WorkedProblem | None:
     bandit, share = sure_and_risky(random), fraction(random, (2, 3, 4))
     solution, following = best_of_three_steps(bandit, share)
     if following == share or not is_small(following):
         return None
-    return Problem(
+    return WorkedProblem(
         question=[
             say(
                 "In an infinite population, the share {} plays arm 1. Each individual samples two others, "
