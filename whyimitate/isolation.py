@@ -29,6 +29,8 @@ _GRACE = 0.25
 """Seconds past the deadline in which a computation that stopped by itself can hand over what it has."""
 _LONG_GRACE = 2
 """Seconds past a `time_limit` in which an `undecided` from a worker can still be shown and saved."""
+_RING_AGAIN = 0.5
+"""Seconds. Python drops an exception that lands in a destructor."""
 
 
 class TimedOut(Exception):
@@ -72,13 +74,14 @@ def time_limit(seconds: float | None) -> Iterator[None]:
     signal.signal(signal.SIGALRM, ring)
     try:
         try:
-            signal.setitimer(signal.ITIMER_REAL, seconds + _LONG_GRACE, _LONG_GRACE)
+            signal.setitimer(signal.ITIMER_REAL, seconds + _LONG_GRACE, _RING_AGAIN)
             yield
         finally:
             signal.setitimer(signal.ITIMER_REAL, 0)
     except _Alarm:
         raise out_of_time(seconds) from None
     finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)  # again, in case it rang as it was being stopped
         signal.signal(signal.SIGALRM, signal.SIG_DFL)
 
 
