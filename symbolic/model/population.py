@@ -13,6 +13,7 @@ from typing import ClassVar, TypeAlias
 
 from symbolic.errors import InputError
 from symbolic.language.reading import read_fraction, read_list, read_whole
+from symbolic.model.rounding import without_float_error
 
 Row: TypeAlias = Mapping[int, Fraction]
 """Pr(c samples d) for one individual c, by d. Empty if c has nobody to sample."""
@@ -65,7 +66,8 @@ class MatrixSampling:
             where = f"row {individual + 1} of the sampling matrix"
             if len(entries) != len(table):
                 raise InputError(f"{where} has {len(entries)} entries, not {len(table)}")
-            chances = [read_fraction(entry, f"an entry in {where}") for entry in entries]
+            written = [read_fraction(entry, f"an entry in {where}") for entry in entries]
+            chances = without_float_error(written, entries)
             if min(chances) < 0:
                 raise InputError(f"{where} has the negative entry {min(chances)}")
             if chances[individual]:

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import whyimitate
 from symbolic.errors import InputError
 from symbolic.model.bandit import Bandit
 from whyimitate.files import text
@@ -132,3 +133,28 @@ def test_any_text_gives_a_result_or_a_message(saved, pieces):
         except InputError:
             continue
         assert found >= 2
+
+
+def test_too_many_payoffs_are_refused_before_the_rest_is_read(saved):
+    rows = "".join(f"{n % 2},{n}.125\n" for n in range(600))
+    with pytest.raises(InputError, match="501 payoffs on 2 arms are past the limit"):
+        read_bandit(bandit=saved(f"arm,payoff\n{rows}a,row,that,is,too,wide\n"))
+
+
+def test_spellings_of_one_payoff_count_once_towards_the_limit(saved):
+    rows = "".join(f"{arm},{n}{tail}\n" for arm in "ab" for n in range(250) for tail in ("", ".0"))
+    assert read_bandit(bandit=saved(rows)).bandit.means == (Fraction(249, 2),) * 2
+
+
+@pytest.mark.parametrize(
+    ("content", "indices"),
+    [
+        (",state,reward,a,b\n0,a,1,0.5,0.5\n1,b,0,0.0,1.0\n", (1, 0)),
+        (
+            "state,reward,a,b,c\na,1,0.9,0.1,-2.7755575615628914e-17\nb,4,0,0,1\nc,0,0,0,1\n",
+            (Fraction(8, 7), 4, 0),
+        ),
+    ],
+)
+def test_a_chain_as_pandas_saves_it(saved, content, indices):
+    assert whyimitate.gittins_indices(saved(content), discount="1/2").indices == indices

@@ -11,6 +11,7 @@ from symbolic.cores import usable_cores
 from symbolic.errors import InputError, InternalError
 from symbolic.model.rule import Rule, RuleOptions
 from whyimitate.api.check import DEFAULT_TIMEOUT, check
+from whyimitate.files.layout import Layout
 from whyimitate.files.rule_lists import read_rules
 from whyimitate.isolation import read_timeout, stop_workers, time_limit
 from whyimitate.results.batch import BatchResult, CheckedLine
@@ -27,15 +28,18 @@ def check_all(
 
     A slow or bad rule costs only itself. `on_result` is called in order, with each line and their number.
     """
-    with time_limit(read_timeout(options.get("timeout", DEFAULT_TIMEOUT))):
+    layout = Layout(options.pop("columns", None), options.pop("sheet", None))
+    with time_limit(read_timeout(options.get("timeout", DEFAULT_TIMEOUT))), layout:
         numbered = (
-            read_rules(rules) if isinstance(rules, str | os.PathLike) else list(enumerate(rules, start=1))
+            read_rules(rules, layout)
+            if isinstance(rules, str | os.PathLike)
+            else list(enumerate(rules, start=1))
         )
         if options.get("graph") is not None:
             from whyimitate.files.networks import read_network
 
             direction = {key: options.pop(key) for key in ("directed", "undirected") if key in options}
-            options["graph"] = read_network(options["graph"], **direction)
+            options["graph"] = read_network(options["graph"], layout=layout, **direction)
     # Threads are enough, since each hands its work to a process of its own.
     pool = executor or ThreadPoolExecutor(usable_cores())
     futures = [pool.submit(_check_line, line, rule, options) for line, rule in numbered]

@@ -17,6 +17,7 @@ from symbolic.language.reading import read_whole
 from symbolic.language.reals import Number, Unsettled, tidy
 from symbolic.language.terms import Term
 from symbolic.model.rule import Rule, RuleOptions
+from whyimitate.files.layout import Layout
 from whyimitate.isolation import TimedOut, read_timeout, run_isolated
 from whyimitate.results.check import CheckResult
 
@@ -35,13 +36,15 @@ def check(
     graph: object = None,
     directed: bool = False,
     undirected: bool = False,
+    columns: object = None,
+    sheet: str | None = None,
     timeout: float = DEFAULT_TIMEOUT,
     seed: int = 0,
     **options: Unpack[RuleOptions],
 ) -> CheckResult:
     """Decide whether a rule, or which members of a family, can never lower the expected average payoff.
 
-    `bandits` and `support` narrow the class of bandits. `graph` is an edge list's path, a NetworkX graph
+    `bandits` and `support` narrow the class of bandits. `graph` is a file's path, a NetworkX graph
     or a sampling matrix. The other options are those of `Rule`.
     """
     read, seconds, seed = Rule.read(rule, **options), read_timeout(timeout), read_whole(seed, "seed")
@@ -52,7 +55,8 @@ def check(
         raise InputError(f"check decides rules that observe one or two others, not {read.samples}", hint=hint)
     if read.samples > 1 and (graph is not None or not bandit_class.is_everything):
         raise InputError("--samples 2 is decided over all bandits and an infinite population only")
-    network = _network(graph, directed, undirected)
+    with Layout(columns, sheet) as layout:
+        network = _network(graph, directed, undirected, layout)
     scope = Scope(bandit_class, Graph(network.nodes, network.sampling) if network else None)
     try:
         examination = run_isolated(examine, read, scope, seconds=seconds)
@@ -105,14 +109,14 @@ def _theorems(rule: Rule, scope: Scope) -> tuple[str, ...] | None:
     )
 
 
-def _network(graph: object, directed: bool, undirected: bool) -> Network | None:
+def _network(graph: object, directed: bool, undirected: bool, layout: Layout) -> Network | None:
     if graph is None:
         if directed or undirected:
             raise InputError("--directed and --undirected say how to read a graph, but there is no --graph")
         return None
     from whyimitate.files.networks import read_network
 
-    network = read_network(graph, directed=directed, undirected=undirected)
+    network = read_network(graph, directed=directed, undirected=undirected, layout=layout)
     if not any(network.sampling.rows):
         raise InputError("nobody in this graph has anyone to sample")
     return network

@@ -13,6 +13,7 @@ from symbolic.model.rule import Rule, RuleOptions
 from whyimitate.api.setting import MAX_ROUNDS, Remembered, read_limited, setting_of, settled
 from whyimitate.api.stopping import stoppable
 from whyimitate.files.bandits import read_bandit
+from whyimitate.files.layout import Layout
 from whyimitate.results.dynamic import Dynamic
 from whyimitate.results.experiment import MAX_KEPT
 
@@ -24,13 +25,16 @@ def dynamic(
     shares: object = None,
     *,
     bandit: object = None,
+    columns: object = None,
+    sheet: str | None = None,
     rounds: int = 100,
     timeout: float | None = None,
     **options: Unpack[RuleOptions],
 ) -> Dynamic:
     """The path from `shares` (equal by default), and for two arms the rest points with their stability."""
     with settled():
-        named = read_bandit(arms, bandit)
+        with Layout(columns, sheet) as layout:
+            named = read_bandit(arms, bandit, layout)
         size = len(named.bandit)
         start = [Fraction(1, size)] * size if shares is None else shares
         setting = setting_of(Rule.read(rule, **options), named, InfinitePopulation.read(start, size))

@@ -22,7 +22,6 @@ from symbolic.model.population import MatrixSampling, Population
 from symbolic.model.variance import variance
 from whyimitate.api.setting import (
     MANY_CHOICES,
-    MAX_CHOICES,
     Remembered,
     SettingOptions,
     choices,
@@ -33,6 +32,7 @@ from whyimitate.api.setting import (
     tabulated,
 )
 from whyimitate.api.stopping import stoppable
+from whyimitate.files.limits import MAX_CHOICES
 from whyimitate.results.evaluate import Evaluation, WithMeanPayoffs
 from whyimitate.results.setting import Setting
 from whyimitate.results.takeover import Takeover, takeover

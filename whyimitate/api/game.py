@@ -10,7 +10,6 @@ from symbolic.language.reading import read_whole
 from symbolic.model.population import Population
 from symbolic.model.rule import Rule, RuleOptions
 from whyimitate.api.setting import (
-    MAX_CHOICES,
     MAX_ROUNDS,
     MAX_RUNS,
     Remembered,
@@ -20,6 +19,8 @@ from whyimitate.api.setting import (
 )
 from whyimitate.api.stopping import stoppable
 from whyimitate.files.games import read_game
+from whyimitate.files.layout import Layout
+from whyimitate.files.limits import MAX_CHOICES
 from whyimitate.results.experiment import Experiment
 from whyimitate.results.game import ORDINALS, Play, Side
 from whyimitate.simulator.games import GameEngine
@@ -29,12 +30,14 @@ from whyimitate.simulator.games import GameEngine
 def game(
     rule: object,
     first: object,
-    second: object,
-    counts: object,
-    second_counts: object,
+    second: object = None,
+    counts: object = None,
+    second_counts: object = None,
     *,
     second_rule: object = None,
     second_payoffs: object = None,
+    columns: object = None,
+    sheet: str | None = None,
     rounds: int = 100,
     runs: int = 100,
     trajectories: bool = False,
@@ -45,11 +48,16 @@ def game(
     """Simulate the finite process beside its mean dynamic and the replicator dynamic (24).
 
     `first` and `second` are the two populations' payoff tables, as paths or arrays, with a row for each
-    action of the first. The second has the first's rule and interval, unless it is given its own.
+    action of the first. A table of pairs or a Gambit file holds both, and needs no `second`.
+    The second population has the first's rule and interval, unless it is given its own.
     """
     rounds, runs = read_limited(rounds, "rounds", 0, MAX_ROUNDS), read_limited(runs, "runs", 1, MAX_RUNS)
+    if counts is None or second_counts is None:
+        raise InputError("counts and second_counts must say how many of each population play each action")
     with settled():
-        named, rules = read_game(first, second), _rules(rule, second_rule, second_payoffs, options)
+        with Layout(columns, sheet) as layout:
+            named = read_game(first, second, layout)
+        rules = _rules(rule, second_rule, second_payoffs, options)
         sides = named.game.sides
         behaviours, populations = zip(
             *map(_read_side, ORDINALS, rules, sides, (counts, second_counts)), strict=True
@@ -88,6 +96,7 @@ def game(
         rounds=rounds,
         runs=runs,
         seed=experiment.seed,
+        readings=named.readings,
         experiment=experiment,
         step=step,
     )

@@ -21,6 +21,8 @@ from symbolic.model.panels import require_few_panels, require_random
 from symbolic.model.population import InfinitePopulation, MatrixSampling, Population
 from symbolic.model.rule import Rule, RuleOptions
 from whyimitate.files.bandits import NamedBandit, read_bandit
+from whyimitate.files.layout import Layout
+from whyimitate.files.limits import MAX_CHOICES, require_few_payoffs
 from whyimitate.files.networks import Network, read_network
 from whyimitate.files.placements import read_placement
 from whyimitate.results.setting import SCHEDULES, Setting
@@ -28,10 +30,8 @@ from whyimitate.results.setting import SCHEDULES, Setting
 if TYPE_CHECKING:
     pass
 
-MAX_CHOICES = 500_000
-"""Payoffs × payoffs × arms, over the whole bandit: the values of the rule that are computed exactly."""
 MANY_CHOICES = 1_000
-"""Above this, figures that need not be exact rest on the rule's values in floats."""
+"""Above this many payoffs² × arms, figures that need not be exact rest on the rule's values in floats."""
 
 
 class SettingOptions(RuleOptions, total=False):
@@ -44,6 +44,8 @@ class SettingOptions(RuleOptions, total=False):
     placement: object
     directed: bool
     undirected: bool
+    columns: object
+    sheet: str | None
 
 
 class Remembered:
@@ -76,22 +78,24 @@ def choices(bandit: Bandit) -> int:
 
 
 def require_modest(bandit: Bandit, limit: int) -> None:
-    if choices(bandit) > limit:
-        payoffs = sum(map(len, bandit))
-        raise InputError(
-            f"{payoffs:,} payoffs on {len(bandit)} arms are past the limit of {limit:,} for payoffs² × arms",
-            hint="Round the payoffs, so that fewer are distinct.",
-        )
+    require_few_payoffs(sum(map(len, bandit)), len(bandit), limit)
 
 
 def read_setting(rule: object, arms: object, counts: object, options: SettingOptions, seed: int) -> Setting:
     rest = options.copy()
+    with Layout(rest.pop("columns", None), rest.pop("sheet", None)) as layout:
+        return _read_setting(rule, arms, counts, rest, seed, layout)
+
+
+def _read_setting(
+    rule: object, arms: object, counts: object, rest: SettingOptions, seed: int, layout: Layout
+) -> Setting:
     bandit = rest.pop("bandit", None)
     shares, sampling = rest.pop("shares", None), rest.pop("sampling", None)
     graph, placement = rest.pop("graph", None), rest.pop("placement", None)
     directed, undirected = rest.pop("directed", False), rest.pop("undirected", False)
     parsed = Rule.read(rule, **rest)  # type: ignore[misc]  # only the rule's options are left
-    named = read_bandit(arms, bandit)
+    named = read_bandit(arms, bandit, layout)
     parsed.require_actions(len(named.bandit))
 
     if graph is None and (placement is not None or directed or undirected):
@@ -108,16 +112,19 @@ def read_setting(rule: object, arms: object, counts: object, options: SettingOpt
             "the population's state must be given in just one way",
             hint="Give --counts, or --placement on a --graph, or --shares for an infinite population.",
         )
-    network = None if graph is None else read_network(graph, directed=directed, undirected=undirected)
+    network = (
+        None
+        if graph is None
+        else read_network(graph, directed=directed, undirected=undirected, layout=layout)
+    )
     state: Population | InfinitePopulation
     if network and placement is None:
         state = _seated_at_random(Population.read(counts, len(named.bandit)), network, seed)
         seating = f"The players of each arm are placed at random, once, with seed {seed}."
         network = replace(network, reading=f"{network.reading} {seating}")
     elif network:
-        state = Population.placed(
-            read_placement(placement, network.nodes, named.names), len(named.bandit), network.sampling
-        )
+        network, seats = read_placement(placement, network, named.names, layout)
+        state = Population.placed(seats, len(named.bandit), network.sampling)
     elif shares is not None:
         state = InfinitePopulation.read(shares, len(named.bandit))
     else:

@@ -10,6 +10,7 @@ import whyimitate
 from whyimitate.cli.graph_options import graph_options
 from whyimitate.cli.options import FILE, TakesFormula, rule_options, seed_option, timeout_option, where_option
 from whyimitate.cli.output import Printed, check_output, echo_progress, prints
+from whyimitate.cli.table_options import table_options
 from whyimitate.isolation import start_worker
 
 if TYPE_CHECKING:
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 @click.command("check", cls=TakesFormula)
 @click.argument("rule", required=False)
 @click.option("--from", "source", type=FILE, help="Check a rule on each line, and print JSON Lines.")
+@table_options
 @rule_options
 @where_option
 @click.option(

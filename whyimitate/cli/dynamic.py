@@ -14,6 +14,7 @@ from whyimitate.cli.options import (
 )
 from whyimitate.cli.output import prints_picture
 from whyimitate.cli.process_options import rounds_option, shares_option
+from whyimitate.cli.table_options import table_options
 
 if TYPE_CHECKING:
     from whyimitate.results.result import Result
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
 @bandit_options
 @shares_option
 @rounds_option
+@table_options
 @rule_options
 @timeout_option
 @idle_seed_option

@@ -17,6 +17,7 @@ from whyimitate.cli.options import (
 )
 from whyimitate.cli.output import prints_result
 from whyimitate.cli.process_options import compare_means_option, schedule_option, shares_option
+from whyimitate.cli.table_options import table_options
 
 if TYPE_CHECKING:
     from whyimitate.results.result import Result
@@ -32,6 +33,7 @@ if TYPE_CHECKING:
 @click.option("--fixation", is_flag=True, help="Also give each arm's chance of taking over, and the time.")
 @schedule_option
 @compare_means_option
+@table_options
 @rule_options
 @where_option
 @seed_option

@@ -10,6 +10,7 @@ import click
 import whyimitate
 from whyimitate.cli.options import FILE, combined, idle_seed_option, seed_option, timeout_option, where_option
 from whyimitate.cli.output import prints_picture, prints_result
+from whyimitate.cli.table_options import table_options
 
 if TYPE_CHECKING:
     from whyimitate.results.result import Result
@@ -22,6 +23,7 @@ _bracket_options = combined(
 )
 _arm_options = combined(
     click.argument("arms", metavar="[FILE]...", nargs=-1, type=FILE),
+    table_options,
     click.option(
         "--sequence",
         "sequences",
@@ -41,6 +43,7 @@ def command() -> None:
 
 @command.command()
 @click.argument("file", type=FILE)
+@table_options
 @_discount_option
 @click.option("--arithmetic", type=click.Choice(["exact", "float"]), help="[default: exact for small tables]")
 @click.option("--steps", is_flag=True, help="Show the elimination, state by state.")

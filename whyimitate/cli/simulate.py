@@ -16,6 +16,7 @@ from whyimitate.cli.options import (
 )
 from whyimitate.cli.output import prints_picture
 from whyimitate.cli.process_options import compare_means_option, kept_for_csv, run_options, schedule_option
+from whyimitate.cli.table_options import table_options
 
 if TYPE_CHECKING:
     from whyimitate.results.result import Result
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
 @run_options
 @schedule_option
 @compare_means_option
+@table_options
 @rule_options
 @seed_option
 @timeout_option

@@ -3,20 +3,25 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from os import PathLike
 
 from symbolic.errors import InputError
+from symbolic.language.reals import Number
 from symbolic.model.bandit import Arm, Bandit
-from whyimitate.files.numerals import is_numeral
-from whyimitate.files.table import Body, Row, Table, read_table
+from whyimitate.files.layout import Layout
+from whyimitate.files.limits import require_few_payoffs
+from whyimitate.files.numerals import is_numeral, is_value, read_numeral
+from whyimitate.files.rows import Row
+from whyimitate.files.table import Body, Table, is_index_heading, read_table
 
 ARM_HEADINGS = {"arms", "action", "strategy", "option", "choice"}
 PAYOFF_HEADINGS = {"payoffs", "reward", "rewards", "outcome", "value"}
 PROBABILITY_HEADINGS = {"probabilities", "prob", "probs", "proba", "pr", "p", "chance"}
 _COUNT_HEADINGS = {"counts", "n", "frequency", "freq", "times", "weight"}
+_ROLES = ("arm", "payoff", "probability")
 
 
 @dataclass(frozen=True)
@@ -28,54 +33,41 @@ class NamedBandit:
     """How a file was read, in a sentence or two."""
 
 
-def read_bandit(arms: object = None, bandit: object = None) -> NamedBandit:
+def read_bandit(arms: object = None, bandit: object = None, layout: Layout | None = None) -> NamedBandit:
     """From whichever of the two was given: a `Bandit`, a list of arms, or the path of a table."""
     if (arms is None) == (bandit is None):
         cause = "there is no bandit" if arms is None else "the bandit is given twice"
         raise InputError(cause, hint="Give --arm once for each arm, or else --bandit FILE.")
     source = bandit if arms is None else arms
-    if isinstance(source, str | PathLike) and (source is bandit or not isinstance(source, str)):
-        return _from_table(read_table(source))
+    if isinstance(source, PathLike) or (isinstance(source, str) and arms is None):
+        return _from_table(read_table(source, layout))
     if not isinstance(source, Iterable):
         raise InputError(f"a bandit is a list of arms, not {source!r}")
     typed = Bandit(source)
     return NamedBandit(typed, tuple(str(arm + 1) for arm in range(len(typed))))
 
 
-def grouped(table: Table, rows: Sequence[Row], column: int, what: str) -> dict[str, list[Row]]:
-    """Rows by their name in a column: in numerical order if the names are numbers, else as they come."""
-    groups: dict[str, list[Row]] = defaultdict(list)
-    spellings: dict[str, str] = {}
-    for row in rows:
-        name = table.entry(row, column, what)
-        if (other := spellings.setdefault(name.casefold(), name)) != name:
-            raise table.error(row, f"{what} {name!r} is also spelled {other!r}", column, "Keep one spelling.")
-        groups[name].append(row)
-    if not all(map(is_numeral, groups)):
-        return dict(groups)
-    numbered: dict[Fraction, list[Row]] = defaultdict(list)
-    for members in groups.values():
-        numbered[table.fraction(members[0], column, what)] += members
-    return {str(number): numbered[number] for number in sorted(numbered)}
-
-
 def _from_table(table: Table) -> NamedBandit:
     body = _body(table)
-    groups = grouped(table, body.rows, body.columns["arm"], "the arm")
+    repeats = _tally(body)
+    groups = _by_arm(table, repeats, body.columns["arm"])
     if len(groups) < 2:
-        raise table.error(body.rows[0], "a bandit needs at least 2 arms, but the table has 1")
+        raise table.error(min(repeats), "a bandit needs at least 2 arms, but the table has 1")
     arms, rescaled = [], []
     for name, rows in groups.items():
-        payoffs = [table.number(row, body.columns["payoff"], "the payoff") for row in rows]
-        if "probability" in body.columns:
-            cells = [(row, body.columns["probability"]) for row in rows]
-            chances, was_rounded = table.probabilities(cells, f"arm {name}")
-            arms.append(Arm(zip(payoffs, chances, strict=True)))
-            rescaled += [name] * was_rounded
-        else:
-            arms.append(Arm({payoff: Fraction(n, len(rows)) for payoff, n in Counter(payoffs).items()}))
-    kind = "probabilities" if "probability" in body.columns else "observations, each equally likely"
-    sentences = [f"The bandit was read from {len(body.rows):,} rows of {kind}."]
+        if "probability" not in body.columns:
+            arms.append(_observed_arm(body, {row: repeats[row] for row in rows}, name))
+            continue
+        listed = [row for row in rows for _ in range(repeats[row])]
+        payoffs = [table.number(row, body.columns["payoff"], "the payoff") for row in listed]
+        cells = [(row, body.columns["probability"]) for row in listed]
+        chances, was_rounded = table.probabilities(cells, f"arm {name}")
+        arms.append(Arm(zip(payoffs, chances, strict=True)))
+        if was_rounded:
+            rescaled.append(name)
+    kind = "counts" if "count" in body.columns else "observations, each equally likely"
+    kind = "probabilities" if "probability" in body.columns else kind
+    sentences = [f"The bandit was read from {repeats.total():,} rows of {kind}."]
     if list(groups) != [str(arm + 1) for arm in range(len(groups))]:
         sentences.append(f"In order, its arms are {', '.join(groups)}.")
     if rescaled:
@@ -84,17 +76,98 @@ def _from_table(table: Table) -> NamedBandit:
 
 
 def _body(table: Table) -> Body:
-    hint = "The header is arm, payoff, probability, or for raw observations arm, payoff."
     body = table.under_header(
         {"arm": ARM_HEADINGS, "payoff": PAYOFF_HEADINGS},
         {"probability": PROBABILITY_HEADINGS, "count": _COUNT_HEADINGS},
     )
-    if body and "count" in body.columns and "probability" not in body.columns:
+    if body is None:
+        return _without_names(table)
+    if "count" in body.columns and "probability" not in body.columns and "count" not in table.layout.columns:
         column = body.columns["count"]
+        hint = f"Add --columns count={body.header.cell(column)} if it does, or else --columns count=none."
         raise table.error(body.header, "this column may weight the rows, or may not", column, hint)
-    if body:
-        return body
-    rows = table.untitled().rows
-    if not is_numeral(rows[0].cell(1)) or len(rows[0].cells) > 3:
-        raise table.error(rows[0], "no row names the columns arm and payoff", hint=hint)
-    return table.headerless(rows, ("arm", "payoff", "probability")[: len(rows[0].cells)])
+    return body
+
+
+def _without_names(table: Table) -> Body:
+    first = table.first_row()
+    width, numbered = len(first.cells), table.numbered([*_ROLES, "count"])
+    columns = (
+        numbered if {"arm", "payoff"} <= numbered.keys() else dict(zip(_ROLES, range(width), strict=False))
+    )
+    is_data = is_value(first.cell(columns["payoff"])) and not is_index_heading(first.cells[0])
+    if not is_data or (columns is not numbered and (numbered or width > len(_ROLES))):
+        hint = (
+            "Say which they are, as in --columns arm=version,payoff=converted, or head them arm and payoff."
+        )
+        raise table.error(first, "no row names the columns arm and payoff", hint=hint)
+    return table.headerless(columns, width)
+
+
+def _tally(body: Body) -> Counter[Row]:
+    """The first of each kind of row, and how often it comes. It stops as soon as the limit is passed."""
+    columns = list(body.columns.values())
+    firsts: dict[tuple[str, ...], Row] = {}
+    repeats: Counter[int] = Counter()
+    outcomes: set[tuple[object, Number]] = set()
+    arms: set[object] = set()
+    for row in body:
+        first = firsts.setdefault(tuple(map(row.cell, columns)), row)
+        repeats[first.line] += 1
+        if first is row and (outcome := _outcome(body, row)):
+            outcomes.add(outcome)
+            arms.add(outcome[0])
+            require_few_payoffs(len(outcomes), max(len(arms), 2))
+    return Counter({row: repeats[row.line] for row in firsts.values()})
+
+
+def _outcome(body: Body, row: Row) -> tuple[object, Number] | None:
+    """The row's arm and payoff, unless it has no chance. Only to be counted, so any decimal mark does."""
+
+    def value(role: str) -> Number:
+        return read_numeral(row.cell(body.columns[role]), f"the {role}", lambda _: ".").value
+
+    if not all(value(role) != 0 for role in ("probability", "count") if _has_number(body, row, role)):
+        return None
+    arm = value("arm") if _has_number(body, row, "arm") else row.cell(body.columns["arm"])
+    try:
+        return arm, value("payoff")
+    except InputError as error:
+        raise body.table.error(row, error.cause, body.columns["payoff"], error.hint) from None
+
+
+def _has_number(body: Body, row: Row, role: str) -> bool:
+    return role in body.columns and is_numeral(row.cell(body.columns[role]))
+
+
+def _by_arm(table: Table, rows: Collection[Row], column: int) -> dict[str, list[Row]]:
+    """In numerical order if the arms' names are numbers, and otherwise as they come."""
+    groups: dict[str, list[Row]] = defaultdict(list)
+    spellings: dict[str, str] = {}
+    for row in rows:
+        name = table.entry(row, column, "the arm")
+        other = spellings.setdefault(name.casefold(), name)
+        if other != name:
+            raise table.error(
+                row, f"the arm {name!r} is also spelled {other!r}", column, "Keep one spelling."
+            )
+        groups[name].append(row)
+    if not all(map(is_numeral, groups)):
+        return dict(groups)
+    numbered: dict[Fraction, list[Row]] = defaultdict(list)
+    for members in groups.values():
+        numbered[table.fraction(members[0], column, "the arm")] += members
+    return {str(number): numbered[number] for number in sorted(numbered)}
+
+
+def _observed_arm(body: Body, repeats: Mapping[Row, int], name: str) -> Arm:
+    table, seen = body.table, []
+    for row, times in repeats.items():
+        count = table.fraction(row, body.columns["count"], "the count") if "count" in body.columns else 1
+        if count < 0:
+            raise table.error(row, "a count cannot be negative", body.columns["count"])
+        seen.append((table.number(row, body.columns["payoff"], "the payoff"), count * times))
+    whole = sum(count for _, count in seen)
+    if not whole:
+        raise table.error(min(repeats), f"every count of arm {name} is 0")
+    return Arm([(payoff, Fraction(count, whole)) for payoff, count in seen])

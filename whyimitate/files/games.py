@@ -1,21 +1,18 @@
-"""A game, from one payoff table for each population."""
+"""A game: from a payoff table for each population, from one table of pairs, or from Gambit's .nfg."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from os import PathLike
 from typing import NamedTuple
 
 from symbolic.dynamics.games import Game
 from symbolic.errors import InputError
-from symbolic.model.bandit import Arm
-from whyimitate.files.bandits import ARM_HEADINGS
-from whyimitate.files.numerals import is_numeral
-from whyimitate.files.table import Row, Table, heading, read_table
-
-_CORNERS = {"arm", *ARM_HEADINGS}
-"""Headings of a column that names the rows."""
+from whyimitate.files.gambit import is_gambit, read_gambit
+from whyimitate.files.layout import Layout
+from whyimitate.files.payoff_tables import PayoffTable, payoff_table
+from whyimitate.files.table import Table
+from whyimitate.files.text import Source
 
 
 @dataclass(frozen=True)
@@ -23,74 +20,70 @@ class NamedGame:
     game: Game
     actions: tuple[tuple[str, ...], ...]
     """Each population's names for its actions: "1", "2", ... unless a file says otherwise."""
+    readings: tuple[str, ...] = ()
+    """How the files were read, where that needs saying."""
 
 
-class _Matrix(NamedTuple):
+class _Side(NamedTuple):
+    """One population's payoffs."""
+
     entries: object
-    names: tuple[tuple[str, ...], tuple[str, ...]] = ((), ())
-    """Of the rows and of the columns, where there are any."""
+    actions: tuple[tuple[str, ...], tuple[str, ...]] = ((), ())
+    """The names of the rows and of the columns, where there are any."""
+    readings: tuple[str, ...] = ()
 
 
-def read_game(first: object, second: object) -> NamedGame:
-    """Each table is a path or an array. In both, a row is an action of the first population."""
-    matrices = [
-        _matrix(read_table(t)) if isinstance(t, str | PathLike) else _Matrix(t) for t in (first, second)
+def read_game(first: object, second: object = None, layout: Layout | None = None) -> NamedGame:
+    """Each is a path or an array, in which a row is an action of the first population.
+
+    A file that holds both populations' payoffs needs no second.
+    """
+    layout = layout or Layout()
+    one = layout.open(first) if isinstance(first, str | PathLike) else first
+    if second is None and not isinstance(one, Source):
+        raise InputError("the second population's payoffs are missing", hint="Give them as second.")
+    if second is None or (isinstance(one, Source) and str(second) == str(first)):
+        two = one
+    else:
+        two = layout.open(second) if isinstance(second, str | PathLike) else second
+    is_twice = isinstance(one, Source) and isinstance(two, Source) and one.text == two.text
+    sides = [
+        _side(given, population, layout, is_alone=second is None, is_twice=is_twice)
+        for population, given in enumerate((one, two))
     ]
-    game = Game.read(*(matrix.entries for matrix in matrices))
+    game = Game.read(sides[0].entries, sides[1].entries)
     actions = []
-    for side, ours, theirs in zip(game.sides, *(matrix.names for matrix in matrices), strict=True):
+    for payoffs, ours, theirs in zip(game.sides, sides[0].actions, sides[1].actions, strict=True):
         if ours and theirs and [*map(str.casefold, ours)] != [*map(str.casefold, theirs)]:
             hint = "In both, rows are the first population's actions and columns the second's, in one order."
             raise InputError(
                 f"one table has {', '.join(ours)} where the other has {', '.join(theirs)}", hint=hint
             )
-        actions.append(ours or theirs or tuple(str(action + 1) for action in range(len(side))))
-    return NamedGame(game, tuple(actions))
+        actions.append(ours or theirs or tuple(str(action + 1) for action in range(len(payoffs))))
+    return NamedGame(game, tuple(actions), tuple(dict.fromkeys(sides[0].readings + sides[1].readings)))
 
 
-def _matrix(table: Table) -> _Matrix:
-    rows = table.untitled().rows
-    header = rows[0] if len(rows) > 1 and _is_header(table, rows) else None
-    body = rows[1:] if header else rows
-    has_corner = header is not None and (not header.cells[0] or heading(header.cells[0]) in _CORNERS)
-    labelled = has_corner or not any(_is_entry(row.cells[0]) for row in body)
-    width = len(body[0].cells) - labelled
-    for row in body:
-        if len(row.cells) - labelled != width:
-            raise table.error(
-                row, f"this row has {len(row.cells) - labelled} payoffs, but the first has {width}"
-            )
-    if header and len(header.cells) not in (width, width + labelled):
-        raise table.error(header, f"the header does not name {width} columns")
-    entries = [[_lottery(table, row, column) for column in range(labelled, len(row.cells))] for row in body]
-    row_names = tuple(row.cells[0] for row in body) if labelled else ()
-    return _Matrix(entries, (row_names, header.cells[-width:] if header else ()))
+def _side(given: object, population: int, layout: Layout, *, is_alone: bool, is_twice: bool) -> _Side:
+    if not isinstance(given, Source):
+        return _Side(given)
+    if is_gambit(given):
+        payoffs, strategies = read_gambit(given)
+        return _Side([[pair[population] for pair in row] for row in payoffs], strategies)
+    table = payoff_table(Table(given, layout))
+    if is_alone or _holds_pairs(table, is_twice):
+        reading = "Each cell is a pair: the first population's payoff, and then the second's."
+        return _Side(table.side(population), table.actions, (reading, *table.remarks))
+    return _Side(table.lotteries(), table.actions, table.remarks)
 
 
-def _is_header(table: Table, rows: Sequence[Row]) -> bool:
-    corner, *names = rows[0].cells
-    if not corner or not any(map(_is_entry, names)):
+def _holds_pairs(table: PayoffTable, is_twice: bool) -> bool:
+    """Cells such as 3,5 are pairs or decimals. Two different tables are one for each population."""
+    if table.must_hold_pairs():
         return True
-    counting = [[str(start + n) for n in range(len(names))] for start in (0, 1)]
-    numbered_rows = not _is_entry(corner) and _is_entry(rows[1].cells[0])
-    if names in counting and not _is_entry(corner) and (len(rows) > 2 or numbered_rows):
-        hint = "In a header, leave the first cell empty. Or add a header, if this is none."
-        raise table.error(rows[0], "this row could be a header or a row of payoffs", hint=hint)
-    return False
-
-
-def _is_entry(cell: str) -> bool:
-    return (
-        is_numeral(cell)
-        or cell.startswith("sqrt(")
-        or (":" in cell and is_numeral(cell.partition(":")[0].strip()))
-    )
-
-
-def _lottery(table: Table, row: Row, column: int) -> Arm:
-    if ":" not in row.cells[column]:
-        return Arm(table.number(row, column, "the payoff"))
-    try:
-        return Arm(row.cells[column])
-    except InputError as error:
-        raise table.error(row, error.cause, column, error.hint) from None
+    if not (is_twice and table.could_hold_pairs()):
+        return False
+    if table.is_symmetric_game():
+        return True
+    hint = "For pairs, give the table once, as --first with no --second. For decimals, write points."
+    cause = "these cells could be pairs of payoffs or numbers with a decimal comma"
+    raise table.table.error(table.rows[0], cause, table.columns[0], hint)

@@ -6,17 +6,20 @@ import contextlib
 import math
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from symbolic.errors import InputError
 from symbolic.gittins.arm import Entry, read_reward, read_row
+from symbolic.gittins.elimination import check_exact_size
+from whyimitate.files.layout import Layout
 from whyimitate.files.numerals import is_numeral
-from whyimitate.files.table import Body, Row, Table, heading, read_table
+from whyimitate.files.rows import Row, heading
+from whyimitate.files.table import Body, Table, is_index_heading, read_table
 from whyimitate.files.text import FilePath
 
 _REWARD_HEADINGS = {"rewards", "payoff", "payoffs"}
 _STATE_HEADINGS = {"states", "from", "fromto", "name"}
-_LAYOUT = "The columns are state, reward, and then one for each state."
+_COLUMNS = "The columns are state, reward, and then one for each state."
 _DESTINATION = re.compile(r"(?:p|to|pto|state|tostate)?(.+)")
 
 
@@ -29,11 +32,15 @@ class TransitionTable:
     """The states whose rounded probabilities were rescaled to sum to 1."""
 
 
-def read_transitions(path: FilePath, floats_above: float = math.inf) -> TransitionTable:
+def read_transitions(
+    path: FilePath, floats_above: float = math.inf, layout: Layout | None = None
+) -> TransitionTable:
     """Exactly, except that a table of more states than `floats_above` may have floats, not yet rescaled."""
-    table = read_table(path)
+    table = read_table(path, layout)
     body = _body(table)
     states = _states(table, body)
+    if len(states) <= floats_above:
+        check_exact_size(len(states))
     columns = _destinations(table, body, states)
     transitions: list[Sequence[Entry | float]] = []
     rewards, rescaled = [], []
@@ -44,22 +51,24 @@ def read_transitions(path: FilePath, floats_above: float = math.inf) -> Transiti
         else:
             chances, was_rounded = _chances(table, row, columns, state, states)
             transitions.append(chances)
-            rescaled += [state] * was_rounded
+            if was_rounded:
+                rescaled.append(state)
     return TransitionTable(states, transitions, rewards, tuple(rescaled))
 
 
 def _body(table: Table) -> Body:
     if body := table.under_header({"reward": _REWARD_HEADINGS}, {"state": _STATE_HEADINGS}):
-        if "state" not in body.columns and not body.header.cell(0):  # as pandas and R write row names
-            return body._replace(columns={**body.columns, "state": 0})
+        if "state" not in body.columns and is_index_heading(body.header.cell(0)):
+            return replace(body, columns={**body.columns, "state": 0})
         return body
-    rows = table.untitled().rows
+    rows = table.untitled()
     first, columns = rows[0], {"state": 0, "reward": 1}
     if len(first.cells) == len(rows) + 1 and _counts_up(first.cells):
         return table.below(first, columns)
     if len(first.cells) != len(rows) + 2:
-        raise table.error(first, "no row names a column as the reward", hint=_LAYOUT)
-    return table.headerless(rows, [*columns, *map(str, range(len(rows)))])._replace(columns=columns)
+        hint = f"{_COLUMNS} Name your own as in --columns state=stage,reward=profit."
+        raise table.error(first, "no row names a column as the reward", hint=hint)
+    return table.headerless(columns | table.numbered(columns), len(first.cells))
 
 
 def _counts_up(cells: Sequence[str]) -> bool:
@@ -81,28 +90,23 @@ def _states(table: Table, body: Body) -> tuple[str, ...]:
 
 
 def _other_columns(body: Body) -> list[int]:
-    width = len(body.header.cells) or len(body.rows) + 2
-    return [column for column in range(width) if column not in body.columns.values()]
+    return [column for column in range(body.width) if column not in body.columns.values()]
 
 
 def _destinations(table: Table, body: Body, states: tuple[str, ...]) -> list[int]:
     """The column of each state: by its name if the header has the states' names, and otherwise in order."""
     columns = _other_columns(body)
-    if len(columns) > len(states):  # a column of remarks has no numbers, and no state's name
+    if len(columns) > len(states):
         columns = [
-            column
-            for column in columns
-            if body.header.cell(column) in states or any(is_numeral(row.cell(column)) for row in body.rows)
+            column for column in columns if body.header.cell(column) in states or _holds_chances(body, column)
         ]
     if len(columns) != len(states):
         cause = f"the table is not square: its chances are {len(states)} by {len(columns)} (rows by columns)"
-        raise table.error(body.header, cause, hint=_LAYOUT)
+        raise table.error(body.header, cause, hint=_COLUMNS)
     titles = [body.header.cell(column) for column in columns]
     for spelling in (str, heading, _bare):
-        column_of, wanted = (
-            dict(zip(map(spelling, titles), columns, strict=True)),
-            list(map(spelling, states)),
-        )
+        column_of = dict(zip(map(spelling, titles), columns, strict=True))
+        wanted = list(map(spelling, states))
         if len(column_of) == len(states) and column_of.keys() == set(wanted):
             return [column_of[state] for state in wanted]
     # `wanted` is now the barest spelling. Titles that only number the columns say nothing of the order.
@@ -115,6 +119,11 @@ def _destinations(table: Table, body: Body, states: tuple[str, ...]) -> list[int
                     body.header, f"this column stands where state {state}'s would", column, hint
                 )
     return columns
+
+
+def _holds_chances(body: Body, column: int) -> bool:
+    """An index stands to the left of the states and the rewards, and a column of remarks has no numbers."""
+    return column > min(body.columns.values()) and any(is_numeral(row.cell(column)) for row in body.rows)
 
 
 def _bare(title: str) -> str:

@@ -24,6 +24,7 @@ _WITH_MARK = {
 _PLAIN = re.compile(r"0[.,]([0-9]{1,30})|[0-9]{1,30}(?:[.,]([0-9]{1,2}|[0-9]{4,30}))?")
 """The usual spelling, in which the mark is not in doubt. Large tables are read sooner for knowing it."""
 _FORMULA = re.compile(r"\b[a-z]+\(")
+_BOOLEANS = {"false": 0, "true": 1}
 _MINUS_SIGNS = str.maketrans("−–", "--")
 
 
@@ -37,6 +38,11 @@ def is_numeral(cell: str) -> bool:
     return bool(_marks(cell))
 
 
+def is_value(cell: str) -> bool:
+    """A numeral, or TRUE or FALSE, which count as 1 and 0."""
+    return is_numeral(cell) or cell.lower() in _BOOLEANS
+
+
 def decimal_marks(cells: Iterable[str]) -> set[str]:
     """The marks, point or comma, that some cell can only be using for decimals."""
     return {marks for cell in cells if ("," in cell or "." in cell) and len(marks := _marks(cell)) == 1}
@@ -47,6 +53,8 @@ def read_numeral(cell: str, what: str, settle: Callable[[str], str | None]) -> N
     if plain := _PLAIN.fullmatch(cell):
         decimals, units = plain[1] or plain[2] or "", int(cell.replace(",", "").replace(".", ""))
         return Numeral(Fraction(units, 10 ** len(decimals)), _unit(len(decimals) if units else 0))
+    if cell.lower() in _BOOLEANS:
+        return Numeral(Fraction(_BOOLEANS[cell.lower()]), Fraction(0))
     found, marks = _NUMERAL.fullmatch(cell.translate(_MINUS_SIGNS)), _marks(cell)
     if not (found and marks):
         if _FORMULA.search(cell):
@@ -69,7 +77,7 @@ def read_numeral(cell: str, what: str, settle: Callable[[str], str | None]) -> N
 
 @cache
 def _unit(decimals: int) -> Fraction:
-    return Fraction(bool(decimals), 10**decimals)
+    return Fraction(1, 10**decimals) if decimals else Fraction(0)
 
 
 def _marks(cell: str) -> str:

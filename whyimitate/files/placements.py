@@ -2,65 +2,84 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import partial
 from os import PathLike
-from typing import TypeAlias
+from typing import NamedTuple
 
 from symbolic.errors import InputError
 from whyimitate.files.bandits import ARM_HEADINGS
-from whyimitate.files.networks import node_name
+from whyimitate.files.graphs.edges import node_name
+from whyimitate.files.layout import Layout
+from whyimitate.files.networks import Network
 from whyimitate.files.table import Table, read_table
 
 _NODE_HEADINGS = {"nodes", "id", "nodeid", "name", "vertex", "individual", "agent"}
 
-_Seat: TypeAlias = tuple[str, str, Callable[[str], InputError]]
-"""A node, its arm, and the way to make an error that points at them."""
+
+class _Entry(NamedTuple):
+    node: str
+    arm: str
+    error: Callable[[str], InputError]
+    """It makes an error that points at this entry."""
 
 
-def read_placement(source: object, nodes: Sequence[str], arms: Sequence[str]) -> tuple[int, ...]:
-    """Each node's arm, from 0. The source is a table, a mapping, or a list in the order of the nodes.
+def read_placement(
+    source: object, network: Network, arms: Sequence[str], layout: Layout | None = None
+) -> tuple[Network, tuple[int, ...]]:
+    """The graph, with any isolated nodes that only the placement names, and each node's arm from 0.
 
-    An arm is given by its name or, unless the names are numbers themselves, by its position from 1.
+    The source is a table, a mapping, or a list in the order of the nodes. An arm is given by its name or,
+    unless the names are numbers themselves, by its position from 1.
     """
-    known = set(nodes)
+    known = dict.fromkeys(network.nodes)
     positions = {} if any(map(str.isdigit, arms)) else {str(arm + 1): arm for arm in range(len(arms))}
     positions |= {name.casefold(): arm for arm, name in enumerate(arms)}
     placed: dict[str, int] = {}
-    for written, name, error in _seats(source, nodes):
-        node, arm = (
-            written if written in known else node_name(written),
-            positions.get(node_name(name).casefold()),
-        )
-        if node not in known:
-            raise error(f"the graph has no node {node!r}")
+    unknown: dict[str, _Entry] = {}
+    for entry in _entries(source, known, layout):
+        node = entry.node if entry.node in known else node_name(entry.node)
+        arm = positions.get(node_name(entry.arm).casefold())
         if arm is None:
-            raise error(f"node {node} plays {name!r}, but the arms are {', '.join(arms)}")
+            raise entry.error(f"node {node} plays {entry.arm!r}, but the arms are {', '.join(arms)}")
         if placed.setdefault(node, arm) != arm:
-            raise error(f"node {node} is placed on two arms, {arms[placed[node]]} and {arms[arm]}")
-    if missing := [node for node in nodes if node not in placed]:
-        others = f", nor for {len(missing) - 1:,} more" * (len(missing) > 1)
+            raise entry.error(f"node {node} is placed on two arms, {arms[placed[node]]} and {arms[arm]}")
+        if node not in known:
+            unknown.setdefault(node, entry)
+    missing = [node for node in known if node not in placed]
+    if unknown and (missing or network.lists_every_node):
+        node, entry = next(iter(unknown.items()))
+        raise entry.error(f"the graph has no node {node!r}")
+    if missing:
+        others = f", nor for {len(missing) - 1:,} more" if len(missing) > 1 else ""
         raise InputError(f"the placement has no arm for node {missing[0]}{others}")
-    return tuple(placed[node] for node in nodes)
+    if unknown:
+        network = network.with_isolated(list(unknown))
+    return network, tuple(placed[node] for node in network.nodes)
 
 
-def _seats(source: object, nodes: Sequence[str]) -> Iterable[_Seat]:
+def _entries(source: object, nodes: Collection[str], layout: Layout | None) -> Iterable[_Entry]:
     if isinstance(source, str | PathLike):
-        return _seats_in(read_table(source), nodes)
+        return _entries_of_table(read_table(source, layout), nodes)
     if isinstance(source, Mapping):
-        return [(str(node), str(arm), InputError) for node, arm in source.items()]
-    if not isinstance(source, Iterable) or len(arms := list(source)) != len(nodes):
+        return [_Entry(str(node), str(arm), InputError) for node, arm in source.items()]
+    arms = list(source) if isinstance(source, Iterable) else []
+    if len(arms) != len(nodes):
         raise InputError(f"a placement must give an arm for each of the {len(nodes):,} nodes")
-    return [(node, str(arm), InputError) for node, arm in zip(nodes, arms, strict=True)]
+    return [_Entry(node, str(arm), InputError) for node, arm in zip(nodes, arms, strict=True)]
 
 
-def _seats_in(table: Table, nodes: Sequence[str]) -> Iterable[_Seat]:
+def _entries_of_table(table: Table, nodes: Collection[str]) -> Iterable[_Entry]:
     body = table.under_header({"node": _NODE_HEADINGS, "arm": ARM_HEADINGS})
     if body is None:
-        rows = table.untitled().rows
-        if node_name(rows[0].cells[0]) not in nodes:
-            raise table.error(rows[0], "this is neither the header node, arm nor a node of the graph")
-        body = table.headerless(rows, ("node", "arm"))
-    for row in body.rows:
-        node, arm = (table.entry(row, body.columns[key], f"the {key}") for key in ("node", "arm"))
-        yield node, arm, partial(table.error, row)
+        first, numbered = table.first_row(), table.numbered(["node", "arm"])
+        columns = numbered if "node" in numbered and "arm" in numbered else {"node": 0, "arm": 1}
+        if node_name(first.cell(columns["node"])) not in nodes:
+            hint = "Head the columns node and arm, or name yours as in --columns node=person,arm=plays."
+            raise table.error(
+                first, "this is neither the header node, arm nor a node of the graph", hint=hint
+            )
+        body = table.headerless(columns, len(first.cells) if columns is numbered else 2)
+    for row in body:
+        node = table.entry(row, body.columns["node"], "the node")
+        yield _Entry(node, table.entry(row, body.columns["arm"], "the arm"), partial(table.error, row))

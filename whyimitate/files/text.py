@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import unicodedata
 from os import PathLike
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from symbolic.errors import InputError
 
@@ -12,6 +12,19 @@ FilePath: TypeAlias = str | PathLike[str]
 
 MAX_FILE_BYTES = 50_000_000
 MAX_LINES = 2_000_000
+
+
+class Source(NamedTuple):
+    """A file that has been read, once, so that it may as well be a pipe."""
+
+    name: str
+    text: str
+    is_sheet: bool = False
+    """Then the text is a workbook's sheet, with tabs between its cells and points in its numbers."""
+
+
+def read_text(path: FilePath) -> str:
+    return decoded(read_bytes(path), path)
 
 
 def read_bytes(path: FilePath) -> bytes:
@@ -25,11 +38,10 @@ def read_bytes(path: FilePath) -> bytes:
     return data
 
 
-def read_text(path: FilePath) -> str:
-    """Decoded as its byte-order mark says, or as UTF-8, or as Windows-1252. Every line ends in a newline."""
+def decoded(data: bytes, path: FilePath) -> str:
+    """As its byte-order mark says, or as UTF-8, or as Windows-1252. Every line end becomes a newline."""
     from bs4.dammit import UnicodeDammit
 
-    data = read_bytes(path)
     text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup if data else ""
     if text is None or "\0" in text:
         raise InputError(f"{path} is not a text file", hint="Save it as CSV or plain text, in UTF-8.")

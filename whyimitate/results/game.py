@@ -69,6 +69,8 @@ class Play(Result):
     rounds: int
     runs: int
     seed: int
+    readings: tuple[str, ...] = field(default=(), metadata=UNSAVED)
+    """How the files were read."""
     experiment: Experiment = field(metadata=UNSAVED, repr=False, compare=False)
     step: RoundMap = field(metadata=UNSAVED, repr=False, compare=False)
 
@@ -78,7 +80,7 @@ class Play(Result):
             f"samples another of her own population, and compares realized payoffs. "
             + SCHEDULES[self.schedule]
         )
-        blocks: list[Block] = [Prose(process), self.experiment.summary()]
+        blocks: list[Block] = [*map(Prose, self.readings), Prose(process), self.experiment.summary()]
         shown: list[int] = []
         for ordinal, side, other in zip(
             ORDINALS, (self.first, self.second), (self.second, self.first), strict=True

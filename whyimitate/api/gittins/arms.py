@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 from os import PathLike
 
 from symbolic.errors import InputError
@@ -12,9 +13,10 @@ from symbolic.gittins.arm import Chain, MarkovArm, box_arm, numeric, read_chain,
 from symbolic.gittins.elimination import check_exact_size
 from symbolic.gittins.programme import check_arm_count
 from symbolic.language.reading import read_fraction, read_list
+from whyimitate.files.layout import Layout
 from whyimitate.results.gittins.wording import in_turn, listed
 
-_TABLE_ENDINGS = (".csv", ".tsv", ".txt")
+_TABLE_ENDINGS = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods")
 
 
 @dataclass(frozen=True)
@@ -24,12 +26,12 @@ class DescribedArms:
     """What each arm is, and whether any of its rows were rescaled."""
 
 
-def read_arms(arms: object, sequences: object, boxes: object) -> DescribedArms:
+def read_arms(arms: object, sequences: object, boxes: object, layout: Layout) -> DescribedArms:
     """In that order. Each of `arms` is a table's path, (transitions, rewards) or a sequence of rewards."""
     if isinstance(arms, str | PathLike | Mapping):
         arms = [arms]
-    given = [
-        *((_any_arm, arm) for arm in read_list(arms, "the arms")),
+    given: list[tuple[Callable[[object], tuple[MarkovArm, str]], object]] = [
+        *((partial(_any_arm, layout=layout), arm) for arm in read_list(arms, "the arms")),
         *((_sequence, rewards) for rewards in read_list(sequences, "the sequences")),
         *((_box, box) for box in read_list(boxes, "the boxes")),
     ]
@@ -52,11 +54,11 @@ def read_pair(value: object, what: str, parts: tuple[str, str]) -> tuple[Fractio
     return read_fraction(items[0], parts[0]), read_fraction(items[1], parts[1])
 
 
-def _any_arm(value: object) -> tuple[MarkovArm, str]:
+def _any_arm(value: object, layout: Layout) -> tuple[MarkovArm, str]:
     if isinstance(value, PathLike) or (isinstance(value, str) and value.lower().endswith(_TABLE_ENDINGS)):
         from whyimitate.files.markov import read_transitions
 
-        table = read_transitions(value)
+        table = read_transitions(value, layout=layout)
         return _from_table(table.transitions, table.rewards, table.states, str(value), table.rescaled)
     match value:
         case Chain():

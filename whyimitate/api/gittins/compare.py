@@ -14,6 +14,7 @@ from symbolic.language.reading import read_fraction, read_list, read_whole
 from whyimitate.api.gittins.arms import DescribedArms, read_arms
 from whyimitate.api.gittins.bernoulli import read_prior
 from whyimitate.api.stopping import stoppable
+from whyimitate.files.layout import Layout
 from whyimitate.results.gittins.compare import Comparison, Performance, SimulatedComparison
 
 if TYPE_CHECKING:
@@ -29,6 +30,8 @@ def gittins_compare(
     *,
     sequences: object = (),
     boxes: object = (),
+    columns: object = None,
+    sheet: str | None = None,
     switching_cost: object = 0,
     plays: object = 1,
     horizon: object = None,
@@ -57,7 +60,8 @@ def gittins_compare(
         raise InputError(
             "rounds and runs are for Bernoulli arms only", hint="Finite arms are valued exactly."
         )
-    given = read_arms(arms, sequences, boxes)
+    with Layout(columns, sheet) as layout:
+        given = read_arms(arms, sequences, boxes, layout)
     if cost < 0:
         raise InputError(f"the switching cost must be at least 0, not {cost}")
     if at_once > len(given.arms):

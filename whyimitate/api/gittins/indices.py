@@ -18,6 +18,7 @@ from symbolic.gittins.ranking import Case, by_cases, check_symbolic_size
 from symbolic.language.reading import read_term
 from symbolic.language.terms import TRUE, Term
 from whyimitate.api.stopping import finish_within
+from whyimitate.files.layout import Layout
 from whyimitate.results.gittins.indices import Indices
 
 EXACT_BY_DEFAULT = 100
@@ -43,6 +44,8 @@ def gittins_indices(
     discount: object = None,
     *,
     states: object = None,
+    columns: object = None,
+    sheet: str | None = None,
     arithmetic: Literal["exact", "float"] | None = None,
     steps: bool = False,
     where: object = None,
@@ -61,7 +64,8 @@ def gittins_indices(
     needs_exact = arithmetic == "exact" or steps or where is not None or isinstance(factor, Term)
     if needs_exact and arithmetic == "float":
         raise InputError("floats cannot give steps or closed forms")
-    given = _read(transitions, rewards, states, math.inf if needs_exact else EXACT_BY_DEFAULT)
+    with Layout(columns, sheet) as layout:
+        given = _read(transitions, rewards, states, math.inf if needs_exact else EXACT_BY_DEFAULT, layout)
     if isinstance(factor, Fraction) and not needs_exact:
         if arithmetic == "float" or _holds_numpy_floats(given.rows) or _holds_numpy_floats(given.rewards):
             return finish_within(timeout, partial(_in_floats, given, factor))
@@ -85,14 +89,16 @@ def gittins_indices(
         return _in_floats(_Given(arm.states, arm.transitions, arm.rewards, rescaled), factor, error.cause)
 
 
-def _read(transitions: object, rewards: object, states: object, floats_above: float) -> _Given:
+def _read(
+    transitions: object, rewards: object, states: object, floats_above: float, layout: Layout
+) -> _Given:
     if not isinstance(transitions, str | PathLike):
         return _Given(*read_shape(transitions, rewards, states))
     from whyimitate.files.markov import read_transitions
 
     if rewards is not None or states is not None:
         raise InputError("a table has its own rewards and states", hint="Give only discount=... beside it.")
-    table = read_transitions(transitions, floats_above)
+    table = read_transitions(transitions, floats_above, layout)
     return _Given(table.states, table.transitions, table.rewards, table.rescaled)
 
 

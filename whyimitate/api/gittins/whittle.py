@@ -9,6 +9,7 @@ from symbolic.gittins.elimination import check_digits
 from symbolic.gittins.whittle import arm_value, bandit_value
 from whyimitate.api.gittins.arms import read_arms
 from whyimitate.api.stopping import stoppable
+from whyimitate.files.layout import Layout
 from whyimitate.results.gittins.whittle import (
     WhittleValues,
 )
@@ -24,10 +25,14 @@ def gittins_whittle(
     *,
     sequences: object = (),
     boxes: object = (),
+    columns: object = None,
+    sheet: str | None = None,
     timeout: float | None = None,
 ) -> WhittleValues:
     """V(s, M) for each arm and for the whole bandit. The arms are given as for `gittins_compare`."""
-    factor, given = read_numeric_discount(discount), read_arms(arms, sequences, boxes)
+    factor = read_numeric_discount(discount)
+    with Layout(columns, sheet) as layout:
+        given = read_arms(arms, sequences, boxes, layout)
     values = tuple(arm_value(arm, factor) for arm in given.arms)
     whole = bandit_value(values)
     check_digits(part for value in (*values, whole) for p in value.pieces for part in (p.intercept, p.slope))
