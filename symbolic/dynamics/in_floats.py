@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from fractions import Fraction
 from itertools import product
 from typing import cast
@@ -14,6 +15,9 @@ from symbolic.language.reals import Number, Unsettled
 from symbolic.model.bandit import Bandit
 from symbolic.model.population import InfinitePopulation, Population
 from symbolic.model.rule import Rule
+
+MANY_CHOICES = 1_000
+"""Above this many payoffs² × arms, figures that need not be exact rest on the rule's values in floats."""
 
 _ROUNDING = 1e-13
 """A sum that is this small beside its terms could have either sign."""
@@ -94,3 +98,15 @@ def _ratio(payoff: Number) -> tuple[int, int]:
 
 def _as_chances(values: Floats) -> Floats:
     return np.where((values >= 0) & (values <= 1), values, np.nan)
+
+
+def tabulated(rule: Rule, bandit: Bandit) -> Tabulated | None:
+    """None unless the bandit has many payoffs, and floats can evaluate the rule on them."""
+    if choice_count(bandit) > MANY_CHOICES and floats_serve(rule, bandit):
+        with suppress(Unsettled, OverflowError):
+            return Tabulated(rule, bandit)
+    return None
+
+
+def choice_count(bandit: Bandit) -> int:
+    return sum(map(len, bandit)) ** 2 * len(bandit)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
@@ -87,6 +88,10 @@ def path(step: RoundMap, start: Sequence[Fraction], rounds: int) -> Iterator[Sha
                 before, shares = shares, step(shares)
             at_rest = before.tobytes() == shares.tobytes()
         yield shares
+
+
+def last_shares(step: RoundMap, start: Sequence[Fraction], rounds: int) -> list[float]:
+    return list(map(float, deque(path(step, start, rounds), maxlen=1)[0]))
 
 
 def rest_points(table: Switching) -> tuple[RestPoint, ...]:

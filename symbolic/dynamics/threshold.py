@@ -13,16 +13,19 @@ from fractions import Fraction
 from functools import cache
 from itertools import groupby, pairwise
 
-from symbolic.dynamics.in_floats import FloatBandit
+from symbolic.dynamics.in_floats import MANY_CHOICES, FloatBandit, choice_count, floats_serve
 from symbolic.errors import InputError
-from symbolic.language.exact import Undefined, holds_at
+from symbolic.language.exact import Undefined, holds_at, value_at
 from symbolic.language.reals import Unsettled, sign
 from symbolic.language.terms import subterms
 from symbolic.model.bandit import Bandit
+from symbolic.model.cached import MAX_CHOICES, require_few_payoffs
 from symbolic.model.improvement import improvement_to, next_shares
 from symbolic.model.population import InfinitePopulation, Population
 from symbolic.model.rule import Rule
 
+_MOST_SCANNED_EXACTLY = 150
+"""Payoffs × payoffs × arms. A scan evaluates the rule on them hundreds of times."""
 _DECADES = range(-9, 9)
 _STEPS_IN_A_DECADE = (10, 15, 20, 30, 40, 50, 70)
 _DIGITS, _DIGITS_IN_FLOATS = 12, 8
@@ -50,11 +53,18 @@ class Stretch:
     effect: Effect
 
 
+def scans_in_floats(rule: Rule, bandit: Bandit) -> bool:
+    return choice_count(bandit) > _MOST_SCANNED_EXACTLY and floats_serve(rule, bandit)
+
+
 def stretches(
     rule: Rule, bandit: Bandit, state: Population | InfinitePopulation, in_floats: bool = False
 ) -> list[Stretch]:
     """The scanned values, in order, cut where the effect changes."""
     (parameter,) = rule.parameters
+    require_few_payoffs(sum(map(len, bandit)), len(bandit), MAX_CHOICES if in_floats else MANY_CHOICES)
+    if not (rule.low.names or rule.high.names):
+        bandit.require_within(value_at(rule.low, {}), value_at(rule.high, {}))
     floats = FloatBandit(bandit) if in_floats else None
     digits = _DIGITS_IN_FLOATS if floats else _DIGITS
 

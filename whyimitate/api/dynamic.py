@@ -8,9 +8,10 @@ from typing import Unpack
 import numpy as np
 
 from symbolic.dynamics.mean import mean_step, path, rest_points, switching_table
+from symbolic.model.cached import CachedRule
 from symbolic.model.population import InfinitePopulation
 from symbolic.model.rule import Rule, RuleOptions
-from whyimitate.api.setting import MAX_ROUNDS, Remembered, read_limited, setting_of, settled
+from whyimitate.api.setting import MAX_ROUNDS, read_limited, setting_of, settled
 from whyimitate.api.stopping import stoppable
 from whyimitate.files.bandits import read_bandit
 from whyimitate.files.layout import Layout
@@ -39,7 +40,7 @@ def dynamic(
         start = [Fraction(1, size)] * size if shares is None else shares
         setting = setting_of(Rule.read(rule, **options), named, InfinitePopulation.read(start, size))
         rounds = read_limited(rounds, "rounds", 0, min(MAX_ROUNDS, MAX_KEPT // size))
-        table = switching_table(Remembered(setting.rule, setting.arms), setting.arms)
+        table = switching_table(CachedRule(setting.rule, setting.arms), setting.arms)
         return Dynamic(
             **vars(setting),
             switching=table,

@@ -5,22 +5,16 @@ from __future__ import annotations
 from typing import Unpack
 
 from symbolic.dynamics.games import Payoffs, expected_shares, faced, mean_game_step, replicator_step
+from symbolic.dynamics.mean import last_shares
 from symbolic.errors import InputError
 from symbolic.language.reading import read_whole
+from symbolic.model.cached import CachedRule, require_few_payoffs
 from symbolic.model.population import Population
 from symbolic.model.rule import Rule, RuleOptions
-from whyimitate.api.setting import (
-    MAX_ROUNDS,
-    MAX_RUNS,
-    Remembered,
-    last_shares,
-    read_limited,
-    settled,
-)
+from whyimitate.api.setting import MAX_ROUNDS, MAX_RUNS, read_limited, settled
 from whyimitate.api.stopping import stoppable
 from whyimitate.files.games import read_game
 from whyimitate.files.layout import Layout
-from whyimitate.files.limits import MAX_CHOICES
 from whyimitate.results.experiment import Experiment
 from whyimitate.results.game import ORDINALS, Play, Side
 from whyimitate.simulator.games import GameEngine
@@ -65,13 +59,9 @@ def game(
         names = [
             f"{which}: {name}" for which, side in zip(ORDINALS, named.actions, strict=True) for name in side
         ]
-        engine, start = (
-            GameEngine(named.game, behaviours, populations),
-            populations[0].counts + populations[1].counts,
-        )
-        experiment = Experiment(
-            engine, names, start, populations[0].size, rounds, runs, read_whole(seed, "seed")
-        )
+        engine = GameEngine(named.game, behaviours, populations)
+        start, seed = populations[0].counts + populations[1].counts, read_whole(seed, "seed")
+        experiment = Experiment(engine, names, start, populations[0].size, rounds, runs, seed)
         step, widths = mean_game_step(named.game, behaviours), [r.interval[1] - r.interval[0] for r in rules]
         played, mean = experiment.play(trajectories), last_shares(step, experiment.shares, rounds)
         replicated = last_shares(replicator_step(named.game, widths), experiment.shares, rounds)
@@ -95,7 +85,7 @@ def game(
         second=two,
         rounds=rounds,
         runs=runs,
-        seed=experiment.seed,
+        seed=seed,
         readings=named.readings,
         experiment=experiment,
         step=step,
@@ -115,15 +105,10 @@ def _rules(rule: object, second_rule: object, second_payoffs: object, options: R
     return [r.member({key: values[key] for key in r.parameters if key in values}) for r in rules]
 
 
-def _read_side(ordinal: str, rule: Rule, payoffs: Payoffs, counts: object) -> tuple[Remembered, Population]:
+def _read_side(ordinal: str, rule: Rule, payoffs: Payoffs, counts: object) -> tuple[CachedRule, Population]:
     try:
-        if (outcomes := sum(len(lottery) for row in payoffs for lottery in row)) ** 2 * len(
-            payoffs
-        ) > MAX_CHOICES:
-            raise InputError(
-                f"{outcomes:,} payoffs are past the limit of {MAX_CHOICES:,} for payoffs² × actions"
-            )
-        return Remembered(rule, faced(payoffs)), Population.read(counts, len(payoffs))
+        require_few_payoffs(sum(len(lottery) for row in payoffs for lottery in row), len(payoffs))
+        return CachedRule(rule, faced(payoffs)), Population.read(counts, len(payoffs))
     except InputError as error:
         hint = error.hint.replace("--payoffs", "--second-payoffs") if ordinal == "second" else error.hint
         raise InputError(f"the {ordinal} population: {error.cause}", error.place, hint) from None

@@ -3,35 +3,25 @@
 from __future__ import annotations
 
 import random
-from collections import deque
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
-from fractions import Fraction
-from functools import cache
-from typing import TYPE_CHECKING
 
-from symbolic.dynamics.in_floats import Tabulated, floats_serve
-from symbolic.dynamics.mean import RoundMap, path
 from symbolic.errors import InputError
 from symbolic.language.reading import read_whole
-from symbolic.language.reals import Number, Unsettled
-from symbolic.model.bandit import Bandit
-from symbolic.model.panels import require_few_panels, require_random
+from symbolic.language.reals import Unsettled
+from symbolic.model.panels import require_random
 from symbolic.model.population import InfinitePopulation, MatrixSampling, Population
 from symbolic.model.rule import Rule, RuleOptions
 from whyimitate.files.bandits import NamedBandit, read_bandit
 from whyimitate.files.layout import Layout
-from whyimitate.files.limits import MAX_CHOICES, require_few_payoffs
 from whyimitate.files.networks import Network, read_network
 from whyimitate.files.placements import read_placement
 from whyimitate.results.setting import SCHEDULES, Setting
 
-if TYPE_CHECKING:
-    pass
+MAX_ROUNDS = 1_000_000
 
-MANY_CHOICES = 1_000
-"""Above this many payoffs² × arms, figures that need not be exact rest on the rule's values in floats."""
+MAX_RUNS = 1_000_000
 
 
 class SettingOptions(RuleOptions, total=False):
@@ -46,39 +36,6 @@ class SettingOptions(RuleOptions, total=False):
     undirected: bool
     columns: object
     sheet: str | None
-
-
-class Remembered:
-    """A rule that works out each of its values once, however many computations ask for it."""
-
-    def __init__(self, rule: Rule, bandit: Bandit) -> None:
-        rule.require_single()
-        rule.require_actions(len(bandit))
-        bandit.require_within(*rule.interval)
-        require_modest(bandit, MAX_CHOICES)
-        if rule.samples > 1:
-            require_few_panels(bandit, rule.samples)
-        self.samples, self.response = rule.samples, cache(rule.response)
-        self._choice = cache(rule.choice)
-
-    def choice(self, own: int, x: Number, other: int, y: Number, actions: int) -> Sequence[Number]:
-        return self._choice(own, x, other, y, actions)
-
-
-def tabulated(rule: Rule, bandit: Bandit) -> Tabulated | None:
-    """None unless the bandit has many payoffs, and floats can evaluate the rule on them."""
-    if choices(bandit) > MANY_CHOICES and floats_serve(rule, bandit):
-        with suppress(Unsettled, OverflowError):
-            return Tabulated(rule, bandit)
-    return None
-
-
-def choices(bandit: Bandit) -> int:
-    return sum(map(len, bandit)) ** 2 * len(bandit)
-
-
-def require_modest(bandit: Bandit, limit: int) -> None:
-    require_few_payoffs(sum(map(len, bandit)), len(bandit), limit)
 
 
 def read_setting(rule: object, arms: object, counts: object, options: SettingOptions, seed: int) -> Setting:
@@ -112,11 +69,9 @@ def _read_setting(
             "the population's state must be given in just one way",
             hint="Give --counts, or --placement on a --graph, or --shares for an infinite population.",
         )
-    network = (
-        None
-        if graph is None
-        else read_network(graph, directed=directed, undirected=undirected, layout=layout)
-    )
+    network = None
+    if graph is not None:
+        network = read_network(graph, directed=directed, undirected=undirected, layout=layout)
     state: Population | InfinitePopulation
     if network and placement is None:
         state = _seated_at_random(Population.read(counts, len(named.bandit)), network, seed)
@@ -182,15 +137,7 @@ def settled() -> Iterator[None]:
         raise InputError(f"this cannot be worked out exactly: {error}", hint=hint) from None
 
 
-MAX_ROUNDS = 1_000_000
-MAX_RUNS = 1_000_000
-
-
 def read_limited(value: object, what: str, least: int, most: int) -> int:
     if (number := read_whole(value, what, least)) > most:
         raise InputError(f"{what} is {number:,}, past the limit of {most:,}")
     return number
-
-
-def last_shares(step: RoundMap, start: Sequence[Fraction], rounds: int) -> list[float]:
-    return list(map(float, deque(path(step, start, rounds), maxlen=1)[0]))

@@ -4,20 +4,19 @@ from __future__ import annotations
 
 from typing import Unpack
 
-from symbolic.dynamics.mean import step_of
+from symbolic.dynamics.in_floats import tabulated
+from symbolic.dynamics.mean import last_shares, step_of
 from symbolic.language.reading import read_whole
 from symbolic.model.bandit import Bandit
+from symbolic.model.cached import CachedRule
 from whyimitate.api.setting import (
     MAX_ROUNDS,
     MAX_RUNS,
-    Remembered,
     SettingOptions,
     is_together,
-    last_shares,
     read_limited,
     read_setting,
     settled,
-    tabulated,
 )
 from whyimitate.api.stopping import stoppable
 from whyimitate.results.experiment import Experiment
@@ -46,7 +45,7 @@ def simulate(
     rounds, runs = read_limited(rounds, "rounds", 0, MAX_ROUNDS), read_limited(runs, "runs", 1, MAX_RUNS)
     with settled():
         setting = read_setting(rule, arms, counts, options, seed)
-        population, exact = setting.population("a simulation"), Remembered(setting.rule, setting.arms)
+        population, exact = setting.population("a simulation"), CachedRule(setting.rule, setting.arms)
         names = [f"arm {name}" for name in setting.arm_names]
 
         def outcome(bandit: Bandit) -> SimulatedRuns:

@@ -11,8 +11,8 @@ from os import PathLike
 from symbolic.errors import InputError
 from symbolic.language.reals import Number
 from symbolic.model.bandit import Arm, Bandit
+from symbolic.model.cached import require_few_payoffs
 from whyimitate.files.layout import Layout
-from whyimitate.files.limits import require_few_payoffs
 from whyimitate.files.numerals import is_numeral, is_value, read_numeral
 from whyimitate.files.rows import Row
 from whyimitate.files.table import Body, Table, is_index_heading, read_table

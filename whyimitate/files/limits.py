@@ -3,17 +3,7 @@
 from __future__ import annotations
 
 from symbolic.errors import InputError
-
-MAX_CHOICES = 500_000
-"""Payoffs × payoffs × arms, over the whole bandit: the values of the rule that are computed exactly."""
-
-
-def require_few_payoffs(payoffs: int, arms: int, limit: int = MAX_CHOICES) -> None:
-    if payoffs**2 * arms > limit:
-        raise InputError(
-            f"{payoffs:,} payoffs on {arms} arms are past the limit of {limit:,} for payoffs² × arms",
-            hint="Round the payoffs, so that fewer are distinct.",
-        )
+from symbolic.model.cached import MAX_CHOICES
 
 
 def require_small_game(rows: int, columns: int) -> None:

@@ -14,12 +14,12 @@ from symbolic.language.exact import holds_at
 from symbolic.language.reading import read_number, read_whole
 from symbolic.language.reals import Number, Unsettled, show, significant
 from symbolic.model.bandit import Bandit
+from symbolic.model.cached import CachedRule
 from symbolic.model.improvement import expected_improvement
 from symbolic.model.panel_rules import sample_names
 from symbolic.model.rule import NotARule, Rule
 from whyimitate.api.recheck.audit import Audit
 from whyimitate.api.recheck.inputs import saved_state, state_inputs
-from whyimitate.api.setting import Remembered
 
 _THE_ONLY_ONE = "the counterexample"
 _STANDARD_ERRORS = 5
@@ -45,7 +45,7 @@ def counterexample(audit: Audit, rule: Rule, scope: Scope, subject: str = _THE_O
     state = saved_state(audit, len(bandit), scope.graph)
     if subject == _THE_ONLY_ONE:
         audit.inputs.update({key: member.fixed[key] for key in rule.parameters} | state_inputs(bandit, state))
-    improvement = expected_improvement(Remembered(member, bandit), bandit, state)
+    improvement = expected_improvement(CachedRule(member, bandit), bandit, state)
     audit.compare({"expected_improvement": str(improvement)}, "expected_improvement")
     if not scope.bandits.contains(bandit):
         audit.deny(f"{subject} is not among {scope.bandits.description}")
