@@ -1,4 +1,4 @@
-"""True facts about exp and floor that rule out a model which gives them the wrong values."""
+"""True facts about floor and transcendental functions, which rule out a model with wrong values."""
 
 from __future__ import annotations
 
@@ -8,9 +8,14 @@ from fractions import Fraction
 from itertools import combinations
 from typing import TYPE_CHECKING
 
-from symbolic.language.balls import ball, fraction_bounds
+from flint import arb
+
+from symbolic.language.balls import Precision, ball, fraction_bounds, to_fraction
+from symbolic.language.calculus import derivative
+from symbolic.language.enclosure import Interval, enclose
+from symbolic.language.operators import operator_named
 from symbolic.language.smt import Encoding, Stand, numeral
-from symbolic.language.terms import call
+from symbolic.language.terms import call, name
 
 if TYPE_CHECKING:
     from symbolic.conditions.solver import Model
@@ -22,6 +27,7 @@ _PRECISIONS = (4, 8, 16, 32, 64, 100)
 def refinements(encoding: Encoding, model: Model) -> list[str]:
     """Facts that the model breaks. There are none if it is too near the truth to tell."""
     facts = [fact for stand in encoding.floors for fact in _floor_steps(stand, model)]
+    facts += [fact for op, stand in encoding.functions for fact in _mean_values(op, stand, model)]
     return facts + [fact for stand in encoding.exponentials for fact in _tangents(stand, model)]
 
 
@@ -66,3 +72,35 @@ def _exp_bounds(argument: Fraction, bits: int) -> tuple[Fraction, Fraction]:
     low, high = fraction_bounds(ball(call("exp", argument), bits + 32))
     unit = Fraction(2) ** (math.floor(argument * Fraction(1443, 1000)) - bits)  # about exp(argument)/2^bits
     return math.floor(low / unit) * unit, math.ceil(high / unit) * unit
+
+
+def _mean_values(op: str, stand: Stand, model: Model) -> Iterator[str]:
+    """Near c, f(t) is f(c) plus t − c times a slope that f has there. Wide intervals are tried first."""
+    t, v = stand
+    argument, value = model.near(t), model.near(v)
+    slope = derivative(call(op, name("t")), "t")
+    for bits in (0, 1, 2, 3, 6, *_PRECISIONS[1:]):
+        radius = Fraction(1, 2**bits)
+        centre = round(argument / radius) * radius
+        slopes = enclose(slope, {"t": Interval.between(centre - radius, centre + radius)})
+        there = ball(call(op, centre), 2 * bits + 64)
+        if slopes is None or not there.is_finite():
+            continue
+        (low, high), (least, most) = _coarse(there, there, 2 * bits + 8), _coarse(*slopes, bits + 8)
+        below, above = sorted([least * (argument - centre), most * (argument - centre)])
+        if low + below <= value <= high + above:
+            continue
+        c, shift = numeral(centre), f"(- {t} {numeral(centre)})"
+        for start, down, up in ((centre - radius, most, least), (centre, least, most)):
+            lines = [f"(+ {numeral(a)} (* {numeral(b)} {shift}))" for a, b in ((low, down), (high, up))]
+            yield f"(=> (<= {numeral(start)} {t} {numeral(start + radius)}) (<= {lines[0]} {v} {lines[1]}))"
+        if operator_named(op).increasing:
+            yield f"(ite (>= {t} {c}) (>= {v} {numeral(low)}) (<= {v} {numeral(high)}))"
+        return
+
+
+def _coarse(low: arb, high: arb, bits: int) -> tuple[Fraction, Fraction]:
+    """Rounded outward to that many binary places."""
+    with Precision(bits + 64):
+        ends = (low * 2**bits).lower().floor(), (high * 2**bits).upper().ceil()
+        return to_fraction(ends[0].lower()) / 2**bits, to_fraction(ends[1].upper()) / 2**bits

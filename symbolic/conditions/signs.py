@@ -9,6 +9,7 @@ from symbolic.language.addends import addends
 from symbolic.language.algebra import factorise, simplify
 from symbolic.language.enclosure import SIGNS_OF
 from symbolic.language.exact import Point, value_at
+from symbolic.language.operators import FUNCTIONS
 from symbolic.language.reals import sign
 from symbolic.language.terms import TRUE, Term, call, compare
 
@@ -71,6 +72,8 @@ def sign_factors(term: Term) -> Iterator[tuple[Term, int]]:
         elif factor.op == "log":
             (argument,) = factor.args
             alike = (argument.args[0] ** 2 if argument.op == "abs" else argument) - 1
+        elif factor.op in FUNCTIONS and FUNCTIONS[factor.op].increasing and FUNCTIONS[factor.op].parity:
+            (alike,) = factor.args
         else:
             yield factor, count
             continue

@@ -16,8 +16,10 @@ from typing import NamedTuple, TypeVar
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx, fmpz
 
-from symbolic.language.operators import operator_named
-from symbolic.language.terms import ONE, Term, add, call, name, scaled
+from symbolic.language.addends import addends
+from symbolic.language.calculus import derivative
+from symbolic.language.operators import EIGHTH_TURN, TRANSCENDENTAL, Operator, operator_named
+from symbolic.language.terms import ONE, Term, add, call, name, scaled, substitute
 
 T = TypeVar("T")
 
@@ -149,6 +151,8 @@ class _Algebra:
                 return self._exponential(args[0])
             case "log":
                 return self._logarithm(args[0])
+        if term.op in TRANSCENDENTAL:
+            return self._by_symmetry(operator, args[0])
         raise _KeepWhole
 
     # Arithmetic on quotients
@@ -308,6 +312,25 @@ class _Algebra:
             else:
                 parts.append((self._atom(call("log", self._term(self._absolute(factor)))), count))
         return self._sum(self._product([part, self._number(count)]) for part, count in parts)
+
+    def _by_symmetry(self, operator: Operator, argument: _Ratio) -> _Ratio:
+        """Arguments that a symmetry of the function relates are given one atom."""
+        if operator.parity and not argument.top.is_zero() and argument.top.leading_coefficient() < 0:
+            mirrored = self._by_symmetry(operator, self._negate(argument))
+            return self._product([self._number(operator.parity), mirrored])
+        inner = self._term(argument)
+        eighths = sum(coefficient for coefficient, part in addends(inner) if part == EIGHTH_TURN)
+        if operator.sinusoid and abs(eighths) > 1:
+            quarters, turned = round(eighths / 2), call(operator.name, name("t"))
+            for _ in range(quarters % 4):
+                turned = derivative(turned, "t")
+            return self._form(substitute(turned, {"t": inner - 2 * quarters * EIGHTH_TURN}))
+        if inner in operator.values:
+            return self._form(operator.values[inner])
+        term = call(operator.name, inner)
+        if operator.square:
+            return self._radical(term, 2, self._form(operator.square(inner)))
+        return self._atom(term)
 
     def _factors(self, a: _Ratio) -> tuple[Fraction, list[tuple[_Ratio, int]]]:
         """A constant, and monic factors with their multiplicities, negative for the denominator's."""

@@ -12,10 +12,13 @@ from pkgutil import resolve_name
 from typing import Any, Literal, TypeAlias
 
 from symbolic.errors import InternalError
-from symbolic.language.terms import ONE, ZERO, Term, call, compare, subterms
+from symbolic.language.terms import ONE, ZERO, Term, all_of, any_of, between, call, compare, subterms
 
 Split: TypeAlias = tuple[Term, Term, Term]
 """A condition, and what a term is with it and without it."""
+
+EIGHTH_TURN = call("atan", 1)
+PI = 4 * EIGHTH_TURN
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +42,14 @@ class Operator:
     increasing: bool = False
     """In every argument. A transcendental function must be strictly so."""
     bounds: tuple[float, float] = (-math.inf, math.inf)
+    parity: int = 0
+    """f(−t) is f(t) times this, unless it is 0."""
+    sinusoid: bool = False
+    """f(t + π/2) is the derivative f′(t)."""
+    square: Callable[[Term], Term] | None = None
+    """f(t)², without f."""
+    fact: Callable[[Term, Term], Term] | None = None
+    """Of t and f(t), a true condition that a solver could not learn from bounds on intervals."""
     overloaded: Callable[..., Any] | None = None
     """Python's own operator, which serves in Arb, NumPy and SymPy alike."""
     arb: str = ""
@@ -69,6 +80,22 @@ def _extreme_cases(op: str, relation: str, *args: Term) -> Split:
     first, second = (call(op, *half) if half[1:] else half[0] for half in halves)
     return compare(first, relation, second), first, second
 
+
+def _size(t: Term) -> Term:
+    return call("abs", t)
+
+
+def _arctangent_fact(t: Term, angle: Term) -> Term:
+    return all_of([compare(_size(angle), "<=", _size(t)), compare(_size(angle), "<", PI / 2)])
+
+
+def _sine_fact(t: Term, sine: Term) -> Term:
+    """Within half a turn of 0, it lies between 0 and t."""
+    lies_between = between(call("min", t, 0), sine, call("max", t, 0))
+    return any_of([compare(_size(t), ">", PI), lies_between])
+
+
+_SIXTH_OF_PI, _HALF_ROOT_2 = 2 * EIGHTH_TURN / 3, call("sqrt", 2) / 2
 
 # fmt: off
 _ARITHMETIC = (
@@ -106,8 +133,23 @@ _TRANSCENDENTAL = (
     Operator("log", "ln", domain=lambda t: compare(t, ">", 0), values={ONE: ZERO}, derivative=lambda t: 1 / t,
              increasing=True, arb="log", numpy="log", sympy="log", latex=r"\log"),
     Operator("tanh", definition=lambda t: 1 - 2 / (call("exp", 2 * t) + 1), values={ZERO: ZERO},
-             derivative=lambda t: 1 - call("tanh", t) ** 2, increasing=True, bounds=(-1, 1),
+             derivative=lambda t: 1 - call("tanh", t) ** 2, increasing=True, bounds=(-1, 1), parity=-1,
              arb="tanh", numpy="tanh", sympy="tanh", latex=r"\tanh"),
+    Operator("erf", values={ZERO: ZERO}, increasing=True, bounds=(-1, 1), parity=-1,
+             fact=lambda _, erf: compare(_size(erf), "<", 1),
+             derivative=lambda t: call("exp", -(t**2)) / call("sqrt", EIGHTH_TURN),
+             arb="erf", numpy="scipy.special:erf", sympy="erf", latex=r"\operatorname{erf}"),
+    Operator("atan", "arctan", values={ZERO: ZERO}, derivative=lambda t: 1 / (1 + t**2),
+             increasing=True, bounds=(-2, 2), parity=-1, fact=_arctangent_fact,
+             arb="atan", numpy="arctan", sympy="atan", latex=r"\arctan"),
+    Operator("sin", values={ZERO: ZERO, _SIXTH_OF_PI: ONE / 2, EIGHTH_TURN: _HALF_ROOT_2},
+             derivative=lambda t: call("cos", t), bounds=(-1, 1), parity=-1, sinusoid=True, fact=_sine_fact,
+             arb="sin", numpy="sin", sympy="sin", latex=r"\sin"),
+    Operator("cos", values={ZERO: ONE, _SIXTH_OF_PI: call("sqrt", 3) / 2, EIGHTH_TURN: _HALF_ROOT_2},
+             derivative=lambda t: -call("sin", t), bounds=(-1, 1), parity=1, sinusoid=True,
+             square=lambda t: 1 - call("sin", t) ** 2,
+             fact=lambda t, cosine: any_of([compare(_size(t), ">", PI / 2), compare(cosine, ">=", 0)]),
+             arb="cos", numpy="cos", sympy="cos", latex=r"\cos"),
 )
 # fmt: on
 

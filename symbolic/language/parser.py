@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
 
 from symbolic.errors import InputError, Place
 from symbolic.language import limits
+from symbolic.language.operators import PI
 from symbolic.language.spellings import ARRAY_REDUCTIONS, LIBRARY_PREFIXES, function_named
 from symbolic.language.terms import (
     BINDERS,
@@ -225,6 +226,8 @@ class _Builder:
         if len(word) < len(token):
             if word in ("e", "E"):
                 return call("exp", 1)
+            if word in ("pi", "PI"):
+                return PI
             raise self._error(
                 f"unknown constant {str(token)!r}", token, "Write its value, or name a parameter."
             )
@@ -233,7 +236,7 @@ class _Builder:
         return _TRUTH_VALUES.get(word) or Term("name", label=word)
 
     def _unqualified(self, token: lark.Token) -> str:
-        *prefixes, word = re.split(r"\.|::", token)
+        *prefixes, word = re.split(r"(?<!norm)\.|::", token)
         if not LIBRARY_PREFIXES.issuperset(prefixes):
             raise self._error(f"cannot read the name {str(token)!r}", token, "Use a plain name, with no dot.")
         if any(unicodedata.decomposition(letter).startswith("<super>") for letter in word):

@@ -1,32 +1,33 @@
 """Terms as SMT-LIB text over the reals, which is how they reach Z3 or any other solver.
 
 A solver gives 0/0 any value it likes, so where a term is defined is encoded beside its value.
-exp, log, tanh and floor are not in the theory. Each becomes a variable under true axioms: `unsat`
-then still proves, but a model is only a candidate.
+Floor and the transcendental functions are not in the theory. Each becomes a variable under true axioms:
+`unsat` then still proves, but a model is only a candidate.
 """
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable
 from fractions import Fraction
 from typing import NamedTuple
 
 from symbolic.language.algebra import simplify
 from symbolic.language.balls import fraction_bounds, polynomial_root
-from symbolic.language.operators import form, operator_named, requirement, split
+from symbolic.language.operators import TRANSCENDENTAL, form, operator_named, requirement, split
 from symbolic.language.terms import COMPARISONS, CONNECTIVES, Term, call, compare, subterms
 from symbolic.language.text import fraction_text
 
 _MAX_ROOT_ORDER = 12
 """Past this, a fractional power is cheaper as an exponential than as a root of a polynomial."""
-_MAX_PAIRED_EXPONENTIALS = 8
+_MAX_PAIRED = 8
 _MAX_RELATED_POWER = 6
 _LOGIC = {op: op for op in (*COMPARISONS, *CONNECTIVES)}
 _LOGIC |= {"if": "ite", "implies": "=>", "==": "=", "!=": "distinct"}
 
 
 class Stand(NamedTuple):
-    """Two constants of the script: `value` stands for exp or floor of `argument`."""
+    """Two constants of the script: `value` stands for a function of `argument`."""
 
     argument: str
     value: str
@@ -52,6 +53,8 @@ class Encoding:
         """The constant for each name of the terms."""
         self.exponentials: list[Stand] = []
         self.floors: list[Stand] = []
+        self.functions: list[tuple[str, Stand]] = []
+        """Each other transcendental function, by name."""
         self._values: dict[Term, str] = {}
         self._domains: dict[Term, str] = {}
         self._arguments: list[tuple[Term, Stand]] = []
@@ -59,7 +62,7 @@ class Encoding:
     @property
     def is_exact(self) -> bool:
         """Whether a model of the script is sure to be a model of the terms."""
-        return not (self.exponentials or self.floors)
+        return not (self.exponentials or self.floors or self.functions)
 
     @property
     def script(self) -> str:
@@ -137,6 +140,8 @@ class Encoding:
             return self.value(definition(*term.args))
         if cases := split(term):
             return self.value(call("if", *cases))
+        if term.op in TRANSCENDENTAL:
+            return self._smooth_function(term)
         return f"({form(term.op, 'smt')} {' '.join(args)})"
 
     def _domain(self, term: Term) -> str:
@@ -197,14 +202,14 @@ class Encoding:
             self.require(f"(= {t} {argument})")
         self.require(f"(and (> {v} 0.0) (= (> {t} 0.0) (> {v} 1.0)) (= (= {t} 0.0) (= {v} 1.0)))")
         self.require(f"(or (= {t} 0.0) (> {v} (+ 1.0 {t})))")
-        for s, u in self.exponentials[:_MAX_PAIRED_EXPONENTIALS]:
+        for s, u in self.exponentials[:_MAX_PAIRED]:
             self.require(f"(and (= (< {s} {t}) (< {u} {v})) (= (= {s} {t}) (= {u} {v})))")
         self.exponentials.append(stand)
         return stand
 
     def _among_powers(self, argument: Term, stand: Stand) -> str:
         """Say that exp(3t) is the cube of exp(t), where both occur."""
-        for other, its_stand in self._arguments[:_MAX_PAIRED_EXPONENTIALS]:
+        for other, its_stand in self._arguments[:_MAX_PAIRED]:
             if argument.names != other.names:
                 continue
             ratio = simplify(argument / other)
@@ -214,6 +219,30 @@ class Encoding:
                     self.require(f"(=> (= {t} (* {power}.0 {s})) (= {v} {self._whole_power(u, power)}))")
         self._arguments.append((argument, stand))
         return stand.value
+
+    def _smooth_function(self, term: Term) -> str:
+        """A constant, of which all is said that the function's record knows."""
+        operator, (argument,) = operator_named(term.op), term.args
+        t, v = stand = Stand(self._fresh("real"), self._fresh(term.op))
+        self._values[term] = v
+        self.require(f"(= {t} {self._values[argument]})")
+        for end, relation in zip(operator.bounds, (">=", "<="), strict=True):
+            if math.isfinite(end):
+                self.require(f"({relation} {v} {numeral(Fraction(end))})")
+        points = [Stand(self.value(a), self.value(b)) for a, b in operator.values.items() if a.op == "number"]
+        points += [other for op, other in self.functions if op == term.op][:_MAX_PAIRED]
+        if operator.parity:
+            points += [Stand(f"(- {s})", f"(* {numeral(operator.parity)} {u})") for s, u in points]
+        for s, u in points:
+            self.require(f"(=> (= {s} {t}) (= {u} {v}))")
+            if operator.increasing:
+                self.require(f"(and (= (< {s} {t}) (< {u} {v})) (= (> {s} {t}) (> {u} {v})))")
+        self.functions.append((term.op, stand))
+        if operator.fact:
+            self.require(self.value(operator.fact(argument, term)))
+        if operator.square:
+            self.require(f"(= (* {v} {v}) {self.value(operator.square(argument))})")
+        return v
 
     def _floor(self, argument: str) -> str:
         t, v = stand = Stand(self._fresh("real"), self._fresh("floor"))

@@ -8,9 +8,11 @@ from dataclasses import dataclass
 from functools import partial
 
 from symbolic.language.operators import FUNCTIONS
-from symbolic.language.terms import ONE, Operand, Term, call, compare
+from symbolic.language.terms import ONE, ZERO, Operand, Term, call, compare
 
-LIBRARY_PREFIXES = frozenset({"np", "numpy", "math", "Math", "std", "sp", "sympy", "scipy", "special", "jnp"})
+LIBRARY_PREFIXES = frozenset(
+    {"np", "numpy", "math", "Math", "std", "sp", "sympy", "scipy", "special", "stats", "jnp"}
+)
 
 ARRAY_REDUCTIONS = frozenset(f"{library}.{op}" for library in ("np", "numpy", "jnp") for op in ("min", "max"))
 """Their second argument is an axis, and no number to compare with."""
@@ -49,6 +51,11 @@ _ABBREVIATIONS: dict[str, Callable[..., Term]] = {
     "log10": lambda t: call("log", t) / call("log", 10),
     "sinh": lambda t: (call("exp", t) - call("exp", -t)) / 2,
     "cosh": lambda t: (call("exp", t) + call("exp", -t)) / 2,
+    "tan": lambda t: call("sin", t) / call("cos", t),
+    "erfc": lambda t: 1 - call("erf", t),
+    "pnorm norm.cdf normcdf normsdist ndtr": lambda t, mean=ZERO, sd=ONE: (
+        (1 + call("erf", (t - mean) / (call("sqrt", 2) * sd))) / 2
+    ),
     "expit sigmoid logistic": lambda t: 1 / (1 + call("exp", -t)),
 }
 """These are written out as they are read, so nothing else needs to know of them."""

@@ -15,7 +15,7 @@ from sympy.core.function import AppliedUndef
 
 from symbolic.errors import InputError
 from symbolic.language.limits import check_shape
-from symbolic.language.operators import implementation, operator_named
+from symbolic.language.operators import PI, implementation, operator_named
 from symbolic.language.spellings import function_named
 from symbolic.language.terms import FALSE, TRUE, Term, add, call, name, number, scaled, subterms
 
@@ -87,6 +87,8 @@ def _from_sympy(expression: Expression) -> Term:
         return number(Fraction(str(expression)))
     if expression is sympy.E:
         return call("exp", 1)
+    if expression is sympy.pi:
+        return PI
     if expression.is_Mul or (expression.is_Pow and expression.exp.is_Rational and expression.exp < 0):
         return _quotient(expression)
     if expression.is_Add:

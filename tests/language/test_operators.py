@@ -12,7 +12,7 @@ from symbolic.language.algebra import simplify
 from symbolic.language.balls import ball
 from symbolic.language.calculus import derivative
 from symbolic.language.enclosure import enclose
-from symbolic.language.exact import Undefined, value_at
+from symbolic.language.exact import Undefined, holds_at, value_at
 from symbolic.language.floats import float_values
 from symbolic.language.latex import to_latex
 from symbolic.language.operators import FUNCTIONS, TRANSCENDENTAL
@@ -53,6 +53,12 @@ def test_a_record_is_true(op):
         assert float(value_at(derivative(term, "t"), {"t": t})) == pytest.approx(float(slope), abs=1e-9)
         assert record.bounds[0] <= float(value) <= record.bounds[1]
     assert record.increasing == all(a < b for a, b in pairwise(values.values()))
+    for t, value in values.items():
+        assert not record.fact or holds_at(record.fact(T, term), {"t": t})
+        assert not record.square or float(value_at(record.square(T), {"t": t})) == pytest.approx(
+            float(value) ** 2
+        )
+        assert not record.parity or float(values[-t]) == pytest.approx(record.parity * float(value))
     for argument, value in record.values.items():
         assert ball(call(op, argument) - value, 200).contains(0)
 

@@ -62,7 +62,7 @@ def test_a_spelling_means_what_the_plain_one_does(typed, plain):
         ("2\ty/2", "operator is missing", 2),
         ("c y", "operator is missing", 2),
         ("1/2y", "multiplies or divides", 3),
-        ("sin(x)", "unknown function", 0),
+        ("gamma(x)", "unknown function", 0),
         ("max(x)", "at least 2 arguments", 0),
         ("y if x else 0", "expected a condition", 5),
         ("os.system", "cannot read the name", 0),
