@@ -1,4 +1,4 @@
-"""The command line. Each command is the `command` of the module with its name."""
+"""The command line. A module of commands is imported when one of them is called."""
 
 from __future__ import annotations
 
@@ -15,21 +15,14 @@ import click
 
 from whyimitate.installation import require_own_packages
 
-_COMMANDS = (
-    "check",
-    "counterexamples",
-    "evaluate",
-    "simulate",
-    "dynamic",
-    "game",
-    "derive",
-    "verify",
-    "gittins",
-    "lessons",
-    "exercises",
-    "recheck",
-    "rules",
-)
+_MODULES = {
+    "checking": ("check", "counterexamples", "derive", "rules"),
+    "dynamics": ("evaluate", "simulate", "dynamic", "game"),
+    "proofs": ("verify", "recheck"),
+    "gittins": ("gittins",),
+    "teaching": ("lessons", "exercises"),
+}
+_COMMANDS = {command: module for module, commands in _MODULES.items() for command in commands}
 _BAD_INPUT, _INTERNAL_ERROR, _INTERRUPTED, _PIPE_CLOSED = 2, 70, 130, 141
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
@@ -41,7 +34,7 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _COMMANDS:
             return None
-        return cast(click.Command, import_module(f"{__name__}.{cmd_name}").command)
+        return cast(click.Command, getattr(import_module(f"{__name__}.{_COMMANDS[cmd_name]}"), cmd_name))
 
     def main(self, *args: Any, **options: Any) -> Any:
         """On Windows, Click would take the formula s*y for a pattern of file names."""

@@ -8,9 +8,16 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import whyimitate
-from whyimitate.cli.options import FILE, combined, idle_seed_option, seed_option, timeout_option, where_option
+from whyimitate.cli.options import (
+    FILE,
+    combined,
+    idle_seed_option,
+    seed_option,
+    table_options,
+    timeout_option,
+    where_option,
+)
 from whyimitate.cli.output import prints_picture, prints_result
-from whyimitate.cli.table_options import table_options
 
 if TYPE_CHECKING:
     from whyimitate.results.result import Result
@@ -37,11 +44,11 @@ _arm_options = combined(
 
 
 @click.group()
-def command() -> None:
+def gittins() -> None:
     """Gittins indices, and the policies that follow them."""
 
 
-@command.command()
+@gittins.command()
 @click.argument("file", type=FILE)
 @table_options
 @_discount_option
@@ -60,7 +67,7 @@ def chain(file: Path, **options: Any) -> Result:
     return whyimitate.gittins_indices(file, **options)
 
 
-@command.command()
+@gittins.command()
 @click.option("--wins", metavar="W", help="[default: 0]")
 @click.option("--losses", metavar="L", help="[default: 0]")
 @_bracket_options
@@ -72,7 +79,7 @@ def bernoulli(**options: Any) -> Result:
     return whyimitate.gittins_bernoulli(**options)
 
 
-@command.command()
+@gittins.command()
 @click.option("--pulls", metavar="N", help="Wins and losses sum to at most this. [default: 10]")
 @_bracket_options
 @timeout_option
@@ -83,7 +90,7 @@ def table(**options: Any) -> Result:
     return whyimitate.gittins_table(**options)
 
 
-@command.command()
+@gittins.command()
 @click.option("--chance", metavar="P", help="That the box holds the prize. [default: p]")
 @click.option("--prize", metavar="V", help="Paid in every period. [default: v]")
 @click.option("--discount", metavar="D", help="[default: delta]")
@@ -96,7 +103,7 @@ def pandora(**options: Any) -> Result:
     return whyimitate.gittins_pandora(**options)
 
 
-@command.command()
+@gittins.command()
 @_arm_options
 @timeout_option
 @idle_seed_option
@@ -109,7 +116,7 @@ def whittle(**options: Any) -> Result:
     return whyimitate.gittins_whittle(**options)
 
 
-@command.command()
+@gittins.command()
 @_arm_options
 @click.option("--switching-cost", metavar="C", help="Paid on each change of arm.")
 @click.option("--plays", metavar="N", help="How many arms are played at once. [default: 1]")
@@ -129,7 +136,7 @@ def compare(**options: Any) -> Result:
     return whyimitate.gittins_compare(**options)
 
 
-@command.command()
+@gittins.command()
 @click.option("--discount", metavar="D", help="[default: 1/2]")
 @click.option(
     "--under",

@@ -94,3 +94,25 @@ idle_seed_option = click.option(
 timeout_option = click.option(
     "--timeout", type=float, metavar="SECONDS", help="Give up on an item after this long."
 )
+
+
+graph_options = combined(
+    click.option(
+        "--graph", type=FILE, help="An edge list, a matrix, GraphML, GML and so on. Each samples a neighbour."
+    ),
+    click.option("--directed", is_flag=True, help="The graph's first column samples its second."),
+    click.option("--undirected", is_flag=True, help="Every edge of the graph runs both ways."),
+)
+placement_option = click.option(
+    "--placement", type=FILE, help="A table of node, arm: who plays what on the graph."
+)
+
+
+table_options = combined(
+    click.option(
+        "--columns",
+        metavar="ROLE=NAME,...",
+        help="Your tables' own columns, as in arm=version,payoff=converted.",
+    ),
+    click.option("--sheet", metavar="NAME", help="The sheet to read, in a workbook that has several."),
+)

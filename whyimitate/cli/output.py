@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import functools
 import os
+import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
@@ -74,8 +75,7 @@ def check_output(formats: Sequence[str]) -> None:
 
     for name in _names(tuple(options.values())):
         with suppress(OSError):  # most are not files at all
-            is_input = os.path.samefile(name, output) and output.is_file()
-            if is_input:
+            if os.path.samefile(name, output) and output.is_file():
                 cause = f"--output {output} would replace the input {name}"
                 raise InputError(cause, hint="Nothing was written. Choose another name.")
     check_destination(output, ("json", "txt", *PAGE_FORMATS, *formats), options.get("folder"))
@@ -133,3 +133,16 @@ def echo_progress(line: str, *, err: bool = False) -> None:
         if not context.params["output"]:
             raise
         context.meta[_FAILURE] = error
+
+
+@contextmanager
+def progress_bar(title: str, hidden: bool = False) -> Iterator[Callable[..., None]]:
+    """Gives a function to call after each item, with the `total`. Only a terminal shows the bar."""
+    if hidden or not sys.stderr.isatty():
+        yield lambda **_: None
+        return
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+        yield functools.partial(bar.update, bar.add_task(title, total=None), advance=1)

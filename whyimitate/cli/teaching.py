@@ -1,3 +1,5 @@
+"""The commands that write teaching material."""
+
 from __future__ import annotations
 
 from pathlib import Path
@@ -7,13 +9,29 @@ import click
 
 import whyimitate
 from whyimitate.cli.options import seed_option, timeout_option
-from whyimitate.cli.output import prints_result
+from whyimitate.cli.output import prints, prints_result
 
 if TYPE_CHECKING:
     from whyimitate.results.result import Result
 
 
-@click.command("exercises")
+@click.command()
+@click.argument("folder", type=click.Path(path_type=Path))
+@click.option("--only", metavar="NAMES", help="The lessons to keep, as in gittins,pandora.")
+@click.option("--handout", is_flag=True, help="Put the lessons on one page.")
+@click.option("--format", metavar="html|md|tex|ipynb", help="[default: html]")
+@seed_option
+@timeout_option
+@prints()
+def lessons(folder: Path, **options: Any) -> Result:
+    """Write a short course, checking every step of it.
+
+    FOLDER gets an index, a page for each lesson, and the solutions to their exercises.
+    """
+    return whyimitate.lessons(folder, **options)
+
+
+@click.command()
 @click.argument("topic")
 @click.option("--count", type=int, metavar="N", help="Exercises on a sheet. [default: one of each kind]")
 @click.option("--variants", type=int, metavar="N", help="Sheets, each with its own numbers. [default: 1]")
@@ -22,7 +40,7 @@ if TYPE_CHECKING:
 @seed_option
 @timeout_option
 @prints_result
-def command(topic: str, **options: Any) -> Result:
+def exercises(topic: str, **options: Any) -> Result:
     """Draw exercises with worked solutions.
 
     TOPIC is imitation, dynamics, gittins or all, or single kinds, as in classify,boxes.
