@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -10,6 +10,7 @@ from functools import cached_property
 from symbolic.errors import InputError
 from symbolic.language.reading import read_list, read_number, split_outside_brackets
 from symbolic.language.reals import Number, Real, tidy, total
+from symbolic.model.rounding import without_float_error
 
 
 @dataclass(frozen=True, init=False)
@@ -21,8 +22,9 @@ class Arm:
 
     def __init__(self, distribution: object) -> None:
         chances: dict[Number, Number] = {}
-        for raw_payoff, raw_chance in outcome_pairs(distribution):
-            payoff, chance = read_number(raw_payoff, "a payoff"), read_number(raw_chance, "a probability")
+        pairs = outcome_pairs(distribution)
+        payoffs = [read_number(payoff, "a payoff") for payoff, _ in pairs]
+        for payoff, chance in zip(payoffs, _read_chances([chance for _, chance in pairs]), strict=True):
             if chance < 0:
                 raise InputError(f"the payoff {payoff} has the negative probability {chance}")
             chances[payoff] = chances.get(payoff, Fraction(0)) + chance
@@ -86,6 +88,14 @@ class Bandit:
                 if not low <= payoff <= high:
                     hint = "Set the interval with --payoffs LO..HI."
                     raise InputError(f"arm {position} pays {payoff}, outside [{low}, {high}]", hint=hint)
+
+
+def _read_chances(given: Sequence[object]) -> Sequence[Number]:
+    chances = [read_number(chance, "a probability") for chance in given]
+    if not any(isinstance(chance, float) for chance in given):
+        return chances
+    fractions = [chance for chance in chances if isinstance(chance, Fraction)]
+    return without_float_error(fractions, given) if len(fractions) == len(chances) else chances
 
 
 def outcome_pairs(distribution: object) -> list[tuple[object, object]]:

@@ -208,9 +208,8 @@ class InfinitePopulation:
 
     @classmethod
     def read(cls, shares: object, arms: int) -> InfinitePopulation:
-        entries = tuple(
-            read_fraction(share, "a share") for share in _one_for_each_arm(shares, "shares", arms)
-        )
+        given = _one_for_each_arm(shares, "shares", arms)
+        entries = tuple(without_float_error([read_fraction(share, "a share") for share in given], given))
         if min(entries) < 0:
             raise InputError(f"a share cannot be negative, as {min(entries)} is")
         if sum(entries) != 1:

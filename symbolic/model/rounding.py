@@ -21,12 +21,13 @@ def is_float_noise(chance: object) -> bool:
 def without_float_error(chances: Sequence[Fraction], given: Sequence[object]) -> Sequence[Fraction]:
     """Rescaled to sum to 1, if they were given as floats that miss it only as floats do, like thirds."""
     inexact = [value for value in given if isinstance(value, Real) and not isinstance(value, Rational)]
-    precision = (
-        _SINGLE_PRECISION if any(getattr(value, "itemsize", 8) < 8 for value in inexact) else _FLOAT_PRECISION
-    )
+    if not inexact:
+        return chances
+    is_single = any(getattr(value, "itemsize", 8) < 8 for value in inexact)
+    precision = _SINGLE_PRECISION if is_single else _FLOAT_PRECISION
     cleaned = [Fraction(0) if is_float_noise(chance) else chance for chance in chances]
     whole = sum(cleaned, Fraction(0))
-    if inexact and abs(whole - 1) <= 4 * len(inexact) * precision:
+    if abs(whole - 1) <= 4 * len(inexact) * precision:
         return [chance / whole for chance in cleaned]
     return chances
 

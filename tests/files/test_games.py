@@ -80,6 +80,8 @@ def test_cells_that_could_be_pairs_or_decimals(saved):
     path, other = saved("2,1;0,0\n0,0;1,2\n"), saved("1;0\n0;1\n", name="other.csv")
     with pytest.raises(InputError, match="pairs of payoffs or numbers with a decimal comma"):
         read_game(path, path)
+    small = saved("0,5;0,25\n0,1;0,75\n", name="small.csv")
+    assert read_game(small, small).game.sides[0] == Game.read([[0.5, 0.25], [0.1, 0.75]], PAYOFFS).sides[0]
     assert read_game(path).game == Game.read([[2, 0], [0, 1]], [[1, 0], [0, 2]])
     assert read_game(path, other).game == Game.read([[2.1, 0], [0, 1.2]], [[1, 0], [0, 1]])
 

@@ -39,6 +39,7 @@ def by_name(network):
         ",1,2,10\n1,0,1,0\n2,1,0,1\n10,0,1,0\n",
         "node;10;1;2\n1;FALSE;TRUE;TRUE\n2;TRUE;TRUE;TRUE\n10;TRUE;FALSE;TRUE\n",
         "*Vertices 3\n1 1\n2 2\n3 10\n*Arcs\n*Edges 2\n% a remark\n1 2\n2 3 1.0\n",
+        ",1,2,10,remark\n1,0,1,0,\n2,1,0,1,the hub\n10,0,1,0,\n",
         "*Vertices 3\n3 10\n*Edgeslist\n2 1 3\n",
         "1.0,2.0\n2E+00,1.0E+01\n",
         "1 2 {}\n2 10 {'colour': 'red', 'size': 3}\n",
@@ -191,6 +192,11 @@ def test_floats_that_stand_for_thirds_make_a_sampling_matrix():
     assert read_network(matrix).sampling == read_network(nx.complete_graph(4)).sampling
     with pytest.raises(InputError, match="sums to"):
         read_network([[0, 0.999], [1, 0]])
+
+
+def test_floats_that_stand_for_thirds_make_an_arm_and_a_population():
+    result = whyimitate.evaluate("y", [{0: 1 / 3, 0.5: 1 / 3, 1: 1 / 3}, 0, 1], shares=[1 / 3] * 3)
+    assert (result.arms.means[0], result.shares) == (HALF, (THIRD,) * 3)
 
 
 def test_a_placement_adds_the_isolated_nodes_that_an_edge_list_cannot_name(saved):

@@ -34,7 +34,9 @@ class PayoffTable:
         return [[row.cell(column) for column in self.columns] for row in self.rows]
 
     def could_hold_pairs(self) -> bool:
-        return all(_pair(cell) for row in self.cells() for cell in row)
+        """Not if every cell is like 0,25, or the first population would get nothing at all."""
+        pairs = [_pair(cell) for row in self.cells() for cell in row]
+        return all(pairs) and any(pair and pair[0] != "0" for pair in pairs)
 
     def must_hold_pairs(self) -> bool:
         """Whether a cell, such as (3, 0), is no number. 3,5 alone may be three and a half."""

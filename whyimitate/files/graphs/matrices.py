@@ -46,15 +46,19 @@ def matrix_edges(table: Table, rows: Sequence[Row]) -> Edges | None:
 
 
 def _named_twice(header: Sequence[str], rows: Sequence[Row]) -> _Matrix | None:
-    """With the same names above the columns and beside the rows, in any order."""
-    corner, *names = header
-    if is_numeral(corner) or len(names) != len(rows) or len(rows) < 2:
+    """With the same names above the columns and beside the rows, in any order or letter case."""
+    if is_numeral(header[0]) or not 2 <= len(rows) < len(header):
         return None
-    nodes = [node_name(row.cells[0]) for row in rows]
-    if sorted(names) != sorted(set(nodes)):
+    nodes, titles = [node_name(row.cells[0]) for row in rows], header[1 : len(rows) + 1]
+    if any(
+        is_value(cell) for row in rows for cell in row.cells[len(rows) + 1 :]
+    ):  # other columns are remarks
         return None
-    column_of = {name: column for column, name in enumerate(names, start=1)}
-    return _Matrix(nodes, rows, [column_of[node] for node in nodes])
+    for spelling in (str, str.casefold):
+        column_of = {spelling(title): column for column, title in enumerate(titles, start=1)}
+        if sorted(column_of) == sorted(map(spelling, nodes)):
+            return _Matrix(nodes, rows, [column_of[spelling(node)] for node in nodes])
+    return None
 
 
 def _unless_a_list(table: Table, matrix: _Matrix, ends: str) -> Edges | None:
@@ -87,8 +91,6 @@ def _edges(table: Table, matrix: _Matrix) -> Edges:
     nodes, rows, columns = matrix
     weights = {}
     for source, row in enumerate(rows):
-        if len(row.cells) > max(columns) + 1:
-            raise table.error(row, f"this row of the matrix has more than {len(nodes)} entries")
         for target, column in enumerate(columns):
             if row.cell(column) != "0" and (weight := table.fraction(row, column, "the weight")):
                 weights[source, target] = weight.as_integer_ratio()
