@@ -15,16 +15,22 @@ TIME_RAN_OUT = "time ran out"
 
 
 class Effort(IntEnum):
-    """The limits that a step can be given, in Z3's resource units. Other work is converted to those."""
+    """The limits that a step can be given, in Z3's resource units. An idle core does some 6 million a second."""
 
     GLANCE = 250_000
     """The first turn of one method among several."""
-    BRIEF = 1_000_000
+    BRIEF = 1_500_000
     """For what only makes an answer nicer."""
-    MODERATE = 4_000_000
+    MODERATE = 8_000_000
     """For a step that has an alternative."""
-    THOROUGH = 16_000_000
+    THOROUGH = 40_000_000
     """For the main work, where a partial answer can still be given afterwards."""
+
+
+EFFORT_PER_QUERY = 10_000
+"""For setting Z3 up, and for examining its answer."""
+EFFORT_PER_NODE = 50
+"""For an enclosure of one operation on one box."""
 
 
 @dataclass(eq=False)
@@ -58,11 +64,15 @@ class Deadline:
         """Why a computation that reached this deadline is undecided."""
         return TIME_RAN_OUT if self.timed_out else "the search reached its limit of effort"
 
-    def within(self, effort: int) -> Deadline:
+    @property
+    def outermost(self) -> Deadline:
+        return self.whole.outermost if self.whole else self
+
+    def within(self, effort: float) -> Deadline:
         """For a step that may take that much effort at most."""
         return Deadline(self.end, min(effort, self.effort_left), self)
 
-    def spend(self, effort: int) -> None:
+    def spend(self, effort: float) -> None:
         self.effort_left -= effort
         if self.whole:
             self.whole.spend(effort)

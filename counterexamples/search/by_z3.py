@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from fractions import Fraction
 from itertools import combinations, pairwise, product
 from typing import Generic, Literal, TypeAlias, TypeVar
@@ -11,10 +12,10 @@ from counterexamples.candidates.numbers import nearly
 from counterexamples.search.members import Members, Values
 from counterexamples.search.pairs import lottery
 from counterexamples.search.space import Candidate, Seating, Space
-from symbolic.conditions.lemmas import laws_of_exp, refinements
 from symbolic.conditions.outcome import Holds
 from symbolic.conditions.prove import find_point
-from symbolic.deadline import Deadline
+from symbolic.conditions.refinement import Refinement
+from symbolic.deadline import Deadline, Effort
 from symbolic.errors import InputError
 from symbolic.language.addends import uncancelled
 from symbolic.language.algebra import simplify
@@ -40,8 +41,6 @@ Answer: TypeAlias = Literal["unsat", "unknown"]
 Unknowns: TypeAlias = tuple[Term, Term, Term]
 """A lottery as terms: two payoffs, and the chance of the second."""
 
-_FIRST_PATIENCE = 0.2
-"""Seconds for each question on the first pass. Each later pass has four times as long."""
 _MAX_SIMPLIFIED_NODES = 300
 
 
@@ -49,13 +48,13 @@ def search(space: Space, deadline: Deadline) -> Candidate | Answer:
     """A confirmed candidate, or "unsat", which proves that there is none."""
     by_seating = {seating: list(_questions(space, seating)) for seating in space.seatings}
     waiting = [(seating, question) for seating, questions in by_seating.items() for question in questions]
-    patience = _FIRST_PATIENCE
+    effort = int(Effort.GLANCE)
     while waiting and not deadline.passed:
         asked, waiting = waiting, []
         for seating, question in asked:
             if seating not in by_seating:
                 continue
-            allowance = Deadline.after(min(patience, deadline.remaining))
+            allowance = deadline.within(effort)
             answer = question.ask(allowance)
             if not isinstance(answer, str):
                 return answer
@@ -63,7 +62,7 @@ def search(space: Space, deadline: Deadline) -> Candidate | Answer:
                 del by_seating[seating]
             elif answer == "unknown" and allowance.passed:
                 waiting.append((seating, question))
-        patience *= 4
+        effort *= 4
     return "unknown" if by_seating else "unsat"
 
 
@@ -72,7 +71,7 @@ def some_rule(members: Members, deadline: Deadline) -> Values | None:
 
     def rule_at(point: Point) -> Values | None:
         values = _values(members, point)
-        return values if members.is_rule(values, deadline.share(0.5)) else None
+        return values if members.is_rule(values, deadline) else None
 
     answer = _Question(members, members.allowed, rule_at).ask(deadline)
     if answer == "unsat":
@@ -93,34 +92,25 @@ class _Question(Generic[T]):
         self._members, self._accept = members, accept
         self._encoding = Encoding()
         self._encoding.require(self._encoding.holds(condition))
-        self._taught = self._rounds = 0
+        self._refinement = Refinement(self._encoding)
+        self._taught = 0
 
     def ask(self, deadline: Deadline) -> T | Answer:
-        from symbolic.conditions.solver import solve
-
-        encoding = self._encoding
-        facts = self._news()
-        while True:
-            for fact in facts:
-                encoding.require(fact)
-            model = solve(encoding, deadline)
-            if isinstance(model, str):
-                return model
-            try:
-                if (accepted := self._accept(model.point)) is not None:
+        self._teach()
+        for point in self._refinement.points(deadline):
+            with suppress(Undefined, Unsettled):
+                accepted = self._accept(point)
+                if accepted is not None:
                     return accepted
-            except (Undefined, Unsettled):
-                pass
-            if not (facts := [*refinements(encoding, model), *self._news()]):
-                return "unknown"
-            self._rounds += 1
-            if self._rounds == 2:
-                facts += laws_of_exp(encoding)
+            self._teach()
+        return "unsat" if self._refinement.ending == "unsat" else "unknown"
 
-    def _news(self) -> list[str]:
-        news = self._members.necessary[self._taught :] if self._members.family.parameters else []
-        self._taught += len(news)
-        return [self._encoding.holds(condition) for condition in news]
+    def _teach(self) -> None:
+        """Pass on what has been learnt since about which members are rules."""
+        if self._members.family.parameters:
+            for condition in self._members.necessary[self._taught :]:
+                self._encoding.require(self._encoding.holds(condition))
+            self._taught = len(self._members.necessary)
 
 
 def _questions(space: Space, seating: Seating) -> Iterator[_Question[Candidate]]:

@@ -10,10 +10,10 @@ from typing import TypeAlias
 
 from symbolic.conditions.outcome import Domain, Fails, Holds, Outcome, Undecided
 from symbolic.conditions.points import simplest_between, violates
-from symbolic.deadline import Deadline
+from symbolic.deadline import EFFORT_PER_NODE, Deadline
 from symbolic.language.enclosure import Encloser, Interval
 from symbolic.language.exact import Point
-from symbolic.language.terms import Term
+from symbolic.language.terms import Term, subterms
 
 Box: TypeAlias = Mapping[str, tuple[Fraction, Fraction]]
 
@@ -31,9 +31,11 @@ def bisect(claim: Term, domain: Domain, deadline: Deadline) -> Outcome:
     if not names or not claim.names <= domain.box.keys():
         return Undecided("enclosures need bounds on every name")
     sampled = domain.where.names <= domain.box.keys()
+    cost = EFFORT_PER_NODE * (len(list(subterms(claim))) + len(list(subterms(domain.where))))
     stack: list[tuple[Box, int]] = [(domain.box, 0)]
     while stack and not deadline.passed:
         box, depth = stack.pop()
+        deadline.spend(cost)
         encloser = encloser_on(box)
         truth = encloser.truth(claim)
         if truth or encloser.truth(domain.where) is False:
@@ -43,7 +45,7 @@ def bisect(claim: Term, domain: Domain, deadline: Deadline) -> Outcome:
         if depth == _CUTS_PER_NAME * len(names):
             return Undecided("enclosures cannot separate the two sides")
         stack += [(half, depth + 1) for half in _halves(box, names[depth % len(names)])]
-    return Undecided("time ran out") if stack else Holds("enclosures")
+    return Undecided(deadline.reason) if stack else Holds("enclosures")
 
 
 def peak(term: Term, box: Box, deadline: Deadline) -> Point:

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from fractions import Fraction
 
 from symbolic.errors import InputError
 from symbolic.language.exact import Point, Undefined, value_at
-from symbolic.language.reals import Unsettled, term_of, tidy
+from symbolic.language.reals import Number, Unsettled, term_of, tidy
 from symbolic.language.terms import COMPARISONS, Term, compare, substitute, subterms
 
 _MAX_NODES = 40
+_MAX_EXPONENT = 1_000
 
 
 def boundary_points(claim: Term, near: Point) -> Iterator[Point]:
@@ -20,6 +22,8 @@ def boundary_points(claim: Term, near: Point) -> Iterator[Point]:
     for comparison in sorted(comparisons, key=lambda node: node.op not in ("==", "!=")):
         for key in sorted(comparison.names):
             others = {word: term_of(value) for word, value in near.items() if word != key}
+            if _would_swell(comparison, [near[word] for word in comparison.names if word != key]):
+                continue
             for solution in _solutions(substitute(comparison.args[0] - comparison.args[1], others), key):
                 try:
                     value = tidy(value_at(solution, {}))
@@ -29,6 +33,13 @@ def boundary_points(claim: Term, near: Point) -> Iterator[Point]:
                     continue
                 yield {**near, key: value}
                 yield dict(moved)  # two equations may have to hold at once
+
+
+def _would_swell(comparison: Term, values: list[Number]) -> bool:
+    """SymPy turns a multiple of a logarithm into a power and works it out, however many digits that takes."""
+    has_logarithm = any(node.op in ("log", "pow") for node in subterms(comparison))
+    fractions = [value for value in values if isinstance(value, Fraction)]
+    return has_logarithm and any(max(abs(v.numerator), v.denominator) > _MAX_EXPONENT for v in fractions)
 
 
 def _solutions(difference: Term, key: str) -> Iterator[Term]:

@@ -7,7 +7,7 @@ import contextlib
 from symbolic.conditions.outcome import Domain, Fails, Holds
 from symbolic.conditions.pieces import piece_at
 from symbolic.conditions.prove import prove
-from symbolic.deadline import Deadline
+from symbolic.deadline import Deadline, Effort
 from symbolic.language.addends import uncancelled
 from symbolic.language.exact import Undefined, value_at
 from symbolic.language.reals import term_of, tidy
@@ -18,9 +18,9 @@ def plainest(term: Term, domain: Domain, deadline: Deadline) -> Term:
     """A constant, a formula without cases, or else the term itself, which must be defined throughout."""
     term, candidate = uncancelled(rewrite(term, _evaluated)), ZERO
     for attempt in range(4):
-        outcome = prove(compare(term, "==", candidate), domain, deadline.share(0.3), defined=True)
+        outcome = prove(compare(term, "==", candidate), domain, deadline.within(Effort.BRIEF), defined=True)
         if isinstance(outcome, Holds):  # that took it for granted that the candidate is defined
-            outcome = prove(compare(candidate, "==", candidate), domain, deadline.share(0.3))
+            outcome = prove(compare(candidate, "==", candidate), domain, deadline.within(Effort.BRIEF))
         if not isinstance(outcome, Fails):
             return candidate if isinstance(outcome, Holds) else term
         point = {**dict.fromkeys(term.names, ZERO.value), **outcome.point}

@@ -1,4 +1,4 @@
-"""Whether a claim is defined and true throughout a domain: cheap methods first, then ever more patient ones.
+"""Whether a claim is defined and true throughout a domain: cheap methods first, then the others with ever more effort.
 
 Only a sound method gives `Holds`, and it is named. Only exact evaluation at a point gives `Fails`.
 """
@@ -8,17 +8,17 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
 from functools import partial
-from itertools import count, islice
+from itertools import chain, islice
 
 from flint import arb
 
 from symbolic.conditions.bisection import bisect, encloser_on
 from symbolic.conditions.boundaries import boundary_points
-from symbolic.conditions.lemmas import laws_of_exp, refinements
 from symbolic.conditions.outcome import Domain, Fails, Holds, Outcome, Undecided
 from symbolic.conditions.pieces import given_order, piece_at
 from symbolic.conditions.points import grid, lies_in, rounded, violates
-from symbolic.deadline import Deadline
+from symbolic.conditions.refinement import Refinement
+from symbolic.deadline import Deadline, Effort
 from symbolic.language.addends import uncancelled
 from symbolic.language.algebra import cancels
 from symbolic.language.balls import to_fraction
@@ -27,8 +27,6 @@ from symbolic.language.reals import Unsettled
 from symbolic.language.smt import Encoding
 from symbolic.language.terms import FALSE, ZERO, Term, call, compare, conjuncts, name, subterms
 
-_FIRST_PATIENCE = 0.25
-"""Seconds for each method on the first pass. Each later pass has four times as long."""
 _FIRST_POINTS = 10
 _PROBED_NODES = 2_000
 _NEAR = Fraction(1, 10**20)
@@ -69,7 +67,7 @@ def _prove_part(claim: Term, domain: Domain, deadline: Deadline, defined: bool) 
     points = islice(grid(domain, claim.names), max(4, 4 * _PROBED_NODES // claim.size))
     if isinstance(outcome := _probe(claim, domain, islice(points, _FIRST_POINTS)), Fails):
         return outcome
-    return _with_growing_patience(claim, domain, deadline, defined, points)
+    return _with_growing_effort(claim, domain, deadline, defined, points)
 
 
 def _probe(claim: Term, domain: Domain, points: Iterable[Point]) -> Fails | Undecided:
@@ -77,7 +75,7 @@ def _probe(claim: Term, domain: Domain, points: Iterable[Point]) -> Fails | Unde
     return next(failing, Undecided("it holds at the points tried"))
 
 
-def _with_growing_patience(
+def _with_growing_effort(
     claim: Term, domain: Domain, deadline: Deadline, defined: bool, points: Iterator[Point]
 ) -> Outcome:
     search = _Search(claim, domain, defined)
@@ -91,18 +89,18 @@ def _with_growing_patience(
     else:
         methods = [partial(_prove_outline, *outline), rest_of_grid, search.run]
     methods.append(partial(bisect, claim, domain))
-    reason, patience = "time ran out", _FIRST_PATIENCE
+    reason, effort = "no method applies", int(Effort.GLANCE)
     while methods and not deadline.passed:
         for method in list(methods):
-            allowance = deadline.share(1, at_most=patience) if methods[1:] else deadline
-            outcome = method(allowance)
+            turn = deadline.within(effort) if len(methods) > 1 else deadline
+            outcome = method(turn)
             if not isinstance(outcome, Undecided):
                 return outcome
-            if not allowance.passed:  # it gave up, so more time would not help
+            if not turn.passed:  # it gave up, so more effort would not help
                 methods.remove(method)
                 reason = outcome.reason if method == search.run else reason
-        patience *= 4
-    return Undecided("time ran out" if deadline.passed else reason)
+        effort *= 4
+    return Undecided(deadline.reason if deadline.passed else reason)
 
 
 def _outline(claim: Term, domain: Domain) -> tuple[Term, Domain] | None:
@@ -146,62 +144,53 @@ class _Search:
     def __init__(self, claim: Term, domain: Domain, defined: bool) -> None:
         self._claim, self._domain = claim, domain
         self._is_identity = defined and claim.op == "=="
-        self._is_linear = all(_is_linear(node) for term in (claim, domain.where) for node in subterms(term))
-        self._methods = ["Z3"]
-        self._rounds = count()
+        linear = all(_is_linear(node) for term in (claim, domain.where) for node in subterms(term))
         self._cancelled: set[Term] = set()
         self._encoding = encoding = Encoding()
         encoding.require(encoding.holds(domain.condition))
         encoding.require(f"(not {encoding.value(claim) if defined else encoding.holds(claim)})")
+        self._refinement = Refinement(encoding, linear=linear)
 
     def run(self, deadline: Deadline) -> Outcome:
-        from symbolic.conditions.solver import solve
-
-        encoding, is_violation = self._encoding, partial(violates, self._claim, self._domain)
-        while True:
-            model = solve(encoding, deadline, linear=self._is_linear)
-            if isinstance(model, str):
-                return Holds(joined_methods(self._methods)) if model == "unsat" else Undecided("Z3 gave up")
-            point = model.point
-            if is_violation(point):
+        refinement = self._refinement
+        point: Point = {}
+        for point in refinement.points(deadline):
+            if violates(self._claim, self._domain, point):
                 return Fails(point)
-            if self._rules_out_piece(point):
-                continue
-            facts = refinements(encoding, model)
-            turn = next(self._rounds)
-            candidates = self._candidates(point, not facts) if turn == 4 or not facts else ()
-            if found := next(filter(is_violation, candidates), None):
-                return Fails(found)
-            if not facts:
-                return Undecided(
-                    "it turns on an equality of transcendental numbers that could not be settled"
-                )
-            for fact in [*facts, *laws_of_exp(encoding)] if turn == 1 else facts:
-                encoding.require(fact)
-            self._methods.append("enclosures")
+            if refinement.rounds == 4 and (found := self._violation_near(point, last_chance=False)):
+                return found
+            self._rule_out_piece(point)
+        if refinement.ending == "unsat":
+            used = {"Z3": True, "enclosures": refinement.rounds, "cancellation": self._cancelled}
+            return Holds(", ".join(method for method, was_used in used.items() if was_used))
+        if refinement.ending == "unknown":
+            return Undecided("Z3 gave up")
+        unsettled = Undecided("it turns on an equality of transcendental numbers that could not be settled")
+        return self._violation_near(point, last_chance=True) or unsettled
 
-    def _candidates(self, point: Point, last_chance: bool) -> Iterator[Point]:
+    def _violation_near(self, point: Point, *, last_chance: bool) -> Fails | None:
+        """Z3's models may be closing in on a point that they cannot reach."""
         simple = rounded(point, lambda near: all(abs(near[key] - point[key]) < _NEAR for key in near))
-        yield simple
+        candidates: Iterable[Point] = [simple]
         inner = (node for side in self._claim.args for node in subterms(side))
         if last_chance or any(node.op in ("==", "!=") and _is_transcendental(node) for node in inner):
-            yield from boundary_points(self._claim, simple)
+            candidates = chain(candidates, boundary_points(self._claim, simple))
+        outcome = _probe(self._claim, self._domain, candidates)
+        return outcome if isinstance(outcome, Fails) else None
 
-    def _rules_out_piece(self, point: Point) -> bool:
+    def _rule_out_piece(self, point: Point) -> None:
         """For an identity: if it cancels on the smooth piece round the point, no model need lie there."""
         if not (self._is_identity and lies_in(self._domain, point)):
-            return False
+            return
         try:
             piece = piece_at(self._claim.args[0], point)
         except (Undefined, Unsettled):
-            return False
+            return
         # A model with a wrong value for exp can come back to a piece that is already ruled out.
         if piece.term != ZERO or piece.guard in self._cancelled:
-            return False
+            return
         self._cancelled.add(piece.guard)
         self._encoding.require(self._encoding.value(call("not", piece.guard)))
-        self._methods.append("cancellation")
-        return True
 
 
 def _is_linear(node: Term) -> bool:

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, Literal, TypeAlias
+from weakref import WeakKeyDictionary
 
 import z3
 
-from symbolic.deadline import Deadline
+from symbolic.deadline import EFFORT_PER_QUERY, Deadline, Effort
 from symbolic.language.exact import value_at
 from symbolic.language.reals import Number, tidy
 from symbolic.language.smt import Encoding, conjunction
@@ -31,24 +33,31 @@ class Model:
         return _fraction(value.approx(40) if _is_irrational(value) else value)
 
     def _value(self, symbol: str) -> Any:
-        return self._model.eval(z3.Real(symbol), model_completion=True)
+        return self._model.eval(z3.Real(symbol, self._model.ctx), model_completion=True)
 
 
 Answer: TypeAlias = Model | Literal["unsat", "unknown"]
+Arithmetic: TypeAlias = Literal["any", "linear", "nonlinear"]
+
+_CONTEXTS: WeakKeyDictionary[Deadline, z3.Context] = WeakKeyDictionary()
+"""One for each job. Z3 orders terms by age, so in a shared one a model would depend on earlier jobs."""
 
 
 def solve(
-    encoding: Encoding, deadline: Deadline, *extra: str, linear: bool = False, effort: int = 0
+    encoding: Encoding, deadline: Deadline, *extra: str, arithmetic: Arithmetic = "any", effort: int = 0
 ) -> Answer:
     """Look for a model of the script, and of the `extra` expressions, which are not kept.
 
-    `effort` limits Z3's resource units, unless it is 0.
+    `effort` limits Z3's resource units, unless it is 0. Naming the `arithmetic` skips Z3's own choice
+    among its methods, which is slow to set up, and which after some seconds goes by the clock.
     """
-    solver = z3.SimpleSolver() if linear else z3.Solver()  # whose tactics are slow to set up
-    if effort:
-        solver.set(rlimit=effort)
+    context = _context(deadline)
+    if arithmetic == "nonlinear":
+        solver = z3.Tactic("qfnra-nlsat", context).solver()
+    else:
+        solver = z3.SimpleSolver(context) if arithmetic == "linear" else z3.Solver(ctx=context)
     solver.from_string(f"{encoding.script}\n(assert {conjunction(extra)})")
-    return _answer(solver, encoding, deadline)
+    return _answer(solver, encoding, deadline.within(effort) if effort else deadline)
 
 
 class Session:
@@ -57,27 +66,57 @@ class Session:
     def __init__(self, encoding: Encoding) -> None:
         self._encoding = encoding
         self._commands_read = 0
-        self._solver = z3.Solver()
-        # The incremental core is quick on linear questions. After 100 ms the complete one takes over.
-        self._solver.set("combined_solver.solver2_timeout", 100)
+        self._solver: z3.Solver | None = None
 
     def solve(self, deadline: Deadline, *extra: str) -> Answer:
+        """The incremental core is quick on linear questions. Where it is not, the complete one takes over."""
+        if self._solver is None:
+            self._solver = z3.SimpleSolver(_context(deadline))
         commands = self._encoding.commands
         self._solver.from_string("\n".join(commands[self._commands_read :]))
         self._commands_read = len(commands)
         with self._solver:
             self._solver.from_string(f"(assert {conjunction(extra)})")
-            return _answer(self._solver, self._encoding, deadline)
+            answer = _answer(self._solver, self._encoding, deadline.within(Effort.GLANCE))
+        if answer == "unknown":
+            return solve(self._encoding, deadline, *extra, arithmetic="nonlinear")
+        return answer
+
+
+def _context(deadline: Deadline) -> z3.Context:
+    if deadline.outermost not in _CONTEXTS:
+        _CONTEXTS[deadline.outermost] = z3.Context()
+    return _CONTEXTS[deadline.outermost]
 
 
 def _answer(solver: z3.Solver, encoding: Encoding, deadline: Deadline) -> Answer:
     if deadline.passed:
         return "unknown"
-    solver.set(timeout=1 + int(deadline.remaining * 1000), ctrl_c=False)
+    limit = _resource_limit(encoding, deadline.effort_left)
+    solver.set(timeout=1 + int(deadline.remaining * 1000), rlimit=limit, ctrl_c=False)
+    before = _units_used(solver) if limit else 0
     answer = solver.check()
+    if limit:
+        used = _units_used(solver) - before
+        deadline.spend(deadline.effort_left if used >= limit else used + EFFORT_PER_QUERY)
     if answer != z3.sat:
         return "unsat" if answer == z3.unsat else "unknown"
     return Model(solver.model(), encoding)
+
+
+def _resource_limit(encoding: Encoding, effort: float) -> int:
+    """0 stands for none."""
+    if effort >= 2**31:
+        return 0
+    if encoding.exponentials:
+        # Bounds on exp bring ever longer numbers, whose cost Z3 does not count: time grows about as units².
+        return math.ceil(min(effort, 40 * math.sqrt(effort)))
+    return math.ceil(effort)
+
+
+def _units_used(solver: z3.Solver) -> int:
+    """In the solver's context so far."""
+    return int(getattr(solver.statistics(), "rlimit_count", 0))
 
 
 def _is_irrational(value: Any) -> bool:
