@@ -16,7 +16,7 @@ from hypothesis.errors import NoSuchExample
 
 import whyimitate
 from counterexamples.decide import decide
-from counterexamples.search.request import ENGINES, Order, fill
+from counterexamples.search.request import ENGINES, Request, find_counterexamples
 from counterexamples.search.space import Constraints
 from symbolic.deadline import Deadline
 from symbolic.language.sympy_terms import to_sympy
@@ -60,10 +60,10 @@ def compare_engines(rules):
     for engine in ENGINES:
         ratios, outcomes = [], Counter()
         for rule, (decision, baseline) in zip(rules, decisions, strict=True):
-            order = Order(rule, Constraints(), engine, count=1, worst=False, seed=0)
+            request = Request(rule, Constraints(), engine, count=1, worst=False, seed=0)
             patience = 0.3 if engine == "hypothesis" and decision.verdict == "improving" else 10
-            delivery, seconds = timed(fill, order, Deadline.after(patience))
-            answer = "found" if delivery.counterexamples else "none" if delivery.none_by else "undecided"
+            outcome, seconds = timed(find_counterexamples, request, Deadline.after(patience))
+            answer = "found" if outcome.counterexamples else "none" if outcome.none_by else "undecided"
             outcomes[f"{decision.verdict}: {answer}"] += 1
             ratios += [seconds / baseline] * (answer == "found")
         print(f"  {engine:11}{dict(sorted(outcomes.items()))}, {median(ratios):.0f} times to find one")

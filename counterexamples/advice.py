@@ -3,20 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import product
 from statistics import fmean
 from typing import NamedTuple
 
-from counterexamples.construct import Duel
-from counterexamples.witness import Counterexample
-from symbolic.conditions.classes import BanditClass
-from symbolic.conditions.outcome import Holds
-from symbolic.conditions.prove import prove
-from symbolic.deadline import Deadline
+from counterexamples.candidates.two_arms import ActionPair
+from counterexamples.criteria import criteria_for
+from counterexamples.decide import EVERYWHERE, ProofState, decide
+from counterexamples.scope import Scope
+from counterexamples.verdict import Verdict
+from counterexamples.witness import Counterexample, present_arms
+from symbolic.deadline import Deadline, Effort
 from symbolic.language.reals import Number, Unsettled, term_of, tidy
-from symbolic.language.terms import Term, call, scaled
-from symbolic.model.rule import Rule, X, Y
+from symbolic.language.terms import ZERO, Term, call, scaled
+from symbolic.model.bandit_class import DESCRIPTIONS, BanditClass
+from symbolic.model.rule import NotARule, Rule, X, Y
 
 _POSITIONS = tuple(Fraction(k, 4) for k in range(5))
 _NESTED_CLASSES = ("deterministic", "common-noise", "ordered")
@@ -31,49 +34,89 @@ class Reading(NamedTuple):
     net: Number
 
 
-def present_arms(found: Counterexample) -> list[int]:
-    if found.placement:
-        return sorted({arm - 1 for arm in found.placement.values()})
-    return [arm for arm, weight in enumerate(found.counts or found.shares or ()) if weight]
+@dataclass(frozen=True, kw_only=True)
+class Advice:
+    readings: tuple[Reading, ...] = ()
+    nearby: Term | None = None
+    holds_if_symmetric: bool = False
+    holds_without_mutation: bool = False
+    classes: tuple[str, ...] | None = None
+    """Those within which it is proved improving, the narrowest first."""
+    left_open: tuple[str, ...] = ()
+    """Where it is undecided whether the rule is improving."""
+
+    @property
+    def still_holds(self) -> tuple[str, ...] | None:
+        if self.holds_if_symmetric:
+            return ("symmetric sampling",)
+        return ("without mutation",) if self.holds_without_mutation else self.classes
 
 
-def nonlinear_readings(rule: Rule, found: Counterexample) -> list[Reading]:
+def advise(rule: Rule, scope: Scope, found: Counterexample, deadline: Deadline) -> Advice:
+    """For a single rule that observes one other individual."""
+    left_open = []
+
+    def is_improving(variant: Rule, within: Scope, words: str) -> bool:
+        verdict = decide(variant, deadline.within(Effort.BRIEF), within).verdict
+        if verdict is Verdict.UNDECIDED:
+            left_open.append(words)
+        return verdict is Verdict.IMPROVING
+
+    if not scope.is_symmetric and is_improving(rule, Scope(scope.bandits), "under symmetric sampling"):
+        return Advice(holds_if_symmetric=True)
+    imitative = rule.replace(mutation=ZERO)
+    if rule != imitative and is_improving(imitative, scope, "without the mutation"):
+        return Advice(holds_without_mutation=True, nearby=rule.formula)
+    advice = Advice(left_open=tuple(left_open))
+    if rule == imitative and not rule.general and scope == EVERYWHERE:
+        advice = _within_classes(rule, deadline)
+    first, second, *_ = dict.fromkeys([*present_arms(found), 0, 1])
+    try:
+        readings = _nonlinear_readings(rule, found) if scope.bandits.name == "all" else []
+        return replace(advice, readings=tuple(readings), nearby=_nearby_rule(imitative, first, second))
+    except (Unsettled, NotARule):  # the formula need not have been proved to be a rule
+        return advice
+
+
+def _within_classes(rule: Rule, deadline: Deadline) -> Advice:
+    left_open: list[str] = []
+    for depth in range(len(_NESTED_CLASSES), 0, -1):
+        bandits = _NESTED_CLASSES[depth - 1]
+        criterion = criteria_for(rule, Scope(BanditClass(bandits)))[0]
+        proof = ProofState(criterion, criterion.obligations)
+        fails = any(proof.failures(deadline.within(Effort.BRIEF), Effort.BRIEF))
+        if proof.holds:
+            return Advice(classes=_NESTED_CLASSES[:depth], left_open=tuple(left_open))
+        if not fails:
+            left_open.insert(0, f"on {DESCRIPTIONS[bandits]}")
+    return Advice(classes=(), left_open=tuple(left_open))
+
+
+def _nonlinear_readings(rule: Rule, found: Counterexample) -> list[Reading]:
     """One or two readings from the counterexample that no σ >= 0 fits. Empty if the fault lies elsewhere."""
     arms = present_arms(found)
     if len(arms) != 2:
         return []
-    duel = Duel(rule, *arms)
-    pairs = product(found.arms[arms[0]].payoffs, found.arms[arms[1]].payoffs)
-    readings = [
-        Reading(x, y, tidy(duel.net(x, y))) for x, y in (p if rule.uses_actions else sorted(p) for p in pairs)
-    ]
-    try:
-        for reading in readings:
-            if reading.net * (reading.y - reading.x) < 0 or (reading.x == reading.y and reading.net):
-                return [reading]
-        first, *others = [reading for reading in readings if reading.x != reading.y]
-        return next(
-            ([first, r] for r in others if r.net * (first.y - first.x) != first.net * (r.y - r.x)), []
-        )
-    except (Unsettled, ValueError):
-        return []
+    pair = ActionPair(rule, *arms)
+    readings = []
+    for payoffs in product(found.arms[arms[0]].payoffs, found.arms[arms[1]].payoffs):
+        x, y = payoffs if rule.uses_actions else sorted(payoffs)
+        reading = Reading(x, y, tidy(pair.net(x, y)))
+        if reading.net * (y - x) < 0 or (x == y and reading.net):
+            return [reading]
+        if x != y:
+            readings.append(reading)
+    for first, other in product(readings[:1], readings[1:]):
+        if other.net * (first.y - first.x) != first.net * (other.y - other.x):
+            return [first, other]
+    return []
 
 
-def classes_that_hold(rule: Rule, deadline: Deadline) -> tuple[str, ...]:
-    """The classes within which an imitating rule is proved improving, the narrowest first."""
-    for depth in range(len(_NESTED_CLASSES), 0, -1):
-        allowance = deadline.share(1 / depth)
-        obligations = BanditClass(_NESTED_CLASSES[depth - 1]).obligations(rule)
-        if all(isinstance(prove(o.claim, o.domain, allowance, defined=True), Holds) for o in obligations):
-            return _NESTED_CLASSES[:depth]
-    return ()
-
-
-def nearby_rule(rule: Rule, own: int, other: int) -> Term:
+def _nearby_rule(rule: Rule, own: int, other: int) -> Term:
     """A simple improving rule: the constant plus a multiple of a dominant rule that fits this one best."""
     low, high = rule.interval
-    duel, payoffs = Duel(rule, own, other), {float(s): low + (high - low) * s for s in _POSITIONS}
-    table = {(s, t): float(duel.copying(payoffs[s], payoffs[t])) for s, t in product(payoffs, repeat=2)}
+    pair, payoffs = ActionPair(rule, own, other), {float(s): low + (high - low) * s for s in _POSITIONS}
+    table = {(s, t): float(pair.copying(payoffs[s], payoffs[t])) for s, t in product(payoffs, repeat=2)}
     slope = sum((f - table[t, s]) * (t - s) for (s, t), f in table.items()) / sum(
         (t - s) ** 2 for s, t in table
     )

@@ -1,4 +1,4 @@
-"""A whole check, as one job: the decision, a sample bandit to test it on, and advice."""
+"""A whole check, as one job: the decision, what follows from it, and a bandit to test it on."""
 
 from __future__ import annotations
 
@@ -6,25 +6,24 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import product
 
-from counterexamples.advice import Reading, classes_that_hold, nearby_rule, nonlinear_readings, present_arms
+from counterexamples.criteria.two_samples import ClosedForms, closed_forms
 from counterexamples.decide import decide
-from counterexamples.decision import Decision, Verdict
 from counterexamples.scope import Scope
-from counterexamples.two_samples import ClosedForms, closed_forms
-from symbolic.deadline import Deadline
+from counterexamples.verdict import Decision, Verdict
+from counterexamples.witness import Counterexample
+from symbolic.deadline import TIME_RAN_OUT, Deadline
 from symbolic.errors import InternalError
-from symbolic.language.reals import Number, Unsettled
-from symbolic.language.terms import ZERO, Term
+from symbolic.language.algebra import simplify
+from symbolic.language.exact import value_at
+from symbolic.language.reals import Number, Unsettled, tidy
 from symbolic.model.bandit import Bandit
-from symbolic.model.improvement import expected_improvement
+from symbolic.model.improvement import expected_improvement, next_shares
 from symbolic.model.population import InfinitePopulation, Population
 from symbolic.model.rule import Rule
 
-_ADVICE_SECONDS = 1.5
-
 
 @dataclass(frozen=True)
-class Trial:
+class Example:
     """A single rule on one bandit in one state, with (3) from the definitions, for the simulator to check."""
 
     rule: Rule
@@ -33,8 +32,16 @@ class Trial:
     expected_improvement: Number
 
     @property
+    def reaches_unplayed_arm(self) -> bool:
+        unplayed = [arm for arm, share in enumerate(self.population.shares) if not share]
+        after = next_shares(self.rule, self.bandit, self.population) if unplayed else ()
+        return any(after[arm] != 0 for arm in unplayed)
+
+    @property
     def strays(self) -> bool:
-        """Whether somebody may take up an action that she neither played nor saw. For one sample."""
+        """Whether somebody may take up an action that she neither played nor saw."""
+        if self.rule.samples > 1:
+            return self.reaches_unplayed_arm
         arms = self.bandit
         return any(
             chance != 0
@@ -47,72 +54,61 @@ class Trial:
 
 
 @dataclass(frozen=True)
-class Examination:
+class Analysis:
     decision: Decision
-    trial: Trial | None = None
+    example: Example | None = None
+    dominance: str | None = None
     closed_forms: ClosedForms | None = None
-    readings: tuple[Reading, ...] = ()
-    nearby: Term | None = None
-    still_holds: tuple[str, ...] | None = None
-    """Narrower classes of bandits, or `without mutation`, or `symmetric sampling`."""
 
 
-def examine(rule: Rule, scope: Scope, deadline: Deadline) -> Examination:
+def analyse(rule: Rule, scope: Scope, deadline: Deadline) -> Analysis:
     if rule.parameters:
         from counterexamples.families.decide import decide_family
 
-        decision = decide_family(rule, scope, deadline.share(0.9))
+        decision = decide_family(rule, scope, deadline)
     else:
-        decision = decide(rule, deadline.share(0.9), scope.criterion)
-    if decision.verdict is Verdict.IMPROVING:
-        forms = closed_forms(rule, deadline) if rule.samples > 1 and not rule.parameters else None
-        return Examination(
-            decision, _sample_trial(rule.member(decision.member or {}), scope), closed_forms=forms
-        )
-    found = decision.counterexample
-    if found is None:
-        return Examination(decision)
-    member = rule.member(found.parameters or {})
+        decision = decide(rule, deadline, scope)
+    example, forms = None, None
+    if decision.counterexample:
+        example = _harmful_example(rule, scope, decision.counterexample)
+    elif decision.verdict is Verdict.IMPROVING:
+        example = _sample_example(rule.member(decision.member or {}), scope)
+        if rule.samples > 1 and not rule.parameters:
+            forms = closed_forms(rule, deadline)
+            if deadline.timed_out:  # so the forms may not be the plainest
+                decision = replace(decision, reason=TIME_RAN_OUT, timed_out=True)
+    return Analysis(decision, example, _dominance(rule, scope, decision), forms)
+
+
+def _dominance(rule: Rule, scope: Scope, decision: Decision) -> str | None:
+    """Corollary 1 and Proposition 1. For a family it is said only if it is the same for all members."""
+    if not (decision.sigma and decision.criterion):
+        return None
+    parts = [simplify(rate * (rule.high - rule.low)) for rate in decision.sigma.values()]
+    if any(part.names for part in parts):
+        return None
+    try:
+        fractions = [tidy(value_at(part, {})) for part in parts]
+        if all(fraction == 1 for fraction in fractions):
+            return "dominant" if decision.criterion.ranks_by_sigma and scope.bandits.is_everything else None
+        return "neither" if any(fractions) else "degenerate"
+    except Unsettled:
+        return None
+
+
+def _harmful_example(rule: Rule, scope: Scope, found: Counterexample) -> Example:
     population: Population | InfinitePopulation
     if found.shares:
         population = InfinitePopulation(found.shares)
     elif scope.graph and found.placement:
-        population = Population.placed(
-            (arm - 1 for arm in found.placement.values()), len(found.arms), scope.graph.sampling
-        )
+        placement = (arm - 1 for arm in found.placement.values())
+        population = Population.placed(placement, len(found.arms), scope.graph.sampling)
     else:
         population = Population(found.counts or ())
-    result = Examination(decision, Trial(member, found.arms, population, found.expected_improvement))
-    if rule.parameters or rule.samples > 1 or decision.verdict is not Verdict.NOT_IMPROVING:
-        return result
-    try:
-        return _with_advice(result, rule, scope, deadline.share(0.5, at_most=_ADVICE_SECONDS))
-    except Unsettled:
-        return result
+    return Example(rule.member(found.parameters or {}), found.arms, population, found.expected_improvement)
 
 
-def _with_advice(result: Examination, rule: Rule, scope: Scope, deadline: Deadline) -> Examination:
-    def is_improving(variant: Rule, within: Scope) -> bool:
-        return decide(variant, deadline.share(0.5), within.criterion).verdict is Verdict.IMPROVING
-
-    found = result.decision.counterexample
-    assert found
-    if scope.graph and scope.graph.one_way_edge and is_improving(rule, Scope(scope.bandits)):
-        return replace(result, still_holds=("symmetric sampling",))
-    imitative = rule.replace(mutation=ZERO)
-    if rule != imitative and is_improving(imitative, scope):
-        return replace(result, still_holds=("without mutation",), nearby=rule.formula)
-    first, second, *_ = dict.fromkeys([*present_arms(found), 0, 1])
-    imitating = rule == imitative and not rule.general
-    return replace(
-        result,
-        readings=tuple(nonlinear_readings(rule, found)) if scope.bandits.name == "all" else (),
-        nearby=nearby_rule(imitative, first, second),
-        still_holds=classes_that_hold(rule, deadline) if imitating and scope == Scope() else None,
-    )
-
-
-def _sample_trial(rule: Rule, scope: Scope) -> Trial | None:
+def _sample_example(rule: Rule, scope: Scope) -> Example | None:
     low, high = rule.interval
     if scope.bandits.support:
         low, high = scope.bandits.support[0], scope.bandits.support[-1]
@@ -137,4 +133,4 @@ def _sample_trial(rule: Rule, scope: Scope) -> Trial | None:
             raise InternalError(f"the rule was proved improving, but on {bandit} it loses {-improvement}")
     except Unsettled:
         return None
-    return Trial(rule, bandit, population, improvement)
+    return Example(rule, bandit, population, improvement)

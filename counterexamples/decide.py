@@ -1,118 +1,149 @@
-"""The decision for a single rule over all bandits: is it a rule, and is it improving?"""
+"""The decision for a single rule: prove the obligations of a criterion, or else confirm a counterexample."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from fractions import Fraction
-from typing import TypeAlias
+import math
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
+from itertools import takewhile
 
-from counterexamples.construct import Duel, bandit_on, unseen_action_bandit
-from counterexamples.decision import Decision, Record, Verdict, refuted, undecided
-from counterexamples.shrink import small_bandit
-from counterexamples.witness import Counterexample
-from symbolic.conditions import theorem1, two_samples
-from symbolic.conditions.bisection import peak
-from symbolic.conditions.outcome import Fails, Undecided
+from counterexamples.criteria import criteria_for
+from counterexamples.criteria.criterion import Criterion
+from counterexamples.scope import Scope
+from counterexamples.verdict import OUT_OF_TIME, Decision, Discharged, Verdict, improving, undecided
+from counterexamples.witness import Candidate
+from symbolic.conditions.outcome import Fails, Holds, Undecided
+from symbolic.conditions.prove import prove
 from symbolic.conditions.theorem1 import Obligation
-from symbolic.deadline import Deadline
+from symbolic.deadline import Deadline, Effort
 from symbolic.errors import InternalError
-from symbolic.language.addends import uncancelled
-from symbolic.language.exact import Point, value_at
-from symbolic.language.reals import Unsettled, term_of, tidy
+from symbolic.language.exact import Point
+from symbolic.language.reals import Unsettled
 from symbolic.model.rule import NotARule, Rule
 
-Criterion: TypeAlias = Callable[[Rule, Record, Deadline], Decision]
-"""Decides whether something that is known to be a rule is improving, in some sense."""
-
-_TOO_FAINT = 1e-30
+EVERYWHERE = Scope()
 
 
-def decide(rule: Rule, deadline: Deadline, criterion: Criterion | None = None) -> Decision:
-    record = Record()
+class ProofState:
+    """Some obligations, with what has become of them so far."""
+
+    def __init__(self, criterion: Criterion, obligations: Callable[[], list[Obligation]]) -> None:
+        self.criterion, self._obligations = criterion, obligations
+        self.discharged: list[Discharged] = []
+        self.failed: list[Obligation] = []
+        self.doubts: list[tuple[Obligation, Undecided]] = []
+        """Those that are neither proved nor refuted."""
+
+    @cached_property
+    def waiting(self) -> list[Obligation]:
+        """Those that are not tried yet, or for which more effort may help."""
+        return self._obligations()
+
+    @property
+    def holds(self) -> bool:
+        return not (self.waiting or self.failed or self.doubts)
+
+    def failures(self, deadline: Deadline, effort: float) -> Iterator[tuple[Obligation, Point]]:
+        """Give each waiting obligation that much effort."""
+        obligations, self.waiting = self.waiting, []
+        self.doubts = [doubt for doubt in self.doubts if doubt[0] not in obligations]
+        for obligation in obligations:
+            # The `probability` claims show that everything built from the rule is defined.
+            step, defined = deadline.within(effort), obligation.kind != "probability"
+            outcome = prove(obligation.claim, obligation.domain, step, defined=defined)
+            if isinstance(outcome, Holds):
+                self.discharged.append(Discharged(obligation.kind, obligation.claim, outcome.method))
+            elif isinstance(outcome, Fails):
+                self.failed.append(obligation)
+                yield obligation, outcome.point
+            else:
+                self.doubts.append((obligation, outcome))
+                if step.passed:
+                    self.waiting.append(obligation)
+
+    @property
+    def why_open(self) -> str | None:
+        if self.failed:
+            return self.criterion.why_open(self.failed[0])
+        for obligation, outcome in self.doubts:
+            return f"it was not shown that {self.criterion.wording(obligation.kind)}: {outcome.reason}"
+        return None
+
+
+def decide(rule: Rule, deadline: Deadline, scope: Scope = EVERYWHERE) -> Decision:
+    criteria = criteria_for(rule, scope)
+    is_rule = ProofState(criteria[0], criteria[0].probability_obligations)
+    proofs = [ProofState(criterion, criterion.obligations) for criterion in criteria]
     try:
-        doubt = probability_failure(rule, record, deadline.share(0.8))
-        if doubt and doubt.verdict is Verdict.NOT_A_RULE:
-            return doubt
-        decision = (criterion or over_all_bandits)(rule, record, deadline)
-    except NotARule as fault:  # a search met a point that the proof of the range had no time to find
-        if doubt is None:
+        # One hard obligation must not keep the others, or a search, from their turn.
+        decision = (
+            _attempt(is_rule, proofs, deadline, Effort.MODERATE)
+            or _search(is_rule, proofs, deadline)
+            or _attempt(is_rule, [proof for proof in proofs if not proof.failed], deadline, math.inf)
+        )
+    except NotARule as fault:
+        if is_rule.holds:
             raise InternalError(f"the formula was proved to be a rule, but {fault.cause}") from None
-        return _not_a_rule(fault)
+        method = "exact evaluation at a point"
+        return Decision(verdict=Verdict.NOT_A_RULE, method=method, fault=fault, point=fault.point)
     except Unsettled as error:
-        return undecided(str(error))
-    return undecided(str(doubt.reason), decision.counterexample) if doubt else decision
+        decision = undecided(str(error))
+    if decision is None and deadline.timed_out:
+        return OUT_OF_TIME
+    return decision or undecided(str(is_rule.why_open or proofs[0].why_open))
 
 
-def probability_obligations(rule: Rule) -> list[Obligation]:
-    if rule.samples > 1:
-        return two_samples.probability_obligations(rule)
-    return theorem1.probability_obligations(rule)
+def require_rule(rule: Rule, deadline: Deadline) -> str | None:
+    """Raises `NotARule` at a point where the formula is none. Unless it is proved to be one, says why not."""
+    criterion = criteria_for(rule, EVERYWHERE)[0]
+    is_rule = ProofState(criterion, criterion.probability_obligations)
+    _examine_formula(is_rule, deadline, Effort.MODERATE)
+    return is_rule.why_open
 
 
-def probability_failure(rule: Rule, record: Record, deadline: Deadline) -> Decision | None:
-    """None if the formula is proved to be a rule."""
-    doubt = None
-    for obligation in probability_obligations(rule):
-        outcome = record.prove(obligation.kind, obligation.claim, obligation.domain, deadline)
-        if isinstance(outcome, Fails):
-            seen = zip((obligation.other, obligation.third), "yz"[: rule.samples], strict=False)
-            try:
-                panel = tuple((action, outcome.point[payoff]) for action, payoff in seen)
-                rule.response(obligation.own, outcome.point["x"], panel, obligation.actions)
-            except NotARule as fault:
-                return _not_a_rule(fault)
-            raise InternalError(f"{obligation.claim} fails at {outcome.point}, where the rule is sound")
-        if isinstance(outcome, Undecided):
-            doubt = undecided(f"the formula was not shown to be a probability everywhere: {outcome.reason}")
-    return doubt
+def _examine_formula(is_rule: ProofState, deadline: Deadline, effort: float) -> None:
+    rule = is_rule.criterion.rule
+    for obligation, point in is_rule.failures(deadline, effort):
+        seen = zip((obligation.other, obligation.third), "yz"[: rule.samples], strict=False)
+        panel = tuple((action, point[payoff]) for action, payoff in seen)
+        rule.response(obligation.own, point["x"], panel, obligation.actions)  # which raises `NotARule`
+        raise InternalError(f"{obligation.claim} fails at {point}, where the rule is sound")
 
 
-def _not_a_rule(fault: NotARule) -> Decision:
-    return Decision(
-        verdict=Verdict.NOT_A_RULE, method="exact evaluation at a point", fault=fault, point=fault.point
-    )
+def _attempt(
+    is_rule: ProofState, proofs: list[ProofState], deadline: Deadline, effort: float
+) -> Decision | None:
+    _examine_formula(is_rule, deadline, effort)
+    for proof in proofs:
+        criterion = proof.criterion
+        for obligation, point in proof.failures(deadline, effort):
+            if decision := _refuted(is_rule, criterion.candidates(obligation, point, deadline), deadline):
+                return decision
+            break  # the criterion cannot hold any more
+        if proof.holds and criterion.is_sufficient:
+            return improving(criterion, is_rule.discharged + proof.discharged) if is_rule.holds else None
+    return None
 
 
-def imitation_failure(rule: Rule, record: Record, deadline: Deadline) -> Decision | None:
-    """None if the rule is proved to be imitating."""
-    doubt = None
-    for obligation in theorem1.imitation_obligations(rule):
-        outcome = record.prove(obligation.kind, obligation.claim, obligation.domain, deadline)
-        if isinstance(outcome, Fails):
-            return refuted(unseen_action_bandit(rule, obligation, outcome.point))
-        if isinstance(outcome, Undecided):
-            doubt = undecided(f"the rule was not shown to be imitating: {outcome.reason}")
-    return doubt
+def _search(is_rule: ProofState, proofs: list[ProofState], deadline: Deadline) -> Decision | None:
+    if any(proof.holds and proof.criterion.is_sufficient for proof in proofs):
+        return None
+    for proof in proofs:
+        for obligation in [*proof.failed, *(doubted for doubted, _ in proof.doubts)][:1]:
+            if decision := _refuted(is_rule, proof.criterion.search(obligation, deadline), deadline):
+                return decision
+    return None
 
 
-def over_all_bandits(rule: Rule, record: Record, deadline: Deadline) -> Decision:
-    if failure := imitation_failure(rule, record, deadline):
-        return failure
-    sigma, doubt = {}, None
-    low, high = rule.interval
-    for own, other in theorem1.action_pairs(rule):
-        duel = Duel(rule, own, other)
-        rate = sigma[own, other] = term_of(tidy(duel.net(low, high) / (high - low)))
-        for obligation in reversed(theorem1.linearity_obligations(rule, own, other, rate)):
-            outcome = record.prove(obligation.kind, obligation.claim, obligation.domain, deadline)
-            if isinstance(outcome, Fails):
-                return refuted(_bandit(duel, obligation, outcome.point, deadline))
-            if isinstance(outcome, Undecided):
-                doubt = undecided(f"net switching was not shown to be σ(y − x) with σ ≥ 0: {outcome.reason}")
-    return doubt or record.improving("Theorem 1", sigma)
-
-
-def _bandit(duel: Duel, obligation: Obligation, point: Point, deadline: Deadline) -> Counterexample | None:
-    if found := small_bandit(duel, deadline.share(0.5)):
-        return found
-    low, high = duel.rule.interval
-    points = [point]
-    residual = uncancelled(obligation.claim.args[0] - obligation.claim.args[1])
-    if obligation.domain.box and abs(float(value_at(residual, point))) < _TOO_FAINT:
-        # The tail of a narrow bump would need absurdly fine probabilities, so look for its top.
-        points.insert(0, peak(residual, obligation.domain.box, deadline.share(0.2)))
-    for place in points:
-        payoffs = [low, high, place["x"], place["y"], low + (high - low) * Fraction(1, 2)]
-        if found := bandit_on(duel, payoffs, deadline.share(0.8)):
-            return found
+def _refuted(is_rule: ProofState, candidates: Iterable[Candidate], deadline: Deadline) -> Decision | None:
+    """A counterexample needs the formula to be a probability only at its own payoffs."""
+    rule, scope = is_rule.criterion.rule, is_rule.criterion.scope
+    for candidate in takewhile(lambda _: not deadline.passed, candidates):
+        if found := scope.confirm(rule, candidate):
+            return Decision(
+                verdict=Verdict.NOT_IMPROVING,
+                method="a counterexample, evaluated exactly from equations (2) and (3)",
+                reason=is_rule.why_open,
+                counterexample=found,
+            )
     return None

@@ -2,28 +2,50 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cached_property
+from itertools import permutations
 
-from counterexamples.classes import within_class
-from counterexamples.decide import over_all_bandits
-from counterexamples.decision import Decision, Record, Verdict, refuted, undecided
-from counterexamples.networks import (
-    NEVER_DOWNHILL,
-    NEVER_SWITCHES,
-    Graph,
-    downhill_obligations,
-    in_a_whirl,
-    never_downhill,
-    no_switching_obligations,
-    on_shifted_arms,
-    under_unequal_attention,
-)
-from counterexamples.two_samples import THEOREM, over_two_samples
-from symbolic.conditions import theorem1, two_samples
-from symbolic.conditions.classes import BanditClass
-from symbolic.conditions.theorem1 import Obligation
-from symbolic.deadline import Deadline
+from counterexamples.witness import Candidate, Counterexample, confirm
+from symbolic.model.bandit_class import BanditClass
+from symbolic.model.population import InfinitePopulation, MatrixSampling, Population
 from symbolic.model.rule import Rule
+
+
+@dataclass(frozen=True)
+class Graph:
+    """An individual's attention is the sum of the chances that others sample her."""
+
+    nodes: Sequence[str]
+    sampling: MatrixSampling
+
+    @cached_property
+    def one_way_edge(self) -> tuple[int, int] | None:
+        """Two individuals who sample each other with unequal chances. None if sampling is symmetric."""
+        rows = self.sampling.rows
+        return next(
+            ((c, d) for c, row in enumerate(rows) for d, p in row.items() if rows[d].get(c) != p), None
+        )
+
+    @cached_property
+    def most_watched(self) -> int | None:
+        """Whoever's attention most exceeds her own sampling. None if the two are equal for everyone."""
+        rows = self.sampling.rows
+        rough = [-float(bool(row)) for row in rows]
+        watchers: list[list[Fraction]] = [[] for _ in rows]
+        for row in rows:
+            for other, chance in row.items():
+                watchers[other].append(chance)
+                rough[other] += chance.numerator / chance.denominator
+        by_attention = sorted(range(len(rows)), key=rough.__getitem__, reverse=True)
+        return next((node for node in by_attention if sum(watchers[node]) > bool(rows[node])), None)
+
+    def state(self, arms: dict[int, int], others: int, actions: int) -> Population:
+        """Some nodes on their own `arms`, and all the `others` on one."""
+        placement = (arms.get(node, others) for node in range(len(self.nodes)))
+        return Population.placed(placement, actions, self.sampling)
 
 
 @dataclass(frozen=True)
@@ -33,81 +55,31 @@ class Scope:
     bandits: BanditClass = field(default_factory=BanditClass)
     graph: Graph | None = None
 
-    def criterion(self, rule: Rule, record: Record, deadline: Deadline) -> Decision:
-        if rule.samples > 1:
-            return over_two_samples(rule, record, deadline)
-        graph, everything = self.graph, self.bandits.is_everything
-        unequal = graph is not None and graph.most_watched is not None
-        if self._rests_on_sure_payoffs(rule) and (
-            proved := never_downhill(rule, record, deadline.share(0.3))
-        ):
-            return proved
-        if graph and unequal:
-            decision = under_unequal_attention(graph, rule, record, deadline.share(0.5))
-            found = decision.counterexample
-            if (
-                everything
-                or decision.verdict is Verdict.IMPROVING
-                or (found and self.bandits.contains(found.arms))
-            ):
-                return decision
-            if found := on_shifted_arms(graph, rule, self.bandits, deadline.share(0.5)):
-                return refuted(found)
-        if everything:
-            decision = over_all_bandits(rule, record, deadline)
-        else:
-            decision = within_class(self.bandits, rule, record, deadline)
-        if graph is None or decision.verdict is Verdict.UNDECIDED:
-            return decision
-        if decision.counterexample and (found := graph.seated(rule, decision.counterexample)):
-            return refuted(found)
-        if decision.verdict is Verdict.IMPROVING and self._acts_as_symmetric(rule):
-            return decision
-        if decision.verdict is Verdict.IMPROVING and everything:
-            return in_a_whirl(graph, rule, record, decision, deadline)
-        return undecided("sampling is not symmetric, and no counterexample was found within the class")
+    @property
+    def is_symmetric(self) -> bool:
+        return self.graph is None or self.graph.one_way_edge is None
 
-    def theorem(self, rule: Rule) -> str:
-        if self._rests_on_sure_payoffs(rule):
-            return NEVER_DOWNHILL
-        if not self._acts_as_symmetric(rule):
-            return NEVER_SWITCHES
-        if self.bandits.is_everything:
-            return "Theorem 1" if rule.samples == 1 else THEOREM
-        return f"Lemma 1, on {self.bandits.description}"
+    @property
+    def has_equal_attention(self) -> bool:
+        return self.graph is None or self.is_symmetric or self.graph.most_watched is None
 
-    def ranks_by_sigma(self, rule: Rule) -> bool:
-        """Whether Proposition 1 applies. Elsewhere a rule with the largest σ can be beaten."""
-        return self.bandits.is_everything and self._acts_as_symmetric(rule)
+    def acts_as_symmetric(self, rule: Rule) -> bool:
+        """Under equal attention two groups sample each other equally often, which is all that two need."""
+        return self.is_symmetric or (rule.actions == 2 and self.has_equal_attention)
 
-    def _rests_on_sure_payoffs(self, rule: Rule) -> bool:
-        return self.bandits.name == "deterministic" and not self._acts_as_symmetric(rule)
-
-    def _acts_as_symmetric(self, rule: Rule) -> bool:
-        graph = self.graph
-        return (
-            graph is None or graph.one_way_edge is None or (rule.actions == 2 and graph.most_watched is None)
-        )
-
-    def obligations(self, rule: Rule) -> list[Obligation] | None:
-        """Pointwise claims that make a rule improving in this scope, if there are such."""
-        if rule.samples > 1:
-            return two_samples.improvement_obligations(rule)
-        if self._rests_on_sure_payoffs(rule):
-            return downhill_obligations(rule)
-        imitation = theorem1.imitation_obligations(rule)
-        if not self._acts_as_symmetric(rule):
-            unequal = self.graph is not None and self.graph.most_watched is not None
-            return imitation + no_switching_obligations(rule) if unequal else None
-        if not self.bandits.is_everything:
-            return imitation + self.bandits.obligations(rule)
-        return imitation + [
-            o for pair in theorem1.action_pairs(rule) for o in theorem1.linearity_obligations(rule, *pair)
-        ]
-
-    def is_characterised(self, rule: Rule) -> bool:
-        """Whether the obligations are necessary too."""
-        if self.bandits.is_everything:
-            return rule.samples == 1 or rule.actions in (None, 2)
-        imitating = not theorem1.imitation_obligations(rule)
-        return imitating and self._acts_as_symmetric(rule) and self.bandits.is_characterised(rule)
+    def confirm(self, rule: Rule, candidate: Candidate) -> Counterexample | None:
+        """A counterexample within this scope. One for two individuals is moved on to the graph."""
+        (bandit, state), graph = candidate, self.graph
+        if not self.bandits.contains(bandit):
+            return None
+        if graph is None or isinstance(state, InfinitePopulation):
+            return confirm(rule, bandit, state)
+        if state.sampling is graph.sampling:
+            return confirm(rule, bandit, state, nodes=graph.nodes)
+        if confirm(rule, bandit, state):
+            node = next(node for node, row in enumerate(graph.sampling.rows) if row)
+            for own, other in dict.fromkeys(permutations(state.individuals)):
+                placed = graph.state({node: own}, other, len(bandit))
+                if found := confirm(rule, bandit, placed, nodes=graph.nodes):
+                    return found
+        return None

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 from itertools import combinations, pairwise
 
@@ -10,7 +10,6 @@ from hypothesis import strategies as st
 from hypothesis.strategies import DrawFn, SearchStrategy
 
 from counterexamples.candidates.numbers import unit_fractions
-from counterexamples.search.members import Values, replaced
 from symbolic.language.reals import Number
 from symbolic.language.terms import ONE, ZERO, Term, call, compare, number, substitute
 from symbolic.model.bandit import Arm, Bandit
@@ -109,25 +108,6 @@ def improving_formulas(draw: DrawFn, probability: SearchStrategy[Term]) -> Term:
     mirrored = substitute(half, {"x": Y, "y": X})
     symmetric = [ZERO, (half + mirrored) / 2, *(call(op, half, mirrored) for op in ("mul", "min", "max"))]
     return _mixed(1 - draw(_WEIGHTS), draw(proportional), draw(st.sampled_from(symmetric)))
-
-
-@st.composite
-def parameter_values(
-    draw: DrawFn, anchor: Values, choices: Sequence[Fraction], admits: Callable[[Values], bool]
-) -> Values:
-    """Values that are admitted, as `anchor` is. Filtering would starve on a narrow region, so a drawn point
-    that is refused is approached from the anchor instead, one parameter at a time and as far as is admitted.
-    """
-    target = tuple(draw(st.sampled_from([*choices, value])) for value in anchor)
-    if admits(target):
-        return target
-    values = anchor
-    for position, goal in enumerate(target):
-        start = values[position]
-        steps = (start + (goal - start) / shortfall for shortfall in (1, 2, 4, 10, 100))
-        moved = (replaced(values, position, step) for step in steps)
-        values = next(filter(admits, moved), values)
-    return values
 
 
 def _mixed(weight: Term, first: Term, second: Term) -> Term:

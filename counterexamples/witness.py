@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
+from typing import NamedTuple
 
-from symbolic.language.exact import holds_at
 from symbolic.language.reals import Number, Unsettled
 from symbolic.model.bandit import Bandit
 from symbolic.model.improvement import expected_improvement
@@ -14,6 +14,13 @@ from symbolic.model.population import InfinitePopulation, Population
 from symbolic.model.rule import Rule
 
 ONE_ON_EACH_ARM = Population((1, 1))
+
+
+class Candidate(NamedTuple):
+    """A bandit and a state in which the rule may do harm."""
+
+    bandit: Bandit
+    state: Population | InfinitePopulation
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,6 +39,12 @@ class Counterexample:
     parameters: Mapping[str, Number] | None = None
 
 
+def present_arms(found: Counterexample) -> list[int]:
+    if found.placement:
+        return sorted({arm - 1 for arm in found.placement.values()})
+    return [arm for arm, weight in enumerate(found.counts or found.shares or ()) if weight]
+
+
 def confirm(
     rule: Rule,
     bandit: Bandit,
@@ -44,25 +57,19 @@ def confirm(
     member = rule.member(parameters or {})
     low, high = member.interval
     try:
-        allowed = (
-            holds_at(member.where, {})
-            and member.actions in (None, len(bandit))
-            and low < high
-            and all(low <= arm.payoffs[0] and arm.payoffs[-1] <= high for arm in bandit)
-        )
-        if not allowed or (improvement := expected_improvement(member, bandit, state)) >= 0:
+        if member.actions not in (None, len(bandit)):
+            return None
+        if not all(low <= arm.payoffs[0] and arm.payoffs[-1] <= high for arm in bandit):
+            return None
+        improvement = expected_improvement(member, bandit, state)
+        if improvement >= 0:
             return None
     except Unsettled:
         return None
-    finite = isinstance(state, Population)
-    placement = None
-    if nodes and isinstance(state, Population):
-        placement = {node: arm + 1 for node, arm in zip(nodes, state.individuals, strict=True)}
-    return Counterexample(
-        arms=bandit,
-        counts=state.counts if isinstance(state, Population) and not placement else None,
-        placement=placement,
-        shares=None if finite else state.shares,
-        expected_improvement=improvement,
-        parameters=parameters or None,
-    )
+    found = Counterexample(arms=bandit, expected_improvement=improvement, parameters=parameters or None)
+    if isinstance(state, InfinitePopulation):
+        return replace(found, shares=state.shares)
+    if nodes:
+        seats = zip(nodes, state.individuals, strict=True)
+        return replace(found, placement={node: arm + 1 for node, arm in seats})
+    return replace(found, counts=state.counts)

@@ -15,7 +15,7 @@ TIME_RAN_OUT = "time ran out"
 
 
 class Effort(IntEnum):
-    """The limits that a step can be given, in Z3's resource units. An idle core does some 6 million a second."""
+    """The limits that a step can be given, in Z3's resource units: some 6 million to a second."""
 
     GLANCE = 250_000
     """The first turn of one method among several."""
@@ -31,6 +31,11 @@ EFFORT_PER_QUERY = 10_000
 """For setting Z3 up, and for examining its answer."""
 EFFORT_PER_NODE = 50
 """For an enclosure of one operation on one box."""
+
+
+def processor_seconds(effort: float) -> float:
+    """After this long, a query of Z3 that has still not used that much effort is taken to have stalled."""
+    return 0.25 + effort / 5_000_000
 
 
 @dataclass(eq=False)

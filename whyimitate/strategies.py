@@ -12,6 +12,7 @@ from hypothesis.strategies import SearchStrategy
 from counterexamples import strategies as model
 from counterexamples.candidates.numbers import spread
 from counterexamples.search.by_z3 import some_rule
+from counterexamples.search.drawing import parameter_values
 from counterexamples.search.members import Members, Values
 from counterexamples.strategies import Matrix
 from symbolic.errors import InputError
@@ -105,7 +106,7 @@ def members(family: object, **options: Unpack[RuleOptions]) -> SearchStrategy[Ru
     def admits(values: Values) -> bool:
         return known.is_plausible(values) and bool(_proved_in_time(known.is_rule, values))
 
-    drawn = model.parameter_values(anchor, known.simple_values(), admits)
+    drawn = parameter_values(anchor, known.simple_values(), admits)
     return drawn.map(lambda values: read.member(known.point(values)))
 
 

@@ -32,7 +32,7 @@ class Exclusion(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Trial:
+class SamplePoint:
     obligation: Obligation
     payoffs: Mapping[str, Term]
     """In terms of the parameters, and on a ray of `STEP` too."""
@@ -82,17 +82,17 @@ def inside(obligation: Obligation, payoffs: Sequence[str]) -> Term:
     return all_of(part for part in parts if not part.names.isdisjoint(payoffs))
 
 
-def fixed_points(rule: Rule, obligations: Sequence[Obligation]) -> list[Trial]:
+def fixed_points(rule: Rule, obligations: Sequence[Obligation]) -> list[SamplePoint]:
     """Corners come first, as they give the plainest conditions."""
     return [
-        _trial(rule, obligation, positions)
+        _sample(rule, obligation, positions)
         for grid in (_ENDS, _ENDS_AND_MIDDLE)
         for obligation in obligations
         for positions in product(grid, repeat=len(payoff_names(rule, obligation)))
     ]
 
 
-def rays(rule: Rule, obligations: Sequence[Obligation]) -> list[Trial]:
+def rays(rule: Rule, obligations: Sequence[Obligation]) -> list[SamplePoint]:
     """From each corner of the square towards the other corners and the middles of the sides."""
     ends = product(product(_ENDS, repeat=2), product(_ENDS_AND_MIDDLE, repeat=2))
     paths = [
@@ -101,13 +101,13 @@ def rays(rule: Rule, obligations: Sequence[Obligation]) -> list[Trial]:
         if start != end
     ]
     return [
-        _trial(rule, obligation, path)
+        _sample(rule, obligation, path)
         for obligation in obligations
         if len(payoff_names(rule, obligation)) == 2
         for path in paths
     ]
 
 
-def _trial(rule: Rule, obligation: Obligation, positions: Sequence[Operand]) -> Trial:
+def _sample(rule: Rule, obligation: Obligation, positions: Sequence[Operand]) -> SamplePoint:
     payoffs = zip(payoff_names(rule, obligation), positions, strict=True)
-    return Trial(obligation, {key: rule.low + (rule.high - rule.low) * t for key, t in payoffs})
+    return SamplePoint(obligation, {key: rule.low + (rule.high - rule.low) * t for key, t in payoffs})

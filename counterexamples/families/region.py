@@ -10,13 +10,20 @@ from __future__ import annotations
 from collections.abc import Sequence
 from fractions import Fraction
 
-from counterexamples.decision import Record
-from counterexamples.families.exclusions import Exclusion, Trial, fixed_points, inside, payoff_names, rays
+from counterexamples.families.exclusions import (
+    Exclusion,
+    SamplePoint,
+    fixed_points,
+    inside,
+    payoff_names,
+    rays,
+)
 from counterexamples.families.projection import moving_point
+from counterexamples.verdict import Discharged
 from symbolic.conditions.outcome import Fails, Holds, Undecided
 from symbolic.conditions.prove import find_point, prove
 from symbolic.conditions.theorem1 import Obligation, payoff_domain
-from symbolic.deadline import Deadline
+from symbolic.deadline import Deadline, Effort
 from symbolic.language.exact import Point
 from symbolic.language.reals import Number
 from symbolic.language.terms import Term, all_of, call, subterms
@@ -25,13 +32,13 @@ from symbolic.model.rule import Rule
 _MAX_MOVING_POINTS = 30
 
 
-class Refinement:
+class RegionSearch:
     def __init__(self, rule: Rule, obligations: Sequence[Obligation]) -> None:
         self._rule, self._obligations = rule, obligations
         self._open = list(obligations)
         self._fixed_points, self._rays = fixed_points(rule, obligations), rays(rule, obligations)
-        self._moving_points: list[Trial] = []
-        self.record = Record()
+        self._moving_points: list[SamplePoint] = []
+        self.discharged: list[Discharged] = []
         self.exclusions: list[Exclusion] = []
 
     @property
@@ -48,7 +55,7 @@ class Refinement:
         while self._open:
             if deadline.passed or len(self._moving_points) > _MAX_MOVING_POINTS:
                 return Undecided("the search for the region did not come to an end")
-            sample = find_point(self.remaining, deadline.share(0.3))
+            sample = find_point(self.remaining, deadline.within(Effort.MODERATE))
             if isinstance(sample, Holds):
                 return sample
             if isinstance(sample, Undecided) or not self.rule_out(self.member(sample)):
@@ -63,10 +70,7 @@ class Refinement:
         while self._open:
             obligation = self._open[0]
             claim, domain = obligation.claim, obligation.domain.given(self.remaining)
-            if is_a_rule:
-                outcome = self.record.prove(obligation.kind, claim, domain, deadline)
-            else:
-                outcome = prove(claim, domain, deadline)
+            outcome = prove(claim, domain, deadline, defined=is_a_rule and obligation.kind != "probability")
             if isinstance(outcome, Undecided):
                 return outcome
             if isinstance(outcome, Fails):
@@ -74,6 +78,7 @@ class Refinement:
                 if not self.rule_out(member):
                     self._rule_out_from(obligation, {**outcome.point, **member})
                 return None
+            self.discharged.append(Discharged(obligation.kind, claim, outcome.method))
             self._open.pop(0)
         return None
 
@@ -88,14 +93,16 @@ class Refinement:
         self.exclusions += found
         return bool(found)
 
-    def _first_failure(self, trials: Sequence[Trial], member: Point) -> list[Exclusion]:
-        return next(filter(None, (trial.exclusions(member) for trial in trials)), [])
+    def _first_failure(self, samples: Sequence[SamplePoint], member: Point) -> list[Exclusion]:
+        return next(filter(None, (sample.exclusions(member) for sample in samples)), [])
 
     def _rule_out_from(self, obligation: Obligation, point: Point) -> None:
         payoffs = payoff_names(self._rule, obligation)
-        trial = Trial(obligation, moving_point(obligation.claim, inside(obligation, payoffs), point, payoffs))
-        self._moving_points.append(trial)
-        self.exclusions += trial.exclusions(self.member(point))
+        sample = SamplePoint(
+            obligation, moving_point(obligation.claim, inside(obligation, payoffs), point, payoffs)
+        )
+        self._moving_points.append(sample)
+        self.exclusions += sample.exclusions(self.member(point))
 
 
 def _needs_exp(condition: Term) -> bool:

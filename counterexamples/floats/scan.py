@@ -30,7 +30,7 @@ class Slopes:
     def payoffs(self) -> list[float]:
         return [*self._sets_least, *self._sets_most]
 
-    def is_news(self, x: float, y: float, net: float) -> bool:
+    def is_outlier(self, x: float, y: float, net: float) -> bool:
         """Whether the point is off the middle line; once points clash, further off than they are."""
         middle, room = (self._least + self._most) / 2, (self._most - self._least) * (y - x)
         allowance = -0.6 * room if self.is_empty else min(room / 2, 2 * NUDGE * self._margin)
@@ -55,7 +55,7 @@ def suspects(
             break
         x, y = sorted(point)
         net = probe.chance(x, y) - probe.chance(y, x)
-        if x < y and slopes.is_news(x, y, net):
+        if x < y and slopes.is_outlier(x, y, net):
             slopes.narrow(x, y, probe.net_range(x, y))
             if slopes.is_empty and not first_clash:
                 first_clash = slopes.payoffs

@@ -6,9 +6,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations, combinations_with_replacement, product
 
+from counterexamples.candidates.lotteries import Pair, PayoffGrid, pair_size, worse_first
 from counterexamples.floats.probe import NUDGE, Probe, Range
 from counterexamples.floats.scan import Slopes
-from counterexamples.search.pairs import Menu, Pair, pair_size, worse_first
 from counterexamples.search.walk import Walk
 from symbolic.deadline import Deadline
 from symbolic.language.reals import Number
@@ -17,7 +17,7 @@ _TRIES = 1_500
 
 
 @dataclass(frozen=True)
-class Table:
+class NetSwitchingTable:
     payoffs: Sequence[Number]
     most_net: Mapping[Range, float]
     """The greatest net switching near each pair of payoffs."""
@@ -25,7 +25,7 @@ class Table:
     least_gap: float
 
     @classmethod
-    def of(cls, probe: Probe, payoffs: Sequence[Number]) -> Table:
+    def of(cls, probe: Probe, payoffs: Sequence[Number]) -> NetSwitchingTable:
         most_net = {}
         for x, y in combinations_with_replacement(map(float, payoffs), 2):
             least, most = probe.net_range(x, y)
@@ -33,7 +33,7 @@ class Table:
         return cls(payoffs, most_net, probe.margin, 4 * NUDGE * probe.margin * (probe.high - probe.low))
 
     @property
-    def is_crooked(self) -> bool:
+    def is_nonlinear(self) -> bool:
         """If not, Theorem 1 says that a search would be in vain."""
         slopes = Slopes(self.margin)
         for x, y in combinations(sorted(map(float, self.payoffs)), 2):
@@ -48,13 +48,13 @@ class Table:
         return net < -self.margin and float(better.mean - worse.mean) > self.least_gap
 
 
-def search_table(table: Table, seed: int, deadline: Deadline) -> Pair | None:
+def search_table(table: NetSwitchingTable, seed: int, deadline: Deadline) -> Pair | None:
     """A small pair that violates the table, worse arm first. For a worker process."""
     from counterexamples.search.drawing import pairs, shrunk_example
 
-    menu = Menu(table.payoffs, closed=True)
-    found = shrunk_example(pairs(menu), table.is_violated_by, _TRIES, seed, deadline)
+    grid = PayoffGrid(table.payoffs, closed=True)
+    found = shrunk_example(pairs(grid), table.is_violated_by, _TRIES, seed, deadline)
     if found is None:
         return None
-    walk = Walk(menu.neighbours, table.is_violated_by, pair_size, worse_first)
+    walk = Walk(grid.neighbours, table.is_violated_by, pair_size, worse_first)
     return worse_first(walk.smallest(found, 1, deadline)[0])

@@ -15,11 +15,11 @@ from itertools import product
 
 from counterexamples.candidates.numbers import simplest, spread
 from counterexamples.search.members import Values
-from counterexamples.search.space import Seating, Space
+from counterexamples.search.space import ArmAssignment, Space
 from symbolic.conditions.outcome import Domain, Fails, Holds
 from symbolic.conditions.prove import joined_methods, prove
 from symbolic.conditions.theorem1 import payoff_domain
-from symbolic.deadline import Deadline
+from symbolic.deadline import Deadline, Effort
 from symbolic.language.addends import uncancelled
 from symbolic.language.exact import Point, Undefined, value_at
 from symbolic.language.reals import Number, Unsettled, approximate, term_of
@@ -49,7 +49,7 @@ def bound(space: Space, values: Values, payoffs: Sequence[Number], deadline: Dea
     if space.low.names or space.high.names:
         return None
     prover = _Prover(space, values, payoffs, deadline)
-    loss = min(prover.width, max(Fraction(0), *map(prover.loss_in, space.seatings)))
+    loss = min(prover.width, max(Fraction(0), *map(prover.loss_in, space.assignments)))
     method = joined_methods(prover.methods) if prover.methods else "the width of the interval"
     return Bound(
         -simplest(loss, loss * (1 + _CLOSE / 10)), tuple(c for c in prover.proved if c.names), method
@@ -71,11 +71,11 @@ class _Prover:
         self.proved: dict[Term, None] = {}
         self.methods: list[str] = []
 
-    def loss_in(self, seating: Seating) -> Fraction:
+    def loss_in(self, assignment: ArmAssignment) -> Fraction:
         """Moves between the two arms, and moves to an arm that neither plays, are bounded apart."""
-        arrivals, loss = self._space.arrivals(seating), Fraction(0)
-        if not seating.together:
-            net = uncancelled(arrivals.pop(seating.second, ZERO))
+        arrivals, loss = self._space.arrivals(assignment), Fraction(0)
+        if not assignment.together:
+            net = uncancelled(arrivals.pop(assignment.second, ZERO))
             orders = [(Y - X, net), (X - Y, -net)] if self._space.rule.uses_actions else [(Y - X, net)]
             loss = max(self._loss(lead, gain, most_lost=1) for lead, gain in orders)
         if arrivals:
@@ -96,7 +96,7 @@ class _Prover:
             if self._parabola(slope, height) >= loss:
                 break
             claim = compare(scaled(slope, lead) - gain if slope else -gain, "<=", height)
-            outcome = prove(claim, self._domain(), self._deadline.share(0.25))
+            outcome = prove(claim, self._domain(), self._deadline.within(Effort.BRIEF))
             if isinstance(outcome, Holds):
                 self.proved[claim] = None
                 self.methods.append(outcome.method)

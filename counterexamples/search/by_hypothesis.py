@@ -7,30 +7,29 @@ from functools import cache
 from hypothesis import strategies as st
 from hypothesis.strategies import DrawFn
 
-from counterexamples.search.drawing import pairs, shrunk_example
+from counterexamples.candidates.lotteries import PayoffGrid
+from counterexamples.search.drawing import pairs, parameter_values, shrunk_example
 from counterexamples.search.members import Values
-from counterexamples.search.pairs import Menu
-from counterexamples.search.space import Candidate, Space
-from counterexamples.strategies import parameter_values
+from counterexamples.search.space import SearchPoint, Space
 from symbolic.deadline import Deadline
 
 TRIES = 2_000
 
 
-def search(space: Space, anchor: Values, seed: int, deadline: Deadline) -> Candidate | None:
+def search(space: Space, anchor: Values, seed: int, deadline: Deadline) -> SearchPoint | None:
     """`anchor` is a plausible member, which the others are drawn towards."""
     members = parameter_values(anchor, space.members.simple_values(), lambda v: space.member(v) is not None)
-    seatings = st.sampled_from(space.seatings)
+    assignments = st.sampled_from(space.assignments)
 
     @cache
-    def menu(values: Values) -> Menu:
+    def grid(values: Values) -> PayoffGrid:
         member = space.member(values)
         assert member
-        return member.menu_with(10, written=True)
+        return member.grid_with(10, written=True)
 
     @st.composite
-    def candidates(draw: DrawFn) -> Candidate:
+    def candidates(draw: DrawFn) -> SearchPoint:
         values = draw(members)
-        return Candidate(values, draw(seatings), draw(pairs(menu(values))))
+        return SearchPoint(values, draw(assignments), draw(pairs(grid(values))))
 
     return shrunk_example(candidates(), space.accepts, TRIES, seed, deadline)

@@ -8,10 +8,10 @@ from fractions import Fraction
 from itertools import combinations, pairwise, product
 from typing import Generic, Literal, TypeAlias, TypeVar
 
+from counterexamples.candidates.lotteries import lottery
 from counterexamples.candidates.numbers import nearly
 from counterexamples.search.members import Members, Values
-from counterexamples.search.pairs import lottery
-from counterexamples.search.space import Candidate, Seating, Space
+from counterexamples.search.space import ArmAssignment, SearchPoint, Space
 from symbolic.conditions.outcome import Holds
 from symbolic.conditions.prove import find_point
 from symbolic.conditions.refinement import Refinement
@@ -44,26 +44,28 @@ Unknowns: TypeAlias = tuple[Term, Term, Term]
 _MAX_SIMPLIFIED_NODES = 300
 
 
-def search(space: Space, deadline: Deadline) -> Candidate | Answer:
+def search(space: Space, deadline: Deadline) -> SearchPoint | Answer:
     """A confirmed candidate, or "unsat", which proves that there is none."""
-    by_seating = {seating: list(_questions(space, seating)) for seating in space.seatings}
-    waiting = [(seating, question) for seating, questions in by_seating.items() for question in questions]
+    by_assignment = {assignment: list(_questions(space, assignment)) for assignment in space.assignments}
+    waiting = [
+        (assignment, question) for assignment, questions in by_assignment.items() for question in questions
+    ]
     effort = int(Effort.GLANCE)
     while waiting and not deadline.passed:
         asked, waiting = waiting, []
-        for seating, question in asked:
-            if seating not in by_seating:
+        for assignment, question in asked:
+            if assignment not in by_assignment:
                 continue
             allowance = deadline.within(effort)
             answer = question.ask(allowance)
             if not isinstance(answer, str):
                 return answer
-            if answer == "unsat" and question is by_seating[seating][-1]:
-                del by_seating[seating]
+            if answer == "unsat" and question is by_assignment[assignment][-1]:
+                del by_assignment[assignment]
             elif answer == "unknown" and allowance.passed:
-                waiting.append((seating, question))
+                waiting.append((assignment, question))
         effort *= 4
-    return "unknown" if by_seating else "unsat"
+    return "unknown" if by_assignment else "unsat"
 
 
 def some_rule(members: Members, deadline: Deadline) -> Values | None:
@@ -113,18 +115,18 @@ class _Question(Generic[T]):
             self._taught = len(self._members.necessary)
 
 
-def _questions(space: Space, seating: Seating) -> Iterator[_Question[Candidate]]:
+def _questions(space: Space, assignment: ArmAssignment) -> Iterator[_Question[SearchPoint]]:
     """Slices of the space, which Z3 settles sooner, and last the whole of it."""
-    arrivals = {action: _shortest(change) for action, change in space.arrivals(seating).items()}
+    arrivals = {action: _shortest(change) for action, change in space.arrivals(assignment).items()}
     first, second = ((name(f"low {arm}"), name(f"high {arm}"), name(f"chance {arm}")) for arm in "12")
     slices = []
     if not space.constraints.support:
         inner = (space.low + (space.high - space.low) * Fraction(share) for share in ("1/3", "3/4"))
         slices = [((payoff, payoff, ZERO), (space.low, space.high, second[2])) for payoff in inner]
     for one, other in [*slices, ((first[0], first[0], ZERO), second)]:
-        yield _question(space, seating, arrivals, one, other)
-    whole = _question(space, seating, arrivals, first, second)
-    if seating.together:
+        yield _question(space, assignment, arrivals, one, other)
+    whole = _question(space, assignment, arrivals, first, second)
+    if assignment.together:
         # Two draws from one arm are not linear in it, so two payoffs prove nothing. Nobody leaving does.
         leaves = any_of(compare(change, "!=", 0) for change in arrivals.values())
         yield whole
@@ -133,20 +135,20 @@ def _questions(space: Space, seating: Seating) -> Iterator[_Question[Candidate]]
 
 
 def _question(
-    space: Space, seating: Seating, arrivals: dict[int, Term], *pair: Unknowns
-) -> _Question[Candidate]:
-    def confirmed(point: Point) -> Candidate | None:
+    space: Space, assignment: ArmAssignment, arrivals: dict[int, Term], *pair: Unknowns
+) -> _Question[SearchPoint]:
+    def confirmed(point: Point) -> SearchPoint | None:
         first, second = (lottery(*(tidy(value_at(part, point)) for part in arm)) for arm in pair)
-        candidate = Candidate(_values(space.members, point), seating, (first, second))
+        candidate = SearchPoint(_values(space.members, point), assignment, (first, second))
         return candidate if space.confirm(candidate) else None
 
-    placed = {seating.first: pair[0], seating.second: pair[1]}
+    placed = {assignment.first: pair[0], assignment.second: pair[1]}
     spare = {a: name(f"mean {a}") for a in range(space.constraints.arms) if a not in placed}
     means = spare | {a: add(payoff * p for payoff, p in _outcomes(arm)) for a, arm in placed.items()}
-    draws = list(product(*(_outcomes(placed[action]) for action in seating.played)))
+    draws = list(product(*(_outcomes(placed[action]) for action in assignment.played)))
     factors = [
         (
-            means[action] - means[seating.first],
+            means[action] - means[assignment.first],
             add(p * q * _at(change, x, y) for (x, p), (y, q) in draws),
         )
         for action, change in arrivals.items()

@@ -8,8 +8,7 @@ from itertools import product
 from typing import TypeAlias
 
 from counterexamples.candidates.numbers import landmarks, unit_fractions
-from counterexamples.decide import probability_failure
-from counterexamples.decision import Record
+from counterexamples.decide import require_rule
 from symbolic.conditions.outcome import Domain
 from symbolic.conditions.points import lies_in
 from symbolic.conditions.theorem1 import probability_obligations
@@ -17,7 +16,7 @@ from symbolic.deadline import Deadline
 from symbolic.errors import InputError
 from symbolic.language.reals import Number, Unsettled, term_of
 from symbolic.language.terms import Term, all_of, compare, substitute
-from symbolic.model.rule import Rule
+from symbolic.model.rule import NotARule, Rule
 
 Values: TypeAlias = tuple[Number, ...]
 """One for each free parameter, in the order of `Rule.parameters`."""
@@ -49,7 +48,7 @@ class Members:
         """Whether the values are allowed, and give a rule at least at a few payoffs. This is quick."""
         try:
             self.family.member(self.point(values))
-        except InputError:  # an exponent past the limit
+        except InputError:  # the values are not allowed, or an exponent is past the limit
             return False
         return lies_in(self._plausible, self.point(values))
 
@@ -71,11 +70,12 @@ class Members:
 
     def _prove(self, values: Values, deadline: Deadline) -> bool:
         member = self.family.member(self.point(values))
-        failure = probability_failure(member, Record(), deadline)
-        if failure and failure.point:
+        try:
+            return require_rule(member, deadline) is None
+        except NotARule as fault:
             low, high = member.interval
-            self.necessary.append(self._claim_at((failure.point[key] - low) / (high - low) for key in "xy"))
-        return failure is None
+            self.necessary.append(self._claim_at((fault.point[key] - low) / (high - low) for key in "xy"))
+            return False
 
     def _claim_at(self, positions: Iterable[Number]) -> Term:
         """A point is given by how far along the interval it lies, since the ends may be parameters."""

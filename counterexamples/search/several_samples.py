@@ -11,14 +11,14 @@ from fractions import Fraction
 from itertools import chain, islice, pairwise, takewhile
 from random import Random
 
+from counterexamples.candidates.infinite import Trial, harmful, small_bandits, states
+from counterexamples.candidates.near_ties import mixed
 from counterexamples.candidates.numbers import complexity, landmarks, spread
-from counterexamples.construct import Lottery, mixed
-from counterexamples.panels import Hunt, Trial, small_bandits
 from counterexamples.search.space import Constraints, Member
-from counterexamples.witness import Counterexample
-from symbolic.conditions.classes import BanditClass
+from counterexamples.witness import Counterexample, confirm
 from symbolic.deadline import Deadline
-from symbolic.model.bandit import Bandit
+from symbolic.model.bandit import Arm, Bandit
+from symbolic.model.bandit_class import BanditClass
 from symbolic.model.rule import Rule
 
 _SIMPLEST, _SIMPLE = 4, 8
@@ -28,7 +28,7 @@ _MOST_IN_PLAY = 5
 _WEIGHTS = (1, 1, 1, 2, 3, 9)
 
 
-def harmful(
+def among_several(
     rule: Rule,
     constraints: Constraints,
     lead: Counterexample | None,
@@ -45,8 +45,9 @@ def harmful(
         small_bandits(rule, _SIMPLE, support),
     )
     timely, seen = takewhile(lambda _: not deadline.passed, trials), set()
-    for found in Hunt(rule, deadline).harmful(_completed(timely, rule, constraints)):
-        if (arms := frozenset(found.arms)) not in seen:
+    for bandit, state in harmful(rule, _completed(timely, rule, constraints), deadline):
+        arms = frozenset(bandit)
+        if arms not in seen and (found := confirm(rule, bandit, state)):
             seen.add(arms)
             yield found
 
@@ -55,15 +56,14 @@ def _near(lead: Counterexample, tries: int) -> Iterator[Trial]:
     """The bandit itself, and then with one of its payoffs made a little likelier."""
     shares = lead.shares or ()
     in_play = max(2, sum(map(bool, shares)))  # the others come last
-    arms: list[Lottery] = [arm.outcomes for arm in lead.arms.arms[:in_play]]
-    states = [shares[:in_play]]
-    yield arms, states
+    arms, state = lead.arms.arms[:in_play], shares[:in_play]
+    yield arms, [state]
     finest = max(complexity(chance) for arm in arms for _, chance in arm)  # a coarser change undoes the loss
     for scale in range(2, tries // (2 * len(arms))):
         for position, arm in enumerate(arms):
-            for payoff, _ in (arm[0], arm[-1]):
+            for payoff in (arm.payoffs[0], arm.payoffs[-1]):
                 changed = mixed(arm, payoff, Fraction(1, scale * finest))
-                yield [*arms[:position], changed, *arms[position + 1 :]], states
+                yield [*arms[:position], changed, *arms[position + 1 :]], [state]
 
 
 def _drawn(rule: Rule, constraints: Constraints, random: Random, tries: int) -> Iterator[Trial]:
@@ -74,20 +74,19 @@ def _drawn(rule: Rule, constraints: Constraints, random: Random, tries: int) -> 
         payoffs = constraints.support or [*spread(low, high, min(denominator, _SIMPLE)), *written]
         in_play = random.randint(2, min(constraints.arms, _MOST_IN_PLAY))
         chances = (Fraction(random.randrange(denominator), denominator) for _ in range(in_play))
-        arms = [[(random.choice(payoffs), 1 - p), (random.choice(payoffs), p)] for p in chances]
-        weights = [random.choices(_WEIGHTS, k=in_play) for _ in range(3)]
-        yield arms, [[Fraction(weight, sum(state)) for weight in state] for state in weights]
+        arms = [Arm([(random.choice(payoffs), 1 - p), (random.choice(payoffs), p)]) for p in chances]
+        yield arms, states(*(random.choices(_WEIGHTS, k=in_play) for _ in range(3)))
 
 
 def _completed(trials: Iterator[Trial], rule: Rule, wanted: Constraints) -> Iterator[Trial]:
     """Those that meet the constraints, with arms that nobody plays to make up the number."""
     member = Member(rule, wanted)
-    for lotteries, states in trials:
-        if _fits(played := Bandit(lotteries), wanted):
+    for arms, shares in trials:
+        if _fits(played := Bandit(arms), wanted):
             missing = wanted.arms - len(played)
-            idle = [arm.outcomes for arm in islice(member.spare_arms([*played.means]), missing)]
+            idle = [spare.arm for spare in islice(member.spare_arms([*played.means]), missing)]
             if len(idle) == missing:
-                yield [*lotteries, *idle], [[*state, *[Fraction(0)] * missing] for state in states]
+                yield [*arms, *idle], [[*state, *[Fraction(0)] * missing] for state in shares]
 
 
 def _fits(bandit: Bandit, wanted: Constraints) -> bool:

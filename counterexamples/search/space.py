@@ -13,9 +13,17 @@ from functools import cache, cached_property
 from itertools import combinations, permutations, product
 from typing import NamedTuple
 
+from counterexamples.candidates.lotteries import (
+    Lottery,
+    Pair,
+    PayoffGrid,
+    lottery,
+    pair_size,
+    sure,
+    worse_first,
+)
 from counterexamples.candidates.numbers import complexity, landmarks, nearly, roundings, spread
 from counterexamples.search.members import Members, Values, replaced
-from counterexamples.search.pairs import Lottery, Menu, Pair, lottery, pair_size, sure, worse_first
 from counterexamples.witness import Counterexample, confirm
 from symbolic.deadline import Deadline
 from symbolic.language.reals import Number, Unsettled, term_of
@@ -37,7 +45,7 @@ class Constraints:
     """The least difference between the means of any two arms."""
 
 
-class Seating(NamedTuple):
+class ArmAssignment(NamedTuple):
     """Which actions have the two arms. One individual plays each, or `together` both play the first."""
 
     first: int
@@ -49,9 +57,9 @@ class Seating(NamedTuple):
         return self.first, self.first if self.together else self.second
 
 
-class Candidate(NamedTuple):
+class SearchPoint(NamedTuple):
     values: Values
-    seating: Seating
+    assignment: ArmAssignment
     pair: Pair
 
     @property
@@ -74,31 +82,29 @@ class Space:
         self.member: Callable[[Values], Member | None] = cache(self._member)
 
     @property
-    def seatings(self) -> list[Seating]:
+    def assignments(self) -> list[ArmAssignment]:
         """Those that stand for all. Two who play the same arm matter only if they may leave it."""
         actions = range(self.constraints.arms if self.rule.uses_actions else 2)
-        apart = [Seating(*two, together=False) for two in combinations(actions, 2)]
-        together = [Seating(*two, together=True) for two in permutations(actions, 2)]
-        return (
-            apart
-            if _only_copies(self.rule)
-            else apart + (together if self.rule.uses_actions else together[:1])
-        )
+        apart = [ArmAssignment(*two, together=False) for two in combinations(actions, 2)]
+        together = [ArmAssignment(*two, together=True) for two in permutations(actions, 2)]
+        if _only_copies(self.rule):
+            return apart
+        return apart + (together if self.rule.uses_actions else together[:1])
 
-    def arrivals(self, seating: Seating) -> dict[int, Term]:
+    def arrivals(self, assignment: ArmAssignment) -> dict[int, Term]:
         """For each action but the first, the expected change in its players when the two get x and y."""
-        own, other = seating.played
+        own, other = assignment.played
         count, changes = self.constraints.arms, {}
         for action in set(range(count)) - {own}:
             reply = substitute(self.rule.chance(other, own, action, count), {"x": Y, "y": X})
             changes[action] = self.rule.chance(own, other, action, count) + reply - int(action == other)
         return {action: change for action, change in changes.items() if change != ZERO}
 
-    def loss(self, candidate: Candidate) -> Fraction:
+    def loss(self, candidate: SearchPoint) -> Fraction:
         """Minus the expected improvement, nearly: a guide for searches. 0 if the candidate is not allowed."""
         member = self.member(candidate.values)
         try:
-            return member.loss(candidate.seating, candidate.pair) if member else Fraction(0)
+            return member.loss(candidate.assignment, candidate.pair) if member else Fraction(0)
         except Unsettled:
             return Fraction(0)
         except NotARule:
@@ -106,22 +112,22 @@ class Space:
                 return Fraction(0)
             raise
 
-    def accepts(self, candidate: Candidate) -> bool:
+    def accepts(self, candidate: SearchPoint) -> bool:
         return self.loss(candidate) > 0 and self.is_rule(candidate.values)
 
     def is_rule(self, values: Values) -> bool:
         """A single rule has been examined before the search."""
-        return not values or self.members.is_rule(values, self._deadline.share(0.25))
+        return not values or self.members.is_rule(values, self._deadline)
 
-    def confirm(self, candidate: Candidate, *, crowded: bool = False) -> Counterexample | None:
+    def confirm(self, candidate: SearchPoint, *, crowded: bool = False) -> Counterexample | None:
         """The exact verdict on a candidate. If `crowded`, every arm gets a player where that can be done."""
         member = self.member(candidate.values)
         if not (member and self.is_rule(candidate.values)):
             return None
-        arms = member.arms(candidate.seating, self.standard_pair(candidate))
+        arms = member.arms(candidate.assignment, self.standard_pair(candidate))
         if arms is None:
             return None
-        bandit, played = Bandit(arm.arm for arm in arms), candidate.seating.played
+        bandit, played = Bandit(arm.arm for arm in arms), candidate.assignment.played
         crowds = _CROWDS if crowded and len(arms) > 2 else ()
         states = [tuple(crowd if a in played else 1 for a in range(len(arms))) for crowd in crowds]
         states.append(tuple(played.count(action) for action in range(len(arms))))
@@ -129,19 +135,19 @@ class Space:
         checked = (confirm(self.rule, bandit, Population(state), parameters=parameters) for state in states)
         return next(filter(None, checked), None)
 
-    def neighbours(self, candidate: Candidate) -> Iterator[Candidate]:
-        values, seating, pair = candidate
+    def neighbours(self, candidate: SearchPoint) -> Iterator[SearchPoint]:
+        values, assignment, pair = candidate
         member = self.member(values)
         assert member
-        for near in member.menu.neighbours(pair):
-            yield Candidate(values, seating, near)
+        for near in member.grid.neighbours(pair):
+            yield SearchPoint(values, assignment, near)
         for position, value in enumerate(values):
             for other in [*self._simple_values, *roundings(value)]:
-                yield Candidate(replaced(values, position, other), seating, pair)
+                yield SearchPoint(replaced(values, position, other), assignment, pair)
 
-    def standard_pair(self, candidate: Candidate) -> Pair:
+    def standard_pair(self, candidate: SearchPoint) -> Pair:
         """Where the order of the two arms plays no part, the worse comes first."""
-        ordered = self.rule.uses_actions or candidate.seating.together
+        ordered = self.rule.uses_actions or candidate.assignment.together
         return candidate.pair if ordered else worse_first(candidate.pair)
 
     @cached_property
@@ -161,27 +167,29 @@ class Member:
         self._rule, self._constraints = rule, constraints
         ends = constraints.support or rule.interval
         self.low, self.high = ends[0], ends[-1]
-        self._arrivals: Callable[[Seating, Number, Number], list[Fraction]] = cache(self._count_arrivals)
+        self._arrivals: Callable[[ArmAssignment, Number, Number], list[Fraction]] = cache(
+            self._count_arrivals
+        )
 
     @cached_property
-    def menu(self) -> Menu:
-        return self.menu_with(5)
+    def grid(self) -> PayoffGrid:
+        return self.grid_with(5)
 
     @cached_property
     def _simple_means(self) -> list[Number]:
         return spread(self.low, self.high, 8)
 
-    def menu_with(self, max_denominator: int, *, written: bool = False) -> Menu:
+    def grid_with(self, max_denominator: int, *, written: bool = False) -> PayoffGrid:
         """With `written`, the formula's own numbers are on offer too, also as distances from an end."""
         support, gap = self._constraints.support, self._constraints.gap
         if support:
-            return Menu(sorted(support, key=complexity), gap, closed=True)
+            return PayoffGrid(sorted(support, key=complexity), gap, closed=True)
         payoffs = spread(self.low, self.high, max_denominator)
         for mark in landmarks(self._rule.formula)[:15] if written else ():
             payoffs += [p for p in (mark, self.low + mark, self.high - mark) if self.low < p < self.high]
-        return Menu(list(dict.fromkeys(payoffs)), gap)
+        return PayoffGrid(list(dict.fromkeys(payoffs)), gap)
 
-    def arms(self, seating: Seating, pair: Pair) -> list[Lottery] | None:
+    def arms(self, assignment: ArmAssignment, pair: Pair) -> list[Lottery] | None:
         """The whole bandit, or None if it cannot meet the constraints."""
         gap, means = self._constraints.gap, [arm.mean for arm in pair]
         if any(arm.low < self.low or arm.high > self.high for arm in pair):
@@ -191,29 +199,29 @@ class Member:
             return None
         if gap and abs(means[0] - means[1]) < gap:
             return None
-        placed = {seating.first: pair[0], seating.second: pair[1]}
+        placed = {assignment.first: pair[0], assignment.second: pair[1]}
         spare = self.spare_arms(means)
         arms = [placed.get(action) or next(spare, None) for action in range(self._constraints.arms)]
         return [arm for arm in arms if arm] if all(arms) else None
 
-    def loss(self, seating: Seating, pair: Pair) -> Fraction:
-        arms = self.arms(seating, pair)
+    def loss(self, assignment: ArmAssignment, pair: Pair) -> Fraction:
+        arms = self.arms(assignment, pair)
         if arms is None:
             return Fraction(0)
-        own, other = (arms[action] for action in seating.played)
+        own, other = (arms[action] for action in assignment.played)
         cases = [
-            (nearly(p * q), self._arrivals(seating, x, y))
+            (nearly(p * q), self._arrivals(assignment, x, y))
             for (x, p), (y, q) in product(own.outcomes, other.outcomes)
         ]
         base, loss = own.mean, Fraction(0)
         for action, arm in enumerate(arms):
-            if action != seating.first:
+            if action != assignment.first:
                 arriving = sum(weight * arrivals[action] for weight, arrivals in cases)
                 loss += nearly(base - arm.mean) * arriving
         return loss / 2
 
-    def _count_arrivals(self, seating: Seating, x: Number, y: Number) -> list[Fraction]:
-        (own, other), count = seating.played, self._constraints.arms
+    def _count_arrivals(self, assignment: ArmAssignment, x: Number, y: Number) -> list[Fraction]:
+        (own, other), count = assignment.played, self._constraints.arms
         laws = self._rule.choice(own, x, other, y, count), self._rule.choice(other, y, own, x, count)
         return [nearly(a + b - (k == other)) for k, (a, b) in enumerate(zip(*laws, strict=True))]
 

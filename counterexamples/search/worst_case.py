@@ -8,9 +8,9 @@ from fractions import Fraction
 from itertools import chain, combinations, product, takewhile
 from typing import NamedTuple
 
+from counterexamples.candidates.lotteries import Lottery, lottery, sure
 from counterexamples.search.members import Values, replaced
-from counterexamples.search.pairs import Lottery, lottery, sure
-from counterexamples.search.space import Candidate, Seating, Space
+from counterexamples.search.space import ArmAssignment, SearchPoint, Space
 from symbolic.conditions.points import rounded
 from symbolic.deadline import Deadline
 from symbolic.errors import InputError
@@ -32,41 +32,40 @@ class _Position(NamedTuple):
     """A candidate with the gap in place of the rival's chance, since harm lies on a ridge of fixed gap."""
 
     values: Values
-    seating: Seating
+    assignment: ArmAssignment
     arm: Lottery
     rival_payoffs: tuple[Number, Number]
     gap: Number
     rival_first: bool
 
     @classmethod
-    def of(cls, candidate: Candidate, space: Space) -> _Position:
+    def of(cls, candidate: SearchPoint, space: Space) -> _Position:
         member = space.member(candidate.values)
         assert member
         rival_first = not candidate.pair[1].chance
         arm, rival = candidate.pair[::-1] if rival_first else candidate.pair
         payoffs = (rival.low, rival.high) if rival.chance else (rival.low, member.high)
-        return cls(candidate.values, candidate.seating, arm, payoffs, rival.mean - arm.mean, rival_first)
+        return cls(candidate.values, candidate.assignment, arm, payoffs, rival.mean - arm.mean, rival_first)
 
     @property
-    def candidate(self) -> Candidate:
+    def candidate(self) -> SearchPoint:
         low, high = self.rival_payoffs
         chance = (self.arm.mean + self.gap - low) / (high - low) if low != high else Fraction(0)
         arm, rival = lottery(*self.arm), lottery(low, high, _clipped(chance, Fraction(0), Fraction(1)))
-        return Candidate(self.values, self.seating, (rival, arm) if self.rival_first else (arm, rival))
+        return SearchPoint(self.values, self.assignment, (rival, arm) if self.rival_first else (arm, rival))
 
 
-def most_damaging(space: Space, found: Candidate, deadline: Deadline) -> Candidate:
+def most_damaging(space: Space, found: SearchPoint, deadline: Deadline) -> SearchPoint:
     """A candidate that does at least as much harm. Nothing says that it does the most."""
     member = space.member(found.values)
     if member and not 1 / _WIDEST < member.high - member.low < _WIDEST:
         hint = "Rescale them, so that they lie in 0..1."
         raise InputError("--worst needs payoffs whose range is between 1e-250 and 1e250", hint=hint)
-    found = _most_damaging_member(space, found, deadline.share(0.3))
-    surveying = deadline.share(0.4)
+    found = _most_damaging_member(space, found, deadline)
     # The best start for each choice of payoffs, so that they do not all climb the same hill.
-    hills: dict[object, tuple[Fraction, Candidate]] = {None: (space.loss(found), found)}
-    for start in takewhile(lambda _: not surveying.passed, _starts(space, found.values, thorough=True)):
-        hill = start.seating, start.pair[0][:2], start.pair[1][:2]
+    hills: dict[object, tuple[Fraction, SearchPoint]] = {None: (space.loss(found), found)}
+    for start in takewhile(lambda _: not deadline.passed, _starts(space, found.values, thorough=True)):
+        hill = start.assignment, start.pair[0][:2], start.pair[1][:2]
         if (loss := space.loss(start)) > hills.get(hill, (0,))[0]:
             hills[hill] = loss, start
     best = [start for _, start in heapq.nlargest(_STARTS, hills.values(), key=lambda entry: entry[0])]
@@ -75,7 +74,7 @@ def most_damaging(space: Space, found: Candidate, deadline: Deadline) -> Candida
     return _shortened(space, _climb(space, highest, _STEPS, deadline).candidate)
 
 
-def _most_damaging_member(space: Space, best: Candidate, deadline: Deadline) -> Candidate:
+def _most_damaging_member(space: Space, best: SearchPoint, deadline: Deadline) -> SearchPoint:
     """Try simple values of each parameter in turn, each on a few bandits."""
     for index, value in product(range(len(best.values)), space.members.simple_values()):
         values = replaced(best.values, index, value)
@@ -86,20 +85,20 @@ def _most_damaging_member(space: Space, best: Candidate, deadline: Deadline) -> 
     return best
 
 
-def _starts(space: Space, values: Values, *, thorough: bool) -> Iterator[Candidate]:
+def _starts(space: Space, values: Values, *, thorough: bool) -> Iterator[SearchPoint]:
     member = space.member(values)
     assert member
-    menu, inset = member.menu, (member.high - member.low) / 100
-    payoffs = [*menu.payoffs[: 11 if thorough else 5]]
-    arms = [*map(sure, payoffs if menu.closed else [*payoffs, member.low + inset, member.high - inset])]
+    grid, inset = member.grid, (member.high - member.low) / 100
+    payoffs = [*grid.payoffs[: 11 if thorough else 5]]
+    arms = [*map(sure, payoffs if grid.closed else [*payoffs, member.low + inset, member.high - inset])]
     prizes = list(combinations(sorted(payoffs if thorough else payoffs[:2]), 2))
     coarse = list(combinations(sorted(payoffs[:5]), 2)) if thorough else []
     lotteries = [Lottery(*ends, Fraction(quarters, 4)) for ends in coarse for quarters in (1, 2, 3)]
     for arm, (low, high) in chain(product(arms, prizes), product(lotteries, coarse)):
         sides = (-1, 1) if low <= arm.mean <= high else ()
-        near = (rival for side in sides for rival in menu.rivals(arm.mean, low, high, side, (1, 2, 4, 6, 9)))
-        for rival, seating in product([*near, sure(low), sure(high)], space.seatings):
-            yield Candidate(values, seating, (arm, rival))
+        near = (rival for side in sides for rival in grid.rivals(arm.mean, low, high, side, (1, 2, 4, 6, 9)))
+        for rival, assignment in product([*near, sure(low), sure(high)], space.assignments):
+            yield SearchPoint(values, assignment, (arm, rival))
 
 
 def _climb(space: Space, position: _Position, steps: tuple[Fraction, ...], deadline: Deadline) -> _Position:
@@ -148,11 +147,11 @@ def _moves(space: Space, position: _Position, step: Fraction) -> Iterator[_Posit
             yield position._replace(values=replaced(values, index, value + side * step))
 
 
-def _shortened(space: Space, candidate: Candidate) -> Candidate:
-    def at(point: Point) -> Candidate:
+def _shortened(space: Space, candidate: SearchPoint) -> SearchPoint:
+    def at(point: Point) -> SearchPoint:
         numbers = list(point.values())
-        return Candidate(
-            tuple(numbers[6:]), candidate.seating, (lottery(*numbers[:3]), lottery(*numbers[3:6]))
+        return SearchPoint(
+            tuple(numbers[6:]), candidate.assignment, (lottery(*numbers[:3]), lottery(*numbers[3:6]))
         )
 
     def is_nearly_as_bad(point: Point) -> bool:

@@ -1,4 +1,4 @@
-"""Whether a claim is defined and true throughout a domain: cheap methods first, then the others with ever more effort.
+"""Whether a claim is defined and true throughout a domain: cheap methods first, then with ever more effort.
 
 Only a sound method gives `Holds`, and it is named. Only exact evaluation at a point gives `Fails`.
 """
@@ -23,6 +23,7 @@ from symbolic.language.addends import uncancelled
 from symbolic.language.algebra import cancels
 from symbolic.language.balls import to_fraction
 from symbolic.language.exact import Point, Undefined
+from symbolic.language.operators import TRANSCENDENTAL
 from symbolic.language.reals import Unsettled
 from symbolic.language.smt import Encoding
 from symbolic.language.terms import FALSE, ZERO, Term, call, compare, conjuncts, name, subterms
@@ -30,7 +31,7 @@ from symbolic.language.terms import FALSE, ZERO, Term, call, compare, conjuncts,
 _FIRST_POINTS = 10
 _PROBED_NODES = 2_000
 _NEAR = Fraction(1, 10**20)
-_NOT_ALGEBRAIC = frozenset({"exp", "expm1", "log", "tanh", "floor"})
+_NOT_ALGEBRAIC = TRANSCENDENTAL | {"floor"}
 
 
 def prove(claim: Term, domain: Domain, deadline: Deadline, *, defined: bool = False) -> Outcome:
@@ -109,7 +110,7 @@ def _outline(claim: Term, domain: Domain) -> tuple[Term, Domain] | None:
     outlines: dict[Term, Term] = {}
     for node in subterms(claim):
         bounds = encloser.bounds(node) if _is_hard(node) else None
-        if bounds and max(abs(bounds.low), abs(bounds.high)) < 2**64:
+        if bounds and max(abs(float(bounds.low)), abs(float(bounds.high))) < 2**64:
             outlines[node] = name(f"part {len(box)}")
             box[f"part {len(box)}"] = _shortened(bounds.low, -1), _shortened(bounds.high, 1)
         else:
@@ -127,7 +128,7 @@ def _is_hard(term: Term) -> bool:
 
 def _shortened(end: arb, direction: int) -> Fraction:
     """A bound rounded outward to 2^−64, since an end such as exp(−10^8) has no short fraction."""
-    exact = to_fraction(end) if abs(end) > 2.0**-64 else Fraction((end > 0) - (end < 0), 2**65)
+    exact = to_fraction(end) if abs(float(end)) > 2.0**-64 else Fraction((end > 0) - (end < 0), 2**65)
     return direction * Fraction(-(-direction * exact * 2**64 // 1), 2**64)
 
 
@@ -203,4 +204,4 @@ def _is_linear(node: Term) -> bool:
 
 
 def _is_transcendental(term: Term) -> bool:
-    return any(node.op in _NOT_ALGEBRAIC - {"floor"} or node.op == "pow" for node in subterms(term))
+    return any(node.op in TRANSCENDENTAL or node.op == "pow" for node in subterms(term))

@@ -3,6 +3,10 @@
 from __future__ import annotations
 
 import math
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, Literal, TypeAlias
@@ -10,7 +14,7 @@ from weakref import WeakKeyDictionary
 
 import z3
 
-from symbolic.deadline import EFFORT_PER_QUERY, Deadline, Effort
+from symbolic.deadline import EFFORT_PER_QUERY, Deadline, Effort, processor_seconds
 from symbolic.language.exact import value_at
 from symbolic.language.reals import Number, tidy
 from symbolic.language.smt import Encoding, conjunction
@@ -57,7 +61,9 @@ def solve(
     else:
         solver = z3.SimpleSolver(context) if arithmetic == "linear" else z3.Solver(ctx=context)
     solver.from_string(f"{encoding.script}\n(assert {conjunction(extra)})")
-    return _answer(solver, encoding, deadline.within(effort) if effort else deadline)
+    step = deadline.within(effort) if effort else deadline
+    with _watched(solver, step) if arithmetic == "nonlinear" else nullcontext():
+        return _answer(solver, encoding, step)
 
 
 class Session:
@@ -75,12 +81,14 @@ class Session:
         commands = self._encoding.commands
         self._solver.from_string("\n".join(commands[self._commands_read :]))
         self._commands_read = len(commands)
+        step = deadline.within(Effort.GLANCE)
         with self._solver:
             self._solver.from_string(f"(assert {conjunction(extra)})")
-            answer = _answer(self._solver, self._encoding, deadline.within(Effort.GLANCE))
-        if answer == "unknown":
-            return solve(self._encoding, deadline, *extra, arithmetic="nonlinear")
-        return answer
+            answer = _answer(self._solver, self._encoding, step)
+        if answer != "unknown":
+            return answer
+        self._solver, self._commands_read = None, 0
+        return solve(self._encoding, deadline, *extra, arithmetic="nonlinear")
 
 
 def _context(deadline: Deadline) -> z3.Context:
@@ -96,12 +104,35 @@ def _answer(solver: z3.Solver, encoding: Encoding, deadline: Deadline) -> Answer
     solver.set(timeout=1 + int(deadline.remaining * 1000), rlimit=limit, ctrl_c=False)
     before = _units_used(solver) if limit else 0
     answer = solver.check()
+    if answer == z3.unknown:
+        _CONTEXTS.pop(deadline.outermost, None)  # what is left in it depends on where Z3 was stopped
+        deadline.spend(deadline.effort_left if limit else 0)
+        return "unknown"
     if limit:
-        used = _units_used(solver) - before
-        deadline.spend(deadline.effort_left if used >= limit else used + EFFORT_PER_QUERY)
-    if answer != z3.sat:
-        return "unsat" if answer == z3.unsat else "unknown"
-    return Model(solver.model(), encoding)
+        deadline.spend(_units_used(solver) - before + EFFORT_PER_QUERY)
+    return Model(solver.model(), encoding) if answer == z3.sat else "unsat"
+
+
+@contextmanager
+def _watched(solver: z3.Solver, deadline: Deadline) -> Iterator[None]:
+    """Z3 counts no units for arithmetic on long algebraic numbers, so a query can stall within its limit.
+
+    It is then stopped as if it had reached the limit, by processor time, which others' work does not use up.
+    """
+    end, done = time.process_time() + processor_seconds(deadline.effort_left), threading.Event()
+
+    def watch() -> None:
+        while not done.wait(min(1.0, max(0.01, end - time.process_time()))):
+            if time.process_time() >= end:
+                solver.interrupt()
+
+    watcher = threading.Thread(target=watch, daemon=True)
+    watcher.start()
+    try:
+        yield
+    finally:
+        done.set()
+        watcher.join()
 
 
 def _resource_limit(encoding: Encoding, effort: float) -> int:

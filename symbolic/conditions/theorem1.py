@@ -8,23 +8,17 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import combinations, product
-from typing import Literal, TypeAlias
 
 from symbolic.conditions.outcome import Domain
 from symbolic.language.terms import ZERO, Term, add, between, compare, name, substitute
 from symbolic.model.rule import Rule, X, Y
-
-ObligationKind: TypeAlias = Literal[
-    "probability", "imitation", "linearity", "sign", "order", "no switching", "downhill",
-    "two against one", "pair rate", "three apart", "triple rate",
-]  # fmt: skip
 
 
 @dataclass(frozen=True)
 class Obligation:
     """A claim about the rule at the actions `own` and `other`, when there are that many `actions`."""
 
-    kind: ObligationKind
+    kind: str
     claim: Term
     domain: Domain
     own: int
@@ -77,8 +71,10 @@ def probability_obligations(rule: Rule) -> list[Obligation]:
             chances = [substitute(formula, {"k": chosen + 1}) for chosen in range(actions)]
             claims = [*(between(0, chance, 1) for chance in chances), compare(add(chances), "==", 1)]
         else:
-            claims = [between(0, formula, 1)] * (own != other)
-        for claim in claims + [between(0, mutation, 1)] * (mutation != ZERO):
+            claims = [] if own == other else [between(0, formula, 1)]
+        if mutation != ZERO:
+            claims.append(between(0, mutation, 1))
+        for claim in claims:
             obligations[claim] = Obligation("probability", claim, domain, own, other, actions)
     return list(obligations.values())
 
@@ -96,16 +92,22 @@ def imitation_obligations(rule: Rule) -> list[Obligation]:
     return list(obligations.values())
 
 
+def ordered_pairs(rule: Rule) -> list[tuple[int, int]]:
+    """Those, and where the rule tells the actions apart their reverses too."""
+    pairs = action_pairs(rule)
+    return pairs + [(other, own) for own, other in pairs if rule.uses_actions]
+
+
 def linearity_obligations(rule: Rule, own: int, other: int, rate: Term | None = None) -> list[Obligation]:
-    """Theorem 1(ii) for one pair of actions: (9), and σ >= 0. That σ <= 1/(ω − α) follows, in a rule."""
+    """Theorem 1(ii) for one pair of actions: σ >= 0, and (9). That σ <= 1/(ω − α) follows, in a rule."""
     rate = switching_rate(rule, own, other) if rate is None else rate
     domain, actions = payoff_domain(rule), action_counts(rule)[0]
     claim = compare(net_switching(rule, own, other), "==", rate * (Y - X))
     # If the actions play no part, both sides change sign with x and y, so half the square is enough.
     half = domain if rule.uses_actions else domain.given(compare(X, "<", Y))
     return [
-        Obligation("linearity", claim, half, own, other, actions),
         Obligation("sign", compare(rate, ">=", 0), domain, own, other, actions),
+        Obligation("linearity", claim, half, own, other, actions),
     ]
 
 

@@ -13,7 +13,7 @@ from __future__ import annotations
 
 from functools import partial
 
-from symbolic.conditions.theorem1 import Obligation, ObligationKind, payoff_domain
+from symbolic.conditions.theorem1 import Obligation, payoff_domain
 from symbolic.language.terms import ZERO, Term, between, compare, name, substitute
 from symbolic.model.rule import Rule, X, Y
 
@@ -64,7 +64,9 @@ def probability_obligations(rule: Rule) -> list[Obligation]:
     for i, j, k in _PATTERNS[: 4 if rule.actions == 2 else 5]:
         first, second = copying(rule, (i, X), (j, Y), (k, Z)), copying(rule, (i, X), (k, Z), (j, Y))
         claims = [compare(first, ">=", 0), compare(first + second, "<=", 1)]
-        for claim in claims + [between(0, rule.mutation, 1)] * (rule.mutation != ZERO):
+        if rule.mutation != ZERO:
+            claims.append(between(0, rule.mutation, 1))
+        for claim in claims:
             obligations.setdefault(claim, Obligation("probability", claim, domain, i, j, 3, third=k))
     return list(obligations.values())
 
@@ -72,23 +74,11 @@ def probability_obligations(rule: Rule) -> list[Obligation]:
 def improvement_obligations(rule: Rule) -> list[Obligation]:
     """They are necessary too, except that t >= 0 is not if the number of actions is fixed."""
     s, t = partial(pair_rate, rule), partial(triple_rate, rule)
-    claims: list[tuple[ObligationKind, Term, str]] = [
-        (
-            "two against one",
-            compare(2 * two_against_one(rule, X, Z, Y), "==", s(X) * (Y - Z) + s(Z) * (Y - X)),
-            "xyz",
-        ),
-        ("pair rate", compare(s(X), ">=", 0), "x"),
-    ]
+    pair = compare(2 * two_against_one(rule, X, Z, Y), "==", s(X) * (Y - Z) + s(Z) * (Y - X))
+    claims = [("two against one", pair, "xyz"), ("pair rate", compare(s(X), ">=", 0), "x")]
     if rule.mutation != ZERO:
         claims.insert(0, ("imitation", compare(rule.mutation, "==", 0), "x"))
     if rule.actions != 2:
-        claims += [
-            (
-                "three apart",
-                compare(2 * three_apart(rule, X, Y, Z), "==", t(Z) * (X - Y) + t(Y) * (X - Z)),
-                "xyz",
-            ),
-            ("triple rate", compare(t(X), ">=", 0), "x"),
-        ]
+        triple = compare(2 * three_apart(rule, X, Y, Z), "==", t(Z) * (X - Y) + t(Y) * (X - Z))
+        claims += [("three apart", triple, "xyz"), ("triple rate", compare(t(X), ">=", 0), "x")]
     return [Obligation(kind, claim, payoff_domain(rule, names), 0, 1, 3) for kind, claim, names in claims]

@@ -14,7 +14,7 @@ from symbolic.conditions import theorem1
 from symbolic.conditions.outcome import Fails, Holds, Outcome
 from symbolic.conditions.pieces import has_cases
 from symbolic.conditions.region import readable
-from symbolic.deadline import Deadline
+from symbolic.deadline import Deadline, Effort
 from symbolic.derive.algebra import Algebra
 from symbolic.derive.cases import Prover
 from symbolic.derive.steps import DEFINITION, SYMPY, Derivation, Part, Step, conjoined, equation
@@ -94,7 +94,7 @@ class _Family:
         ]
         return readable(
             any_of(case for case in cases if not self._members.given(case).is_empty),
-            self._deadline.share(0.5),
+            self._deadline.within(Effort.THOROUGH),
         )
 
     def _imitation(self) -> list[Step]:

@@ -10,11 +10,11 @@ from functools import cache
 from typing import TypedDict, Unpack
 
 from symbolic.errors import InputError
-from symbolic.language.exact import Point, Undefined, value_at
+from symbolic.language.exact import Point, Undefined, holds_at, value_at
 from symbolic.language.limits import check_exponents
 from symbolic.language.reading import read_number
-from symbolic.language.reals import Number, show, term_of, total
-from symbolic.language.terms import TRUE, ZERO, Term, add, call, name, substitute
+from symbolic.language.reals import Number, Unsettled, show, term_of, total
+from symbolic.language.terms import TRUE, ZERO, Term, add, call, compare, name, substitute
 from symbolic.model.panel_rules import sample_names
 from symbolic.model.panels import Panel
 from symbolic.model.rule_reading import (
@@ -92,7 +92,7 @@ class Rule:
         )
         term, noise = reader.formula(formula), reader.mutation(mutation)
         reader.finish()
-        vars(self).update(
+        self._construct(
             formula=call("clip", term, 0, 1) if clip else term,
             low=reader.low,
             high=reader.high,
@@ -103,6 +103,24 @@ class Rule:
             samples=reader.samples,
             fixed=reader.fixed,
         )
+
+    def _construct(self, **fields: object) -> None:
+        """Every rule is made here. On an empty domain any claim would hold, so that is refused.
+
+        While parameters are free it takes a solver to tell, and a verdict then names a member.
+        """
+        vars(self).update(fields)
+        ends_in_order = compare(self.low, "<", self.high)
+        if not ends_in_order.names and not _holds(ends_in_order):
+            raise InputError(
+                f"the payoff interval {self.low}..{self.high} must run from a lower end to a higher"
+            )
+        if not self.where.names:
+            if not _holds(self.where):
+                raise InputError(
+                    f"the values are not among those that the family allows: {self.where} is false"
+                )
+            vars(self).update(where=TRUE)
 
     @classmethod
     def read(cls, rule: object, **options: Unpack[RuleOptions]) -> Rule:
@@ -118,9 +136,9 @@ class Rule:
         return member
 
     def replace(self, **changes: object) -> Rule:
-        """A copy with some fields changed, and nothing read or checked again."""
+        """A copy with some fields changed."""
         copy = object.__new__(Rule)
-        vars(copy).update(vars(self), **changes)
+        copy._construct(**{**vars(self), **changes})
         return copy
 
     def member(self, values: Mapping[str, object]) -> Rule:
@@ -182,7 +200,9 @@ class Rule:
         deliberate, noise = substitute(self.formula, labels), substitute(self.mutation, labels)
         if not self.general:
             copied = ZERO if own == other else deliberate
-            deliberate = add([1 - copied] * (chosen == own) + [copied] * (chosen == other))
+            deliberate = add(
+                part for action, part in ((own, 1 - copied), (other, copied)) if action == chosen
+            )
         if noise == ZERO:
             return deliberate
         return noise / actions if deliberate == ZERO else (1 - noise) * deliberate + noise / actions
@@ -247,6 +267,13 @@ class Rule:
 
     def _shown(self, point: Point) -> dict[str, Number]:
         return {key: value for key, value in point.items() if key[0] in "xyz" or self.uses_actions}
+
+
+def _holds(condition: Term) -> bool:
+    try:
+        return holds_at(condition, {})
+    except (Undefined, Unsettled) as error:
+        raise InputError(f"the condition {condition} has no truth value: {error}") from None
 
 
 @cache

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from symbolic.conditions.classes import BanditClass
+from symbolic.model.bandit_class import BanditClass
 from symbolic.model.improvement import expected_improvement
 from symbolic.model.population import MatrixSampling, Population
 from whyimitate import Bandit, InputError, Rule, check, evaluate, strategies

@@ -42,7 +42,7 @@ def test_textbook_rules_get_small_numbers_and_a_nearby_improving_rule(formula):
     outcomes = [outcome for arm in result.counterexample.arms for outcome in arm]
     assert len(outcomes) <= 3
     assert max(number.denominator for outcome in outcomes for number in outcome) <= 10
-    assert result.examination.readings
+    assert result.advice.readings
     assert check(result.nearby, timeout=PATIENT).dominance in ("dominant", "neither")
 
 

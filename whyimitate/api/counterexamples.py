@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from typing import Unpack
 
-from counterexamples.search.request import ENGINES, Delivery, Engine, Order, fill
+from counterexamples.search.request import ENGINES, Engine, Request, SearchOutcome, find_counterexamples
 from counterexamples.search.space import Constraints
-from symbolic.conditions.classes import BanditClass
 from symbolic.errors import InputError
 from symbolic.language.reading import read_fraction, read_number, read_whole
+from symbolic.model.bandit_class import BanditClass
 from symbolic.model.rule import Rule, RuleOptions
 from symbolic.model.rule_reading import MAX_ACTIONS
 from whyimitate.isolation import TimedOut, read_timeout, run_isolated
@@ -49,27 +49,27 @@ def counterexamples(
             )
         read.require_single()
     constraints = _read_constraints(read, arms, support, gap)
-    order = Order(read, constraints, engine, wanted, bool(worst), read_whole(seed, "seed"))
+    request = Request(read, constraints, engine, wanted, bool(worst), read_whole(seed, "seed"))
     try:
-        delivery = run_isolated(fill, order, seconds=read_timeout(timeout))
+        outcome = run_isolated(find_counterexamples, request, seconds=read_timeout(timeout))
     except TimedOut:
-        delivery = Delivery(doubt="time ran out")
-    bound = delivery.bound
+        outcome = SearchOutcome(doubt="time ran out")
+    bound = outcome.bound
     return Counterexamples(
         rule=read,
         arm_count=constraints.arms,
         support=constraints.support,
         gap=constraints.gap,
         count=wanted,
-        worst=order.worst,
-        seed=order.seed,
-        engine=delivery.engine,
-        counterexamples=delivery.counterexamples,
-        proved_none=delivery.none_by is not None,
+        worst=request.worst,
+        seed=request.seed,
+        engine=outcome.engine,
+        counterexamples=outcome.counterexamples,
+        proved_none=outcome.none_by is not None,
         bound=bound.least_improvement if bound else None,
         bound_inequalities=bound.inequalities if bound else None,
-        method=bound.method if bound else delivery.none_by,
-        reason=delivery.doubt,
+        method=bound.method if bound else outcome.none_by,
+        reason=outcome.doubt,
     )
 
 

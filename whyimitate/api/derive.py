@@ -62,8 +62,7 @@ def derive(
 
 
 def _derived(topic: str, setting: Setting, is_unknown: bool, deadline: Deadline) -> Derivation | None:
-    from counterexamples.decide import probability_failure
-    from counterexamples.decision import Record
+    from counterexamples.decide import require_rule
     from symbolic.conditions.theorem1 import payoff_domain
     from symbolic.derive.cases import Prover
     from symbolic.derive.coefficients import coefficients
@@ -76,9 +75,7 @@ def _derived(topic: str, setting: Setting, is_unknown: bool, deadline: Deadline)
     if Prover(payoff_domain(rule), deadline).is_empty:
         raise InputError("the conditions on the parameters contradict each other", rule.where.place)
     if not rule.parameters:
-        doubt = probability_failure(rule, Record(), deadline.within(Effort.MODERATE))
-        if doubt and doubt.fault:
-            raise doubt.fault
+        require_rule(rule, deadline.within(Effort.MODERATE))
     if topic == "linearity":
         derivation = linearity(rule.low, rule.high) if is_unknown else coefficients(rule, deadline)
     elif topic == "counterexample":

@@ -7,13 +7,13 @@ from contextlib import suppress
 from fractions import Fraction
 from functools import partial
 
+from counterexamples.candidates.lotteries import Pair
 from counterexamples.candidates.numbers import spread
-from counterexamples.decision import Verdict
-from counterexamples.floats.hunt import catch
 from counterexamples.floats.probe import Fault, Function, OutOfTime, Probe
-from counterexamples.floats.table import Table, search_table
-from counterexamples.search.pairs import Pair
-from symbolic.deadline import Deadline
+from counterexamples.floats.search import find_violation
+from counterexamples.floats.table import NetSwitchingTable, search_table
+from counterexamples.verdict import Verdict
+from symbolic.deadline import TIME_RAN_OUT, Deadline
 from symbolic.errors import InputError
 from symbolic.language.reading import read_number, read_whole
 from symbolic.model.rule import Rule
@@ -46,8 +46,8 @@ def falsify(
     tries, seed = read_whole(tries, "tries"), read_whole(seed, "seed")
     probe = Probe(function, interval, clip, deadline)
 
-    def search(table: Table) -> Pair | None:
-        return run_isolated(search_table, table, seed, seconds=deadline.remaining * 0.8)
+    def search(table: NetSwitchingTable) -> Pair | None:
+        return run_isolated(search_table, table, seed, seconds=deadline.remaining)
 
     def result(verdict: Verdict) -> partial[Falsification]:
         label = getattr(function, "__name__", type(function).__name__)
@@ -56,14 +56,16 @@ def falsify(
 
     try:
         probe.calibrate([float(payoff) for payoff in spread(*blank.interval, 3)], given_margin)
-        caught = catch(probe, blank, search, tries, seed, deadline)
+        violation = find_violation(probe, blank, search, tries, seed, deadline)
     except Fault as fault:
         return result(Verdict.NOT_A_RULE)(point={"x": fault.x, "y": fault.y}, reason=str(fault))
     except (OutOfTime, TimedOut):
-        return result(Verdict.UNDECIDED)(reason="time ran out")
-    if caught is None:
+        violation = None
+    if violation is None and deadline.timed_out:
+        return result(Verdict.UNDECIDED)(reason=TIME_RAN_OUT)
+    if violation is None:
         return result(Verdict.UNDECIDED)(reason=f"no counterexample in {probe.calls:,} calls of the function")
-    return result(Verdict.NOT_IMPROVING)(counterexample=caught.counterexample, rule=caught.observed)
+    return result(Verdict.NOT_IMPROVING)(counterexample=violation.counterexample, rule=violation.observed)
 
 
 def _require_two_payoffs(function: object) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from counterexamples.decision import Decision, Verdict
+from counterexamples.verdict import Decision, Verdict
 from symbolic.language.terms import TRUE, all_of
 from symbolic.model.rule import Rule
 

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from importlib.resources import files
 from typing import NamedTuple
 
-from counterexamples.check import Examination
+from counterexamples.check import Analysis
 from counterexamples.scope import Scope
 from symbolic.certificates.piecewise import NoCertificate
 from symbolic.errors import InputError
@@ -42,9 +42,9 @@ class Part(NamedTuple):
     theorems: tuple[str, ...]
 
 
-def verdict_to_lean(rule: Rule, scope: Scope, examination: Examination) -> str:
+def verdict_to_lean(rule: Rule, scope: Scope, analysis: Analysis) -> str:
     with _refusing():
-        return _file(_PRELUDE, _parts(rule, scope, examination))
+        return _file(_PRELUDE, _parts(rule, scope, analysis))
 
 
 def statements_to_lean(witnesses: Mapping[str, Mapping[str, object] | None]) -> str:
@@ -69,10 +69,10 @@ def _refusing() -> Iterator[None]:
         raise refusal("the search for a certificate ran out of time") from None
 
 
-def _parts(rule: Rule, scope: Scope, examination: Examination) -> list[Part]:
+def _parts(rule: Rule, scope: Scope, analysis: Analysis) -> list[Part]:
     if rule.samples > 1:
         raise NoCertificate("the definitions there are of rules that observe one other individual")
-    parts, decision, trial = [], examination.decision, examination.trial
+    parts, decision, example = [], analysis.decision, analysis.example
     if members := improving_members(rule, decision):
         if not (decision.sigma and scope.bandits.is_everything) or (scope.graph and scope.graph.one_way_edge):
             raise NoCertificate(
@@ -80,9 +80,9 @@ def _parts(rule: Rule, scope: Scope, examination: Examination) -> list[Part]:
             )
         lines = run_isolated(improving, members, decision.sigma, seconds=SEARCH_SECONDS)
         parts.append(Part("Proof", "The rule is improving", lines, ("improving",)))
-    if (member := failing_member(rule, decision)) and decision.counterexample and trial:
-        assert isinstance(trial.population, Population)
-        lines = refutation(member, trial.bandit, trial.population, trial.expected_improvement)
+    if (member := failing_member(rule, decision)) and decision.counterexample and example:
+        assert isinstance(example.population, Population)
+        lines = refutation(member, example.bandit, example.population, example.expected_improvement)
         parts.append(Part("Refutation", "The rule is not improving", lines, ("admissible", "not_improving")))
     elif member and decision.fault:
         parts.append(

@@ -7,16 +7,19 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 
-from counterexamples.decide import probability_obligations
-from counterexamples.decision import Decision
+from counterexamples.criteria import criteria_for
 from counterexamples.scope import Scope
+from counterexamples.verdict import Decision
 from symbolic.certificates.piecewise import NoCertificate, normal_form
 from symbolic.conditions import theorem1
+from symbolic.conditions.outcome import Domain
 from symbolic.conditions.theorem1 import Obligation
 from symbolic.deadline import Deadline
 from symbolic.errors import InputError
+from symbolic.language.exact import Point
+from symbolic.language.reals import term_of
 from symbolic.language.smt import Encoding
-from symbolic.language.terms import ONE, Term, call, compare, rewrite
+from symbolic.language.terms import ONE, Term, call, compare, rewrite, substitute
 from symbolic.model.rule import Rule
 from whyimitate.export.claims import failing_member, improving_members
 from whyimitate.isolation import TimedOut, run_isolated
@@ -35,19 +38,23 @@ _STAND_INS = (
 def to_smtlib(family: Rule, scope: Scope, decision: Decision) -> str:
     if rule := improving_members(family, decision):
         status, claim = "unsat", f"none can fail, so the rule is improving on {scope.bandits.description}"
+        assert decision.criterion
+        criterion = replace(decision.criterion, rule=rule)
         obligations = [
-            *probability_obligations(rule),
-            *_conditions(rule, scope),
+            *criterion.probability_obligations(),
+            *criterion.obligations(),
             *_rates(rule, decision.sigma or {}),
         ]
-    elif (rule := failing_member(family, decision)) and decision.counterexample:
-        status, claim, obligations = "sat", "a condition for improving fails", _conditions(rule, scope)
-    elif rule:
-        status, claim, obligations = (
-            "sat",
-            "the formula is not a rule",
-            probability_obligations(rule),
-        )
+        if decision.member:
+            obligations.append(_has_member(rule, decision.member))
+            values = ", ".join(f"{key} = {value}" for key, value in decision.member.items())
+            claim += f". The last obligation shows that the parameters can be {values}"
+    elif rule := failing_member(family, decision):
+        criterion, status = criteria_for(rule, scope)[0], "sat"
+        if decision.counterexample:
+            claim, obligations = "a condition for improving fails", criterion.obligations()
+        else:
+            claim, obligations = "the formula is not a rule", criterion.probability_obligations()
     else:
         raise refusal(f"the verdict is {decision.verdict}, with nothing to check")
     encoding = _query(obligations)
@@ -72,17 +79,18 @@ def refusal(cause: str) -> InputError:
     return InputError(f"this result cannot be exported to SMT-LIB: {cause}", hint=_EXPORTABLE)
 
 
-def _conditions(rule: Rule, scope: Scope) -> list[Obligation]:
-    if (obligations := scope.obligations(rule)) is None:
-        raise refusal("no pointwise conditions are known for this sampling")
-    return obligations
+def _has_member(rule: Rule, member: Point) -> Obligation:
+    """That the parameters' conditions can be met. If they could not, nothing could fail."""
+    values = {key: term_of(value) for key, value in member.items()}
+    allowed = substitute(theorem1.payoff_domain(rule, ()).where, values)
+    return Obligation("domain", allowed, Domain({}), 0, 1, 2)
 
 
 def _rates(rule: Rule, sigma: Mapping[tuple[int, int], Term]) -> list[Obligation]:
     """That each σ is the one reported."""
     return [
         replace(
-            theorem1.linearity_obligations(rule, *pair)[-1],
+            theorem1.linearity_obligations(rule, *pair)[0],
             claim=compare(theorem1.switching_rate(rule, *pair), "==", rate),
         )
         for pair, rate in sigma.items()

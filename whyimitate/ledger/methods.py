@@ -8,7 +8,7 @@ from random import Random
 
 from counterexamples.candidates.small_cases import Case, search
 from counterexamples.decide import decide
-from counterexamples.decision import Verdict
+from counterexamples.verdict import Verdict
 from symbolic.conditions.outcome import Domain, Fails, Holds, Undecided
 from symbolic.conditions.prove import find_point, joined_methods, prove
 from symbolic.language.terms import ONE, TRUE, Term, subterms

@@ -10,8 +10,7 @@ from random import Random
 
 from counterexamples.candidates.small_cases import random_bandit
 from counterexamples.decide import decide
-from counterexamples.decision import Verdict
-from counterexamples.two_samples import over_two_samples
+from counterexamples.verdict import Verdict
 from symbolic.conditions.outcome import Holds
 from symbolic.conditions.prove import find_point
 from symbolic.language.reals import Number, significant, term_of
@@ -58,7 +57,7 @@ class NoRuleMatches:
 
     def __call__(self, run: Run) -> Finding:
         rivals, bandits = [Rule(formula, samples=2) for formula in self.rivals], [*map(Bandit, _BANDITS)]
-        if any(decide(rule, run.deadline, over_two_samples).verdict != Verdict.IMPROVING for rule in rivals):
+        if any(decide(rule, run.deadline).verdict != Verdict.IMPROVING for rule in rivals):
             return undecided("a rival was not proved improving")
         targets = [max(expected_improvement(rule, b, _STATE) for rule in rivals) for b in bandits]
         demands = [compare(_improvement(b), ">=", term_of(t)) for b, t in zip(bandits, targets, strict=True)]

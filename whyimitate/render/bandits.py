@@ -6,8 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import permutations
 
-from counterexamples.advice import present_arms
-from counterexamples.witness import Counterexample
+from counterexamples.witness import Counterexample, present_arms
 from symbolic.language.reals import Number, tidy
 from symbolic.language.terms import TRUE, ZERO, Term, name
 from symbolic.model.bandit import Arm, Bandit
@@ -102,7 +101,9 @@ def counterexample_blocks(rule: Rule, found: Counterexample) -> list[Block]:
         shares = listed([quantity(tidy(share))] for share in after)
         return [bandit_table(found.arms), loss, Prose("The next round's shares are ", *shares, ".")]
     moves = [(i, j, j) for i, j in permutations(arms, 2)]
-    moves = moves or [(arms[0], arms[0], k) for k in range(len(found.arms)) if k != arms[0]]
+    for i, j in list(permutations(arms, 2)) or [(arms[0], arms[0])]:
+        law = switching(member, found.arms, i, j)
+        moves += [(i, j, k) for k, chance in enumerate(law) if k not in arms and (i == j or chance != 0)]
     chances: Iterable[list[Inline]] = (
         [f"Switching {i + 1} → {k + 1}: ", quantity(tidy(switching(member, found.arms, i, j)[k])), "."]
         for i, j, k in moves

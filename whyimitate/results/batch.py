@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import ClassVar
 
-from counterexamples.decision import Verdict
+from counterexamples.verdict import Verdict
 from whyimitate.render.document import Code, Document, Table
 from whyimitate.results.check import EXIT_STATUS, CheckResult
 from whyimitate.results.result import FORMAT, ExitStatus, Result

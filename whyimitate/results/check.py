@@ -6,9 +6,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, ClassVar
 
-from counterexamples.check import Examination
-from counterexamples.decision import Discharged, Verdict
+from counterexamples.advice import Advice
+from counterexamples.check import Analysis
 from counterexamples.scope import Scope
+from counterexamples.verdict import Discharged, Verdict
 from counterexamples.witness import Counterexample
 from symbolic.language.exact import Point
 from symbolic.language.reals import Number
@@ -60,7 +61,8 @@ class CheckResult(Result):
     graph: Mapping[str, Mapping[str, Number]] | None = None
     """For each node, the chance that she samples each other node."""
     scope: Scope = field(repr=False, metadata=UNSAVED)
-    examination: Examination = field(repr=False, metadata=UNSAVED)
+    analysis: Analysis = field(repr=False, metadata=UNSAVED)
+    advice: Advice = field(repr=False, metadata=UNSAVED)
     network: Network | None = field(default=None, repr=False, metadata=UNSAVED)
 
     @property
@@ -81,9 +83,9 @@ class CheckResult(Result):
     def to_lean(self) -> str:
         from whyimitate.export.lean import verdict_to_lean
 
-        return verdict_to_lean(self.rule, self.scope, self.examination)
+        return verdict_to_lean(self.rule, self.scope, self.analysis)
 
     def to_smtlib(self) -> str:
         from whyimitate.export.smtlib import to_smtlib
 
-        return to_smtlib(self.rule, self.scope, self.examination.decision)
+        return to_smtlib(self.rule, self.scope, self.analysis.decision)

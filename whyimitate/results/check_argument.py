@@ -7,7 +7,7 @@ from fractions import Fraction
 from itertools import product
 from typing import TYPE_CHECKING
 
-from counterexamples.check import Trial
+from counterexamples.check import Example
 from symbolic.conditions.theorem1 import net_switching
 from symbolic.language.reals import Number, approximate, term_of, tidy, total
 from symbolic.language.terms import ZERO, Term, add, call
@@ -39,8 +39,8 @@ def argument(result: CheckResult) -> Iterator[Block]:
         return
     if result.sigma is not None and not isinstance(result.sigma, Mapping):
         yield from _improves(result, to_term(result.sigma))
-    if result.counterexample and result.examination.trial:
-        yield from _harms(result.examination.trial)
+    if result.counterexample and result.analysis.example:
+        yield from _harms(result.analysis.example)
 
 
 def _improves(result: CheckResult, sigma: Term) -> Iterator[Block]:
@@ -77,17 +77,17 @@ def _improves(result: CheckResult, sigma: Term) -> Iterator[Block]:
     yield sources.theorem("sufficiency", "theorem1_if")
 
 
-def _harms(trial: Trial) -> Iterator[Block]:
-    bandit, means = trial.bandit, trial.bandit.means
+def _harms(example: Example) -> Iterator[Block]:
+    bandit, means = example.bandit, example.bandit.means
     rows: list[list[Text]] = []
     averages: list[Block] = []
     symbols, numbers, gains = [], [], []
-    for (i, j), share in trial.population.meetings.items():
+    for (i, j), share in example.population.meetings.items():
         for k in range(len(bandit)):
             if j is None or k == i:
                 continue
             cases = [
-                (x, y, p * q, tidy(trial.rule.choice(i, x, j, y, len(bandit))[k]))
+                (x, y, p * q, tidy(example.rule.choice(i, x, j, y, len(bandit))[k]))
                 for (x, p), (y, q) in product(bandit[i], bandit[j])
             ]
             if not (chance := tidy(total(weight * moves for _, _, weight, moves in cases))):
@@ -104,7 +104,7 @@ def _harms(trial: Trial) -> Iterator[Block]:
             gap = formula("a - b", a=means[k], b=means[i])
             numbers.append(call("mul", call("mul", share, term_of(chance)), gap))
             gains.append(share * chance * (means[k] - means[i]))
-    loss = trial.expected_improvement
+    loss = example.expected_improvement
     is_rational = all(isinstance(value, Fraction) for value in (*gains, loss))
     error = abs(approximate(total(gains)) / approximate(loss) - 1)
     require(error <= (0 if is_rational else 1e-12), "the gains add up to (3)")

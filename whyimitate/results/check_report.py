@@ -5,11 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING
 
-from counterexamples.advice import Reading, present_arms
-from counterexamples.decision import Verdict
-from symbolic.conditions.classes import DESCRIPTIONS, BanditClass
+from counterexamples.advice import Reading
+from counterexamples.check import Example
+from counterexamples.criteria.criterion import Criterion
+from counterexamples.verdict import Verdict
+from counterexamples.witness import present_arms
 from symbolic.language.reals import tidy
 from symbolic.language.terms import FALSE, ZERO, Term
+from symbolic.model.bandit_class import DESCRIPTIONS
 from whyimitate.render.bandits import (
     SIGMA,
     assignments,
@@ -42,19 +45,6 @@ _DOMINANCE = {
     "dominant": " It is dominant: no improving rule gains more in any bandit or state (Proposition 1).",
     "degenerate": " It is degenerate: it never gains either (Corollary 1).",
     "neither": " It is neither degenerate nor dominant.",
-}
-_OBLIGATIONS = {
-    "probability": "it is defined, and a probability, whatever the payoffs",
-    "imitation": "it only imitates",
-    "sign": "σ ≥ 0",
-    "linearity": "net switching is linear in the payoffs",
-    "order": "net switching meets the condition for this class",
-    "no switching": "nobody switches",
-    "downhill": "nobody copies someone who earned less",
-    "two against one": "where two actions meet, the net flow is linear, with rate s",
-    "pair rate": "s ≥ 0",
-    "three apart": "where three actions meet, the net flow is linear, with rate t",
-    "triple rate": "t ≥ 0",
 }
 _TWO_SAMPLES = {
     "p": "p_{#1}",
@@ -94,38 +84,45 @@ def report(result: CheckResult) -> Document:
         blocks += _not_improving(result)
     else:
         blocks += _undecided(result)
+    is_settled = result.verdict in (Verdict.IMPROVING, Verdict.NOT_IMPROVING) or result.region is not None
+    if is_settled and result.reason:
+        blocks.append(Prose(f"Left undecided: {result.reason}."))
     return Document(f"Is the rule improving? {result.verdict.replace('_', ' ').capitalize()}", blocks)
 
 
+def _criterion(result: CheckResult) -> Criterion:
+    """For a rule, or a region, that is proved improving."""
+    assert result.analysis.decision.criterion
+    return result.analysis.decision.criterion
+
+
 def _scope(result: CheckResult) -> str:
-    return BanditClass(result.bandits, result.support).description
+    return result.scope.bandits.description
 
 
 def _within(result: CheckResult) -> str:
-    everything = result.bandits == "all" and not result.support
+    everything = result.scope.bandits.is_everything
     return "" if everything else f" among {_scope(result).replace('every bandit', 'bandits')}"
 
 
 def _fault(result: CheckResult) -> Iterator[Block]:
-    if fault := result.examination.decision.fault:
+    if fault := result.analysis.decision.fault:
         yield Verbatim(str(fault).replace("the rule", "The formula", 1))
 
 
 def _improving(result: CheckResult) -> Iterator[Block]:
-    sampling = "in any population and state, if sampling is symmetric (c samples d as often as d samples c)"
-    if result.rule.samples > 1:
-        sampling = "in any state of an infinite population with random sampling"
+    sampling = _criterion(result).states
     if result.network:
         symmetric = result.network.sampling.is_symmetric
         sampling = f"in any state of this graph, on which sampling is {'' if symmetric else 'not '}symmetric"
     yield Prose(f"Improving. It never lowers the expected average payoff: on {_scope(result)}, {sampling}.")
     yield from _rate(result)
     yield from _proof(result)
-    if (trial := result.examination.trial) and result.simulation:
+    if (example := result.analysis.example) and result.simulation:
         yield Prose("As a check, on this sample bandit:")
-        yield bandit_table(trial.bandit)
+        yield bandit_table(example.bandit)
         yield Prose(
-            "Expected improvement is ", quantity(trial.expected_improvement), f". {result.simulation}"
+            "Expected improvement is ", quantity(example.expected_improvement), f". {result.simulation}"
         )
 
 
@@ -153,7 +150,8 @@ def _proof(result: CheckResult) -> Iterator[Block]:
     for entry in result.obligations or ():
         methods.setdefault(entry.kind, {}).update(dict.fromkeys(entry.method.split(", ")))
     if methods:
-        yield Table(["condition", "proved by"], [[_OBLIGATIONS[k], ", ".join(m)] for k, m in methods.items()])
+        wording = _criterion(result).wording
+        yield Table(["condition", "proved by"], [[wording(k), ", ".join(m)] for k, m in methods.items()])
     if result.theorems:
         command = Code(f"whyimitate verify {' '.join(result.theorems[:2])}")
         yield Prose("The kernel's theorems carry these to every bandit and state; see ", command, ".")
@@ -167,15 +165,17 @@ def _witness(result: CheckResult) -> Iterator[Block]:
 
 
 def _not_improving(result: CheckResult) -> Iterator[Block]:
-    found = result.counterexample
+    found, example = result.counterexample, result.analysis.example
     assert found
+    assert example
     arms = present_arms(found)
-    harm = "favours the worse arm" if len(arms) == 2 and not result.network else "lowers the average payoff"
+    between_two = len(arms) == 2 and not result.network and not example.reaches_unplayed_arm
+    harm = "favours the worse arm" if between_two else "lowers the average payoff"
     yield Prose(f"Not improving{_within(result)}. In this bandit it {harm}:")
     yield from _witness(result)
-    yield from _why(result)
+    yield from _why(result, example)
     yield from _what_remains(result)
-    if len(arms) == 2 and found.counts:
+    if between_two and found.counts:
         pair = (arms[0], arms[1])
         yield from (
             net_switching_picture(result.rule, pair),
@@ -183,28 +183,21 @@ def _not_improving(result: CheckResult) -> Iterator[Block]:
         )
 
 
-def _why(result: CheckResult) -> Iterator[Block]:
-    if "symmetric sampling" in (result.still_holds or ()):
+def _why(result: CheckResult, example: Example) -> Iterator[Block]:
+    if result.advice.holds_if_symmetric:
         yield Prose(_ASYMMETRY)
-    elif readings := result.examination.readings:
+    elif result.advice.readings and not example.reaches_unplayed_arm:
         yield Prose(
             "Why: net switching must be ", _LINE, " for one ", SIGMA, " ≥ 0 (Theorem 1). It is ",
-            *listed(map(_reading, readings), "; and "), ".",
+            *listed(map(_reading, result.advice.readings), "; and "), ".",
         )  # fmt: skip
-    elif _strays(result):
+    elif example.strays:
         yield Prose(
             "Why: an improving rule never takes up an action that it has neither played nor seen, since that "
             "action may be the worst (Lemma 1)."
         )
     elif result.network and not result.network.sampling.is_symmetric and result.bandits == "all":
         yield Prose(_ASYMMETRY, " To judge the rule apart from that, leave out ", Code("--graph"), ".")
-
-
-def _strays(result: CheckResult) -> bool:
-    found, trial = result.counterexample, result.examination.trial
-    if found is None or trial is None:
-        return False
-    return trial.strays if result.rule.samples == 1 else len(present_arms(found)) == 1
 
 
 def _reading(reading: Reading) -> list[Inline]:
@@ -214,11 +207,11 @@ def _reading(reading: Reading) -> list[Inline]:
 
 
 def _what_remains(result: CheckResult) -> Iterator[Block]:
-    still_holds, within = result.still_holds or (), _within(result)
-    if "without mutation" in still_holds:
+    advice, within = result.advice, _within(result)
+    if advice.holds_without_mutation:
         yield Prose(f"Still holds{within}: without the mutation, the rule is improving.")
         return
-    if "symmetric sampling" in still_holds and result.network:
+    if advice.holds_if_symmetric and result.network:
         if result.network.directed:
             factor = "min(1, chance that she samples you / chance that you sample her)"
             yield Prose(f"Still holds{within}: the rule is improving under symmetric sampling.")
@@ -227,8 +220,8 @@ def _what_remains(result: CheckResult) -> Iterator[Block]:
             yield Prose(f"Still holds{within}: the expected average, weighted by degree, never falls.")
         noise = "" if result.rule.mutation == ZERO else ", mutation included,"
         yield Prose(f"Repair: multiply the chance of copying someone{noise} by ", Code(factor), ".")
-    elif still_holds:
-        yield Prose(f"Still holds: it is improving on {_on_each(still_holds)}.")
+    elif advice.classes:
+        yield Prose(f"Still holds: it is improving on {_on_each(advice.classes)}.")
     if result.nearby is not None:
         proviso = " under symmetric sampling" if result.network else ""
         yield Prose(f"A nearby rule that is improving{proviso}: ", math(result.nearby))
@@ -236,17 +229,13 @@ def _what_remains(result: CheckResult) -> Iterator[Block]:
 
 def _on_each(classes: tuple[str, ...]) -> str:
     *others, last = (DESCRIPTIONS[key] for key in classes)
-    return ", on ".join(others) + ", and on " * bool(others) + last
+    return f"{', on '.join(others)}, and on {last}" if others else last
 
 
 def _undecided(result: CheckResult) -> Iterator[Block]:
-    advice: list[Inline] = (
-        [" A longer ", Code("--timeout"), " may help."] if "time ran out" in str(result.reason) else []
-    )
-    yield Prose(f"Undecided: {result.reason}.", *advice)
-    if result.counterexample and not result.rule.parameters:
-        yield Prose("If it is a rule, it is not improving:")
-        yield from _witness(result)
+    timed_out = result.analysis.decision.timed_out
+    hint: list[Inline] = [" A longer ", Code("--timeout"), " may help."] if timed_out else []
+    yield Prose(f"Undecided: {result.reason}.", *hint)
 
 
 def _family(result: CheckResult) -> Iterator[Block]:
@@ -257,8 +246,7 @@ def _family(result: CheckResult) -> Iterator[Block]:
     if result.region == FALSE:
         yield Prose(f"Not improving{_within(result)}, whatever the values of the parameters.")
     elif result.region is not None:
-        sampling = "on this graph" if result.network else "under symmetric sampling"
-        sampling = "in an infinite population" if result.rule.samples > 1 else sampling
+        sampling = "on this graph" if result.network else _criterion(result).sampling
         yield Prose(
             f"It depends. The formula is a rule, and improving on {_scope(result)} {sampling}, exactly when"
         )

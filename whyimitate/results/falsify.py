@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import ClassVar
 
-from counterexamples.decision import Verdict
 from counterexamples.floats.probe import NUDGE
+from counterexamples.verdict import Verdict
 from counterexamples.witness import Counterexample
 from symbolic.model.rule import Rule
 from whyimitate.render.bandits import counterexample_blocks

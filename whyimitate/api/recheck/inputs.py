@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from typing import Any
 
-from counterexamples.networks import Graph
-from symbolic.conditions.classes import BanditClass
+from counterexamples.scope import Graph
 from symbolic.errors import InputError
 from symbolic.language.reading import read_fraction, read_whole
 from symbolic.model.bandit import Bandit
+from symbolic.model.bandit_class import BanditClass
 from symbolic.model.population import NAMED_SAMPLING, InfinitePopulation, MatrixSampling, Population
 from symbolic.model.rule import Rule
 from whyimitate.api.recheck.audit import Audit

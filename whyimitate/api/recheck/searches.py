@@ -5,12 +5,12 @@ from __future__ import annotations
 from fractions import Fraction
 from itertools import pairwise
 
-from counterexamples.decision import Verdict
 from counterexamples.scope import Scope
-from symbolic.conditions.classes import BanditClass
+from counterexamples.verdict import Verdict
 from symbolic.deadline import Deadline
 from symbolic.language.reading import read_fraction
 from symbolic.language.reals import show
+from symbolic.model.bandit_class import BanditClass
 from whyimitate.api.recheck import witnesses
 from whyimitate.api.recheck.audit import Audit, timeout_before
 from whyimitate.api.recheck.inputs import saved_rule

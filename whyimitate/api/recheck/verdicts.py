@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from counterexamples.decision import Verdict
 from counterexamples.scope import Scope
+from counterexamples.verdict import Verdict
 from symbolic.conditions.outcome import Fails, Holds
 from symbolic.conditions.prove import prove
 from symbolic.conditions.theorem1 import payoff_domain

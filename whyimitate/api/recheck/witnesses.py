@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 from counterexamples.scope import Scope
 from symbolic.errors import InputError
-from symbolic.language.exact import holds_at
 from symbolic.language.reading import read_number, read_whole
 from symbolic.language.reals import Number, Unsettled, show, significant
 from symbolic.model.bandit import Bandit
@@ -33,9 +32,7 @@ class Evaluated(NamedTuple):
 def member_at(rule: Rule, values: Mapping[str, object]) -> Rule:
     """The member of the family with those parameters, which must be one that the family allows."""
     member = rule.member(values)
-    low, high = member.interval
-    if not (holds_at(member.where, {}) and low < high):
-        raise InputError(f"the parameters {listed(values)} are not among those that the family allows")
+    member.require_single()
     return member
 
 

@@ -8,9 +8,9 @@ from itertools import product
 from random import Random
 
 from counterexamples.decide import decide
-from counterexamples.decision import Verdict
 from counterexamples.families.decide import decide_family
 from counterexamples.scope import Scope
+from counterexamples.verdict import Verdict
 from counterexamples.witness import confirm
 from symbolic.conditions.theorem1 import net_switching, payoff_domain
 from symbolic.deadline import Deadline

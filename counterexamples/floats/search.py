@@ -11,11 +11,11 @@ from dataclasses import dataclass
 from itertools import permutations, product
 from random import Random
 
+from counterexamples.candidates.lotteries import Pair
 from counterexamples.candidates.numbers import complexity, spread
 from counterexamples.floats.probe import NOT_RANDOM, Probe
 from counterexamples.floats.scan import suspects
-from counterexamples.floats.table import Table
-from counterexamples.search.pairs import Pair
+from counterexamples.floats.table import NetSwitchingTable
 from counterexamples.witness import Counterexample, confirm
 from symbolic.deadline import Deadline
 from symbolic.errors import InputError
@@ -27,24 +27,24 @@ from symbolic.model.rule import Rule, X, Y
 
 
 @dataclass(frozen=True)
-class Catch:
+class Violation:
     counterexample: Counterexample
     observed: Rule
     """The function's values at the bandit's payoffs, as a formula that is 0 elsewhere."""
 
 
-def catch(
+def find_violation(
     probe: Probe,
     blank: Rule,
-    search: Callable[[Table], Pair | None],
+    search: Callable[[NetSwitchingTable], Pair | None],
     tries: int,
     seed: int,
     deadline: Deadline,
-) -> Catch | None:
+) -> Violation | None:
     """Search among round payoffs, and then among those that a scan points to. `blank` gives the interval."""
     low, high = blank.interval
     grid = {float(payoff): payoff for payoff in spread(low, high, 10)}
-    scanned = suspects(probe, list(grid), tries, Random(seed), deadline.share(0.5))
+    scanned = suspects(probe, list(grid), tries, Random(seed), deadline)
     if not scanned:
         return None
     pointed = [grid[payoff] if payoff in grid else read_fraction(payoff, "a payoff") for payoff in scanned]
@@ -52,13 +52,13 @@ def catch(
         spread(low, high, 5),
         sorted({*spread(low, high, 3), *pointed}, key=lambda p: (complexity(p), p)),
     ):
-        table = Table.of(probe, payoffs)
-        if table.is_crooked and (pair := search(table)):
+        table = NetSwitchingTable.of(probe, payoffs)
+        if table.is_nonlinear and (pair := search(table)):
             return _confirmed(probe, blank, pair)
     return None
 
 
-def _confirmed(probe: Probe, blank: Rule, pair: Pair) -> Catch:
+def _confirmed(probe: Probe, blank: Rule, pair: Pair) -> Violation:
     bandit, formula = Bandit(arm.arm for arm in pair), ZERO
     meetings = (
         meeting for own, other in permutations(bandit) for meeting in product(own.payoffs, other.payoffs)
@@ -69,5 +69,5 @@ def _confirmed(probe: Probe, blank: Rule, pair: Pair) -> Catch:
             formula = call("if", there, chance, formula)
     observed = blank.replace(formula=formula)
     if counterexample := confirm(observed, bandit):
-        return Catch(counterexample, observed)
+        return Violation(counterexample, observed)
     raise InputError("the function gave different values when it was called again", hint=NOT_RANDOM)

@@ -9,11 +9,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import compress
-from operator import not_
 from typing import NamedTuple, TypeAlias
 
-from counterexamples.candidates.numbers import HALVINGS, beside, complexity, nearly, roundings, unit_fractions
+from counterexamples.candidates.near_ties import chances_beside_tie
+from counterexamples.candidates.numbers import HALVINGS, complexity, nearly, roundings, unit_fractions
 from symbolic.language.reals import Number
 from symbolic.model.bandit import Arm
 
@@ -29,7 +28,9 @@ class Lottery(NamedTuple):
 
     @property
     def outcomes(self) -> list[tuple[Number, Number]]:
-        return [(self.low, 1 - self.chance), (self.high, self.chance)][: 1 + bool(self.chance)]
+        if not self.chance:
+            return [(self.low, Fraction(1))]
+        return [(self.low, 1 - self.chance), (self.high, self.chance)]
 
     @property
     def mean(self) -> Number:
@@ -71,7 +72,7 @@ def pair_size(pair: Pair) -> int:
 
 
 @dataclass(frozen=True)
-class Menu:
+class PayoffGrid:
     """The payoffs on offer, simplest first, and the least gap between the means."""
 
     payoffs: Sequence[Number]
@@ -81,23 +82,17 @@ class Menu:
 
     def around(self, mean: Number) -> tuple[list[Number], list[Number]]:
         """The payoffs up to the mean, and those above it."""
-        is_above = [payoff > mean for payoff in self.payoffs]
-        return list(compress(self.payoffs, map(not_, is_above))), list(compress(self.payoffs, is_above))
+        return [p for p in self.payoffs if p <= mean], [p for p in self.payoffs if p > mean]
 
     def rivals(
         self, mean: Number, low: Number, high: Number, side: int, closeness: Iterable[int]
     ) -> Iterator[Lottery]:
-        """Arms that pay `low` or `high`, with a mean on that side of `mean` and hardly further than need be.
-
-        A slight fault in a rule shows only between arms that are nearly as good as each other.
-        """
-        tie = nearly((mean + side * self.gap - low) / (high - low))
-        if self.gap and 0 <= tie <= 1:
-            yield lottery(low, high, tie)
-        for halvings in closeness:
-            chance = beside(tie, Fraction(side, 2**halvings))
-            if 0 < chance < 1:
-                yield Lottery(low, high, chance)
+        """Arms that pay `low` or `high`, with a mean just over the gap away on that side of `mean`."""
+        target = mean + side * self.gap
+        if self.gap and low <= target <= high:
+            yield lottery(low, high, nearly((target - low) / (high - low)))
+        for chance in chances_beside_tie(target, low, high, side, closeness):
+            yield Lottery(low, high, chance)
 
     def neighbours(self, pair: Pair) -> Iterator[Pair]:
         """The pair with one number changed, both as it is and with the means brought close again."""

@@ -1,0 +1,103 @@
+"""Two individuals on two arms, which pay only the payoffs at which a rule's net switching is not linear."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from fractions import Fraction
+from functools import cache
+from itertools import combinations, pairwise, permutations, product
+
+from counterexamples.candidates.lotteries import Lottery, sure
+from counterexamples.candidates.near_ties import violating_chances
+from counterexamples.witness import Candidate
+from symbolic.conditions.points import simplest_between
+from symbolic.conditions.theorem1 import action_counts
+from symbolic.deadline import Deadline
+from symbolic.language.reals import Number, Real, Unsettled, approximate, distinct, tidy, total
+from symbolic.model.bandit import Arm, Bandit
+from symbolic.model.population import Population
+from symbolic.model.rule import Rule
+
+_PRECISIONS = (120, 600, 4000, None)
+"""Bits. `None` is exact, and gives irrational chances."""
+_TRIED_AT_ONCE = 8
+
+
+class ActionPair:
+    """Two actions of a rule, with one individual on each."""
+
+    def __init__(self, rule: Rule, own: int, other: int, actions: int | None = None) -> None:
+        self.rule, self.own, self.other = rule, own, other
+        self._actions = actions or action_counts(rule)[0]
+        self.net: Callable[[Number, Number], Number] = cache(self._net)
+        """g(x, y), exactly."""
+
+    def copying(self, x: Number, y: Number) -> Number:
+        return self.rule.choice(self.own, x, self.other, y, self._actions)[self.other]
+
+    def _net(self, x: Number, y: Number) -> Number:
+        return self.copying(x, y) - self.rule.choice(self.other, y, self.own, x, self._actions)[self.own]
+
+    @property
+    def sides(self) -> list[ActionPair]:
+        """Which action holds which arm matters only to a rule that tells the actions apart."""
+        return [self, ActionPair(self.rule, self.other, self.own)] if self.rule.uses_actions else [self]
+
+    def candidate(self, first: Arm, second: Arm, rest: Arm | None = None) -> Candidate:
+        """Every other action has the arm `rest`, which by default is as bad as can be."""
+        arms, actions = {self.own: first, self.other: second}, range(self._actions)
+        bandit = Bandit([arms.get(action) or rest or self.rule.interval[0] for action in actions])
+        return Candidate(bandit, Population(tuple(map((self.own, self.other).count, actions))))
+
+
+def on_payoffs(pair: ActionPair, payoffs: Iterable[Number], deadline: Deadline) -> Iterator[Candidate]:
+    """Bandits with only these payoffs, the simplest first. If (9) fails among them, one does harm."""
+    support, sides = distinct(payoffs), pair.sides
+    for side, (x, y) in product(sides, combinations(support, 2)):
+        with suppress(Unsettled):
+            if side.net(x, y) < 0:
+                yield side.candidate(Arm(x), Arm(y))
+    for bits, shapes in product(_PRECISIONS, (_sure_arms, _lotteries)):
+        found = [
+            (side, fixed, Lottery(low, high, chance))
+            for (fixed, low, high), side in product(shapes(support), sides)
+            if not deadline.passed
+            for chance in _chances(side, fixed, low, high, bits)
+        ]
+        found.sort(key=lambda entry: _length(entry[1]) + _length(entry[2]))
+        yield from (side.candidate(fixed.arm, varied.arm) for side, fixed, varied in found[:_TRIED_AT_ONCE])
+
+
+def _sure_arms(support: Sequence[Number]) -> Iterator[tuple[Lottery, Number, Number]]:
+    """An arm to hold fixed, and the two payoffs of its rival."""
+    for low, middle, high in combinations(support, 3):
+        yield sure(middle), low, high
+
+
+def _lotteries(support: Sequence[Number]) -> Iterator[tuple[Lottery, Number, Number]]:
+    """A sure arm never tests the corner (α, ω). Three chances are enough, since a quadratic has two zeros."""
+    floor, *prizes = support
+    for prize, rival in [*permutations(prizes, 2), *zip(prizes, prizes, strict=True)]:
+        most = min(Fraction(1), approximate((rival - floor) / (prize - floor)))
+        for start, end in pairwise(most * Fraction(k, 10) for k in (1, 4, 6, 9)):
+            yield Lottery(floor, prize, simplest_between(start, end)), floor, rival
+
+
+def _chances(pair: ActionPair, fixed: Lottery, low: Number, high: Number, bits: int | None) -> list[Number]:
+    nets = [total(pair.net(x, y) * p for x, p in fixed.outcomes) for y in (low, high)]
+    ends = [*nets, low - fixed.mean, high - fixed.mean]
+    try:
+        if bits is None:
+            return [tidy((start + end) / 2) for start, end in violating_chances(*ends)]
+        margin = Fraction(1, 2 ** (bits - 16)) if any(isinstance(end, Real) for end in ends) else Fraction(0)
+        intervals = violating_chances(*(approximate(end, bits) for end in ends))
+        return [simplest_between(a + margin, b - margin) for a, b in intervals if b - a > 4 * margin]
+    except Unsettled:
+        return []
+
+
+def _length(lottery: Lottery) -> int:
+    """About how much it takes to write."""
+    numbers = (number for outcome in lottery.outcomes for number in outcome)
+    return sum(n.denominator.bit_length() if isinstance(n, Fraction) else 20 * n.term.size for n in numbers)

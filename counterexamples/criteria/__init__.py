@@ -1,0 +1,36 @@
+"""The theorems that say which rules are improving. `decide.py` can decide with any of them."""
+
+from __future__ import annotations
+
+from counterexamples.criteria.classes import CommonNoise, FiniteSupport, OrderedArms, SurePayoffs
+from counterexamples.criteria.criterion import Criterion
+from counterexamples.criteria.graphs import EqualAttention, NeverDownhill, UnequalAttention
+from counterexamples.criteria.theorem1 import Theorem1
+from counterexamples.criteria.two_samples import TwoSamples
+from counterexamples.scope import Scope
+from symbolic.errors import InputError
+from symbolic.model.rule import Rule
+
+CRITERIA: tuple[type[Criterion], ...] = (
+    TwoSamples,
+    NeverDownhill,
+    UnequalAttention,
+    EqualAttention,
+    SurePayoffs,
+    OrderedArms,
+    CommonNoise,
+    FiniteSupport,
+    Theorem1,
+)
+"""In the order in which they are tried. The first that applies must be sufficient."""
+
+
+def criteria_for(rule: Rule, scope: Scope) -> list[Criterion]:
+    """Those that apply. A family's region is that of the first."""
+    every = (criterion(rule, scope) for criterion in CRITERIA if criterion.samples == rule.samples)
+    if criteria := [criterion for criterion in every if criterion.applies]:
+        return criteria
+    if rule.samples == 2:
+        raise InputError("--samples 2 is decided over all bandits and an infinite population only")
+    hint = "For more, counterexamples searches for harm, and evaluate and simulate take your own bandit."
+    raise InputError(f"check decides rules that observe one or two others, not {rule.samples}", hint=hint)
