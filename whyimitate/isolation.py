@@ -59,12 +59,12 @@ def out_of_time(seconds: float) -> TimeoutError:
 
 
 @contextlib.contextmanager
-def time_limit(seconds: float | None) -> Iterator[None]:
+def time_limit(seconds: float) -> Iterator[None]:
     """Raise `TimeoutError` in work that is done in this process, such as reading a file, if it overruns.
 
     It takes the timer that only a Unix process's main thread has, and does nothing if that is in use.
     """
-    if seconds is None or not _has_free_timer():
+    if not _has_free_timer():
         yield
         return
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Unpack
+from typing import Unpack
 
 from symbolic.deadline import Deadline, Effort
 from symbolic.derive.setting import Setting
@@ -11,9 +11,6 @@ from symbolic.errors import InputError
 from symbolic.model.rule import Rule, RuleOptions
 from whyimitate.isolation import TimedOut, read_timeout, run_isolated
 from whyimitate.results.derive import DeriveResult
-
-if TYPE_CHECKING:
-    pass
 
 DEFAULT_TIMEOUT = 60
 PAPERS_RULES = {

@@ -61,8 +61,8 @@ def game(
         ]
         engine = GameEngine(named.game, behaviours, populations)
         start, seed = populations[0].counts + populations[1].counts, read_whole(seed, "seed")
-        experiment = Experiment(engine, names, start, populations[0].size, rounds, runs, seed)
         step, widths = mean_game_step(named.game, behaviours), [r.interval[1] - r.interval[0] for r in rules]
+        experiment = Experiment(engine, step, names, start, populations[0].size, rounds, runs, seed)
         played, mean = experiment.play(trajectories), last_shares(step, experiment.shares, rounds)
         replicated = last_shares(replicator_step(named.game, widths), experiment.shares, rounds)
         one, two = (
@@ -88,7 +88,6 @@ def game(
         seed=seed,
         readings=named.readings,
         experiment=experiment,
-        step=step,
     )
 
 

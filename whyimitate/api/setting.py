@@ -6,6 +6,7 @@ import random
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from typing import TYPE_CHECKING, Any
 
 from symbolic.errors import InputError
 from symbolic.language.reading import read_whole
@@ -15,9 +16,10 @@ from symbolic.model.population import InfinitePopulation, MatrixSampling, Popula
 from symbolic.model.rule import Rule, RuleOptions
 from whyimitate.files.bandits import NamedBandit, read_bandit
 from whyimitate.files.layout import Layout
-from whyimitate.files.networks import Network, read_network
-from whyimitate.files.placements import read_placement
 from whyimitate.results.setting import SCHEDULES, Setting
+
+if TYPE_CHECKING:
+    from whyimitate.files.networks import Network
 
 MAX_ROUNDS = 1_000_000
 
@@ -69,34 +71,44 @@ def _read_setting(
             "the population's state must be given in just one way",
             hint="Give --counts, or --placement on a --graph, or --shares for an infinite population.",
         )
+    state: Population | InfinitePopulation
     network = None
     if graph is not None:
-        network = read_network(graph, directed=directed, undirected=undirected, layout=layout)
-    state: Population | InfinitePopulation
-    if network and placement is None:
-        state = _seated_at_random(Population.read(counts, len(named.bandit)), network, seed)
-        seating = f"The players of each arm are placed at random, once, with seed {seed}."
-        network = replace(network, reading=f"{network.reading} {seating}")
-    elif network:
-        network, seats = read_placement(placement, network, named.names, layout)
-        state = Population.placed(seats, len(named.bandit), network.sampling)
+        network = _read_network(graph, directed=directed, undirected=undirected, layout=layout)
+        network, state = _seated(network, named, counts, placement, seed, layout)
     elif shares is not None:
         state = InfinitePopulation.read(shares, len(named.bandit))
     else:
         state = Population.read(counts, len(named.bandit), "random" if sampling is None else sampling)
-        network = read_network(state.sampling) if isinstance(state.sampling, MatrixSampling) else None
+        network = _read_network(state.sampling) if isinstance(state.sampling, MatrixSampling) else None
     if parsed.samples > 1:
         require_random(state, parsed.samples)
     return setting_of(parsed, named, state, network)
 
 
-def _seated_at_random(counted: Population, network: Network, seed: int) -> Population:
+def _read_network(source: object, **options: Any) -> Network:
+    from whyimitate.files.networks import read_network
+
+    return read_network(source, **options)
+
+
+def _seated(
+    network: Network, named: NamedBandit, counts: object, placement: object, seed: int, layout: Layout
+) -> tuple[Network, Population]:
+    """By the placement, which may add nodes that have no edge, or else at random."""
+    from whyimitate.files.placements import read_placement
+
+    if placement is not None:
+        network, seats = read_placement(placement, network, named.names, layout)
+        return network, Population.placed(seats, len(named.bandit), network.sampling)
+    counted = Population.read(counts, len(named.bandit))
     if counted.size != len(network.nodes):
         raise InputError(
             f"the counts sum to {counted.size:,}, but the graph has {len(network.nodes):,} nodes"
         )
-    seats = random.Random(seed).sample(counted.individuals, counted.size)
-    return Population.placed(seats, len(counted.counts), network.sampling)
+    drawn = random.Random(seed).sample(counted.individuals, counted.size)
+    reading = f"{network.reading} The players of each arm are placed at random, once, with seed {seed}."
+    return replace(network, reading=reading), Population.placed(drawn, len(named.bandit), network.sampling)
 
 
 def setting_of(

@@ -47,12 +47,13 @@ def simulate(
         setting = read_setting(rule, arms, counts, options, seed)
         population, exact = setting.population("a simulation"), CachedRule(setting.rule, setting.arms)
         names = [f"arm {name}" for name in setting.arm_names]
+        start, size = population.counts, population.size
 
         def outcome(bandit: Bandit) -> SimulatedRuns:
             behaviour = tabulated(setting.rule, bandit) or exact
             engine = engine_for(cells_for(behaviour, bandit), population, together)
-            experiment = Experiment(engine, names, population.counts, population.size, rounds, runs, seed)
-            step = step_of(behaviour, bandit, 1 if together else 1 / population.size)
+            step = step_of(behaviour, bandit, 1 if together else 1 / size)
+            experiment = Experiment(engine, step, names, start, size, rounds, runs, seed)
             played = experiment.play(trajectories)
             return SimulatedRuns(
                 final_counts=played.final.tolist(),
@@ -60,7 +61,6 @@ def simulate(
                 mean_dynamic=last_shares(step, population.shares, rounds),
                 trajectories=played.trajectories,
                 experiment=experiment,
-                step=step,
             )
 
         return Simulation(

@@ -8,12 +8,9 @@ from collections.abc import Callable
 from difflib import get_close_matches
 from itertools import takewhile
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any, TypeAlias
 
 import click
-
-if TYPE_CHECKING:
-    pass
 
 Decorator: TypeAlias = Callable[[Callable[..., Any]], Callable[..., Any]]
 

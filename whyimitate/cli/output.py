@@ -6,7 +6,7 @@ import functools
 import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
@@ -92,13 +92,10 @@ def _names(value: object) -> Iterator[str | Path]:
 def _run(
     function: Command, options: dict[str, Any], as_json: bool, output: Path | None, has_items: bool
 ) -> int:
-    from whyimitate.isolation import read_timeout, time_limit
-
-    seconds = read_timeout(options["timeout"]) if "timeout" in options else None
     text = None
     try:
         answer = function(**options) if has_items else None
-        with time_limit(seconds):
+        with _time_limit(options.get("timeout")):
             answer = function(**options) if answer is None else answer
             result = answer.result if isinstance(answer, Printed) else answer
             text = "" if isinstance(answer, Printed) else _text(result, as_json)
@@ -118,6 +115,14 @@ def _run(
     if failure := click.get_current_context().meta.get(_FAILURE):
         raise failure
     return int(status)
+
+
+def _time_limit(timeout: float | None) -> AbstractContextManager[None]:
+    if timeout is None:
+        return nullcontext()
+    from whyimitate.isolation import read_timeout, time_limit
+
+    return time_limit(read_timeout(timeout))
 
 
 def _text(result: Result, as_json: bool) -> str:

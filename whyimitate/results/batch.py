@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import ClassVar
 
 from counterexamples.verdict import Verdict
 from whyimitate.render.document import Code, Document, Table
@@ -43,7 +42,7 @@ class CheckedLine:
 
 @dataclass(frozen=True)
 class BatchResult(Result):
-    kind: ClassVar[str] = "check-all"
+    kind = "check-all"
 
     lines: tuple[CheckedLine, ...]
 

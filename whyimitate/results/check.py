@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING
 
 from counterexamples.advice import Advice
 from counterexamples.check import Analysis
@@ -34,7 +34,7 @@ EXIT_STATUS = {
 
 @dataclass(frozen=True, kw_only=True)
 class CheckResult(Result):
-    kind: ClassVar[str] = "check"
+    kind = "check"
 
     rule: Rule
     verdict: Verdict

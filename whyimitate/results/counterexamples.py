@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import ClassVar
 
 from counterexamples.search.request import ENGINES, Engine
 from counterexamples.witness import Counterexample
@@ -21,7 +20,7 @@ from whyimitate.results.result import ExitStatus, Result
 
 @dataclass(frozen=True, kw_only=True)
 class Counterexamples(Result):
-    kind: ClassVar[str] = "counterexamples"
+    kind = "counterexamples"
 
     rule: Rule
     arm_count: int

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any
 
 from symbolic.derive.steps import Derivation, Part, Step, expression_of
 from symbolic.language.terms import TRUE, compare, name
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 class DeriveResult(Result):
     """`result` and each step's `expression` are SymPy's. In the JSON they are formulas, as text."""
 
-    kind: ClassVar[str] = "derive"
+    kind = "derive"
 
     topic: str
     rule: Rule | None

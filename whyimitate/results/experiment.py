@@ -35,6 +35,8 @@ class Experiment:
     """The seed fixes the runs, so trajectories need not be kept: a file or a picture plays them again."""
 
     engine: Process
+    step: RoundMap
+    """That of the mean dynamic."""
     names: Sequence[str]
     start: Sequence[int]
     size: int
@@ -87,14 +89,14 @@ class Experiment:
         ]
         return Table(["run", "round", *self.names], rows)
 
-    def figure(self, step: RoundMap, shown: Sequence[int]) -> Figure:
+    def figure(self, shown: Sequence[int]) -> Figure:
         """`shown` picks the columns to draw."""
         runs = max(1, min(self.runs, _MOST_RUNS_DRAWN, MAX_KEPT // (self.rounds + 1) // len(self.names)))
 
         def draw(axes: Axes) -> None:
             trajectories = replace(self, runs=runs).play(keep=True).trajectories
             assert trajectories is not None
-            mean = np.array(list(path(step, self.shares, self.rounds)))
+            mean = np.array(list(path(self.step, self.shares, self.rounds)))
             draw_paths(
                 axes, [self.names[n] for n in shown], mean[:, shown], trajectories[:, :, shown] / self.size
             )

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import ClassVar
 
 from counterexamples.floats.probe import NUDGE
 from counterexamples.verdict import Verdict
@@ -18,7 +17,7 @@ from whyimitate.results.result import ExitStatus, Result
 
 @dataclass(frozen=True, kw_only=True)
 class Falsification(Result):
-    kind: ClassVar[str] = "falsify"
+    kind = "falsify"
 
     function: str
     payoffs: tuple[float, float]

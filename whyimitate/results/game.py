@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from symbolic.dynamics.games import Payoffs
-from symbolic.dynamics.mean import RoundMap
 from symbolic.language.reals import Number
 from symbolic.model.rule import Rule
 from whyimitate.render.bandits import rule_blocks
@@ -72,12 +71,11 @@ class Play(Result):
     readings: tuple[str, ...] = field(default=(), metadata=UNSAVED)
     """How the files were read."""
     experiment: Experiment = field(metadata=UNSAVED, repr=False, compare=False)
-    step: RoundMap = field(metadata=UNSAVED, repr=False, compare=False)
 
     def document(self) -> Document:
         process = (
             f"Two populations of {self.experiment.size:,} are matched at random in each round. Each player "
-            f"samples another of her own population, and compares realized payoffs. "
+            "samples another of her own population, and compares realized payoffs. "
             + SCHEDULES[self.schedule]
         )
         blocks: list[Block] = [*map(Prose, self.readings), Prose(process), self.experiment.summary()]
@@ -88,7 +86,7 @@ class Play(Result):
             blocks += [Heading(f"The {ordinal} population"), *side.blocks(other.actions)]
             offset = 0 if side is self.first else len(other.actions)
             shown += range(offset, offset + (1 if len(side.actions) == 2 else len(side.actions)))
-        return Document("A game between two populations", [*blocks, self.experiment.figure(self.step, shown)])
+        return Document("A game between two populations", [*blocks, self.experiment.figure(shown)])
 
     def table(self) -> Table:
         return self.experiment.table()

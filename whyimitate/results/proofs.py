@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import ClassVar
 
 from symbolic.language.text import to_text
 from symbolic.proofs.outcome import Claim, Report, Status
@@ -81,7 +80,7 @@ class CheckedClaim:
 
 @dataclass(frozen=True, kw_only=True)
 class CheckedProof(Result):
-    kind: ClassVar[str] = "proof"
+    kind = "proof"
 
     file: str
     statements: tuple[CheckedClaim, ...]

@@ -6,7 +6,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from itertools import starmap
-from typing import ClassVar
 
 from whyimitate.render.document import Block, Code, Document, Items, Prose, Table, Text
 from whyimitate.results.result import ExitStatus, Result
@@ -35,7 +34,7 @@ _HEADLINES = {
 
 @dataclass(frozen=True)
 class Recheck(Result):
-    kind: ClassVar[str] = "recheck"
+    kind = "recheck"
 
     valid: bool
     """Whether every finding is `confirmed`."""

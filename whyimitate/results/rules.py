@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import ClassVar
 
 from whyimitate.render.document import Block, Code, Document, Items, Prose, Text
 from whyimitate.results.result import Result
@@ -20,7 +19,7 @@ class Listing:
 
 @dataclass(frozen=True)
 class RulesResult(Result):
-    kind: ClassVar[str] = "rules"
+    kind = "rules"
 
     rules: tuple[Listing, ...]
 

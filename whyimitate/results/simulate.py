@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from symbolic.dynamics.mean import RoundMap
 from symbolic.model.bandit import Bandit
 from whyimitate.render.document import Block, Document, Prose, Table
 from whyimitate.results.experiment import Experiment
@@ -29,7 +28,6 @@ class SimulatedRuns:
     trajectories: Integers | None = field(default=None, repr=False, compare=False)
     """Counts by run, round (0 is the start) and arm, if they were asked for."""
     experiment: Experiment = field(metadata=UNSAVED, repr=False, compare=False)
-    step: RoundMap = field(metadata=UNSAVED, repr=False, compare=False)
 
     def outcome_blocks(self, bandit: Bandit) -> list[Block]:
         final, experiment = np.array(self.final_counts), self.experiment
@@ -68,7 +66,7 @@ class Simulation(SimulatedRuns, Setting, Result):
             blocks.append(Prose("If the rule saw mean payoffs in place of realized ones:"))
             blocks += self.with_mean_payoffs.outcome_blocks(self.arms)
         shown = [0] if len(self.arms) == 2 else range(len(self.arms))
-        return Document("Simulation", [*blocks, self.experiment.figure(self.step, list(shown))])
+        return Document("Simulation", [*blocks, self.experiment.figure(list(shown))])
 
     def table(self) -> Table:
         return self.experiment.table()

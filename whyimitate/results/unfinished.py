@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import ClassVar
 
 from whyimitate.render.document import Document, Prose
 from whyimitate.results.result import ExitStatus, Result
@@ -11,7 +10,7 @@ from whyimitate.results.result import ExitStatus, Result
 
 @dataclass(frozen=True, kw_only=True)
 class Unfinished(Result):
-    kind: ClassVar[str] = "unfinished"
+    kind = "unfinished"
 
     verdict: str = "undecided"
     reason: str

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import ClassVar, Literal
+from typing import Literal
 
 from whyimitate.render.document import Block, Code, Document, Heading, Table
 from whyimitate.results.proofs import CheckedClaim, CheckedProof
@@ -16,7 +16,7 @@ _EXIT_STATUS = {Status.REFUTED: ExitStatus.REFUTED, Status.UNDECIDED: ExitStatus
 
 @dataclass(frozen=True, kw_only=True)
 class Verification(Result):
-    kind: ClassVar[str] = "verify"
+    kind = "verify"
 
     scope: Literal["ledger", "errata", "named"]
     statements: tuple[Statement | CheckedClaim, ...]

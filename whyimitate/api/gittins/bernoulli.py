@@ -3,21 +3,13 @@
 from __future__ import annotations
 
 from fractions import Fraction
-from typing import TYPE_CHECKING
 
 from symbolic.errors import InputError
 from symbolic.gittins.arm import read_numeric_discount
 from symbolic.language.reading import read_fraction, read_whole
 from whyimitate.api.gittins.arms import read_pair
 from whyimitate.api.stopping import stoppable
-from whyimitate.results.gittins.bernoulli import (
-    BernoulliIndex,
-    BernoulliTable,
-    Bracket,
-)
-
-if TYPE_CHECKING:
-    pass
+from whyimitate.results.gittins.bernoulli import BernoulliIndex, BernoulliTable, Bracket
 
 
 @stoppable

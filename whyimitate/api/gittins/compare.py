@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from fractions import Fraction
-from typing import TYPE_CHECKING
 
 from symbolic.errors import InputError, InternalError
 from symbolic.gittins.arm import read_numeric_discount
@@ -16,9 +15,6 @@ from whyimitate.api.gittins.bernoulli import read_prior
 from whyimitate.api.stopping import stoppable
 from whyimitate.files.layout import Layout
 from whyimitate.results.gittins.compare import Comparison, Performance, SimulatedComparison
-
-if TYPE_CHECKING:
-    pass
 
 DEFAULT_RUNS = 10_000
 

@@ -2,20 +2,13 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from symbolic.gittins.arm import read_numeric_discount
 from symbolic.gittins.elimination import check_digits
 from symbolic.gittins.whittle import arm_value, bandit_value
 from whyimitate.api.gittins.arms import read_arms
 from whyimitate.api.stopping import stoppable
 from whyimitate.files.layout import Layout
-from whyimitate.results.gittins.whittle import (
-    WhittleValues,
-)
-
-if TYPE_CHECKING:
-    pass
+from whyimitate.results.gittins.whittle import WhittleValues
 
 
 @stoppable

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from fractions import Fraction
 from math import ceil, floor, log10
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING
 
 from whyimitate.render.document import Document, Figure, Prose, Table, math
 from whyimitate.results.result import Result
@@ -19,7 +19,7 @@ _CURVES = 6
 
 @dataclass(frozen=True, kw_only=True)
 class BernoulliIndex(Result):
-    kind: ClassVar[str] = "gittins bernoulli"
+    kind = "gittins bernoulli"
 
     lower: float
     upper: float
@@ -66,7 +66,7 @@ class Bracket:
 
 @dataclass(frozen=True, kw_only=True)
 class BernoulliTable(Result):
-    kind: ClassVar[str] = "gittins table"
+    kind = "gittins table"
 
     brackets: tuple[Bracket, ...]
     """By the number of pulls, and then by wins. `table[wins, losses]` picks one."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING
 
 from symbolic.gittins.arm import MarkovArm
 from whyimitate.render.document import Block, Document, Prose, Table
@@ -22,7 +22,7 @@ _POLICY_NAMES = {"index": "index policy", "greedy": "greedy policy", "thompson":
 class Comparison(Result):
     """Expected discounted rewards. A policy's ties are broken in its favour."""
 
-    kind: ClassVar[str] = "gittins compare"
+    kind = "gittins compare"
 
     optimum: Fraction
     index_policy: Fraction
@@ -81,7 +81,7 @@ class Performance:
 
 @dataclass(frozen=True, kw_only=True)
 class SimulatedComparison(Result):
-    kind: ClassVar[str] = "gittins compare"
+    kind = "gittins compare"
 
     policies: Mapping[str, Performance]
     """Under the keys index, greedy and thompson."""

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import ClassVar
 
 from counterexamples.gittins.failures import MAX_REWARD, MAX_STATES, Departure, Failure
 from whyimitate.render.document import Block, Document, Heading, Prose, Table
@@ -21,7 +20,7 @@ _TITLES = {
 
 @dataclass(frozen=True, kw_only=True)
 class IndexFailures(Result):
-    kind: ClassVar[str] = "gittins failures"
+    kind = "gittins failures"
 
     failures: tuple[Failure, ...]
     none_found: tuple[Departure, ...]

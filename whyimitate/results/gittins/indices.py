@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from math import inf
-from typing import TYPE_CHECKING, Any, ClassVar, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from symbolic.gittins.arm import Entry
 from symbolic.gittins.elimination import EliminationStep
@@ -29,7 +29,7 @@ _MOST_STATES_LISTED = 8
 class Indices(Result):
     """Everything is in the order of the states, as they were given."""
 
-    kind: ClassVar[str] = "gittins chain"
+    kind = "gittins chain"
 
     indices: tuple[Entry, ...] | Floats
     """The flow index m: the best expected discounted reward per unit of expected discounted time."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import ClassVar, Literal
+from typing import Literal
 
 from symbolic.gittins.arm import Entry
 from symbolic.language.terms import TRUE, Term, as_term, compare, name
@@ -43,7 +43,7 @@ _LETTERS = {
 class PandoraBox(Result):
     """Each value is a fraction, or a formula if there are names in it."""
 
-    kind: ClassVar[str] = "gittins pandora"
+    kind = "gittins pandora"
 
     index: Entry
     retirement_value: Entry

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING
 
 from symbolic.gittins.arm import MarkovArm
 from symbolic.gittins.whittle import RetirementValue
@@ -30,7 +30,7 @@ INTEGRAL_FORMULA = Math(
 
 @dataclass(frozen=True, kw_only=True)
 class WhittleValues(Result):
-    kind: ClassVar[str] = "gittins whittle"
+    kind = "gittins whittle"
 
     value: Fraction
     """Of the whole bandit, with nothing on offer."""

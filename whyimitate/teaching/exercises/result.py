@@ -5,23 +5,17 @@ from __future__ import annotations
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
-from typing import ClassVar
 
 from whyimitate.render.document import Document, Heading, Prose, Table
 from whyimitate.render.folder import page_files, write_set
 from whyimitate.render.output import PAGE_FORMATS, check_destination, format_of
 from whyimitate.results.result import Result
-from whyimitate.teaching.exercises.sheets import (
-    Exercise,
-    conventions,
-    question_blocks,
-    solution_blocks,
-)
+from whyimitate.teaching.exercises.sheets import Exercise, conventions, question_blocks, solution_blocks
 
 
 @dataclass(frozen=True, kw_only=True)
 class ExercisesResult(Result):
-    kind: ClassVar[str] = "exercises"
+    kind = "exercises"
 
     topic: str
     seed: int

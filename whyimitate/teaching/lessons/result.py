@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import ClassVar
 
 from whyimitate.render.document import Code, Document, Prose
 from whyimitate.results.result import Result
@@ -12,7 +11,7 @@ from whyimitate.results.result import Result
 
 @dataclass(frozen=True, kw_only=True)
 class LessonsResult(Result):
-    kind: ClassVar[str] = "lessons"
+    kind = "lessons"
 
     folder: str
     seed: int
