@@ -114,3 +114,8 @@ def test_remarks_and_an_index_are_no_payoffs(saved, content):
 def test_a_file_that_is_not_a_whole_game_is_refused(saved, content, message):
     with pytest.raises(InputError, match=message):
         read_game(saved(content))
+
+
+def test_a_column_of_formulas_is_not_taken_for_remarks(saved):
+    read = read_game(saved(",L,R\nU,1,-sqrt(2)\nD,3,log(2)\n"), PAYOFFS)
+    assert read.game == Game.read([[1, "-sqrt(2)"], [3, "log(2)"]], PAYOFFS)

@@ -111,6 +111,7 @@ def test_rounded_probabilities_are_rescaled_and_the_reading_says_so(saved):
         ("arm\tpayoff\n1\t1,250\n2\t1", "ambiguous"),
         ('arm,payoff\n"1,0\n2,1', "csv:2:1: a quotation mark"),
         ("arm,payoff\n1,0\n2,1\nTotal,1", "csv:4:1: this looks like a row of totals"),
+        ("0,1\nA,0.3\nB,0.5", "pandas' header or an observation"),
         ("left,right\nup,down", "no row names the columns"),
         ("arm,payoff\n", "nothing below the header"),
         ("\n,,\n", "no rows"),

@@ -65,8 +65,10 @@ def _from_table(table: Table) -> NamedBandit:
         arms.append(Arm(zip(payoffs, chances, strict=True)))
         if was_rounded:
             rescaled.append(name)
-    kind = "counts" if "count" in body.columns else "observations, each equally likely"
-    kind = "probabilities" if "probability" in body.columns else kind
+    if "probability" in body.columns:
+        kind = "probabilities"
+    else:
+        kind = "counts" if "count" in body.columns else "observations, each equally likely"
     sentences = [f"The bandit was read from {repeats.total():,} rows of {kind}."]
     if list(groups) != [str(arm + 1) for arm in range(len(groups))]:
         sentences.append(f"In order, its arms are {', '.join(groups)}.")
@@ -90,16 +92,16 @@ def _body(table: Table) -> Body:
 
 
 def _without_names(table: Table) -> Body:
+    """The columns are those that the user numbers, or else the arm, the payoff and any probability."""
     first = table.first_row()
-    width, numbered = len(first.cells), table.numbered([*_ROLES, "count"])
-    columns = (
-        numbered if {"arm", "payoff"} <= numbered.keys() else dict(zip(_ROLES, range(width), strict=False))
-    )
-    is_data = is_value(first.cell(columns["payoff"])) and not is_index_heading(first.cells[0])
-    if not is_data or (columns is not numbered and (numbered or width > len(_ROLES))):
-        hint = (
-            "Say which they are, as in --columns arm=version,payoff=converted, or head them arm and payoff."
-        )
+    width, columns = len(first.cells), table.numbered([*_ROLES, "count"])
+    if first.cells == ("0", "1") and not columns and not is_numeral(table.rows.top[-1].cells[0]):
+        hint = "If it is a header, change it to arm, payoff. If not, add --columns arm=1,payoff=2."
+        raise table.error(first, "this row could be pandas' header or an observation", hint=hint)
+    if not columns and width <= len(_ROLES) and not is_index_heading(first.cells[0]):
+        columns = {role: column for column, role in enumerate(_ROLES[:width])}
+    if not ("arm" in columns and "payoff" in columns and is_value(first.cell(columns["payoff"]))):
+        hint = "Say which they are, as in --columns arm=version,payoff=converted."
         raise table.error(first, "no row names the columns arm and payoff", hint=hint)
     return table.headerless(columns, width)
 
@@ -127,7 +129,8 @@ def _outcome(body: Body, row: Row) -> tuple[object, Number] | None:
     def value(role: str) -> Number:
         return read_numeral(row.cell(body.columns[role]), f"the {role}", lambda _: ".").value
 
-    if not all(value(role) != 0 for role in ("probability", "count") if _has_number(body, row, role)):
+    weight = "probability" if "probability" in body.columns else "count"
+    if _has_number(body, row, weight) and value(weight) == 0:
         return None
     arm = value("arm") if _has_number(body, row, "arm") else row.cell(body.columns["arm"])
     try:

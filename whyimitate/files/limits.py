@@ -1,4 +1,4 @@
-"""The limit on a bandit or a game. A reader applies it as it goes, to refuse a large file at once."""
+"""The limit on a game, which its readers apply before they read any payoff."""
 
 from __future__ import annotations
 

@@ -10,7 +10,7 @@ from symbolic.errors import InputError
 from symbolic.model.bandit import Arm
 from whyimitate.files.bandits import ARM_HEADINGS
 from whyimitate.files.limits import require_small_game
-from whyimitate.files.numerals import is_numeral, is_value, read_numeral
+from whyimitate.files.numerals import is_numeral, read_numeral
 from whyimitate.files.rows import Row, heading
 from whyimitate.files.table import NO_HEADER, Table, is_index_heading
 
@@ -28,7 +28,7 @@ class PayoffTable:
     """Those that hold payoffs."""
     actions: tuple[tuple[str, ...], tuple[str, ...]]
     """The names of the rows and of the columns, where there are any."""
-    remarks: tuple[str, ...]
+    readings: tuple[str, ...]
 
     def cells(self) -> list[list[str]]:
         return [[row.cell(column) for column in self.columns] for row in self.rows]
@@ -74,42 +74,42 @@ class PayoffTable:
 
 
 def payoff_table(table: Table) -> PayoffTable:
-    named = table.under_header({"action": ()}) if table.layout.names(["action"]) else None
-    if named:
-        header, rows = named.header, named.rows
-    else:
-        rows = table.untitled()
-        header = rows.pop(0) if len(rows) > 1 and _is_header(table, rows) else NO_HEADER
-    if header == NO_HEADER:
-        table.require_no_hidden_row()
-    width = max(len(row.cells) for row in (header, *rows))
+    header, rows, names_column = _header_and_rows(table)
     require_small_game(len(rows), 2)  # before every cell is looked at
-    is_words = [not any(_is_entry(row.cell(column)) for row in rows) for column in range(width)]
-    has_corner = header != NO_HEADER and (
-        is_index_heading(header.cells[0]) or heading(header.cells[0]) in _CORNERS
-    )
-    if named:
-        start = named.columns["action"] + 1
-    else:
-        start = next((n for n in range(has_corner, width) if not is_words[n]), width)
-    # R, and many who type a table, leave out the header's corner.
-    lacks_corner = start == 1 and not (has_corner or named) and len(header.cells) == width - 1
-    names = ("", *header.cells) if lacks_corner else header.cells
-    columns = [n for n in range(start, width) if not (is_words[n] and n < len(names))]  # not remarks
-    _require_rectangle(table, rows, columns)
-    if header != NO_HEADER and len(names) <= max(columns):
-        raise table.error(header, f"the header does not name {len(columns)} columns")
+    width = max(len(row.cells) for row in (header, *rows))
+    after_names = range(0 if names_column is None else names_column + 1, width)
+    with_payoffs = [column for column in after_names if any(_is_entry(row.cell(column)) for row in rows)]
+    if not with_payoffs:
+        raise table.error(rows[0], "this table has no payoffs in it")
+    start, titles = with_payoffs[0], header.cells
+    if names_column is None and start == 1 and len(titles) == width - 1:  # the header leaves out its corner
+        titles = ("", *titles)
+    remarks = [column for column in range(start, len(titles)) if column not in with_payoffs]
+    columns = [column for column in range(start, width) if column not in remarks]
     require_small_game(len(rows), len(columns))
+    _require_rectangle(table, rows, columns)
+    if titles and len(titles) <= max(columns):
+        raise table.error(header, f"the header does not name {len(columns)} columns")
     row_names = tuple(row.cell(start - 1) for row in rows) if start else ()
-    column_names = tuple(names[column] for column in columns) if names else ()
-    ignored = [name for n, name in enumerate(names) if name and n >= start and n not in columns]
-    remarks = (f"Columns ignored: {', '.join(ignored)}.",) if ignored else ()
-    return PayoffTable(table, rows, columns, (row_names, column_names), remarks)
+    column_names = tuple(titles[column] for column in columns) if titles else ()
+    ignored = ", ".join(titles[column] for column in remarks if titles[column])
+    readings = (f"Columns ignored: {ignored}.",) if ignored else ()
+    return PayoffTable(table, rows, columns, (row_names, column_names), readings)
+
+
+def _header_and_rows(table: Table) -> tuple[Row, list[Row], int | None]:
+    """And the column that names the rows, if the header shows one."""
+    if table.layout.names(["action"]) and (body := table.under_header({"action": ()})):
+        return body.header, body.rows, body.columns["action"]
+    rows = table.untitled()
+    if len(rows) == 1 or not _is_header(table, rows):
+        table.require_no_hidden_row()
+        return NO_HEADER, rows, None
+    corner = rows[0].cells[0]
+    return rows[0], rows[1:], 0 if is_index_heading(corner) or heading(corner) in _CORNERS else None
 
 
 def _require_rectangle(table: Table, rows: Sequence[Row], columns: Sequence[int]) -> None:
-    if not columns:
-        raise table.error(rows[0], "this table has no payoffs in it")
     counts = [sum(column < len(row.cells) for column in columns) for row in rows]
     for row, count in zip(rows, counts, strict=True):
         if count != counts[0]:
@@ -129,8 +129,12 @@ def _is_header(table: Table, rows: Sequence[Row]) -> bool:
 
 
 def _is_entry(cell: str) -> bool:
-    is_lottery = ":" in cell and is_numeral(cell.partition(":")[0].strip())
-    return is_value(cell) or cell.startswith("sqrt(") or is_lottery or _pair(cell) is not None
+    """A number, a pair, or a lottery, which starts with a number."""
+    try:
+        read_numeral(cell.partition(":")[0].strip(), "a payoff", lambda _: ".")
+    except InputError:
+        return _pair(cell) is not None
+    return True
 
 
 def _pair(cell: str) -> tuple[str, str] | None:

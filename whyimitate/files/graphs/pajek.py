@@ -7,6 +7,7 @@ read. So it is given one section at a time, and what it returns is counted.
 from __future__ import annotations
 
 import re
+from collections.abc import Collection
 from typing import Any
 
 from symbolic.errors import InputError
@@ -24,7 +25,7 @@ def read_pajek(text: str) -> Any:
     if size > MAX_LINES:
         raise InputError(f"it has more than the limit of {MAX_LINES:,} nodes")
     labels = _labels(vertices, size)
-    parts = [_edges(kind, lines, size) for kind, _, lines in lists if lines]
+    parts = [_edges(kind, lines, labels) for kind, _, lines in lists if lines]
     directed = any(part.is_directed() for part in parts)
     graph = nx.MultiDiGraph() if directed else nx.MultiGraph()
     graph.add_nodes_from(labels.values())
@@ -60,9 +61,11 @@ def _labels(lines: list[str], size: int) -> dict[str, str]:
     return labels
 
 
-def _edges(kind: str, lines: list[str], size: int) -> Any:
+def _edges(kind: str, lines: list[str], numbers: Collection[str]) -> Any:
+    """One section, as a graph on the vertices' numbers."""
     import networkx as nx
 
+    size = len(numbers)
     if kind in ("edgeslist", "arcslist"):  # a vertex, and then its neighbours
         lines = [f"{first} {other}" for first, *others in map(str.split, lines) for other in others]
         kind = kind.removesuffix("list")
@@ -70,10 +73,10 @@ def _edges(kind: str, lines: list[str], size: int) -> Any:
         raise InputError(f"the section *{kind} is not read", hint="Save the network alone, as a .net file.")
     if kind == "matrix" and [len(line.split()) for line in lines] != [size] * size:
         raise InputError(f"the matrix is not {size} by {size}")
-    vertices = [f"{number} {number}" for number in range(1, size + 1)]
-    part = nx.parse_pajek([f"*vertices {size}", *vertices, f"*{kind}", *lines])
-    if len(part) > size:
-        raise InputError(f"an edge ends at {list(part)[size]}, but the vertices are 1 to {size}")
+    vertices = [f"{number} {number}" for number in numbers] if kind == "matrix" else []
+    part = nx.parse_pajek([f"*vertices {len(vertices)}", *vertices, f"*{kind}", *lines])
+    if strangers := [end for end in part if end not in numbers]:
+        raise InputError(f"an edge ends at {strangers[0]}, but the vertices are 1 to {size}")
     weighted = sum("weight" in data for _, _, data in part.edges(data=True))
     expected = len(lines), sum(len(line.split()) > 2 for line in lines)
     if kind != "matrix" and (part.number_of_edges(), weighted) != expected:

@@ -16,34 +16,20 @@ from whyimitate.files.numerals import is_numeral
 from whyimitate.files.rows import Row, heading
 from whyimitate.files.table import Body, Table, is_index_heading, is_words_above_numbers
 
-_ENDS = {
-    "source": {
-        "from",
-        "src",
-        "fromnodeid",
-        "fromnode",
-        "sourceid",
-        "sourcenode",
-        "node1",
-        "nodea",
-        "ego",
-        "u",
-        "v1",
-    },
-    "target": {
-        "to",
-        "dst",
-        "tonodeid",
-        "tonode",
-        "targetid",
-        "targetnode",
-        "node2",
-        "nodeb",
-        "alter",
-        "v",
-        "v2",
-    },
-}
+_USUAL_HEADINGS = [
+    ("from", "to"),
+    ("src", "dst"),
+    ("fromnode", "tonode"),
+    ("fromnodeid", "tonodeid"),
+    ("sourceid", "targetid"),
+    ("sourcenode", "targetnode"),
+    ("node1", "node2"),
+    ("nodea", "nodeb"),
+    ("ego", "alter"),
+    ("u", "v"),
+    ("v1", "v2"),
+]
+_ENDS = {"source": {first for first, _ in _USUAL_HEADINGS}, "target": {last for _, last in _USUAL_HEADINGS}}
 _OTHER_ROLES = {"weight": {"weights", "edgeweight", "w"}, "type": set[str]()}
 _ADJACENCY_LIST_STAMP = re.compile(r"([#%/]+).*\n\1 GMT \w{3} \w{3} ")
 
@@ -51,18 +37,15 @@ _ADJACENCY_LIST_STAMP = re.compile(r"([#%/]+).*\n\1 GMT \w{3} \w{3} ")
 def table_edges(table: Table) -> Edges:
     if _ADJACENCY_LIST_STAMP.match(table.rows.source.text):
         hint = "It does not show where names end or whether edges are directed. Use write_graphml."
-        raise table.error(
-            Row(2, ()), "this is one of NetworkX's adjacency lists, which are not read", hint=hint
-        )
+        raise table.error(Row(2, ()), "NetworkX's adjacency lists are not read", hint=hint)
     if body := _under_familiar_header(table):
         return listed_edges(body)
     rows, numbered = table.untitled(), table.numbered(["source", "target", "weight"])
     if not numbered and (edges := matrix_edges(table, rows)):
         return edges
-    has_header = _starts_with_header(table, rows, numbered)
-    return listed_edges(
-        _under_own_header(table, rows, numbered) if has_header else _headerless(table, rows, numbered)
-    )
+    if _starts_with_header(table, rows, numbered):
+        return listed_edges(_under_own_header(table, rows, numbered))
+    return listed_edges(_headerless(table, rows, numbered))
 
 
 def _under_familiar_header(table: Table) -> Body | None:
@@ -88,12 +71,13 @@ def _could_be_nodes(body: Body, titles: Sequence[str], nodes: set[str]) -> bool:
     """Headings such as V1, V2 may as well be the nodes of an edge, or those above a matrix."""
     header, rows = body.header, body.rows
     above = {cell for row in body.table.rows.top if row.line < header.line for cell in row.cells}
-    is_among_edges = is_numeral(header.cells[-1]) or not all(map(is_numeral, above & nodes))
+    has_weight = is_numeral(header.cells[-1]) and list(map(heading, titles)) != ["source", "target"]
+    is_below_edges = not all(map(is_numeral, above & nodes))
     names = above | nodes | {row.cells[0] for row in rows} | (set(header.cells) - set(titles))
     is_named_like_others = not set(map(_stem, titles)).isdisjoint(map(_stem, names))
     is_square = len(rows) == len(header.cells) and bool(body.unused())
     is_above_matrix = is_square and all(node_name(row.cell(n)) == "0" for n, row in enumerate(rows))
-    return is_among_edges or is_named_like_others or is_above_matrix
+    return has_weight or is_below_edges or is_named_like_others or is_above_matrix
 
 
 def _stem(name: str) -> str:
@@ -133,7 +117,7 @@ def _under_own_header(table: Table, rows: Sequence[Row], numbered: dict[str, int
     """The ends are the two columns that are left beside an index and the weights."""
     header = rows[0]
     weighted = table.under_header({"weight": _OTHER_ROLES["weight"]})
-    weight = {**weighted.columns} if weighted and weighted.header == header else {}
+    weight = dict(weighted.columns) if weighted and weighted.header == header else {}
     left = [
         column
         for column, cell in enumerate(header.cells[: max(len(row.cells) for row in rows[1:])])
