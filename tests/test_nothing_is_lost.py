@@ -77,6 +77,7 @@ def test_an_output_that_is_an_input_is_refused_however_it_is_spelled(cli, line):
         ("check y --output folder.json", "is a folder"),
         ("lessons locked/course", "read-only"),
         ("check --from rules.txt --output r.png", "cannot be written as .png"),
+        ("check y/2 --samples 2 --output r.lean", "cannot be written as .lean"),
         ("verify --output r.svg", "cannot be written as .svg"),
         ("derive replicator --output r.csv", "cannot be written as .csv"),
         (f"simulate y {ARMS} --counts 1,1 --output r.lean", "cannot be written as .lean"),

@@ -9,7 +9,7 @@ from symbolic.errors import InputError
 from symbolic.language.reading import read_whole
 from symbolic.proofs import source
 from symbolic.proofs.outcome import Claim, Failure, Report
-from whyimitate.isolation import TimedOut, read_timeout, run_isolated
+from whyimitate.isolation import TimedOut, read_timeout, run_isolated, time_limit
 from whyimitate.results.proofs import CheckedClaim, CheckedProof
 
 DEFAULT_TIMEOUT = 60
@@ -21,7 +21,8 @@ def check_proof(
     """Check each claim in the text, and look for a countermodel to each that is not proved."""
     seconds, seed = read_timeout(timeout), read_whole(seed, "seed")
     deadline = Deadline.after(seconds)
-    written = [claim for claim in source.read_statements(text, file) if isinstance(claim, source.Claim)]
+    with time_limit(seconds):
+        written = [claim for claim in source.read_statements(text, file) if isinstance(claim, source.Claim)]
     if not written:
         raise InputError(f"{file} has no claim", hint="State one as in: claim total: sum(i: p(i)) = 1")
     report = Report(file, tuple(map(_out_of_time, written)))

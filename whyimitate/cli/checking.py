@@ -54,6 +54,8 @@ def check(rule: str | None = None, source: Path | None = None, **options: Any) -
         raise click.UsageError('Give one rule, as in "max(y - x, 0)", or a file of them with --from.')
     if source:
         check_output(["csv"])
+    elif options.get("samples", 1) > 1:
+        check_output(["csv", "png", "svg", "smt2"])
     start_worker()  # it gets ready while this process is still importing
     return _check_file(source, options) if source else whyimitate.check(rule, **options)
 
