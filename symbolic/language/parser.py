@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from collections.abc import Collection
 from fractions import Fraction
 from functools import cache
 from importlib.resources import files
@@ -11,13 +12,21 @@ from itertools import pairwise
 from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
 
 from symbolic.errors import InputError, Place
-from symbolic.language import limits
-from symbolic.language.operators import PI
-from symbolic.language.spellings import ARRAY_REDUCTIONS, LIBRARY_PREFIXES, function_named
+from symbolic.language import hints, limits
+from symbolic.language.ambiguities import refuse_ambiguities
+from symbolic.language.operators import FUNCTIONS
+from symbolic.language.origins import NETLOGO, SPREADSHEET
+from symbolic.language.pasted import Pasted
+from symbolic.language.spellings import (
+    ARRAY_PAIRS,
+    ARRAY_REDUCTIONS,
+    CONSTANTS,
+    LIBRARY_PREFIXES,
+    function_named,
+)
 from symbolic.language.terms import (
     BINDERS,
     FALSE,
-    FUNCTIONS,
     ONE,
     QUANTIFIERS,
     TRUE,
@@ -26,13 +35,14 @@ from symbolic.language.terms import (
     call,
     number,
 )
+from symbolic.language.terms import FUNCTIONS as FUNCTIONS_IN_PROOFS
 
 if TYPE_CHECKING:
     import lark
 
-Dialect: TypeAlias = Literal["number", "condition", "proof"]
-"""A `number` or a `condition` is that sort of formula. A `proof` formula may be either, and may use
-symbols, binders and `->`. A single `=` compares, except in a number, where it would be an assignment."""
+Dialect: TypeAlias = Literal["number", "rule", "condition", "proof"]
+"""A `number` or a `condition` is that sort of formula. A `rule` is a number that may have been pasted from a
+program. A `proof` formula is of either sort, and may use symbols, binders and `->`."""
 
 _RELATIONS = {"=": "==", "≤": "<=", "≥": ">=", "≠": "!=", "~=": "!=", "<>": "!="}
 _TRUTH_VALUES = {"true": TRUE, "True": TRUE, "TRUE": TRUE, "false": FALSE, "False": FALSE, "FALSE": FALSE}
@@ -40,22 +50,36 @@ _SIGNED_EXPONENT = re.compile(r"(\^|\*\*)\s*[-−–+]\s*[0-9.]+$")
 _LATEX_HINT = r"This looks like LaTeX. Use the plain spelling: y/2 for \frac{y}{2}, c*y^2 for c y^{2}."
 _HINTS = {
     ",": "Write decimals with a point, as in 0.5. A comma only separates the arguments of a function.",
-    ";": "Give one expression, with no semicolon. A comma separates the arguments of a function.",
+    ";": "Give one expression, with no comment after it. A comma separates the arguments of a function.",
     "|": "Write abs(y-x) for an absolute value.",
     "%": "There is no remainder or percentage in a formula. Write 0.05 for 5%.",
+    ")": "This bracket closes nothing, or something is missing before it.",
     **dict.fromkeys("\\{}$", _LATEX_HINT),
 }
 
 
-def parse(source: str | Place, dialect: Dialect = "number") -> Term:
-    """Read a formula: all of a string, or the stretch of a larger text that a `Place` marks."""
+def parse(source: str | Place, dialect: Dialect = "number", declared: Collection[str] | None = None) -> Term:
+    """Read a formula: all of a string, or the stretch of a larger text that a `Place` marks.
+
+    In a rule, or wherever names are `declared`, a name may be spelled as in a program: `pay[i]`, `self.w`.
+    """
     whole = Place(source, 0, len(source)) if isinstance(source, str) else source
     limits.check_length(whole)
-    builder = _Builder(whole, dialect)
-    piece = builder.build(_syntax_tree(whole, builder))
+    pasted = None if declared is None and dialect != "rule" else Pasted(whole, declared or ())
+    program = pasted if dialect == "rule" else None
+    if program:
+        program.unwrap()
+        hints.refuse_statements(program)
+    builder = _Builder(whole, dialect, pasted)
+    with hints.explaining(program):
+        tree = _syntax_tree(builder)
+    if program:
+        refuse_ambiguities(tree, program)
+    with hints.explaining(program):
+        piece = builder.build(tree)
     if dialect == "proof":
         return builder.single(piece)
-    return builder.as_number(piece) if dialect == "number" else builder.as_condition(piece)
+    return builder.as_condition(piece) if dialect == "condition" else builder.as_number(piece)
 
 
 @cache
@@ -66,10 +90,10 @@ def _lark() -> lark.Lark:
     return lark.Lark(grammar, parser="lalr", lexer="basic")
 
 
-def _syntax_tree(whole: Place, builder: _Builder) -> lark.ParseTree:
+def _syntax_tree(builder: _Builder) -> lark.ParseTree:
     from lark import UnexpectedCharacters, UnexpectedToken
 
-    text = whole.text[whole.start : whole.end]
+    whole, text = builder.whole, builder.text
     if not text.strip():
         raise InputError("the formula is empty", whole if whole.file else None)
     try:
@@ -101,9 +125,13 @@ class _Piece(NamedTuple):
 class _Builder:
     """One method for each production of the grammar."""
 
-    def __init__(self, whole: Place, dialect: Dialect) -> None:
-        self._whole = whole
-        self._dialect = dialect
+    def __init__(self, whole: Place, dialect: Dialect, pasted: Pasted | None) -> None:
+        self.whole, self._dialect = whole, dialect
+        self.text = pasted.text if pasted else whole.text[whole.start : whole.end]
+        self._masked = pasted.names if pasted else {}
+        self._equals_compares = dialect in ("condition", "proof") or bool(
+            pasted and pasted.origin in SPREADSHEET | NETLOGO
+        )
 
     def build(self, tree: lark.ParseTree) -> _Piece:
         built: dict[int, object] = {}
@@ -120,7 +148,7 @@ class _Builder:
         return piece
 
     def place(self, start: int, end: int) -> Place:
-        whole = self._whole
+        whole = self.whole
         return Place(whole.text, whole.start + start, whole.start + end, whole.file)
 
     def single(self, piece: _Piece) -> Term:
@@ -135,7 +163,8 @@ class _Builder:
 
     def as_condition(self, piece: _Piece) -> Term:
         if not piece.term.is_condition:
-            raise self._error("expected a condition here", piece, "Compare it with something, as in y > x.")
+            hint = "Compare it with something, as in y > x. For a number that is not 0, write t != 0."
+            raise self._error("expected a condition here", piece, hint)
         return piece.term
 
     def _error(self, cause: str, where: object, hint: str = "") -> InputError:
@@ -147,6 +176,9 @@ class _Builder:
 
     def _python_conditional(self, then: _Piece, condition: _Piece, otherwise: _Piece) -> Term:
         return self._c_conditional(condition, then, otherwise)
+
+    def _r_conditional(self, _open: object, condition: _Piece, _close: object, *branches: _Piece) -> Term:
+        return self._c_conditional(condition, *branches)
 
     def _c_conditional(self, condition: _Piece, then: _Piece, otherwise: _Piece) -> Term:
         return call("if", self.as_condition(condition), self.as_number(then), self.as_number(otherwise))
@@ -168,7 +200,7 @@ class _Builder:
         operands = [self.as_number(part) for part in parts if isinstance(part, _Piece)]
         links = []
         for sign, (left, right) in zip(parts[1::2], pairwise(operands), strict=True):
-            if sign == "=" and self._dialect == "number":
+            if sign == "=" and not self._equals_compares:
                 hint = "Give only the right-hand side of an assignment, and write == to compare."
                 raise self._error("unexpected '='", sign, hint)
             links.append(call(_RELATIONS.get(str(sign), str(sign)), left, right))
@@ -195,20 +227,33 @@ class _Builder:
         return call("floor", self._divide(left, right))
 
     def _juxtapose(self, left: _Piece, right: _Piece) -> Term:
-        text = self._whole.text[self._whole.start :]
+        text = self.text
         if left.production in ("divide", "floor_divide"):
             hint = "Write (a/b)*c or a/(b*c), whichever you mean."
             raise self._error("it is not clear whether this multiplies or divides", right, hint)
         after_number_or_bracket = text[left.end - 1] in "0123456789.)]" and left.production != "name"
         in_another_column = "\t" in text[left.end : right.start]
         if text[right.start] in "0123456789.[" or in_another_column or not after_number_or_bracket:
-            raise self._error("an operator is missing before this", right, "Write * to multiply.")
+            raise self._missing_operator(left, right)
         if _SIGNED_EXPONENT.search(text, left.start, left.end):
             hint = "Put the whole exponent in brackets, or write * after it."
             raise self._error("it is not clear whether this belongs to the exponent", right, hint)
         if left.end == right.start and text[right.start : right.end] in ("f", "F"):
             raise self._error("unexpected suffix", right, "Leave it out, or write * to multiply.")
         return self._multiply(left, right)
+
+    def _missing_operator(self, left: _Piece, right: _Piece) -> InputError:
+        before, after = self._typed(left, left)[-30:], self._typed(right, right)[:30]
+        hint = f"For a product write {before}*{after}."
+        if left.production == "name" and function_named(before):
+            hint = f"Give the argument in brackets: {before}({after})."
+        elif re.fullmatch(r"[^\W\d]{3,}", after):
+            hint += " If these words are a remark, leave them out."
+        return self._error("an operator is missing before this", right, hint)
+
+    def _typed(self, first: object, last: object) -> str:
+        place = self.place(_extent(first)[0], _extent(last)[1])
+        return place.text[place.start : place.end]
 
     def _raised(self, base: _Piece, exponent: _Piece) -> Term:
         return call("pow", self.as_number(base), self.as_number(exponent))
@@ -222,44 +267,56 @@ class _Builder:
         return number(Fraction(digits))
 
     def _name(self, token: lark.Token) -> Term:
+        spelling, in_proof = self._masked.get(_extent(token)[0], str(token)), self._dialect == "proof"
+        if spelling in CONSTANTS and not in_proof:
+            return CONSTANTS[spelling]
+        if spelling != token:
+            return Term("name", label=spelling)
         word = self._unqualified(token)
         if len(word) < len(token):
-            if word in ("e", "E"):
-                return call("exp", 1)
-            if word in ("pi", "PI"):
-                return PI
-            raise self._error(
-                f"unknown constant {str(token)!r}", token, "Write its value, or name a parameter."
-            )
-        if word in FUNCTIONS:
+            if constant := CONSTANTS.get(f"M_{word.upper()}"):
+                return constant
+            hint = "Write its value, or name a parameter. For a bound on one side only, use min or max."
+            raise self._error(f"unknown constant {str(token)!r}", token, hint)
+        if word in (FUNCTIONS_IN_PROOFS if in_proof else FUNCTIONS):
             raise self._error(f"{word} is a function", token, f"Give its argument in brackets: {word}(...).")
         return _TRUTH_VALUES.get(word) or Term("name", label=word)
 
     def _unqualified(self, token: lark.Token) -> str:
-        *prefixes, word = re.split(r"(?<!norm)\.|::", token)
+        *prefixes, word = _qualifiers(token)
         if not LIBRARY_PREFIXES.issuperset(prefixes):
             raise self._error(f"cannot read the name {str(token)!r}", token, "Use a plain name, with no dot.")
         if any(unicodedata.decomposition(letter).startswith("<super>") for letter in word):
             raise self._error("cannot read a raised letter", token, "Write a power with ^.")
         return "".join(map(_upright, word))
 
-    def _call(self, token: lark.Token, _open: lark.Token, args: list[_Piece], _close: lark.Token) -> Term:
+    def _call(self, token: lark.Token, _open: lark.Token, args: list[_Piece], close: lark.Token) -> Term:
+        if self._dialect == "rule" and not LIBRARY_PREFIXES.issuperset(_qualifiers(token)[:-1]):
+            cause = f"cannot read the name {str(token)!r}"
+            raise self._error(cause, token, hints.for_unknown_name(self._typed(token, close)))
         word = self._unqualified(token)
-        if self._dialect == "proof" and word not in FUNCTIONS:
+        if self._dialect == "proof" and word not in FUNCTIONS_IN_PROOFS:
             return Term("apply", tuple(map(self.as_number, args)), word)
         if word == "int" and len(args) == 1 and args[0].term.is_condition:
             return self.as_number(args[0])
+        if word in ("AND", "OR") or (word == "NOT" and len(args) == 1):
+            return call(word.lower(), *map(self.as_condition, args))
         function = function_named(word)
         if function is None:
-            hint = f"For a product write {word}*(...). The functions are {', '.join(FUNCTIONS[:-1])}."
+            is_lookup = all(arg.production == "name" and arg.term.label not in ("x", "y") for arg in args)
+            hint = hints.for_unknown_function(word, self._typed(token, close), is_lookup)
             raise self._error(f"unknown function {word!r}", token, hint)
         if len(args) == 1 and args[0].term.op == "list" and word.lower() in ("min", "max"):
             return function.build(*args[0].term.args)
         if token in ARRAY_REDUCTIONS:
             hint = f"To compare two numbers write {token}imum(a, b) or {word}(a, b)."
             raise self._error(f"{token} takes a list, and then an axis", token, hint)
+        if token in ARRAY_PAIRS and len(args) > 2:
+            hint = f"To compare more numbers write {word[:3]}(a, b, c)."
+            raise self._error(f"the third argument of {token} is where it puts the result", token, hint)
         if not function.takes(len(args)):
-            raise self._error(f"{word} takes {function.arity}, not {len(args)}", token)
+            hint = "For another base write log(t)/log(base)." if word == "log" else ""
+            raise self._error(f"{word} takes {function.arity}, not {len(args)}", token, hint)
         if function == function_named("where"):
             return self._c_conditional(*args)
         term = function.build(*map(self.as_number, args))
@@ -308,8 +365,11 @@ class _Builder:
     def _updated_at(self, function: _Piece, _open: lark.Token, point: _Piece, _close: lark.Token) -> Term:
         return call("at", function.term, self.as_number(point))
 
-    def _subscripted(self, _left: _Piece, bracket: lark.Token, *_: object) -> Term:
-        raise self._error("an operator is missing before this", bracket, "Write * to multiply.")
+    def _subscripted(self, left: _Piece, bracket: lark.Token, _inner: _Piece, close: lark.Token) -> Term:
+        hint = "Write * to multiply."
+        if self._dialect != "proof":
+            hint = hints.for_unknown_name(self._typed(left, close))
+        raise self._error("an operator is missing before this", bracket, hint)
 
     def _group(self, _open: lark.Token, inner: _Piece, _close: lark.Token) -> Term:
         return inner.term
@@ -319,6 +379,10 @@ class _Builder:
 
     def _listed(self, *parts: _Piece | lark.Token) -> Term:
         return call("list", *(self.as_number(part) for part in parts if isinstance(part, _Piece)))
+
+
+def _qualifiers(token: str) -> list[str]:
+    return re.split(r"(?<!norm)\.|::", token)
 
 
 def _upright(letter: str) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import numbers
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from decimal import Decimal
 from fractions import Fraction
 
@@ -19,14 +19,16 @@ from symbolic.language.terms import Term, number
 _PLAIN_NUMBER = re.compile(r"-?[0-9]{1,50}(\.[0-9]{1,50}|/[1-9][0-9]{0,50})?")
 
 
-def read_term(value: object, what: str, dialect: Dialect = "number") -> Term:
+def read_term(
+    value: object, what: str, dialect: Dialect = "number", declared: Collection[str] | None = None
+) -> Term:
     """From text, a number, a term or a SymPy expression. `what` names the value in errors."""
     if isinstance(value, Term):
         return value
     if isinstance(value, str):
-        plain = dialect == "number" and _PLAIN_NUMBER.fullmatch(value)  # saves building the parser
-        return number(Fraction(value)) if plain else parse(value, dialect)
-    if type(value).__module__.partition(".")[0] == "sympy":
+        plain = dialect != "condition" and _PLAIN_NUMBER.fullmatch(value)  # saves building the parser
+        return number(Fraction(value)) if plain else parse(value, dialect, declared)
+    if any(kind.__module__ == "sympy.core.basic" for kind in type(value).__mro__):
         from symbolic.language.sympy_terms import from_sympy
 
         return from_sympy(value)

@@ -7,15 +7,33 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from symbolic.language.operators import FUNCTIONS
+from symbolic.language.operators import FUNCTIONS, PI
 from symbolic.language.terms import ONE, ZERO, Operand, Term, call, compare
 
 LIBRARY_PREFIXES = frozenset(
-    {"np", "numpy", "math", "Math", "std", "sp", "sympy", "scipy", "special", "stats", "jnp"}
+    {
+        "np",
+        "numpy",
+        "math",
+        "Math",
+        "std",
+        "sp",
+        "sympy",
+        "scipy",
+        "special",
+        "stats",
+        "Mathf",
+        "torch",
+        "tf",
+        "jnp",
+    }
 )
 
 ARRAY_REDUCTIONS = frozenset(f"{library}.{op}" for library in ("np", "numpy", "jnp") for op in ("min", "max"))
 """Their second argument is an axis, and no number to compare with."""
+ARRAY_PAIRS = frozenset(f"{reduction}imum" for reduction in ARRAY_REDUCTIONS)
+
+CONSTANTS = {"M_PI": PI, "PI()": PI, "M_E": call("exp", 1), "ℯ": call("exp", 1)}
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,9 +60,9 @@ def _by_sign(t: Term, below: Operand, at_zero: Operand) -> Term:
 _ABBREVIATIONS: dict[str, Callable[..., Term]] = {
     "pow power": lambda base, exponent: call("pow", base, exponent),
     "where ifelse if": lambda condition, then, otherwise: call("if", condition, then, otherwise),
-    "float": lambda t: t,
+    "float double": lambda t: t,
     "ceil ceiling": lambda t: -call("floor", -t),
-    "sign sgn": lambda t: _by_sign(t, -1, 0),
+    "sign sgn signum": lambda t: _by_sign(t, -1, 0),
     "heaviside": lambda t, at_zero=ONE / 2: _by_sign(t, 0, at_zero),
     "log1p": lambda t: call("log", 1 + t),
     "log2": lambda t: call("log", t) / call("log", 2),
@@ -56,7 +74,7 @@ _ABBREVIATIONS: dict[str, Callable[..., Term]] = {
     "pnorm norm.cdf normcdf normsdist ndtr": lambda t, mean=ZERO, sd=ONE: (
         (1 + call("erf", (t - mean) / (call("sqrt", 2) * sd))) / 2
     ),
-    "expit sigmoid logistic": lambda t: 1 / (1 + call("exp", -t)),
+    "expit sigmoid logistic plogis": lambda t: 1 / (1 + call("exp", -t)),
 }
 """These are written out as they are read, so nothing else needs to know of them."""
 

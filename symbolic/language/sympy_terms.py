@@ -6,6 +6,7 @@ SymPy cancels `x/x` as it builds, so an expression may be defined where its term
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from decimal import Decimal
 from fractions import Fraction
 from functools import reduce
 from typing import Any, TypeAlias
@@ -21,6 +22,9 @@ from symbolic.language.terms import FALSE, TRUE, Term, add, call, name, number, 
 
 Expression: TypeAlias = Any
 """A SymPy expression or condition. SymPy ships no types."""
+
+_TYPED_DIGITS = 12
+_SIMPLE_DENOMINATOR = 100_000
 
 _CONDITIONS: dict[str, Callable[..., Expression]] = {
     "<": sympy.Lt,
@@ -84,7 +88,7 @@ def _from_sympy(expression: Expression) -> Term:
     if expression.is_Rational:
         return number(Fraction(expression.p, expression.q))
     if expression.is_Float:
-        return number(Fraction(str(expression)))
+        return number(_meant_by(expression))
     if expression is sympy.E:
         return call("exp", 1)
     if expression is sympy.pi:
@@ -108,6 +112,17 @@ def _from_sympy(expression: Expression) -> Term:
     if function is None or not function.takes(len(expression.args)):
         raise InputError(f"the formula language has nothing for SymPy's {kind}: {expression}")
     return function.build(*map(_from_sympy, expression.args))
+
+
+def _meant_by(floating: Expression) -> Fraction:
+    """SymPy has already computed with it, so 1/7.0 arrives as 0.14285714285714285 and is taken for 1/7."""
+    printed, exact = Fraction(str(floating)), Fraction(str(sympy.Rational(floating)))
+    if len(Decimal(str(floating)).normalize().as_tuple().digits) <= _TYPED_DIGITS:
+        return printed
+    is_small = abs(exact) < 1
+    simple = (1 / exact if is_small else exact).limit_denominator(_SIMPLE_DENOMINATOR)
+    simple = 1 / simple if is_small else simple
+    return simple if abs(simple - exact) <= abs(exact) / 2 ** (floating._prec - 3) else printed
 
 
 def _quotient(product: Expression) -> Term:

@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections.abc import Mapping
 from difflib import get_close_matches
 
-from symbolic.errors import InputError, Place
+from symbolic.errors import InputError
+from symbolic.language.declared import Declarations, place_of, unknown_name, with_plain_names
 from symbolic.language.exact import Undefined, holds_at
 from symbolic.language.limits import check_exponents
+from symbolic.language.parser import Dialect
 from symbolic.language.reading import read_constant, read_increasing, read_list, read_term, read_whole
 from symbolic.language.reals import Unsettled, term_of
 from symbolic.language.terms import TRUE, ZERO, Term, name, substitute, subterms
@@ -15,7 +17,7 @@ from symbolic.model.catalogue import BUILT_IN, PANEL_BUILT_IN
 from symbolic.model.panel_rules import MAX_SAMPLES, sample_names
 
 MAX_ACTIONS = 20
-_NO_NUMBERS = frozenset({"inf", "infinity", "oo", "nan", "none", "null"})
+_NO_NUMBERS = frozenset({"inf", "infinity", "oo", "nan", "na", "none", "null"})
 
 
 def action_names(samples: int, general: bool = False) -> frozenset[str]:
@@ -59,15 +61,14 @@ class RuleReader:
     ) -> None:
         self.samples, self._general = samples, general
         self._action_names = action_names(samples, general)
-        self._payoff_names = {own or "x": "x", other or "y": "y"}
-        if len(self._payoff_names) < 2:
-            raise InputError(f"own and other payoff cannot both be called {own or 'x'!r}")
-        later = {payoff: payoff for _, payoff in sample_names(samples)[1:]}
-        if general and later:
+        self._declared = Declarations()
+        self._declared.declare(own or None, "x", "the own payoff")
+        self._declared.declare(other or None, "y", "the sampled payoff")
+        if general and samples > 1:
             raise InputError("--general cannot go with --samples, since both use k")
-        if not later.keys().isdisjoint(self._payoff_names):
-            raise InputError("z is the payoff of the second sample, so it cannot name another")
-        self._payoff_names |= later
+        for _, payoff in sample_names(samples)[1:]:
+            self._declared.declare(None, payoff, "a later sample's payoff")
+        self._payoff_names = self._declared.ours
         self.fixed = {
             key: term_of(read_constant(value, f"the value of {key}")) for key, value in values.items()
         }
@@ -92,18 +93,20 @@ class RuleReader:
                 hint = f"For several there are {', '.join(PANEL_BUILT_IN)}."
                 raise InputError(f"{key} observes one other individual", hint=hint)
             return self._resolved(BUILT_IN[key].on(self.low, self.high), {})
-        term = read_term(source, "the rule")
+        term = self._read(source, "the rule", "rule")
         self._refuse_misnamed_payoffs(term, source)
         return self._renamed(term)
 
     def mutation(self, source: object) -> Term:
-        term = ZERO if source is None else self._renamed(read_term(source, "mutation"))
+        term = ZERO if source is None else self._renamed(self._read(source, "mutation", "rule"))
         if self.samples > 1 and term.names & (reserved_names(self.samples, False) - {"x"}):
             raise InputError(
                 "with several samples, the chance of a mutation may depend on x alone", term.place
             )
         if self._general and "k" in term.names:
-            raise InputError("the chance of a mutation cannot depend on the action chosen", _at(term, "k"))
+            raise InputError(
+                "the chance of a mutation cannot depend on the action chosen", place_of(term, "k")
+            )
         return term
 
     def finish(self) -> None:
@@ -112,11 +115,26 @@ class RuleReader:
             hint = f"The names in the rule are {known}." if known else ""
             raise InputError(f"{unused[0]} is given a value, but the rule does not mention it", hint=hint)
 
+    def _read(self, source: object, what: str, dialect: Dialect) -> Term:
+        known = {*self._declared.ours, *self.fixed}
+        term = read_term(source, what, dialect, known | self._mentioned)
+        if not isinstance(source, str):
+            return term
+        in_code = sorted(word for word in term.names - known if not word.isidentifier())
+        if in_code and what == "the rule" and not self._sees_both_payoffs(term):
+            raise unknown_name(term, in_code[0])
+        spelled_out = [word for word in known if word in term.names or not word.isidentifier()]
+        return with_plain_names(term, spelled_out, reserved_names(self.samples, self._general))
+
+    def _sees_both_payoffs(self, term: Term) -> bool:
+        """If not, a name such as `other.payoff` may be the one that is missing."""
+        return all(typed in term.names or typed != ours for typed, ours in self._declared.ours.items())
+
     def _renamed(self, term: Term) -> Term:
         if taken := sorted(term.names & ({"x", "y"} - self._payoff_names.keys())):
             hint = f"With --own and --other the payoffs are {' and '.join(self._payoff_names)}."
             raise InputError(
-                f"{taken[0]} is not a payoff here, and cannot be a parameter", _at(term, taken[0]), hint
+                f"{taken[0]} is not a payoff here, and cannot be a parameter", place_of(term, taken[0]), hint
             )
         return self._resolved(term, {typed: name(ours) for typed, ours in self._payoff_names.items()})
 
@@ -156,7 +174,7 @@ class RuleReader:
     def _condition(self, source: object) -> Term:
         if source is None:
             return TRUE
-        typed = read_term(source, "where", "condition")
+        typed = self._read(source, "where", "condition")
         if not typed.is_condition:
             raise InputError(f"where must be a condition, not {typed}")
         self._not_parameters(typed.names, "restricted by --where")
@@ -179,14 +197,14 @@ class RuleReader:
         for word in undeclared:
             if word in ("X", "Y"):
                 hint = "The payoffs are x and y, in lower case. For other names use --own and --other."
-                raise InputError(f"{word} is not a payoff", _at(term, word), hint)
+                raise InputError(f"{word} is not a payoff", place_of(term, word), hint)
             if len(word) == 2 and set(word) <= {"x", "y"}:
                 raise InputError(
-                    f"{word} is one name", _at(term, word), f"For the product write {'*'.join(word)}."
+                    f"{word} is one name", place_of(term, word), f"For the product write {'*'.join(word)}."
                 )
             if word.lower() in _NO_NUMBERS:
                 hint = "For a bound on one side only, use min or max."
-                raise InputError(f"{word} is not a finite number", _at(term, word), hint)
+                raise InputError(f"{word} is not a finite number", place_of(term, word), hint)
         if undeclared and term.names.isdisjoint(self._payoff_names):
             hint = "Call the own payoff x and the sampled one y, or name them with --own and --other."
             if near := get_close_matches(
@@ -194,7 +212,7 @@ class RuleReader:
             ):
                 hint = f"Did you mean the built-in rule {near[0]}?"
             cause = f"the formula mentions neither payoff, and has the unknown name {undeclared[0]!r}"
-            raise InputError(cause, _at(term, undeclared[0]), hint)
+            raise InputError(cause, place_of(term, undeclared[0]), hint)
 
     def _require_actions_for_labels(self, term: Term) -> None:
         """For every number of actions, a rule may ask no more than whether i and j are equal."""
@@ -215,7 +233,3 @@ class RuleReader:
 def _in_order(low: Term, high: Term) -> bool:
     ends = read_increasing([low, high], "an end of payoffs")
     return len(ends) == 2 and ends[0] == read_constant(low, "an end of payoffs")
-
-
-def _at(term: Term, word: str) -> Place | None:
-    return next(node.place for node in subterms(term) if node == name(word))

@@ -1,0 +1,124 @@
+"""Pieces of programs that are no part of a formula, each with what to write instead."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from difflib import get_close_matches
+
+from symbolic.errors import InputError
+from symbolic.language.operators import FUNCTIONS
+from symbolic.language.pasted import Pasted
+
+_CASES = 'Write the cases in one expression, as in "y - x if y > x else 0".'
+_DRAW = r"(?:\w+[.:]+)*(?i:\w*rand\w*|runif|uniform|nextDouble|nextFloat|rnorm|normal|gauss)"
+
+# In each pattern the first group is the place.
+_DRAWS = {
+    rf"(?<![\w.])({_DRAW}(?=\s*\()|random-float|rand(?=\s*<))": (
+        "a formula cannot draw a random number",
+        "Give the chance of copying itself: for random() < p, give p and add --clip.",
+    ),
+}
+_NEVER_READ = {
+    r"^\s*[\w.$]+\s*(<-)": (
+        "in R this is an assignment",
+        "Give only what follows it. To compare with a negative number, put a space after <.",
+    ),
+    r"(\(\s*(?:int|long)\s*\))\s*[\w(]": (
+        "this cast drops the fractional part",
+        "Write floor(t), or sign(t)*floor(abs(t)) if t can be negative.",
+    ),
+    r"(?<![\w.])(0[xXbo][0-9a-fA-F]+|[0-9.]+[fdD](?:-?[0-9]+))\b": (
+        "this could be one number or a product",
+        "Write a number in decimals, as in 16 or 1e-3, and a product with *.",
+    ),
+}
+_UNREADABLE = {
+    r"^\s*(lambda\s+\w[\w\s,]*:|def\b|function\b|@\(|to-report\b|\([\w\s,]*\)\s*[-=]>)": (
+        "this defines a function",
+        "Give only the expression that it returns, and name its arguments with --own and --other.",
+    ),
+    r"(ifelse-value|\belif\b|\belseif\b|\bthen\b)": ("this conditional cannot be read", _CASES),
+    r"^\s*(if(?:else)?)\b(?:[^(]|.*[{:;]|(?!.*\belse\b))": ("this conditional cannot be read", _CASES),
+    r"\b(list)\s": ("this list cannot be read", "Put commas between the arguments, as in max(0, y - x)."),
+    r"(\[[^\],]{0,80}[\w)] +[\w(][^\],]{0,80}\])\s*\)": (
+        "this list has no commas",
+        "Write it as in max([0, y - x]).",
+    ),
+    r"[(,]\s*([a-z][\w.]+\s*=)(?!=)": (
+        "an argument cannot be given by name",
+        "Give each in its place, as in clip(t, low, high) and pnorm(t, mean, sd).",
+    ),
+    r"[\w)\]]\s*([-+*/]=)": (
+        "this changes a variable",
+        "Give the new value as an expression: for p += d, give p + d.",
+    ),
+    r"(?s)^[\w\s.$]*(?:=|<-)[^=].*?(;|\n)\s*\w": (
+        "this is more than one statement",
+        "Give one expression, with each earlier variable replaced by its value in brackets.",
+    ),
+    r"(%/%)": ("there is no such operator", "Write floor(a/b)."),
+    r"[0-9](%)(?!\s*[\w(%])": ("there are no percentages", "Write 0.05 for 5%."),
+    r"(%%?|\bmod\b)": (
+        "this is a remainder or a comment",
+        "Write a - b*floor(a/b) for a remainder, and leave out a comment.",
+    ),
+    r"\b(?i:exp|max|min|abs|log|sqrt|tanh)(\[)": (
+        "a function takes round brackets",
+        "Write exp(t), not exp[t].",
+    ),
+}
+_INSTEAD = {
+    "round rint nearbyint": "Languages round halves differently. To round them up, write floor(t + 1/2).",
+    "int trunc fix": "Write floor(t), or sign(t)*floor(abs(t)) if t can be negative.",
+    "mod fmod rem remainder": "Write a - b*floor(a/b).",
+    "sum mean average len length size count std var median softmax": (
+        "A rule sees only its own payoff and those that it samples. Write this out in them, "
+        "or put a parameter in its place if it is constant."
+    ),
+}
+
+
+def refuse_statements(pasted: Pasted) -> None:
+    """Those that the grammar would accept, and take for something else."""
+    if error := _recognised(_DRAWS, pasted, pasted.uncommented) or _recognised(
+        _NEVER_READ, pasted, pasted.text
+    ):
+        raise error
+
+
+@contextmanager
+def explaining(pasted: Pasted | None) -> Iterator[None]:
+    """An error of syntax gives way to one that names the construct, if that is a known one."""
+    try:
+        yield
+    except InputError as error:
+        raise (pasted and _recognised(_UNREADABLE, pasted, pasted.uncommented)) or error from None
+
+
+def _recognised(table: dict[str, tuple[str, str]], pasted: Pasted, text: str) -> InputError | None:
+    for pattern, (cause, hint) in table.items():
+        if found := re.search(pattern, text):
+            return pasted.error(cause, found.span(1), hint)
+    return None
+
+
+def for_unknown_function(word: str, typed: str, is_lookup: bool) -> str:
+    """`typed` is the whole call. `is_lookup` says that its arguments are bare names, as in payoff(i)."""
+    for words, hint in _INSTEAD.items():
+        if word.lower() in words.split():
+            return hint
+    if near := get_close_matches(word.lower(), FUNCTIONS, n=1, cutoff=0.8):
+        return f"Did you mean {near[0]}?"
+    if is_lookup:
+        return for_unknown_name(typed)
+    return f"For a product write {word}*(...). The functions are {', '.join(FUNCTIONS)}."
+
+
+def for_unknown_name(typed: str) -> str:
+    return (
+        f"If it is a payoff, declare it with --own '{typed}' or --other '{typed}'. "
+        f"If it is a constant, write a plain name in its place, or add --set '{typed}=VALUE'."
+    )

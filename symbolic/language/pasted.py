@@ -1,0 +1,165 @@
+"""A line of somebody's program, made ready for the grammar.
+
+What only wraps the formula is blanked out, and each name that the grammar could not read is masked by a
+plain one. No character moves, so an error still points into the text as it was typed.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection
+
+from symbolic.errors import InputError, Place
+from symbolic.language.origins import (
+    C_FAMILY,
+    JAVA,
+    MATHEMATICS,
+    NETLOGO,
+    NUMPY,
+    PYTHON,
+    C,
+    R,
+    origins,
+)
+from symbolic.language.spellings import LIBRARY_PREFIXES, function_named
+
+_WORD = r"[^\W\d]\w*"
+_SUBSCRIPT = r"\[(?:[^\[\]]|\[[^\[\]]*\])*\]"
+_CELL = r"\$?[A-Z]{1,3}\$[0-9]+|\$[A-Z]{1,3}[0-9]+"
+_PATH = rf"{_WORD}(?:(?:\.|\$|->){_WORD}|{_SUBSCRIPT}|\(\))+|_\w+|{_CELL}"
+_HYPHENATED = r"[A-Za-z]\w*(?:-\w+)+"
+_NETLOGO_NAME = rf"\[\s*[\w-]+\s*\]\s+of\s+[\w-]+|{_HYPHENATED}"
+_LITERAL = r"(?<![\w.])(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
+_ASSIGNMENT = (
+    r"\s*(?:(?:final|const|let|var|auto|double|float)\s+)*(?P<target>[\w.$]+)\s*(?:=(?!=)|<-\s)"
+    r"|\s*(?:(?:let|set)\s+[\w-]+\s|return\b|report\s+(?!if\b)(?=[\w(])|=)"
+)
+_DECORATION = r"\(\s*(?:double|float)\s*\)|\.(?=[-+*/^<>=!(&|])|(?<=[=!]=)=|\\(?=\n)|;\s*$"
+"""A cast to a real number, the dot of an elementwise operation, the end of === or of a line."""
+
+
+def is_name(spelling: str) -> bool:
+    """Whether it is one variable, attribute, element or getter in some language."""
+    outline = re.sub(rf"{_SUBSCRIPT}|\([^()]*\)", "_", spelling)
+    return bool(re.fullmatch(r"(?![0-9.-])(?:[\w.$@-]|->|::|\s+of\s+)+(?<![.-])", outline))
+
+
+class Pasted:
+    def __init__(self, whole: Place, declared: Collection[str]) -> None:
+        self._whole, self.declared = whole, declared
+        self.typed = self.text = whole.text[whole.start : whole.end]
+        self.names: dict[int, str] = {}
+        """The spelling of each masked name, by where it starts."""
+        self.origin = MATHEMATICS
+        self._drop_comments()
+        self.uncommented = self.text
+        self._mask_names()
+
+    def unwrap(self) -> None:
+        """Leave only the expression of a statement such as `double p = 0.5f*y;`."""
+        if self.origin == MATHEMATICS:
+            self._refuse_hyphens()
+        self._drop_wrapping()
+        self._drop_suffixes()
+
+    def error(self, cause: str, span: tuple[int, int], hint: str) -> InputError:
+        whole = self._whole
+        return InputError(cause, Place(whole.text, whole.start + span[0], whole.start + span[1]), hint)
+
+    def _overwrite(self, span: tuple[int, int], filler: str = " ") -> None:
+        self.text = self.text[: span[0]] + filler * (span[1] - span[0]) + self.text[span[1] :]
+
+    def _drop_comments(self) -> None:
+        hyphens = any(re.fullmatch(_HYPHENATED, word) for word in self.declared)
+        known = [NETLOGO] if hyphens else []
+        for found in re.finditer(r"(?s:/\*.*?\*/)|#.*|;;.*|//(?=\s*[^\W\d]+[ ,:]+[^\W\d]).*", self.text):
+            if not re.match(r"//\s*\w+ +(if|else|and|or)\b", found[0]):
+                self._overwrite(found.span())
+                known += [C_FAMILY] if found[0].startswith("/") else []
+        self.origin = origins(re.sub(r"//\s*[^\W\d]+\s*$", "", self.text), *known)
+        for found in re.finditer(r"(?m)//\s+(?P<word>[^\W\d]{3,})\s*$", self.text):
+            word = found["word"]
+            if self.origin in C_FAMILY or self.text[: found.start()].rstrip().endswith(";"):
+                self._overwrite(found.span())
+            elif self.origin not in PYTHON | NUMPY and word not in self.declared:
+                hint = f"If it is a comment, leave it out. To divide and round down, write floor(a/{word})."
+                raise self.error("this could be a comment or a division", found.span(), hint)
+
+    def _mask_names(self) -> None:
+        in_netlogo = self.origin == NETLOGO
+        edge = r"\w.$-" if in_netlogo else r"\w.$"
+        for spelling in sorted(self.declared, key=len, reverse=True):
+            if not re.fullmatch(r"[^\W\d_]\w*", spelling):
+                pattern = r"\s*".join(map(re.escape, re.findall(r"\w+|\S", spelling)))
+                if not re.search(r"[\[(]", spelling):  # a - b is not the name a-b
+                    pattern = re.escape(spelling)
+                follows = r"[\w\[(]|(?:\.|\$|->)[^\W\d]" + ("|-" if in_netlogo else "")
+                for found in re.finditer(rf"(?<![{edge}])(?<!->){pattern}(?!{follows})", self.text):
+                    self._mask(found.span(), spelling)
+        if in_netlogo:
+            self._respell_netlogo()
+        known = {"x", "y", *self.declared}
+        others = f"{_NETLOGO_NAME}|{_PATH}" if in_netlogo else _PATH
+        for found in re.finditer(rf"(?<![\w.$:])(?:{others})", self.text):
+            stem = re.split(r"\W", found[0])[0]
+            is_a_call = self.text.startswith("(", found.end()) or (function_named(stem) and "[" in found[0])
+            if re.fullmatch(_HYPHENATED, found[0]) and known.issuperset(re.findall(_WORD, found[0])):
+                raise self._one_name(found)
+            if not (is_a_call or stem in LIBRARY_PREFIXES):
+                self._mask(found.span(), self.typed[found.start() : found.end()])
+
+    def _respell_netlogo(self) -> None:
+        """`ifelse-value c [a] [b]` becomes `(c ? a : b)`, and `(list a b)` becomes `(a, b)`."""
+        branch = r"(\[)(?:[^\[\]]|\[[\w-]+\](?=\s+of))*(\])(?!\s+of)"
+        conditional = rf"(ifelse-value)(?:(?!ifelse-value).)*?{branch}\s*{branch}(?=\s*(?:[)\]]|$))"
+        while found := re.search(conditional, self.text, re.DOTALL):
+            self._overwrite(found.span(1))
+            for group, sign in enumerate("(?: )", start=1):
+                self._overwrite((found.start(group), found.start(group) + 1), sign)
+        operand = r"[\w.-]+|\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)"
+        while found := re.search(rf"\((list)\s+(?:{operand})(\s)\s*(?:{operand})\s*\)", self.text):
+            self._overwrite(found.span(1))
+            self._overwrite(found.span(2), ",")
+
+    def _mask(self, span: tuple[int, int], spelling: str) -> None:
+        self.names[span[0]] = spelling
+        self._overwrite(span, "q")
+
+    def _refuse_hyphens(self) -> None:
+        """NetLogo has no commas, sets each operator between spaces, and allows hyphens in names."""
+        if re.search(r",|\S[*/+^]|[*/+^]\S", self.text) or not re.search(r" [-*/+^] ", self.text):
+            return
+        for found in re.finditer(rf"(?<![\w.]){_HYPHENATED}\b", self.text):
+            parts = found[0].split("-")
+            is_bracketed = self.text[max(found.start() - 1, 0) : found.end() + 1] == f"({found[0]})"
+            words = [part for part in parts if len(part) > 1 and part.isalpha()]
+            if set(words) - set(self.declared) and not (is_bracketed or {"x", "y"} & set(parts)):
+                raise self._one_name(found)
+
+    def _one_name(self, found: re.Match[str]) -> InputError:
+        name, difference = found[0].replace("-", "_"), found[0].replace("-", " - ")
+        hint = f"Write {name} for one name, or {difference} for a difference."
+        return self.error("in NetLogo this is one name", found.span(), hint)
+
+    def _drop_wrapping(self) -> None:
+        if found := re.match(_ASSIGNMENT, self.text):
+            target = found["target"] and self.names.get(found.start("target"), found["target"])
+            rest = re.findall(r"\w+", self.text[found.end() :]) + [
+                spelling for start, spelling in self.names.items() if start >= found.end()
+            ]
+            if target not in ("x", "y", "i", "j", *self.declared, *rest):
+                self._overwrite(found.span())
+        for found in re.finditer(rf"{_LITERAL}|({_DECORATION})", self.text):
+            if found[1]:
+                self._overwrite(found.span())
+        if self.origin == R:
+            self.text = self.text.replace("{", "(").replace("}", ")")
+
+    def _drop_suffixes(self) -> None:
+        for found in re.finditer(rf"({_LITERAL})([fFdDL]|(?i:l|ll|u|ul))(?!\w)", self.text):
+            digits, suffix = found.groups()
+            if self.origin in (C_FAMILY | R if suffix == "L" else C_FAMILY):
+                self._overwrite(found.span(2), "." if suffix in "fFdD" and digits.isdigit() else " ")
+            elif suffix in "fFdDL" or self.origin & (C | JAVA):
+                hint = f"Write {digits} if it gives the number's type, or {digits}*{suffix} for a product."
+                raise self.error("this could be a suffix or a name", found.span(2), hint)

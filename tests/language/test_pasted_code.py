@@ -1,0 +1,246 @@
+"""Pasted code means what it means in its own language, or is refused with a spelling for each reading."""
+
+import re
+from fractions import Fraction
+
+import numpy as np
+import pytest
+import sympy
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from symbolic.errors import InputError
+from symbolic.language.exact import value_at
+from symbolic.language.parser import parse
+from whyimitate import Rule, check
+
+POINTS = [{"x": Fraction(a, 4), "y": Fraction(b, 4), "b": Fraction(3)} for a in range(5) for b in range(5)]
+
+
+def values(term):
+    return [value_at(term, point) for point in POINTS]
+
+
+def refusal(formula, **options):
+    with pytest.raises(InputError) as caught:
+        Rule(formula, **options)
+    return caught.value
+
+
+@pytest.mark.parametrize(
+    ("pasted", "plain"),
+    [
+        ("Math.max(0, y-x) // proportional", "max(y-x, 0)"),
+        ("max(0, y-x) // copy the better", "max(y-x, 0)"),
+        ("return max(0, y - x)  # 1/2 of it", "max(y-x, 0)"),
+        ("double p = 0.5d*Math.max(y-x, 0)/2L; /* a quarter */", "max(y-x, 0)/4"),
+        ("Math.max(y-x, 0)*(1/2f)", "max(y-x, 0)/2"),
+        ("(double)(y>x)/2", "(y>x)/2"),
+        ("y > x ? 4/2*(y-x)/2 : 0", "max(y-x, 0)"),
+        ("y > x ? (y-x)^(1/2) : 0", "sqrt(max(y-x, 0))"),
+        ("y === x ? 0.5 : y", "1/2 if y == x else y"),
+        ("np.where(~(y>x), 0, y-x)", "max(y-x, 0)"),
+        ("p <- if (y > x) { y - x } else if (y == x) 1/2 else 0", "max(y-x, 0) + (y==x)/2"),
+        ("ifelse(y>x & x>0, y-x, 0)", "(x>0)*max(y-x, 0)"),
+        ("1 ./ (1 + exp.(x .- y))", "1/(1+exp(x-y))"),
+        ("(y>x).*(y-x).^2;", "max(y-x, 0)^2"),
+        ("=IF(AND(y>x, NOT(x=0)), y-x, 0)", "(x>0)*max(y-x, 0)"),
+        ("ifelse-value (y > x) [y - x] [ifelse-value y = x [1 / 2] [0]]", "max(y-x, 0) + (y==x)/2"),
+        ("report max (list 0 (y - x))", "max(y-x, 0)"),
+        ("0 < y - x <= 1/2", "y > x and y <= x + 0.5"),
+        ("((y>x)+(y>=x))/2", "(y>x) + (y==x)/2"),
+        ("y/2^3^2 - x^2", "y/512 - x*x"),
+        ("4*y//b", "floor(4*y/b)"),
+    ],
+)
+def test_it_means_what_it_means_there(pasted, plain):
+    assert values(Rule(pasted).formula) == values(parse(plain))
+
+
+@pytest.mark.parametrize(
+    ("pasted", "language", "there", "in_mathematics"),
+    [
+        ("y > x ? Math.pow(y-x, 1/2) : 0", "Java", "y > x", "sqrt(max(y-x, 0))"),
+        ("(y>x ? 1 : 0)/2", "C or Java", "0", "(y>x)/2"),
+        ("1/2*fmax(y-x, 0)", "C", "0", "max(y-x, 0)/2"),
+        ("0 < y - x <= 1 ? y - x : 0", "C", "y - x", "max(y-x, 0)"),
+        ("IF(0<y-x<=1, y-x, 0)", "spreadsheet", None, "max(y-x, 0)"),
+        ("0 if ~(y > x) else y - x", "Python", "0", "max(y-x, 0)"),
+        ("((y>x)+(y>=x))/2*np.abs(1)", "NumPy", "(y>=x)/2", "(y>x) + (y==x)/2"),
+        ("IF(y>x, -(y-x)^2, 0)", "spreadsheet", "max(y-x, 0)^2", "-max(y-x, 0)^2"),
+        ("=y/2^3^2", "spreadsheet", "y/64", "y/512"),
+        ("y.*2^3^2", "MATLAB", "y*64", "y*512"),
+        ("IF(y>x, log(100), 0)", "spreadsheet", "2*(y>x)", "log(100)*(y>x)"),
+        ("y>x ? y^2x : 0", "Julia", "y^(2*x)*(y>x)", "y*y*x*(y>x)"),
+        ("y>x ? 3y÷2 : 0", "Julia", "floor(3*y/2)*(y>x)", "3*y/2*(y>x)"),
+        ("1//2*y", "Julia", "y/2", "0"),
+        ("(y>x)^(x>0)", "Python", "(y>x) != (x>0)", "y > x or x == 0"),
+        ("fmax(y, 0)*abs(y-x)", "C", "y*(abs(y-x) == 1)", "y*abs(y-x)"),
+        ("Math.max(y, 0)/010", "Java", "y/8", "y/10"),
+        ("np.where(y>x & x>0, y, 0)", "NumPy", None, "y*(y>x>0)"),
+    ],
+)
+def test_a_refusal_spells_both_readings(pasted, language, there, in_mathematics):
+    error = refusal(pasted)
+    assert language in error.cause
+    spellings = re.fullmatch(r"For that reading write (.*)\. Otherwise write (.*)\.", error.hint).groups()
+    for spelling, meaning in zip(spellings, (there, in_mathematics), strict=True):
+        mended = pasted[: error.place.start] + spelling + pasted[error.place.end :]
+        assert meaning is None or values(Rule(mended).formula) == values(parse(meaning))
+
+
+@pytest.mark.parametrize(
+    ("pasted", "fix"),
+    [
+        ("max(0, y-x) // proportional", "leave it out"),
+        ("y/4*2L", "2*L"),
+        ("0.5f0*y", "decimals"),
+        ("0x1*y", "decimals"),
+        ("p<-max(y-x, 0)", "what follows"),
+        ("(int)(4*y)/4.0", "floor(t)"),
+        ("!(y>x)*(x-y)", "((y>x) == 0)*(x-y)"),
+        ("Math.max(y-x, 0)^2", "pow(Math.max(y-x, 0), 2)"),
+        ("1/2 + atan(y-x)/pi", "math.pi"),
+        ("(y - x) / max-payoff", "max_payoff"),
+        ("np.maximum(y, x, 0)", "max(a, b, c)"),
+        ("np.random.rand() < y - x", "--clip"),
+        ("rand < y - x", "--clip"),
+        ("pay[j] - pay[i]", "--own 'pay[i]'"),
+        ("payoff(j) - payoff(i)", "--other 'payoff(j)'"),
+        ("y*b.getPayoff(t)", "--other 'b.getPayoff(t)'"),
+        ("lambda x, y: y", "only the expression"),
+        ("d = y - x; max(d, 0)", "one expression"),
+        ("if y > x: p = y - x", "if y > x else 0"),
+        ("norm.cdf(y-x, scale=0.1)", "pnorm(t, mean, sd)"),
+        ("max([0 y-x])", "max([0, y - x])"),
+        ("math.log(1+y, 2)", "log(t)/log(base)"),
+        ("ln y", "ln(y)"),
+        ("c y", "c*y"),
+    ],
+)
+def test_the_hint_is_the_fix(pasted, fix):
+    assert fix in refusal(pasted).hint
+
+
+@pytest.mark.parametrize(
+    ("pasted", "own", "other"),
+    [
+        ("(pay[ j ] - pay[i])/b", "pay[i]", "pay[j]"),
+        ("(pay[nb[i], t] - pay[i,t])/params['b']", "pay[i, t]", "pay[nb[i], t]"),
+        ("(other.payoff - self.payoff)/self.model.b", "self.payoff", "other.payoff"),
+        ("(model$w - agent$w)/settings$b", "agent$w", "model$w"),
+        ("(other-payoff - my-payoff) / b", "my-payoff", "other-payoff"),
+        ("([payoff] of partner - payoff) / b", "payoff", "[payoff] of partner"),
+        ("(them.getPayoff() - getPayoff())/b", "getPayoff()", "them.getPayoff()"),
+        ("(nb->w - w)/b", "w", "nb->w"),
+        ("(W(j) - W(i))/b", "W(i)", "W(j)"),
+        ("(x[j] - x[i])/b", "x[i]", "x[j]"),
+        ("(_theirs - _mine)/b", "_mine", "_theirs"),
+    ],
+)
+def test_names_are_declared_as_code_spells_them(pasted, own, other):
+    assert Rule(pasted, own=own, other=other).formula == parse("(y - x)/b")
+
+
+@pytest.mark.parametrize("spelling", ["self.beta", "beta"])
+def test_an_attribute_is_a_parameter_under_either_name(spelling):
+    names = {"own": "self.w", "other": "other.w"}
+    assert Rule("self.beta*other.w", set={spelling: 2}, **names) == Rule("2*y")
+    assert Rule("self.beta*other.w", where=f"{spelling} > 0", **names) == Rule("beta*y", where="beta > 0")
+
+
+def test_in_netlogo_a_hyphen_does_not_subtract():
+    rule = Rule("(their-pay - my-pay) / my-pay-range", own="my-pay", other="their-pay")
+    assert rule.formula == parse("(y - x)/my_pay_range")
+
+
+@pytest.mark.parametrize(
+    ("pasted", "options", "culprit"),
+    [
+        ("other.w - self.w", {"own": "self.w"}, "other.w"),
+        ("nb.fitness - self.w", {"own": "self.w"}, "nb.fitness"),
+        ("(b.w - a.w)/max(a.k, b.k)", {"own": "a.w", "other": "b.w"}, "a.k"),
+        ("(b.w - a.w)/c.w", {"own": "a.w", "other": "b.w"}, "c.w"),
+        ("(y - x)/degree[i]", {}, "degree[i]"),
+        ("(y - x)*self.x", {}, "self.x"),
+        ("(y - x)*self.b/b", {}, "self.b"),
+    ],
+)
+def test_what_may_vary_is_not_taken_for_a_constant(pasted, options, culprit):
+    place = refusal(pasted, **options).place
+    assert pasted[place.start : place.end] == culprit
+
+
+def test_a_declared_name_is_one_name():
+    assert "needs a name" in refusal("a+b*y", own="a+b").cause
+
+
+NUMPY = st.recursive(
+    st.sampled_from(["x", "y", "1", "2", "(y>x)", "(y>=x)", "(x>0)"]),
+    lambda inner: st.builds(
+        str.format,
+        st.sampled_from(
+            [
+                "{}+{}",
+                "{}*{}",
+                "({}+{})",
+                "({}&{})",
+                "{}|{}",
+                "({}>{})",
+                "~{}*{}",
+                "(~{})+{}",
+                "np.maximum({},{})",
+                "np.where({},{},1)",
+            ]
+        ),
+        inner,
+        inner,
+    ),
+    max_leaves=5,
+)
+
+
+@settings(max_examples=300)
+@given(NUMPY)
+def test_what_is_accepted_agrees_with_numpy(formula):
+    formula = f"np.abs({formula})"
+    grid = {key: np.array([float(point[key]) for point in POINTS]) for key in "xy"}
+    try:
+        expected = eval(formula, {"np": np, **grid}) + 0 * grid["x"]  # noqa: S307
+        rule = Rule(formula)
+    except (TypeError, InputError):
+        return
+    assert list(map(float, values(rule.formula))) == pytest.approx(expected)
+
+
+def test_proof_files_are_not_pasted_code():
+    assert parse("0 < u <= 1 ? 1/2 : 2d", "proof") == parse("1/2 if 0 < u <= 1 else 2*d", "proof")
+    assert parse("sin(u) + cos", "proof").args[0].op == "apply"
+
+
+X, Y = sympy.symbols("x y")
+
+
+@pytest.mark.parametrize(
+    ("expression", "text"),
+    [
+        (sympy.ceiling(3 * Y) + sympy.sign(Y - X), "ceil(3*y) + sign(y-x)"),
+        (sympy.Heaviside(Y - X) + sympy.Heaviside(X - Y, 0), "(y>x) + (y==x)/2 + (x>y)"),
+        (sympy.sinh(Y) * sympy.cosh(X), "sinh(y)*cosh(x)"),
+        (sympy.atan(Y) / sympy.pi + sympy.erfc(X), "atan(y)/math.pi + 1 - erf(x)"),
+        (sympy.Max(Y - X, 0) / 7.0, "max(y-x, 0)/7"),
+        ((Y + 2) / 0.3 + 0.1 * 3 * X / 1e9, "(y+2)/0.3 + 3e-10*x"),
+        (0.123456789012345 * Y, "0.123456789012345*y"),
+    ],
+    ids=str,
+)
+def test_sympy_means_what_the_text_does(expression, text):
+    assert values(Rule(expression).formula) == values(parse(text))
+
+
+def test_a_float_in_sympy_does_not_spoil_a_rule():
+    assert check(sympy.Max(Y - X, 0) / 7.0, payoffs=(-2, 5)).verdict == "improving"
+
+
+def test_an_unknown_sympy_function_is_not_one_of_ours():
+    assert "nothing for" in refusal(sympy.Function("exp")(Y)).cause
