@@ -20,6 +20,7 @@ from whyimitate.results.experiment import MAX_KEPT
 
 
 @stoppable
+@settled()
 def dynamic(
     rule: object,
     arms: object = None,
@@ -33,17 +34,16 @@ def dynamic(
     **options: Unpack[RuleOptions],
 ) -> Dynamic:
     """The path from `shares` (equal by default), and for two arms the rest points with their stability."""
-    with settled():
-        with Layout(columns, sheet) as layout:
-            named = read_bandit(arms, bandit, layout)
-        size = len(named.bandit)
-        start = [Fraction(1, size)] * size if shares is None else shares
-        setting = setting_of(Rule.read(rule, **options), named, InfinitePopulation.read(start, size))
-        rounds = read_limited(rounds, "rounds", 0, min(MAX_ROUNDS, MAX_KEPT // size))
-        table = switching_table(CachedRule(setting.rule, setting.arms), setting.arms)
-        return Dynamic(
-            **vars(setting),
-            switching=table,
-            path=np.array(list(path(mean_step(table), setting.state.shares, rounds))),
-            rest_points=rest_points(table) if size == 2 else None,
-        )
+    with Layout(columns, sheet) as layout:
+        named = read_bandit(arms, bandit, layout)
+    size = len(named.bandit)
+    start = [Fraction(1, size)] * size if shares is None else shares
+    setting = setting_of(Rule.read(rule, **options), named, InfinitePopulation.read(start, size))
+    rounds = read_limited(rounds, "rounds", 0, min(MAX_ROUNDS, MAX_KEPT // size))
+    table = switching_table(CachedRule(setting.rule, setting.arms), setting.arms)
+    return Dynamic(
+        **vars(setting),
+        switching=table,
+        path=np.array(list(path(mean_step(table), setting.state.shares, rounds))),
+        rest_points=rest_points(table) if size == 2 else None,
+    )

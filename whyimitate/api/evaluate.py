@@ -31,6 +31,7 @@ _IN_FLOATS = "With this many payoffs the exact figures would fill pages, so they
 
 
 @stoppable
+@settled()
 def evaluate(
     rule: object,
     arms: object = None,
@@ -48,46 +49,45 @@ def evaluate(
     If the rule has one free parameter, this finds instead the values at which selection reverses.
     """
     together, seed = is_together(schedule), read_whole(seed, "seed")
-    with settled():
-        setting = given = read_setting(rule, arms, counts, options, seed)
-        if rounded := rounded_graph(given.state):
-            setting = _remarking(replace(given, state=rounded), _ROUNDED_GRAPH)
-        if len(setting.rule.parameters) == 1 and not (fixation or compare_means):
-            return _scanned(setting, schedule)
-        bandit, state = setting.arms, setting.state
-        behaviour = CachedRule(setting.rule, bandit)
+    setting = given = read_setting(rule, arms, counts, options, seed)
+    if rounded := rounded_graph(given.state):
+        setting = _remarking(replace(given, state=rounded), _ROUNDED_GRAPH)
+    if len(setting.rule.parameters) == 1 and not (fixation or compare_means):
+        return _scanned(setting, schedule)
+    bandit, state = setting.arms, setting.state
+    behaviour = CachedRule(setting.rule, bandit)
 
-        def figure(value: Number | float) -> Number | float:
-            return as_float(value) if rounded else value
+    def figure(value: Number | float) -> Number | float:
+        return as_float(value) if rounded else value
 
-        def long_run(on: Bandit) -> Takeover:
-            if not fixation:
-                return Takeover()
-            from symbolic.dynamics import fixation as chains
+    def long_run(on: Bandit) -> Takeover:
+        if not fixation:
+            return Takeover()
+        from symbolic.dynamics import fixation as chains
 
-            return takeover(chains.fixation(behaviour, on, given.population("--fixation"), together=together))
+        return takeover(chains.fixation(behaviour, on, given.population("--fixation"), together=together))
 
-        ending, by_means = long_run(bandit), None
-        if compare_means:
-            sure = Bandit(bandit.means)
-            gain = expected_improvement(behaviour, sure, state)
-            by_means = WithMeanPayoffs(**vars(long_run(sure)), expected_improvement=figure(gain))
-        expected, simulation = ExpectedRound.of(setting.rule, behaviour, bandit, state), None
-        if not isinstance(state, Population) or state.size <= _MOST_CROSS_CHECKED:
-            simulation = cross_check(expected.behaviour, bandit, state, expected.improvement, seed)
-        variance = expected.variance
-        return Evaluation(
-            **vars(setting if expected.behaviour is behaviour else _remarking(setting, _IN_FLOATS)),
-            **vars(ending),
-            schedule=schedule,
-            expected_improvement=figure(expected.improvement),
-            variance=None if variance is None else figure(variance),
-            switching=expected.switching,
-            next_shares=tuple(figure(tidy(share)) for share in expected.shares),
-            favoured=expected.favoured,
-            simulation=simulation,
-            with_mean_payoffs=by_means,
-        )
+    ending, by_means = long_run(bandit), None
+    if compare_means:
+        sure = Bandit(bandit.means)
+        gain = expected_improvement(behaviour, sure, state)
+        by_means = WithMeanPayoffs(**vars(long_run(sure)), expected_improvement=figure(gain))
+    expected, simulation = ExpectedRound.of(setting.rule, behaviour, bandit, state), None
+    if not isinstance(state, Population) or state.size <= _MOST_CROSS_CHECKED:
+        simulation = cross_check(expected.behaviour, bandit, state, expected.improvement, seed)
+    variance = expected.variance
+    return Evaluation(
+        **vars(setting if expected.behaviour is behaviour else _remarking(setting, _IN_FLOATS)),
+        **vars(ending),
+        schedule=schedule,
+        expected_improvement=figure(expected.improvement),
+        variance=None if variance is None else figure(variance),
+        switching=expected.switching,
+        next_shares=tuple(figure(tidy(share)) for share in expected.shares),
+        favoured=expected.favoured,
+        simulation=simulation,
+        with_mean_payoffs=by_means,
+    )
 
 
 def _remarking(setting: Setting, remark: str) -> Setting:

@@ -21,6 +21,7 @@ from whyimitate.simulator.games import GameEngine
 
 
 @stoppable
+@settled()
 def game(
     rule: object,
     first: object,
@@ -48,38 +49,35 @@ def game(
     rounds, runs = read_limited(rounds, "rounds", 0, MAX_ROUNDS), read_limited(runs, "runs", 1, MAX_RUNS)
     if counts is None or second_counts is None:
         raise InputError("counts and second_counts must say how many of each population play each action")
-    with settled():
-        with Layout(columns, sheet) as layout:
-            named = read_game(first, second, layout)
-        rules = _rules(rule, second_rule, second_payoffs, options)
-        sides = named.game.sides
-        behaviours, populations = zip(
-            *map(_read_side, ORDINALS, rules, sides, (counts, second_counts)), strict=True
+    with Layout(columns, sheet) as layout:
+        named = read_game(first, second, layout)
+    rules = _rules(rule, second_rule, second_payoffs, options)
+    sides = named.game.sides
+    behaviours, populations = zip(
+        *map(_read_side, ORDINALS, rules, sides, (counts, second_counts)), strict=True
+    )
+    names = [f"{which}: {name}" for which, side in zip(ORDINALS, named.actions, strict=True) for name in side]
+    engine = GameEngine(named.game, behaviours, populations)
+    start, seed = populations[0].counts + populations[1].counts, read_whole(seed, "seed")
+    step, widths = mean_game_step(named.game, behaviours), [r.interval[1] - r.interval[0] for r in rules]
+    experiment = Experiment(engine, step, names, start, populations[0].size, rounds, runs, seed)
+    played, mean = experiment.play(trajectories), last_shares(step, experiment.shares, rounds)
+    replicated = last_shares(replicator_step(named.game, widths), experiment.shares, rounds)
+    one, two = (
+        Side(
+            rule=rules[k],
+            actions=named.actions[k],
+            payoffs=sides[k],
+            counts=populations[k].counts,
+            next_shares=expected_shares(behaviours[k], sides[k], populations[k], populations[1 - k]),
+            final_counts=played.final[:, part].tolist(),
+            final_shares=experiment.mean_shares(played.final[:, part]),
+            mean_dynamic=mean[part],
+            replicator=replicated[part],
+            trajectories=None if played.trajectories is None else played.trajectories[:, :, part],
         )
-        names = [
-            f"{which}: {name}" for which, side in zip(ORDINALS, named.actions, strict=True) for name in side
-        ]
-        engine = GameEngine(named.game, behaviours, populations)
-        start, seed = populations[0].counts + populations[1].counts, read_whole(seed, "seed")
-        step, widths = mean_game_step(named.game, behaviours), [r.interval[1] - r.interval[0] for r in rules]
-        experiment = Experiment(engine, step, names, start, populations[0].size, rounds, runs, seed)
-        played, mean = experiment.play(trajectories), last_shares(step, experiment.shares, rounds)
-        replicated = last_shares(replicator_step(named.game, widths), experiment.shares, rounds)
-        one, two = (
-            Side(
-                rule=rules[k],
-                actions=named.actions[k],
-                payoffs=sides[k],
-                counts=populations[k].counts,
-                next_shares=expected_shares(behaviours[k], sides[k], populations[k], populations[1 - k]),
-                final_counts=played.final[:, part].tolist(),
-                final_shares=experiment.mean_shares(played.final[:, part]),
-                mean_dynamic=mean[part],
-                replicator=replicated[part],
-                trajectories=None if played.trajectories is None else played.trajectories[:, :, part],
-            )
-            for k, part in enumerate((slice(len(sides[0])), slice(len(sides[0]), None)))
-        )
+        for k, part in enumerate((slice(len(sides[0])), slice(len(sides[0]), None)))
+    )
     return Play(
         first=one,
         second=two,

@@ -26,6 +26,7 @@ from whyimitate.simulator.panels import cells_for
 
 
 @stoppable
+@settled()
 def simulate(
     rule: object,
     arms: object = None,
@@ -43,32 +44,31 @@ def simulate(
     """Play the process out. Each individual gets one payoff in a round, which all who sample her see."""
     together, seed = is_together(schedule), read_whole(seed, "seed")
     rounds, runs = read_limited(rounds, "rounds", 0, MAX_ROUNDS), read_limited(runs, "runs", 1, MAX_RUNS)
-    with settled():
-        setting = read_setting(rule, arms, counts, options, seed)
-        population, exact = setting.population("a simulation"), CachedRule(setting.rule, setting.arms)
-        names = [f"arm {name}" for name in setting.arm_names]
-        start, size = population.counts, population.size
+    setting = read_setting(rule, arms, counts, options, seed)
+    population, exact = setting.population("a simulation"), CachedRule(setting.rule, setting.arms)
+    names = [f"arm {name}" for name in setting.arm_names]
+    start, size = population.counts, population.size
 
-        def outcome(bandit: Bandit) -> SimulatedRuns:
-            behaviour = tabulated(setting.rule, bandit) or exact
-            engine = engine_for(cells_for(behaviour, bandit), population, together)
-            step = step_of(behaviour, bandit, 1 if together else 1 / size)
-            experiment = Experiment(engine, step, names, start, size, rounds, runs, seed)
-            played = experiment.play(trajectories)
-            return SimulatedRuns(
-                final_counts=played.final.tolist(),
-                final_shares=experiment.mean_shares(played.final),
-                mean_dynamic=last_shares(step, population.shares, rounds),
-                trajectories=played.trajectories,
-                experiment=experiment,
-            )
-
-        return Simulation(
-            **vars(setting),
-            **vars(outcome(setting.arms)),
-            schedule=schedule,
-            rounds=rounds,
-            runs=runs,
-            seed=seed,
-            with_mean_payoffs=outcome(Bandit(setting.arms.means)) if compare_means else None,
+    def outcome(bandit: Bandit) -> SimulatedRuns:
+        behaviour = tabulated(setting.rule, bandit) or exact
+        engine = engine_for(cells_for(behaviour, bandit), population, together)
+        step = step_of(behaviour, bandit, 1 if together else 1 / size)
+        experiment = Experiment(engine, step, names, start, size, rounds, runs, seed)
+        played = experiment.play(trajectories)
+        return SimulatedRuns(
+            final_counts=played.final.tolist(),
+            final_shares=experiment.mean_shares(played.final),
+            mean_dynamic=last_shares(step, population.shares, rounds),
+            trajectories=played.trajectories,
+            experiment=experiment,
         )
+
+    return Simulation(
+        **vars(setting),
+        **vars(outcome(setting.arms)),
+        schedule=schedule,
+        rounds=rounds,
+        runs=runs,
+        seed=seed,
+        with_mean_payoffs=outcome(Bandit(setting.arms.means)) if compare_means else None,
+    )

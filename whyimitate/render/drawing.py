@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import base64
 import io
-import re
 import threading
 from collections.abc import Callable
 from typing import Any, Literal, TypeAlias
@@ -36,6 +35,7 @@ def image(figure: Figure, kind: ImageType) -> bytes:
     import matplotlib
 
     defaults: Any = {key: value for key, value in dict.items(matplotlib.rcParamsDefault) if key != "backend"}
+    defaults["svg.hashsalt"] = "whyimitate"  # or else the ids in an SVG file are random
     with _SETTINGS_IN_USE, matplotlib.rc_context(defaults):
         return _drawn(figure, kind)
 
@@ -55,20 +55,10 @@ def _drawn(figure: Figure, kind: ImageType) -> bytes:
         axes.text(0.5, 0.5, "These numbers are too large to draw.", ha="center")
     file = io.BytesIO()
     canvas.savefig(file, format=kind, dpi=_DOTS_PER_INCH, metadata=_UNDATED[kind])
-    return _with_numbered_ids(file.getvalue()) if kind == "svg" else file.getvalue()
+    return file.getvalue()
 
 
 def embedded(figure: Figure, kind: ImageType) -> str:
     """An `Attach` that keeps the image in the page itself."""
     media = "svg+xml" if kind == "svg" else kind
     return f"data:image/{media};base64,{base64.b64encode(image(figure, kind)).decode()}"
-
-
-def _with_numbered_ids(svg: bytes) -> bytes:
-    """Matplotlib's ids are random, unless a setting of the whole process is changed."""
-    numbers: dict[bytes, int] = {}
-    return re.sub(
-        rb'(id="|href="#|url\(#)(\w+[0-9a-f]{10})\b',
-        lambda found: b"%sid%d" % (found[1], numbers.setdefault(found[2], len(numbers))),
-        svg,
-    )

@@ -42,23 +42,32 @@ def replicator_steps(bandit: Bandit, share: Fraction, payoff_range: int = 1) -> 
 
 def replicator(random: Random) -> WorkedProblem | None:
     bandit, share = sure_and_risky(random), fraction(random, (2, 3, 4, 5))
-    solution, following = replicator_steps(bandit, share)
+    question = (
+        f"An infinite population uses {_PROPORTIONAL}, and the share {{}} of it plays arm 1. "
+        "Find that share in the next round."
+    )
+    rule = Rule("proportional-imitation")
+    return next_share_problem(question, rule, bandit, share, *replicator_steps(bandit, share), _DEFINITION)
+
+
+def next_share_problem(
+    question: str,
+    rule: Rule,
+    bandit: Bandit,
+    share: Fraction,
+    solution: list[Block],
+    following: Fraction,
+    confirmed_by: str,
+) -> WorkedProblem | None:
     if following == share or not is_small(following):
         return None
     return WorkedProblem(
-        question=[
-            say(
-                f"An infinite population uses {_PROPORTIONAL}, and the share {{}} of it plays arm 1. "
-                "Find that share in the next round.",
-                share,
-            ),
-            bandit_table(bandit),
-        ],
+        question=[say(question, share), bandit_table(bandit)],
         answer=str(following),
         solution=solution,
         conclusion=words("The next share of arm 1 is {}.", following),
-        confirmed_by=_DEFINITION,
-        given={"rule": Rule("proportional-imitation"), "arms": bandit, "shares": (share, 1 - share)},
+        confirmed_by=confirmed_by,
+        given={"rule": rule, "arms": bandit, "shares": (share, 1 - share)},
     )
 
 

@@ -9,10 +9,10 @@ from symbolic.model.bandit import Bandit
 from symbolic.model.improvement import next_shares
 from symbolic.model.population import InfinitePopulation
 from symbolic.model.rule import Rule
-from whyimitate.render.bandits import bandit_table
 from whyimitate.render.document import Block
-from whyimitate.render.sentences import formula, say, words
-from whyimitate.teaching.exercises.exercise import WorkedProblem, fraction, is_small, sure_and_risky
+from whyimitate.render.sentences import formula, say
+from whyimitate.teaching.exercises.dynamics import next_share_problem
+from whyimitate.teaching.exercises.exercise import WorkedProblem, fraction, sure_and_risky
 from whyimitate.teaching.working import rational, worked
 
 IMITATE_THE_BEST = Rule("imitate-the-best", samples=2)
@@ -38,22 +38,11 @@ def best_of_three_steps(bandit: Bandit, share: Fraction) -> tuple[list[Block], F
 
 def imitate_the_best(random: Random) -> WorkedProblem | None:
     bandit, share = sure_and_risky(random), fraction(random, (2, 3, 4))
-    solution, following = best_of_three_steps(bandit, share)
-    if following == share or not is_small(following):
-        return None
-    return WorkedProblem(
-        question=[
-            say(
-                "In an infinite population, the share {} plays arm 1. Each individual samples two others, "
-                "and copies the better paid of them if that beats her own payoff. Find the share of arm 1 "
-                "in the next round.",
-                share,
-            ),
-            bandit_table(bandit),
-        ],
-        answer=str(following),
-        solution=solution,
-        conclusion=words("The next share of arm 1 is {}.", following),
-        confirmed_by="averaging the rule itself over all meetings of three, and all their payoffs",
-        given={"rule": IMITATE_THE_BEST, "arms": bandit, "shares": (share, 1 - share)},
+    question = (
+        "In an infinite population, the share {} plays arm 1. Each individual samples two others, and copies "
+        "the better paid of them if that beats her own payoff. Find the share of arm 1 in the next round."
+    )
+    how = "averaging the rule itself over all meetings of three, and all their payoffs"
+    return next_share_problem(
+        question, IMITATE_THE_BEST, bandit, share, *best_of_three_steps(bandit, share), how
     )
