@@ -24,7 +24,7 @@ VERDICTS = [
     ("y/2 + (x-y)**2/2", {}, ["Proof.improving"]),
     ("y/2 + (1/4 if x*y == 1/2 else 0)", {}, ["Proof.improving"]),
     ("y/(i+j)", {"actions": 2}, ["Proof.improving"]),
-    ("a*x + b*y + c", {}, ["Proof.improving", "Refutation.not_improving"]),
+    ("a*x + b*y + c", {}, ["Proof.has_member", "Proof.improving", "Refutation.not_improving"]),
     ("end*y + 0*(K + σ + h1)", {"where": "0 <= end <= 1"}, ["Proof.improving"]),
     ("imitate-if-better", {}, ["Refutation.not_improving"]),
     ("payoff-ratio", {}, ["Refutation.not_improving"]),
@@ -32,6 +32,10 @@ VERDICTS = [
     ("max(y-x,0)", {"mutation": "0.01"}, ["Refutation.not_improving"]),
     ("proportional-imitation", {"graph": STAR}, ["Refutation.not_improving"]),
     ("y*y/-(-1)", {}, ["Refutation.not_improving"]),  # "/-" opens a comment
+    ("(y>x)*(y-x<1/2)", {"bandits": "ordered"}, ["Refutation.not_improving_in_class"]),
+    ("x", {"bandits": "deterministic", "support": "0, 1/2, 1"}, ["Refutation.not_improving_in_class"]),
+    ("y if y < 1/2 else 0", {"bandits": "common-noise"}, ["Refutation.not_improving_in_class"]),
+    ("y*y", {"support": "0, 1/2, 1"}, ["Refutation.not_improving_in_class"]),
     ("2*y", {}, ["Fault.not_a_rule"]),
     ("y*x/x", {}, ["Fault.not_a_rule"]),
 ]
@@ -40,6 +44,7 @@ CHANGES = {
     "rule and every line of its proof": ("y/2", r"([xy]) / 2", r"\1 * \1 / 2"),
     "range": ("y", r"(?<=\n  )y\n", "2 * y\n"),
     "certificate": ("y*(1-x)", r"\(1,\[1,1\]\)", "(1,[2,1])"),
+    "member": ("k*y", r"⟨[01], by decide", "⟨2, by decide"),
     "proof left out": ("y*(1-x)", r"arithmetic", "sorry"),
     "refuted rule": ("imitate-if-better", r"\n  if x < y then 1 else 0", r"\n  if x < y then y - x else 0"),
     "payoff": ("imitate-if-better", r"\| 0 => \[.*\]", "| 0 => [(1, 1)]"),
@@ -75,6 +80,10 @@ def judged(tmp_path_factory):
     for name, (rule, pattern, replacement) in CHANGES.items():
         bodies[name], count = re.subn(pattern, replacement, bodies[f"unchanged {rule}"])
         assert count, name
+    ordered = bodies["(y>x)*(y-x<1/2)" + str({"bandits": "ordered"})]
+    bodies["class"] = re.sub(
+        r"(InClass .* :=\n)  (?s:.*?)\n\n", r"\1  ∀ i j, b i = b j\n\n", ordered, count=1
+    )
     witness = re.search(r"namespace Witness1.*end Witness1\n", variance, re.DOTALL)[0]
     bodies["unchanged variance"] = f"{witness}end Schlag\n"
     bodies["variance"] = bodies["unchanged variance"].replace("state = (7 / 288)", "state = (8 / 288)")
@@ -114,7 +123,7 @@ def test_lean_accepts_each_kind_of_verdict(judged):
 def test_lean_rejects_a_changed_rule_bandit_or_certificate(judged):
     for rule, *_ in CHANGES.values():
         assert_accepted(judged[f"unchanged {rule}"], [])
-    assert [name for name in CHANGES if not judged[name].errors] == []
+    assert [name for name in [*CHANGES, "class"] if not judged[name].errors] == []
 
 
 @needs_lean

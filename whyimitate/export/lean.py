@@ -16,7 +16,7 @@ from symbolic.model.rule import Rule
 from whyimitate.export.claims import failing_member, improving_members
 from whyimitate.export.lean_improving import improving
 from whyimitate.export.lean_variance import contests, dominant, smaller_variance
-from whyimitate.export.lean_witnesses import no_rule, refutation
+from whyimitate.export.lean_witnesses import no_rule, refutation, within_class
 from whyimitate.isolation import TimedOut, run_isolated
 
 SEARCH_SECONDS = 60
@@ -33,7 +33,7 @@ _EXPORTABLE = (
 )
 
 
-class Part(NamedTuple):
+class Namespace(NamedTuple):
     """A namespace of the file, and the theorems in it that a reader should look at."""
 
     name: str
@@ -69,24 +69,32 @@ def _refusing() -> Iterator[None]:
         raise refusal("the search for a certificate ran out of time") from None
 
 
-def _parts(rule: Rule, scope: Scope, analysis: Analysis) -> list[Part]:
+def _parts(rule: Rule, scope: Scope, analysis: Analysis) -> list[Namespace]:
     if rule.samples > 1:
         raise NoCertificate("the definitions there are of rules that observe one other individual")
     parts, decision, example = [], analysis.decision, analysis.example
     if members := improving_members(rule, decision):
-        if not (decision.sigma and scope.bandits.is_everything) or (scope.graph and scope.graph.one_way_edge):
+        if not (decision.sigma and scope.bandits.is_everything) or not scope.is_symmetric:
             raise NoCertificate(
                 "only Theorem 1 is formalised, which is for all bandits and symmetric sampling"
             )
-        lines = run_isolated(improving, members, decision.sigma, seconds=SEARCH_SECONDS)
-        parts.append(Part("Proof", "The rule is improving", lines, ("improving",)))
+        lines = run_isolated(
+            improving, members, decision.sigma, decision.member or {}, seconds=SEARCH_SECONDS
+        )
+        theorems = ("has_member", "improving") if rule.parameters else ("improving",)
+        parts.append(Namespace("Proof", "The rule is improving", lines, theorems))
     if (member := failing_member(rule, decision)) and decision.counterexample and example:
         assert isinstance(example.population, Population)
         lines = refutation(member, example.bandit, example.population, example.expected_improvement)
-        parts.append(Part("Refutation", "The rule is not improving", lines, ("admissible", "not_improving")))
+        part = Namespace("Refutation", "The rule is not improving", lines, ("admissible", "not_improving"))
+        if not scope.bandits.is_everything:
+            lines = lines + within_class(member, scope.bandits, len(example.bandit))
+            claim = f"{part.claim}, even on {scope.bandits.description}"
+            part = Namespace(part.name, claim, lines, (*part.theorems, "not_improving_in_class"))
+        parts.append(part)
     elif member and decision.fault:
         parts.append(
-            Part("Fault", "The formula is not a rule", no_rule(member, decision.fault), ("not_a_rule",))
+            Namespace("Fault", "The formula is not a rule", no_rule(member, decision.fault), ("not_a_rule",))
         )
     if not parts:
         raise NoCertificate(f"the verdict is {decision.verdict}, with nothing to check")
@@ -95,14 +103,14 @@ def _parts(rule: Rule, scope: Scope, analysis: Analysis) -> list[Part]:
     return parts
 
 
-def _variance_parts(witnesses: Iterable[Mapping[str, object]]) -> list[Part]:
+def _variance_parts(witnesses: Iterable[Mapping[str, object]]) -> list[Namespace]:
     found = list(dict.fromkeys(contest for witness in witnesses for contest in contests(witness)))
     if not found:
         raise NoCertificate("it is neither a verdict on a rule nor the refutation of Theorem 2(iii)")
     rules = dict.fromkeys(rule for contest in found for rule in contest.rules)
     names = {rule: f"Rule{position}" for position, rule in enumerate(rules, start=1)}
     parts = [
-        Part(
+        Namespace(
             name,
             f"The rule {rule.formula} is dominant",
             run_isolated(dominant, rule, seconds=SEARCH_SECONDS),
@@ -115,19 +123,19 @@ def _variance_parts(witnesses: Iterable[Mapping[str, object]]) -> list[Part]:
             f"Theorem 2(iii) fails for {contest.population.size} individuals on {len(contest.bandit)} arms"
         )
         parts.append(
-            Part(f"Witness{position}", claim, smaller_variance(contest, names), ("not_least_variance",))
+            Namespace(f"Witness{position}", claim, smaller_variance(contest, names), ("not_least_variance",))
         )
     return parts
 
 
-def _of_family(part: Part) -> Part:
+def _of_family(part: Namespace) -> Namespace:
     which = (
         "wherever its parameters are `allowed`" if part.name == "Proof" else "at one choice of its parameters"
     )
     return part._replace(claim=f"{part.claim}, {which}")
 
 
-def _file(prelude: Iterable[str], parts: list[Part]) -> str:
+def _file(prelude: Iterable[str], parts: list[Namespace]) -> str:
     claims = "".join(f"* {part.claim}: `{part.name}.{part.theorems[-1]}`.\n" for part in parts)
     claims = claims or "* Lemma 1 and Theorem 1 of Schlag (1998): `lemma1`, `theorem1`.\n"
     pieces = [f"/- Written by whyimitate.\n\n{claims}\n{_ADVICE}\n-/\n"]

@@ -8,27 +8,34 @@ from itertools import permutations
 from symbolic.certificates.piecewise import NoCertificate, difference
 from symbolic.certificates.search import certify
 from symbolic.deadline import Deadline
+from symbolic.language.exact import Point
 from symbolic.language.terms import TRUE, ZERO, Term, call, compare, substitute
 from symbolic.model.rule import Rule, X, Y
 from whyimitate.export.lean_proofs import bullet, indented, tactics
 from whyimitate.export.lean_rule import LeanRule
 from whyimitate.export.lean_terms import argument, spell
+from whyimitate.export.lean_witnesses import COMPUTE, exact
 
 MAX_ACTIONS = 5
 """For a rule that tells its actions apart, and so needs a proof for each pair."""
 
 
-def improving(rule: Rule, sigma: Mapping[tuple[int, int], Term], deadline: Deadline) -> list[str]:
-    """The rule's definition and the theorem `improving`. `sigma` is by pair i < j, from 0."""
+def improving(
+    rule: Rule, sigma: Mapping[tuple[int, int], Term], member: Point, deadline: Deadline
+) -> list[str]:
+    """The rule's definition, and the theorems `improving` and, for a family, `has_member`.
+
+    `sigma` is by pair i < j, from 0.
+    """
     if rule.general or rule.mutation != ZERO:
         raise NoCertificate("a rule in general form, or with mutation, can only be refuted there")
-    if not (
-        rule.actions and rule.uses_actions
-    ):  # it asks at most whether i = j, when copying changes nothing
+    if not (rule.actions and rule.uses_actions):
+        # It asks at most whether i = j, when copying changes nothing.
         rule = rule.replace(formula=substitute(rule.formula, {"i": 1, "j": 2}))
     elif rule.actions > MAX_ACTIONS:
         raise NoCertificate(f"the rule tells apart more than the limit of {MAX_ACTIONS} actions")
-    return _Theorems(LeanRule(rule), sigma, deadline).lines()
+    theorems = _Theorems(LeanRule(rule), sigma, deadline)
+    return theorems.lines() + (theorems.has_member(member) if rule.parameters else [])
 
 
 class _Theorems:
@@ -38,11 +45,23 @@ class _Theorems:
         self._actions = rule.actions if rule.uses_actions else None
         self._assumed = lean.normal(lean.domain.condition)
         allowed = [compare(rule.low, "<", rule.high)] if rule.low.names or rule.high.names else []
-        allowed += [rule.where] * (rule.where != TRUE)
+        if rule.where != TRUE:
+            allowed.append(rule.where)
+        self._allowed = " ∧ ".join(argument(lean.normal(part)) for part in allowed)
         self._binders = f" ({' '.join(lean.parameters)} : K)" if lean.parameters else ""
+        self._passed = "".join(f" {word}" for word in lean.parameters)
         if allowed:
-            self._binders += f" (allowed : {' ∧ '.join(argument(lean.normal(part)) for part in allowed)})"
-        self._passed = "".join(f" {word}" for word in [*lean.parameters, *["allowed"] * bool(allowed)])
+            self._binders += f" (allowed : {self._allowed})"
+            self._passed += " allowed"
+
+    def has_member(self, member: Point) -> list[str]:
+        values = ", ".join(exact(member[key]) for key in self._lean.rule.parameters)
+        return [
+            "/-- Some parameters are `allowed`, so `improving` is not vacuous. -/",
+            f"theorem has_member : ∃ {' '.join(self._lean.parameters)} : Rat, {self._allowed or 'True'} :=",
+            f"  ⟨{values}, {COMPUTE}⟩",
+            "",
+        ]
 
     def lines(self) -> list[str]:
         lean, lines = self._lean, self._lean.definitions()

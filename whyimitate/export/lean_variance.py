@@ -44,7 +44,7 @@ def dominant(rule: Rule, deadline: Deadline) -> list[str]:
     """The rule's definition and the theorem `dominant`."""
     lean, rate = LeanRule(rule), 1 / (rule.high - rule.low)
     return [
-        *improving(rule, {(0, 1): rate}, deadline),
+        *improving(rule, {(0, 1): rate}, {}, deadline),
         "theorem dominant (S : Fin N → Fin N → K) (hS : IsSampling S) :",
         f"    Dominant {lean.interval} S (rule (K := K) n) :=",
         f"  dominant_of_linear (σ := {spell(lean.normal(rate))}) (by clear hS; arithmetic) hS",

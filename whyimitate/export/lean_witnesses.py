@@ -8,6 +8,7 @@ from fractions import Fraction
 from symbolic.certificates.piecewise import NoCertificate, literal
 from symbolic.language.reals import Number, tidy
 from symbolic.model.bandit import Bandit
+from symbolic.model.bandit_class import BanditClass
 from symbolic.model.population import MatrixSampling, Population, RandomSampling
 from symbolic.model.rule import NotARule, Rule
 from whyimitate.export.lean_rule import LeanRule
@@ -15,6 +16,19 @@ from whyimitate.export.lean_terms import argument, spell
 
 MAX_INDIVIDUALS = 40
 COMPUTE = "by decide +kernel"
+_CLASSES = {
+    "all": "True",
+    "deterministic": "∀ i, (b i).length = 1",
+    "ordered": (
+        "∀ i j, (∀ o ∈ b j, atLeast (b j) o.1 ≤ atLeast (b i) o.1) ∨\n"
+        "    (∀ o ∈ b i, atLeast (b i) o.1 ≤ atLeast (b j) o.1)"
+    ),
+    "common-noise": "∀ i j, noise (b i) = noise (b j)",
+}
+_CLASS_WORDS = {
+    "ordered": "def atLeast (P : Arm Rat) (t : Rat) : Rat := expect P fun x => if t ≤ x then 1 else 0",
+    "common-noise": "def noise (P : Arm Rat) : Arm Rat := P.map fun o => (o.1 - mean P, o.2)",
+}
 
 
 def exact(value: Number) -> str:
@@ -72,11 +86,12 @@ def refutation(rule: Rule, bandit: Bandit, population: Population, improvement: 
         meeting += f" ∧ ({scope}{lean.applied('Defined', x='x.1', y='y.1')})"
     symmetric = not isinstance(sampling, MatrixSampling) or sampling.is_symmetric
     remark = "" if symmetric else " This sampling is not symmetric, so Theorem 1 does not speak of it."
+    is_sampling = " ∧ IsSampling sampling" if symmetric else ""
     return [
         *lean.definitions(),
         *instance(bandit, population),
         f"/-- The instance is within the model, and the rule gives probabilities at its payoffs.{remark} -/",
-        f"theorem admissible : IsBandit {lean.interval} bandit{' ∧ IsSampling sampling' * symmetric} ∧",
+        f"theorem admissible : IsBandit {lean.interval} bandit{is_sampling} ∧",
         f"    ∀ i j, ∀ x ∈ bandit i, ∀ y ∈ bandit j, {meeting} := {COMPUTE}",
         "",
         f"theorem improvement : expectedImprovement sampling {behaviour} bandit state =",
@@ -84,6 +99,25 @@ def refutation(rule: Rule, bandit: Bandit, population: Population, improvement: 
         "",
         f"theorem not_improving : ¬Improving {lean.interval} sampling {behaviour} := fun improving =>",
         f"  absurd (improvement ▸ improving bandit state admissible.1) ({COMPUTE})",
+        "",
+    ]
+
+
+def within_class(rule: Rule, bandits: BanditClass, arms: int) -> list[str]:
+    """To follow `refutation`: the definition `InClass` and the theorem `not_improving_in_class`."""
+    if bandits.name not in _CLASSES:
+        raise NoCertificate(f"there is no definition of {bandits.description}")
+    condition = _CLASSES[bandits.name]
+    if bandits.support:
+        condition = f"({condition}) ∧ ∀ i, ∀ o ∈ b i, o.1 ∈ ([{_listed(bandits.support)}] : List Rat)"
+    return [
+        _CLASS_WORDS.get(bandits.name, ""),
+        f"abbrev InClass (b : Fin {arms} → Arm Rat) : Prop :=",
+        f"  {condition}",
+        "",
+        f"theorem not_improving_in_class : ∃ b s, IsBandit {LeanRule(rule).interval} b ∧ InClass b ∧",
+        f"    expectedImprovement sampling (rule {arms}) b s < 0 :=",
+        f"  ⟨bandit, state, admissible.1, {COMPUTE}, improvement ▸ ({COMPUTE})⟩",
         "",
     ]
 

@@ -8,6 +8,7 @@ from difflib import get_close_matches
 from symbolic.deadline import Deadline
 from symbolic.errors import InputError
 from symbolic.proofs.checker import check_theories
+from symbolic.proofs.outcome import Report
 from whyimitate.isolation import TimedOut, run_isolated
 from whyimitate.ledger import schlag, two_samples, valimaki
 from whyimitate.ledger.entry import Entry, Finding, undecided
@@ -51,7 +52,7 @@ def findings(entries: Sequence[Entry], seconds: float, seed: int) -> Iterator[Fi
     """Each check in turn, in a worker. The proofs share theories, so the kernel checks them all in one go."""
     names = [name for entry in entries if isinstance(entry.check, ByKernel) for name in entry.check.theories]
     try:
-        theories = run_isolated(check_theories, names, {}, seconds=seconds) if names else None
+        theories = run_isolated(_checked, names, seconds=seconds) if names else None
     except TimedOut:
         theories = None
     for entry in entries:
@@ -64,5 +65,12 @@ def findings(entries: Sequence[Entry], seconds: float, seed: int) -> Iterator[Fi
             yield _OUT_OF_TIME
 
 
+def _checked(theories: list[str], deadline: Deadline) -> Mapping[str, Report] | None:
+    reports = check_theories(theories, {}, deadline)
+    return None if deadline.timed_out else reports
+
+
 def _examined(key: str, seed: int, deadline: Deadline) -> Finding:
-    return ENTRIES[key].examine(deadline, seed)
+    finding = ENTRIES[key].examine(deadline, seed)
+    # A step that ran out of time proves nothing, and the check may have taken that for a no.
+    return _OUT_OF_TIME if deadline.timed_out else finding
