@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import os
+import sys
+import threading
 from contextlib import AbstractContextManager
-from typing import cast
+from functools import cache
+from typing import Any
 
 _SET_ON_IMPORT = "KMP_DUPLICATE_LIB_OK"
 """threadpoolctl sets this variable, which would hide a clash of OpenMP libraries from the caller."""
@@ -16,9 +19,39 @@ def usable_cores() -> int:
 
 
 def one_blas_thread() -> AbstractContextManager[object]:
+    return _ONE_BLAS_THREAD
+
+
+class _OneBlasThread:
+    """The setting is the whole process's, so it is put back only when the last of our threads is done."""
+
+    def __init__(self) -> None:
+        self._lock, self._users = threading.Lock(), 0
+
+    def __enter__(self) -> None:
+        with self._lock:
+            if not self._users:
+                self._limit = _libraries("numpy" in sys.modules, "scipy.linalg" in sys.modules).limit(
+                    limits=1
+                )
+            self._users += 1
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._users -= 1
+            if not self._users:
+                self._limit.restore_original_limits()
+
+
+_ONE_BLAS_THREAD = _OneBlasThread()
+
+
+@cache
+def _libraries(*_loaded: bool) -> Any:
+    """To find them takes milliseconds, so it is done again only after NumPy or SciPy has loaded its own."""
     was_set = _SET_ON_IMPORT in os.environ
-    from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
+    from threadpoolctl import ThreadpoolController  # type: ignore[import-untyped]
 
     if not was_set:
         os.environ.pop(_SET_ON_IMPORT, None)
-    return cast(AbstractContextManager[object], threadpool_limits(1, "blas"))
+    return ThreadpoolController().select(user_api="blas")

@@ -20,10 +20,14 @@ if TYPE_CHECKING:
     from whyimitate.api.falsify import falsify as falsify
     from whyimitate.api.game import game as game
     from whyimitate.api.gittins import gittins_bernoulli as gittins_bernoulli
+    from whyimitate.api.gittins import gittins_branching as gittins_branching
     from whyimitate.api.gittins import gittins_compare as gittins_compare
     from whyimitate.api.gittins import gittins_failures as gittins_failures
     from whyimitate.api.gittins import gittins_indices as gittins_indices
+    from whyimitate.api.gittins import gittins_normal as gittins_normal
     from whyimitate.api.gittins import gittins_pandora as gittins_pandora
+    from whyimitate.api.gittins import gittins_restless as gittins_restless
+    from whyimitate.api.gittins import gittins_search as gittins_search
     from whyimitate.api.gittins import gittins_table as gittins_table
     from whyimitate.api.gittins import gittins_whittle as gittins_whittle
     from whyimitate.api.recheck import recheck as recheck
@@ -55,6 +59,10 @@ _HOMES = {
     "gittins_indices": "whyimitate.api.gittins",
     "gittins_bernoulli": "whyimitate.api.gittins",
     "gittins_table": "whyimitate.api.gittins",
+    "gittins_branching": "whyimitate.api.gittins",
+    "gittins_normal": "whyimitate.api.gittins",
+    "gittins_restless": "whyimitate.api.gittins",
+    "gittins_search": "whyimitate.api.gittins",
     "gittins_pandora": "whyimitate.api.gittins",
     "gittins_whittle": "whyimitate.api.gittins",
     "gittins_compare": "whyimitate.api.gittins",

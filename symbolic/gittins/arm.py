@@ -20,6 +20,9 @@ Entry: TypeAlias = Fraction | Term
 """A term has names; anything else is read as a fraction."""
 E = TypeVar("E", bound=Entry, covariant=True)
 
+MAX_DURATION = 10**6
+"""And the least is its inverse."""
+
 _DECIMAL = re.compile(r"\+?([0-9]{0,50}\.[0-9]{1,50}|[0-9]{1,50}(?=[eE]))([eE][-+]?[0-9]{1,3})?")
 _MISSING = frozenset({"", "na", "n/a", "#n/a", "<na>", "nan", "none", "null", "?", "-"})
 _INFINITE = frozenset({"inf", "+inf", "-inf", "infinity", "-infinity"})
@@ -35,6 +38,8 @@ class Chain(Generic[E]):
     states: tuple[str, ...]
     transitions: tuple[tuple[E, ...], ...]
     rewards: tuple[E, ...]
+    durations: tuple[Fraction, ...] | None = None
+    """How many periods each play takes, if not 1. Its reward is paid at the start."""
 
     def __len__(self) -> int:
         return len(self.rewards)
@@ -74,7 +79,7 @@ def numeric(chain: Chain[Entry]) -> MarkovArm | None:
     rows = [tuple(e for e in row if isinstance(e, Fraction)) for row in (chain.rewards, *chain.transitions)]
     if any(len(row) < len(chain) for row in rows):
         return None
-    return Chain(chain.states, tuple(rows[1:]), rows[0])
+    return Chain(chain.states, tuple(rows[1:]), rows[0], chain.durations)
 
 
 def read_entry(value: object, what: str) -> Entry:
@@ -106,15 +111,61 @@ def _term(value: object, what: str) -> Term:
         raise InputError(cause, error.place, error.hint) from None
 
 
-def read_discount(value: object) -> Entry:
+def read_discount(value: object, *, may_be_one: bool = False) -> Entry:
     discount = read_entry(value, "the discount")
-    if isinstance(discount, Fraction) and not 0 <= discount.numerator < discount.denominator:
-        raise InputError(f"the discount must be at least 0 and below 1, not {value}")
-    return discount
+    if isinstance(discount, Term) or 0 <= discount.numerator < discount.denominator:
+        return discount
+    if may_be_one and discount == 1:
+        return discount
+    most = "at most 1" if may_be_one else "below 1"
+    raise InputError(f"the discount must be at least 0 and {most}, not {value}")
 
 
-def read_numeric_discount(value: object) -> Fraction:
-    return read_fraction(read_discount(value), "the discount")
+def read_numeric_discount(value: object, *, may_be_one: bool = False) -> Fraction:
+    return read_fraction(read_discount(value, may_be_one=may_be_one), "the discount")
+
+
+def read_durations(states: Sequence[str], durations: object) -> tuple[Fraction, ...] | None:
+    if durations is None:
+        return None
+    given = _items(durations, "the durations")
+    if len(given) != len(states):
+        raise InputError(f"there are {len(states)} states, but {len(given)} durations")
+    return tuple(map(read_duration, states, given))
+
+
+def read_duration(state: str, value: object) -> Fraction:
+    what = f"the duration of state {state}"
+    duration = read_fraction(read_entry(value, what), what)
+    if not Fraction(1, MAX_DURATION) <= duration <= MAX_DURATION:
+        raise InputError(
+            f"{what} must be from {1 / MAX_DURATION:g} to {MAX_DURATION:,}, not {value}",
+            hint="For a state in which the job is over, any duration will do, such as 1."
+            if not duration
+            else "",
+        )
+    return duration
+
+
+def end_states(transitions: Sequence[Sequence[object]], rewards: Sequence[object]) -> set[int]:
+    """Those in which a job is over: they pay nothing and are never left."""
+    return {state for state, row in enumerate(transitions) if row[state] == 1 and rewards[state] == 0}
+
+
+def check_job_ends(states: Sequence[str], transitions: Any, rewards: Any) -> None:
+    """What a discount of 1 needs."""
+    ending = list(end_states(transitions, rewards))
+    others = set(range(len(states))).difference(ending)
+    for target in ending:
+        leading = {state for state in others if transitions[state][target]}
+        others -= leading
+        ending += leading
+    if others:
+        raise InputError(
+            "the discount must be at least 0 and below 1, not 1, because the job never ends "
+            f"from state {states[min(others)]}",
+            hint="A job ends in a state that pays 0 and is never left.",
+        )
 
 
 def read_shape(
@@ -200,7 +251,7 @@ def read_row(state: str, cells: Sequence[object], states: Sequence[str]) -> tupl
     numerators, denominator = over_common_denominator(chances)
     if sum(numerators) == denominator:
         return row, False
-    return _rescaled(state, chances, cells), True
+    return rescaled_row(state, chances, cells), True
 
 
 def over_common_denominator(fractions: Sequence[Fraction]) -> tuple[list[int], int]:
@@ -220,7 +271,7 @@ def _decimal(text: str) -> tuple[Fraction, int] | None:
     return Fraction(top, bottom * 10**shift), int(written.as_tuple().exponent) - shift
 
 
-def _rescaled(state: str, row: list[Fraction], cells: Sequence[object]) -> tuple[Fraction, ...]:
+def rescaled_row(state: str, row: list[Fraction], cells: Sequence[object]) -> tuple[Fraction, ...]:
     whole = sum(row, Fraction(0))
     places = [
         Fraction(10) ** decimal[1]

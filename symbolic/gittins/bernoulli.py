@@ -11,44 +11,41 @@ from __future__ import annotations
 import math
 import sys
 from collections.abc import Iterator
-from dataclasses import dataclass
 from fractions import Fraction
 
 import numpy as np
 
 from symbolic.errors import InputError
-from symbolic.gittins.calibration import Advantage, Region, sweep
+from symbolic.gittins.brackets import EASIER, MAX_DEPTH, Brackets, check_pulls, too_deep
+from symbolic.gittins.calibration import Advantage, Region, discounted_time, sweep
 from symbolic.gittins.float_arm import Floats
 
 MIN_WIDTH = 1e-10
 MAX_COUNT = 10**12
-MAX_PULLS = 2_000
-MAX_DEPTH = 150_000
 MAX_WORK = 5 * 10**9
 """The rates that may be needed, times the states in the band of each: a minute or two."""
 
 _ROUGH_WIDTH = 1e-3
 _RATES_AT_ONCE = 64
-_EASIER = "Ask for a wider bracket, or take a discount further from 1."
 
 
-@dataclass(frozen=True)
-class Brackets:
-    """`lower[pulls, wins] <= index <= upper[pulls, wins]`, for wins ≤ pulls."""
+def brackets(
+    a: Fraction, b: Fraction, discount: Fraction, width: float, pulls: int = 0, horizon: int | None = None
+) -> Brackets:
+    """For Beta(a, b) and the posteriors that it can reach in `pulls` pulls, by [pulls, wins].
 
-    lower: Floats
-    upper: Floats
-    depth: int
-    """How many pulls ahead the deepest sweep looked."""
-
-
-def brackets(a: Fraction, b: Fraction, discount: Fraction, width: float, pulls: int = 0) -> Brackets:
-    """For Beta(a, b), and for every posterior that it can reach in `pulls` pulls."""
-    # Each level rounds values of up to 1/(1 − δ) a few times. The errors add up along the time of play,
+    With a horizon, that many pulls are left at Beta(a, b), and each pull uses one up.
+    """
+    _check_limits(a, b, pulls, horizon)
+    periods = min(horizon or math.inf, 1 / max(1 - discount, Fraction(1, 10**30)))
+    # Each level rounds values of up to `periods` a few times. The errors add up along the time of play,
     # by which an error in the advantage is divided to give one in the index.
-    rounding = 32 * sys.float_info.epsilon / float(max(1 - discount, Fraction(1, 10**30)))
-    _check_limits(a, b, width, pulls, rounding)
-    search = _Search(float(a), float(b), float(discount), pulls)
+    rounding = 32 * sys.float_info.epsilon * float(periods)
+    if (least := max(MIN_WIDTH, 8 * rounding)) > 1:
+        raise InputError("the discount is too near 1 for any bracket to be found in floats")
+    if width < least:
+        raise InputError(f"at this discount the width must be at least {least:.2g}, not {width:g}")
+    search = _Search(float(a), float(b), float(discount), pulls, horizon or math.inf)
     target = width - 3 * rounding
     search.region(target)  # refuses what is too deep before any work is done
     if target < _ROUGH_WIDTH and not pulls:
@@ -59,22 +56,22 @@ def brackets(a: Fraction, b: Fraction, discount: Fraction, width: float, pulls: 
     )
 
 
-def _check_limits(a: Fraction, b: Fraction, width: float, pulls: int, rounding: float) -> None:
+def _check_limits(a: Fraction, b: Fraction, pulls: int, horizon: int | None) -> None:
     if not (min(a, b) * MAX_COUNT >= 1 and a + b <= MAX_COUNT):
         raise InputError(
             f"a Beta law's parameters must be at least {1 / MAX_COUNT:g} and sum to at most {MAX_COUNT:.0e}"
         )
-    if pulls > MAX_PULLS:
-        raise InputError(f"{pulls:,} pulls are past the limit of {MAX_PULLS:,} for a table")
-    if (least := max(MIN_WIDTH, 8 * rounding)) > 1:
-        raise InputError("the discount is too near 1 for any bracket to be found in floats")
-    if width < least:
-        raise InputError(f"at this discount the width must be at least {least:.2g}, not {width:g}")
+    check_pulls(pulls)
+    if horizon and horizon > MAX_DEPTH:
+        raise InputError(f"a horizon of {horizon:,} pulls is past the limit of {MAX_DEPTH:,}")
+    if horizon and pulls >= horizon:
+        hint = f"Ask for at most {horizon - 1} with --pulls."
+        raise InputError(f"after {pulls} pulls, nothing is left of a horizon of {horizon}", hint=hint)
 
 
 class _Search:
-    def __init__(self, a: float, b: float, discount: float, pulls: int) -> None:
-        self._a, self._b, self._discount, self._pulls = a, b, discount, pulls
+    def __init__(self, a: float, b: float, discount: float, pulls: int, horizon: float) -> None:
+        self._a, self._b, self._discount, self._pulls, self._horizon = a, b, discount, pulls, horizon
         counts = np.arange(pulls + 1.0)
         self.lower: Floats = np.minimum((a + counts) / (a + b + counts[:, None]), 1)
         self.upper: Floats = np.where(np.tri(pulls + 1, dtype=bool), 1.0, self.lower)
@@ -102,22 +99,23 @@ class _Search:
         accuracy = width / self._caution
         count, ahead = self._a + self._b + self._pulls, 1
         rates = min((self._pulls + 1) * (self._pulls + 2) / 2, 4 / width)
-        while self._discount**ahead * math.sqrt(count + 1) / (count + ahead) > 3 * accuracy:
-            ahead += 1 + ahead // 20
+        left = self._horizon - self._pulls
+        while ahead < left and self._discount**ahead * math.sqrt(count + 1) / (count + ahead) > 3 * accuracy:
+            ahead = int(min(ahead + 1 + ahead // 20, left))
             if ahead > MAX_DEPTH:
-                raise InputError(
-                    f"this needs a look-ahead past the limit of {MAX_DEPTH:,} pulls", hint=_EASIER
-                )
+                raise too_deep()
         if rates * (self._pulls + ahead) ** 1.5 > MAX_WORK * self._caution:
-            raise InputError(f"this table could pass the limit of {MAX_WORK:.0e} steps", hint=_EASIER)
+            raise InputError(f"this table could pass the limit of {MAX_WORK:.0e} steps", hint=EASIER)
         levels = np.arange(self._pulls + ahead + 1)
         deviations = np.sqrt(self._a + self._b + levels) / 2
         # Deep levels are discounted, so their band can be narrow. Below a rate it need only reach the
         # states in which not even perfect information would be worth a further pull.
         weights = self._discount ** np.maximum(levels - self._pulls, 0)
         above = np.sqrt(2 * np.log(2 + weights / (100 * accuracy)))
-        below = np.minimum(above, math.sqrt(2 * math.log(1 + 0.1 * self._caution / (1 - self._discount))))
-        return Region(self._a, self._b, self._pulls + ahead, below * deviations, above * deviations)
+        periods = discounted_time(self._discount, self._horizon)
+        below = np.minimum(above, math.sqrt(2 * math.log(1 + 0.1 * self._caution * periods)))
+        depth = self._pulls + ahead
+        return Region(self._a, self._b, depth, below * deviations, above * deviations, self._horizon)
 
     def _probe(self, rates: Floats, width: float) -> None:
         region = self.region(width)

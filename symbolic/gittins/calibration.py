@@ -2,18 +2,19 @@
 
 The advantage of a state is what playing once more, and then stopping at will, earns above taking λ for
 ever. It is convex and falling in λ, and its root is the index. The sweep visits only a band of states
-whose means are near λ, down to some depth. At the edge of that region the lower bound commits for ever to
+whose means are near λ, down to some depth. At the edge of that region the lower bound commits for good to
 the better mean, and the upper bound is told the arm's true chance.
 """
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from symbolic.gittins.float_arm import Floats
 
@@ -29,6 +30,8 @@ class Region:
     below: Floats
     above: Floats
     """After each number of pulls up to the depth: how many wins the band reaches below a rate, and above."""
+    horizon: float = math.inf
+    """How many pulls are left at Beta(a, b)."""
 
 
 class Advantage(NamedTuple):
@@ -40,6 +43,15 @@ class Advantage(NamedTuple):
     upper: Floats
     time: Floats
     """The expected discounted time of play of the stopping rule that earns `lower`."""
+
+
+def discounted_time(discount: float, periods: ArrayLike) -> Floats:
+    """1 + δ + δ² + …, to that many terms."""
+    terms = np.asarray(periods, dtype=float)
+    if discount in (0, 1):
+        return terms if discount else np.minimum(terms, 1)
+    time: Floats = -np.expm1(terms * math.log(discount)) / (1 - discount)
+    return time
 
 
 def sweep(region: Region, discount: float, rates: Floats, most_pulls: int) -> Iterator[Advantage]:
@@ -56,9 +68,8 @@ def sweep(region: Region, discount: float, rates: Floats, most_pulls: int) -> It
 
     def at_edge(wins: NDArray[np.int_], level: NDArray[np.int_]) -> Floats:
         count = counts[level, None]
-        return _edge_values((region.a + np.clip(wins, 0, level)[:, None]) / count, count, rates) / (
-            1 - discount
-        )
+        means = (region.a + np.clip(wins, 0, level)[:, None]) / count
+        return _edge_values(means, count, rates) * discounted_time(discount, region.horizon - level[:, None])
 
     below, above = at_edge(first - 1, pulls), at_edge(last + 1, pulls)
     values = np.empty((3, region.depth + 3, len(rates)))  # by lower, upper or time; wins + 1; rate

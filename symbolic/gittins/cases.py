@@ -22,7 +22,7 @@ from symbolic.gittins.formulas import factors, product, quotient
 from symbolic.gittins.ranking import Case
 from symbolic.language.smt import Encoding
 from symbolic.language.sympy_terms import Expression, from_sympy, to_sympy
-from symbolic.language.terms import Term, all_of, any_of, as_term, call, compare, name, subterms
+from symbolic.language.terms import ONE, Term, add, all_of, any_of, as_term, call, compare, name, subterms
 
 MAX_CASES = 200
 
@@ -81,14 +81,11 @@ def _domain(arm: Chain[Entry], discount: Term, where: Term) -> Term:
 
 def _polynomial_table(arm: Chain[Entry], discount: Term) -> list[list[Expression]]:
     """I − δP, the rewards and the times, with each row multiplied by something positive."""
-    rows = [
-        [
-            *(int(state == to) - discount * chance for to, chance in enumerate(row)),
-            as_term(reward),
-            as_term(1),
-        ]
-        for state, (row, reward) in enumerate(zip(arm.transitions, arm.rewards, strict=True))
-    ]
+    rows = []
+    for state, (chances, reward) in enumerate(zip(arm.transitions, arm.rewards, strict=True)):
+        periods = int(arm.durations[state]) if arm.durations else 1
+        moves = [int(state == to) - discount**periods * chance for to, chance in enumerate(chances)]
+        rows.append([*moves, as_term(reward), add([ONE, *(discount**k for k in range(1, periods))])])
     names = sorted(discount.names.union(*(entry.names for row in rows for entry in row)))
     field, *_ = sympy.field([to_sympy(name(word)) for word in names], sympy.QQ)
     table = []

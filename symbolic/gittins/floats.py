@@ -10,12 +10,14 @@ the indices keep their accuracy however near 1 the discount is.
 from __future__ import annotations
 
 import math
+from contextlib import AbstractContextManager, nullcontext
 from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.linalg.blas import daxpy, ddot, dgemm, dgemv, dger
 
+from symbolic.cores import one_blas_thread
 from symbolic.gittins.float_arm import Floats
 
 Positions: TypeAlias = NDArray[np.intp]
@@ -24,17 +26,40 @@ _FITS_IN_CACHE = 160
 """Up to this many states, it is quickest to update the whole table at each step."""
 _WORTH_COPYING = 0.75
 """When this share of the states is left, the columns of the others are dropped."""
+_NEVER_SHARED_OUT = 64
+_UNFELT_IMPATIENCE = 1e-100
+"""Stands for a discount of 1, whose indices are the limit of the discounted ones."""
 _STOPPED, _REWARD = -2, -1
 
 
-def float_indices(transitions: Floats, rewards: Floats, impatience: float) -> Floats:
+def float_indices(
+    transitions: Floats, rewards: Floats, impatience: float, durations: Floats | None = None
+) -> Floats:
     """The flow index of each state. `impatience` is 1 − δ, which a float δ near 1 would give only roughly."""
+    if not impatience:
+        return np.maximum(float_indices(transitions, rewards, _UNFELT_IMPATIENCE, durations), 0)
     size = len(rewards)
     _, magnitude = math.frexp(max(map(abs, rewards.tolist())))
     table = np.empty((size, size + 2))
-    np.multiply(transitions, 1 - impatience, out=table[:, :size])
-    table[:, _STOPPED] = impatience
+    if durations is None:
+        np.multiply(transitions, 1 - impatience, out=table[:, :size])
+        table[:, _STOPPED] = impatience
+    else:
+        exponents = durations * np.log1p(-impatience)
+        np.multiply(transitions, np.exp(exponents)[:, None], out=table[:, :size])
+        table[:, _STOPPED] = -np.expm1(exponents)
     table[:, _REWARD] = np.ldexp(rewards, -magnitude) * impatience  # scaled exactly, so nothing overflows
+    with blas_threads_for(size):
+        return np.ldexp(_eliminate(table), magnitude)
+
+
+def blas_threads_for(size: int) -> AbstractContextManager[object]:
+    """One thread. BLAS would share out each small step, and its threads would then wait for each other."""
+    return one_blas_thread() if size > _NEVER_SHARED_OUT else nullcontext()
+
+
+def _eliminate(table: Floats) -> Floats:
+    size = len(table)
     indices = np.empty(size)
     states = np.arange(size)
     while len(states) > _FITS_IN_CACHE:
@@ -46,7 +71,7 @@ def float_indices(transitions: Floats, rewards: Floats, impatience: float) -> Fl
         table = table.take(np.append(columns, (_STOPPED, _REWARD)), axis=1, mode="wrap")
         states = states[columns]
     indices[states] = _eliminate_all(table)
-    return np.ldexp(indices, magnitude)
+    return indices
 
 
 def _eliminate_all(table: Floats) -> list[float]:

@@ -40,6 +40,8 @@ class Problem:
     horizon: int | None = None
     retirement: Fraction | None = None
     """A lump sum for which all play may be given up."""
+    resting: tuple[MarkovArm, ...] = ()
+    """For restless arms: how each pays and moves when it is not played."""
 
 
 class Position(NamedTuple):
@@ -77,17 +79,18 @@ def all_actions(problem: Problem) -> list[Action]:
 def move(problem: Problem, position: Position, action: Action) -> Move:
     if action == RETIRE and problem.retirement is not None:
         return Move(problem.retirement, ())
-    reward = sum((problem.arms[k].rewards[position.states[k]] for k in action), Fraction(0))
+    moving = dict(enumerate(problem.resting)) | {k: problem.arms[k] for k in action}
+    reward = sum((arm.rewards[position.states[k]] for k, arm in moving.items()), Fraction(0))
     if position.last:
         reward -= problem.switching_cost * len(set(action) - set(position.last))
     left = None if position.periods_left is None else position.periods_left - 1
     if left == 0:
         return Move(reward, ())
-    rows = [problem.arms[k].transitions[position.states[k]] for k in action]
+    rows = [arm.transitions[position.states[k]] for k, arm in moving.items()]
     successors = []
     for outcome in product(*([(to, chance) for to, chance in enumerate(row) if chance] for row in rows)):
         states = list(position.states)
-        for arm, (to, _) in zip(action, outcome, strict=True):
+        for arm, (to, _) in zip(moving, outcome, strict=True):
             states[arm] = to
         after = Position(tuple(states), action if problem.switching_cost else (), left)
         successors.append((after, math.prod((chance for _, chance in outcome), start=Fraction(1))))

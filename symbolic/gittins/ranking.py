@@ -6,9 +6,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from symbolic.errors import InputError
+from symbolic.gittins.arm import Chain, Entry
 from symbolic.language.terms import ONE, ZERO, Term, any_of, call, scaled
 
 MAX_SYMBOLIC_STATES = 12
+MAX_SYMBOLIC_DURATION = 20
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,8 @@ def retirement_formula(index: Term, discount: Term) -> Term:
     return top / ((1 - discount) * bottom)
 
 
-def check_symbolic_size(states: int) -> None:
-    if states > MAX_SYMBOLIC_STATES:
-        raise InputError(f"{states} states are past the limit of {MAX_SYMBOLIC_STATES} for closed forms")
+def check_symbolic_size(arm: Chain[Entry]) -> None:
+    if len(arm) > MAX_SYMBOLIC_STATES:
+        raise InputError(f"{len(arm)} states are past the limit of {MAX_SYMBOLIC_STATES} for closed forms")
+    if any(duration.denominator > 1 or duration > MAX_SYMBOLIC_DURATION for duration in arm.durations or ()):
+        raise InputError(f"for closed forms, durations must be whole numbers up to {MAX_SYMBOLIC_DURATION}")

@@ -12,7 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from symbolic.errors import InputError
-from symbolic.gittins.bernoulli import MAX_PULLS, brackets
+from symbolic.gittins.bernoulli import brackets
+from symbolic.gittins.brackets import MAX_PULLS
 from symbolic.gittins.float_arm import Floats
 
 INDEX_WIDTH = 1e-3

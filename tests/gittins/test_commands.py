@@ -86,6 +86,9 @@ def test_the_keys_that_scripts_rely_on(cli):
     assert (box["index"], box["retirement_value"]) == ("2/3", "4/3")
     arm = saved("bernoulli --wins 2 --losses 1 --discount 0.8")
     assert arm["lower"] < 0.671462 < arm["upper"]
+    arm = saved("normal --mean 0 --variance 1 --noise 1 --discount 0.9")
+    assert arm["lower"] < 0.746584 < arm["upper"]
+    assert saved("search --box 0:1/2,10:1/2 --cost 1 --box 4 --cost 0")["indices"] == ["8", "4"]
 
 
 @pytest.mark.parametrize(
@@ -98,7 +101,11 @@ def test_the_keys_that_scripts_rely_on(cli):
         (["whittle", EXAMPLES / "mine.csv", "--box", "1/2,5"], "json csv svg"),
         (["compare", EXAMPLES / "mine.csv", "--sequence", "2"], "json tex csv"),
         (["compare", "--prior", "1,1", "--prior", "2,1", "--runs", "10"], "json csv"),
-        (["failures", "--under", "finite-horizon"], "json tex csv"),
+        (["failures", "--under", "finite-horizon", "--under", "restless"], "json tex csv"),
+        (["normal", "--mean", "-1", "--pulls", "3"], "json tex csv svg"),
+        (["compare", "--prior", "1,1", "--prior", "2,1", "--horizon", "4"], "json csv"),
+        (["branching", EXAMPLES / "research.csv"], "json tex csv"),
+        (["restless", EXAMPLES / "machine_serviced.csv", EXAMPLES / "machine_left.csv"], "json html csv"),
     ],
 )
 def test_results_are_saved(cli, tmp_path, arguments, endings):

@@ -7,9 +7,10 @@ import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from fractions import Fraction
 
 from symbolic.errors import InputError
-from symbolic.gittins.arm import Entry, read_reward, read_row
+from symbolic.gittins.arm import Entry, read_duration, read_reward, read_row
 from symbolic.gittins.elimination import check_exact_size
 from whyimitate.files.layout import Layout
 from whyimitate.files.numerals import is_numeral
@@ -17,8 +18,9 @@ from whyimitate.files.rows import Row, heading
 from whyimitate.files.table import Body, Table, is_index_heading, read_table
 from whyimitate.files.text import FilePath
 
-_REWARD_HEADINGS = {"rewards", "payoff", "payoffs"}
-_STATE_HEADINGS = {"states", "from", "fromto", "name"}
+REWARD_HEADINGS = {"rewards", "payoff", "payoffs"}
+STATE_HEADINGS = {"states", "from", "fromto", "name"}
+DURATION_HEADINGS = {"durations"}
 _COLUMNS = "The columns are state, reward, and then one for each state."
 _DESTINATION = re.compile(r"(?:p|to|pto|state|tostate)?(.+)")
 
@@ -30,6 +32,7 @@ class TransitionTable:
     rewards: Sequence[Entry]
     rescaled: tuple[str, ...]
     """The states whose rounded probabilities were rescaled to sum to 1."""
+    durations: tuple[Fraction, ...] | None
 
 
 def read_transitions(
@@ -39,6 +42,8 @@ def read_transitions(
     table = read_table(path, layout)
     body = _body(table)
     states = _states(table, body)
+    if "duration" in body.columns and body.header.cell(body.columns["duration"]) in states:
+        body = replace(body, columns={role: n for role, n in body.columns.items() if role != "duration"})
     if len(states) <= floats_above:
         check_exact_size(len(states))
     columns = _destinations(table, body, states)
@@ -53,11 +58,24 @@ def read_transitions(
             transitions.append(chances)
             if was_rounded:
                 rescaled.append(state)
-    return TransitionTable(states, transitions, rewards, tuple(rescaled))
+    durations = None
+    if "duration" in body.columns:
+        durations = tuple(duration_in(body, row, state) for state, row in zip(states, body.rows, strict=True))
+    return TransitionTable(states, transitions, rewards, tuple(rescaled), durations)
+
+
+def duration_in(body: Body, row: Row, state: str) -> Fraction:
+    column = body.columns["duration"]
+    written = body.table.fraction(row, column, f"the duration of state {state}")
+    try:
+        return read_duration(state, written)
+    except InputError as error:
+        raise body.table.error(row, error.cause, column, error.hint) from None
 
 
 def _body(table: Table) -> Body:
-    if body := table.under_header({"reward": _REWARD_HEADINGS}, {"state": _STATE_HEADINGS}):
+    optional = {"state": STATE_HEADINGS, "duration": DURATION_HEADINGS}
+    if body := table.under_header({"reward": REWARD_HEADINGS}, optional):
         if "state" not in body.columns and is_index_heading(body.header.cell(0)):
             return replace(body, columns={**body.columns, "state": 0})
         return body

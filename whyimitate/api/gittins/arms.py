@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
@@ -9,10 +10,11 @@ from functools import partial
 from os import PathLike
 
 from symbolic.errors import InputError
-from symbolic.gittins.arm import Chain, MarkovArm, box_arm, numeric, read_chain, read_shape, sequence_arm
+from symbolic.gittins.arm import Chain, MarkovArm, box_arm, sequence_arm
 from symbolic.gittins.elimination import check_exact_size
 from symbolic.gittins.programme import check_arm_count
 from symbolic.language.reading import read_fraction, read_list
+from whyimitate.api.gittins.tables import read_given
 from whyimitate.files.layout import Layout
 from whyimitate.results.gittins.wording import in_turn, listed
 
@@ -55,35 +57,26 @@ def read_pair(value: object, what: str, parts: tuple[str, str]) -> tuple[Fractio
 
 
 def _any_arm(value: object, layout: Layout) -> tuple[MarkovArm, str]:
-    if isinstance(value, PathLike) or (isinstance(value, str) and value.lower().endswith(_TABLE_ENDINGS)):
-        from whyimitate.files.markov import read_transitions
+    def from_table(
+        transitions: object, rewards: object = None, states: object = None, durations: object = None
+    ) -> tuple[MarkovArm, str]:
+        given = read_given(transitions, rewards, states, durations, math.inf, layout)
+        given.require_single_periods()
+        arm, rescaled = given._replace(durations=None).in_fractions()
+        source = transitions if isinstance(transitions, str | PathLike) else "a table"
+        note = f" (rounding rescaled for state {listed(rescaled)})" if rescaled else ""
+        return arm, f"{source}, from state {arm.states[0]}{note}"
 
-        table = read_transitions(value, layout=layout)
-        return _from_table(table.transitions, table.rewards, table.states, str(value), table.rescaled)
+    if isinstance(value, PathLike) or (isinstance(value, str) and value.lower().endswith(_TABLE_ENDINGS)):
+        return from_table(value)
     match value:
         case Chain():
-            return _from_table(value.transitions, value.rewards, value.states)
+            return from_table(value.transitions, value.rewards, value.states, value.durations)
         case {"transitions": transitions, "rewards": rewards, **rest}:
-            return _from_table(transitions, rewards, rest.get("states"))
+            return from_table(transitions, rewards, rest.get("states"), rest.get("durations"))
         case [transitions, rewards] if isinstance(transitions, Iterable) and not isinstance(transitions, str):
-            return _from_table(transitions, rewards, None)
+            return from_table(transitions, rewards)
     return _sequence(value)
-
-
-def _from_table(
-    transitions: object,
-    rewards: object,
-    states: object,
-    source: str = "a table",
-    rescaled: tuple[str, ...] = (),
-) -> tuple[MarkovArm, str]:
-    names, rows, paid = read_shape(transitions, rewards, states)
-    check_exact_size(len(names))
-    chain, more = read_chain(names, rows, paid)
-    if (arm := numeric(chain)) is None:
-        raise InputError("the chances and rewards must be numbers here, not names")
-    note = f" (rounding rescaled for state {listed(rescaled + more)})" if rescaled + more else ""
-    return arm, f"{source}, from state {names[0]}{note}"
 
 
 def _sequence(value: object) -> tuple[MarkovArm, str]:

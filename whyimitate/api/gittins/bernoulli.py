@@ -11,6 +11,8 @@ from whyimitate.api.gittins.arms import read_pair
 from whyimitate.api.stopping import stoppable
 from whyimitate.results.gittins.bernoulli import BernoulliIndex, BernoulliTable, Bracket
 
+DEFAULT_PULLS = 10
+
 
 @stoppable
 def gittins_bernoulli(
@@ -20,14 +22,19 @@ def gittins_bernoulli(
     *,
     prior: object = (1, 1),
     width: object = 1e-6,
+    horizon: object = None,
     timeout: float | None = None,
 ) -> BernoulliIndex:
-    """A bracket round the flow index of an arm that pays 1 or 0, after these outcomes from a Beta prior."""
+    """A bracket round the flow index of an arm that pays 1 or 0, after these outcomes from a Beta prior.
+
+    With a `horizon`, only that many pulls are left, and the discount may be 1.
+    """
     from symbolic.gittins.bernoulli import brackets
 
     won, lost = read_whole(wins, "wins"), read_whole(losses, "losses")
-    (a, b), factor, most = read_prior(prior), read_numeric_discount(discount), _read_width(width)
-    found = brackets(a + won, b + lost, factor, most)
+    (a, b), most = read_prior(prior), _read_width(width)
+    factor, left = read_discount_and_horizon(discount, horizon)
+    found = brackets(a + won, b + lost, factor, most, horizon=left)
     return BernoulliIndex(
         lower=found.lower.item(),
         upper=found.upper.item(),
@@ -37,24 +44,31 @@ def gittins_bernoulli(
         discount=factor,
         width=most,
         depth=found.depth,
+        horizon=left,
     )
 
 
 @stoppable
 def gittins_table(
-    pulls: object = 10,
+    pulls: object = None,
     discount: object = None,
     *,
     prior: object = (1, 1),
     width: object = 1e-6,
+    horizon: object = None,
     timeout: float | None = None,
 ) -> BernoulliTable:
-    """The same for every count of wins and losses that sums to at most `pulls`."""
+    """The same for every count of wins and losses that sums to at most `pulls`, by default 10.
+
+    A `horizon` is counted from the prior, so each win or loss uses up one of its pulls.
+    """
     from symbolic.gittins.bernoulli import brackets
 
-    size = read_whole(pulls, "pulls")
-    (a, b), factor, most = read_prior(prior), read_numeric_discount(discount), _read_width(width)
-    found = brackets(a, b, factor, most, size)
+    (a, b), most = read_prior(prior), _read_width(width)
+    factor, left = read_discount_and_horizon(discount, horizon)
+    usual = min(DEFAULT_PULLS, left - 1) if left else DEFAULT_PULLS
+    size = read_whole(usual if pulls is None else pulls, "pulls")
+    found = brackets(a, b, factor, most, size, left)
     lower, upper = found.lower.tolist(), found.upper.tolist()
     return BernoulliTable(
         brackets=tuple(
@@ -67,6 +81,7 @@ def gittins_table(
         discount=factor,
         width=most,
         depth=found.depth,
+        horizon=left,
     )
 
 
@@ -82,3 +97,12 @@ def _read_width(width: object) -> float:
     if not 0 < value <= 1:
         raise InputError(f"the width must be above 0 and at most 1, not {width}")
     return float(value)
+
+
+def read_discount_and_horizon(discount: object, horizon: object) -> tuple[Fraction, int | None]:
+    periods = None if horizon is None else read_whole(horizon, "the horizon", 1)
+    factor = read_numeric_discount(discount, may_be_one=True)
+    if factor == 1 and periods is None:
+        hint = "A discount of 1 needs a finite --horizon."
+        raise InputError(f"the discount must be at least 0 and below 1, not {discount}", hint=hint)
+    return factor, periods

@@ -11,10 +11,10 @@ from symbolic.gittins.policies import greedy_policy, priority_policy
 from symbolic.gittins.programme import Problem, check_arm_count, solve
 from symbolic.language.reading import read_fraction, read_list, read_whole
 from whyimitate.api.gittins.arms import DescribedArms, read_arms
-from whyimitate.api.gittins.bernoulli import read_prior
+from whyimitate.api.gittins.bernoulli import read_discount_and_horizon, read_prior
 from whyimitate.api.stopping import stoppable
 from whyimitate.files.layout import Layout
-from whyimitate.results.gittins.compare import Comparison, Performance, SimulatedComparison
+from whyimitate.results.gittins.compare import Comparison, HorizonComparison, Performance, SimulatedComparison
 
 DEFAULT_RUNS = 10_000
 
@@ -36,22 +36,30 @@ def gittins_compare(
     runs: object = None,
     seed: object = 0,
     timeout: float | None = None,
-) -> Comparison | SimulatedComparison:
+) -> Comparison | HorizonComparison | SimulatedComparison:
     """What the index policy earns, beside other policies.
 
     Finite arms are valued exactly. Each of `arms` is a table's path, a pair (transitions, rewards) or a
     sequence of rewards, and starts in its first state. Each of `boxes` is (chance, prize).
-    Bernoulli arms, given as Beta `priors` (a, b), are simulated.
+    Bernoulli arms, given as Beta `priors` (a, b), are simulated, or with a `horizon` valued exactly.
     """
-    factor = read_numeric_discount(discount)
     cost, at_once = read_fraction(switching_cost, "the switching cost"), read_whole(plays, "plays", 1)
-    periods = None if horizon is None else read_whole(horizon, "the horizon", 1)
-    if beliefs := read_list(priors, "the priors"):
+    if beliefs := tuple(map(read_prior, read_list(priors, "the priors"))):
         if any(read_list(given, "the arms") for given in (arms, sequences, boxes)):
             raise InputError("Bernoulli arms and finite arms cannot be mixed")
-        if cost or at_once > 1 or periods:
-            raise InputError("a switching cost, several plays and a horizon are for finite arms only")
-        return _simulated(tuple(map(read_prior, beliefs)), factor, rounds, runs, read_whole(seed, "the seed"))
+        if cost or at_once > 1:
+            raise InputError("a switching cost and several plays are for finite arms only")
+        check_arm_count(len(beliefs))
+        factor, periods = read_discount_and_horizon(discount, horizon)
+        if periods is None:
+            return _simulated(beliefs, factor, rounds, runs, read_whole(seed, "the seed"))
+        if rounds is not None or runs is not None:
+            raise InputError(
+                "rounds and runs are for simulation", hint="With a horizon the values are exact."
+            )
+        return _to_horizon(beliefs, factor, periods)
+    factor = read_numeric_discount(discount)
+    periods = None if horizon is None else read_whole(horizon, "the horizon", 1)
     if rounds is not None or runs is not None:
         raise InputError(
             "rounds and runs are for Bernoulli arms only", hint="Finite arms are valued exactly."
@@ -88,13 +96,29 @@ def _exact(problem: Problem, given: DescribedArms) -> Comparison:
     )
 
 
+def _to_horizon(
+    priors: tuple[tuple[Fraction, Fraction], ...], discount: Fraction, horizon: int
+) -> HorizonComparison:
+    from symbolic.gittins.horizon import policy_values
+
+    best, indexed, greedy = policy_values(priors, discount, horizon)
+    check_digits([best, indexed, greedy, best - indexed, best - greedy])
+    return HorizonComparison(
+        optimum=best,
+        index_policy=indexed,
+        greedy_policy=greedy,
+        priors=priors,
+        discount=discount,
+        horizon=horizon,
+    )
+
+
 def _simulated(
     priors: tuple[tuple[Fraction, Fraction], ...], discount: Fraction, rounds: object, runs: object, seed: int
 ) -> SimulatedComparison:
     from symbolic.gittins.simulation import default_rounds, simulate_policies
     from whyimitate.simulator.estimate import Estimate
 
-    check_arm_count(len(priors))
     length = default_rounds(discount) if rounds is None else read_whole(rounds, "rounds", 1)
     count = DEFAULT_RUNS if runs is None else read_whole(runs, "runs", 1)
     policies = {

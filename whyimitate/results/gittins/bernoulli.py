@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from fractions import Fraction
-from math import ceil, floor, log10
-from typing import TYPE_CHECKING
 
-from whyimitate.render.document import Document, Figure, Prose, Table, math
+from whyimitate.render.document import Block, Document, Prose, Table, counted, math
+from whyimitate.render.gittins import index_picture
+from whyimitate.results.gittins.wording import bracket_table, decimals_for, look_ahead_note
 from whyimitate.results.result import Result
 
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-
-
 _CURVES = 6
+_HEURISTIC = Prose(
+    "With a finite horizon the index is a heuristic: to play the arm with the highest one is not always "
+    "best. gittins compare --prior A,B --prior A,B --horizon T shows how much that loses."
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,29 +31,20 @@ class BernoulliIndex(Result):
     width: float
     depth: int
     """How many pulls ahead the computation looked."""
+    horizon: int | None = None
+    """How many pulls are left, this one included."""
 
     def document(self) -> Document:
         a, b = self.prior[0] + self.wins, self.prior[1] + self.losses
-        mean, periods = a / (a + b), 1 / (1 - self.discount)
-        lower, upper = Fraction(self.lower), Fraction(self.upper)
-        rows = [
-            ["flow index", *_outward(lower, upper, self.width)],
-            ["retirement value", *_outward(lower * periods, upper * periods, self.width)],
-            ["value of experimenting", *_outward(max(lower, mean) - mean, upper - mean, self.width)],
-        ]
+        left = f", with {counted(self.horizon, 'pull')} left" if self.horizon else ""
         opening = Prose(
-            f"The posterior is Beta({a}, {b}), with the mean ",
-            math(mean),
-            ". At the discount ",
-            math(self.discount),
-            ":",
-        )
-        closing = Prose(
-            f"The bounds allow for rounding, and for all that lies beyond {self.depth:,} more pulls."
-        )
-        return Document(
-            "A Bernoulli arm's index", [opening, Table(["", "at least", "at most"], rows), closing]
-        )
+            f"The posterior is Beta({a}, {b}), with the mean ", math(a / (a + b)),
+            ". At the discount ", math(self.discount), f"{left}:",
+        )  # fmt: skip
+        discount = None if self.horizon else self.discount
+        bounds = bracket_table(self.lower, self.upper, self.width, a / (a + b), discount)
+        closing = _HEURISTIC if self.horizon else look_ahead_note(self.depth)
+        return Document("A Bernoulli arm's index", [opening, bounds, closing])
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,6 +66,8 @@ class BernoulliTable(Result):
     discount: Fraction
     width: float
     depth: int
+    horizon: int | None = None
+    """How many pulls are left before any win or loss. Each win or loss uses one up."""
 
     def __getitem__(self, state: tuple[int, int]) -> Bracket:
         wins, losses = state
@@ -87,7 +80,7 @@ class BernoulliTable(Result):
         return Table(["wins", "losses", "lower", "upper"], rows)
 
     def document(self) -> Document:
-        digits = _digits(self.width)
+        digits = decimals_for(self.width)
         opening = Prose(
             f"Flow indices from the prior Beta({self.prior[0]}, {self.prior[1]}) at the discount ",
             math(self.discount),
@@ -103,30 +96,19 @@ class BernoulliTable(Result):
                 for losses in range(self.pulls - first + 1)
             ]
             strips.append(Table(["losses", *map(str, wins)], rows))
-        picture = Figure("The index by wins, for several numbers of losses.", self._draw)
-        return Document("Gittins indices of a Bernoulli arm", [opening, *strips, picture])
+        curves = {
+            f"losses: {losses}": [self._middle(wins, losses) for wins in range(self.pulls - losses + 1)]
+            for losses in range(0, self.pulls // 2 + 1, 1 + self.pulls // (2 * _CURVES))
+        }
+        picture = index_picture("The index by wins, for several numbers of losses.", "wins", curves)
+        blocks: list[Block] = [opening, *strips, picture]
+        if self.horizon:
+            left = Prose(f"The horizon is {counted(self.horizon, 'pull')}, and each win or loss uses one.")
+            blocks += [left, _HEURISTIC]
+        return Document("Gittins indices of a Bernoulli arm", blocks)
 
     def _cell(self, wins: int, losses: int, digits: int) -> str:
         return f"{self._middle(wins, losses):.{digits}f}" if wins + losses <= self.pulls else ""
 
     def _middle(self, wins: int, losses: int) -> float:
         return (self[wins, losses].lower + self[wins, losses].upper) / 2
-
-    def _draw(self, axes: Axes) -> None:
-        for losses in range(0, self.pulls // 2 + 1, 1 + self.pulls // (2 * _CURVES)):
-            wins = range(self.pulls - losses + 1)
-            axes.plot(wins, [self._middle(won, losses) for won in wins], label=f"losses: {losses}")
-        axes.set(xlabel="wins", ylabel="flow index")
-        axes.legend()
-
-
-def _digits(width: float) -> int:
-    """As many decimals as leave the rounded middle of a bracket within one unit of the last."""
-    return floor(1e-9 - log10(width))
-
-
-def _outward(lower: Fraction, upper: Fraction, width: float) -> tuple[str, str]:
-    digits = _digits(width) + 2
-    ends = floor(lower * 10**digits), ceil(upper * 10**digits)
-    low, high = (f"{end // 10**digits}.{end % 10**digits:0{digits}}" for end in ends)
-    return low, high

@@ -7,7 +7,10 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from counterexamples.gittins.failures import MAX_REWARD, MAX_STATES, Departure, Failure
+from counterexamples.gittins.restless import RestlessFailure, UnindexableArm
+from symbolic.gittins.restless import RestlessArm
 from whyimitate.render.document import Block, Document, Heading, Prose, Table
+from whyimitate.results.gittins.restless import witness_blocks
 from whyimitate.results.gittins.wording import departures, in_turn, shown
 from whyimitate.results.result import ExitStatus, Result
 
@@ -16,6 +19,7 @@ _TITLES = {
     Departure.TWO_PLAYS: "Two plays at once",
     Departure.FINITE_HORIZON: "A finite horizon",
 }
+_RESTLESS_COLUMNS = ("state", "reward", "next if played", "next if resting")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,6 +29,9 @@ class IndexFailures(Result):
     failures: tuple[Failure, ...]
     none_found: tuple[Departure, ...]
     """Those with no failure within the limits of the search. A larger bandit may still have one."""
+    not_indexable: UnindexableArm | None = None
+    restless: RestlessFailure | None = None
+    """These two have their own discount, which is 9/10 if nothing was found at the one that was asked for."""
     discount: Fraction
 
     @property
@@ -36,12 +43,15 @@ class IndexFailures(Result):
             [f.departure, "; ".join(map(in_turn, f.arms)), str(f.optimum), str(f.index_policy)]
             for f in self.failures
         ]
+        if self.restless:
+            arms = "; ".join(map(_restless_in_words, self.restless.arms))
+            rows.append(["restless", arms, str(self.restless.optimum), str(self.restless.index_policy)])
         return Table(["departure", "arms", "optimum", "index_policy"], rows)
 
     def document(self) -> Document:
         blocks: list[Block] = [
             Prose(
-                "Among arms that pay a fixed sequence of whole rewards, each bandit here has the fewest "
+                "Among arms that move without chance and pay whole rewards, each bandit here has the fewest "
                 "states, and then the smallest top reward. Ties are broken in the index policy's favour."
             )
         ]
@@ -50,6 +60,10 @@ class IndexFailures(Result):
         for departure in self.none_found:
             limits = f"up to {MAX_STATES} states in all and rewards up to {MAX_REWARD}"
             blocks += [Heading(_TITLES[departure]), Prose(f"Undecided: there is no failure with {limits}.")]
+        if self.not_indexable:
+            blocks += _unindexable_blocks(self.not_indexable, self.discount)
+        if self.restless:
+            blocks += _restless_blocks(self.restless)
         return Document("Where the index theorem fails", blocks)
 
 
@@ -73,4 +87,46 @@ def failure_blocks(failure: Failure, discount: Fraction) -> Iterator[Block]:
             [policy, ", then ".join(" and ".join(map(str, arms)) for arms in schedule) + ending, shown(value)]
             for policy, schedule, value in policies
         ],
+    )
+
+
+def _unindexable_blocks(found: UnindexableArm, asked: Fraction) -> Iterator[Block]:
+    yield Heading("A restless arm that is not indexable")
+    if found.discount != asked:
+        always = 2 * asked <= 1
+        yield Prose(
+            "Up to a discount of 1/2 every arm is indexable." if always else f"None was found at {asked}."
+        )
+    yield Prose("At the discount ", shown(found.discount), ", with no reward while resting:")
+    yield Table(_RESTLESS_COLUMNS, _restless_rows(found.arm))
+    yield from witness_blocks(found.witness)
+
+
+def _restless_blocks(failure: RestlessFailure) -> Iterator[Block]:
+    yield Heading("Restless arms on which Whittle's index loses")
+    yield Prose("At the discount ", shown(failure.discount), ", with no reward while resting, from state 1:")
+    rows = [
+        [str(k), *row, str(index)]
+        for k, (arm, indices) in enumerate(zip(failure.arms, failure.indices, strict=True), start=1)
+        for row, index in zip(_restless_rows(arm), indices, strict=True)
+    ]
+    yield Table(["arm", *_RESTLESS_COLUMNS, "Whittle index"], rows)
+    values = [["optimum", shown(failure.optimum)], ["index policy", shown(failure.index_policy)]]
+    yield Table(["policy", "exact value"], values)
+
+
+def _restless_rows(arm: RestlessArm) -> list[list[str]]:
+    """For an arm that moves without chance."""
+    states = arm.active.states
+    parts = zip(states, arm.active.rewards, arm.active.transitions, arm.passive.transitions, strict=True)
+    return [
+        [state, str(reward), states[played.index(1)], states[rested.index(1)]]
+        for state, reward, played, rested in parts
+    ]
+
+
+def _restless_in_words(arm: RestlessArm) -> str:
+    return ", ".join(
+        f"state {state} pays {reward} and goes to {played} or rests to {rested}"
+        for state, reward, played, rested in _restless_rows(arm)
     )

@@ -15,8 +15,20 @@ from symbolic.gittins.ranking import Case, retirement_formula
 from symbolic.language.exact import value_at
 from symbolic.language.reals import significant
 from symbolic.language.terms import TRUE, Term, as_term, subterms
-from whyimitate.render.document import Block, Code, Document, Heading, Inline, Items, Prose, Table, Text, math
-from whyimitate.results.gittins.wording import TWO_SCALES, listed, rescaling_note, shown
+from whyimitate.render.document import (
+    Block,
+    Code,
+    Document,
+    Heading,
+    Inline,
+    Items,
+    Prose,
+    Table,
+    Text,
+    counted,
+    math,
+)
+from whyimitate.results.gittins.wording import TWO_SCALES, as_list, listed, rescaling_note, shown
 from whyimitate.results.result import ExitStatus, Result, plain_data
 
 if TYPE_CHECKING:
@@ -37,6 +49,8 @@ class Indices(Result):
     states: tuple[str, ...]
     rewards: tuple[Entry, ...] | Floats
     transitions: tuple[tuple[Entry, ...], ...] | Floats
+    durations: tuple[Fraction, ...] | None = None
+    """How many periods each play takes, if not 1."""
     discount: Entry
     rescaled: tuple[str, ...] = ()
     """The states whose rounded probabilities were rescaled to sum to 1."""
@@ -51,7 +65,12 @@ class Indices(Result):
 
     @cached_property
     def retirement_values(self) -> tuple[Entry | float, ...]:
-        """M = m/(1 − δ): the lump sum that is just as good as the arm with the option of taking it later."""
+        """M = m/(1 − δ): the lump sum that is just as good as the arm with the option of taking it later.
+
+        There are none at a discount of 1.
+        """
+        if self.discount == 1:
+            return ()
         return tuple(map(self._retirement_value, self._listed_indices))
 
     @cached_property
@@ -78,15 +97,18 @@ class Indices(Result):
     def to_dict(self) -> dict[str, Any]:
         # JSON has no infinity, which a float index near the largest float can give.
         lumps = [None if value in (inf, -inf) else value for value in self.retirement_values]
-        saved = {**super().to_dict(), "retirement_values": plain_data(lumps)}
+        saved = super().to_dict()
+        if self.discount != 1:
+            saved["retirement_values"] = plain_data(lumps)
         if self.order is not None and self.stopping_sets is not None:
             saved |= {"order": list(self.order), "stopping_sets": list(map(list, self.stopping_sets))}
         return saved
 
     def table(self) -> Table:
-        columns = self.states, self._listed_indices, self.retirement_values
-        rows = [[str(cell) for cell in row] for row in zip(*columns, strict=False)]
-        return Table(["state", "index", "retirement_value"], rows)
+        columns = {"state": self.states, "index": self._listed_indices}
+        if self.discount != 1:
+            columns["retirement_value"] = self.retirement_values
+        return Table(list(columns), [list(map(str, row)) for row in zip(*columns.values(), strict=False)])
 
     def document(self) -> Document:
         blocks = [*self._closed_forms()] if self.arithmetic == "symbolic" else [*self._numbers()]
@@ -96,7 +118,7 @@ class Indices(Result):
 
     @cached_property
     def _listed_indices(self) -> Sequence[Any]:
-        return self.indices if isinstance(self.indices, tuple) else self.indices.tolist()
+        return as_list(self.indices)
 
     def _retirement_value(self, index: Entry | float) -> Entry | float:
         if isinstance(index, Term):
@@ -108,19 +130,19 @@ class Indices(Result):
         how = "Exact indices" if self.arithmetic == "exact" else "Indices in floating point"
         because = f", because {self.why_floats}" if self.why_floats else ""
         yield Prose(f"{how} at the discount ", math(self.discount), f"{because}.")
-        rewards = self.rewards if isinstance(self.rewards, tuple) else self.rewards.tolist()
-        header = ["state", "reward", "flow index", "retirement value"]
-        columns: list[Sequence[Text]] = [self.states]
-        columns += [
-            list(map(shown, column)) for column in (rewards, self._listed_indices, self.retirement_values)
-        ]
+        figures = {
+            "reward": as_list(self.rewards),
+            "duration": self.durations,
+            "flow index": self._listed_indices,
+            "retirement value": self.retirement_values,
+        }
+        columns: dict[str, Sequence[Text]] = {"state": self.states}
+        columns |= {title: list(map(shown, column)) for title, column in figures.items() if column}
         if len(self.states) <= _MOST_STATES_LISTED and self.stopping_sets:
-            header.append("stop on reaching")
-            columns.append([", ".join(states) or "(never)" for states in self.stopping_sets])
-        yield Table(header, list(zip(*columns, strict=True)))
-        yield Prose(
-            *TWO_SCALES, " To attain a state's index, play until a state with a lower one is reached."
-        )
+            columns["stop on reaching"] = [", ".join(states) or "(never)" for states in self.stopping_sets]
+        yield Table(list(columns), list(zip(*columns.values(), strict=True)))
+        scales = TWO_SCALES if self.retirement_values else ["The flow index is a reward per period."]
+        yield Prose(*scales, " To attain a state's index, play until a state with a lower one is reached.")
 
     def _closed_forms(self) -> Iterator[Block]:
         if self.cases is None or self.domain is None:
@@ -129,7 +151,7 @@ class Indices(Result):
             )
             return
         scope: list[Inline] = [] if self.domain == TRUE else [" for ", math(self.domain)]
-        yield Prose("Closed forms", *scope, f", in {len(self.cases)} case{'s' * (len(self.cases) > 1)}.")
+        yield Prose("Closed forms", *scope, f", in {counted(len(self.cases), 'case')}.")
         for case in self.cases:
             ranking = f"the states rank {listed(case.order)}."
             always = case.condition == TRUE

@@ -2,21 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import TYPE_CHECKING
 
 from symbolic.gittins.arm import MarkovArm
 from symbolic.gittins.whittle import RetirementValue
-from whyimitate.render.document import Block, Document, Figure, Formula, Heading, Math, Prose, Table, Text
+from whyimitate.render.document import Block, Document, Formula, Heading, Math, Prose, Table, Text
+from whyimitate.render.gittins import value_picture
 from whyimitate.render.sentences import say, words
 from whyimitate.results.gittins.wording import shown
 from whyimitate.results.result import UNSAVED, Result
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-
 
 PRODUCT_FORMULA = Math(
     "dV(s, M)/dM = product over k of dV_k(s_k, M)/dM",
@@ -87,22 +83,3 @@ def pieces_table(value: RetirementValue) -> Table:
         for start, end, piece in zip(ends, ends[1:], value.pieces, strict=False)
     ]
     return Table([words("$M$ from"), "to", "intercept", "slope"], rows)
-
-
-def value_picture(curves: Mapping[str, RetirementValue]) -> Figure:
-    """The labels are drawn as they are, so they must not be a user's."""
-
-    def draw(axes: Axes) -> None:
-        kinks = sorted({kink for value in curves.values() for kink in value.kinks})
-        margin = (kinks[-1] - kinks[0] or abs(kinks[0]) or 1) / Fraction(4)
-        lumps = [kinks[0] - margin, *kinks, kinks[-1] + margin]
-        across = list(map(float, lumps))
-        axes.plot(across, across, color="0.8", linestyle="-", linewidth=5, zorder=0, label="retire at once")
-        for label, value in curves.items():
-            (line,) = axes.plot(across, [float(value(lump)) for lump in lumps], label=label)
-            last = float(value.kinks[-1])
-            axes.scatter([last], [last], color=line.get_color(), zorder=3)
-        axes.set(xlabel="lump sum $M$", ylabel="$V(s, M)$")
-        axes.legend()
-
-    return Figure(words("$V(s, M)$ meets the diagonal at the retirement value, which is marked."), draw)

@@ -8,10 +8,11 @@ from symbolic.gittins.programme import Problem
 from symbolic.gittins.whittle import arm_value
 from whyimitate.api.gittins.failures import gittins_failures
 from whyimitate.render.document import Block, Formula, Heading, Math, Table
+from whyimitate.render.gittins import value_picture
 from whyimitate.render.sentences import formula, require, say, shown
 from whyimitate.render.theories import Sources
 from whyimitate.results.gittins.failures import failure_blocks
-from whyimitate.results.gittins.whittle import pieces_table, value_picture
+from whyimitate.results.gittins.whittle import pieces_table
 from whyimitate.teaching.exercises.gittins import arm_table, greedy_steps, mine, mine_steps
 from whyimitate.teaching.lessons.lesson import Lesson
 from whyimitate.teaching.working import worked

@@ -4,10 +4,10 @@ from fractions import Fraction
 from symbolic.gittins.arm import box_arm
 from symbolic.gittins.whittle import arm_value
 from whyimitate.render.document import Block, Heading
+from whyimitate.render.gittins import value_picture
 from whyimitate.render.sentences import formula, require, say
 from whyimitate.render.theories import Sources
 from whyimitate.results.gittins.pandora import derivation
-from whyimitate.results.gittins.whittle import value_picture
 from whyimitate.teaching.exercises.gittins import box_steps, box_table, value_of_order
 from whyimitate.teaching.lessons.lesson import Lesson
 from whyimitate.teaching.working import worked
