@@ -14,7 +14,7 @@ from symbolic.errors import InputError
 from symbolic.language.limits import check_exponents
 from symbolic.language.reading import read_fraction, read_list, read_term
 from symbolic.language.terms import Term, add, as_term, subterms
-from symbolic.model.rounding import rounding_allowance
+from symbolic.model.rounding import is_float_noise, rounding_allowance
 
 Entry: TypeAlias = Fraction | Term
 """A term has names; anything else is read as a fraction."""
@@ -240,7 +240,10 @@ def read_row(state: str, cells: Sequence[object], states: Sequence[str]) -> tupl
     chances = [entry for entry in row if isinstance(entry, Fraction)]
     for to, cell, entry in zip(states, cells, row, strict=True):
         if isinstance(entry, Fraction) and entry.numerator < 0:
-            raise InputError(f"the chance from state {state} to state {to} is negative: {cell}")
+            if not is_float_noise(entry):
+                raise InputError(f"the chance from state {state} to state {to} is negative: {cell}")
+            cleaned = [0 if is_float_noise(read) else given for given, read in zip(cells, row, strict=True)]
+            return read_row(state, cleaned, states)[0], True
     if len(chances) < len(row):
         from symbolic.language.algebra import simplify
 

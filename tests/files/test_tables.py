@@ -1,5 +1,6 @@
 from fractions import Fraction
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -159,3 +160,11 @@ def test_spellings_of_one_payoff_count_once_towards_the_limit(saved):
 )
 def test_a_chain_as_pandas_saves_it(saved, content, indices):
     assert whyimitate.gittins_indices(saved(content), discount="1/2").indices == indices
+
+
+def test_the_noise_of_floats_counts_as_zero_in_an_array_too():
+    moves = [[0.9, 0.1, 1 - 0.9 - 0.1], [0, 0, 1], [0, 0, 1]]
+    assert whyimitate.gittins_indices(moves, [1, 4, 0], "1/2").indices == (Fraction(8, 7), 4, 0)
+    assert whyimitate.gittins_indices(np.array(moves), [1, 4, 0], 0.5).indices == pytest.approx([8 / 7, 4, 0])
+    with pytest.raises(InputError, match="negative"):
+        whyimitate.gittins_indices([[1, -1e-9], [0, 1]], [1, 0], "1/2")
