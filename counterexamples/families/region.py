@@ -25,6 +25,7 @@ from symbolic.conditions.prove import find_point, prove
 from symbolic.conditions.theorem1 import Obligation, payoff_domain
 from symbolic.deadline import Deadline, Effort
 from symbolic.language.exact import Point
+from symbolic.language.operators import TRANSCENDENTAL
 from symbolic.language.reals import Number
 from symbolic.language.terms import Term, all_of, call, subterms
 from symbolic.model.rule import Rule
@@ -106,5 +107,5 @@ class RegionSearch:
 
 
 def _needs_exp(condition: Term) -> bool:
-    """Whether a parameter stands in an exponent or under a logarithm."""
-    return any(node.op in ("exp", "log", "pow") and node.args[-1].names for node in subterms(condition))
+    """Whether a parameter stands in an exponent or under a transcendental function."""
+    return any(node.op in {*TRANSCENDENTAL, "pow"} and node.args[-1].names for node in subterms(condition))

@@ -315,7 +315,11 @@ class _Algebra:
 
     def _by_symmetry(self, operator: Operator, argument: _Ratio) -> _Ratio:
         """Arguments that a symmetry of the function relates are given one atom."""
-        if operator.parity and not argument.top.is_zero() and argument.top.leading_coefficient() < 0:
+        if (
+            operator.parity
+            and not argument.top.is_zero()
+            and _fraction(argument.top.leading_coefficient()) < 0
+        ):
             mirrored = self._by_symmetry(operator, self._negate(argument))
             return self._product([self._number(operator.parity), mirrored])
         inner = self._term(argument)

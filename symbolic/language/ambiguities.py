@@ -145,8 +145,8 @@ class _Checks:
         if self._between(top, bottom) == "÷" and self._origin & JULIA:
             raise self._refusal(whole, JULIA, "÷ drops the remainder", down, f"{top}/{bottom}")
         if self._origin & (C | JAVA) and "real" not in (top.kind, bottom.kind):
-            if re.fullmatch("[0-9]{1,20}/[1-9][0-9]{0,20}", plain := f"{top}/{bottom}"):
-                quotient, remainder = divmod(*map(int, plain.split("/")))
+            if re.fullmatch("[0-9]+/[1-9][0-9]*", f"{top}/{bottom}"):
+                quotient, remainder = divmod(int(top.text), int(bottom.text))
                 if not remainder:
                     return
                 down = str(quotient)

@@ -51,6 +51,11 @@ def test_the_verdict_is_that_of_a_grid(formula):
     assert check(formula, timeout=120).verdict == verdict_on_a_grid(formula)
 
 
+@pytest.mark.parametrize("formula", ["pnorm(b*(y - x))", "1/2 + atan(b*(y - x))/math.pi"])
+def test_a_sigmoid_improves_only_when_it_is_flat(formula):
+    assert check(formula, timeout=120).to_dict()["region"] == "b == 0"
+
+
 @pytest.mark.parametrize(
     ("text", "is_zero"),
     [

@@ -30,8 +30,8 @@ _EXPORTABLE = (
     "`recheck` confirms any saved .json."
 )
 _STAND_INS = (
-    "The theory has no exp, log or floor. Each is a constant here, of which only true facts are asserted, "
-    "so unsat still proves the claim."
+    "The theory has no floor or transcendental function. Each is a constant here, of which only true facts "
+    "are asserted, so unsat still proves the claim."
 )
 
 
@@ -59,7 +59,7 @@ def to_smtlib(family: Rule, scope: Scope, decision: Decision) -> str:
         raise refusal(f"the verdict is {decision.verdict}, with nothing to check")
     encoding = _query(obligations)
     if not (encoding.is_exact or (status == "unsat" and _is_unsatisfiable(encoding))):
-        raise refusal("the verdict rests on values of exp, log or floor, which its theory of the reals lacks")
+        raise refusal("the verdict rests on values of floor or a transcendental function, which it lacks")
     described = "; ".join(f"{key}: {value}" for key, value in rule.as_options().items())
     return "\n".join(
         [
