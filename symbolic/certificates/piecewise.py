@@ -17,7 +17,7 @@ from symbolic.conditions.bisection import encloser_on
 from symbolic.conditions.outcome import Domain
 from symbolic.language.balls import to_fraction
 from symbolic.language.exact import Undefined, value_at
-from symbolic.language.operators import OPERATORS, PIECEWISE, Split, split
+from symbolic.language.operators import OPERATORS, PIECEWISE, Cases, split
 from symbolic.language.reals import Unsettled, tidy
 from symbolic.language.terms import ONE, ZERO, Term, call, compare, number, rewrite
 
@@ -86,7 +86,7 @@ def normal_form(term: Term, domain: Domain) -> Term:
 
 
 def _plus(left: Term, addend: Term, domain: Domain) -> Term:
-    if addend.op == "neg" or (addend.op == "number" and addend.value < 0):
+    if addend.has_minus_sign:
         return call("add", left, call("neg", normal_form(-addend, domain)))
     return call("add", left, normal_form(addend, domain))
 
@@ -149,7 +149,7 @@ def condition_of(case: Term) -> Term:
     return call("<=", *reversed(condition.args)) if condition.op == ">=" else condition
 
 
-def _cases(case: Term) -> Split:
+def _cases(case: Term) -> Cases:
     """In a tie Lean's max takes its second argument."""
     cases = split(case.with_args(reversed(case.args)) if case.op == "max" else case)
     assert cases

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from flint import fmpq_mpoly, fmpq_mpoly_ctx
 
-from symbolic.certificates.piecewise import CASES, is_plain_divisor
+from symbolic.certificates.piecewise import CASES, NoCertificate, is_plain_divisor
 from symbolic.deadline import Deadline
 from symbolic.language.smt import Encoding, numeral
 from symbolic.language.terms import Term, call, name
@@ -21,7 +21,7 @@ _MAX_DEGREE = 12
 _SPARE_DEGREES = 2
 
 
-class Fact(NamedTuple):
+class Inequality(NamedTuple):
     """The term is at least 0, or above it."""
 
     term: Term
@@ -72,7 +72,9 @@ class Polynomials:
                 return first * self.of(last)
             case "pow":
                 return first ** int(last.value)
-        return first / self.of(last) if is_plain_divisor(last) else first * self.of(call("div", 1, last))
+            case "div":
+                return first / self.of(last) if is_plain_divisor(last) else first * self.of(1 / last)
+        raise NoCertificate(f"{term} is not a polynomial")
 
 
 def degree(term: Term, opaque: Collection[Term] = ()) -> int:
@@ -89,7 +91,11 @@ def degree(term: Term, opaque: Collection[Term] = ()) -> int:
 
 
 def find_certificate(
-    goal: Fact, facts: Sequence[Fact], deadline: Deadline, opaque: Collection[Term] = (), spare: bool = True
+    goal: Inequality,
+    facts: Sequence[Inequality],
+    deadline: Deadline,
+    opaque: Collection[Term] = (),
+    spare: bool = True,
 ) -> Certificate | None:
     """With `spare`, products of a higher degree than the goal and the facts are tried too."""
     if degree(goal.term, opaque) > _MAX_DEGREE:
@@ -101,7 +107,7 @@ def find_certificate(
     known = [(fact, polynomials.of(fact.term)) for fact in factors.values()]
     least = max(1, int(target.total_degree()))
     most = max([least, *(int(polynomial.total_degree()) for _, polynomial in known)])
-    for limit in range(least, most + 1 + _SPARE_DEGREES * spare):
+    for limit in range(least, most + 1 + (_SPARE_DEGREES if spare else 0)):
         products = _products([polynomial for _, polynomial in known], limit, polynomials.ring)
         if len(products) > MAX_PRODUCTS:
             break

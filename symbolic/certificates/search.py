@@ -22,7 +22,7 @@ from symbolic.certificates.piecewise import (
     outermost,
     replaced,
 )
-from symbolic.certificates.products import Certificate, Fact, degree, find_certificate
+from symbolic.certificates.products import Certificate, Inequality, degree, find_certificate
 from symbolic.certificates.proof import Conclude, Monotone, Proof, Reciprocal, Settle, Split
 from symbolic.conditions.bisection import encloser_on
 from symbolic.conditions.outcome import Domain
@@ -31,7 +31,7 @@ from symbolic.deadline import Deadline
 from symbolic.language.algebra import cancels
 from symbolic.language.balls import to_fraction
 from symbolic.language.exact import Point
-from symbolic.language.terms import ONE, ZERO, Term, call, compare, name, subterms
+from symbolic.language.terms import ONE, ZERO, Term, call, compare, conjuncts, name, subterms
 
 MAX_SPLITS = 120
 _FEW_CASES = 3
@@ -63,27 +63,27 @@ class _Known:
             case "not", [inner]:
                 return value if isinstance(value := self.truth(inner), Term) else not value
             case "==", [left, right]:
-                return self.truth(
-                    call("not", call("or", compare(left, "<", right), compare(right, "<", left)))
-                )
+                apart = call("or", compare(left, "<", right), compare(right, "<", left))
+                return self.truth(call("not", apart))
             case "and" | "or", parts:
                 neutral = condition.op == "and"
                 return next((value for value in map(self.truth, parts) if value is not neutral), neutral)
         return self.truths.get(condition, condition)
 
     @cached_property
-    def facts(self) -> list[Fact]:
+    def facts(self) -> list[Inequality]:
         facts = []
         for comparison, holds in self.truths.items():
             lesser, greater = comparison.args if holds else reversed(comparison.args)
-            facts.append(Fact(difference(greater, lesser), strict=(comparison.op == "<") == holds))
+            facts.append(Inequality(difference(greater, lesser), strict=(comparison.op == "<") == holds))
         for divisor, positive in self.signs.items():
             reciprocal = call("div", 1, divisor)
             one = call("mul", divisor, reciprocal)
             facts += [
-                Fact(term if positive else negative(term), strict=True) for term in (divisor, reciprocal)
+                Inequality(term if positive else negative(term), strict=True)
+                for term in (divisor, reciprocal)
             ]
-            facts += [Fact(difference(one, ONE)), Fact(difference(ONE, one))]
+            facts += [Inequality(difference(one, ONE)), Inequality(difference(ONE, one))]
         return facts
 
 
@@ -98,10 +98,8 @@ def certify(goal: Term, assumed: Term, domain: Domain, deadline: Deadline) -> Pr
 
 
 def _conjuncts(condition: Term) -> Iterator[Term]:
-    if condition.op != "and":
-        yield condition
-    for part in condition.args if condition.op == "and" else ():
-        yield from _conjuncts(part)
+    for part in conjuncts(condition):
+        yield from _conjuncts(part) if part.op == "and" else [part]
 
 
 class _Search:
@@ -151,7 +149,7 @@ class _Search:
 
     def _branch(self, goal: Term, known: _Known) -> Proof | None:
         if not known.points:
-            absurd = find_certificate(Fact(ZERO, strict=True), known.facts, self._deadline, spare=False)
+            absurd = find_certificate(Inequality(ZERO, strict=True), known.facts, self._deadline, spare=False)
             if absurd:
                 return Conclude((absurd,))
         return self.prove(goal, known)
@@ -168,7 +166,7 @@ class _Search:
         comparison = known.truth(compare(term, "==", 0))
         if isinstance(comparison, Term):
             return self._split(goal, known, comparison)
-        absurd = find_certificate(Fact(ZERO, strict=True), known.facts + _squares(term), self._deadline)
+        absurd = find_certificate(Inequality(ZERO, strict=True), known.facts + _squares(term), self._deadline)
         return Conclude((absurd,), squares=_bases(_squares(term))) if absurd else None
 
     def _conclude(
@@ -178,12 +176,15 @@ class _Search:
             return None
         if goal.op == "not":
             term = goal.args[0].args[0]
-            return self._conclude(compare(0, "<", term), known) or self._conclude(
-                compare(term, "<", 0), known
-            )
+            above, below = compare(0, "<", term), compare(term, "<", 0)
+            return self._conclude(above, known) or self._conclude(below, known)
         gap = difference(*reversed(goal.args))
-        sides = [Fact(gap), Fact(negative(gap))] if goal.op == "==" else [Fact(gap, strict=goal.op == "<")]
-        facts = known.facts + [Fact(difference(*reversed(bound.args))) for bound, _ in bounds]
+        sides = (
+            [Inequality(gap), Inequality(negative(gap))]
+            if goal.op == "=="
+            else [Inequality(gap, strict=goal.op == "<")]
+        )
+        facts = known.facts + [Inequality(difference(*reversed(bound.args))) for bound, _ in bounds]
         opaque = {side for bound, _ in bounds for side in bound.args if side.op == "pow" and side.names}
         for squares in ([], _squares(goal)):
             certificates: list[Certificate] = []
@@ -239,7 +240,7 @@ class _Search:
         encloser, claims = encloser_on(known.box), []
         for part in dict.fromkeys(_hard_parts(goal)):
             bounds = encloser.bounds(part.args[0] if part.op == "pow" else part)
-            if part in goal.args or bounds is None or max(map(abs, bounds)) > 2**64:
+            if part in goal.args or bounds is None or not -(2**64) <= bounds.low <= bounds.high <= 2**64:
                 return None
             low, high = (literal(to_fraction(end).limit_denominator(10**6)) for end in bounds)
             if part.op == "pow":
@@ -279,7 +280,7 @@ def _is_zero(term: Term) -> bool:
     return cancels(hidden(term))
 
 
-def _squares(term: Term) -> list[Fact]:
+def _squares(term: Term) -> list[Inequality]:
     """The squares written in the term, and (y − x)². Unlike a product of bounds, they can be 0 inside."""
     bases = [
         node.args[0]
@@ -287,8 +288,8 @@ def _squares(term: Term) -> list[Fact]:
         if node.op == "pow" or (node.op == "mul" and node.args[0] == node.args[1])
     ]
     bases.append(difference(name("y"), name("x")))
-    return [Fact(call("pow", base, 2)) for base in dict.fromkeys(bases) if base.names]
+    return [Inequality(call("pow", base, 2)) for base in dict.fromkeys(bases) if base.names]
 
 
-def _bases(squares: list[Fact]) -> tuple[Term, ...]:
+def _bases(squares: list[Inequality]) -> tuple[Term, ...]:
     return tuple(square.term.args[0] for square in squares)

@@ -8,13 +8,11 @@ from fractions import Fraction
 from itertools import combinations
 from typing import TYPE_CHECKING
 
-from flint import arb
-
-from symbolic.language.balls import Precision, ball, fraction_bounds, to_fraction
+from symbolic.language.balls import ball, fraction_bounds, rounded_outward
 from symbolic.language.calculus import derivative
 from symbolic.language.enclosure import Interval, enclose
 from symbolic.language.operators import operator_named
-from symbolic.language.smt import Encoding, Stand, numeral
+from symbolic.language.smt import Encoding, StandIn, numeral
 from symbolic.language.terms import call, name
 
 if TYPE_CHECKING:
@@ -44,7 +42,7 @@ def laws_of_exp(encoding: Encoding) -> Iterator[str]:
         yield f"(=> (= (+ {s} {t}) 0.0) (= (* {u} {v}) 1.0))"
 
 
-def _floor_steps(stand: Stand, model: Model) -> Iterator[str]:
+def _floor_steps(stand: StandIn, model: Model) -> Iterator[str]:
     t, v = stand
     whole = math.floor(model.near(t))
     if model.near(v) != whole:
@@ -52,7 +50,7 @@ def _floor_steps(stand: Stand, model: Model) -> Iterator[str]:
             yield f"(ite (>= {t} {numeral(step)}) (>= {v} {numeral(step)}) (<= {v} {numeral(step - 1)}))"
 
 
-def _tangents(stand: Stand, model: Model) -> Iterator[str]:
+def _tangents(stand: StandIn, model: Model) -> Iterator[str]:
     """exp(t) = exp(c)·exp(t − c), and 1 + d <= exp(d) <= 1/(1 − d). Short numbers are tried first."""
     t, v = stand
     argument, value = model.near(t), model.near(v)
@@ -74,7 +72,7 @@ def _exp_bounds(argument: Fraction, bits: int) -> tuple[Fraction, Fraction]:
     return math.floor(low / unit) * unit, math.ceil(high / unit) * unit
 
 
-def _mean_values(op: str, stand: Stand, model: Model) -> Iterator[str]:
+def _mean_values(op: str, stand: StandIn, model: Model) -> Iterator[str]:
     """Near c, f(t) is f(c) plus t − c times a slope that f has there. Wide intervals are tried first."""
     t, v = stand
     argument, value = model.near(t), model.near(v)
@@ -86,7 +84,8 @@ def _mean_values(op: str, stand: Stand, model: Model) -> Iterator[str]:
         there = ball(call(op, centre), 2 * bits + 64)
         if slopes is None or not there.is_finite():
             continue
-        (low, high), (least, most) = _coarse(there, there, 2 * bits + 8), _coarse(*slopes, bits + 8)
+        low, high = rounded_outward(there, there, 2 * bits + 8)
+        least, most = rounded_outward(*slopes, bits + 8)
         below, above = sorted([least * (argument - centre), most * (argument - centre)])
         if low + below <= value <= high + above:
             continue
@@ -97,10 +96,3 @@ def _mean_values(op: str, stand: Stand, model: Model) -> Iterator[str]:
         if operator_named(op).increasing:
             yield f"(ite (>= {t} {c}) (>= {v} {numeral(low)}) (<= {v} {numeral(high)}))"
         return
-
-
-def _coarse(low: arb, high: arb, bits: int) -> tuple[Fraction, Fraction]:
-    """Rounded outward to that many binary places."""
-    with Precision(bits + 64):
-        ends = (low * 2**bits).lower().floor(), (high * 2**bits).upper().ceil()
-        return to_fraction(ends[0].lower()) / 2**bits, to_fraction(ends[1].upper()) / 2**bits

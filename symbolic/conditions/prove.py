@@ -10,8 +10,6 @@ from fractions import Fraction
 from functools import partial
 from itertools import chain, islice
 
-from flint import arb
-
 from symbolic.conditions.bisection import bisect, encloser_on
 from symbolic.conditions.boundaries import boundary_points
 from symbolic.conditions.outcome import Domain, Fails, Holds, Outcome, Undecided
@@ -21,7 +19,7 @@ from symbolic.conditions.refinement import Refinement
 from symbolic.deadline import Deadline, Effort
 from symbolic.language.addends import uncancelled
 from symbolic.language.algebra import cancels
-from symbolic.language.balls import to_fraction
+from symbolic.language.balls import rounded_outward
 from symbolic.language.exact import Point, Undefined
 from symbolic.language.operators import TRANSCENDENTAL
 from symbolic.language.reals import Unsettled
@@ -112,7 +110,7 @@ def _outline(claim: Term, domain: Domain) -> tuple[Term, Domain] | None:
         bounds = encloser.bounds(node) if _is_hard(node) else None
         if bounds and max(abs(float(bounds.low)), abs(float(bounds.high))) < 2**64:
             outlines[node] = name(f"part {len(box)}")
-            box[f"part {len(box)}"] = _shortened(bounds.low, -1), _shortened(bounds.high, 1)
+            box[f"part {len(box)}"] = rounded_outward(*bounds, 64)
         else:
             outlines[node] = node.with_args(outlines[arg] for arg in node.args)
     outline = outlines[claim]
@@ -124,12 +122,6 @@ def _is_hard(term: Term) -> bool:
     if term.op == "pow":
         return not (term.args[1].op == "number" and term.args[1].value in (2, 3))
     return term.op in _NOT_ALGEBRAIC or term.op == "sqrt" or (term.op in ("min", "max") and term.size > 30)
-
-
-def _shortened(end: arb, direction: int) -> Fraction:
-    """A bound rounded outward to 2^−64, since an end such as exp(−10^8) has no short fraction."""
-    exact = to_fraction(end) if abs(float(end)) > 2.0**-64 else Fraction((end > 0) - (end < 0), 2**65)
-    return direction * Fraction(-(-direction * exact * 2**64 // 1), 2**64)
 
 
 def _prove_outline(outline: Term, domain: Domain, deadline: Deadline) -> Outcome:

@@ -16,7 +16,7 @@ import sympy
 from symbolic.errors import InputError
 from symbolic.language.exact import Undefined, value_at
 from symbolic.language.operators import FUNCTIONS
-from symbolic.language.sympy_terms import Expression, to_sympy
+from symbolic.language.sympy_terms import Expression, sympy_operation, to_sympy
 from symbolic.language.terms import Term, add, folded, name, number, rewrite, subterms
 
 _TYPICAL = {"alpha": 0.01, "x": 0.3, "y": 0.5, "omega": 0.99, "m": 10.0, "N": 1000.0}
@@ -44,8 +44,7 @@ class Algebra:
             return to_sympy(term)
         if not _is_arithmetic(term):
             return self.atom(term)
-        holes = {str(position): self.read(arg) for position, arg in enumerate(term.args)}
-        value = to_sympy(term.with_args(map(name, holes)), holes)
+        value = sympy_operation(term.op, [self.read(arg) for arg in term.args])
         if value.has(sympy.zoo, sympy.nan):
             raise InputError(f"the derivation meets {term}, which divides by zero", term.place)
         return value
@@ -91,7 +90,7 @@ class Algebra:
             return self._terms.get(expression) or name(expression.name)
         if expression.is_Add:
             addends = [self.write(addend) for addend in expression.as_ordered_terms()]
-            first = min(range(len(addends)), key=lambda position: _is_negative(addends[position]))
+            first = min(range(len(addends)), key=lambda position: addends[position].has_minus_sign)
             return add([addends.pop(first), *addends])
         return self._product(expression.as_ordered_factors())
 
@@ -146,10 +145,6 @@ def _place_in_product(factor: Term) -> tuple[bool, bool, bool, str]:
     """Counts and shares first, then rates, then the difference of the means. Anything long comes last."""
     of_means = any(word.startswith("pi_") for word in factor.names)
     return factor.size > _LONG, of_means, factor.op != "name", str(factor)
-
-
-def _is_negative(term: Term) -> bool:
-    return term.op == "neg" or (term.op == "number" and term.value < 0)
 
 
 def _has_atom(expression: Expression) -> bool:

@@ -11,28 +11,24 @@ from itertools import islice
 
 from symbolic.conditions.outcome import Domain, Holds, Outcome
 from symbolic.conditions.prove import prove
-from symbolic.deadline import Deadline
+from symbolic.deadline import Deadline, Effort
 from symbolic.language.operators import split
 from symbolic.language.terms import FALSE, TRUE, Term, opposite, rewrite
 
 MAX_CASES = 12
-_PATIENCE = 1.0
-"""Seconds for one question."""
 
 
 @dataclass(frozen=True)
-class Prover:
+class CaseProver:
     domain: Domain
     deadline: Deadline
 
-    def given(self, *conditions: Term) -> Prover:
-        return Prover(self.domain.given(*conditions), self.deadline)
+    def given(self, *conditions: Term) -> CaseProver:
+        return CaseProver(self.domain.given(*conditions), self.deadline)
 
     def ask(self, claim: Term) -> Outcome:
         """Whether the claim is true wherever it is defined."""
-        return prove(
-            claim, self.domain, Deadline.after(min(_PATIENCE, self.deadline.remaining)), defined=True
-        )
+        return prove(claim, self.domain, self.deadline.within(Effort.MODERATE), defined=True)
 
     def shows(self, claim: Term) -> bool:
         return isinstance(self.ask(claim), Holds)
@@ -60,9 +56,8 @@ class Prover:
             if self.shows(condition):
                 return self.resolved(then)
             # Where the arguments of max, min or abs tie, either branch will do.
-            if self.shows(
-                opposite(condition) if term.op == "if" else condition.with_args(condition.args[::-1])
-            ):
+            reverse = opposite(condition) if term.op == "if" else condition.with_args(condition.args[::-1])
+            if self.shows(reverse):
                 return self.resolved(otherwise)
         return term.with_args(map(self.resolved, term.args))
 

@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
 from functools import cache
 from typing import TypeAlias
 
 import sympy
 
 from symbolic.deadline import Deadline
-from symbolic.derive.steps import DEFINITION, KERNEL, Step
+from symbolic.derive.steps import DEFINITION, KERNEL, DerivationStep, Role
 from symbolic.errors import InternalError
-from symbolic.language.sympy_terms import Expression, to_sympy
-from symbolic.language.terms import Term, compare, name, rewrite
+from symbolic.language.sympy_terms import Expression, sympy_operation, to_sympy
+from symbolic.language.terms import Term, compare, rewrite
 from symbolic.proofs.checker import check_theories
 from symbolic.proofs.outcome import Claim, Definition
 
@@ -36,25 +35,25 @@ class Chains:
     def __init__(self, theory: str) -> None:
         self._contents = _checked(theory)
 
-    def definition(self, symbol: str, reason: str) -> Step:
+    def definition(self, symbol: str, reason: str) -> DerivationStep:
         found = next(item for item in self._contents if isinstance(item, Definition) and item.name == symbol)
-        return Step(reason, _renamed(found.statement), DEFINITION, role="opens")
+        return DerivationStep(reason, _renamed(found.statement), DEFINITION, role="opens")
 
-    def statement(self, claim: str, reason: str) -> Step:
+    def statement(self, claim: str, reason: str) -> DerivationStep:
         """The theorem, as the kernel made it."""
-        return Step(f"{reason} ({claim})", self._claim(claim).statement, KERNEL)
+        return DerivationStep(f"{reason} ({claim})", self._claim(claim).statement, KERNEL)
 
-    def steps(self, claim: str, label: str = "") -> list[Step]:
+    def steps(self, claim: str, label: str = "") -> list[DerivationStep]:
         """The claim's calculation, which the kernel has just checked."""
         calculation = self._claim(claim).calculations[-1]
-        steps: list[Step] = []
+        steps: list[DerivationStep] = []
         left = calculation.first
         for line in calculation.steps:
             formula = _renamed(compare(left, line.relation, line.term))
             reason = f"by {', '.join(line.citations) or 'arithmetic'}"
-            is_last = line is calculation.steps[-1]
-            step = Step(reason, formula, KERNEL, label * is_last, "continues" if steps else "opens")
-            steps.append(replace(step, citations=tuple(line.citations)))
+            number = label if line is calculation.steps[-1] else ""
+            role: Role = "continues" if steps else "opens"
+            steps.append(DerivationStep(reason, formula, KERNEL, number, role, tuple(line.citations)))
             left = line.term
         return steps
 
@@ -66,7 +65,7 @@ class Chains:
 
 
 def require_same(
-    chain: Sequence[Step],
+    chain: Sequence[DerivationStep],
     proposed: Expression,
     actions: int,
     symbols: Symbols,
@@ -79,8 +78,9 @@ def require_same(
             return sum(value(term.args[0], {**indices, label: action}) for action in range(actions))
         if term.op in ("name", "apply"):
             return symbols[label](*(indices[str(index.label)] for index in term.args))
-        holes = {str(position): value(arg, indices) for position, arg in enumerate(term.args)}
-        return to_sympy(term.with_args(map(name, holes)), holes)
+        if not term.args:
+            return to_sympy(term)
+        return sympy_operation(term.op, [value(arg, indices) for arg in term.args])
 
     last = chain[-1].formula
     closed_form = (last.args[1] if last.op == "implies" else last).args[1]

@@ -6,7 +6,7 @@ Conditions that are necessary are gathered until they are proved sufficient, so 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import combinations_with_replacement
+from itertools import combinations_with_replacement, product
 
 import sympy
 
@@ -16,8 +16,8 @@ from symbolic.conditions.pieces import has_cases
 from symbolic.conditions.region import readable
 from symbolic.deadline import Deadline, Effort
 from symbolic.derive.algebra import Algebra
-from symbolic.derive.cases import Prover
-from symbolic.derive.steps import DEFINITION, SYMPY, Derivation, Part, Step, conjoined, equation
+from symbolic.derive.cases import CaseProver
+from symbolic.derive.steps import DEFINITION, SYMPY, Derivation, DerivationStep, Stage, conjoined, equation
 from symbolic.derive.switching import PAYOFFS, net_steps, net_symbol
 from symbolic.language.algebra import simplify
 from symbolic.language.exact import Point, value_at
@@ -49,8 +49,8 @@ def coefficients(rule: Rule, deadline: Deadline) -> Derivation:
 class _Family:
     def __init__(self, rule: Rule, deadline: Deadline) -> None:
         self._rule, self._deadline, self._algebra = rule, deadline, Algebra()
-        self._square = Prover(theorem1.payoff_domain(rule), deadline)
-        self._members = Prover(theorem1.payoff_domain(rule, ""), deadline)
+        self._square = CaseProver(theorem1.payoff_domain(rule), deadline)
+        self._members = CaseProver(theorem1.payoff_domain(rule, ""), deadline)
         self._unknowns = sorted(set(rule.parameters) - rule.low.names - rule.high.names, reverse=True)
         self._identities: list[Term] = []
         """Terms that must be 0 at all payoffs."""
@@ -60,24 +60,24 @@ class _Family:
     def derivation(self) -> Derivation:
         rule, parts, rates = self._rule, [], {}
         if unseen := self._imitation():
-            parts.append(Part("Imitation", tuple(unseen)))
+            parts.append(Stage("Imitation", tuple(unseen)))
         for own, other in theorem1.action_pairs(rule):
             suffix = f"_{own + 1}{other + 1}" if rule.uses_actions else ""
             sigma = fresh_name(f"sigma{suffix}", rule.parameters)
             steps, rates[sigma] = self._pair(own, other, sigma)
             parts.append(
-                Part(f"Actions {own + 1} and {other + 1}" if suffix else "Net switching", tuple(steps))
+                Stage(f"Actions {own + 1} and {other + 1}" if suffix else "Net switching", tuple(steps))
             )
         steps, solutions, solved = self._solve()
         result = any_of(self._with_bounds(solution, list(rates.values())) for solution in solutions)
         result = FALSE if self._members.given(result).is_empty else self._without_cases(result)
         if not solved:
             result = all_of([result, *(compare(identity, "==", 0) for identity in self._identities)])
-        steps.append(Step("add the bounds on the slope", result, f"{SYMPY}, Z3"))
+        steps.append(DerivationStep("add the bounds on the slope", result, f"{SYMPY}, Z3"))
         subject = "A member of this family that is a rule meets" if rule.parameters else "The rule meets"
         meaning = f"{subject} Theorem 1's conditions, and so is improving, exactly when this holds"
         return Derivation(
-            (*parts, Part("The conditions", tuple(steps))),
+            (*parts, Stage("The conditions", tuple(steps))),
             result,
             meaning + (":" if solved else " for all x and y. It could not be solved further:"),
             {str(sigma): rate for sigma, rate in rates.items()},
@@ -97,22 +97,17 @@ class _Family:
             self._deadline.within(Effort.THOROUGH),
         )
 
-    def _imitation(self) -> list[Step]:
+    def _imitation(self) -> list[DerivationStep]:
         steps = []
         for obligation in theorem1.imitation_obligations(self._rule):
             chance = obligation.claim.args[0]
             if simplify(chance) != ZERO:
-                steps.append(
-                    Step(
-                        "nobody may take up an action that she has not seen",
-                        compare(chance, "==", 0),
-                        "Lemma 1",
-                    )
-                )
+                reason = "nobody may take up an action that she has not seen"
+                steps.append(DerivationStep(reason, compare(chance, "==", 0), "Lemma 1"))
                 steps += self._must_vanish(chance)
         return steps
 
-    def _pair(self, own: int, other: int, sigma: Term) -> tuple[list[Step], Term]:
+    def _pair(self, own: int, other: int, sigma: Term) -> tuple[list[DerivationStep], Term]:
         rule = self._rule
         steps = net_steps(rule, own, other, self._algebra, self._deadline)
         net, corner = steps[-1].formula.args[1], {"x": rule.low, "y": rule.high}
@@ -126,7 +121,7 @@ class _Family:
         resolved = self._members.resolved(term)
         return min(map(self._algebra.shortest, (resolved, simplify(resolved))), key=lambda form: form.size)
 
-    def _must_vanish(self, identity: Term) -> list[Step]:
+    def _must_vanish(self, identity: Term) -> list[DerivationStep]:
         self._identities.append(identity)
         steps, seen = [], set()
         for relation in "><":
@@ -163,28 +158,23 @@ class _Family:
                         if not value.has(sympy.nan, sympy.zoo, sympy.oo, -sympy.oo) and value.is_polynomial():
                             yield f"a derivative of order {order} at {corner}", from_sympy(value)
 
-    def _require(self, reason: str, value: Term) -> Step | None:
+    def _require(self, reason: str, value: Term) -> DerivationStep | None:
         """Note a necessary condition, unless it follows from the earlier ones."""
         if self._members.given(*self._conditions).shows(compare(value, "==", 0)):
             return None
         short = self._algebra.shortest(value)
         self._necessary.append(-short if short.op == "neg" else short)
-        return Step(reason, self._conditions[-1])
+        return DerivationStep(reason, self._conditions[-1])
 
     @property
     def _conditions(self) -> list[Term]:
         return [compare(value, "==", 0) for value in self._necessary]
 
-    def _solve(self) -> tuple[list[Step], list[Term], bool]:
-        steps: list[Step] = []
+    def _solve(self) -> tuple[list[DerivationStep], list[Term], bool]:
+        steps: list[DerivationStep] = []
         for _ in range(MAX_POINTS):
             solutions = self._solutions()
-            outcomes = (
-                (identity, self._vanishes(identity, s)) for s in solutions for identity in self._identities
-            )
-            identity, outcome = next(
-                (item for item in outcomes if not isinstance(item[1], Holds)), (ZERO, None)
-            )
+            identity, outcome = self._first_unproved(solutions)
             if not isinstance(outcome, Fails):
                 break
             point = self._relative(outcome.point)
@@ -193,13 +183,8 @@ class _Family:
                 break
             steps.append(step)
         if outcome is None and solutions and self._necessary:
-            steps.append(
-                Step(
-                    "solve; with these values the conditions hold at all payoffs",
-                    any_of(solutions),
-                    f"{SYMPY}, Z3",
-                )
-            )
+            reason = "solve; with these values the conditions hold at all payoffs"
+            steps.append(DerivationStep(reason, any_of(solutions), f"{SYMPY}, Z3"))
         return steps, solutions, outcome is None
 
     def _solutions(self) -> list[Term]:
@@ -223,8 +208,12 @@ class _Family:
         # SymPy solves for generic values, and may lose a case.
         return solutions if self._members.given(system).shows(any_of(solutions)) else [system]
 
-    def _vanishes(self, identity: Term, solution: Term) -> Outcome:
-        return self._square.given(solution).ask(compare(substitute(identity, _values(solution)), "==", 0))
+    def _first_unproved(self, solutions: list[Term]) -> tuple[Term, Outcome | None]:
+        for solution, identity in product(solutions, self._identities):
+            claim = compare(substitute(identity, _values(solution)), "==", 0)
+            if not isinstance(outcome := self._square.given(solution).ask(claim), Holds):
+                return identity, outcome
+        return ZERO, None
 
     def _relative(self, point: Point) -> dict[str, Term]:
         """The payoffs of a point, as the same fractions of any payoff interval."""

@@ -11,10 +11,19 @@ import sympy
 from symbolic.conditions.theorem1 import net_switching, payoff_domain
 from symbolic.deadline import Deadline
 from symbolic.derive.algebra import Algebra
-from symbolic.derive.cases import Prover
+from symbolic.derive.cases import CaseProver
 from symbolic.derive.chains import Chains, Symbols, require_same
-from symbolic.derive.setting import Setting
-from symbolic.derive.steps import DEFINITION, SYMPY, Derivation, Part, Step, applied, conjoined, equation
+from symbolic.derive.setting import SymbolicSetting
+from symbolic.derive.steps import (
+    DEFINITION,
+    SYMPY,
+    Derivation,
+    DerivationStep,
+    Stage,
+    applied,
+    conjoined,
+    equation,
+)
 from symbolic.errors import InputError
 from symbolic.language.sympy_terms import Expression
 from symbolic.language.terms import FALSE, ONE, TRUE, ZERO, Term, all_of, any_of, call, compare
@@ -35,19 +44,19 @@ class _Interval:
     guards: tuple[Term, ...] = ()
 
 
-def counterexample(setting: Setting, deadline: Deadline, *, with_proofs: bool = True) -> Derivation:
+def counterexample(setting: SymbolicSetting, deadline: Deadline, *, with_proofs: bool = True) -> Derivation:
     rule = setting.rule
     if setting.actions > 2 and (rule.general or rule.mutation != ZERO):
         raise InputError(f"Section 7's bandit has 2 arms, but this rule can choose among {setting.actions}")
-    return _Duel(setting, deadline).derivation(with_proofs)
+    return _SureAgainstLottery(setting, deadline).derivation(with_proofs)
 
 
-class _Duel:
-    def __init__(self, setting: Setting, deadline: Deadline) -> None:
+class _SureAgainstLottery:
+    def __init__(self, setting: SymbolicSetting, deadline: Deadline) -> None:
         self._rule = rule = setting.rule
         self._algebra, self._chance = Algebra(), setting.fresh("lambda")
         self._inside = all_of([compare(rule.low, "<", X), compare(X, "<", rule.high)])
-        self._prover = Prover(payoff_domain(rule, "x"), deadline).given(self._inside)
+        self._prover = CaseProver(payoff_domain(rule, "x"), deadline).given(self._inside)
         self._means = setting.indexed("pi")[:2]
         self._lottery = self._chance * rule.low + (1 - self._chance) * rule.high
         self._fair = self._root(self._algebra.read(self._lottery - X))
@@ -64,23 +73,19 @@ class _Duel:
                 self._lottery,
                 DEFINITION,
             ),
-            Step("arm 2 is the better exactly when", compare(chance, "<", self._fair)),
+            DerivationStep("arm 2 is the better exactly when", compare(chance, "<", self._fair)),
             equation("net switching to arm 2, averaged over its payoffs", _NET, net, DEFINITION, "(2)"),
         )
-        parts, failures = [Part("The bandit", opening)], []
+        parts, failures = [Stage("The bandit", opening)], []
         for typed, piece in self._prover.cases(call("add", *nets)):
             guards = tuple(self._prover.needed([self._algebra.shortest(guard) for guard in typed]))
             steps, found = self._case(guards, *piece.args)
             parts.append(
-                Part(f"Where {all_of(guards)}" if guards else "The chances that mislead the rule", steps)
+                Stage(f"Where {all_of(guards)}" if guards else "The chances that mislead the rule", steps)
             )
             failures += found
-        if (
-            with_proofs
-            and rule.formula == BUILT_IN["imitate-if-better"].on(rule.low, rule.high)
-            and rule.mutation == ZERO
-            and not rule.general
-        ):
+        copies_if_better = rule.formula == BUILT_IN["imitate-if-better"].on(rule.low, rule.high)
+        if with_proofs and copies_if_better and rule.mutation == ZERO and not rule.general:
             parts.append(self._proved(self._prover.resolved(net)))
         result = any_of(failures)
         meaning = "On this bandit the rule violates (6), and so is not improving, exactly when"
@@ -91,7 +96,7 @@ class _Duel:
         proper = all_of([compare(0, "<", chance), compare(chance, "<", 1)])
         return Derivation(tuple(parts), result, meaning, assuming=conjoined(self._inside, proper, rule.where))
 
-    def _proved(self, net: Term) -> Part:
+    def _proved(self, net: Term) -> Stage:
         """A shipped proof covers Imitate if Better, on a state with one individual on the lottery."""
         chains, read = Chains("example"), self._algebra.read
         steps = (
@@ -102,7 +107,7 @@ class _Duel:
         same = {"lambda": self._chance, "u": X, "alpha": self._rule.low, "omega": self._rule.high}
         symbols: Symbols = {word: partial(read, term) for word, term in same.items()}
         require_same(steps[:1], read(net * (self._lottery - X)), 2, symbols)
-        return Part("For every population and symmetric sampling procedure", steps)
+        return Stage("For every population and symmetric sampling procedure", steps)
 
     def _root(self, affine: Expression) -> Term:
         [root] = sympy.solve(affine, self._algebra.read(self._chance), simplify=False, check=False)
@@ -110,7 +115,7 @@ class _Duel:
 
     def _case(
         self, guards: tuple[Term, ...], at_low: Term, at_high: Term
-    ) -> tuple[tuple[Step, ...], list[Term]]:
+    ) -> tuple[tuple[DerivationStep, ...], list[Term]]:
         prover, algebra, chance = self._prover.given(*guards), self._algebra, self._chance
         at_low, at_high = algebra.shortest(at_low), algebra.shortest(at_high)
         net = algebra.shortest(chance * at_low + (1 - chance) * at_high)
@@ -125,14 +130,16 @@ class _Duel:
                 [compare(_extreme("max", lower), "<", chance), compare(chance, "<", _extreme("min", upper))]
             )
             steps.append(
-                Step(f"{interval.reason} exactly when", conjoined(*interval.guards, between), _SETTLED)
+                DerivationStep(
+                    f"{interval.reason} exactly when", conjoined(*interval.guards, between), _SETTLED
+                )
             )
             if room != TRUE:
-                steps.append(Step("that interval is not empty exactly when", room, _SETTLED))
+                steps.append(DerivationStep("that interval is not empty exactly when", room, _SETTLED))
             failures.append(conjoined(*guards, *interval.guards, between))
         return tuple(steps), failures
 
-    def _intervals(self, prover: Prover, at_low: Term, at_high: Term) -> Iterator[_Interval]:
+    def _intervals(self, prover: CaseProver, at_low: Term, at_high: Term) -> Iterator[_Interval]:
         """Net switching is affine in λ, so it falls, rises or stays level. Where has it the wrong sign?"""
         algebra, fair = self._algebra, self._fair
         flees, flocks = "the net flow is away from the better arm 2", "the net flow is toward the worse arm 2"
@@ -148,7 +155,7 @@ class _Duel:
         yield _Interval(flees, [ZERO], [fair], _guards(level, self._positive(-at_high, prover)))
         yield _Interval(flocks, [fair], [ONE], _guards(level, self._positive(at_high, prover)))
 
-    def _positive(self, term: Term, prover: Prover) -> Term:
+    def _positive(self, term: Term, prover: CaseProver) -> Term:
         """That the term is positive: without the factors of known sign, and solved for x if linear."""
         algebra = self._algebra
         factored = sympy.factor(algebra.read(term))
@@ -164,11 +171,8 @@ class _Duel:
         addends = sympy.Add.make_args(rest)
         if losses := sum(-addend for addend in addends if addend.could_extract_minus_sign()):
             condition = compare(algebra.write(sum(addends) + losses), ">", algebra.write(losses))
-        if (
-            algebra.is_rational_in(rest, X.names)
-            and (slope := sympy.expand(rest.diff(x))).is_Rational
-            and slope
-        ):
+        slope = sympy.expand(rest.diff(x))
+        if algebra.is_rational_in(rest, X.names) and slope.is_Rational and slope:
             [root] = sympy.solve(rest, x)
             condition = compare(X, ">" if slope > 0 else "<", algebra.factored(root))
         return prover.settled(condition)
@@ -178,7 +182,7 @@ def _guards(*conditions: Term) -> tuple[Term, ...]:
     return tuple(condition for condition in conditions if condition != TRUE)
 
 
-def _binding(bounds: Sequence[Term], beats: str, prover: Prover) -> Sequence[Term]:
+def _binding(bounds: Sequence[Term], beats: str, prover: CaseProver) -> Sequence[Term]:
     """The one bound that makes the others needless, if there is one."""
     for bound in bounds:
         if all(other is bound or prover.shows(compare(bound, beats, other)) for other in bounds):

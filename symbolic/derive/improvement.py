@@ -6,14 +6,14 @@ import sympy
 
 from symbolic.deadline import Deadline
 from symbolic.derive.chains import Chains, Symbols, require_same
-from symbolic.derive.setting import Setting
-from symbolic.derive.steps import DEFINITION, Derivation, Part, Step, applied, equation
+from symbolic.derive.setting import SymbolicSetting
+from symbolic.derive.steps import DEFINITION, Derivation, DerivationStep, Stage, applied, equation
 from symbolic.derive.switching import Flows
 from symbolic.language.sympy_terms import Expression
 from symbolic.language.terms import Term, add
 
 
-def expected_improvement(setting: Setting, deadline: Deadline) -> Derivation:
+def expected_improvement(setting: SymbolicSetting, deadline: Deadline) -> Derivation:
     flows = Flows(setting, deadline)
     algebra, size, eip = flows.algebra, setting.fresh("N"), setting.fresh("EIP")
     counts = [algebra.read(count) for count in setting.counts or setting.indexed("m")]
@@ -42,7 +42,7 @@ def expected_improvement(setting: Setting, deadline: Deadline) -> Derivation:
     )
     steps.append(equation("next round's expected payoff, less this round's", eip, gains, DEFINITION, "(3)"))
     reason = "substitute, and factor the terms of each pair of arms"
-    steps.append(steps[-1].then(reason, written(improvement), label="(7)" * flows.is_imitating))
+    steps.append(steps[-1].then(reason, written(improvement), label="(7)" if flows.is_imitating else ""))
 
     for_the_rule, values, rates = flows.for_the_rule()
     addends = [flows.with_means(part.xreplace(values)) for part in improvement]
@@ -55,8 +55,8 @@ def expected_improvement(setting: Setting, deadline: Deadline) -> Derivation:
         definitions[str(size)] = algebra.write(everyone)
 
     parts = [
-        Part(f"From the definitions, on {setting.actions} arms", tuple(steps)),
-        Part("This rule", tuple(for_the_rule)),
+        Stage(f"From the definitions, on {setting.actions} arms", tuple(steps)),
+        Stage("This rule", tuple(for_the_rule)),
     ]
     if flows.is_imitating:
         chains = Chains("sufficiency" if rates else "improvement")
@@ -66,17 +66,17 @@ def expected_improvement(setting: Setting, deadline: Deadline) -> Derivation:
             "meet": lambda i, j: everyone * meeting(i, j),
         }
         parts.insert(
-            1, Part("For every population, bandit and symmetric sampling procedure", _equation_7(chains))
+            1, Stage("For every population, bandit and symmetric sampling procedure", _equation_7(chains))
         )
         require_same(parts[1].steps, sum(improvement), setting.actions, symbols)
         if rates:
             chain = (*chains.steps("eq10", "(10)"), *chains.steps("eq17", "(17)"))
             require_same(chain, sympy.Add(*improvement).xreplace(values), setting.actions, symbols)
-            parts.append(Part("For every rule that, like this one, satisfies (9)", chain))
+            parts.append(Stage("For every rule that, like this one, satisfies (9)", chain))
     return Derivation(tuple(parts), result, "Under random sampling, the expected improvement is", definitions)
 
 
-def _equation_7(chains: Chains) -> tuple[Step, ...]:
+def _equation_7(chains: Chains) -> tuple[DerivationStep, ...]:
     return (
         chains.definition("entrant", "what an entrant expects next round"),
         chains.definition("meet", "how much the players of i sample the players of j"),

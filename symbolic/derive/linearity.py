@@ -6,7 +6,7 @@ import sympy
 
 from symbolic.derive.algebra import Algebra
 from symbolic.derive.chains import Chains, Symbols, require_same
-from symbolic.derive.steps import DEFINITION, Derivation, Part, Step, applied, conjoined, equation
+from symbolic.derive.steps import DEFINITION, Derivation, DerivationStep, Stage, applied, conjoined, equation
 from symbolic.errors import InternalError
 from symbolic.language.sympy_terms import Expression
 from symbolic.language.terms import Term, add, between, compare, fresh_name, name, substitute
@@ -43,14 +43,14 @@ def linearity(low: Term, high: Term, *, with_proofs: bool = True) -> Derivation:
             DEFINITION,
             "(2)",
         ),
-        Step("the means are equal when", compare(b, "==", algebra.factored(fair))),
-        Step(
+        DerivationStep("the means are equal when", compare(b, "==", algebra.factored(fair))),
+        DerivationStep(
             ("by (6) net switching changes sign there, and it is continuous in ", b, ", so"),
             compare(_NET, "==", 0),
             "Lemma 1",
         ),
         *(
-            Step(
+            DerivationStep(
                 ("so is the coefficient of ", a**power if power > 1 else a)
                 if power
                 else ("that holds for every small ", a, ", so as a polynomial in it, its constant term is 0"),
@@ -73,28 +73,28 @@ def linearity(low: Term, high: Term, *, with_proofs: bool = True) -> Derivation:
 
     general = value(X, Y)
     for x, y in ((low, low), (X, low), (low, Y)):
-        if (
-            sympy.expand(value(x, y) - algebra.read(substitute(algebra.write(general), {"x": x, "y": y})))
-            != 0
-        ):
+        expected = algebra.read(substitute(algebra.write(general), {"x": x, "y": y}))
+        if sympy.expand(value(x, y) - expected) != 0:
             raise InternalError(f"net switching at ({x}, {y}) does not fit the general solution")
     linear = compare(_g(X, Y), "==", algebra.factored(general))
     steps += [
-        Step("name the slope at the corner", rate, DEFINITION),
-        Step(("solve these linear equations, also with ", high, " for ", X, " or ", Y), linear, label="(9)"),
+        DerivationStep("name the slope at the corner", rate, DEFINITION),
+        DerivationStep(
+            ("solve these linear equations, also with ", high, " for ", X, " or ", Y), linear, label="(9)"
+        ),
     ]
 
     corner = value(low, high)
     least, most = (algebra.factored(sympy.solve(corner - bound, algebra.read(sigma))[0]) for bound in (0, 1))
     bounds = (
-        Step(
+        DerivationStep(
             ("by (6) on the sure arms ", low, " and ", high, ", and as no probability is above 1"),
             between(0, _g(low, high), 1),
             "Lemma 1",
         ),
-        Step("substitute (9), and solve", between(least, sigma, most)),
+        DerivationStep("substitute (9), and solve", between(least, sigma, most)),
     )
-    parts = [Part("Equal means force linearity", tuple(steps)), Part("The bounds on the slope", bounds)]
+    parts = [Stage("Equal means force linearity", tuple(steps)), Stage("The bounds on the slope", bounds)]
     return Derivation(
         (*parts, _proved(general, sigma, algebra)) if with_proofs else tuple(parts),
         conjoined(linear, bounds[-1].formula),
@@ -102,7 +102,7 @@ def linearity(low: Term, high: Term, *, with_proofs: bool = True) -> Derivation:
     )
 
 
-def _proved(general: Expression, sigma: Term, algebra: Algebra) -> Part:
+def _proved(general: Expression, sigma: Term, algebra: Algebra) -> Stage:
     chains = Chains("necessity")
     proved = (
         chains.statement("additive", "the same three conditions"),
@@ -116,7 +116,7 @@ def _proved(general: Expression, sigma: Term, algebra: Algebra) -> Part:
         "v": lambda: algebra.read(Y),
     }
     require_same(proved[:2], general, 2, same)
-    return Part("For every improving rule, action set and population", proved)
+    return Stage("For every improving rule, action set and population", proved)
 
 
 def _by_unknown(linear: Expression, algebra: Algebra) -> Term:

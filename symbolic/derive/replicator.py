@@ -6,14 +6,14 @@ import sympy
 
 from symbolic.deadline import Deadline
 from symbolic.derive.chains import Chains, require_same
-from symbolic.derive.setting import Setting
-from symbolic.derive.steps import DEFINITION, Derivation, Part, applied, equation
+from symbolic.derive.setting import SymbolicSetting
+from symbolic.derive.steps import DEFINITION, Derivation, Stage, applied, equation
 from symbolic.derive.switching import Flows
 from symbolic.language.sympy_terms import Expression
 from symbolic.language.terms import Term, add
 
 
-def replicator(setting: Setting, deadline: Deadline) -> Derivation:
+def replicator(setting: SymbolicSetting, deadline: Deadline) -> Derivation:
     flows = Flows(setting, deadline)
     algebra, now, average = flows.algebra, setting.indexed("p"), setting.fresh("pi_bar")
     shares, means = [algebra.read(share) for share in now], [algebra.write(mean) for mean in flows.means]
@@ -54,8 +54,8 @@ def replicator(setting: Setting, deadline: Deadline) -> Derivation:
         steps.insert(setting.actions, equation("the average expected payoff", average, value, DEFINITION))
 
     parts = [
-        Part(f"From the definitions, on {setting.actions} arms", tuple(steps)),
-        Part("This rule", tuple(for_the_rule)),
+        Stage(f"From the definitions, on {setting.actions} arms", tuple(steps)),
+        Stage("This rule", tuple(for_the_rule)),
     ]
     if rates:
         chains, span = Chains("replicator"), algebra.read(setting.rule.high - setting.rule.low)
@@ -70,7 +70,7 @@ def replicator(setting: Setting, deadline: Deadline) -> Derivation:
                 chain, proposed, setting.actions, flows.proof_symbols(rates) | {"p": lambda i: simplex[i]}
             )
             parts.append(
-                Part(f"For every bandit, and every rule that, like this one, {condition}", tuple(chain))
+                Stage(f"For every bandit, and every rule that, like this one, {condition}", tuple(chain))
             )
     return Derivation(
         tuple(parts), results[0], "In an infinite population, next round's share of arm 1 is", definitions

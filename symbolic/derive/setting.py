@@ -18,7 +18,7 @@ MAX_PAYOFFS = 6
 
 
 @dataclass(frozen=True)
-class Setting:
+class SymbolicSetting:
     rule: Rule
     arms: tuple[tuple[tuple[Term, Term], ...], ...]
     """(payoff, probability) for each arm. Empty if the arms are to be arbitrary."""
@@ -26,7 +26,7 @@ class Setting:
     """Empty if the counts are to be arbitrary."""
 
     @classmethod
-    def read(cls, rule: Rule, arms: object = None, counts: object = None) -> Setting:
+    def read(cls, rule: Rule, arms: object = None, counts: object = None) -> SymbolicSetting:
         if isinstance(arms, str):
             raise InputError(f"a bandit is a list of arms, not {arms!r}")
         typed = enumerate([] if arms is None else read_list(arms, "a bandit"), start=1)

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
-from symbolic.language.terms import TRUE, Operand, Term, as_term, compare, name
+from symbolic.language.terms import TRUE, Operand, Term, as_term, compare
 
 if TYPE_CHECKING:
     from symbolic.language.sympy_terms import Expression
@@ -15,17 +15,18 @@ DEFINITION, SYMPY, KERNEL = "definition", "SymPy", "kernel"
 
 Wording: TypeAlias = str | tuple[str | Term, ...]
 """Words, perhaps with formulas among them."""
+Role: TypeAlias = Literal["states", "opens", "continues"]
 
 
 @dataclass(frozen=True)
-class Step:
+class DerivationStep:
     wording: Wording
     formula: Term
     evidence: str = SYMPY
     """What stands behind the step."""
     label: str = ""
     """The formula's number in the paper, as in "(7)"."""
-    role: Literal["states", "opens", "continues"] = "states"
+    role: Role = "states"
     """A step states a condition, or is a line of a calculation. A later line starts where the last ended."""
     citations: tuple[str, ...] | None = None
     """For a line of a shipped proof, the facts that it cites."""
@@ -38,20 +39,22 @@ class Step:
     def expression(self) -> Expression:
         return expression_of(self.formula)
 
-    def then(self, reason: str, value: Term, evidence: str = SYMPY, label: str = "") -> Step:
+    def then(self, reason: str, value: Term, evidence: str = SYMPY, label: str = "") -> DerivationStep:
         """The next line of a calculation."""
-        return Step(reason, compare(self.formula.args[1], "==", value), evidence, label, "continues")
+        return DerivationStep(
+            reason, compare(self.formula.args[1], "==", value), evidence, label, "continues"
+        )
 
 
 @dataclass(frozen=True)
-class Part:
+class Stage:
     title: str
-    steps: tuple[Step, ...]
+    steps: tuple[DerivationStep, ...]
 
 
 @dataclass(frozen=True)
 class Derivation:
-    parts: tuple[Part, ...]
+    parts: tuple[Stage, ...]
     result: Term
     meaning: str
     """What the result is, as words that lead up to it."""
@@ -62,8 +65,10 @@ class Derivation:
     """False if the result is only the problem, restated."""
 
 
-def equation(reason: Wording, left: Term, right: Operand, evidence: str = SYMPY, label: str = "") -> Step:
-    return Step(reason, compare(left, "==", right), evidence, label, "opens")
+def equation(
+    reason: Wording, left: Term, right: Operand, evidence: str = SYMPY, label: str = ""
+) -> DerivationStep:
+    return DerivationStep(reason, compare(left, "==", right), evidence, label, "opens")
 
 
 def conjoined(*conditions: Term) -> Term:
@@ -80,7 +85,7 @@ def expression_of(term: Term) -> Expression:
     """The term in SymPy. A sum runs over a range of unstated size, and a condition is left unevaluated."""
     import sympy
 
-    from symbolic.language.sympy_terms import to_sympy
+    from symbolic.language.sympy_terms import sympy_operation, to_sympy
 
     if not term.args:
         return to_sympy(term)
@@ -91,5 +96,4 @@ def expression_of(term: Term) -> Expression:
         return sympy.Sum(args[0], (sympy.Symbol(term.label, real=True), 1, sympy.Symbol(f"n_{term.label}")))
     if term.op == "==":
         return sympy.Eq(*args, evaluate=False)
-    holes = {str(position): arg for position, arg in enumerate(args)}
-    return to_sympy(term.with_args(map(name, holes)), holes)
+    return sympy_operation(term.op, args)

@@ -11,10 +11,10 @@ import sympy
 from symbolic.conditions.theorem1 import net_switching, payoff_domain
 from symbolic.deadline import Deadline
 from symbolic.derive.algebra import Algebra
-from symbolic.derive.cases import Prover
+from symbolic.derive.cases import CaseProver
 from symbolic.derive.chains import Symbols
-from symbolic.derive.setting import Setting
-from symbolic.derive.steps import DEFINITION, Step, applied, equation
+from symbolic.derive.setting import SymbolicSetting
+from symbolic.derive.steps import DEFINITION, DerivationStep, applied, equation
 from symbolic.errors import InputError
 from symbolic.language.algebra import simplify
 from symbolic.language.sympy_terms import Expression
@@ -32,16 +32,16 @@ def net_symbol(rule: Rule, own: int, other: int, x: Term = X, y: Term = Y) -> Te
     return applied(f"g_{own + 1}{other + 1}" if rule.uses_actions else "g", x, y)
 
 
-def net_steps(rule: Rule, own: int, other: int, algebra: Algebra, deadline: Deadline) -> list[Step]:
+def net_steps(rule: Rule, own: int, other: int, algebra: Algebra, deadline: Deadline) -> list[DerivationStep]:
     """g(x, y) as it is defined, and then as one smooth formula if it is one."""
     net = net_switching(rule, own, other)
     reason = "net switching: the chance of copying, less the chance of being copied"
     first = equation(reason, net_symbol(rule, own, other), net, DEFINITION)
-    short = simplest(net, algebra, Prover(payoff_domain(rule), deadline))
+    short = simplest(net, algebra, CaseProver(payoff_domain(rule), deadline))
     return [first] if short == net else [first, first.then("simplify, in every case", short)]
 
 
-def simplest(term: Term, algebra: Algebra, prover: Prover) -> Term:
+def simplest(term: Term, algebra: Algebra, prover: CaseProver) -> Term:
     """One piece of a term may serve for all of them, as y − x does for max(y − x, 0) − max(x − y, 0)."""
 
     def forms() -> Iterator[Term]:
@@ -55,10 +55,10 @@ def simplest(term: Term, algebra: Algebra, prover: Prover) -> Term:
     return algebra.shortest(prover.resolved(term)) if form is None else algebra.factored(algebra.read(form))
 
 
-class Evaluation(NamedTuple):
+class RuleAverages(NamedTuple):
     """(2) for one rule."""
 
-    steps: list[Step]
+    steps: list[DerivationStep]
     values: dict[Expression, Expression]
     """The substitution that the steps allow."""
     rates: Rates | None
@@ -68,10 +68,10 @@ class Evaluation(NamedTuple):
 class Flows:
     """The movement between arms in one round: first for unknown F_ij^k, and then for the rule."""
 
-    def __init__(self, setting: Setting, deadline: Deadline) -> None:
+    def __init__(self, setting: SymbolicSetting, deadline: Deadline) -> None:
         self.setting, self.rule, self.arms = setting, setting.rule, range(setting.actions)
         self.algebra, self._deadline = Algebra(), deadline
-        self._prover = Prover(payoff_domain(self.rule, ""), deadline).given(setting.is_a_bandit)
+        self._prover = CaseProver(payoff_domain(self.rule, ""), deadline).given(setting.is_a_bandit)
         if self._prover.is_empty:
             cause = (
                 f"the arms need payoffs in [{self.rule.low}, {self.rule.high}], and no negative probability"
@@ -90,7 +90,7 @@ class Flows:
     def is_imitating(self) -> bool:
         return all(j == k for _, j, k in self.switches)
 
-    def mean_steps(self) -> list[Step]:
+    def mean_steps(self) -> list[DerivationStep]:
         return [
             equation(f"the expected payoff of arm {arm + 1}", self.algebra.write(mean), value, DEFINITION)
             for arm, mean, value in zip(self.arms, self.means, self.mean_values, strict=True)
@@ -119,7 +119,7 @@ class Flows:
         rest = sympy.cancel(linear.xreplace(dict.fromkeys(self.switches.values(), 0)))
         return [part for part in (rest, *parts) if part != 0]
 
-    def for_the_rule(self) -> Evaluation:
+    def for_the_rule(self) -> RuleAverages:
         rule, algebra, steps = self.rule, self.algebra, []
         values, nets, rates = {}, {}, {}
         for i, j in combinations(self.arms, 2):
@@ -137,7 +137,9 @@ class Flows:
                 chance = rule.chance(i, j, k, self.setting.actions)
                 lines, values[switch] = self._average(algebra.write(switch), chance, i, j)
                 steps += lines
-        return Evaluation(steps, values, rates if self.is_imitating and None not in rates.values() else None)
+        return RuleAverages(
+            steps, values, rates if self.is_imitating and None not in rates.values() else None
+        )
 
     def _rate(self, net: Term) -> Expression | None:
         """σ, if net switching is σ(y − x) with σ >= 0."""
@@ -155,12 +157,12 @@ class Flows:
             "omega": lambda: self.algebra.read(self.rule.high),
         }
 
-    def _net_steps(self, own: int, other: int) -> list[Step]:
+    def _net_steps(self, own: int, other: int) -> list[DerivationStep]:
         # Without a stated number of actions, a mutation is spread over the arms of this bandit.
         rule = self.rule.replace(actions=self.setting.actions)
         return net_steps(rule, own, other, self.algebra, self._deadline)
 
-    def _average(self, subject: Term, term: Term, i: int, j: int) -> tuple[list[Step], Expression]:
+    def _average(self, subject: Term, term: Term, i: int, j: int) -> tuple[list[DerivationStep], Expression]:
         """(2): the mean of a term in x and y, over the payoffs of arms i and j."""
         algebra, lotteries = self.algebra, self.setting.lotteries
         addends = [
@@ -190,8 +192,4 @@ class Flows:
     def with_means(self, expression: Expression) -> Expression:
         """On arms that the user gave, the means are written out."""
         values = map(self.algebra.read, self.mean_values)
-        return (
-            expression.xreplace(dict(zip(self.means, values, strict=True)))
-            if self.setting.arms
-            else expression
-        )
+        return expression.xreplace(dict(zip(self.means, values, strict=True)) if self.setting.arms else {})

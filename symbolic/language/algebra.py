@@ -287,18 +287,12 @@ class _Algebra:
             unit = self._units.setdefault(base, abs(coefficient))
             finer = _common_unit(unit, coefficient)
             if max(unit, abs(coefficient)) / finer > _MAX_DEGREE // 10:
-                factors.append(
-                    self._power(self._exp_atom(abs(coefficient), base), 1 if coefficient > 0 else -1)
-                )
-                continue
-            if finer != unit:
+                unit = abs(coefficient)
+            elif finer != unit:
                 self._units[base] = finer
                 raise _StartAgain
-            factors.append(self._power(self._exp_atom(unit, base), int(coefficient / unit)))
+            factors.append(self._power(self._atom(call("exp", scaled(unit, base))), int(coefficient / unit)))
         return self._product(factors)
-
-    def _exp_atom(self, unit: Fraction, base: Term) -> _Ratio:
-        return self._atom(call("exp", scaled(unit, base)))
 
     def _logarithm(self, a: _Ratio) -> _Ratio:
         if a.top.is_zero():
@@ -323,7 +317,7 @@ class _Algebra:
             mirrored = self._by_symmetry(operator, self._negate(argument))
             return self._product([self._number(operator.parity), mirrored])
         inner = self._term(argument)
-        eighths = sum(coefficient for coefficient, part in addends(inner) if part == EIGHTH_TURN)
+        eighths = next((c for c, part in addends(inner) if part == EIGHTH_TURN), Fraction(0))
         if operator.sinusoid and abs(eighths) > 1:
             quarters, turned = round(eighths / 2), call(operator.name, name("t"))
             for _ in range(quarters % 4):
@@ -356,14 +350,11 @@ class _Algebra:
         parts = [
             scaled(coefficient, _monomial_term(powers)) for coefficient, powers in self._monomials(polynomial)
         ]
-        return add(
-            sorted(parts, key=lambda part: part.op == "neg" or (part.op == "number" and part.value < 0))
-        )
+        return add(sorted(parts, key=lambda part: part.has_minus_sign))
 
     def _term(self, a: _Ratio) -> Term:
-        direction = (
-            -1 if len(a.bottom) > 1 and all(c < 0 for c in a.top.coeffs()) else 1
-        )  # 1/(b − a), not −1/(a − b)
+        """Written as 1/(b − a), and not as −1/(a − b)."""
+        direction = -1 if len(a.bottom) > 1 and all(c < 0 for c in a.top.coeffs()) else 1
         return self._polynomial_term(direction * a.top) / self._polynomial_term(direction * a.bottom)
 
 

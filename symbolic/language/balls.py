@@ -71,6 +71,13 @@ def fraction_bounds(around: arb) -> tuple[Fraction, Fraction]:
     return middle - radius, middle + radius
 
 
+def rounded_outward(low: arb, high: arb, bits: int) -> tuple[Fraction, Fraction]:
+    """To that many binary places, since an end such as exp(−10^8) has no short fraction."""
+    with Precision(bits + 128):
+        below, above = (low * 2**bits).lower().floor().lower(), (high * 2**bits).upper().ceil().upper()
+    return to_fraction(below) / 2**bits, to_fraction(above) / 2**bits
+
+
 def separation_bits(term: Term) -> float:
     """If a closed algebraic term is not zero, its size is at least 2 to the minus this. Else infinity.
 

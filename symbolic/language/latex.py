@@ -99,7 +99,7 @@ def _number(value: Fraction) -> tuple[str, Binding]:
 
 def _ends_in_sum(term: Term) -> bool:
     while term.op in ("mul", "neg", "div"):
-        term = term.args[term.op == "mul"]
+        term = term.args[1] if term.op == "mul" else term.args[0]
     return BINDERS.get(term.op) in _LARGE_OPERATORS
 
 

@@ -14,7 +14,7 @@ from typing import Any, Literal, TypeAlias
 from symbolic.errors import InternalError
 from symbolic.language.terms import ONE, ZERO, Term, all_of, any_of, between, call, compare, subterms
 
-Split: TypeAlias = tuple[Term, Term, Term]
+Cases: TypeAlias = tuple[Term, Term, Term]
 """A condition, and what a term is with it and without it."""
 
 EIGHTH_TURN = call("atan", 1)
@@ -32,7 +32,7 @@ class Operator:
     """From its arguments, a comparison under which it is defined."""
     definition: Callable[..., Term] | None = None
     """The same value from simpler operators."""
-    cases: Callable[..., Split] | None = None
+    cases: Callable[..., Cases] | None = None
     """Where the two sides of the condition are equal, so are the two cases."""
     exact: Callable[..., Any] | None = None
     """Computes it on exact numbers. Without this a value is kept as a term, unless it is among `values`."""
@@ -75,7 +75,7 @@ def _power_derivatives(base: Term, exponent: Term) -> tuple[Term, Term]:
     return ZERO if exponent == ZERO else by_base, power * call("log", base)
 
 
-def _extreme_cases(op: str, relation: str, *args: Term) -> Split:
+def _extreme_cases(op: str, relation: str, *args: Term) -> Cases:
     halves = args[: len(args) // 2], args[len(args) // 2 :]
     first, second = (call(op, *half) if half[1:] else half[0] for half in halves)
     return compare(first, relation, second), first, second
@@ -184,7 +184,7 @@ def implementation(op: str, library: Literal["arb", "numpy", "sympy"]) -> Callab
     return (lambda *args: reduce(function, args)) if operator.variadic and library != "sympy" else function
 
 
-def split(term: Term) -> Split | None:
+def split(term: Term) -> Cases | None:
     """The outermost operation as two cases, if it is a conditional, min, max or abs."""
     if term.op == "if":
         return term.args[0], term.args[1], term.args[2]

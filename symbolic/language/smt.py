@@ -26,7 +26,7 @@ _LOGIC = {op: op for op in (*COMPARISONS, *CONNECTIVES)}
 _LOGIC |= {"if": "ite", "implies": "=>", "==": "=", "!=": "distinct"}
 
 
-class Stand(NamedTuple):
+class StandIn(NamedTuple):
     """Two constants of the script: `value` stands for a function of `argument`."""
 
     argument: str
@@ -51,13 +51,13 @@ class Encoding:
         self.commands: list[str] = []
         self.constants: dict[str, str] = {}
         """The constant for each name of the terms."""
-        self.exponentials: list[Stand] = []
-        self.floors: list[Stand] = []
-        self.functions: list[tuple[str, Stand]] = []
+        self.exponentials: list[StandIn] = []
+        self.floors: list[StandIn] = []
+        self.functions: list[tuple[str, StandIn]] = []
         """Each other transcendental function, by name."""
         self._values: dict[Term, str] = {}
         self._domains: dict[Term, str] = {}
-        self._arguments: list[tuple[Term, Stand]] = []
+        self._arguments: list[tuple[Term, StandIn]] = []
 
     @property
     def is_exact(self) -> bool:
@@ -80,9 +80,8 @@ class Encoding:
         if term not in self._values:
             for node in subterms(term):
                 if node not in self._values:
-                    self._values[node] = self._named(
-                        self._spell(node), "Bool" if node.is_condition else "Real"
-                    )
+                    sort = "Bool" if node.is_condition else "Real"
+                    self._values[node] = self._named(self._spell(node), sort)
         return self._values[term]
 
     def defined(self, term: Term) -> str:
@@ -175,7 +174,7 @@ class Encoding:
         if exponent < 2:
             return base if exponent else "1.0"
         half = self._named(self._whole_power(base, exponent // 2), "Real")
-        return f"(* {half} {half}{f' {base}' * (exponent % 2)})"
+        return f"(* {half} {half} {base})" if exponent % 2 else f"(* {half} {half})"
 
     def _root(self, radicand: str, order: int) -> str:
         root = self._fresh("root")
@@ -186,18 +185,16 @@ class Encoding:
     def _power(self, base: Term, exponent: Term) -> str:
         if exponent.op == "number" and exponent.value.denominator <= _MAX_ROOT_ORDER:
             top, order = exponent.value.as_integer_ratio()
-            if order > 1 and top != 1:
-                return self._whole_power(self.value(base ** Fraction(1, order)), top)
-            return (
-                self._root(self.value(base), order) if order > 1 else self._whole_power(self.value(base), top)
-            )
+            if order > 1 and top == 1:
+                return self._root(self.value(base), order)
+            return self._whole_power(self.value(base ** Fraction(1, order)), top)
         at_zero = self.value(call("if", compare(exponent, "==", 0), 1, 0))
         positive = self.value(call("exp", exponent * call("log", base)))
         b = self.value(base)
         return f"(ite (> {b} 0.0) {positive} (ite (= {b} 0.0) {at_zero} {self._fresh('power')}))"
 
-    def _exponential(self, argument: str | None) -> Stand:
-        t, v = stand = Stand(self._fresh("log"), self._fresh("exp"))
+    def _exponential(self, argument: str | None) -> StandIn:
+        t, v = stand = StandIn(self._fresh("log"), self._fresh("exp"))
         if argument:
             self.require(f"(= {t} {argument})")
         self.require(f"(and (> {v} 0.0) (= (> {t} 0.0) (> {v} 1.0)) (= (= {t} 0.0) (= {v} 1.0)))")
@@ -207,7 +204,7 @@ class Encoding:
         self.exponentials.append(stand)
         return stand
 
-    def _among_powers(self, argument: Term, stand: Stand) -> str:
+    def _among_powers(self, argument: Term, stand: StandIn) -> str:
         """Say that exp(3t) is the cube of exp(t), where both occur."""
         for other, its_stand in self._arguments[:_MAX_PAIRED]:
             if argument.names != other.names:
@@ -223,16 +220,18 @@ class Encoding:
     def _smooth_function(self, term: Term) -> str:
         """A constant, of which all is said that the function's record knows."""
         operator, (argument,) = operator_named(term.op), term.args
-        t, v = stand = Stand(self._fresh("real"), self._fresh(term.op))
+        t, v = stand = StandIn(self._fresh("real"), self._fresh(term.op))
         self._values[term] = v
         self.require(f"(= {t} {self._values[argument]})")
         for end, relation in zip(operator.bounds, (">=", "<="), strict=True):
             if math.isfinite(end):
                 self.require(f"({relation} {v} {numeral(Fraction(end))})")
-        points = [Stand(self.value(a), self.value(b)) for a, b in operator.values.items() if a.op == "number"]
+        points = [
+            StandIn(self.value(a), self.value(b)) for a, b in operator.values.items() if a.op == "number"
+        ]
         points += [other for op, other in self.functions if op == term.op][:_MAX_PAIRED]
         if operator.parity:
-            points += [Stand(f"(- {s})", f"(* {numeral(operator.parity)} {u})") for s, u in points]
+            points += [StandIn(f"(- {s})", f"(* {numeral(operator.parity)} {u})") for s, u in points]
         for s, u in points:
             self.require(f"(=> (= {s} {t}) (= {u} {v}))")
             if operator.increasing:
@@ -245,7 +244,7 @@ class Encoding:
         return v
 
     def _floor(self, argument: str) -> str:
-        t, v = stand = Stand(self._fresh("real"), self._fresh("floor"))
+        t, v = stand = StandIn(self._fresh("real"), self._fresh("floor"))
         self.require(f"(and (= {t} {argument}) (<= {v} {t}) (< {t} (+ {v} 1.0)))")
         self.floors.append(stand)
         return v

@@ -37,7 +37,7 @@ CONSTANTS = {"M_PI": PI, "PI()": PI, "M_E": call("exp", 1), "ℯ": call("exp", 1
 
 
 @dataclass(frozen=True, slots=True)
-class Function:
+class Spelling:
     build: Callable[..., Term]
     least: int
     most: float
@@ -79,15 +79,15 @@ _ABBREVIATIONS: dict[str, Callable[..., Term]] = {
 """These are written out as they are read, so nothing else needs to know of them."""
 
 
-def function_named(word: str) -> Function | None:
+def function_named(word: str) -> Spelling | None:
     # A spreadsheet's LOG is to base 10, so that one spelling is left unread.
     word = "" if word == "LOG" else word.lower()
     for op, operator in FUNCTIONS.items():
         if word == op or word in operator.spellings.split():
             most = math.inf if operator.variadic else operator.arity
-            return Function(partial(call, op), operator.arity, most)
+            return Spelling(partial(call, op), operator.arity, most)
     for words, build in _ABBREVIATIONS.items():
         if word in words.split():
             most = build.__code__.co_argcount
-            return Function(build, most - len(build.__defaults__ or ()), most)
+            return Spelling(build, most - len(build.__defaults__ or ()), most)
     return None

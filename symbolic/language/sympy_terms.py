@@ -58,11 +58,11 @@ def to_sympy(term: Term, symbols: Mapping[str, Expression] | None = None) -> Exp
             label = str(node.label)
             built[node] = symbols[label] if symbols and label in symbols else sympy.Symbol(label, real=True)
         else:
-            built[node] = _applied(node.op, [built[arg] for arg in node.args])
+            built[node] = sympy_operation(node.op, [built[arg] for arg in node.args])
     return built[term]
 
 
-def _applied(op: str, args: list[Expression]) -> Expression:
+def sympy_operation(op: str, args: list[Expression]) -> Expression:
     if op in _NOT_IN_THE_TABLE:
         return _NOT_IN_THE_TABLE[op](*args)
     operator = operator_named(op)

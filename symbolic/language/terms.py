@@ -88,6 +88,10 @@ class Term:
     def is_condition(self) -> bool:
         return self.op in COMPARISONS or self.op in CONNECTIVES or self.op in QUANTIFIERS
 
+    @property
+    def has_minus_sign(self) -> bool:
+        return self.op == "neg" or (self.op == "number" and self.value < 0)
+
     def with_args(self, args: Iterable[Term]) -> Term:
         return Term(self.op, tuple(args), self.label, self.place)
 

@@ -100,21 +100,19 @@ class _Printer:
         match term.op:
             case "number":
                 text = decimal_spelling(term.value) or fraction_text(term.value)
-                return (
-                    text,
-                    Binding.PRODUCT if "/" in text else Binding.SIGN if term.value < 0 else Binding.ATOM,
-                )
+                if "/" in text:
+                    return text, Binding.PRODUCT
+                return text, Binding.SIGN if term.value < 0 else Binding.ATOM
             case "name":
                 return str(term.label), Binding.ATOM
             case "add":
-                return self._leading(args[0]) + "".join(map(self._addend, args[1:])), Binding.SUM
+                return within(args[0], Binding.PRODUCT) + "".join(map(self._addend, args[1:])), Binding.SUM
             case "neg":
                 return f"-{within(args[0], Binding.POWER)}", Binding.SIGN
             case "mul" | "div":
                 sign = "*" if term.op == "mul" else "/"
-                return within(args[0], Binding.PRODUCT) + sign + within(
-                    args[1], Binding.POWER
-                ), Binding.PRODUCT
+                left, right = within(args[0], Binding.PRODUCT), within(args[1], Binding.POWER)
+                return left + sign + right, Binding.PRODUCT
             case "pow":
                 return f"{within(args[0], Binding.ATOM)}^{within(args[1], Binding.ATOM)}", Binding.POWER
             case "if" if self._proof and is_indicator(term):
@@ -138,13 +136,9 @@ class _Printer:
         function = term.label if term.op == "apply" else term.op
         return f"{function}({', '.join([self.spell(arg)[0] for arg in args])})", Binding.ATOM
 
-    def _leading(self, term: Term) -> str:
-        return self._within(term, Binding.PRODUCT)
-
     def _addend(self, term: Term) -> str:
-        if term.op == "neg" or (term.op == "number" and term.value < 0):
-            return f" - {self._leading(-term)}"
-        return f" + {self._leading(term)}"
+        sign, size = ("-", -term) if term.has_minus_sign else ("+", term)
+        return f" {sign} {self._within(size, Binding.PRODUCT)}"
 
     def _condition(self, term: Term) -> tuple[str, Binding]:
         within, args = self._within, term.args

@@ -21,7 +21,7 @@ _NO_NUMBERS = frozenset({"inf", "infinity", "oo", "nan", "na", "none", "null"})
 
 
 def action_names(samples: int, general: bool = False) -> frozenset[str]:
-    return frozenset(["i", *(action for action, _ in sample_names(samples)), *"k" * general])
+    return frozenset([*(["i", "k"] if general else ["i"]), *(action for action, _ in sample_names(samples))])
 
 
 def reserved_names(samples: int, general: bool) -> frozenset[str]:

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from symbolic.certificates.indices import are_indices
 from symbolic.certificates.piecewise import NoCertificate, divisors, normal_form
-from symbolic.certificates.products import Fact, find_certificate
+from symbolic.certificates.products import Inequality, find_certificate
 from symbolic.certificates.search import certify
 from symbolic.conditions.outcome import Domain
 from symbolic.deadline import Deadline
@@ -53,8 +53,8 @@ def test_the_normal_form_has_the_same_values_and_its_divisors_say_where(text):
 
 
 def test_a_certificate_leaves_only_a_linear_rest():
-    goal, facts = normal("1 - y*(1 - x)"), [Fact(normal(text)) for text in ("x", "y", "1 - x", "1 - y")]
-    certificate = find_certificate(Fact(goal), facts, Deadline.after(60))
+    goal, facts = normal("1 - y*(1 - x)"), [Inequality(normal(text)) for text in ("x", "y", "1 - x", "1 - y")]
+    certificate = find_certificate(Inequality(goal), facts, Deadline.after(60))
     ((weight, powers),) = certificate.rows
 
     def rest(x, y):

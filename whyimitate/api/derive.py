@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Unpack
 
 from symbolic.deadline import Deadline, Effort
-from symbolic.derive.setting import Setting
+from symbolic.derive.setting import SymbolicSetting
 from symbolic.derive.steps import Derivation
 from symbolic.errors import InputError
 from symbolic.model.rule import Rule, RuleOptions
@@ -50,7 +50,7 @@ def derive(
     if rule is None:
         rule = PAPERS_RULES[topic] or "never-switch"  # of an unknown rule, only the interval is read
         options.setdefault("payoffs", "alpha..omega")
-    setting = Setting.read(Rule.read(rule, **options), arms, counts)
+    setting = SymbolicSetting.read(Rule.read(rule, **options), arms, counts)
     try:
         derivation = run_isolated(_derived, topic, setting, is_unknown, seconds=seconds)
     except TimedOut:
@@ -58,10 +58,10 @@ def derive(
     return DeriveResult(topic=topic, rule=None if is_unknown else setting.rule, derivation=derivation)
 
 
-def _derived(topic: str, setting: Setting, is_unknown: bool, deadline: Deadline) -> Derivation | None:
+def _derived(topic: str, setting: SymbolicSetting, is_unknown: bool, deadline: Deadline) -> Derivation | None:
     from counterexamples.decide import require_rule
     from symbolic.conditions.theorem1 import payoff_domain
-    from symbolic.derive.cases import Prover
+    from symbolic.derive.cases import CaseProver
     from symbolic.derive.coefficients import coefficients
     from symbolic.derive.counterexample import counterexample
     from symbolic.derive.improvement import expected_improvement
@@ -69,7 +69,7 @@ def _derived(topic: str, setting: Setting, is_unknown: bool, deadline: Deadline)
     from symbolic.derive.replicator import replicator
 
     rule = setting.rule
-    if Prover(payoff_domain(rule), deadline).is_empty:
+    if CaseProver(payoff_domain(rule), deadline).is_empty:
         raise InputError("the conditions on the parameters contradict each other", rule.where.place)
     if not rule.parameters:
         require_rule(rule, deadline.within(Effort.MODERATE))

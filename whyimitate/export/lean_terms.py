@@ -69,10 +69,8 @@ def _spell(term: Term) -> tuple[str, int]:
             return f"{typed} {_RELATIONS[op]} {_within(right, _SUM)}", _COMPARISON
         case op, [left, right] if op in _INFIX:
             symbol, binding = _INFIX[op]
-            return (
-                f"{_within(left, binding + term.is_condition)} {symbol} {_within(right, binding + 1)}",
-                binding,
-            )
+            on_the_left = binding + 1 if term.is_condition else binding  # ∧ and ∨ group to the right
+            return f"{_within(left, on_the_left)} {symbol} {_within(right, binding + 1)}", binding
     return " ".join([form(term.op, "lean"), *map(argument, term.args)]), _CALL
 
 

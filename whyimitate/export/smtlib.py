@@ -59,7 +59,7 @@ def to_smtlib(family: Rule, scope: Scope, decision: Decision) -> str:
         raise refusal(f"the verdict is {decision.verdict}, with nothing to check")
     encoding = _query(obligations)
     if not (encoding.is_exact or (status == "unsat" and _is_unsatisfiable(encoding))):
-        raise refusal("the verdict rests on values of floor or a transcendental function, which it lacks")
+        raise refusal("the verdict rests on values of exp, floor or the like, which its theory lacks")
     described = "; ".join(f"{key}: {value}" for key, value in rule.as_options().items())
     return "\n".join(
         [

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from symbolic.derive.steps import Derivation, Part, Step, expression_of
+from symbolic.derive.steps import Derivation, DerivationStep, Stage, expression_of
 from symbolic.language.terms import TRUE, compare, name
 from symbolic.language.text import to_text
 from symbolic.model.rule import Rule
@@ -32,7 +32,7 @@ class DeriveResult(Result):
     """None if the time ran out."""
 
     @property
-    def steps(self) -> tuple[Step, ...]:
+    def steps(self) -> tuple[DerivationStep, ...]:
         return tuple(step for part in self._parts for step in part.steps)
 
     @property
@@ -46,7 +46,7 @@ class DeriveResult(Result):
         return {expression_of(name(word)): expression_of(value) for word, value in items}
 
     @property
-    def _parts(self) -> Sequence[Part]:
+    def _parts(self) -> Sequence[Stage]:
         return self.derivation.parts if self.derivation else ()
 
     @property
@@ -86,7 +86,7 @@ class DeriveResult(Result):
             yield page.Prose("where ", *listed([page.math(term, proof=True)] for term in equations), ".")
 
 
-def _step_data(part: Part, step: Step) -> dict[str, str]:
+def _step_data(part: Stage, step: DerivationStep) -> dict[str, str]:
     formula = to_text(step.formula, proof=True)
     return {
         "part": part.title,
@@ -97,9 +97,9 @@ def _step_data(part: Part, step: Step) -> dict[str, str]:
     }
 
 
-def step_blocks(steps: Sequence[Step]) -> Iterator[page.Block]:
+def step_blocks(steps: Sequence[DerivationStep]) -> Iterator[page.Block]:
     """Equations as calculations, and any other condition after its reason."""
-    runs: list[list[Step]] = []
+    runs: list[list[DerivationStep]] = []
     for step in steps:
         runs.append([*runs.pop(), step] if step.role == "continues" else [step])
     for run in runs:
@@ -111,7 +111,7 @@ def step_blocks(steps: Sequence[Step]) -> Iterator[page.Block]:
             yield page.Formula(shown(run[0].formula), run[0].label, run[0].evidence)
 
 
-def _line(step: Step) -> page.CalculationLine:
+def _line(step: DerivationStep) -> page.CalculationLine:
     reason = _reason(step)
     if step.label:
         is_cited = step.citations is not None
@@ -119,7 +119,7 @@ def _line(step: Step) -> page.CalculationLine:
     return page.CalculationLine(page.Math("=", "="), shown(step.formula.args[1]), reason, step.evidence)
 
 
-def _reason(step: Step) -> list[page.Inline]:
+def _reason(step: DerivationStep) -> list[page.Inline]:
     if step.citations is not None:
         return in_words(step.citations)
     parts = [step.wording] if isinstance(step.wording, str) else step.wording

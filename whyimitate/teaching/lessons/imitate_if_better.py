@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 from counterexamples.witness import confirm
 from symbolic.deadline import Deadline
-from symbolic.derive.setting import Setting
+from symbolic.derive.setting import SymbolicSetting
 from symbolic.model.rule import Rule
 from whyimitate.render.bandits import bandit_table
 from whyimitate.render.document import Block, Heading
@@ -36,7 +36,7 @@ def _write(sources: Sources) -> Iterator[Block]:
     yield say(
         "Replace the numbers by letters, with the sure payoff $x$ strictly between $alpha$ and $omega$."
     )
-    setting = Setting.read(Rule("imitate-if-better", payoffs="alpha..omega"), None, None)
+    setting = SymbolicSetting.read(Rule("imitate-if-better", payoffs="alpha..omega"), None, None)
     yield from derived(counterexample(setting, Deadline.after(SECONDS), with_proofs=False))
     yield say("So this is no accident of the example. The bandits that mislead the rule fill two triangles.")
     yield worse_arm_picture(rule, EXAMPLE)
