@@ -1,166 +1,150 @@
-"""The models with given sizes and closed forms, and the test that a point is one of them.
-
-Each assumption with real variables is shown for all their values. Everything else is evaluated exactly.
-"""
+"""The models of one shape. What is left open is a list of unknowns, for Z3 or a numeric search to fill."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from fractions import Fraction
-from itertools import islice, product
+from functools import partial
+from itertools import product
+from typing import TYPE_CHECKING, TypeAlias
 
-from symbolic.conditions.solver import Answer, solve
 from symbolic.conditions.solver import Model as Solution
-from symbolic.deadline import Deadline
-from symbolic.kernel.rules import Hypothesis
-from symbolic.kernel.sorts import NAT, REAL, is_finite, variable_sort
-from symbolic.kernel.syntax import Function, PastLimit, guarded, require_short, symbols_in
-from symbolic.language.exact import Point, Undefined, holds_at, value_at
-from symbolic.language.reals import Number, Unsettled, term_of
+from symbolic.conditions.solver import Session
+from symbolic.deadline import Deadline, Effort
+from symbolic.kernel.sorts import NAT
+from symbolic.kernel.syntax import PastLimit
+from symbolic.language.exact import Point
 from symbolic.language.smt import Encoding
-from symbolic.language.terms import COMPARISONS, FALSE, TRUE, Term, all_of, call, compare, name, rewrite
-from symbolic.structures.grounding import Grounding, at, folded, has_real_variables
-from symbolic.structures.model import Model
-from symbolic.structures.setting import Setting
+from symbolic.language.terms import FALSE, Term, all_of, conjuncts, number
+from symbolic.structures.confirmation import Confirmation, Objection, finite_premises
+from symbolic.structures.folding import EFFORT_PER_OPERATION
+from symbolic.structures.grounding import Recurrence, Shape
+from symbolic.structures.instances import Instances
+from symbolic.structures.problem import Problem
+from symbolic.structures.quantifiers import closed, is_infinite
 
-EFFORT = 1_000_000
-"""Z3's resource units for one question."""
-_MAX_REFINEMENTS = 8
-_MAX_STATES = 256
+if TYPE_CHECKING:
+    from symbolic.kernel.rules import Hypothesis
+    from symbolic.structures.numeric.search import NumericSearch
 
+InGeneral: TypeAlias = Callable[[Confirmation, "Hypothesis"], Objection | None]
+"""Checks an assumption that has `for every`."""
 
-def _solve(condition: Term, deadline: Deadline, unless: Term = FALSE) -> Answer:
-    """A point at which the condition holds, and `unless` is false or undefined."""
-    encoding = Encoding()
-    encoding.require(encoding.holds(condition))
-    encoding.require(f"(not {encoding.holds(unless)})")
-    return solve(encoding, deadline, effort=EFFORT)
-
-
-def holds_exactly(condition: Term, point: Point) -> bool:
-    try:
-        return holds_at(condition, point)
-    except (Undefined, Unsettled):
-        return False
+_MAX_PROPOSALS = 8
 
 
 class Frame:
-    """What is left open is a list of unknowns: the tables of `free`, and the variables of the claim."""
-
-    def __init__(self, grounding: Grounding, free: Sequence[str], claim: Term | None) -> None:
-        self.grounding, self._free, self._claim = grounding, free, claim
-        setting: Setting = grounding.setting
-        for symbol in free:
-            arguments, result = setting.symbols[symbol]
-            if symbol not in grounding.forms:
-                for members in product(*map(grounding.members, arguments)):
-                    grounding.unknown(symbol, members, result)
-        cases = [case for h in setting.assumptions if not h.general for case in grounding.cases(h.statement)]
-        self._general = {h: all_of(grounding.cases(h.statement)) for h in setting.assumptions if h.general}
-        self.denial = call("not", grounding.at_unknowns(claim)) if claim else TRUE
-        unknowns = grounding.unknowns.keys()
-        self._universal = [case for case in cases if case.names - unknowns]
-        self.conditions = [*(case for case in cases if case.names <= unknowns), *grounding.ranges(exact=True)]
-        """Necessary for the assumptions. `meets_assumptions` adds to them what it learns."""
-        for case in self._universal:
-            labels = sorted(case.names - unknowns)
-            if all(variable_sort(label) == REAL for label in labels):
-                corners = islice(product(grounding.constants[:2], repeat=len(labels)), 4)
-                self.conditions += [at(case, dict(zip(labels, corner, strict=True))) for corner in corners]
-
-    def search(self, deadline: Deadline, fixed: Mapping[str, Term] | None = None) -> Point | None:
-        """A confirmed value for each unknown, with those that are `fixed` as given."""
-        extra = [compare(name(label), "==", value) for label, value in (fixed or {}).items()]
-        for _ in range(_MAX_REFINEMENTS):
-            known = len(self.conditions)
-            solution = _solve(all_of([*self.conditions, self.denial, *extra]), deadline)
-            if not isinstance(solution, Solution):
+    def __init__(
+        self, problem: Problem, shape: Shape, in_general: InGeneral = Confirmation.objection_in_general
+    ) -> None:
+        self.problem, self.shape, self._in_general = problem, shape, in_general
+        self._instances = Instances(problem, shape)
+        self.grounding = self._instances.grounding
+        self._declare_tables()
+        self._values = problem.claim_values(self.grounding)
+        self.conditions: list[Term] = []
+        """Necessary for the assumptions. Each objection to a proposal adds to them."""
+        general = [clause for hypothesis in problem.general for clause in closed(hypothesis.statement)]
+        for clause in sorted([*problem.assumed, *general], key=is_infinite):
+            self.conditions += conjuncts(self._instances.read(clause, {}))
+            if FALSE in self.conditions:
                 break
-            point = dict.fromkeys(self.grounding.unknowns, Fraction(0)) | solution.point
-            if self.meets_assumptions(point, deadline) and holds_exactly(self.denial, point):
-                return point
-            if len(self.conditions) == known:
-                break
+        denial = () if FALSE in self.conditions else problem.denial
+        self._denial = [self._instances.read(clause, self._values) for clause in denial]
+        self.is_empty = FALSE in (*self.conditions, *self._denial)
+        """Whether it is known to hold no model."""
+        self.admissible = 0
+        self._numeric: NumericSearch | None = None
+        self._charged = 0
+
+    def _declare_tables(self) -> None:
+        grounding, forms, symbols = self.grounding, self.shape.forms, self.problem.symbols
+        times = [*map(number, range((self.shape.horizon or 0) + 1))]
+        bodies = (form.step.body if isinstance(form, Recurrence) else form.body for form in forms.values())
+        coefficients = grounding.setting.reached(bodies)
+        for symbol, (arguments, _) in symbols.items():
+            form = forms.get(symbol)
+            is_wanted = symbol in self.problem.free or symbol in coefficients
+            if is_wanted and not grounding.setting.is_defined(symbol) and not hasattr(form, "body"):
+                rows = [times if sort == NAT else grounding.members(sort) for sort in arguments]
+                if isinstance(form, Recurrence):
+                    rows[form.position] = [*map(number, range(form.order))]
+                for row in product(*rows):
+                    grounding.apply(symbol, row)
+
+    def require(self, condition: Term) -> None:
+        self.conditions += [part for part in conjuncts(condition) if part not in self.conditions]
+        self.is_empty |= FALSE in self.conditions
+        self._numeric = None
+
+    def by_z3(self, deadline: Deadline, effort: int = Effort.GLANCE) -> Confirmation | None:
+        return self._search(self._from_z3, effort, deadline)
+
+    def by_numbers(self, seed: tuple[int, ...], deadline: Deadline) -> Confirmation | None:
+        return self._search(partial(self._from_numbers, seed), 2 * Effort.BRIEF, deadline)
+
+    def _search(
+        self, proposals: Callable[[Deadline], Iterator[Point]], effort: int, deadline: Deadline
+    ) -> Confirmation | None:
+        """`effort` is for the proposals alone."""
+        proposing = deadline.within(effort)
+        with suppress(PastLimit, RecursionError):
+            for _ in range(_MAX_PROPOSALS):
+                operations, known = self.grounding.folding.operations, len(self.conditions)
+                deadline.spend(EFFORT_PER_OPERATION * (operations - self._charged))
+                self._charged = operations
+                for point in () if self.is_empty or proposing.passed else proposals(proposing):
+                    if confirmed := self.confirmed(point, deadline):
+                        return confirmed
+                    if len(self.conditions) > known:
+                        break
+                else:
+                    break
         return None
 
-    def meets_assumptions(self, point: Point, deadline: Deadline) -> bool:
-        if not holds_exactly(all_of(self.conditions), point):
-            return False
-        values = {label: term_of(value) for label, value in point.items()}
-        if (claim := all_of(at(case, values) for case in self._universal)) != TRUE:
-            naturals = [compare(name(v), ">=", 0) for v in sorted(claim.names) if variable_sort(v) == NAT]
-            solution = _solve(all_of(naturals), deadline, unless=claim)
-            if isinstance(solution, Solution):
-                labels = frozenset[str]().union(*(case.names for case in self._universal)) - point.keys()
-                where = {label: term_of(solution.point.get(label, Fraction(0))) for label in labels}
-                self.conditions += [at(case, where) for case in self._universal]
-            if solution != "unsat":
-                return False
-        return all(self._holds_in_general(hypothesis, values, deadline) for hypothesis in self._general)
+    def _from_z3(self, deadline: Deadline) -> Iterator[Point]:
+        encoding = Encoding()
+        ranges = map(self.grounding.within_sort, self.grounding.unknowns)
+        encoding.require(encoding.holds(all_of([*self.conditions, *self._denial, *ranges])))
+        answer = Session(encoding).solve(deadline)
+        self.is_empty = answer == "unsat"
+        if isinstance(answer, Solution):
+            yield dict.fromkeys(self.grounding.unknowns, Fraction(0)) | answer.point
 
-    def _holds_in_general(
-        self, hypothesis: Hypothesis, values: Mapping[str, Term], deadline: Deadline
-    ) -> bool:
-        """For every table of its general symbols, with the other symbols as in this model."""
+    def _from_numbers(self, seed: tuple[int, ...], deadline: Deadline) -> Iterator[Point]:
+        from symbolic.structures.numeric.search import NumericSearch
+
         grounding = self.grounding
-        # A closed form that mentioned a general symbol would vary with it.
-        in_forms = set(grounding.forms).union(*(symbols_in(form.body) for form in grounding.forms.values()))
-        if not hypothesis.general.isdisjoint(in_forms):
-            return False
-        varying = {label: u for label, u in grounding.unknowns.items() if u.symbol in hypothesis.general}
-        fixed = {label: value for label, value in values.items() if label not in varying}
-        # A premise with real variables is left out, which only asks for more.
-        premises = [p.statement for p in hypothesis.premises if not p.is_definition]
-        cases = (
-            case
-            for premise in premises
-            if not has_real_variables(premise)
-            for case in grounding.cases(premise)
-        )
-        given, claim = at(all_of(cases), fixed), at(self._general[hypothesis], fixed)
-        finite = {label: grounding.members(u.sort) for label, u in varying.items() if is_finite(u.sort)}
-        states = [
-            dict(zip(finite, s, strict=True)) for s in islice(product(*finite.values()), _MAX_STATES + 1)
-        ]
-        return len(states) <= _MAX_STATES and all(
-            _solve(at(given, state), deadline, unless=at(claim, state)) == "unsat" for state in states
-        )
+        if self._numeric is None:
+            choices = {label: grounding.choices(label) for label in grounding.sorts}
+            # A constant, such as a discount, multiplies too much to be solved for.
+            ranks = {label: len(unknown.arguments) or 9 for label, unknown in grounding.unknowns.items()}
+            self._numeric = NumericSearch([*self.conditions, *self._denial], choices, ranks)
+        search, before = self._numeric, self._numeric.admissible
+        yield from search.points(seed, deadline)
+        self.admissible += search.admissible - before
 
-    def model(self, point: Point) -> Model:
-        grounding, claim = self.grounding, self._claim
-        symbols = grounding.setting.symbols
-        tables: dict[str, dict[tuple[int, ...], Number]] = {}
-        for label, (symbol, arguments, _) in grounding.unknowns.items():
-            tables.setdefault(symbol, {})[tuple(int(member.value) for member in arguments)] = point[label]
-        sides = None
-        if claim and (relation := guarded(claim)[1]).op in COMPARISONS:
-            left, right = (value_at(grounding.at_unknowns(side), point) for side in relation.args)
-            with suppress(PastLimit):
-                require_short(*(side for side in (left, right) if isinstance(side, Fraction)))
-                sides = left, right
-        formulas = {symbol: self._formula(symbol, form, tables) for symbol, form in grounding.forms.items()}
-        wanted = set(self._free).union(*map(symbols_in, formulas.values()))
-        shown = [symbol for symbol in tables if symbol in wanted]
-        return Model(
-            dict(grounding.sizes),
-            {symbol: tables[symbol] for symbol in shown},
-            {symbol: (*symbols[symbol].arguments, symbols[symbol].result) for symbol in shown},
-            formulas,
-            {label.partition(":")[0]: tables[label][()] for label in sorted(claim.names if claim else ())},
-            sides,
-        )
-
-    def _formula(
-        self, symbol: str, form: Function, tables: Mapping[str, Mapping[tuple[int, ...], Number]]
-    ) -> Term:
-        """With each coefficient of a template written in, where it is the same throughout its table."""
-
-        def step(part: Term) -> Term:
-            if part.op == "apply" and part.label not in self._free:
-                values = set(tables.get(str(part.label), {(): Fraction(0)}).values())
-                return term_of(values.pop()) if len(values) == 1 else part
-            return folded(part) if part.op in ("add", "mul") and not symbols_in(part) else part
-
-        head = Term("apply", tuple(map(name, form.parameters)), symbol)
-        return compare(head, "==", rewrite(form.body, step))
+    def confirmed(self, point: Point, deadline: Deadline) -> Confirmation | None:
+        """If the point is not a model, the frame learns from why."""
+        confirmation = Confirmation(self.problem, self.shape, point, deadline)
+        try:
+            objection = confirmation.objection()
+            for hypothesis in self.problem.general:
+                objection = objection or self._in_general(confirmation, hypothesis)
+        except PastLimit:
+            return None
+        finally:
+            deadline.spend(EFFORT_PER_OPERATION * confirmation.grounding.folding.operations)
+        if not objection:
+            return confirmation
+        if objection.clause:
+            values = self._values if objection.clause in self.problem.denial else {}
+            self.require(self._instances.instance(objection.clause, values, objection.values))
+        if failed := objection.hypothesis:
+            given = all_of(self._instances.read(clause, {}) for clause in finite_premises(failed))
+            wanted = all_of(self._instances.read(clause, {}) for clause in closed(failed.statement))
+            tables = {label: v for label, v in objection.tables.items() if label in self.grounding.unknowns}
+            instance = self.grounding.make("or", self.grounding.make("not", given), wanted)
+            self.require(self.grounding.folding.substituted(instance, tables))
+        return None

@@ -1,38 +1,51 @@
 """A formula about sorts of given sizes, written out as plain arithmetic.
 
-The members of a sort are the numbers from 1. An entry of a symbol's table is a name such as "P(1, 2)".
+An entry of a symbol's table is a name such as "P(1, 2)", or its number if the point is known.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Hashable, Iterator, Mapping
+from functools import partial
 from itertools import product
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
-from symbolic.kernel.sorts import NAT, REAL, Symbol, is_finite, variable_sort
-from symbolic.kernel.syntax import Function, PastLimit, require_short
-from symbolic.language.exact import Undefined, holds_at, value_at
+from symbolic.kernel.sorts import NAT, REAL, is_finite, split_sort, variable_sort
+from symbolic.kernel.syntax import Function, PastLimit
+from symbolic.language.exact import Point
 from symbolic.language.reals import term_of
-from symbolic.language.terms import (
-    FALSE,
-    TRUE,
-    ZERO,
-    Term,
-    add,
-    all_of,
-    any_of,
-    call,
-    compare,
-    name,
-    number,
-    rewrite,
-)
+from symbolic.language.terms import BINDERS, FALSE, ONE, TRUE, ZERO, Term, name, number
+from symbolic.structures.folding import Folding
+from symbolic.structures.model import Key, Member, entry_label
+from symbolic.structures.ranges import largest, limits
 from symbolic.structures.setting import Setting
 
-MAX_OPERATIONS = 200_000
-MAX_NATURAL = 12
-"""The largest value that a model gives to a natural number."""
+MAX_MEMBERS = 5_000
+MAX_NATURAL = 200
+"""The furthest that a recursion, or a range t < n, is written out."""
+
+Values: TypeAlias = Mapping[str, Term]
+
+
+class Recurrence(NamedTuple):
+    """`step` is the value at n + `order`, and has n at `position`. The values before that are a table."""
+
+    position: int
+    order: int
+    step: Function
+
+
+Form: TypeAlias = Function | Recurrence
+
+
+class Shape(NamedTuple):
+    """A model, but for the numbers in its tables."""
+
+    sizes: Mapping[str, int]
+    forms: Mapping[str, Form]
+    horizon: int | None
+    """No Nat in a table is larger, and a table over Nat repeats this row for ever.
+    Without it nothing is restricted: a symbol that has no form gets an unknown for each application."""
 
 
 class Unknown(NamedTuple):
@@ -40,156 +53,292 @@ class Unknown(NamedTuple):
     arguments: tuple[Term, ...]
     sort: str
 
+    @property
+    def key(self) -> Key:
+        return tuple(map(_member, self.arguments))
+
+
+class Sequence(NamedTuple):
+    """What is computed forward along Nat: a recursion, a power, or a sum or product over t < n."""
+
+    family: Hashable
+    sort: str
+    order: int
+    start: Callable[[int], Term]
+    step: Callable[[Term], Term]
+    """From n, the value at n + order."""
+
+
+class Stand(NamedTuple):
+    """What a name stands for: the value of a sequence at an argument that has no bound."""
+
+    sequence: Sequence
+    argument: Term
+    path: tuple[Term, ...]
+    """The arguments at which that value is taken, if it is a function."""
+
 
 class Grounding:
-    """`forms` gives closed forms. A symbol with real arguments and no form has an unknown per application."""
+    """`quantified` gives the value of a quantifier that has infinitely many cases.
 
-    def __init__(self, setting: Setting, sizes: Mapping[str, int], forms: Mapping[str, Function]) -> None:
-        self.setting = setting
-        self.sizes = sizes
-        self.forms = forms
+    The symbols in `varying` are left wholly unknown, whatever the shape and the point say.
+    """
+
+    def __init__(
+        self,
+        setting: Setting,
+        shape: Shape,
+        quantified: Callable[[Term, Values], Term],
+        point: Point | None = None,
+        varying: frozenset[str] = frozenset(),
+    ) -> None:
+        self.setting, self.shape, self.point = setting, shape, point
+        self._quantified, self._varying = quantified, varying
+        self.folding = Folding()
+        self.make = self.folding.make
         self.unknowns: dict[str, Unknown] = {}
-        self._functions = {**setting.definitions, **forms}
-        self._known: dict[tuple[str, tuple[Term, ...]], Term] = {}
-        self._operations = 0
+        self.stands: dict[str, Stand] = {}
+        self.sorts: dict[str, str] = {}
+        """The sort of each name."""
+        self.applied: dict[tuple[str, tuple[Term, ...]], Term] = {}
+        self.untied: list[Term] = []
+        """For each argmax, that one member alone is best."""
+        self._members: dict[str, list[Term]] = {}
+        self._sequences: dict[Hashable, Sequence] = {}
+        self._along: dict[tuple[Sequence, Term], Term] = {}
+        self._largest: dict[str, int] = {}
 
     def members(self, sort: str) -> list[Term]:
-        return [*map(number, range(MAX_NATURAL + 1) if sort == NAT else range(1, self.sizes[sort] + 1))]
+        if sort not in self._members:
+            if parts := split_sort(sort):
+                domain, values = map(self.members, parts)
+                if len(values) ** len(domain) > MAX_MEMBERS:
+                    raise PastLimit(f"{sort} has more than {MAX_MEMBERS:,} members")
+                every = [self.folding.table(parts[0], row) for row in product(values, repeat=len(domain))]
+            else:
+                every = [number(member + 1) for member in range(self.shape.sizes[sort])]
+            self._members[sort] = every
+        return self._members[sort]
 
-    def unknown(self, symbol: str, arguments: tuple[Term, ...], sort: str) -> Term:
-        self._count()
-        label = f"{symbol}({', '.join(map(str, arguments))})"
-        self.unknowns[label] = Unknown(symbol, arguments, sort)
+    def assembled(self, sort: str, leaf: Callable[[tuple[Term, ...], str], Term], *path: Term) -> Term:
+        """A value of the sort. `leaf` gives each number or member in it, from its place and its sort."""
+        if parts := split_sort(sort):
+            values = (self.assembled(parts[1], leaf, *path, member) for member in self.members(parts[0]))
+            return self.folding.table(parts[0], values)
+        return leaf(path, sort)
+
+    def variable(self, sort: str) -> Term:
+        """A new name, for any value of the sort."""
+        label = f"#{len(self.sorts)}"
+        self.sorts[label] = sort
         return name(label)
 
-    @property
-    def constants(self) -> list[Term]:
-        """The real symbols without arguments, such as the ends of an interval."""
-        real = Symbol((), REAL)
-        return [
-            name(label) for label, u in self.unknowns.items() if self.setting.symbols.get(u.symbol) == real
-        ]
+    def entry(self, symbol: str, arguments: tuple[Term, ...], sort: str) -> Term:
+        def leaf(path: tuple[Term, ...], sort: str) -> Term:
+            unknown = Unknown(symbol, (*arguments, *path), sort)
+            is_listed = all(map(_is_literal, arguments))
+            label = entry_label(symbol, unknown.key) if is_listed else f"{symbol}#{len(self.sorts)}"
+            is_free = self.shape.horizon is None or symbol in self._varying
+            if self.point is not None and not is_free:
+                if label not in self.point:
+                    raise PastLimit(f"the model gives no value to {label}")
+                self.unknowns[label] = unknown
+                return term_of(self.point[label])
+            self.unknowns[label], self.sorts[label] = unknown, sort
+            if sort == NAT and self.shape.horizon is not None and not is_free:
+                self._largest[label] = self.shape.horizon
+            return name(label)
 
-    @property
-    def real_arguments(self) -> list[Term]:
-        """The points at which a symbol without a closed form has been applied so far."""
-        applied = [unknown for unknown in self.unknowns.values() if unknown.arguments]
-        pairs = (zip(u.arguments, self.setting.symbols[u.symbol].arguments, strict=True) for u in applied)
-        return list(dict.fromkeys(arg for pair in pairs for arg, sort in pair if sort == REAL))
+        return self.assembled(sort, leaf)
 
-    def ranges(self, *, exact: bool) -> Iterator[Term]:
-        """Each unknown is in its sort. A natural number is one of the first few if `exact`, else any."""
-        for label, unknown in self.unknowns.items():
-            if unknown.sort == NAT and not exact:
-                yield compare(name(label), ">=", 0)
-            elif unknown.sort != REAL:
-                yield any_of(compare(name(label), "==", member) for member in self.members(unknown.sort))
+    def choices(self, label: str) -> list[Term] | None:
+        """The values that a name can take, if they are finitely many."""
+        if label in self._largest:
+            return [*map(number, range(self._largest[label] + 1))]
+        return self.members(self.sorts[label]) if is_finite(self.sorts[label]) else None
 
-    def at_unknowns(self, term: Term) -> Term:
-        """With an unknown for each of its variables."""
-        return self.ground(term, {v: self.unknown(v, (), variable_sort(v)) for v in sorted(term.names)})
+    def within_sort(self, label: str) -> Term:
+        """Of a Nat with no bound, this says only that it is not negative."""
+        if choices := self.choices(label):
+            return self.make("or", *(self.make("==", name(label), choice) for choice in choices))
+        return self.make(">=", name(label), ZERO) if self.sorts[label] == NAT else TRUE
 
-    def cases(self, statement: Term, points: Sequence[Term] | None = None) -> Iterator[Term]:
-        """The statement at each value of its finite variables. The others stay, unless `points` are given."""
+    def cases(self, binder: Term, values: Values) -> list[Term] | None:
+        """The values of its variable that matter to a quantifier, if they are finitely many."""
+        sort = variable_sort(binder.label)
+        if is_finite(sort):
+            return self.members(sort)
+        for limit, excess in limits(binder) if sort == NAT else ():
+            if (most := largest(self.ground(limit, values), self._largest)) is not None:
+                return self._up_to(most + excess)
+        return None
 
-        def values(label: str) -> Sequence[Term]:
-            sort = variable_sort(label)
-            if points is None and not is_finite(sort):
-                return [name(label)]
-            return (points or ()) if sort == REAL else self.members(sort)
-
-        labels = sorted(statement.names)
-        for chosen in product(*map(values, labels)):
-            if (case := self.ground(statement, dict(zip(labels, chosen, strict=True)))) != TRUE:
-                yield case
-
-    def ground(self, term: Term, values: Mapping[str, Term]) -> Term:
-        self._count()
-        match term.op:
+    def ground(self, term: Term, values: Values) -> Term:
+        op, args = term.op, term.args
+        match op:
             case "number":
                 return term
             case "name":
                 return values[str(term.label)]
-            case "sum":
-                members = self.members(variable_sort(index := str(term.label)))
-                return add(self.ground(term.args[0], {**values, index: member}) for member in members)
+            case "and" | "or":
+                return self.folding.joined(op, (self.ground(arg, values) for arg in args))
             case "implies":
-                return self.ground(call("or", call("not", term.args[0]), term.args[1]), values)
-        args = []
-        for arg in term.args:
-            args.append(self.ground(arg, values))
-            if (term.op, args[-1]) in (("and", FALSE), ("or", TRUE)):
-                return args[-1]
-        if term.op != "apply":
-            return folded(Term(term.op, tuple(args)))
-        if (key := (str(term.label), tuple(args))) not in self._known:
-            self._known[key] = self._apply(*key)
-        return self._known[key]
+                return self.ground(Term("or", (Term("not", args[:1]), args[1])), values)
+            case "if":
+                condition = self.ground(args[0], values)
+                if condition in (TRUE, FALSE):
+                    return self.ground(args[1 if condition == TRUE else 2], values)
+                return self.make(op, condition, *(self.ground(arg, values) for arg in args[1:]))
+            case "sum_below" | "prod_below":
+                return self.along(self._running(term, values), self.ground(args[1], values))
+            case _ if op in BINDERS:
+                return self._bound(term, values)
+        args = tuple(self.ground(arg, values) for arg in args)
+        match op:
+            case "apply":
+                return self.apply(str(term.label), args)
+            case "at":
+                return self.at(*args)
+            case "update":
+                table, place, value = args
+                pairs = zip(self.members(str(table.label)), table.args, strict=True)
+                changed = (self.make("if", self.make("==", place, at), value, old) for at, old in pairs)
+                return self.folding.table(str(table.label), changed)
+            case "pow" if args[1].op != "number":
+                return self.along(self._power(args[0]), args[1])
+        return self.make(op, *args)
 
-    def _apply(self, symbol: str, args: tuple[Term, ...]) -> Term:
-        sorts, result = self.setting.symbols[symbol]
+    def at(self, table: Term, place: Term) -> Term:
+        members = self.members(str(table.label))
+        if _is_literal(place):
+            return table.args[members.index(place)]
+        conditions = (self.make("==", place, member) for member in members[:-1])
+        return self.folding.first(zip(conditions, table.args, strict=False), table.args[-1])
+
+    def _bound(self, term: Term, values: Values) -> Term:
+        op, label = term.op, str(term.label)
+        if (members := self.cases(term, values)) is None:
+            return self._quantified(term, values)
+        each = (self.ground(term.args[0], {**values, label: member}) for member in members)
+        match op:
+            case "all" | "some":
+                return self.folding.joined("and" if op == "all" else "or", each)
+            case "sum" | "maximum" | "minimum":
+                return self.make("add" if op == "sum" else op[:3], *each)
+            case "prod":
+                result = ONE
+                for factor in each:
+                    result = self.make("mul", result, factor)
+                return result
+            case "function":
+                return self.folding.table(variable_sort(label), each)
+            case "choose":
+                otherwise = ZERO if variable_sort(label) == NAT else members[0]
+                return self.folding.first(zip(each, members, strict=True), otherwise)
+        scores = list(each)
+        best = self.make(op.removeprefix("arg"), *scores)
+        is_best = [self.make("==", score, best) for score in scores]
+        count = self.make("add", *(self.make("if", condition, ONE, ZERO) for condition in is_best))
+        self.untied.append(self.make("==", count, ONE))
+        return self.folding.first(zip(is_best, members, strict=True), members[-1])
+
+    def apply(self, symbol: str, args: tuple[Term, ...]) -> Term:
+        if (symbol, args) not in self.applied:
+            self.applied[symbol, args] = self._applied(symbol, args)
+        return self.applied[symbol, args]
+
+    def _applied(self, symbol: str, args: tuple[Term, ...]) -> Term:
+        setting, horizon = self.setting, self.shape.horizon
+        sorts, result = setting.symbols[symbol]
+        is_varying = symbol in self._varying and not setting.is_defined(symbol)
+        definition = setting.recursions.get(symbol) or setting.definitions.get(symbol)
+        form = None if is_varying else definition or self.shape.forms.get(symbol)
+
+        def changed(position: int, value: Term) -> Term:
+            return self.apply(symbol, (*args[:position], value, *args[position + 1 :]))
+
         for position, (arg, sort) in enumerate(zip(args, sorts, strict=True)):
-            if is_finite(sort) and arg.op != "number":
-                return self._by_cases(symbol, args, position)
-        if symbol not in self._functions:
-            return self.unknown(symbol, args, result)
-        parameters, body = self._functions[symbol]
-        return self.ground(body, dict(zip(parameters, args, strict=True)))
+            if is_finite(sort) and not _is_literal(arg) and not (form and split_sort(sort)):
+                table = self.folding.table(sort, map(partial(changed, position), self.members(sort)))
+                return self.at(table, arg)
+            is_row = sort == NAT and form is None and not is_varying
+            if is_row and horizon is not None and (arg.op != "number" or arg.value > horizon):
+                return self._by_cases(arg, horizon, partial(changed, position))
+        if form is None:
+            return self.entry(symbol, args, result)
+        if isinstance(form, Function):
+            return self.ground(form.body, dict(zip(form.parameters, args, strict=True)))
+        before, after = args[: form.position], args[form.position + 1 :]
 
-    def _by_cases(self, symbol: str, args: tuple[Term, ...], position: int) -> Term:
-        """Where an argument is an unknown member of its sort."""
-        labels = [str(n) for n in range(len(args))]
-        applied, values = (
-            Term("apply", tuple(map(name, labels)), symbol),
-            dict(zip(labels, args, strict=True)),
-        )
-        members = self.members(self.setting.symbols[symbol].arguments[position])
-        *others, result = (self.ground(applied, {**values, str(position): member}) for member in members)
-        for member, other in zip(members, others, strict=False):
-            result = call("if", compare(args[position], "==", member), other, result)
-        return result
+        def start(n: int) -> Term:
+            if isinstance(form, Recurrence):
+                return self.entry(symbol, (*before, number(n), *after), result)
+            return self.ground(form.base.body, dict(zip(form.base.parameters, before + after, strict=True)))
 
-    def _count(self) -> None:
-        self._operations += 1
-        if self._operations > MAX_OPERATIONS:
-            raise PastLimit(f"writing it out takes more than {MAX_OPERATIONS:,} operations")
+        def step(n: Term) -> Term:
+            values = dict(zip(form.step.parameters, (*before, n, *after), strict=True))
+            return self.ground(form.step.body, values)
+
+        sequence = Sequence(symbol, result, form.order if isinstance(form, Recurrence) else 1, start, step)
+        return self.along(self._sequences.setdefault((symbol, before, after), sequence), args[form.position])
+
+    def _power(self, base: Term) -> Sequence:
+        def step(n: Term) -> Term:
+            return self.make("mul", self.along(self._power(base), n), base)
+
+        return self._sequences.setdefault(base, Sequence(base, REAL, 1, lambda _: ONE, step))
+
+    def _running(self, term: Term, values: Values) -> Sequence:
+        body, label = term.args[0], str(term.label)
+        op, empty = ("add", ZERO) if term.op == "sum_below" else ("mul", ONE)
+        key = op, body, label, tuple(values[other] for other in sorted(body.names - {label}))
+
+        def step(n: Term) -> Term:
+            return self.make(op, self.along(self._sequences[key], n), self.ground(body, {**values, label: n}))
+
+        return self._sequences.setdefault(key, Sequence(body, REAL, 1, lambda _: empty, step))
+
+    def along(self, sequence: Sequence, n: Term) -> Term:
+        if n.op == "number" and (sequence, n) not in self._along:
+            for earlier in self._up_to(int(n.value))[:-1]:  # forward, to keep Python's stack shallow
+                self._value(sequence, earlier)
+        return self._value(sequence, n)
+
+    def _value(self, sequence: Sequence, n: Term) -> Term:
+        if (sequence, n) in self._along:
+            return self._along[sequence, n]
+
+        def stand_in(path: tuple[Term, ...], sort: str) -> Term:
+            variable = self.variable(sort)
+            self.stands[str(variable.label)] = Stand(sequence, n, path)
+            return variable
+
+        offset = n.args[-1] if n.op == "add" else n
+        if n.op != "number" and (most := largest(n, self._largest)) is not None:
+            value = self._by_cases(n, most, partial(self.along, sequence))
+        elif offset.op == "number" and offset.value >= sequence.order:
+            value = sequence.step(self.make("add", n, number(-sequence.order)))
+        elif n.op == "number":
+            value = sequence.start(int(n.value))
+        else:
+            value = self.assembled(sequence.sort, stand_in)
+        self._along[sequence, n] = value
+        return value
+
+    def _by_cases(self, n: Term, most: int, value: Callable[[Term], Term]) -> Term:
+        *earlier, last = self._up_to(most)
+        cases: Iterator[tuple[Term, Term]] = ((self.make("<=", n, k), k) for k in earlier)
+        return self.folding.first(((c, value(k)) for c, k in cases if c != FALSE), value(last))
+
+    def _up_to(self, most: int) -> list[Term]:
+        if most > MAX_NATURAL:
+            raise PastLimit(f"a natural number in it is larger than {MAX_NATURAL}")
+        return [*map(number, range(most + 1))]
 
 
-def has_real_variables(statement: Term) -> bool:
-    return not all(is_finite(variable_sort(label)) for label in statement.names)
+def _is_literal(term: Term) -> bool:
+    return term.op == "number" or (term.op == "table" and all(map(_is_literal, term.args)))
 
 
-def at(term: Term, values: Mapping[str, Term]) -> Term:
-    """A formula that has been written out, with values for some of its names."""
-    return rewrite(
-        term, lambda part: values.get(str(part.label), part) if part.op == "name" else folded(part)
-    )
-
-
-def folded(term: Term) -> Term:
-    """One operation carried out, as far as its arguments are known."""
-    result = _carried_out(term)
-    if result.op == "number":
-        require_short(result.value)
-    return result
-
-
-def _carried_out(term: Term) -> Term:
-    args = term.args
-    match term.op:
-        case "and":
-            return FALSE if FALSE in args else all_of(args)
-        case "or":
-            return TRUE if TRUE in args else any_of(args)
-        case "if" if args[0] in (TRUE, FALSE):
-            return args[1 if args[0] == TRUE else 2]
-        case "add":
-            return add(args)
-        case "mul":
-            return ZERO if ZERO in args else args[0] * args[1]
-    if args and not term.names:
-        with suppress(Undefined):
-            if term.is_condition:
-                return TRUE if holds_at(term, {}) else FALSE
-            return term_of(value_at(term, {}))
-    return term
+def _member(term: Term) -> Member:
+    return tuple(map(_member, term.args)) if term.op == "table" else term.value

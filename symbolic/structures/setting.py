@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
 from symbolic.kernel.sorts import Symbol, is_finite
-from symbolic.kernel.syntax import Function
+from symbolic.kernel.syntax import Function, symbols_in
+from symbolic.language.terms import Term
 
 if TYPE_CHECKING:
     from symbolic.kernel.rules import Hypothesis
@@ -30,6 +31,25 @@ class Setting:
     candidates: Mapping[str, tuple[Function, ...]]
     assumptions: tuple[Hypothesis, ...]
     recursions: Mapping[str, Recursion] = field(default_factory=dict)
+
+    def is_defined(self, symbol: str) -> bool:
+        return symbol in self.definitions or symbol in self.recursions
+
+    def bodies(self, symbol: str) -> list[Term]:
+        """The right sides of its definition."""
+        if recursion := self.recursions.get(symbol):
+            return [recursion.base.body, recursion.step.body]
+        return [self.definitions[symbol].body] if symbol in self.definitions else []
+
+    def reached(self, terms: Iterable[Term]) -> set[str]:
+        """The symbols in the terms, and in the definitions of those."""
+        symbols: set[str] = set()
+        waiting = list(terms)
+        while waiting:
+            for symbol in symbols_in(waiting.pop()) - symbols:
+                symbols.add(symbol)
+                waiting += self.bodies(symbol)
+        return symbols
 
 
 def is_tabular(symbol: Symbol) -> bool:

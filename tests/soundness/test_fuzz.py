@@ -16,7 +16,10 @@ from symbolic.language.parser import parse
 from symbolic.language.text import to_text
 from symbolic.proofs import source
 from symbolic.proofs.checker import Library, _File
-from symbolic.structures.search import ModelSpace
+from symbolic.structures.forms import forms_to_try
+from symbolic.structures.frames import Frame
+from symbolic.structures.grounding import Shape
+from symbolic.structures.problem import Problem
 from whyimitate.render.proofs import report_blocks
 
 TEXT = (Path(__file__).parent / "saved" / "standalone.proof").read_text("utf-8")
@@ -85,9 +88,9 @@ def statuses(text):
                 file.scope.read(parse(to_text(claim.statement, proof=True), "proof"), CONDITION)
                 == theorem.statement
             )
-            space = ModelSpace(file.scope.setting(theorem.hypotheses), theorem.statement)
-            frame = space.frame(dict.fromkeys(space.sorts, 2), space.forms[0])
-            assert frame.search(Deadline.after(5)) is None, f"{claim.name} is false in\n{text}"
+            problem = Problem(file.scope.setting(theorem.hypotheses), theorem.statement)
+            frame = Frame(problem, Shape(dict.fromkeys(problem.sorts, 2), forms_to_try(problem)[0], 2))
+            assert frame.by_z3(Deadline.after(5)) is None, f"{claim.name} is false in\n{text}"
     return [claim.status for claim in report.claims.values()]
 
 

@@ -41,7 +41,7 @@ def _checked(text: str, file: str, deadline: Deadline) -> Report:
 
 
 def _examined(report: Report, seed: int, deadline: Deadline) -> Report:
-    from counterexamples.finite_models import examine
+    from counterexamples.countermodels.examination import examine
 
     return examine(report, seed, deadline)
 

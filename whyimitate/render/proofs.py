@@ -6,13 +6,10 @@ from collections.abc import Sequence
 
 from symbolic.errors import InputError
 from symbolic.language.latex import Notation
-from symbolic.language.reals import Number, term_of
-from symbolic.language.terms import Term, name, number
-from symbolic.model.bandit import Bandit
+from symbolic.language.terms import Term, name
 from symbolic.proofs import outcome, source
 from symbolic.proofs.outcome import Assumption, Claim, Definition, Failure, Report
-from symbolic.structures.model import Model
-from whyimitate.render.bandits import assignments, bandit_table, listed
+from whyimitate.render.bandits import listed
 from whyimitate.render.document import (
     Block,
     Calculation,
@@ -26,8 +23,8 @@ from whyimitate.render.document import (
     Table,
     Verbatim,
     math,
-    quantity,
 )
+from whyimitate.render.models import model_blocks, sizes_text
 
 _RELATIONS = {
     "==": Math("=", "="),
@@ -45,6 +42,8 @@ def summary(claim: Claim) -> str:
     match claim.status:
         case "proved" if claim.is_vacuous:
             return "vacuously: its condition never holds"
+        case "proved" if single := _single_sorts(claim):
+            return f"by the kernel, but the only model found has a single {' and a single '.join(single)}"
         case "proved":
             return "by the kernel, for all sizes"
         case "refuted":
@@ -52,7 +51,7 @@ def summary(claim: Claim) -> str:
         case "bounded":
             return f"no countermodel up to size {claim.size}"
         case "tested":
-            return f"true in {claim.samples} sampled models"
+            return "not proved, and a search found no countermodel"
     return claim.failure.reason if claim.failure else ""
 
 
@@ -90,7 +89,8 @@ def claim_blocks(claim: Claim, notation: Notation | None = None) -> list[Block]:
         rests_on = _names([assumption.name for assumption in claim.assumptions], "no assumption")
         if claim.is_vacuous:
             blocks.append(Prose("Its condition never holds, so this says nothing."))
-        return [*blocks, Prose("Proved by ", *_names(claim.citations), ". It rests on ", *rests_on, ".")]
+        blocks.append(Prose("Proved by ", *_names(claim.citations), ". It rests on ", *rests_on, "."))
+        return [*blocks, *_model_remark(claim)]
     if claim.failure:
         blocks += _failure_blocks(claim.failure)
     if claim.status == "refuted" and claim.model:
@@ -107,9 +107,26 @@ def claim_blocks(claim: Claim, notation: Notation | None = None) -> list[Block]:
         return [*blocks, Prose(doubt), *model_blocks(claim.model)]
     remarks = {
         "bounded": f"Z3 rules out countermodels with sorts of size up to {claim.size}. That is no proof.",
-        "tested": f"It held in {claim.samples} sampled models. That is no proof.",
+        "tested": "A search of small models found no countermodel. The claim may well be false all the same.",
     }
     return [*blocks, Prose(remarks.get(claim.status, "No countermodel was found either."))]
+
+
+def _single_sorts(claim: Claim) -> list[str]:
+    """Those that the search for a model of the assumptions could give only one member."""
+    return [sort for sort, size in claim.model.sizes.items() if size == 1] if claim.model else []
+
+
+def _model_remark(claim: Claim) -> list[Block]:
+    if not (claim.assumptions and claim.model and claim.model.sizes):
+        return []
+    remark = f"Those hold together in a model where {sizes_text(claim.model.sizes)}."
+    if single := _single_sorts(claim):
+        remark += (
+            f" No model with more than one {' or '.join(single)} was found."
+            " The assumptions may allow no other, and then the claim says very little."
+        )
+    return [Prose(remark)]
 
 
 def calculation_block(calculation: outcome.Calculation, notation: Notation | None = None) -> Calculation:
@@ -144,51 +161,3 @@ def _failure_blocks(failure: Failure) -> list[Block]:
     if failure.leftover and failure.leftover.size <= _LONGEST_LEFTOVER:
         blocks += [Prose("The left side less the right is"), Formula(_math(failure.leftover))]
     return blocks
-
-
-def model_blocks(model: Model) -> list[Block]:
-    """The bandit, the state and the sampling where the model has the usual symbols, and then the rest."""
-    tables = dict(model.tables)
-    sizes = [f"{sort} has {size} member{'s' * (size > 1)}" for sort, size in model.sizes.items()]
-    blocks: list[Block] = [Prose(f"{', '.join(sizes)}.")] if sizes else []
-    if bandit := _bandit(model):
-        blocks.append(bandit_table(bandit))
-        about_outcomes = {symbol for symbol, sorts in model.sorts.items() if "Outcome" in sorts}
-        if about_outcomes == {"P", "val"} and not model.variables:  # nothing else needs the outcomes' numbers
-            del tables["P"], tables["val"]
-    agents = range(1, model.sizes.get("Agent", 0) + 1)
-    if model.sorts.get("s") == ("Agent", "Action") and model.sorts.get("Pr") == ("Agent", "Agent", "Real"):
-        state, sampling = tables.pop("s"), tables.pop("Pr")
-        rows: list[list[Inline]] = [
-            [str(c), math(state[c,]), *(math(sampling[c, d]) for d in agents)] for c in agents
-        ]
-        blocks.append(Table(["agent", "plays", *(f"samples {d}" for d in agents)], rows))
-    blocks += [Formula(_math(formula)) for formula in model.formulas.values()]
-    if entries := [_entry(symbol, *item) for symbol, table in tables.items() for item in table.items()]:
-        blocks.append(Prose(*listed(entries), "."))
-    ending: list[Inline] = ["Take ", *assignments(model.variables), ". "] if model.variables else []
-    if model.sides:
-        ending += [
-            "The left side is ",
-            quantity(model.sides[0]),
-            " and the right side is ",
-            quantity(model.sides[1]),
-            ".",
-        ]
-    return [*blocks, Prose(*ending)] if ending else blocks
-
-
-def _entry(symbol: str, members: tuple[int, ...], value: Number) -> list[Inline]:
-    head = Term("apply", tuple(map(number, members)), symbol) if members else name(symbol)
-    return [_math(Term("==", (head, term_of(value))))]
-
-
-def _bandit(model: Model) -> Bandit | None:
-    if (model.sorts.get("P"), model.sorts.get("val")) != (("Action", "Outcome", "Real"), ("Outcome", "Real")):
-        return None
-    chances, payoffs = model.tables["P"], model.tables["val"]
-    arms = range(1, model.sizes["Action"] + 1)
-    try:
-        return Bandit([[(payoff, chances[i, x]) for (x,), payoff in payoffs.items()] for i in arms])
-    except InputError:  # one arm only, or the file does not assume that P is a distribution
-        return None

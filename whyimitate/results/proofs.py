@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from symbolic.language.text import to_text
 from symbolic.proofs.outcome import Claim, Report, Status
-from symbolic.structures.model import Model
+from symbolic.structures.model import Model, entry_label
 from whyimitate.render.document import Document
 from whyimitate.render.proofs import report_blocks, summary
 from whyimitate.results.result import UNSAVED, ExitStatus, Result
@@ -25,13 +25,10 @@ class ConcreteModel:
 
     @classmethod
     def of(cls, model: Model) -> ConcreteModel:
-        entries = {
-            f"{symbol}({', '.join(map(str, members))})" if members else symbol: value
-            for symbol, table in model.tables.items()
-            for members, value in table.items()
-        }
+        tables = {**model.tables, **model.variables}
+        values = {entry_label(s, key): value for s, table in tables.items() for key, value in table.items()}
         formulas = tuple(to_text(formula, proof=True) for formula in model.formulas.values())
-        return cls(sizes=dict(model.sizes), values={**entries, **model.variables}, formulas=formulas)
+        return cls(sizes=dict(model.sizes), values=dict(values), formulas=formulas)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -52,6 +49,8 @@ class CheckedClaim:
     citations: tuple[str, ...] | None
     failure: FailedStep | None
     countermodel: ConcreteModel | None
+    model_sizes: dict[str, int] | None
+    """When proved, the sizes of a model of its assumptions."""
     size: int | None
     samples: int | None
 
@@ -73,6 +72,7 @@ class CheckedClaim:
             citations=claim.citations if proved else None,
             failure=failure,
             countermodel=ConcreteModel.of(claim.model) if claim.model and claim.status == "refuted" else None,
+            model_sizes=dict(claim.model.sizes) if proved and claim.model else None,
             size=claim.size,
             samples=claim.samples,
         )

@@ -1,0 +1,1 @@
+"""Models in which every assumption of a proof file holds and a claim does not."""

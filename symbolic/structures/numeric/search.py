@@ -1,0 +1,81 @@
+"""Points at which some conditions seem to hold."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
+
+import numpy as np
+
+from symbolic.deadline import Deadline
+from symbolic.language.exact import Point
+from symbolic.language.terms import Term, all_of
+from symbolic.structures.numeric.descent import Population, descended
+from symbolic.structures.numeric.presolve import Presolved
+from symbolic.structures.numeric.rounding import exact, repaired, simplified
+from symbolic.structures.numeric.space import Space
+from symbolic.structures.numeric.violations import Array
+from symbolic.structures.validity import holds_exactly
+
+_POPULATION = 256
+_GENERATIONS = 24
+_STARTS = 24
+_STEPS = 20
+_MAX_NUMBERS = 4_000_000
+"""In the registers of one evaluation."""
+_MAX_MOVING = 150
+_MAX_ROUNDED = 3
+
+
+class NumericSearch:
+    """The last condition is the one that is hard to meet. `ranks` is explained at `repaired`."""
+
+    def __init__(
+        self,
+        conditions: Sequence[Term],
+        choices: Mapping[str, Sequence[Term] | None],
+        ranks: Mapping[str, int],
+    ) -> None:
+        self._condition, self._ranks = all_of(conditions), ranks
+        self._space = Space(Presolved(conditions, choices))
+        self.admissible = 0
+        """How many of the points tried met every condition but the last."""
+
+    def points(self, seed: Sequence[int], deadline: Deadline) -> Iterator[Point]:
+        """One run. Each point meets the conditions exactly."""
+        space, random = self._space, np.random.default_rng(seed)
+        population = Population(space, _POPULATION, random)
+        for _ in range(_GENERATIONS):
+            if deadline.passed or population.costs.min() == 0:
+                break
+            population.advance()
+            self._charge(_POPULATION, deadline)
+        self.admissible += population.admissible
+        yield from self._rounded(population.best(_MAX_ROUNDED), deadline)
+        moving = int(space.is_continuous.sum())
+        count = min(_STARTS, _MAX_NUMBERS // (space.violations.length * (moving + 1)))
+        if count > 1 and 0 < moving <= _MAX_MOVING and not deadline.passed:
+            starts = np.hstack([population.best(count // 2), population.points[:, : count // 2]])
+            points = descended(space, space.normalised(space.jittered(starts, 0.1, random)), _STEPS, random)
+            self._charge(count * (moving + 4), deadline, 2 * _STEPS)
+            self.admissible += int((space.violations.excess(points)[:-1] < 1e-6).all(axis=0).sum())
+            yield from self._rounded(points, deadline)
+
+    def _charge(self, points: int, deadline: Deadline, times: int = 1) -> None:
+        """An operation on a thousand numbers takes about as long as twenty of Z3's units."""
+        deadline.spend(times * (self._space.violations.length + 200) * (800 + points) // 100)
+
+    def _rounded(self, points: Array, deadline: Deadline) -> Iterator[Point]:
+        space = self._space
+        excess = space.violations.excess(points)
+        is_near = (excess < 1e-6).all(axis=0) & ~excess[-1:].any(axis=0) | ~excess.any(axis=0)
+        for point in islice(points.T[is_near], _MAX_ROUNDED):
+            if deadline.passed:
+                return
+            self._charge(10, deadline, 3 * len(point))
+            rounded = exact(space, simplified(space, point))
+            if rounded is not None and holds_exactly(self._condition, rounded):
+                yield rounded
+            else:
+                mended = repaired(space, point, self._ranks, deadline)
+                yield from islice((p for p in mended if holds_exactly(self._condition, p)), 1)
