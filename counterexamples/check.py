@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from itertools import product
 
 from counterexamples.criteria.two_samples import ClosedForms, closed_forms
 from counterexamples.decide import decide
@@ -17,7 +16,7 @@ from symbolic.language.algebra import simplify
 from symbolic.language.exact import value_at
 from symbolic.language.reals import Number, Unsettled, tidy
 from symbolic.model.bandit import Bandit
-from symbolic.model.improvement import expected_improvement, next_shares
+from symbolic.model.improvement import expected_improvement, next_shares, switching
 from symbolic.model.population import InfinitePopulation, Population
 from symbolic.model.rule import Rule
 
@@ -42,15 +41,9 @@ class Example:
         """Whether somebody may take up an action that she neither played nor saw."""
         if self.rule.samples > 1:
             return self.reaches_unplayed_arm
-        arms = self.bandit
-        return any(
-            chance != 0
-            for own, other in self.population.meetings
-            if other is not None
-            for x, y in product(arms[own].payoffs, arms[other].payoffs)
-            for chosen, chance in enumerate(self.rule.choice(own, x, other, y, len(arms)))
-            if chosen not in (own, other)
-        )
+        meetings = [(own, other) for own, other in self.population.meetings if other is not None]
+        laws = ((meeting, switching(self.rule, self.bandit, *meeting)) for meeting in meetings)
+        return any(chance != 0 for meeting, law in laws for k, chance in enumerate(law) if k not in meeting)
 
 
 @dataclass(frozen=True)
@@ -119,7 +112,7 @@ def _sample_example(rule: Rule, scope: Scope) -> Example | None:
         [low + quarter, high],
         [low, high],
     )
-    bandit = next(b for arms in samples if scope.bandits.contains(b := Bandit([*arms, *spare])))
+    bandit = next(filter(scope.bandits.contains, (Bandit([*arms, *spare]) for arms in samples)))
     population: Population | InfinitePopulation = Population((1, 1, *[0] * len(spare)))
     if rule.samples > 1:
         population = InfinitePopulation(population.shares)

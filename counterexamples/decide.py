@@ -7,8 +7,9 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from itertools import takewhile
 
+from counterexamples.candidates.two_arms import ActionPair
 from counterexamples.criteria import criteria_for
-from counterexamples.criteria.criterion import Criterion
+from counterexamples.criteria.criterion import Criterion, FailingPoint
 from counterexamples.scope import Scope
 from counterexamples.verdict import OUT_OF_TIME, Decision, Discharged, Verdict, improving, undecided
 from counterexamples.witness import Candidate
@@ -117,7 +118,9 @@ def _attempt(
     for proof in proofs:
         criterion = proof.criterion
         for obligation, point in proof.failures(deadline, effort):
-            if decision := _refuted(is_rule, criterion.candidates(obligation, point, deadline), deadline):
+            pair = ActionPair(criterion.rule, obligation.own, obligation.other, obligation.actions)
+            candidates = criterion.candidates(FailingPoint(obligation, point, pair), deadline)
+            if decision := _refuted(is_rule, candidates, deadline):
                 return decision
             break  # the criterion cannot hold any more
         if proof.holds and criterion.is_sufficient:

@@ -22,14 +22,6 @@ class Graph:
     sampling: MatrixSampling
 
     @cached_property
-    def one_way_edge(self) -> tuple[int, int] | None:
-        """Two individuals who sample each other with unequal chances. None if sampling is symmetric."""
-        rows = self.sampling.rows
-        return next(
-            ((c, d) for c, row in enumerate(rows) for d, p in row.items() if rows[d].get(c) != p), None
-        )
-
-    @cached_property
     def most_watched(self) -> int | None:
         """Whoever's attention most exceeds her own sampling. None if the two are equal for everyone."""
         rows = self.sampling.rows
@@ -57,7 +49,7 @@ class Scope:
 
     @property
     def is_symmetric(self) -> bool:
-        return self.graph is None or self.graph.one_way_edge is None
+        return self.graph is None or self.graph.sampling.is_symmetric
 
     @property
     def has_equal_attention(self) -> bool:

@@ -107,7 +107,8 @@ class PayoffGrid:
         """The pair with one arm's chance moved towards a tie, about as finely as a pair of that size can."""
         tuned = 1 if pair[1].chance else 0
         (low, high, chance), fixed = pair[tuned], pair[1 - tuned]
-        if chance and low <= (mean := fixed.mean) <= high:
+        mean = fixed.mean
+        if chance and low <= mean <= high:
             closeness = [halvings for halvings in HALVINGS if halvings < size.bit_length() + 4]
             for side in (-1, 1):
                 for rival in self.rivals(mean, low, high, side, closeness):

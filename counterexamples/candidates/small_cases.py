@@ -30,18 +30,18 @@ class Case:
 
 
 @dataclass(frozen=True)
-class Search:
+class CaseSearch:
     witness: Case | None
     cases: int
     """How many were tried."""
 
 
-def search(holds: Callable[[Case], bool], cases: Iterable[Case]) -> Search:
+def search(holds: Callable[[Case], bool], cases: Iterable[Case]) -> CaseSearch:
     tried = 0
     for tried, case in enumerate(cases, start=1):
         if not holds(case):
-            return Search(case, tried)
-    return Search(None, tried)
+            return CaseSearch(case, tried)
+    return CaseSearch(None, tried)
 
 
 def small_cases(
@@ -99,7 +99,7 @@ def _samplings(size: int) -> list[Sampling]:
     if size > 2:
         samplings.append(JointSampling.rotation(size))
     if size > 3:
-        samplings += [CircleSampling(), *[PairSampling()] * (size % 2 == 0)]
+        samplings += [CircleSampling()] if size % 2 else [CircleSampling(), PairSampling()]
     return samplings
 
 

@@ -12,14 +12,14 @@ from typing import ClassVar, TypeAlias
 from counterexamples.candidates.lotteries import Lottery
 from counterexamples.candidates.near_ties import NUDGES, nudged_apart, shifted, uniform
 from counterexamples.candidates.two_arms import ActionPair, on_payoffs
-from counterexamples.criteria.criterion import ImitationCriterion
+from counterexamples.criteria.criterion import FailingPoint, ImitationCriterion
 from counterexamples.witness import Candidate
 from symbolic.conditions import theorem1
 from symbolic.conditions.outcome import Domain, Fails
 from symbolic.conditions.prove import prove
 from symbolic.conditions.theorem1 import Obligation, payoff_domain
 from symbolic.deadline import Deadline, Effort
-from symbolic.language.exact import Point, value_at
+from symbolic.language.exact import value_at
 from symbolic.language.reals import term_of, total
 from symbolic.language.terms import ONE, Term, add, any_of, compare, name
 from symbolic.model.bandit import Arm
@@ -100,10 +100,8 @@ class SurePayoffs(ClassCriterion):
     def claims(self, g: Net) -> Iterator[tuple[Term, Domain]]:
         yield compare(g(X, Y), ">=", 0), self.domain("x", "y").given(compare(X, "<", Y))
 
-    def switching_candidates(
-        self, pair: ActionPair, obligation: Obligation, point: Point, deadline: Deadline
-    ) -> Iterable[Candidate]:
-        return [pair.candidate(Arm(point["x"]), Arm(point["y"]))]
+    def switching_candidates(self, at: FailingPoint, deadline: Deadline) -> Iterable[Candidate]:
+        return [at.pair.candidate(Arm(at.point["x"]), Arm(at.point["y"]))]
 
 
 class OrderedArms(ClassCriterion):
@@ -121,18 +119,16 @@ class OrderedArms(ClassCriterion):
         if self.rule.uses_actions:
             yield compare(g(X, Y) + g(Y, X), "==", 0), self.domain("x", "y")
 
-    def switching_candidates(
-        self, pair: ActionPair, obligation: Obligation, point: Point, deadline: Deadline
-    ) -> Iterator[Candidate]:
-        x, y = point["x"], point["y"]
+    def switching_candidates(self, at: FailingPoint, deadline: Deadline) -> Iterator[Candidate]:
+        x, y = at.point["x"], at.point["y"]
         for chance in (Fraction(1), *NUDGES):
-            if _THIRD in point:  # mostly x on both arms, and otherwise y on one and more on the other
-                yield pair.candidate(Lottery(x, y, chance).arm, Lottery(x, point[_THIRD], chance).arm)
+            if _THIRD in at.point:  # mostly x on both arms, and otherwise y on one and more on the other
+                yield at.pair.candidate(Lottery(x, y, chance).arm, Lottery(x, at.point[_THIRD], chance).arm)
                 continue
             # The rule favours one action between equal arms, so make that action slightly the worse.
             for payoffs in ([x], [y], [x, y]):
                 for worse, better in nudged_apart(uniform(payoffs), self.rule.interval, chance):
-                    yield from (pair.candidate(worse, better), pair.candidate(better, worse))
+                    yield from (at.pair.candidate(worse, better), at.pair.candidate(better, worse))
 
 
 class CommonNoise(ClassCriterion):
@@ -149,12 +145,10 @@ class CommonNoise(ClassCriterion):
         room = compare(X, "<", _HIGHER), compare(moved, "<=", self.rule.high)
         yield compare(g(X, moved) + g(Y, _HIGHER), ">=", 0), self.domain("x", "y", _THIRD).given(*room)
 
-    def switching_candidates(
-        self, pair: ActionPair, obligation: Obligation, point: Point, deadline: Deadline
-    ) -> Iterator[Candidate]:
+    def switching_candidates(self, at: FailingPoint, deadline: Deadline) -> Iterator[Candidate]:
         if self.scope.bandits.support:
-            noise = uniform([point["x"], point["y"]])
-            yield pair.candidate(noise, shifted(noise, point[_THIRD] - point["x"]))
+            noise = uniform([at.point["x"], at.point["y"]])
+            yield at.pair.candidate(noise, shifted(noise, at.point[_THIRD] - at.point["x"]))
 
     def search(self, obligation: Obligation, deadline: Deadline) -> Iterator[Candidate]:
         """No bound on the number of the noise's values exists, so this decides nothing."""
@@ -194,7 +188,5 @@ class FiniteSupport(ClassCriterion):
         for x, y in product(support, support) if self.rule.uses_actions else combinations(support, 2):
             yield compare(g(x, y), "==", rate * (y - x)), domain
 
-    def switching_candidates(
-        self, pair: ActionPair, obligation: Obligation, point: Point, deadline: Deadline
-    ) -> Iterable[Candidate]:
-        return on_payoffs(pair, self.scope.bandits.support or (), deadline)
+    def switching_candidates(self, at: FailingPoint, deadline: Deadline) -> Iterable[Candidate]:
+        return on_payoffs(at.pair, self.scope.bandits.support or (), deadline)

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 from counterexamples.candidates.near_ties import uniform
 from counterexamples.candidates.two_arms import ActionPair
@@ -17,6 +17,13 @@ from symbolic.deadline import Deadline
 from symbolic.language.exact import Point
 from symbolic.language.terms import Term
 from symbolic.model.rule import Rule
+
+
+class FailingPoint(NamedTuple):
+    obligation: Obligation
+    point: Point
+    pair: ActionPair
+    """The two actions of which the obligation speaks."""
 
 
 @dataclass(frozen=True)
@@ -66,8 +73,8 @@ class Criterion(ABC):
     @abstractmethod
     def obligations(self) -> list[Obligation]: ...
 
-    def candidates(self, obligation: Obligation, point: Point, deadline: Deadline) -> Iterable[Candidate]:
-        """Bandits that may do harm, given that the obligation fails at the point."""
+    def candidates(self, at: FailingPoint, deadline: Deadline) -> Iterable[Candidate]:
+        """Bandits that may do harm, built on the point where an obligation fails."""
         return ()
 
     def search(self, obligation: Obligation, deadline: Deadline) -> Iterable[Candidate]:
@@ -98,21 +105,16 @@ class ImitationCriterion(Criterion):
     def obligations(self) -> list[Obligation]:
         return [*theorem1.imitation_obligations(self.rule), *self.switching_obligations()]
 
-    def candidates(self, obligation: Obligation, point: Point, deadline: Deadline) -> Iterator[Candidate]:
-        pair = ActionPair(self.rule, obligation.own, obligation.other, obligation.actions)
-        if obligation.kind != "imitation":
-            yield from self.switching_candidates(pair, obligation, point, deadline)
-            return
+    def candidates(self, at: FailingPoint, deadline: Deadline) -> Iterable[Candidate]:
+        if at.obligation.kind != "imitation":
+            return self.switching_candidates(at, deadline)
         # Make the actions that were seen equally good, and every other action as bad as can be.
-        _, high = self.rule.interval
-        for payoffs in ([high], [point["x"], point["y"]], [point["x"], point["y"], high]):
-            yield pair.candidate(uniform(payoffs), uniform(payoffs))
+        x, y, high = at.point["x"], at.point["y"], self.rule.interval[1]
+        return (at.pair.candidate(arm, arm) for arm in map(uniform, ([high], [x, y], [x, y, high])))
 
     @abstractmethod
     def switching_obligations(self) -> Iterable[Obligation]:
         """What it asks of a rule that only imitates."""
 
-    def switching_candidates(
-        self, pair: ActionPair, obligation: Obligation, point: Point, deadline: Deadline
-    ) -> Iterable[Candidate]:
+    def switching_candidates(self, at: FailingPoint, deadline: Deadline) -> Iterable[Candidate]:
         return ()

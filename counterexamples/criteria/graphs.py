@@ -11,12 +11,11 @@ from typing import ClassVar
 from counterexamples.candidates.lotteries import Lottery
 from counterexamples.candidates.near_ties import NUDGES, nudged_apart, shifted, uniform
 from counterexamples.candidates.two_arms import ActionPair
-from counterexamples.criteria.criterion import ImitationCriterion
+from counterexamples.criteria.criterion import FailingPoint, ImitationCriterion
 from counterexamples.criteria.theorem1 import Theorem1
 from counterexamples.witness import Candidate
 from symbolic.conditions.theorem1 import Obligation, action_counts, action_pairs, ordered_pairs, payoff_domain
 from symbolic.deadline import Deadline
-from symbolic.language.exact import Point
 from symbolic.language.terms import ZERO, Term, compare, substitute
 from symbolic.model.bandit import Arm, Bandit
 from symbolic.model.population import Population
@@ -67,11 +66,11 @@ class UnequalAttention(ImitationCriterion):
     def switching_obligations(self) -> Iterator[Obligation]:
         return _copying_is(ZERO, "no switching", self.rule)
 
-    def switching_candidates(
-        self, pair: ActionPair, obligation: Obligation, point: Point, deadline: Deadline
-    ) -> Iterator[Candidate]:
-        sides, interval = [(side, self._state(side)) for side in pair.sides], self.rule.interval
-        for nudge, payoffs, (side, state) in product(NUDGES, (interval, (point["x"], point["y"])), sides):
+    def switching_candidates(self, at: FailingPoint, deadline: Deadline) -> Iterator[Candidate]:
+        sides, interval = [(side, self._state(side)) for side in at.pair.sides], self.rule.interval
+        for nudge, payoffs, (side, state) in product(
+            NUDGES, (interval, (at.point["x"], at.point["y"])), sides
+        ):
             for arms in nudged_apart(uniform(payoffs), interval, nudge):
                 yield Candidate(side.candidate(*arms).bandit, state)
 
@@ -127,18 +126,16 @@ class EqualAttention(Theorem1):
         plane = corner + ((right - corner) * (X - low) + (top - corner) * (Y - low)) / (high - low)
         yield from _copying_is(plane, "affine", self.rule)
 
-    def switching_candidates(
-        self, pair: ActionPair, obligation: Obligation, point: Point, deadline: Deadline
-    ) -> Iterator[Candidate]:
-        if obligation.kind != "affine":
-            yield from super().switching_candidates(pair, obligation, point, deadline)
+    def switching_candidates(self, at: FailingPoint, deadline: Deadline) -> Iterator[Candidate]:
+        if at.obligation.kind != "affine":
+            yield from super().switching_candidates(at, deadline)
 
     def search(self, obligation: Obligation, deadline: Deadline) -> Iterator[Candidate]:
         """Three arms of almost equal means and unlike spreads, two of them at the ends of a one-way edge."""
         graph, (low, high), actions = self.scope.graph, self.rule.interval, self.rule.actions or 3
         assert graph
-        assert graph.one_way_edge
-        state = graph.state(dict(zip(graph.one_way_edge, (0, 1), strict=True)), 2, actions)
+        assert graph.sampling.one_way_edge
+        state = graph.state(dict(zip(graph.sampling.one_way_edge, (0, 1), strict=True)), 2, actions)
         for nudge, chance in product(_FEW_NUDGES, map(Fraction, ("1/2", "1/4", "3/4"))):
             wide = Lottery(low, high, chance).arm
             for doubled, single in permutations([Arm(wide.mean), wide]):

@@ -9,7 +9,7 @@ from typing import ClassVar
 from counterexamples.candidates import infinite
 from counterexamples.candidates.near_ties import uniform
 from counterexamples.candidates.numbers import spread
-from counterexamples.criteria.criterion import Criterion
+from counterexamples.criteria.criterion import Criterion, FailingPoint
 from counterexamples.witness import Candidate
 from symbolic.conditions import two_samples
 from symbolic.conditions.outcome import Domain, Fails, Holds
@@ -57,8 +57,8 @@ class TwoSamples(Criterion):
     def obligations(self) -> list[Obligation]:
         return two_samples.improvement_obligations(self.rule)
 
-    def candidates(self, obligation: Obligation, point: Point, deadline: Deadline) -> Iterator[Candidate]:
-        return infinite.harmful(self.rule, self._trials(obligation.kind, point, deadline), deadline)
+    def candidates(self, at: FailingPoint, deadline: Deadline) -> Iterator[Candidate]:
+        return infinite.harmful(self.rule, self._trials(at.obligation.kind, at.point, deadline), deadline)
 
     def _trials(self, kind: str, point: Point, deadline: Deadline) -> Iterator[infinite.Trial]:
         rule, (low, high) = self.rule, self.rule.interval

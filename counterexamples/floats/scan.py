@@ -10,7 +10,6 @@ from collections.abc import Iterator, Sequence
 from random import Random
 
 from counterexamples.floats.probe import NUDGE, Probe, Range
-from symbolic.deadline import Deadline
 
 
 class Slopes:
@@ -44,22 +43,20 @@ class Slopes:
             self._most, self._sets_most = slope, (x, y)
 
 
-def suspects(
-    probe: Probe, grid: Sequence[float], tries: int, random: Random, deadline: Deadline
-) -> list[float]:
-    """The payoffs of the first points to clash, which are the roundest, and of those that clash most."""
+def suspects(probe: Probe, grid: Sequence[float], tries: int, random: Random) -> Iterator[list[float]]:
+    """The payoffs of the first points to clash, which are the roundest; later, with the worst too."""
     slopes = Slopes(probe.margin)
     first_clash: list[float] = []
     for point in _points(probe, grid, tries, random):
-        if deadline.passed:
-            break
         x, y = sorted(point)
         net = probe.chance(x, y) - probe.chance(y, x)
         if x < y and slopes.is_outlier(x, y, net):
             slopes.narrow(x, y, probe.net_range(x, y))
             if slopes.is_empty and not first_clash:
                 first_clash = slopes.payoffs
-    return first_clash and first_clash + slopes.payoffs
+                yield first_clash
+    if first_clash:
+        yield first_clash + slopes.payoffs
 
 
 def _points(probe: Probe, grid: Sequence[float], tries: int, random: Random) -> Iterator[Range]:

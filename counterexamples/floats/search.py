@@ -17,7 +17,6 @@ from counterexamples.floats.probe import NOT_RANDOM, Probe
 from counterexamples.floats.scan import suspects
 from counterexamples.floats.table import NetSwitchingTable
 from counterexamples.witness import Counterexample, confirm
-from symbolic.deadline import Deadline
 from symbolic.errors import InputError
 from symbolic.language.reading import read_fraction
 from symbolic.language.reals import term_of
@@ -39,20 +38,14 @@ def find_violation(
     search: Callable[[NetSwitchingTable], Pair | None],
     tries: int,
     seed: int,
-    deadline: Deadline,
 ) -> Violation | None:
     """Search among round payoffs, and then among those that a scan points to. `blank` gives the interval."""
     low, high = blank.interval
     grid = {float(payoff): payoff for payoff in spread(low, high, 10)}
-    scanned = suspects(probe, list(grid), tries, Random(seed), deadline)
-    if not scanned:
-        return None
-    pointed = [grid[payoff] if payoff in grid else read_fraction(payoff, "a payoff") for payoff in scanned]
-    for payoffs in (
-        spread(low, high, 5),
-        sorted({*spread(low, high, 3), *pointed}, key=lambda p: (complexity(p), p)),
-    ):
-        table = NetSwitchingTable.of(probe, payoffs)
+    for stage, scanned in enumerate(suspects(probe, list(grid), tries, Random(seed))):
+        pointed = [grid[p] if p in grid else read_fraction(p, "a payoff") for p in scanned]
+        payoffs = sorted({*spread(low, high, 3), *pointed}, key=lambda p: (complexity(p), p))
+        table = NetSwitchingTable.of(probe, payoffs if stage else spread(low, high, 5))
         if table.is_nonlinear and (pair := search(table)):
             return _confirmed(probe, blank, pair)
     return None

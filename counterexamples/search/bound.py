@@ -117,8 +117,8 @@ class _Prover:
     def _parabola(self, slope: Fraction, height: Fraction) -> Fraction:
         """The greatest value of d(M − λd)/2 over the gaps d that are allowed."""
         gaps = [self._space.constraints.gap, self.width]
-        if slope > 0 and gaps[0] < (top := height / (2 * slope)) < gaps[1]:
-            gaps.append(top)
+        if slope > 0 and gaps[0] < height / (2 * slope) < gaps[1]:
+            gaps.append(height / (2 * slope))
         return max(gap * (height - slope * gap) / 2 for gap in gaps)
 
     def _best_slope(self, samples: Sequence[tuple[float, float]]) -> Fraction:

@@ -23,6 +23,7 @@ from symbolic.language.exact import Point, Undefined, value_at
 from symbolic.language.reals import Unsettled, term_of, tidy
 from symbolic.language.smt import Encoding
 from symbolic.language.terms import (
+    ONE,
     ZERO,
     Term,
     add,
@@ -176,7 +177,7 @@ def _at(change: Term, x: Term, y: Term) -> Term:
 
 def _outcomes(arm: Unknowns) -> list[tuple[Term, Term]]:
     low, high, chance = arm
-    return [(low, 1 - chance), (high, chance)][: 1 + (chance != ZERO)]
+    return [(low, ONE)] if chance == ZERO else [(low, 1 - chance), (high, chance)]
 
 
 def _on_offer(space: Space, payoffs: Iterator[Term]) -> Term:
@@ -192,10 +193,12 @@ def _on_offer(space: Space, payoffs: Iterator[Term]) -> Term:
 
 def _gaps(space: Space, placed: list[Term], spare: list[Term]) -> Iterator[Term]:
     if gap := space.constraints.gap:
-        alike = not space.rule.uses_actions  # then the spare arms may as well be in order
-        apart = [*combinations(placed, 2), *product(placed, spare), *combinations(spare * (not alike), 2)]
+        apart = [*combinations(placed, 2), *product(placed, spare)]
+        if space.rule.uses_actions:
+            apart += combinations(spare, 2)
         yield from (compare(call("abs", a - b), ">=", gap) for a, b in apart)
-        yield from (compare(b - a, ">=", gap) for a, b in pairwise(spare * alike))
+        if not space.rule.uses_actions:  # then the spare arms may as well be in order
+            yield from (compare(b - a, ">=", gap) for a, b in pairwise(spare))
 
 
 def _is_negative(products: list[tuple[Term, Term]]) -> Term:

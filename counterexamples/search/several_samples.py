@@ -82,7 +82,8 @@ def _completed(trials: Iterator[Trial], rule: Rule, wanted: Constraints) -> Iter
     """Those that meet the constraints, with arms that nobody plays to make up the number."""
     member = Member(rule, wanted)
     for arms, shares in trials:
-        if _fits(played := Bandit(arms), wanted):
+        played = Bandit(arms)
+        if _fits(played, wanted):
             missing = wanted.arms - len(played)
             idle = [spare.arm for spare in islice(member.spare_arms([*played.means]), missing)]
             if len(idle) == missing:

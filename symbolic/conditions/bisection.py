@@ -40,8 +40,8 @@ def bisect(claim: Term, domain: Domain, deadline: Deadline) -> Outcome:
         truth = encloser.truth(claim)
         if truth or encloser.truth(domain.where) is False:
             continue
-        if sampled and (truth is False or depth % 6 == 5) and violates(claim, domain, point := _inside(box)):
-            return Fails(point)
+        if sampled and (truth is False or depth % 6 == 5) and violates(claim, domain, _inside(box)):
+            return Fails(_inside(box))
         if depth == _CUTS_PER_NAME * len(names):
             return Undecided("enclosures cannot separate the two sides")
         stack += [(half, depth + 1) for half in _halves(box, names[depth % len(names)])]

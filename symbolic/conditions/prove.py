@@ -64,7 +64,8 @@ def _prove_part(claim: Term, domain: Domain, deadline: Deadline, defined: bool) 
     if encloser_on(domain.box).truth(claim):
         return Holds("enclosures")
     points = islice(grid(domain, claim.names), max(4, 4 * _PROBED_NODES // claim.size))
-    if isinstance(outcome := _probe(claim, domain, islice(points, _FIRST_POINTS)), Fails):
+    outcome = _probe(claim, domain, islice(points, _FIRST_POINTS))
+    if isinstance(outcome, Fails):
         return outcome
     return _with_growing_effort(claim, domain, deadline, defined, points)
 

@@ -80,10 +80,16 @@ class MatrixSampling:
     def row(self, individual: int, size: int) -> Row:
         return self.rows[individual]
 
+    @cached_property
+    def one_way_edge(self) -> tuple[int, int] | None:
+        """Two individuals who sample each other with unequal chances, if there are any."""
+        rows = self.rows
+        edges = ((c, d) for c, row in enumerate(rows) for d, p in row.items() if rows[d].get(c) != p)
+        return next(edges, None)
+
     @property
     def is_symmetric(self) -> bool:
-        rows = self.rows
-        return all(rows[d].get(c) == chance for c, row in enumerate(rows) for d, chance in row.items())
+        return self.one_way_edge is None
 
     def has_common_denominator(self, at_most: int) -> bool:
         return all(common <= at_most for common in accumulate(denominators_of(self.rows), math.lcm))

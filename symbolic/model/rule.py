@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import cache
+from functools import cache, cached_property
 from typing import TypedDict, Unpack
 
 from symbolic.errors import InputError
@@ -138,16 +138,18 @@ class Rule:
     def replace(self, **changes: object) -> Rule:
         """A copy with some fields changed."""
         copy = object.__new__(Rule)
-        copy._construct(**{**vars(self), **changes})
+        copy._construct(**{key: getattr(self, key) for key in self.__dataclass_fields__} | changes)
         return copy
 
     def member(self, values: Mapping[str, object]) -> Rule:
         """The member of a family with those parameter values. Some parameters may stay free."""
+        if not values:
+            return self
         if unknown := sorted(values.keys() - set(self.parameters)):
             raise InputError(f"the rule has no parameter {unknown[0]!r}")
         terms = {key: term_of(read_number(value, key)) for key, value in values.items()}
         parts = {key: substitute(getattr(self, key), terms) for key in _TERM_FIELDS}
-        return self.replace(**parts, fixed={**self.fixed, **terms}) if terms else self
+        return self.replace(**parts, fixed={**self.fixed, **terms})
 
     def as_options(self) -> dict[str, object]:
         """Plain data from which `Rule(**data)` makes an equal rule."""
@@ -161,19 +163,19 @@ class Rule:
         given = {key: value for key, value in optional.items() if value}
         return {"formula": str(self.formula), "payoffs": [str(self.low), str(self.high)], **given}
 
-    @property
+    @cached_property
     def parameters(self) -> tuple[str, ...]:
         """The free parameters, named ends of the interval included."""
         names = frozenset().union(*(getattr(self, key).names for key in _TERM_FIELDS))
         return tuple(sorted(names - reserved_names(self.samples, self.general)))
 
-    @property
+    @cached_property
     def interval(self) -> tuple[Number, Number]:
         """α and ω. Like `choice`, this is for a single rule."""
         self.require_single()
         return value_at(self.low, {}), value_at(self.high, {})
 
-    @property
+    @cached_property
     def uses_actions(self) -> bool:
         return self.general or not (self.formula.names | self.mutation.names).isdisjoint(
             action_names(self.samples)

@@ -56,7 +56,7 @@ def falsify(
 
     try:
         probe.calibrate([float(payoff) for payoff in spread(*blank.interval, 3)], given_margin)
-        violation = find_violation(probe, blank, search, tries, seed, deadline)
+        violation = find_violation(probe, blank, search, tries, seed)
     except Fault as fault:
         return result(Verdict.NOT_A_RULE)(point={"x": fault.x, "y": fault.y}, reason=str(fault))
     except (OutOfTime, TimedOut):

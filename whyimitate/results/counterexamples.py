@@ -93,7 +93,7 @@ class Counterexamples(Result):
         if self.worst:
             return "The most damaging found"
         shortfall = f" (of {self.count} asked for)" if found < self.count else ""
-        return f"Found {found} counterexample{'s' * (found > 1)}{shortfall}"
+        return f"Found {found} {'counterexamples' if found > 1 else 'counterexample'}{shortfall}"
 
     @property
     def _scope(self) -> str:
