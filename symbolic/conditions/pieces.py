@@ -9,12 +9,11 @@ from typing import NamedTuple
 from symbolic.language.algebra import simplify
 from symbolic.language.enclosure import SIGNS_OF
 from symbolic.language.exact import Point, Undefined, holds_at, value_at
-from symbolic.language.operators import OPERATORS, PIECEWISE, requirement, split
+from symbolic.language.operators import PIECEWISE, requirement, split
 from symbolic.language.reals import term_of
 from symbolic.language.terms import (
     COMPARISONS,
     ONE,
-    TRUE,
     ZERO,
     Term,
     all_of,
@@ -118,18 +117,11 @@ class _Resolver:
                 return whole
             case "pow" if args[1].op != "number" and value_at(args[0], self._point) <= 0:
                 return self._power_of_non_positive(*args)
-            case op if op in OPERATORS and OPERATORS[op].domain:
-                self._require_defined(term.with_args(args))
-        return term.with_args(args)
-
-    def _require_defined(self, term: Term) -> None:
-        try:
-            value_at(term, self._point)
-        except Undefined as error:
-            value = value_at(error.culprit, self._point)
-            outside = compare(error.culprit, "<" if value else "==", 0)
-            self.guards.append(outside if value <= 0 else opposite(requirement(term) or TRUE))
-            raise
+        smooth = term.with_args(args)
+        if (needed := requirement(smooth)) and not holds_at(needed, self._point):
+            self.guards.append(opposite(needed))
+            raise Undefined(needed.args[0], "is outside the domain")
+        return smooth
 
     def _power_of_non_positive(self, base: Term, exponent: Term) -> Term:
         """0^p and (−1)^p have cases in p."""

@@ -136,6 +136,9 @@ class _Checks:
     def call(self, whole: _Part, function: _Part, _open: _Part, inner: _Part, _close: _Part) -> None:
         if function.text.lower() == "log" and (function.text == "LOG" or self._origin == SPREADSHEET):
             raise self._refusal(whole, SPREADSHEET, "it is to base 10", f"log10({inner})", f"ln({inner})")
+        if function.text in ("sin", "cos", "tan") and self._origin == NETLOGO:
+            in_degrees, in_radians = f"math.{function}(({inner})*math.pi/180)", f"math.{whole}"
+            raise self._refusal(whole, NETLOGO, "angles are in degrees", in_degrees, in_radians)
         if function.text == "abs" and self._origin == C and inner.kind == "real":
             meaning = "abs drops the fractional part"
             raise self._refusal(whole, C, meaning, f"floor(fabs({inner}))", f"fabs({inner})")

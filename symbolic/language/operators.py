@@ -29,7 +29,7 @@ class Operator:
     arity: int = 1
     variadic: bool = False
     domain: Callable[..., Term | None] | None = None
-    """From its arguments, a comparison under which it is defined."""
+    """From its arguments, a comparison with 0 (by >, >= or !=) under which it is defined."""
     definition: Callable[..., Term] | None = None
     """The same value from simpler operators."""
     cases: Callable[..., Cases] | None = None

@@ -51,7 +51,7 @@ _SIGNS = {
     r"[a-z]\.\(|ℯ": JULIA,
     r"([A-Za-z]\w{0,40}|[)\]\s])\.[*/]|\.\^": JULIA | MATLAB,
     r"~=|\bnormcdf\(": MATLAB,
-    r"\]\s+of\s|ifelse-value|\blist\s|^\s*(let|set|report)\s+[\w-]+\s+[^=\s]": NETLOGO,
+    r"\]\s+of\s|ifelse-value|\blist\s+(?!if\b|else\b)[\w(]|^\s*(let|set|report)\s+[\w-]+\s+[^=\s]": NETLOGO,
     r"\b(MAX|MIN)\(": SPREADSHEET | C,
     r"^\s*=|<>|\$[0-9]": SPREADSHEET,
     r"\b(IF|AND|OR|NOT|ABS|EXP|LN|LOG10|SQRT|POWER|SIGN|TANH|ATAN|SIN|COS|PI)\(": SPREADSHEET,

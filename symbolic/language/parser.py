@@ -14,7 +14,6 @@ from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
 from symbolic.errors import InputError, Place
 from symbolic.language import hints, limits
 from symbolic.language.ambiguities import refuse_ambiguities
-from symbolic.language.operators import FUNCTIONS
 from symbolic.language.origins import NETLOGO, SPREADSHEET
 from symbolic.language.pasted import Pasted
 from symbolic.language.spellings import (
@@ -27,6 +26,7 @@ from symbolic.language.spellings import (
 from symbolic.language.terms import (
     BINDERS,
     FALSE,
+    FUNCTIONS,
     ONE,
     QUANTIFIERS,
     TRUE,
@@ -35,7 +35,6 @@ from symbolic.language.terms import (
     call,
     number,
 )
-from symbolic.language.terms import FUNCTIONS as FUNCTIONS_IN_PROOFS
 
 if TYPE_CHECKING:
     import lark
@@ -267,8 +266,8 @@ class _Builder:
         return number(Fraction(digits))
 
     def _name(self, token: lark.Token) -> Term:
-        spelling, in_proof = self._masked.get(_extent(token)[0], str(token)), self._dialect == "proof"
-        if spelling in CONSTANTS and not in_proof:
+        spelling = self._masked.get(_extent(token)[0], str(token))
+        if spelling in CONSTANTS and self._dialect != "proof":
             return CONSTANTS[spelling]
         if spelling != token:
             return Term("name", label=spelling)
@@ -278,7 +277,7 @@ class _Builder:
                 return constant
             hint = "Write its value, or name a parameter. For a bound on one side only, use min or max."
             raise self._error(f"unknown constant {str(token)!r}", token, hint)
-        if word in (FUNCTIONS_IN_PROOFS if in_proof else FUNCTIONS):
+        if word in FUNCTIONS:
             raise self._error(f"{word} is a function", token, f"Give its argument in brackets: {word}(...).")
         return _TRUTH_VALUES.get(word) or Term("name", label=word)
 
@@ -295,7 +294,7 @@ class _Builder:
             cause = f"cannot read the name {str(token)!r}"
             raise self._error(cause, token, hints.for_unknown_name(self._typed(token, close)))
         word = self._unqualified(token)
-        if self._dialect == "proof" and word not in FUNCTIONS_IN_PROOFS:
+        if self._dialect == "proof" and word not in FUNCTIONS:
             return Term("apply", tuple(map(self.as_number, args)), word)
         if word == "int" and len(args) == 1 and args[0].term.is_condition:
             return self.as_number(args[0])

@@ -222,7 +222,8 @@ class Encoding:
         operator, (argument,) = operator_named(term.op), term.args
         t, v = stand = StandIn(self._fresh("real"), self._fresh(term.op))
         self._values[term] = v
-        self.require(f"(= {t} {self._values[argument]})")
+        is_defined = self._own_domain(term)
+        self.require(f"(=> {is_defined} (= {t} {self._values[argument]}))")
         for end, relation in zip(operator.bounds, (">=", "<="), strict=True):
             if math.isfinite(end):
                 self.require(f"({relation} {v} {numeral(Fraction(end))})")
@@ -238,9 +239,9 @@ class Encoding:
                 self.require(f"(and (= (< {s} {t}) (< {u} {v})) (= (> {s} {t}) (> {u} {v})))")
         self.functions.append((term.op, stand))
         if operator.fact:
-            self.require(self.value(operator.fact(argument, term)))
+            self.require(f"(=> {is_defined} {self.value(operator.fact(argument, term))})")
         if operator.square:
-            self.require(f"(= (* {v} {v}) {self.value(operator.square(argument))})")
+            self.require(f"(=> {is_defined} (= (* {v} {v}) {self.value(operator.square(argument))}))")
         return v
 
     def _floor(self, argument: str) -> str:

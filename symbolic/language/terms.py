@@ -29,7 +29,7 @@ BINDERS = {
 }
 """How each is spelled. The last two run over t < n, and have n as a second argument."""
 FUNCTIONS = ("min", "max", "clip", "abs", "floor", "sqrt", "exp", "expm1", "log", "tanh", "polyroot")
-"""Those that a proof file cannot declare for itself. It never grows, or saved files would change meaning."""
+"""Those whose names are reserved. The list never grows, or saved rules and proofs could change meaning."""
 _OPPOSITES = {"<": ">=", "<=": ">", "==": "!=", "!=": "==", ">=": "<", ">": "<="}
 
 Operand: TypeAlias = "Term | Fraction | int"

@@ -17,7 +17,7 @@ from symbolic.model.catalogue import BUILT_IN, PANEL_BUILT_IN
 from symbolic.model.panel_rules import MAX_SAMPLES, sample_names
 
 MAX_ACTIONS = 20
-_NO_NUMBERS = frozenset({"inf", "infinity", "oo", "nan", "na", "none", "null"})
+_NO_NUMBERS = frozenset({"inf", "infinity", "oo", "nan", "none", "null"})
 
 
 def action_names(samples: int, general: bool = False) -> frozenset[str]:

@@ -102,6 +102,7 @@ def test_a_refusal_spells_both_readings(pasted, language, there, in_mathematics)
         ("Math.max(y-x, 0)^2", "pow(Math.max(y-x, 0), 2)"),
         ("1/2 + atan(y-x)/pi", "math.pi"),
         ("(y - x) / max-payoff", "max_payoff"),
+        ("report sin (y)", "math.pi/180"),
         ("np.maximum(y, x, 0)", "max(a, b, c)"),
         ("np.random.rand() < y - x", "--clip"),
         ("rand < y - x", "--clip"),
@@ -169,6 +170,10 @@ def test_in_netlogo_a_hyphen_does_not_subtract():
 def test_what_may_vary_is_not_taken_for_a_constant(pasted, options, culprit):
     place = refusal(pasted, **options).place
     assert pasted[place.start : place.end] == culprit
+
+
+def test_a_new_function_takes_no_name_from_a_saved_rule():
+    assert Rule("cos*cos(y)").parameters == ("cos",)
 
 
 def test_a_declared_name_is_one_name():
