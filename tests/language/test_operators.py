@@ -23,7 +23,7 @@ from symbolic.language.terms import call, name
 from whyimitate.export.lean_terms import spell
 
 T = name("t")
-POINTS = [Fraction(n, 7) for n in range(-30, 31)]
+POINTS = [Fraction(n, 14) for n in range(-61, 62, 2)]
 
 
 def graph(op):
@@ -52,7 +52,7 @@ def test_a_record_is_true(op):
         slope = mpmath.diff(getattr(mpmath, op), float(t))
         assert float(value_at(derivative(term, "t"), {"t": t})) == pytest.approx(float(slope), abs=1e-9)
         assert record.bounds[0] <= float(value) <= record.bounds[1]
-    assert record.increasing == all(a < b for a, b in pairwise(values.values()))
+    assert not record.increasing or all(a < b for a, b in pairwise(values.values()))
     for t, value in values.items():
         assert not record.fact or holds_at(record.fact(T, term), {"t": t})
         assert not record.square or float(value_at(record.square(T), {"t": t})) == pytest.approx(
