@@ -13,9 +13,12 @@ from symbolic.kernel.sorts import CONDITION
 from symbolic.kernel.syntax import PastLimit, symbols_in
 from symbolic.proofs import source
 from symbolic.proofs.claims import ClaimProof
-from symbolic.proofs.denominators import Denominators
-from symbolic.proofs.instances import Instance, read_function
+from symbolic.proofs.domains import Domains
+from symbolic.proofs.imports import path_of
+from symbolic.proofs.instances import Instance, read_function, require_fit
+from symbolic.proofs.library import Library
 from symbolic.proofs.outcome import Assumption, Claim, Definition, Failure, Item, Question, Report
+from symbolic.proofs.reader import read_statements
 from symbolic.proofs.scope import NotProved, Scope, display, unknown
 from symbolic.structures.model import Model
 from symbolic.structures.search import find_model
@@ -28,41 +31,48 @@ def shipped_theories() -> dict[str, str]:
     return {path.name.removesuffix(".proof"): path.read_text(encoding="utf-8") for path in paths}
 
 
-def check_text(text: str, file: str, deadline: Deadline) -> Report:
-    """A claim comes out `proved` or `undecided`. A malformed file raises `InputError`."""
-    return Library(deadline).check(text, file)
+def check_text(text: str, file: str, deadline: Deadline, used: Mapping[str, str] | None = None) -> Report:
+    """A claim comes out `proved` or `undecided`. A malformed file raises `InputError`.
+
+    `used` has the texts of the user's other files, as `used_files` gives them.
+    """
+    return Theories(deadline, used).check(text, file)
 
 
 def check_theories(names: Sequence[str], altered: Mapping[str, str], deadline: Deadline) -> dict[str, Report]:
     """Shipped theories, and all that they use. `altered` gives texts to read in place of the shipped ones."""
-    library = Library(deadline, altered)
+    theories = Theories(deadline, altered)
     for name in names:
-        library.theory(source.Word(name, Place(name, 0, len(name))))
-    return library.reports
+        theories.theory(source.Word(name, Place(name, 0, len(name))))
+    return theories.reports
 
 
-class Library:
-    """One kernel, and the shipped theories that it has checked so far."""
+class Theories:
+    """One kernel, and the theories checked so far. `texts` adds to the shipped ones, or replaces them."""
 
-    def __init__(self, deadline: Deadline, altered: Mapping[str, str] | None = None) -> None:
+    def __init__(self, deadline: Deadline, texts: Mapping[str, str] | None = None) -> None:
         self.deadline = deadline
         self.kernel = Kernel(deadline)
+        self.library = Library(self.kernel)
         self.reports: dict[str, Report] = {}
         self.models: dict[frozenset[Hypothesis], Model | None] = {}
-        self._texts = {**shipped_theories(), **(altered or {})}
+        self._texts = {**shipped_theories(), **(texts or {})}
         self._scopes: dict[str, Scope | None] = {}
 
     def check(self, text: str, file: str) -> Report:
         return _File(self).check(text, file)
 
     def theory(self, word: source.Word) -> Scope:
-        name = word.text
-        if name not in self._texts:
-            raise unknown("theory", word, self._texts, f"The shipped theories are: {', '.join(self._texts)}.")
+        path = path_of(word)
+        if (name := path or word.text) not in self._texts:
+            shipped = shipped_theories()
+            hint = f'A file of your own goes in "...". The shipped theories are: {", ".join(shipped)}.'
+            raise unknown("theory", word, shipped, hint)
         if name not in self._scopes:
             self._scopes[name] = None
             file = _File(self)
-            self.reports[name] = file.check(self._texts[name], f"{name}.proof")
+            self.reports[name] = file.check(self._texts[name], path or f"{name}.proof")
+            file.scope.imported.update(self.reports[name].claims if path else ())
             self._scopes[name] = file.scope
         if (scope := self._scopes[name]) is None:
             raise InputError(f"the theory {name} uses itself", word.place)
@@ -70,13 +80,13 @@ class Library:
 
 
 class _File:
-    def __init__(self, library: Library) -> None:
-        self._library = library
-        self.scope = Scope(library.kernel)
-        self._denominators = Denominators(self.scope)
+    def __init__(self, theories: Theories) -> None:
+        self._theories = theories
+        self.scope = Scope(theories.kernel, theories.library)
+        self._domains = Domains(self.scope)
 
     def check(self, text: str, file: str) -> Report:
-        statements = source.read_statements(text, file)
+        statements = read_statements(text, file)
         declared = False
         for statement in statements:
             if isinstance(statement, source.Use) and declared:
@@ -91,18 +101,13 @@ class _File:
                 yield statement
             case source.Use(theories):
                 for word in theories:
-                    scope.inherit(self._library.theory(word), word.place)
-            case source.Variables(names, sort, is_index):
-                if sort.text == CONDITION:
-                    raise InputError("a variable cannot be a condition", sort.place)
-                for word in names:
-                    scope.add_variable(word, sort.text if is_index else scope.sort(sort))
+                    scope.inherit(self._theories.theory(word), word.place)
+            case source.Variables() | source.Symbols():
+                scope.declare(statement)
                 yield statement
-            case source.Symbols(heads, result):
-                for word, arguments in heads:
-                    scope.add_symbol(word)
-                    scope.kernel.declare(word.text, [*map(scope.sort, arguments)], scope.sort(result))
-                yield statement
+            case source.DefineByRecursion():
+                recursion = scope.read_recursion(statement)
+                yield _definition(scope.define_by_recursion(statement.step.name, recursion))
             case source.Define(source.Equation(word, parameters, body)):
                 if body.is_condition:
                     raise InputError("a definition gives a value", body.place, "Write [...] for 1 or 0.")
@@ -128,14 +133,13 @@ class _File:
     def _candidate(self, equation: source.Equation) -> None:
         scope, word = self.scope, equation.name
         function = read_function(scope, equation)
+        require_fit(scope, equation, function, {})
         if function.free:
             raise InputError("a candidate has no variables but those on its left", equation.body.place)
         for symbol in sorted(symbols_in(function.body)):
             if symbol in scope.definitions or not is_tabular(scope.kernel.symbols[symbol]):
                 hint = "It may mention only symbols that have no definition and no real arguments."
                 raise InputError(f"a candidate cannot mention {symbol}", equation.body.place, hint)
-        if is_tabular(scope.kernel.symbols[word.text]):
-            raise InputError(f"{word.text} needs no candidate: it has no real arguments", word.place)
         scope.add_candidates(word.text, [function])
 
     def _assume(self, written: source.Assume) -> Assumption:
@@ -158,7 +162,7 @@ class _File:
     def _claim(self, written: source.Claim) -> Claim:
         scope, title, place = self.scope, written.name.text, written.name.place
         scope.require_new_fact(written.name)
-        proof = ClaimProof(scope, self._denominators, written)
+        proof = ClaimProof(scope, self._domains, written)
         try:
             theorem = proof.check()
             scope.kernel.certify(theorem)
@@ -166,7 +170,7 @@ class _File:
             model = self._model(theorem, place)
         except NotProved as error:
             scope.claims[title] = None
-            late = self._library.deadline.passed
+            late = self._theories.deadline.passed
             failure = replace(error.failure, reason="the time ran out") if late else error.failure
             question = Question(proof.statement, scope.setting(), proof.is_defined)
             unproved = Claim(title, "undecided", display(proof.statement), place, proof=tuple(proof.accepted))
@@ -186,13 +190,13 @@ class _File:
 
     def _model(self, theorem: Theorem, place: Place) -> Model:
         """A model of everything assumed so far if there is one, since that serves the next claims too."""
-        models = self._library.models
+        models = self._theories.models
         needed = frozenset(h for h in theorem.hypotheses if not h.is_definition)
         for setting in (self.scope.setting(), self.scope.setting(needed)):
             if not any(model and needed <= assumptions for assumptions, model in models.items()):
                 assumptions = frozenset(setting.assumptions)
                 if assumptions not in models:
-                    models[assumptions] = find_model(setting, self._library.deadline.share(0.5))
+                    models[assumptions] = find_model(setting, self._theories.deadline.share(0.5))
         for assumptions, model in models.items():
             if model and needed <= assumptions:
                 return model
@@ -203,7 +207,7 @@ class _File:
 
 
 def _definition(theorem: Theorem) -> Definition:
-    return Definition(str(theorem.statement.args[0].label), display(theorem.statement))
+    return Definition(next(iter(theorem.hypotheses)).name, display(theorem.statement))
 
 
 def _assumption(hypothesis: Hypothesis) -> Assumption:

@@ -1,4 +1,4 @@
-"""An `instance` puts formulas for symbols: one rule, or one family of bandits and states.
+"""An `instance` puts formulas for symbols: one rule, one family of bandits, or a lemma at other sorts.
 
 Each symbol S that changes, directly or through its definition, gets a copy S_NAME, which takes the
 parameters of the instance first. A fact is carried over by the kernel's `specialise`.
@@ -6,23 +6,29 @@ parameters of the instance first. A fact is carried over by the kernel's `specia
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+
 from symbolic.errors import InputError
-from symbolic.kernel.rules import Hypothesis, Theorem, as_function, specialised
+from symbolic.kernel.rules import Hypothesis, Theorem, specialised
 from symbolic.kernel.sorts import CONDITION
 from symbolic.kernel.syntax import (
     Function,
     PastLimit,
     Rejected,
     fresh,
+    labels_in,
+    replace_sorts,
     replace_symbols,
+    require_sort,
     substitute,
-    symbols_in,
 )
-from symbolic.language.terms import Term, name
+from symbolic.language.terms import TRUE, Term, name
 from symbolic.proofs import source
 from symbolic.proofs.outcome import Failure
-from symbolic.proofs.scope import NotProved, Scope, unknown
+from symbolic.proofs.scope import NotProved, Scope, located, unknown
 from symbolic.proofs.steps import prove_step
+from symbolic.structures.setting import Recursion
+from symbolic.tactics.lemmas import sorts_for, written_out
 
 
 def read_function(scope: Scope, equation: source.Equation) -> Function:
@@ -32,11 +38,18 @@ def read_function(scope: Scope, equation: source.Equation) -> Function:
         raise unknown(
             "symbol", word, free_symbols, "Only a symbol without a definition can be given a formula."
         )
-    signature = scope.kernel.symbols[word.text]
-    function = Function(scope.labels(equation.parameters), scope.read(equation.body, signature.result))
+    return Function(scope.labels(equation.parameters), scope.read(equation.body))
+
+
+def require_fit(
+    scope: Scope, equation: source.Equation, function: Function, sorts: Mapping[str, str]
+) -> None:
+    word = equation.name
+    signature = scope.kernel.symbols[word.text].resorted(sorts)
     if not function.covers(signature):
         raise InputError(f"{word.text} takes ({', '.join(signature.arguments)})", word.place)
-    return function
+    with located(equation.body.place):
+        require_sort(function.body, signature.result, scope.kernel.symbols)
 
 
 class Instance:
@@ -60,60 +73,81 @@ class Instance:
         self._proofs: dict[Hypothesis, Theorem] = {}
         self._pending: set[Hypothesis] = set()
         earlier = list(scope.definitions)
+        self._sorts: dict[str, str] = {}
+        self._given: dict[str, Function] = {}
         self.replacements = [self._replace(equation) for equation in written.equations]
         for symbol in earlier:
             self._follow(symbol)
 
     def _replace(self, equation: source.Equation) -> Theorem:
-        parameters, body = read_function(self._scope, equation)
-        for word, label in zip(equation.parameters, parameters, strict=True):
+        function = self._given[equation.name.text] = read_function(self._scope, equation)
+        with located(equation.name.place):
+            self._sorts = sorts_for(self._scope.kernel, self._given, {})
+        require_fit(self._scope, equation, function, self._sorts)
+        for word, label in zip(equation.parameters, function.parameters, strict=True):
             if label in self._parameters:
                 raise InputError(f"{word.text} is already a parameter of this instance", word.place)
-        return self._copy(equation.name, parameters, body)
+        title = self._title(equation.name.text, function.parameters)
+        word = source.Word(title, equation.name.place)
+        return self._scope.define(word, self._parameters + function.parameters, function.body)
+
+    def _title(self, symbol: str, parameters: tuple[str, ...]) -> str:
+        """That of the symbol's copy, which stands for it from now on."""
+        title = f"{symbol}_{self._name.text}"
+        head = Term("apply", (*self._apart.values(), *map(name, parameters)), title)
+        self._functions[symbol] = Function(parameters, head)
+        return title
 
     def _follow(self, symbol: str) -> None:
-        """Copy a definition that mentions something replaced."""
-        parameters, body = self._scope.function(symbol)
-        if not symbols_in(body).isdisjoint(self._functions):
-            own: list[str] = []
-            for label in parameters:
-                own.append(fresh(label, [*own, *self._parameters]))
-            body = substitute(body, dict(zip(parameters, map(name, own), strict=True)))
-            back = {str(apart.label): name(label) for label, apart in self._apart.items()}
-            body = substitute(replace_symbols(body, self._functions), back)
-            self._copy(source.Word(symbol, self._name.place), tuple(own), body)
-
-    def _write_out(self, symbol: str, function: Function) -> None:
-        """A definition made after the instance has no copy, so its body stands in."""
-        if not symbols_in(function.body).isdisjoint(self._functions):
-            self._functions[symbol] = function._replace(body=replace_symbols(function.body, self._functions))
-
-    def _copy(self, symbol: source.Word, parameters: tuple[str, ...], body: Term) -> Theorem:
-        title = f"{symbol.text}_{self._name.text}"
-        definition = self._scope.define(source.Word(title, symbol.place), self._parameters + parameters, body)
-        head = Term("apply", (*self._apart.values(), *map(name, parameters)), title)
-        self._functions[symbol.text] = Function(parameters, head)
-        return definition
+        """Copy a definition that mentions something replaced, if all its symbols have the new sorts."""
+        scope, kernel = self._scope, self._scope.kernel
+        (definition,) = scope.definitions[symbol].hypotheses
+        kept = definition.symbols - self._functions.keys() - {symbol}
+        if not kernel.changes(definition, self._functions, self._sorts):
+            return
+        if any(kernel.symbols[other].resorted(self._sorts) != kernel.symbols[other] for other in kept):
+            return
+        recursion = scope.recursions.get(symbol)
+        parameters, body = recursion.step if recursion else scope.function(symbol)
+        # One term holds the parameters and the bodies, so that they all get the same new labels.
+        whole = Term("list", (body, recursion.base.body if recursion else TRUE, *map(name, parameters)))
+        whole = replace_sorts(whole, self._sorts)
+        own: tuple[str, ...] = ()
+        for parameter in whole.args[2:]:
+            label = str(parameter.label)
+            own += (fresh(label, [*own, *self._parameters, *labels_in(whole) - {label}]),)
+        whole = substitute(
+            whole, {str(old.label): name(new) for old, new in zip(whole.args[2:], own, strict=True)}
+        )
+        word = source.Word(self._title(symbol, own), self._name.place)
+        back = {str(apart.label): name(label) for label, apart in self._apart.items()}
+        body, base, *_ = substitute(replace_symbols(whole, self._functions), back).args
+        parameters = self._parameters + own
+        if recursion:
+            position = len(self._parameters) + recursion.position
+            first = Function(parameters[:position] + parameters[position + 1 :], base)
+            scope.define_by_recursion(word, Recursion(position, first, Function(parameters, body)))
+        else:
+            scope.define(word, parameters, body)
 
     def specialise(self, theorem: Theorem) -> Theorem:
         kernel = self._scope.kernel
-        definitions = {h.name: h.statement for h in theorem.hypotheses if h.is_definition}
-        for symbol in kernel.symbols:
-            if symbol in definitions and symbol not in self._functions:
-                self._write_out(*as_function(definitions[symbol]))
         try:
+            # A definition made after the instance has no copy, so its body stands in.
+            self._functions = written_out(kernel, theorem, self._functions, self._sorts)
             proofs = {
                 hypothesis: self._proof(hypothesis)
                 for hypothesis in sorted(theorem.hypotheses, key=lambda h: h.name)
-                if hypothesis.name in self._reasons or not hypothesis.symbols.isdisjoint(self._functions)
+                if hypothesis.name in self._reasons
+                or kernel.changes(hypothesis, self._functions, self._sorts)
             }
-            result = kernel.specialise(theorem, self._functions, self._guard, proofs)
+            result = kernel.specialise(theorem, self._functions, self._guard, proofs, self._sorts)
         except (Rejected, PastLimit) as error:
             raise NotProved(Failure(str(error), self._name.place)) from None
         # The parameters get their names back, and the fact's own variables make way.
         values = {str(apart.label): name(label) for label, apart in self._apart.items()}
-        taken = {*theorem.statement.names, *self._parameters}
-        for label in sorted(theorem.statement.names.intersection(self._parameters)):
+        taken = {*result.statement.names, *self._parameters}
+        for label in sorted(result.statement.names.intersection(self._parameters)):
             values[label] = name(new := fresh(label, taken))
             taken.add(new)
         return kernel.instantiate(result, values)
@@ -132,14 +166,14 @@ class Instance:
     def _prove(self, hypothesis: Hypothesis) -> Theorem:
         scope, title = self._scope, hypothesis.name
         if hypothesis.is_definition:
-            goal = specialised(hypothesis.statement, self._functions, self._guard)
+            goal = specialised(hypothesis.statement, self._functions, self._guard, self._sorts)
             copy = scope.definitions.get(f"{title}_{self._name.text}")
             return scope.kernel.arithmetic(goal, unfold=[copy] if copy else [])
         if hypothesis.general:
             raise Rejected(f"{title} is general, and cannot be proved for new symbols")
         word, citations = self._reasons.get(title, (self._name, None))
         try:
-            goal = replace_symbols(hypothesis.statement, self._functions)
+            goal = specialised(hypothesis.statement, self._functions, TRUE, self._sorts)
             return prove_step(scope, self._guard, goal, citations, word.place).theorem
         except NotProved as error:
             reason = f"{title} is not shown for {self._name.text}: {error.failure.reason}"

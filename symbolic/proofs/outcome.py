@@ -3,16 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal, TypeAlias
+from typing import Literal, TypeAlias
 
 from symbolic.errors import Place
 from symbolic.language.terms import Term
 from symbolic.proofs.source import Prose, Symbols, Variables
 from symbolic.structures.model import Model
 from symbolic.structures.setting import Setting
-
-if TYPE_CHECKING:
-    pass
 
 Status: TypeAlias = Literal["proved", "refuted", "bounded", "tested", "undecided"]
 
@@ -35,6 +32,22 @@ class Calculation:
 class SideFact:
     statement: Term
     citations: tuple[str, ...]
+    proof: tuple[ProofPart, ...] = ()
+    """If it has lines of its own."""
+
+
+@dataclass(frozen=True)
+class Move:
+    """A line that begins with fix, suppose, obtain, take or induct."""
+
+    kind: str
+    """That word, or "induct on a set" for the induction that has no base."""
+    variables: tuple[str, ...]
+    term: Term
+    citations: tuple[str, ...]
+
+
+ProofPart: TypeAlias = Calculation | SideFact | Move
 
 
 @dataclass(frozen=True)
@@ -79,7 +92,7 @@ class Claim:
     place: Place
     assumptions: tuple[Assumption, ...] = ()
     citations: tuple[str, ...] = ()
-    proof: tuple[Calculation | SideFact, ...] = ()
+    proof: tuple[ProofPart, ...] = ()
     """As far as the kernel accepted it."""
     model: Model | None = None
     """When proved or bounded, a model of the assumptions. When refuted, the countermodel.

@@ -7,16 +7,18 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from symbolic.errors import InputError, Place
-from symbolic.kernel.rules import Theorem, induction_goals
-from symbolic.kernel.sorts import NAT, variable_sort
+from symbolic.kernel.rules import Theorem
 from symbolic.kernel.syntax import PastLimit, Rejected, guarded, implies, symbols_in
 from symbolic.language.terms import ONE, TRUE, Term, rewrite
+from symbolic.proofs.citations import prover_citing
+from symbolic.proofs.moves import read_induction
 from symbolic.proofs.outcome import Failure
-from symbolic.proofs.scope import METHODS, NotProved, Scope, display, unknown
+from symbolic.proofs.scope import METHODS, NotProved, Scope, display
 from symbolic.proofs.source import Citation, Citations
-from symbolic.proofs.tactics import ORDERS, Fact, Prover
+from symbolic.tactics.induction import OverSupport
+from symbolic.tactics.matching import Fact
+from symbolic.tactics.step import ORDERS, StepProver
 
-_PATIENCE_WHEN_CITED = 30
 _PATIENCE_PER_GUESS = 8
 _MAX_GUESSES = 8
 
@@ -31,11 +33,12 @@ def prove_step(
     scope: Scope, guard: Term, goal: Term, citations: Citations, place: Place, local: Sequence[Fact] = ()
 ) -> Proved:
     """The theorem guard -> goal, or `NotProved`. `local` holds what the same proof has shown so far."""
-    prover = Prover(scope.kernel, local, [])
+    prover = StepProver(scope.kernel, local, [])
     try:
         if citations is None:
             return _search(scope, guard, goal, local)
-        prover = _citing(scope, [c for c in citations if c.fact.text not in METHODS], local)
+        facts = [citation for citation in citations if citation.fact.text not in METHODS]
+        prover = prover_citing(scope, facts, implies(guard, goal), local)
         if induction := next((c for c in citations if c.fact.text == "induction"), None):
             theorem = _by_induction(scope, prover, implies(guard, goal), induction)
         else:
@@ -50,7 +53,7 @@ def prove_step(
         ) from None
 
 
-def _leftover(prover: Prover, goal: Term) -> Term | None:
+def _leftover(prover: StepProver, goal: Term) -> Term | None:
     relation = guarded(goal)[1]
     with suppress(Rejected, PastLimit):
         if relation.op in ORDERS:
@@ -69,35 +72,18 @@ def _readable(term: Term) -> Term:
     return left / right.args[1] if right.op == "div" and right.args[0] == ONE else term
 
 
-def _citing(scope: Scope, citations: Sequence[Citation], local: Sequence[Fact]) -> Prover:
-    unfolded = {c.fact.text for c in citations if c.fact.text in scope.definitions and not c.values}
-    facts = [_fact(scope, c) for c in citations if c.values or c.fact.text not in unfolded]
-    unfold = [theorem for symbol, theorem in reversed(scope.definitions.items()) if symbol in unfolded]
-    return Prover(scope.kernel, [*local, *facts], unfold, _PATIENCE_WHEN_CITED)
-
-
-def _fact(scope: Scope, citation: Citation) -> Fact:
-    theorem = scope.fact(citation.fact)
-    labels = {label.partition(":")[0]: label for label in theorem.statement.names}
-    values = {}
-    for word, formula in citation.values:
-        if word.text not in labels:
-            raise unknown(
-                "variable", word, labels, f"Those of {citation.fact.text} are: {', '.join(sorted(labels))}."
-            )
-        values[labels[word.text]] = scope.read(formula, variable_sort(labels[word.text]))
-    fixed = frozenset[str]().union(*(value.names for value in values.values()))
-    return Fact(scope.kernel.instantiate(theorem, values), fixed)
-
-
-def _by_induction(scope: Scope, prover: Prover, statement: Term, citation: Citation) -> Theorem:
-    labels = scope.labels([word for word, _ in citation.values])
-    if len(labels) != 1 or variable_sort(labels[0]) != NAT:
-        raise InputError(
-            "induction takes one variable of the sort Nat, as in induction(n)", citation.fact.place
-        )
-    base, step = (prover.prove(TRUE, goal) for goal in induction_goals(statement, labels[0]))
-    return scope.kernel.induct(statement, labels[0], base, step)
+def _by_induction(scope: Scope, prover: StepProver, statement: Term, citation: Citation) -> Theorem:
+    if len(citation.values) != 1:
+        raise InputError("induction takes one variable, as in induction(n)", citation.fact.place)
+    induction = read_induction(scope, statement, citation.values[0].name)
+    if isinstance(induction, OverSupport):
+        return induction.conclude(scope.kernel, prover.prove(induction.hypothesis, statement))
+    base = prover.prove(TRUE, induction.base)
+    try:
+        step = prover.prove(statement, induction.following)
+    except Rejected:
+        step = prover.prove(induction.hypothesis, induction.following)
+    return induction.conclude(scope.kernel, base, step)
 
 
 def _search(scope: Scope, guard: Term, goal: Term, local: Sequence[Fact]) -> Proved:
@@ -125,17 +111,16 @@ def _search(scope: Scope, guard: Term, goal: Term, local: Sequence[Fact]) -> Pro
 
 def _guesses(
     scope: Scope, statement: Term, known: dict[str, Theorem], local: Sequence[Fact]
-) -> Iterator[Prover]:
+) -> Iterator[StepProver]:
     """Ever more generous choices of definitions to unfold and of facts to use."""
 
     def prover(
         titles: Sequence[str], unfold: Sequence[Theorem], patience: int = _PATIENCE_PER_GUESS
-    ) -> Prover:
+    ) -> StepProver:
         facts = [*local, *(Fact(known[title]) for title in titles)]
-        return Prover(scope.kernel, facts, unfold, patience, frugal=True)
+        return StepProver(scope.kernel, facts, unfold, patience, frugal=True)
 
-    reached = scope.reached(statement)
-    definitions = [theorem for symbol, theorem in reversed(scope.definitions.items()) if symbol in reached]
+    definitions = scope.definitions_under(statement)
     yield prover([], definitions, 0)
     mentions = {title: symbols_in(theorem.statement) for title, theorem in known.items()}
     constants = {

@@ -2,7 +2,7 @@ import pytest
 
 from symbolic.deadline import Deadline
 from symbolic.kernel.rules import Kernel
-from symbolic.proofs.checker import Library, shipped_theories
+from symbolic.proofs.checker import Theories, shipped_theories
 from tests.soundness.oracle import SYMBOLS
 
 
@@ -17,7 +17,7 @@ def kernel():
 @pytest.fixture(scope="session")
 def library():
     """Every shipped theory, checked."""
-    checked = Library(Deadline.after(3600))
+    checked = Theories(Deadline.after(3600))
     for theory in shipped_theories():
         checked.check(f"use {theory}", "test")
     return checked

@@ -10,7 +10,7 @@ import whyimitate
 from symbolic.deadline import Deadline
 from symbolic.errors import InputError
 from symbolic.proofs.checker import check_text
-from symbolic.proofs.source import MAX_FILE_CHARACTERS
+from symbolic.proofs.reader import MAX_FILE_CHARACTERS
 from whyimitate.api import proofs
 from whyimitate.api.proofs import check_proof
 from whyimitate.isolation import TimedOut

@@ -15,7 +15,7 @@ from symbolic.kernel.sorts import CONDITION
 from symbolic.language.parser import parse
 from symbolic.language.text import to_text
 from symbolic.proofs import source
-from symbolic.proofs.checker import Library, _File
+from symbolic.proofs.checker import Theories, _File
 from symbolic.structures.forms import forms_to_try
 from symbolic.structures.frames import Frame
 from symbolic.structures.grounding import Shape
@@ -73,7 +73,7 @@ def soup(rng):
 
 def statuses(text):
     """Each proved statement is read back from its printed form, and handed to the search for models."""
-    file = _File(Library(Deadline.after(600)))
+    file = _File(Theories(Deadline.after(600)))
     try:
         report = file.check(text, "fuzz")
     except InputError as error:

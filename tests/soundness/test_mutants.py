@@ -11,7 +11,8 @@ from symbolic.deadline import Deadline
 from symbolic.language.terms import ZERO, Term, name, subterms
 from symbolic.language.text import to_text
 from symbolic.proofs import source
-from symbolic.proofs.checker import Library, check_theories, shipped_theories
+from symbolic.proofs.checker import Theories, check_theories, shipped_theories
+from symbolic.proofs.reader import read_statements
 
 THEORIES = [
     *("model", "symmetric", "imitating", "improvement", "linear", "sufficiency", "replicator", "lemma1"),
@@ -25,7 +26,7 @@ def text_of(claim, title):
     def by(citations):
         def spelled(citation):
             values = ", ".join(
-                f"{word.text} := {to_text(value, proof=True)}" for word, value in citation.values
+                f"{value.name.text} := {to_text(value.body, proof=True)}" for value in citation.values
             )
             return f"{citation.fact.text}({values})" if values else citation.fact.text
 
@@ -98,9 +99,7 @@ def outcomes(library, mutate, every=1):
     count = 0
     for theory in THEORIES:
         claims = [
-            s
-            for s in source.read_statements(shipped_theories()[theory], theory)
-            if isinstance(s, source.Claim)
+            s for s in read_statements(shipped_theories()[theory], theory) if isinstance(s, source.Claim)
         ]
         texts = []
         for claim in claims:
@@ -134,7 +133,7 @@ def test_without_symmetry_equation_7_and_all_that_follows_is_lost():
 
 
 if __name__ == "__main__":
-    shared = Library(Deadline.after(3600))
+    shared = Theories(Deadline.after(3600))
     for mutation in (flipped_signs, dropped_citations, captured_indices):
         found = list(outcomes(shared, mutation))
         survivors = [text for text, status in found if status == "proved"]

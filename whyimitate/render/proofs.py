@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from symbolic.errors import InputError
 from symbolic.language.latex import Notation
@@ -78,13 +78,7 @@ def report_blocks(report: Report) -> list[Block]:
 
 
 def claim_blocks(claim: Claim, notation: Notation | None = None) -> list[Block]:
-    blocks: list[Block] = [Formula(_math(claim.statement, notation))]
-    for part in claim.proof:
-        if isinstance(part, outcome.Calculation):
-            blocks.append(calculation_block(part, notation))
-        else:
-            statement = _math(part.statement, notation)
-            blocks.append(Prose("We have ", statement, ", by ", *_names(part.citations), "."))
+    blocks: list[Block] = [Formula(_math(claim.statement, notation)), *_proof_blocks(claim.proof, notation)]
     if claim.status == "proved":
         rests_on = _names([assumption.name for assumption in claim.assumptions], "no assumption")
         if claim.is_vacuous:
@@ -127,6 +121,38 @@ def _model_remark(claim: Claim) -> list[Block]:
             " The assumptions may allow no other, and then the claim says very little."
         )
     return [Prose(remark)]
+
+
+def _proof_blocks(proof: Sequence[outcome.ProofPart], notation: Notation | None) -> Iterator[Block]:
+    for part in proof:
+        match part:
+            case outcome.Calculation():
+                yield calculation_block(part, notation)
+            case outcome.Move():
+                yield _move_block(part, notation)
+            case outcome.SideFact(statement, citations, ()):
+                yield Prose("We have ", _math(statement, notation), ", by ", *_names(citations), ".")
+            case outcome.SideFact(statement, citations, own):
+                yield Prose("We show ", _math(statement, notation), ".")
+                yield from _proof_blocks(own, notation)
+                yield Prose("That shows it", *([", with ", *_names(citations)] if citations else []), ".")
+
+
+def _move_block(move: outcome.Move, notation: Notation | None) -> Prose:
+    variables = listed([math(name(variable))] for variable in move.variables)
+    formula, reasons = _math(move.term, notation), _names(move.citations)
+    match move.kind:
+        case "fix":
+            return Prose("Fix ", *variables, ".")
+        case "suppose":
+            return Prose("Suppose ", formula, ".")
+        case "obtain":
+            return Prose("By ", *reasons, ", choose ", *variables, " with ", formula, ".")
+        case "take":
+            return Prose("Take ", *variables, " to be ", formula, ".")
+        case "induct":
+            return Prose("By induction on ", *variables, ". The base holds by ", *reasons, ". For the step:")
+    return Prose("By induction on the set ", *variables, ", assume the claim without any one of its members.")
 
 
 def calculation_block(calculation: outcome.Calculation, notation: Notation | None = None) -> Calculation:

@@ -8,7 +8,7 @@ from symbolic.deadline import Deadline
 from symbolic.errors import Place
 from symbolic.language.terms import substitute
 from symbolic.model.rule import X, Y
-from symbolic.proofs.checker import Library
+from symbolic.proofs.checker import Theories
 from symbolic.proofs.outcome import Claim, Definition, Report
 from symbolic.proofs.source import Word
 from whyimitate.render.citations import in_words
@@ -25,7 +25,7 @@ class Sources:
 
     def __init__(self, seed: int = 0) -> None:
         self.seed = seed
-        self._library = Library(Deadline.after(_SECONDS))
+        self._library = Theories(Deadline.after(_SECONDS))
 
     def _report(self, theory: str) -> Report:
         self._library.theory(Word(theory, Place(theory, 0, len(theory))))

@@ -1,0 +1,136 @@
+"""The facts that a goal's operators bring with them, which need no citation.
+
+A quantifier that is known gives its instances, and one that is wanted gives its witness. An argmax is at
+least as good as any member. Functions that agree everywhere are equal. A root squares back, and exp and log
+undo each other and lie on one side of their tangent at 0 or 1.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Literal, TypeAlias
+
+from symbolic.kernel.normal import standard_names
+from symbolic.kernel.rules import Kernel, Theorem
+from symbolic.kernel.sorts import split_sort
+from symbolic.kernel.syntax import OVER_A_RANGE, applied, body_at, guarded, is_plain_power, meaning, sort_of
+from symbolic.language.terms import QUANTIFIERS, Term, compare, conjuncts
+from symbolic.language.text import bound_variables
+from symbolic.tactics.matching import Fact, free_parts
+from symbolic.tactics.quantifiers import at_any, witness
+
+Side: TypeAlias = Literal["known", "wanted"]
+
+_OTHER: dict[Side, Side] = {"known": "wanted", "wanted": "known"}
+_AXIOMS = {"sqrt": "sqrt_squared", "exp": "exp_bound", "log": "exp_log"}
+_MAX_LAWS = 60
+_MAX_FUNCTIONS = 5
+
+
+class Laws:
+    """`facts` grows as terms are noticed. `terms` gets the terms that those facts are about."""
+
+    def __init__(self, kernel: Kernel, statement: Term, unfolded: Callable[[Term], Term]) -> None:
+        self._kernel, self._unfolded = kernel, unfolded
+        self.facts: list[Fact] = []
+        self.terms: list[Term] = []
+        self._quantifiers: dict[Fact, Term] = {}
+        self._functions: list[Term] = []
+        self._seen: set[object] = set()
+        self._given = set(conjuncts(guarded(statement)[0]))
+        self._add_term(statement, "wanted")
+
+    def notice(self, fact: Fact, instance: Theorem) -> None:
+        """An instance of a fact, or of one of these laws."""
+        statement = self._unfolded(instance.statement)
+        if (quantifier := self._quantifiers.get(fact)) is None:
+            self._add_term(statement, "known")
+        elif quantifier.op == "all":
+            self._add_term(statement.args[1], "known")
+        else:
+            self._add_term(statement.args[0], "wanted")
+
+    def _add_term(self, term: Term, side: Side) -> None:
+        self.terms.append(term)
+        self._condition(term, side)
+
+    def _is_new(self, key: object) -> bool:
+        is_new = key not in self._seen and len(self.facts) < _MAX_LAWS
+        self._seen.add(key)
+        return is_new
+
+    def _add_law(self, law: Theorem, about: Term) -> Fact:
+        self.facts.append(Fact(law, about.names))
+        return self.facts[-1]
+
+    def _condition(self, term: Term, side: Side) -> None:
+        if side == "wanted" and term in self._given:
+            return
+        if term.op in ("and", "or", "not", "implies"):
+            for position, arg in enumerate(term.args):
+                is_negated = term.op in ("not", "implies") and position == 0
+                self._condition(arg, _OTHER[side] if is_negated else side)
+        elif term.op in QUANTIFIERS:
+            self._quantifier(term, side)
+        else:
+            for part in free_parts(term):
+                if self._is_new(part):
+                    self._operator(part)
+
+    def _quantifier(self, term: Term, side: Side) -> None:
+        if not self._is_new((standard_names(term), side)):
+            return
+        if (term.op == "all") == (side == "known"):
+            law = at_any(self._kernel, term, len(bound_variables(term)[0]))
+            self._quantifiers[self._add_law(law, term)] = term
+        else:
+            self._add_law(self._kernel.laws(term)[1], term)
+            self._seen.add(witness(term))
+            self._add_term(body_at(term, witness(term)), side)
+
+    def _operator(self, term: Term) -> None:
+        kernel = self._kernel
+        match term.op:
+            case "all" | "some":  # inside a number, where it may count either way
+                self._quantifier(term, "known")
+                self._quantifier(term, "wanted")
+            case "maximum" | "minimum" | "argmin":
+                self._add_term(meaning(term), "known")
+            case "argmax" | "choose":
+                self._add_law(kernel.laws(term)[0], term)
+                self._add_term(body_at(term, term), "known")
+            case "sqrt" | "exp" | "log":
+                law = kernel.instantiate(kernel.axioms[_AXIOMS[term.op]], {"u:Real": term.args[0]})
+                self._add_law(law, term)
+                self._add_term(law.statement, "known")
+            case "at" if applied(term) != term:
+                self._add_term(applied(term), "known")
+            case op if op in OVER_A_RANGE or (op == "pow" and not is_plain_power(term)):
+                self._last_round(term)
+            case "apply":
+                for arg, sort in zip(term.args, kernel.symbols[str(term.label)].arguments, strict=True):
+                    if split_sort(sort):
+                        self._function(arg, sort)
+            case "==" | "!=" if split_sort(sort_of(term.args[0], kernel.symbols)):
+                self._equal_if_they_agree(*term.args)
+
+    def _last_round(self, term: Term) -> None:
+        """The normal form takes the last term out of a range that ends at n + 1."""
+        if last := self._kernel.normaliser.predecessor(term.args[1]):
+            self._add_term(term.with_args((term.args[0], last)), "known")
+            if term.op != "pow":
+                self._add_term(body_at(term, last), "known")
+
+    def _function(self, term: Term, sort: str) -> None:
+        """Two functions that are arguments may be equal, if one of them is written out."""
+        if term in self._functions or len(self._functions) >= _MAX_FUNCTIONS:
+            return
+        self._functions.append(term)
+        for other in self._functions[:-1]:
+            if {term.op, other.op} & {"update", "function"} and sort_of(other, self._kernel.symbols) == sort:
+                self._equal_if_they_agree(other, term)
+
+    def _equal_if_they_agree(self, left: Term, right: Term) -> None:
+        (law,) = self._kernel.laws(equation := compare(left, "==", right))
+        self._add_law(law, equation)
+        self._quantifier(law.statement.args[0], "wanted")

@@ -1,0 +1,207 @@
+"""Proving one step from given facts: unfold, go inside the sums that both sides share, call arithmetic."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from itertools import chain, combinations, islice
+
+from symbolic.kernel.equations import is_rewrite
+from symbolic.kernel.rules import Kernel, Theorem
+from symbolic.kernel.syntax import MAX_POWER, Rejected, body_at, fresh, guarded, implies, symbols_in
+from symbolic.language.terms import ZERO, Term, all_of, compare, name, subterms
+from symbolic.tactics import sums
+from symbolic.tactics.laws import Laws
+from symbolic.tactics.lemmas import Lemma
+from symbolic.tactics.matching import Fact, Matcher
+from symbolic.tactics.quantifiers import generalise
+
+ORDERS = ("==", "<=", "<", ">=", ">")
+_MAX_SWAPS = 6
+_MAX_PAIRS = 6
+_ROUNDS = 2
+_ROUNDS_WITH_LAWS = 5
+"""Each quantifier between a fact and the goal takes one."""
+_MAX_INSTANCES = 250
+
+
+@dataclass
+class StepProver:
+    kernel: Kernel
+    facts: Sequence[Fact]
+    unfold: Sequence[Theorem]
+    """Each before those that it mentions."""
+    patience: int = 0
+    """How many failures to put up with while trying other ways of lining up the sums."""
+    frugal: bool = False
+    """Whether to leave out every fact that is not needed."""
+    lemmas: Sequence[Lemma] = ()
+    _failed: set[Term] = field(default_factory=set, init=False)
+    _unfolded: dict[Term, Term] = field(default_factory=dict, init=False)
+
+    def unfolded(self, term: Term) -> Term:
+        if term not in self._unfolded:
+            self._unfolded[term] = self.kernel.unfolded(term, self.unfold)
+        return self._unfolded[term]
+
+    def prove(self, guard: Term, goal: Term) -> Theorem:
+        """The theorem guard -> goal, or `Rejected`. A fact such as f(i) = ... may be unfolded too."""
+        equations = tuple(fact for fact in self.facts if _can_be_unfolded(fact.theorem.statement))
+        total = tuple(f for f in equations if all(a.op == "name" for a in f.theorem.statement.args[0].args))
+        for chosen in dict.fromkeys([(), total, equations]):
+            others = [fact for fact in self.facts if fact not in chosen]
+            unfold = [*(fact.theorem for fact in chosen), *self.unfold]
+            with suppress(Rejected):
+                return self._unrolling(goal, others, unfold)._prove(guard, goal)
+        raise Rejected("no proof was found")
+
+    def _unrolling(self, goal: Term, facts: Sequence[Fact], unfold: Sequence[Theorem]) -> StepProver:
+        """With each recursion listed often enough to take the goal back as far as it can go."""
+        unrolled: list[Theorem] = []
+        for equation in unfold:
+            for _ in range(MAX_POWER):
+                unrolled.append(equation)
+                goal = self.kernel.unfolded(goal, [equation])
+                if equation.statement.op != "and" or self.kernel.unfolded(goal, [equation]) == goal:
+                    break
+        return replace(self, facts=facts, unfold=unrolled)
+
+    def _prove(self, guard: Term, goal: Term) -> Theorem:
+        kernel, statement = self.kernel, implies(guard, goal)
+        if goal.op == "implies":
+            return kernel.arithmetic(statement, [self._prove(all_of([guard, goal.args[0]]), goal.args[1])])
+        if goal.op == "and" and len(goal.args) > 1:
+            return kernel.arithmetic(statement, [self._prove(guard, part) for part in goal.args])
+        if goal.op == "all":
+            fixed = statement.names.union(*(fact.fixed for fact in self.facts))
+            body = body_at(goal, name(label := fresh(str(goal.label), fixed)))
+            return kernel.arithmetic(
+                statement, [generalise(kernel, self._prove(guard, body), guard, body, [label])]
+            )
+        if goal.op in ORDERS and sums.ranges(gap := self.unfolded(goal.args[0] - goal.args[1])):
+            left, right = map(self.unfolded, goal.args)
+            swapped = chain(
+                (left - other for other in sums.swaps(right)), (other - right for other in sums.swaps(left))
+            )
+            others = dict.fromkeys(islice(swapped, _MAX_SWAPS))
+            cleared = [sums.times(gap, size) for size in sums.dividing_sizes(gap)[:1]]
+            for attempt, in_pieces in [*((g, False) for g in (gap, *cleared, *others)), (gap, True)]:
+                with suppress(Rejected):
+                    return kernel.arithmetic(
+                        statement, self._parts(guard, attempt, goal.op, in_pieces), self.unfold
+                    )
+                if len(self._failed) > self.patience:
+                    break
+            raise Rejected("no proof was found")
+        return self._directly(statement)
+
+    def _parts(self, guard: Term, gap: Term, relation: str, in_pieces: bool) -> list[Theorem]:
+        """Theorems that add up to gap R 0. With `in_pieces`, a sum may be opened that some terms lack."""
+        is_strict = relation in ("<", ">")
+        if not is_strict and self.kernel.normal(gap) == ZERO:
+            return []
+        taken = gap.names | guard.names
+        splits = dict.fromkeys(
+            (
+                over._replace(label=(index := fresh(over.label, taken))),
+                *sums.opened(gap, over, index, by_sort),
+            )
+            for by_sort in (False, True)
+            for over in sums.ranges(gap)
+            if not (over.end and is_strict)  # a range may be empty
+        )
+        whole = [split for split in splits if self.kernel.normal(split[2]) == ZERO]
+        for split in [*whole[:1], None, *(s for s in splits if in_pieces and s not in whole[:1])]:
+            with suppress(Rejected):
+                if split is None:
+                    return [self._directly(implies(guard, compare(gap, relation, 0)))]
+                over, body, rest = split
+                inside = self._parts(_within(guard, over), body, relation, in_pieces)
+                outside = [] if split in whole else self._parts(guard, rest, relation, in_pieces)
+                op = "sum_below" if over.end else "sum"
+                return [*(self.kernel.sum_both_sides(part, over.label, op) for part in inside), *outside]
+            if in_pieces and len(self._failed) > self.patience:
+                break
+        raise Rejected("no proof was found")
+
+    def _directly(self, statement: Term) -> Theorem:
+        """By arithmetic, with ever more instances of the facts, and then with sums and products equated."""
+        if statement not in self._failed:
+            groups: list[list[Theorem]] = []
+            for groups in self._instances(statement):
+                with suppress(Rejected):
+                    return self._arithmetic(statement, groups)
+            self._failed.add(statement)
+            if equations := list(self._equal_binders(statement, groups)):
+                theorem = self._arithmetic(statement, [*groups, equations])
+                self._failed.remove(statement)
+                return theorem
+        raise Rejected("no proof was found")
+
+    def _instances(self, statement: Term) -> Iterator[list[list[Theorem]]]:
+        """Those of each fact at the goal's terms, and then also at the terms that those bring in."""
+        kernel, laws = self.kernel, Laws(self.kernel, self.unfolded(statement), self.unfolded)
+        facts = [*self.facts, *(fact for lemma in self.lemmas for fact in lemma.facts(kernel, laws.terms))]
+        found: dict[Fact, dict[Term, Theorem]] = {}
+        for round_ in range(_ROUNDS_WITH_LAWS):
+            matcher, new = Matcher(laws.terms, kernel), []
+            for fact in [*facts, *laws.facts]:
+                known = found.setdefault(fact, {})
+                for values in matcher.guesses(self.unfolded(fact.theorem.statement), fact.fixed):
+                    if (instance := kernel.instantiate(fact.theorem, values)).statement not in known:
+                        known[instance.statement] = instance
+                        new.append((fact, instance))
+            if new or not round_:
+                yield [list(instances.values()) for instances in found.values()]
+            for fact, instance in new:
+                if fact in facts or fact.theorem.statement.names - fact.fixed:
+                    laws.notice(fact, instance)
+            is_last = round_ + 1 >= _ROUNDS and (
+                not laws.facts or sum(map(len, found.values())) > _MAX_INSTANCES
+            )
+            if is_last or not new:
+                return
+
+    def _equal_binders(self, statement: Term, groups: list[list[Theorem]]) -> Iterator[Theorem]:
+        """Equations between the sums or products whose terms can be shown equal."""
+        guard = guarded(statement)[0]
+        own = list(dict.fromkeys(sums.hidden_binders(self.unfolded(statement))))
+        cited = (self.unfolded(theorem.statement) for group in groups for theorem in group)
+        products = (b for term in cited for b in sums.hidden_binders(term) if b.op.startswith("prod"))
+        binders = {self.kernel.normal(binder): binder for binder in [*(products if own else ()), *own]}
+        pairs = (
+            (left, right)
+            for left, right in combinations(reversed(binders.values()), 2)
+            if left.op == right.op and sums.Range.of(left).is_like(sums.Range.of(right))
+        )
+        for left, right in islice(pairs, _MAX_PAIRS):
+            index = fresh(str(left.label), statement.names | left.names | right.names)
+            terms = compare(body_at(left, name(index)), "==", body_at(right, name(index)))
+            with suppress(Rejected):
+                each = self._prove(_within(guard, sums.Range(index, *left.args[1:])), terms)
+                yield self.kernel.sum_both_sides(each, index, left.op)
+
+    def _arithmetic(self, statement: Term, groups: list[list[Theorem]]) -> Theorem:
+        def using(kept: list[list[Theorem]]) -> Theorem:
+            return self.kernel.arithmetic(statement, [fact for group in kept for fact in group], self.unfold)
+
+        theorem = using(groups)
+        for spare in reversed(groups) if self.frugal else ():
+            with suppress(Rejected):
+                fewer = [group for group in groups if group is not spare]
+                theorem, groups = using(fewer), fewer
+        return theorem
+
+
+def _within(guard: Term, over: sums.Range) -> Term:
+    return all_of([guard, compare(name(over.label), "<", over.end)]) if over.end else guard
+
+
+def _can_be_unfolded(equation: Term) -> bool:
+    """Whether it gives values of a symbol in terms of other symbols, or of its own at an earlier round."""
+    if not is_rewrite(equation):
+        return False
+    head, body = equation.args
+    is_recursion = any(arg.op == "add" for arg in head.args) and head not in subterms(body)
+    return is_recursion or head.label not in symbols_in(body)
