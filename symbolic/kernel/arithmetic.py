@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import time
 from collections.abc import Mapping, Sequence
+from typing import Literal
 
 import z3
 
@@ -55,14 +56,19 @@ class Arithmetic:
             raise PastLimit(f"its degree is past the limit of {MAX_DEGREE}")
         problem = Problem(self.normaliser, self._symbols, [*premises, call("not", goal)])
         # The general solver knows that equal arguments give equal values; nlsat is better at polynomials.
-        script, solver = problem.script(congruence=True), z3.SimpleSolver(ctx=self._context)
+        script, solver = problem.script("functions"), z3.SimpleSolver(ctx=self._context)
         *facts, are_whole = z3.parse_smt2_string(script + problem.wholeness, ctx=self._context)
         answer = self._ask(solver, facts)
         if answer == z3.sat and not z3.is_true(solver.model().eval(are_whole, model_completion=True)):
-            script, answer = script + problem.wholeness, self._ask(solver, [are_whole])
+            script, solver = problem.script("integers"), z3.SimpleSolver(ctx=self._context)
         elif answer == z3.unknown:
-            script, nlsat = problem.script(congruence=False), z3.Tactic("qfnra-nlsat", self._context)
-            answer = self._ask(nlsat.solver(), z3.parse_smt2_string(script, ctx=self._context))
+            script, solver = problem.script("polynomials"), z3.Tactic("qfnra-nlsat", self._context).solver()
+        else:
+            return script if answer == z3.unsat else None
+        facts = z3.parse_smt2_string(script, ctx=self._context)
+        if answer == z3.sat:  # Z3 rounds an inequality only once it sees that both sides are integers
+            facts = [z3.simplify(fact, elim_to_real=True) for fact in facts]
+        answer = self._ask(solver, facts)
         return script if answer == z3.unsat else None
 
     def _adds_up(self, goal: Term, premises: Sequence[Term]) -> bool:
@@ -109,18 +115,22 @@ class Problem:
         for fact in facts:
             self._facts.append(self._term(fact))
 
-    def script(self, *, congruence: bool) -> str:
+    def script(self, theory: Literal["polynomials", "functions", "integers"]) -> str:
+        """Each says more than the one before: that functions respect equality, and that a Nat is whole."""
         lines = [f"(declare-fun {f} ({'Real ' * arity}) Real)" for (_, arity), f in self._functions.items()]
         for expression, (node, sort, unknown) in self._nodes.items():
-            opaque = unknown and not congruence
-            lines.append(
-                f"(declare-const {node} Real)" if opaque else f"(define-fun {node} () {sort} {expression})"
-            )
+            if unknown and theory == "polynomials":
+                lines.append(f"(declare-const {node} Real)")
+            elif node in self._naturals and theory == "integers":
+                lines.append(f"(declare-const n{node} Int) (define-fun {node} () Real (to_real n{node}))")
+                lines += [f"(assert (= {node} {expression}))"] if "(" in expression else []
+            else:
+                lines.append(f"(define-fun {node} () {sort} {expression})")
         return "\n".join([*lines, *(f"(assert {fact})" for fact in dict.fromkeys(self._facts))])
 
     @property
     def wholeness(self) -> str:
-        """One more assertion. It is left out at first, since Z3 is weaker with it."""
+        """An assertion that tells whether a model in the reals is one in the integers too."""
         return f"\n(assert (and true true {' '.join(f'(is_int {node})' for node in self._naturals)}))"
 
     def _node(self, expression: str, sort: str = "Real", unknown: bool = False) -> str:
@@ -170,7 +180,9 @@ class Problem:
                     f"(* 1.0 {numeral(coefficient)} {' '.join(map(self._atom, monomial))})"
                     for monomial, coefficient in self._normaliser.polynomial(term).items()
                 ]
-                return self._node(f"(+ 0.0 0.0 {' '.join(monomials)})")
+                node = self._node(f"(+ 0.0 0.0 {' '.join(monomials)})")
+                self._facts += [f"(>= {node} 0.0)"] if is_natural(term, self._symbols) else []
+                return node
             case "abs" | "min" | "max" | "clip":
                 return self._term(meaning(term))
         expression = f"({_OPERATORS[term.op]} {' '.join(map(self._term, args))})"

@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from symbolic.errors import InputError
-from symbolic.kernel.rules import Theorem
 from symbolic.kernel.sorts import NUMBERS, variable_sort
-from symbolic.kernel.syntax import Function, Rejected, symbols_in
+from symbolic.kernel.syntax import Function, Rejected, implies, symbols_in
 from symbolic.language.terms import Term
-from symbolic.proofs.scope import Scope, unknown
+from symbolic.proofs.scope import NamedLine, Scope, located, unknown
 from symbolic.proofs.source import Citation
 from symbolic.tactics.lemmas import Lemma, sorts_for
 from symbolic.tactics.matching import Fact
+from symbolic.tactics.quantifiers import stripped
 from symbolic.tactics.step import StepProver
 
 _PATIENCE = 30
@@ -36,8 +36,13 @@ def prover_citing(
 
 def _given(scope: Scope, citation: Citation, statement: Term) -> Iterator[Fact | Lemma]:
     """The library's symbols stand for any formulas. So do those of a used file, if the step lacks them."""
+    if citation.fact.text in scope.lines:
+        yield _line_at(scope, citation, scope.lines[citation.fact.text])
+        return
     kernel, theorem = scope.kernel, scope.fact(citation.fact)
-    values, functions = _assignments(scope, citation, theorem)
+    mentioned = symbols_in(theorem.statement).union(*(h.symbols for h in theorem.hypotheses))
+    labels = {label: label for label in theorem.statement.names}
+    values, functions = _assignments(scope, citation, labels, mentioned - scope.definitions.keys())
     own = symbols_in(theorem.statement) - scope.definitions.keys()
     is_generic = scope.is_from_library(citation.fact)
     is_foreign = citation.fact.text in scope.imported and own.isdisjoint(scope.reached(statement))
@@ -58,13 +63,28 @@ def _given(scope: Scope, citation: Citation, statement: Term) -> Iterator[Fact |
             raise InputError(f"{citation.fact.text} does not fit: {error}", place) from None
 
 
+def _line_at(scope: Scope, citation: Citation, line: NamedLine) -> Fact:
+    """Values can be given to the variables of its leading `all`, and to those that the proof leaves free."""
+    kernel = scope.kernel
+    theorem = line.theorem or kernel.arithmetic(implies(line.guard, line.condition))
+    theorem, bound = stripped(kernel, theorem, line.guard, line.condition)
+    free = {label: label for label in line.condition.names - line.fixed}
+    values, _ = _assignments(scope, citation, free | bound, ())
+    with located(citation.fact.place):
+        return Fact(
+            kernel.instantiate(theorem, values), line.fixed.union(*(v.names for v in values.values()))
+        )
+
+
 def _assignments(
-    scope: Scope, citation: Citation, theorem: Theorem
+    scope: Scope, citation: Citation, variables: Mapping[str, str], mentioned: Iterable[str]
 ) -> tuple[dict[str, Term], dict[str, Function]]:
-    """The values given for the theorem's variables, and the formulas given for its symbols."""
-    labels = {label.partition(":")[0]: label for label in theorem.statement.names}
-    mentioned = symbols_in(theorem.statement).union(*(h.symbols for h in theorem.hypotheses))
-    symbols = {symbol.rpartition(".")[2]: symbol for symbol in mentioned - scope.definitions.keys()}
+    """The values given for a fact's variables, and the formulas given for its symbols.
+
+    `variables` leads from each label as it was written to the one in the theorem.
+    """
+    labels = {written.partition(":")[0]: label for written, label in variables.items()}
+    symbols = {symbol.rpartition(".")[2]: symbol for symbol in mentioned}
     values, functions = {}, {}
     for equation in citation.values:
         word, parameters = equation.name, scope.labels(equation.parameters)

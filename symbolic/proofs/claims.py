@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from symbolic.errors import Place
 from symbolic.kernel.rules import Theorem
@@ -12,13 +13,20 @@ from symbolic.kernel.syntax import PastLimit, Rejected, guarded, implies, symbol
 from symbolic.language.terms import TRUE, Term, call, compare
 from symbolic.proofs import outcome, source
 from symbolic.proofs.domains import Domains
-from symbolic.proofs.moves import Goal
+from symbolic.proofs.moves import Goal, scope_after
 from symbolic.proofs.outcome import Calculation, Failure, ProofPart, SideFact, Step
 from symbolic.proofs.outline import Have, Link, Outline, Rest, outline
-from symbolic.proofs.scope import NotProved, Scope, display
+from symbolic.proofs.scope import NamedLine, NotProved, Scope, display
 from symbolic.proofs.steps import Proved, prove_step
 from symbolic.tactics.matching import Fact
 from symbolic.tactics.step import StepProver
+
+
+class _Context(NamedTuple):
+    """What the lines so far have shown, and the names that they have given."""
+
+    scope: Scope
+    facts: tuple[Fact, ...] = ()
 
 
 class ClaimProof:
@@ -40,7 +48,7 @@ class ClaimProof:
         try:
             self._defined += self._domains.prove(self.statement, self._place)
             self.is_defined = not self._domains.awaits_recursions(self.statement)
-            return self._with_domains(self._follow(self._outline, [], self.accepted))
+            return self._with_domains(self._follow(self._outline, _Context(self._scope), self.accepted))
         except (Rejected, PastLimit) as error:
             raise NotProved(Failure(str(error), self._place)) from None
         except RecursionError:
@@ -58,50 +66,53 @@ class ClaimProof:
             return False
         return True
 
-    def _follow(self, proof: Outline, outer: Sequence[Fact], accepted: list[ProofPart]) -> Theorem:
-        """The theorem of the proof's goal. `outer` holds what the lines around it have shown."""
-        goal, local = proof.goal, list(outer)
+    def _follow(self, proof: Outline, context: _Context, accepted: list[ProofPart]) -> Theorem:
+        """The theorem of the proof's goal."""
+        goal, fixed = proof.goal, proof.goal.statement.names
         for part in proof.parts:
+            scope = context.scope
             if isinstance(part, Have):
-                theorem = self._have(goal.guard, part, local, accepted)
+                theorem = self._have(goal.guard, part, context, accepted)
+                if title := part.line.name:
+                    scope = scope.with_line(title.text, NamedLine(goal.guard, part.condition, fixed, theorem))
             else:
-                theorem = self._calculation(goal.guard, part, local, accepted)
-            local.append(Fact(theorem, goal.statement.names))
+                theorem = self._calculation(goal.guard, part, context, accepted)
+            context = _Context(scope, (*context.facts, Fact(theorem, fixed)))
         if proof.rest:
-            return self._move(goal.guard, proof.rest, local, accepted)
-        if local and local[-1].theorem.statement == goal.statement:
-            return local[-1].theorem
-        return self._step(goal, proof.citations, proof.place, local).theorem
+            return self._move(goal.guard, proof.rest, context, accepted)
+        if context.facts and context.facts[-1].theorem.statement == goal.statement:
+            return context.facts[-1].theorem
+        return self._step(goal, proof.citations, proof.place, context).theorem
 
-    def _step(self, goal: Goal, citations: source.Citations, place: Place, local: Sequence[Fact]) -> Proved:
-        proved = prove_step(self._scope, *goal, citations, place, local)
+    def _step(self, goal: Goal, citations: source.Citations, place: Place, context: _Context) -> Proved:
+        proved = prove_step(context.scope, *goal, citations, place, context.facts)
         self.citations |= dict.fromkeys(proved.citations)
         return proved
 
-    def _require_defined(self, term: Term, guard: Term, line: source.Line, local: Sequence[Fact]) -> None:
-        self._defined += self._domains.prove(term, line.place, guard, local)
+    def _require_defined(self, term: Term, guard: Term, line: source.Line, context: _Context) -> None:
+        self._defined += self._domains.prove(term, line.place, guard, context.facts)
 
-    def _have(self, guard: Term, have: Have, local: Sequence[Fact], accepted: list[ProofPart]) -> Theorem:
-        self._require_defined(have.condition, guard, have.line, local)
+    def _have(self, guard: Term, have: Have, context: _Context, accepted: list[ProofPart]) -> Theorem:
+        self._require_defined(have.condition, guard, have.line, context)
         if have.proof:
             own: list[ProofPart] = []
-            theorem = self._follow(have.proof, local, own)
+            theorem = self._follow(have.proof, context, own)
             citations = tuple(citation.fact.text for citation in have.line.citations or ())
             accepted.append(SideFact(display(have.condition), citations, tuple(own)))
             return theorem
-        proved = self._step(Goal(guard, have.condition), have.line.citations, have.line.place, local)
+        proved = self._step(Goal(guard, have.condition), have.line.citations, have.line.place, context)
         accepted.append(SideFact(display(have.condition), proved.citations))
         return proved.theorem
 
     def _calculation(
-        self, guard: Term, chain: Sequence[Link], local: Sequence[Fact], accepted: list[ProofPart]
+        self, guard: Term, chain: Sequence[Link], context: _Context, accepted: list[ProofPart]
     ) -> Theorem:
         first, last = chain[0].relation.args[0], chain[-1].relation.args[1]
         theorems: list[Theorem] = []
         steps: list[Step] = []
         for link in chain:
-            self._require_defined(link.relation, guard, link.line, local)
-            proved = self._step(Goal(guard, link.relation), link.line.citations, link.line.place, local)
+            self._require_defined(link.relation, guard, link.line, context)
+            proved = self._step(Goal(guard, link.relation), link.line.citations, link.line.place, context)
             if steps:
                 accepted.pop()
             theorems.append(proved.theorem)
@@ -111,20 +122,21 @@ class ClaimProof:
         relation = next(op for op in ("<", ">", "<=", ">=", "==") if op in relations)
         return self._scope.kernel.arithmetic(implies(guard, compare(first, relation, last)), theorems)
 
-    def _move(self, guard: Term, rest: Rest, local: Sequence[Fact], accepted: list[ProofPart]) -> Theorem:
+    def _move(self, guard: Term, rest: Rest, context: _Context, accepted: list[ProofPart]) -> Theorem:
         move, line = rest.move, rest.line
-        self._require_defined(move.term, guard, line, local)
+        self._require_defined(move.term, guard, line, context)
         sides = []
         if move.side:
             try:
-                sides.append(self._step(move.side, line.citations, line.place, local))
+                sides.append(self._step(move.side, line.citations, line.place, context))
             except NotProved as error:
                 raise NotProved(replace(error.failure, reason=f"for {move.side_title}, {error}")) from None
         variables = tuple(word.text for word in line.variables)
         citations = tuple(title for side in sides for title in side.citations)
         kind = "induct on a set" if line.kind == "induct" and not sides else line.kind
         accepted.append(outcome.Move(kind, variables, display(move.term), citations))
-        return move.conclude(self._follow(rest.proof, local, accepted), *(side.theorem for side in sides))
+        context = context._replace(scope=scope_after(context.scope, move, line))
+        return move.conclude(self._follow(rest.proof, context, accepted), *(side.theorem for side in sides))
 
     def _with_domains(self, theorem: Theorem) -> Theorem:
         """The same statement, resting also on whatever makes it and its assumptions defined."""

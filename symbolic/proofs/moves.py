@@ -14,9 +14,9 @@ from symbolic.errors import InputError
 from symbolic.kernel.rules import Theorem
 from symbolic.kernel.sorts import CONDITION, NAT, variable_sort
 from symbolic.kernel.syntax import body_at, implies
-from symbolic.language.terms import TRUE, Term, all_of, call, name
+from symbolic.language.terms import TRUE, Term, all_of, call, conjuncts, name
 from symbolic.language.text import to_text
-from symbolic.proofs.scope import Scope, display
+from symbolic.proofs.scope import NamedLine, Scope, display
 from symbolic.proofs.source import Line, Word
 from symbolic.tactics.induction import OverNat, OverSupport, has_support
 from symbolic.tactics.quantifiers import eliminate, generalise, quantified
@@ -48,6 +48,16 @@ class Move:
     """The formula on the line."""
     side: Goal | None = None
     side_title: str = ""
+    assumed: Term | None = None
+    """What the inner guard gains, if it can be cited."""
+
+
+def scope_after(scope: Scope, move: Move, line: Line) -> Scope:
+    """An induction's hypothesis is cited as `hypothesis`."""
+    title = "hypothesis" if line.kind == "induct" else line.name and line.name.text
+    if not title or move.assumed is None:
+        return scope
+    return scope.with_line(title, NamedLine(move.inner.guard, move.assumed, move.inner.statement.names))
 
 
 def read_move(scope: Scope, goal: Goal, line: Line) -> Move:
@@ -74,14 +84,17 @@ def _fix(scope: Scope, goal: Goal, line: Line) -> Move:
 
 
 def _suppose(scope: Scope, goal: Goal, line: Line) -> Move:
-    """The other case is plain if the condition is the goal's own, or denies the conclusion."""
+    """Unless the condition is assumed already, the case in which it fails is left as a side goal."""
     condition = scope.read(line.term, CONDITION)
+    guard = all_of([goal.guard, condition])
+    is_new = not {*conjuncts(guard)} <= {*conjuncts(all_of([goal.guard]))}
     return Move(
-        Goal(all_of([goal.guard, condition]), goal.conclusion),
+        Goal(guard, goal.conclusion),
         lambda *cases: scope.kernel.arithmetic(goal.statement, cases),
         condition,
-        Goal(goal.guard, call("or", condition, goal.conclusion)),
+        Goal(all_of([goal.guard, call("not", condition)]), goal.conclusion) if is_new else None,
         "the case in which this fails",
+        condition,
     )
 
 
@@ -96,6 +109,7 @@ def _obtain(scope: Scope, goal: Goal, line: Line) -> Move:
         condition,
         Goal(goal.guard, some),
         "that there is one",
+        condition,
     )
 
 
@@ -117,12 +131,13 @@ def _induct(scope: Scope, goal: Goal, line: Line) -> Move:
     if isinstance(induction, OverSupport):
         if line.citations is not None:
             raise InputError('induction on a set has no base, so it needs no "by"', line.place)
-        return Move(inner, lambda step: induction.conclude(scope.kernel, step))
+        return Move(inner, lambda step: induction.conclude(scope.kernel, step), assumed=induction.hypothesis)
     return Move(
         inner,
         lambda step, base: induction.conclude(scope.kernel, base, step),
         side=Goal.of(TRUE, induction.base),
         side_title="the base of this induction",
+        assumed=induction.everywhere,
     )
 
 

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from symbolic.errors import InputError, Place
 from symbolic.kernel.sorts import CONDITION, REAL
 from symbolic.language.terms import Term, compare
-from symbolic.proofs.moves import Goal, Move, read_move
-from symbolic.proofs.scope import Scope
+from symbolic.proofs.moves import Goal, Move, read_move, scope_after
+from symbolic.proofs.scope import NamedLine, Scope
 from symbolic.proofs.source import MOVES, Citations, Line
 from symbolic.tactics.step import ORDERS
 
@@ -52,21 +52,26 @@ def outline(scope: Scope, goal: Goal, lines: Sequence[Line], citations: Citation
     """Raises `InputError` if the lines are malformed."""
     parts: list[list[Link] | Have] = []
     last = goal.conclusion.args[0] if goal.conclusion.op in ORDERS else None
-    scope.require_known(citations)
     for position, line in enumerate(lines):
-        scope.require_known(line.citations)
+        scope.require_known(None if line.lines else line.citations)
+        if line.name:
+            scope.require_new_fact(line.name)
         previous, later = lines[position - 1].kind if position else None, lines[position + 1 :]
         if line.kind in MOVES:
             move = read_move(scope, goal, line)
             if later and later[0].kind in ORDERS:
                 raise InputError("this step has no line before it to start from", later[0].place)
-            rest = Rest(move, line, outline(scope, move.inner, later, citations, place))
+            rest = Rest(
+                move, line, outline(scope_after(scope, move, line), move.inner, later, citations, place)
+            )
             return Outline(goal, tuple(parts), rest, None, place)
         term = scope.read(line.term, CONDITION if line.kind == "have" else REAL)
         if line.kind == "have":
             own = Goal.of(goal.guard, term)
             proof = outline(scope, own, line.lines, line.citations, line.place) if line.lines else None
             parts.append(Have(term, line, proof))
+            if line.name:
+                scope = scope.with_line(line.name.text, NamedLine(goal.guard, term, goal.statement.names))
             continue
         if line.kind == "start":
             if not later or later[0].kind not in ORDERS:
@@ -82,4 +87,5 @@ def outline(scope: Scope, goal: Goal, lines: Sequence[Line], citations: Citation
             if {"<", ">"} <= {link.relation.op[0] for link in chain}:
                 raise InputError("this calculation goes both up and down", line.place)
         last = term
+    scope.require_known(citations)
     return Outline(goal, tuple(parts), None, citations, place)

@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import takewhile
 
 from symbolic.errors import InputError
 from symbolic.kernel.syntax import guarded
 from symbolic.language.terms import COMPARISONS, TRUE, Term, subterms
-from symbolic.proofs.source import MOVES, Citation, Citations, Claim, Equation, Line, require_distinct
-from symbolic.proofs.spans import Span
+from symbolic.proofs.source import MOVES, Citation, Citations, Claim, Equation, Line, Word, require_distinct
+from symbolic.proofs.spans import NAME, Span
 
 _RELATION = r"==?|<=?|>=?|≤|≥"
 _RELATIONS = {"=": "==", "≤": "<=", "≥": ">="}
@@ -50,8 +50,28 @@ def _citation(span: Span) -> Citation:
     return Citation(fact, values)
 
 
+def _completed(lines: Iterable[Span]) -> list[Span]:
+    """A claim or a `have` that is no condition yet runs on, into a line that starts with a relation."""
+    spans: list[Span] = []
+    for line in lines:
+        if spans and re.match(_RELATION, line.text) and _lacks_relation(spans[-1], is_header=len(spans) == 1):
+            line = replace(line, start=spans.pop().start)
+        spans.append(line)
+    return spans
+
+
+def _lacks_relation(line: Span, is_header: bool) -> bool:
+    opening = re.match(r"[^:]*:" if is_header else rf"(have|suppose)\s+({NAME}\s*:)?", line.text)
+    if not opening:
+        return False
+    try:
+        return not cited(line.part(opening.end()))[0].formula().is_condition
+    except InputError:
+        return True
+
+
 def read_claim(body: Span, declared: Collection[str]) -> Claim:
-    header, *spans = logical_lines(body)
+    header, *spans = _completed(logical_lines(body))
     name, rest = header.halves(":", "claim bound: pi(i) <= omega")
     title, (subject, citations) = name.word(), cited(rest)
     statement = subject.formula()
@@ -92,7 +112,10 @@ def _line(span: Span, moves: Sequence[str]) -> Line:
     subject, citations = cited(span)
     if move := _move(subject, moves):
         return _move_line(move, subject.part(len(move)), citations, subject)
-    if opening := re.match(rf"{_RELATION}|have\b", subject.text):
+    if re.match(r"have\b", subject.text):
+        title, condition = _named(subject.part(len("have")))
+        return Line("have", condition, citations, subject.place, name=title)
+    if opening := re.match(_RELATION, subject.text):
         term = subject.part(opening.end()).formula()
         return Line(_RELATIONS.get(opening[0], opening[0]), term, citations, subject.place)
     if subject.text == "hence":
@@ -104,6 +127,12 @@ def _line(span: Span, moves: Sequence[str]) -> Line:
     return Line("start", term, None, subject.place)
 
 
+def _named(span: Span) -> tuple[Word | None, Term]:
+    if found := re.match(rf"({NAME})\s*:(?!=)", span.text):
+        return span.part(*found.span(1)).word(), span.part(found.end()).formula()
+    return None, span.formula()
+
+
 def _move_line(move: str, body: Span, citations: Citations, whole: Span) -> Line:
     if citations is not None and move in ("fix", "suppose", "take"):
         raise whole.error(f'{move} needs no "by"', 'Cite facts on the lines after it, or in "hence by ...".')
@@ -112,10 +141,12 @@ def _move_line(move: str, body: Span, citations: Citations, whole: Span) -> Line
         case "fix":
             return replace(line, variables=body.words())
         case "suppose":
-            return replace(line, term=body.formula())
+            title, condition = _named(body)
+            return replace(line, term=condition, name=title)
         case "obtain":
-            names, condition = body.halves(r"\bwhere\b", "obtain n where beta^n < eps")
-            return replace(line, term=condition.formula(), variables=names.words())
+            names, rest = body.halves(r"\bwhere\b", "obtain n where beta^n < eps")
+            title, condition = _named(rest)
+            return replace(line, term=condition, variables=names.words(), name=title)
         case "take":
             variable, value = body.halves(":=", "take n := m + 1")
             return replace(line, term=value.formula(), variables=(variable.word(),))

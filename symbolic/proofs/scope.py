@@ -7,10 +7,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from functools import reduce
 from itertools import chain, count
+from typing import NamedTuple
 
 from symbolic.errors import InputError, Place
 from symbolic.kernel.rules import Hypothesis, Kernel, Theorem, as_function
@@ -38,6 +39,16 @@ class NotProved(Exception):
         self.failure = failure
 
 
+class NamedLine(NamedTuple):
+    """A condition that the proof in hand has shown or assumed, under a guard."""
+
+    guard: Term
+    condition: Term
+    fixed: frozenset[str]
+    theorem: Theorem | None = None
+    """None where the condition is part of the guard."""
+
+
 @dataclass
 class Scope:
     kernel: Kernel
@@ -58,6 +69,7 @@ class Scope:
     claims: dict[str, Theorem | None] = field(default_factory=dict)
     imported: set[str] = field(default_factory=set)
     """The claims that came from the user's other files."""
+    lines: Mapping[str, NamedLine] = field(default_factory=dict)
     instances: dict[str, Callable[[Theorem], Theorem]] = field(default_factory=dict)
     candidates: dict[str, tuple[Function, ...]] = field(default_factory=dict)
 
@@ -116,9 +128,12 @@ class Scope:
             raise unknown("fact", word, [*facts, *self.library])
         return None
 
+    def with_line(self, title: str, line: NamedLine) -> Scope:
+        return replace(self, lines={**self.lines, title: line})
+
     def require_known(self, citations: Citations) -> None:
         for citation in citations or ():
-            if citation.fact.text not in METHODS:
+            if citation.fact.text not in (*METHODS, *self.lines):
                 self._source_of(citation.fact)
 
     def sort(self, word: Word) -> str:

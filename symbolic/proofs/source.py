@@ -103,6 +103,8 @@ class Line:
     """Those that a move names."""
     lines: tuple[Line, ...] = ()
     """The proof of a `have`, if it has its own."""
+    name: Word | None = None
+    """By which later lines can cite its condition at values of their choice."""
 
 
 @dataclass(frozen=True)

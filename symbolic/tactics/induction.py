@@ -24,7 +24,7 @@ class OverNat:
         return sorted(self.statement.names - {self.variable})
 
     @property
-    def _everywhere(self) -> Term:
+    def everywhere(self) -> Term:
         return quantified("all", self._others, self.statement)
 
     @property
@@ -38,10 +38,10 @@ class OverNat:
     @property
     def hypothesis(self) -> Term:
         """The statement itself comes first, since it is the instance that is most often wanted."""
-        return all_of([self.statement, self._everywhere])
+        return all_of([self.statement, self.everywhere])
 
     def conclude(self, kernel: Kernel, base: Theorem, step: Theorem) -> Theorem:
-        everywhere, others = self._everywhere, self._others
+        everywhere, others = self.everywhere, self._others
         here = [at_any(kernel, everywhere, len(others))] if others else []
         base = generalise(kernel, kernel.arithmetic(self.base, [base]), TRUE, self.base, others)
         step = kernel.arithmetic(call("implies", everywhere, self.following), [step, *here])
@@ -75,7 +75,7 @@ class OverSupport:
     @property
     def _member(self) -> Term:
         domain, _ = split_sort(variable_sort(self.variable)) or ("", "")
-        return name(fresh(f"x:{domain}", labels_in(self.statement)))
+        return name(fresh(f"member:{domain}", labels_in(self.statement)))
 
     @property
     def _smaller(self) -> Term:
@@ -106,7 +106,7 @@ class OverSupport:
         size = Term("sum", (call("if", self._is_member, 1, 0),), self._member.label)
         bound = fresh(f"n:{NAT}", labels_in(self.statement))
         counted = OverNat(call("implies", compare(size, "<", name(bound)), self.statement), bound)
-        smaller_hold = counted.hypothesis.args[1]
+        smaller_hold = counted.everywhere
         guard = all_of([smaller_hold, counted.following.args[0]])
         each = kernel.instantiate(
             at_any(kernel, smaller_hold, len(self.statement.names)), {self.variable: self._smaller}

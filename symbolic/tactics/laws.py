@@ -12,9 +12,9 @@ from typing import Literal, TypeAlias
 
 from symbolic.kernel.normal import standard_names
 from symbolic.kernel.rules import Kernel, Theorem
-from symbolic.kernel.sorts import split_sort
+from symbolic.kernel.sorts import NAT, split_sort
 from symbolic.kernel.syntax import OVER_A_RANGE, applied, body_at, guarded, is_plain_power, meaning, sort_of
-from symbolic.language.terms import QUANTIFIERS, Term, compare, conjuncts
+from symbolic.language.terms import QUANTIFIERS, ZERO, Term, call, compare, conjuncts, name
 from symbolic.language.text import bound_variables
 from symbolic.tactics.matching import Fact, free_parts
 from symbolic.tactics.quantifiers import at_any, witness
@@ -36,6 +36,7 @@ class Laws:
         self.terms: list[Term] = []
         self._quantifiers: dict[Fact, Term] = {}
         self._functions: list[Term] = []
+        self._ends: dict[Term, dict[Term, bool]] = {}
         self._seen: set[object] = set()
         self._given = set(conjuncts(guarded(statement)[0]))
         self._add_term(statement, "wanted")
@@ -106,7 +107,7 @@ class Laws:
             case "at" if applied(term) != term:
                 self._add_term(applied(term), "known")
             case op if op in OVER_A_RANGE or (op == "pow" and not is_plain_power(term)):
-                self._last_round(term)
+                self._range(term)
             case "apply":
                 for arg, sort in zip(term.args, kernel.symbols[str(term.label)].arguments, strict=True):
                     if split_sort(sort):
@@ -114,12 +115,27 @@ class Laws:
             case "==" | "!=" if split_sort(sort_of(term.args[0], kernel.symbols)):
                 self._equal_if_they_agree(*term.args)
 
-    def _last_round(self, term: Term) -> None:
-        """The normal form takes the last term out of a range that ends at n + 1."""
-        if last := self._kernel.normaliser.predecessor(term.args[1]):
-            self._add_term(term.with_args((term.args[0], last)), "known")
+    def _range(self, term: Term) -> None:
+        """The normal form takes the last term out of a range that ends at n + 1, and so hides its end."""
+        (body, end), kernel = term.args, self._kernel
+        last = kernel.normaliser.predecessor(end)
+        ends = self._ends.setdefault(standard_names(term.with_args((body, ZERO))), {ZERO: True})
+        is_hidden = bool(last) or end == ZERO
+        for other in [other for other, hidden in ends.items() if (hidden or is_hidden) and other != end]:
+            if kernel.normal(end - other).op != "number":
+                self._add_law(self._same_end(term, other), compare(term, "==", other))
+        ends[end] = is_hidden
+        if last:
+            self._add_term(term.with_args((body, last)), "known")
             if term.op != "pow":
                 self._add_term(body_at(term, last), "known")
+
+    def _same_end(self, term: Term, other: Term) -> Theorem:
+        """If the end of the term is `other`, the term is that with the other end."""
+        labels = [f"'{word}:{NAT}" for word in ("end", "other")]
+        sides = (term.with_args((term.args[0], name(label))) for label in labels)
+        law = self._kernel.arithmetic(call("implies", call("==", *map(name, labels)), call("==", *sides)))
+        return self._kernel.instantiate(law, dict(zip(labels, (term.args[1], other), strict=True)))
 
     def _function(self, term: Term, sort: str) -> None:
         """Two functions that are arguments may be equal, if one of them is written out."""

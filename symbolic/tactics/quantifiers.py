@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 
 from symbolic.kernel.rules import Kernel, Theorem
-from symbolic.kernel.syntax import implies
+from symbolic.kernel.syntax import fresh, implies, rebound
 from symbolic.language.terms import Term, call
 
 
@@ -33,6 +33,19 @@ def at_any(kernel: Kernel, quantifier: Term, depth: int) -> Theorem:
         return laws[0]
     sides = (quantifier, condition) if quantifier.op == "all" else (condition, quantifier)
     return kernel.arithmetic(call("implies", *sides), laws)
+
+
+def stripped(
+    kernel: Kernel, theorem: Theorem, guard: Term, condition: Term
+) -> tuple[Theorem, dict[str, str]]:
+    """From guard -> all(x, y: C), guard -> C, with the label that each of x and y has there."""
+    labels, taken, laws = {}, {*guard.names, *condition.names}, []
+    while condition.op == "all":
+        labels[str(condition.label)] = label = fresh(str(condition.label), taken)
+        taken.add(label)
+        laws.append(kernel.laws(condition := rebound(condition, label))[0])
+        condition = condition.args[0]
+    return kernel.arithmetic(implies(guard, condition), [theorem, *laws]), labels
 
 
 def generalise(

@@ -10,7 +10,7 @@ from itertools import chain, combinations, islice
 from symbolic.kernel.equations import is_rewrite
 from symbolic.kernel.rules import Kernel, Theorem
 from symbolic.kernel.syntax import MAX_POWER, Rejected, body_at, fresh, guarded, implies, symbols_in
-from symbolic.language.terms import ZERO, Term, all_of, compare, name, subterms
+from symbolic.language.terms import ONE, ZERO, Term, all_of, compare, name, subterms
 from symbolic.tactics import sums
 from symbolic.tactics.laws import Laws
 from symbolic.tactics.lemmas import Lemma
@@ -168,14 +168,15 @@ class StepProver:
         guard = guarded(statement)[0]
         own = list(dict.fromkeys(sums.hidden_binders(self.unfolded(statement))))
         cited = (self.unfolded(theorem.statement) for group in groups for theorem in group)
-        products = (b for term in cited for b in sums.hidden_binders(term) if b.op.startswith("prod"))
-        binders = {self.kernel.normal(binder): binder for binder in [*(products if own else ()), *own]}
-        pairs = (
+        others = (b for term in cited for b in sums.hidden_binders(term) if b.op.startswith("prod"))
+        binders = {self.kernel.normal(binder): binder for binder in [*(others if own else ()), *own]}
+        products = (binder for binder in own if binder.op.startswith("prod"))
+        pairs = [
             (left, right)
             for left, right in combinations(reversed(binders.values()), 2)
             if left.op == right.op and sums.Range.of(left).is_like(sums.Range.of(right))
-        )
-        for left, right in islice(pairs, _MAX_PAIRS):
+        ]
+        for left, right in [*pairs[:_MAX_PAIRS], *((p, p.with_args((ONE, *p.args[1:]))) for p in products)]:
             index = fresh(str(left.label), statement.names | left.names | right.names)
             terms = compare(body_at(left, name(index)), "==", body_at(right, name(index)))
             with suppress(Rejected):

@@ -14,7 +14,7 @@ from symbolic.errors import InputError
 from symbolic.kernel.sorts import CONDITION
 from symbolic.language.parser import parse
 from symbolic.language.text import to_text
-from symbolic.proofs import source
+from symbolic.proofs import reader
 from symbolic.proofs.checker import Theories, _File
 from symbolic.structures.forms import forms_to_try
 from symbolic.structures.frames import Frame
@@ -66,7 +66,7 @@ def damaged(rng):
 def soup(rng):
     words = [*TOKEN.findall(TEXT), *ODD]
     lines = (
-        rng.choice(source._KEYWORDS) + " " + "".join(rng.choices(words, k=rng.randint(0, 12))) for _ in "ab"
+        rng.choice(reader._KEYWORDS) + " " + "".join(rng.choices(words, k=rng.randint(0, 12))) for _ in "ab"
     )
     return "\n".join(lines)
 
