@@ -60,7 +60,11 @@ class Theories:
         self._scopes: dict[str, Scope | None] = {}
 
     def check(self, text: str, file: str) -> Report:
-        return _File(self).check(text, file)
+        checked = _File(self)
+        report = checked.check(text, file)
+        return replace(
+            report, solver_steps=_solver_steps({t: checked.scope.claims[t] for t in report.claims})
+        )
 
     def theory(self, word: source.Word) -> Scope:
         path = path_of(word)
@@ -204,6 +208,19 @@ class _File:
         raise NotProved(
             Failure(f"the steps hold, but no model of the assumptions was found ({names})", place)
         )
+
+
+def _solver_steps(theorems: Mapping[str, Theorem | None]) -> dict[str, tuple[str, ...]]:
+    steps, seen = {}, set()
+    for title, theorem in theorems.items():
+        stack, problems = [theorem] if theorem else [], []
+        while stack:
+            if (current := stack.pop()) not in seen:
+                seen.add(current)
+                problems += [current.problem] if current.problem else []
+                stack += current.premises
+        steps[title] = tuple(dict.fromkeys(reversed(problems)))
+    return steps
 
 
 def _definition(theorem: Theorem) -> Definition:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
 from symbolic.errors import Place
@@ -117,6 +118,8 @@ Item: TypeAlias = Prose | Variables | Symbols | Definition | Assumption | Claim
 class Report:
     file: str
     contents: tuple[Item, ...]
+    solver_steps: Mapping[str, tuple[str, ...]] = field(default_factory=dict, repr=False)
+    """For each proved claim, the problems that Z3 settled under it and under no earlier one."""
 
     @property
     def claims(self) -> dict[str, Claim]:

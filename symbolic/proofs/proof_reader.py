@@ -159,8 +159,10 @@ def _require_one_reading(statement: Term, lines: Sequence[Line], has_hence: bool
     """A proof may begin with a step or a minus sign. But so may the rest of a long claim."""
     first, conclusion = lines[0], guarded(statement)[1]
     if first.kind == "start":
-        is_signed = first.place.text[first.place.start] in "-−–"
-        if is_signed and first.term not in subterms(statement):
+        opening = first.place.text[first.place.start : first.place.start + 2]
+        ends = [line.term for line in takewhile(lambda line: line.kind in COMPARISONS, lines[1:])][-1:]
+        may_subtract = opening[1:].isspace() or any(first.term in subterms(end) for end in ends)
+        if opening[0] in "-−–" and may_subtract and first.term not in subterms(statement):
             hint = "If it ends the claim, move the sign up. If it starts the proof, put the line in brackets."
             raise InputError("this line could belong to the claim or to its proof", first.place, hint)
     elif first.kind in COMPARISONS:

@@ -46,6 +46,7 @@ def verify(
         statements=(*statements, *(claim for proof in proofs for claim in proof.statements)),
         out_of_scope=omissions,
         files=files or None,
+        used_files={path: text for proof in proofs for path, text in proof.used_files.items()} or None,
         seed=seed,
         proofs=proofs,
     )

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 )
 @timeout_option
 @seed_option
-@prints("csv", "lean", has_items=lambda _: True)
+@prints("csv", "lean", "smt2", has_items=lambda _: True)
 def verify(targets: tuple[str, ...] = (), **options: Any) -> Result:
     """Check the sources' statements, or the claims in your own .proof files.
 

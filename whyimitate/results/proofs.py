@@ -85,6 +85,7 @@ class CheckedProof(Result):
     file: str
     statements: tuple[CheckedClaim, ...]
     text: str
+    used_files: dict[str, str]
     seed: int
     report: Report = field(metadata=UNSAVED, repr=False)
 

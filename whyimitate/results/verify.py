@@ -24,6 +24,8 @@ class Verification(Result):
     out_of_scope: Mapping[str, Sequence[Omission]] | None = None
     files: Mapping[str, str] | None = None
     """The text of each proof file."""
+    used_files: Mapping[str, str] | None = None
+    """The text of each file that those use, so that a saved result can be checked alone."""
     seed: int
     proofs: tuple[CheckedProof, ...] = field(default=(), metadata=UNSAVED, repr=False)
 
@@ -47,6 +49,11 @@ class Verification(Result):
         from whyimitate.export.lean import statements_to_lean
 
         return statements_to_lean({s.id: getattr(s, "witness", None) for s in self.statements})
+
+    def to_smtlib(self) -> str:
+        from whyimitate.export.proof_steps import steps_to_smtlib
+
+        return steps_to_smtlib([proof.report for proof in self.proofs])
 
     def table(self) -> Table:
         return Table(

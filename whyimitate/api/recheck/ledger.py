@@ -15,7 +15,17 @@ from whyimitate.results.result import plain_data
 from whyimitate.results.statement import Status
 
 _FINDINGS = ("witness", "recorded", "assumptions", "countermodel", "size", "samples")
-_WORDING = ("method", "place", "flaw", "remark", "theorems", "location", "citations", "failure")
+_WORDING = (
+    "method",
+    "place",
+    "flaw",
+    "remark",
+    "theorems",
+    "location",
+    "citations",
+    "failure",
+    "model_sizes",
+)
 
 
 def verification(audit: Audit, deadline: Deadline) -> None:
@@ -31,16 +41,23 @@ def verification(audit: Audit, deadline: Deadline) -> None:
     for part, entry, finding in zip(of_ledger, entries, findings, strict=True):
         part.pass_over("statement")
         _statement(part, plain_data(entry.with_finding(finding)), "formula")
-    claims = list(_claims(audit.get("files", dict) or {}, seed, deadline))
+    claims = list(_claims(audit, seed, deadline))
     if len(claims) != len(of_files):
         raise InputError(f"the proof files hold {len(claims)} claims, but {len(of_files)} are reported")
     for part, claim in zip(of_files, claims, strict=True):
         _statement(part, claim, "statement")
 
 
-def _claims(files: Mapping[str, object], seed: int, deadline: Deadline) -> Iterator[Mapping[str, Any]]:
-    for file, text in files.items():
-        checked = check_proof(str(text), file, timeout=timeout_before(deadline), seed=seed)
+def _claims(audit: Audit, seed: int, deadline: Deadline) -> Iterator[Mapping[str, Any]]:
+    used = audit.get("used_files", dict) or {}
+
+    def saved_text(path: str) -> str:
+        if path not in used:
+            raise InputError(f"the saved result lacks the text of {path}")
+        return str(used[path])
+
+    for file, text in (audit.get("files", dict) or {}).items():
+        checked = check_proof(str(text), file, timeout=timeout_before(deadline), seed=seed, read=saved_text)
         yield from map(plain_data, checked.statements)
 
 
