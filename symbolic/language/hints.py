@@ -47,6 +47,11 @@ _UNREADABLE = {
         "this list has no commas",
         "Write it as in max([0, y - x]).",
     ),
+    r"\b(?:max|min)\(\s*(c\(|\((?=[^()]*,))": (
+        "this list cannot be read",
+        "Give the arguments themselves, as in max(0, y - x).",
+    ),
+    r"\)(\.\w+)\(": ("a method cannot be read", "Put the function first: write exp(t) for t.exp()."),
     r"[(,]\s*([a-z][\w.]+\s*=)(?!=)": (
         "an argument cannot be given by name",
         "Give each in its place, as in clip(t, low, high) and pnorm(t, mean, sd).",
@@ -118,7 +123,8 @@ def for_unknown_function(word: str, typed: str, is_lookup: bool) -> str:
 
 
 def for_unknown_name(typed: str) -> str:
+    quote = '"' if "'" in typed else "'"
     return (
-        f"If it is a payoff, declare it with --own '{typed}' or --other '{typed}'. "
-        f"If it is a constant, write a plain name in its place, or add --set '{typed}=VALUE'."
+        f"If it is a payoff, declare it with --own {quote}{typed}{quote} or --other {quote}{typed}{quote}. "
+        f"If it is a constant, write a plain name in its place, or add --set {quote}{typed}=VALUE{quote}."
     )

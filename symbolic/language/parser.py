@@ -22,6 +22,7 @@ from symbolic.language.spellings import (
     CONSTANTS,
     LIBRARY_PREFIXES,
     function_named,
+    power,
 )
 from symbolic.language.terms import (
     BINDERS,
@@ -255,7 +256,8 @@ class _Builder:
         return place.text[place.start : place.end]
 
     def _raised(self, base: _Piece, exponent: _Piece) -> Term:
-        return call("pow", self.as_number(base), self.as_number(exponent))
+        operands = self.as_number(base), self.as_number(exponent)
+        return power(*operands) if base.production == "name" else call("pow", *operands)
 
     def _superscript(self, base: _Piece, digits: lark.Token) -> Term:
         return call("pow", self.as_number(base), self._number(digits))

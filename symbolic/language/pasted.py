@@ -31,7 +31,8 @@ _HYPHENATED = r"[A-Za-z]\w*(?:-\w+)+"
 _NETLOGO_NAME = rf"\[\s*[\w-]+\s*\]\s+of\s+[\w-]+|{_HYPHENATED}"
 _LITERAL = r"(?<![\w.])(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
 _ASSIGNMENT = (
-    r"\s*(?:(?:final|const|let|var|auto|double|float)\s+)*(?P<target>[\w.$]+)\s*(?:=(?!=)|<-\s)"
+    r"\s*(?:(?:final|const|let|var|auto|double|float)\s+)*(?P<target>[\w.$]+)"
+    r"(?:\([\w, ]*\)|:\s*float)?\s*(?:=(?!=)|<-\s)"
     r"|\s*(?:(?:let|set)\s+[\w-]+\s|return\b|report\s+(?!if\b)(?=[\w(])|=)"
 )
 _DECORATION = r"\(\s*(?:double|float)\s*\)|\.(?=[-+*/^<>=!(&|])|(?<=[=!]=)=|\\(?=\n)|;\s*$"
@@ -147,7 +148,7 @@ class Pasted:
             rest = re.findall(r"\w+", self.text[found.end() :]) + [
                 spelling for start, spelling in self.names.items() if start >= found.end()
             ]
-            if target not in ("x", "y", "i", "j", *self.declared, *rest):
+            if target not in ("x", "y", "i", "j", *self.declared, *rest) and not function_named(target or ""):
                 self._overwrite(found.span())
         for found in re.finditer(rf"{_LITERAL}|({_DECORATION})", self.text):
             if found[1]:

@@ -53,12 +53,16 @@ class Spelling:
         return f"{count} arguments"
 
 
+def power(base: Term, exponent: Term) -> Term:
+    return call("exp", exponent) if base == CONSTANTS["M_E"] else call("pow", base, exponent)
+
+
 def _by_sign(t: Term, below: Operand, at_zero: Operand) -> Term:
     return call("if", compare(t, ">", 0), 1, call("if", compare(t, "<", 0), below, at_zero))
 
 
 _ABBREVIATIONS: dict[str, Callable[..., Term]] = {
-    "pow power": lambda base, exponent: call("pow", base, exponent),
+    "pow power powf": power,
     "where ifelse if": lambda condition, then, otherwise: call("if", condition, then, otherwise),
     "float double": lambda t: t,
     "ceil ceiling": lambda t: -call("floor", -t),
