@@ -81,7 +81,7 @@ def _token(token: object) -> _Part:
 
 def _kind(part: _Part, pasted: Pasted) -> Kind:
     kinds = {inner.kind for inner in part.parts if inner.production != "token"}
-    is_cast = re.search(r"\((double|float)\)\s*$", pasted.typed[max(part.start - 12, 0) : part.start])
+    is_cast = pasted.typed[max(part.start - 12, 0) : part.start].rstrip().endswith(("(double)", "(float)"))
     word = part.parts[0].text.rpartition(".")[2].rpartition(":")[2].lower()
     match part.production:
         case production if production in _CONDITIONS:

@@ -144,11 +144,12 @@ def _image(operator: Operator, args: list[Interval]) -> Interval:
     """Outside its domain an Arb function gives NaN or an infinity, which `_outward` refuses."""
     function, (lows, highs) = implementation(operator.name, "arb"), zip(*args, strict=True)
     if operator.increasing:
-        low, high = _outward(function(*lows), function(*highs))
+        image = _outward(function(*lows), function(*highs))
     else:
-        low, high = _hull(function(*map(arb.union, lows, highs)))
-    least, most = operator.bounds
-    return Interval(arb(least) if low < least else low, arb(most) if high > most else high)
+        image = _hull(function(*map(arb.union, lows, highs)))
+    if not operator.bounds:
+        return image
+    return Interval(max(image.low, arb(operator.bounds[0])), min(image.high, arb(operator.bounds[1])))
 
 
 def _negate(a: Interval) -> Interval:

@@ -41,7 +41,7 @@ class Operator:
     """From its arguments, the derivative by each of them."""
     increasing: bool = False
     """In every argument. A transcendental function must be strictly so."""
-    bounds: tuple[float, float] = (-math.inf, math.inf)
+    bounds: tuple[int, int] | None = None
     parity: int = 0
     """f(−t) is f(t) times this, unless it is 0."""
     sinusoid: bool = False

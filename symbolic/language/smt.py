@@ -7,7 +7,6 @@ Floor and the transcendental functions are not in the theory. Each becomes a var
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterable
 from fractions import Fraction
 from typing import NamedTuple
@@ -138,7 +137,7 @@ class Encoding:
         if definition := operator_named(term.op).definition:
             return self.value(definition(*term.args))
         if cases := split(term):
-            return self.value(call("if", *cases))
+            return f"(ite {' '.join(self._values.get(part) or self.value(part) for part in cases)})"
         if term.op in TRANSCENDENTAL:
             return self._smooth_function(term)
         return f"({form(term.op, 'smt')} {' '.join(args)})"
@@ -224,9 +223,8 @@ class Encoding:
         self._values[term] = v
         is_defined = self._own_domain(term)
         self.require(f"(=> {is_defined} (= {t} {self._values[argument]}))")
-        for end, relation in zip(operator.bounds, (">=", "<="), strict=True):
-            if math.isfinite(end):
-                self.require(f"({relation} {v} {numeral(Fraction(end))})")
+        if operator.bounds:
+            self.require(f"(<= {numeral(operator.bounds[0])} {v} {numeral(operator.bounds[1])})")
         points = [
             StandIn(self.value(a), self.value(b)) for a, b in operator.values.items() if a.op == "number"
         ]

@@ -51,7 +51,7 @@ def test_a_record_is_true(op):
         assert float(value_at(from_sympy(to_sympy(term)), {"t": t})) == expected
         slope = mpmath.diff(getattr(mpmath, op), float(t))
         assert float(value_at(derivative(term, "t"), {"t": t})) == pytest.approx(float(slope), abs=1e-9)
-        assert record.bounds[0] <= float(value) <= record.bounds[1]
+        assert not record.bounds or record.bounds[0] <= float(value) <= record.bounds[1]
     assert not record.increasing or all(a < b for a, b in pairwise(values.values()))
     for t, value in values.items():
         assert not record.fact or holds_at(record.fact(T, term), {"t": t})
