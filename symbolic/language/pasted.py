@@ -29,7 +29,7 @@ _CELL = r"\$?[A-Z]{1,3}\$[0-9]+|\$[A-Z]{1,3}[0-9]+"
 _PATH = rf"{_WORD}(?:(?:\.|\$|->){_WORD}|{_SUBSCRIPT}|\(\))+|_\w+|{_CELL}"
 _HYPHENATED = r"[A-Za-z]\w*(?:-\w+)+"
 _NETLOGO_NAME = rf"\[\s*[\w-]+\s*\]\s+of\s+[\w-]+|{_HYPHENATED}"
-_LITERAL = r"(?<![\w.])(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
+_LITERAL = r"(?<![\w.])(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
 _ASSIGNMENT = (
     r"\s*(?:(?:final|const|let|var|auto|double|float)\s+)*(?P<target>[\w.$]+)"
     r"(?:\([\w, ]*\)|:\s*float)?\s*(?:=(?!=)|<-\s)"

@@ -10,9 +10,10 @@ from decimal import Decimal
 from fractions import Fraction
 
 from symbolic.errors import InputError
+from symbolic.language.builder import Dialect
 from symbolic.language.exact import Undefined, value_at
 from symbolic.language.limits import check_constant, check_exponents
-from symbolic.language.parser import Dialect, parse
+from symbolic.language.parser import parse
 from symbolic.language.reals import Number, Real, Unsettled, approximate, distinct, term_of, tidy
 from symbolic.language.terms import Term, number
 

@@ -6,10 +6,10 @@ from collections.abc import Mapping
 from difflib import get_close_matches
 
 from symbolic.errors import InputError
+from symbolic.language.builder import Dialect
 from symbolic.language.declared import Declarations, place_of, unknown_name, with_plain_names
 from symbolic.language.exact import Undefined, holds_at
 from symbolic.language.limits import check_exponents
-from symbolic.language.parser import Dialect
 from symbolic.language.reading import read_constant, read_increasing, read_list, read_term, read_whole
 from symbolic.language.reals import Unsettled, term_of
 from symbolic.language.terms import TRUE, ZERO, Term, name, substitute, subterms
