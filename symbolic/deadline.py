@@ -29,7 +29,7 @@ class Effort(IntEnum):
 
 EFFORT_PER_QUERY = 10_000
 """For setting Z3 up, and for examining its answer."""
-EFFORT_PER_NODE = 50
+EFFORT_PER_NODE = 25
 """For an enclosure of one operation on one box."""
 
 

@@ -86,6 +86,7 @@ class _Prover:
         """`gain` is the better arm's gain in players, and `lead` is by how much more it paid."""
         loss = self._parabola(Fraction(0), Fraction(most_lost))
         samples = [] if self._deadline.passed else list(_samples(lead, gain, self._grid))
+        tried: set[Term] = set()
         for slack in _SLACKS:
             if not samples or self._deadline.passed:
                 break
@@ -96,7 +97,10 @@ class _Prover:
             if self._parabola(slope, height) >= loss:
                 break
             claim = compare(scaled(slope, lead) - gain if slope else -gain, "<=", height)
-            outcome = prove(claim, self._domain(), self._deadline.within(Effort.BRIEF))
+            if claim in tried:
+                continue
+            tried.add(claim)
+            outcome = prove(claim, self._domain(), self._deadline.within(Effort.MODERATE))
             if isinstance(outcome, Holds):
                 self.proved[claim] = None
                 self.methods.append(outcome.method)

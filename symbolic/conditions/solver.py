@@ -141,7 +141,7 @@ def _resource_limit(encoding: Encoding, effort: float) -> int:
         return 0
     if encoding.exponentials:
         # Bounds on exp bring ever longer numbers, whose cost Z3 does not count: time grows about as units².
-        return math.ceil(min(effort, 40 * math.sqrt(effort)))
+        return math.ceil(min(effort, 120 * math.sqrt(effort)))
     return math.ceil(effort)
 
 
