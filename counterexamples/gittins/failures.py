@@ -34,7 +34,7 @@ class Departure(StrEnum):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Failure:
+class IndexFailure:
     """A bandit on which the index policy, with ties broken in its favour, earns less than the optimum."""
 
     departure: Departure
@@ -51,7 +51,7 @@ class Failure:
     """The arms played, counting from 1, until the horizon or until the last entry repeats for ever."""
 
 
-def smallest_failure(departure: Departure, discount: Fraction) -> Failure | None:
+def smallest_failure(departure: Departure, discount: Fraction) -> IndexFailure | None:
     """None means only that there is no failure within the limits of the search."""
     arm_of = cache(sequence_arm)
     indices_of = cache(lambda rewards: exact_indices(arm_of(rewards), discount))
@@ -60,7 +60,7 @@ def smallest_failure(departure: Departure, discount: Fraction) -> Failure | None
         for problem in _variants(Problem(tuple(map(arm_of, rewards)), discount), departure):
             best, indexed = solve(problem), solve(problem, priority_policy(indices, problem.plays))
             if indexed.value < best.value:
-                return Failure(
+                return IndexFailure(
                     departure=departure,
                     arms=tuple(arm.rewards for arm in problem.arms),
                     indices=indices,

@@ -10,7 +10,7 @@ from symbolic.language.builder import Dialect
 from symbolic.language.declared import Declarations, place_of, unknown_name, with_plain_names
 from symbolic.language.exact import Undefined, holds_at
 from symbolic.language.limits import check_exponents
-from symbolic.language.reading import read_constant, read_increasing, read_list, read_term, read_whole
+from symbolic.language.reading import read_constant, read_list, read_term, read_whole
 from symbolic.language.reals import Unsettled, term_of
 from symbolic.language.terms import TRUE, ZERO, Term, name, substitute, subterms
 from symbolic.model.catalogue import BUILT_IN, PANEL_BUILT_IN
@@ -157,8 +157,6 @@ class RuleReader:
         if len(ends) != 2 or (isinstance(payoffs, str) and "..." in payoffs):
             raise InputError(f"payoffs must be an interval such as 0..1 or (0, 1), not {payoffs!r}")
         low, high = map(self._end, ends)
-        if not (low.names or high.names) and not _in_order(low, high):
-            raise InputError(f"the payoff interval {low}..{high} must run from a lower end to a higher")
         return low, high
 
     def _end(self, source: object) -> Term:
@@ -228,8 +226,3 @@ class RuleReader:
                 hint += " If it is meant as a parameter, give it another name."
                 used = next(arg for arg in (term, *node.args) if arg in labels)
                 raise InputError(f"the rule uses the action {used} as a number", node.place, hint)
-
-
-def _in_order(low: Term, high: Term) -> bool:
-    ends = read_increasing([low, high], "an end of payoffs")
-    return len(ends) == 2 and ends[0] == read_constant(low, "an end of payoffs")

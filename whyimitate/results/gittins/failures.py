@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 
-from counterexamples.gittins.failures import MAX_REWARD, MAX_STATES, Departure, Failure
+from counterexamples.gittins.failures import MAX_REWARD, MAX_STATES, Departure, IndexFailure
 from counterexamples.gittins.restless import RestlessFailure, UnindexableArm
 from symbolic.gittins.restless import RestlessArm
 from whyimitate.render.document import Block, Document, Heading, Prose, Table
@@ -26,7 +26,7 @@ _RESTLESS_COLUMNS = ("state", "reward", "next if played", "next if resting")
 class IndexFailures(Result):
     kind = "gittins failures"
 
-    failures: tuple[Failure, ...]
+    failures: tuple[IndexFailure, ...]
     none_found: tuple[Departure, ...]
     """Those with no failure within the limits of the search. A larger bandit may still have one."""
     not_indexable: UnindexableArm | None = None
@@ -67,7 +67,7 @@ class IndexFailures(Result):
         return Document("Where the index theorem fails", blocks)
 
 
-def failure_blocks(failure: Failure, discount: Fraction) -> Iterator[Block]:
+def failure_blocks(failure: IndexFailure, discount: Fraction) -> Iterator[Block]:
     setting = departures(failure.switching_cost, failure.plays, failure.horizon)
     free = " (the first pull is free)" if failure.switching_cost else ""
     yield Prose("At the discount ", shown(discount), f"{setting}{free}:")
