@@ -119,6 +119,11 @@ class Builder:
         self._only_in_proofs(arrow)
         return call("implies", self.as_condition(premise), self.as_condition(conclusion))
 
+    def _equivalence(self, left: _Piece, arrow: lark.Token, right: _Piece) -> Term:
+        self._only_in_proofs(arrow)
+        sides = self.as_condition(left), self.as_condition(right)
+        return call("and", call("implies", *sides), call("implies", *reversed(sides)))
+
     def _disjunction(self, *parts: _Piece) -> Term:
         return call("or", *map(self.as_condition, parts))
 

@@ -15,6 +15,7 @@ from symbolic.language.text import (
     as_application,
     bound_variables,
     decimal_spelling,
+    equivalent_sides,
     fraction_text,
     is_chain,
     is_indicator,
@@ -211,8 +212,11 @@ class _Printer:
             return within(links[0].args[0], Binding.SUM) + rest, Binding.COMPARISON
         if term.op == "not":
             return rf"\neg {within(args[0], Binding.ATOM)}", Binding.NOT
+        if sides := equivalent_sides(term):
+            return r" \Leftrightarrow ".join(within(side, Binding.OR) for side in sides), Binding.CONDITIONAL
         if term.op == "implies":
-            return rf"{within(args[0], Binding.OR)} \Rightarrow {self.latex(args[1])}", Binding.IMPLICATION
+            conclusion = within(args[1], Binding.IMPLICATION)
+            return rf"{within(args[0], Binding.OR)} \Rightarrow {conclusion}", Binding.IMPLICATION
         if not args:
             return (r"\text{true}" if term.op == "and" else r"\text{false}"), Binding.ATOM
         binding = Binding.AND if term.op == "and" else Binding.OR

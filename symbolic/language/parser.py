@@ -23,6 +23,7 @@ _LATEX_HINT = r"This looks like LaTeX. Use the plain spelling: y/2 for \frac{y}{
 _HINTS = {
     ",": "Write decimals with a point, as in 0.5. A comma only separates the arguments of a function.",
     ";": "Give one expression, with no comment after it. A comma separates the arguments of a function.",
+    **dict.fromkeys(["<->", "->"], "Beside another arrow, <-> needs brackets: A -> (B <-> C)."),
     "|": "Write abs(y-x) for an absolute value.",
     "%": "There is no remainder or percentage in a formula. Write 0.05 for 5%.",
     ")": "This bracket closes nothing, or something is missing before it.",

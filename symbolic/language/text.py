@@ -31,6 +31,14 @@ def to_text(term: Term, *, proof: bool = False) -> str:
     return _Printer(proof).spell(term)[0]
 
 
+def equivalent_sides(term: Term) -> tuple[Term, ...]:
+    """A and B, if the term is `(A -> B) and (B -> A)`, which is what `A <-> B` stands for."""
+    if term.op != "and" or [part.op for part in term.args] != ["implies", "implies"]:
+        return ()
+    forth, back = term.args
+    return forth.args if forth.args == back.args[::-1] else ()
+
+
 def is_chain(term: Term) -> bool:
     """Whether a conjunction can be written as `a < b <= c`."""
     return (
@@ -150,6 +158,8 @@ class _Printer:
             return within(links[0].args[0], Binding.SUM) + rest, Binding.COMPARISON
         if term.op == "not":
             return f"not {within(args[0], Binding.ATOM)}", Binding.NOT
+        if sides := equivalent_sides(term):
+            return " <-> ".join(within(side, Binding.OR) for side in sides), Binding.CONDITIONAL
         if term.op == "implies":
             return (
                 f"{within(args[0], Binding.OR)} -> {within(args[1], Binding.IMPLICATION)}",

@@ -15,7 +15,7 @@ from symbolic.proofs.source import Equation, Word
 NAME = r"[^\W\d_]\w*"
 _WORD_EDGE = r"\b"
 _FOREIGN_NOTATION = {
-    r"<[=-]>|[⇔↔]": "Write (a -> b) and (b -> a).",
+    r"<=>|⇔": "Write <-> for if and only if.",
     r"=>|⇒": "Write -> for an implication.",
     r"\b(forall|for\s+all)\b(?!\s*\()|∀": "Write all(i: ...). A whole formula holds for all values anyway.",
     r"\bexists(?=\s+\w+\s*[:,.])|∃": "Write some(i: ...).",
