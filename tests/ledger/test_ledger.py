@@ -4,11 +4,18 @@ import json
 from dataclasses import replace
 from pathlib import Path
 
+import pytest
+
 import whyimitate
+from symbolic.deadline import Deadline
+from whyimitate.api.recheck.audit import Audit
+from whyimitate.api.recheck.ledger import verification
 from whyimitate.ledger import catalogue
+from whyimitate.ledger.entry import Finding
 from whyimitate.results.statement import Status
 
 ERRATA = Path(__file__).parents[2] / "docs" / "errata.md"
+SAVED = Path(__file__).parent / "saved"
 PROVED = """eq5 eq7 eq10 eq17 eq19 eq20 eq21 lemma1 theorem1 corollary1 corollary2 proposition1 theorem2.ii
     remark1 remark4 section7.noise section7.example"""
 REFUTED = """schlag.theorem2.iii schlag.theorem2.conjecture schlag.remark3 schlag.theorem3.independence-step
@@ -21,7 +28,28 @@ def with_status(ledger, key, status):
     )
 
 
-def test_the_whole_ledger(tmp_path):
+def faults(saved):
+    audit = Audit(saved)
+    verification(audit, Deadline.after(600))
+    audit.close()
+    return [finding.claim for finding in audit.findings if finding.status != "confirmed"]
+
+
+def recheck_the_first_release(ledger, monkeypatch):
+    """Its whole ledger, less the wording, against what the checks have just found."""
+    found = {s.id: Finding(s.status, s.method, witness=s.witness) for s in ledger.statements}
+    monkeypatch.setattr(catalogue, "findings", lambda entries, *_: [found[entry.id] for entry in entries])
+    saved = json.loads((SAVED / "ledger.json").read_text(encoding="utf-8"))
+    assert faults(saved) == []
+    for statement in saved["statements"]:
+        assert catalogue.branch(statement["id"])
+        flipped = "proved" if statement["status"] == "refuted" else "refuted"
+        changes = [{"status": flipped}, {"formula": "1 = 2"}, {"witness": {"arms": 7}}]
+        for change in changes:
+            assert faults({**saved, "statements": [statement | change]}), (statement["id"], change)
+
+
+def test_the_whole_ledger(tmp_path, monkeypatch):
     """One test, so that a parallel run does not repeat the ledger in each process."""
     ledger = whyimitate.verify(timeout=900)
     assert {s.id: s.status for s in ledger.statements} == {
@@ -38,6 +66,8 @@ def test_the_whole_ledger(tmp_path):
     assert data["schlag.theorem2.iii"]["witness"]["variances"] == ["7/288", "1/48"]
     assert data["schlag.theorem3"]["witness"]["chances"] == {"4": "4/9", "6": "17/50"}
 
+    recheck_the_first_release(ledger, monkeypatch)
+
     assert ledger.exit_status == 0
     assert "Every outcome is the recorded one" in str(ledger)
     assert with_status(ledger, "schlag.eq7", Status.UNDECIDED).exit_status == 3
@@ -53,11 +83,22 @@ def test_the_whole_ledger(tmp_path):
     )
 
 
-def test_each_refuted_statement_has_a_flaw_and_a_correction():
+def test_each_refuted_statement_is_our_own_or_has_a_flaw_and_a_correction():
     entries = catalogue.ENTRIES
-    refuted = {key for key, entry in entries.items() if entry.recorded is Status.REFUTED}
-    assert all(entries[key].flaw for key in refuted)
+    refuted = {key for key, e in entries.items() if e.recorded is Status.REFUTED and not e.is_ours}
+    assert all(entries[entries[key].repeats or key].flaw for key in refuted)
     assert {entry.id for entry in catalogue.errata()} >= refuted | {f"{key}.corrected" for key in refuted}
+
+
+def test_the_formula_of_a_kernel_entry_cannot_be_typed():
+    with pytest.raises(ValueError, match="not both"):
+        replace(catalogue.ENTRIES["schlag.eq5"], formula="1 = 2")
+    assert whyimitate.verify("schlag.eq5")["schlag.eq5"].formula == "next_average = entrant"
+
+
+@pytest.mark.parametrize("name", ["equivalence.json", "out-of-time.json"])
+def test_other_results_of_the_first_release_recheck(name):
+    assert whyimitate.recheck(SAVED / name).valid
 
 
 def test_no_id_is_used_twice():

@@ -56,7 +56,7 @@ def test_the_whole_ledger_shows_progress(cli, monkeypatch):
     run = cli("verify")
     assert run.exit_code == 0
     assert "[2/3] schlag.section3.circle: refuted" in run.stderr
-    assert run.stdout.split()[-5:] == ["0", "1", "0", "0", "0"]
+    assert "Errors, each counted once: 0. Lesser flaws: 1." in run.stdout
 
 
 @pytest.mark.parametrize("key", ["schlag.theorem1", "schlag.theorem2.conjecture.weak.corrected"])

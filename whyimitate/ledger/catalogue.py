@@ -20,14 +20,17 @@ ENTRIES: Mapping[str, Entry] = {entry.id: entry for source in _SOURCES.values() 
 OUT_OF_SCOPE: Mapping[str, Sequence[Omission]] = {
     key: source.OUT_OF_SCOPE for key, source in _SOURCES.items()
 }
+MOVED: Mapping[str, str] = {**schlag.MOVED, **valimaki.MOVED}
+"""For an id of the first release whose claim is now made by another entry, that entry's id."""
 
-_OUT_OF_TIME = undecided("the time ran out")
+OUT_OF_TIME = undecided("the time ran out")
 
 
 def branch(root: str) -> list[Entry]:
-    """The entry with that id, and those whose ids go on from it."""
-    if found := [entry for entry in ENTRIES.values() if f"{entry.id}.".startswith(f"{root}.")]:
-        return found
+    """The entry with that id, and those whose ids go on from it. A published id finds where it has moved."""
+    for start in (root, MOVED.get(root)):
+        if found := [entry for entry in ENTRIES.values() if f"{entry.id}.".startswith(f"{start}.")]:
+            return found
     roots = {key.rsplit(".", cut)[0]: None for key in ENTRIES for cut in range(key.count(".") + 1)}
     near = [key for key in roots if key.endswith(f".{root.lower()}")] or get_close_matches(
         root.lower(), roots
@@ -39,8 +42,8 @@ def branch(root: str) -> list[Entry]:
 
 
 def errata() -> list[Entry]:
-    """The entries with a flaw, and their corrections."""
-    flawed = {entry.id for entry in ENTRIES.values() if entry.flaw}
+    """The entries with a flaw, those that repeat one, and their corrections."""
+    flawed = {entry.id for entry in ENTRIES.values() if entry.flaw or entry.repeats}
     return [
         entry
         for entry in ENTRIES.values()
@@ -57,12 +60,12 @@ def findings(entries: Sequence[Entry], seconds: float, seed: int) -> Iterator[Fi
         theories = None
     for entry in entries:
         if isinstance(entry.check, ByKernel):
-            yield entry.examine(Deadline.after(seconds), seed, theories) if theories else _OUT_OF_TIME
+            yield entry.examine(Deadline.after(seconds), seed, theories) if theories else OUT_OF_TIME
             continue
         try:
             yield run_isolated(_examined, entry.id, seed, seconds=seconds)
         except TimedOut:
-            yield _OUT_OF_TIME
+            yield OUT_OF_TIME
 
 
 def _checked(theories: list[str], deadline: Deadline) -> Mapping[str, Report] | None:
@@ -73,4 +76,4 @@ def _checked(theories: list[str], deadline: Deadline) -> Mapping[str, Report] | 
 def _examined(key: str, seed: int, deadline: Deadline) -> Finding:
     finding = ENTRIES[key].examine(deadline, seed)
     # A step that ran out of time proves nothing, and the check may have taken that for a no.
-    return _OUT_OF_TIME if deadline.timed_out else finding
+    return OUT_OF_TIME if deadline.timed_out else finding

@@ -40,6 +40,10 @@ class Finding:
     """The instance that refutes, and the values computed on it, for the JSON."""
     theorems: tuple[str, ...] | None = None
     """The kernel theorems that a proof rests on."""
+    formulas: tuple[Math, ...] = ()
+    """What those theorems state."""
+    assumptions: tuple[str, ...] | None = None
+    """The names of all that they assume."""
 
 
 Check: TypeAlias = Callable[[Run], Finding]
@@ -74,19 +78,25 @@ class Entry:
     place: str
     statement: str
     """In our own words."""
-    formula: str | Math
-    """Text is in the language of proof files."""
+    formula: str | Math | None = None
+    """Text is in the language of proof files. A kernel entry has none: it shows its theorems."""
     check: Check
     recorded: Status
     """What the check found when the entry was written. A run is compared with it, and never reports it."""
     flaw: Flaw | None = None
     """An entry with a flaw is an erratum."""
+    repeats: str | None = None
+    """The id of the erratum of which this is one more instance, so that it is counted once."""
+    is_ours: bool = False
+    """It is our own variant, or a reading that the author would not accept. So it is no erratum."""
     remark: str = ""
     """Which reading is meant, and what the outcome does and does not touch."""
 
-    @property
-    def math(self) -> Math:
-        return self.formula if isinstance(self.formula, Math) else in_print(parse(self.formula, "proof"))
+    def __post_init__(self) -> None:
+        if (self.formula is None) != hasattr(self.check, "theorems"):
+            raise ValueError(f"{self.id} needs either a formula or kernel theorems, and not both")
+        if sum(map(bool, (self.flaw, self.repeats, self.is_ours))) > 1:
+            raise ValueError(f"{self.id} can have only one of flaw, repeats and is_ours")
 
     def examine(
         self, deadline: Deadline, seed: int = 0, theories: Mapping[str, Report] | None = None
@@ -95,19 +105,23 @@ class Entry:
         return self.check(Run(deadline, seed, formula, theories))
 
     def with_finding(self, finding: Finding) -> Statement:
-        math = self.math
+        typed = in_print(parse(self.formula, "proof")) if isinstance(self.formula, str) else self.formula
+        formulas = (typed,) if typed else finding.formulas
         return Statement(
             id=self.id,
             status=finding.status,
             method=finding.method,
             place=self.place,
             statement=self.statement,
-            formula=math.plain,
+            formula="; ".join(formula.plain for formula in formulas) or None,
             recorded=self.recorded,
             flaw=self.flaw,
+            repeats=self.repeats,
+            is_ours=self.is_ours or None,
             remark=self.remark or None,
             witness=finding.witness,
             theorems=finding.theorems,
-            math=math,
+            assumptions=finding.assumptions,
+            formulas=formulas,
             evidence=finding.evidence,
         )

@@ -26,7 +26,7 @@ from whyimitate.results.statement import Status
 
 @dataclass(frozen=True, init=False)
 class ByKernel:
-    """Proved if each of the shipped theorems is. They are named as `theory:claim`."""
+    """Proved if each of the shipped theorems is. They are named as `theory:claim`, and give the formula."""
 
     theorems: tuple[str, ...]
 
@@ -57,6 +57,8 @@ class ByKernel:
             "kernel, all sizes",
             (*evidence, *_glossary(claims, reports)),
             theorems=self.theorems,
+            formulas=tuple(in_print(claim.statement) for claim in claims),
+            assumptions=tuple(sorted({assumed.name for claim in claims for assumed in claim.assumptions})),
         )
 
 
@@ -82,7 +84,7 @@ def _glossary(claims: Sequence[Claim], reports: Mapping[str, Report]) -> list[Bl
 
 
 def by_arithmetic(run: Run) -> Finding:
-    """The entry's formula, for all real values of its names."""
+    """The entry's formula, for all real values of its names. No model links them, and the method says so."""
     assert run.formula is not None
     return for_all_reals(run, [run.formula])
 
@@ -102,7 +104,7 @@ def for_all_reals(run: Run, claims: Iterable[Term]) -> Finding:
         if isinstance(outcome, Undecided):
             return undecided(outcome.reason)
         methods.append(outcome.method)
-    return proved(f"{joined_methods(methods)}, for all real values")
+    return proved(f"scalar algebra only, by {joined_methods(methods)}")
 
 
 def sampled(count: int, instances: str, holds: Callable[[Random], bool], *evidence: Block) -> Check:

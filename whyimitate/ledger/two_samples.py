@@ -119,7 +119,6 @@ ENTRIES = (
         place=_OURS,
         statement="In an infinite population, a rule that meets (A) and (B) with s ≥ 0 and t ≥ 0 is "
         "improving. Each pair of arms adds the square of the gap between their means, with a weight.",
-        formula="EIP2 = sum(i,j: share(i)*share(j)*W(i,j)*(pi(i) - pi(j))^2)/2 >= 0",
         check=ByKernel("two_samples:mean_dynamic", "two_samples:improvement2", "two_samples:sufficient"),
         recorded=Status.PROVED,
         remark="The assumption two_against_one is (A), and three_apart is (B).",
@@ -129,7 +128,6 @@ ENTRIES = (
         place=_OURS,
         statement="An improving rule that only copies, and only compares actions, meets (A) with s ≥ 0. With "
         "three actions or more it meets (B).",
-        formula="2*H(i,u,j,v,k,w) = rate(i,j,k,w)*(u - v) + rate(i,j,k,v)*(u - w) and rate(i,j,j,v) >= 0",
         check=ByKernel(
             "two_samples_necessity:flows_are_linear", "two_samples_necessity:pair_rate_nonnegative"
         ),
@@ -140,7 +138,6 @@ ENTRIES = (
         id="two-samples.necessity.sign",
         place=_OURS,
         statement="If such a rule is improving with n actions, then s + (n − 2)t ≥ 0 at every payoff.",
-        formula="pair_rate(v) + (n - 2)*triple_rate(v) >= 0",
         check=ByKernel("two_samples_necessity:crowd_rate_nonnegative"),
         recorded=Status.PROVED,
         remark="So t ≥ 0 if it is improving for every n. That last step is not the kernel's, which speaks of "
@@ -151,7 +148,6 @@ ENTRIES = (
         place=_OURS,
         statement="Sequential proportional observation is a rule, and gives the replicator dynamic at a "
         "higher speed. For payoffs in [0, 1] it is sped up by 2 − π̄.",
-        formula="next_share(i) = share(i) + (2 - pi_bar)*share(i)*(pi(i) - pi_bar)",
         check=ByKernel(
             "two_samples:sequential_is_a_rule",
             "two_samples:sequential_dynamic",
@@ -186,7 +182,6 @@ ENTRIES = (
         statement="Some rule with two samples gains at least as much as every improving rule with one. "
         "Sequential proportional observation does, and no rule that meets (A), with s(ω) as high as one "
         "sample allows, has a higher rate s anywhere.",
-        formula="EIP2 >= Var/(omega - alpha)",
         check=ByKernel("two_samples:sequential_beats_one_sample", "two_samples:sequential_is_fastest"),
         recorded=Status.PROVED,
         remark="The right side is what a dominant rule gains from one sample, by (21).",

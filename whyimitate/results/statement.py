@@ -27,8 +27,15 @@ class Flaw(StrEnum):
 
     FALSE = "false statement"
     STEP = "faulty step in a proof"
+    CONJECTURE = "false conjecture"
     SIDE_CONDITION = "missing side condition"
+    EDGE_CASE = "edge case"
     SLIP = "likely slip of print or transcription"
+
+    @property
+    def is_error(self) -> bool:
+        """Whether the mathematics is wrong, and not just its wording, a boundary case or a guess."""
+        return self in (Flaw.FALSE, Flaw.STEP)
 
 
 @dataclass(frozen=True)
@@ -42,7 +49,9 @@ class Omission:
 _FLAW_IN_BRIEF = {
     Flaw.FALSE: "false",
     Flaw.STEP: "faulty step",
+    Flaw.CONJECTURE: "conjecture",
     Flaw.SIDE_CONDITION: "needs a condition",
+    Flaw.EDGE_CASE: "edge case",
     Flaw.SLIP: "likely slip",
 }
 
@@ -54,25 +63,48 @@ class Statement:
     method: str
     place: str
     statement: str
-    formula: str
+    formula: str | None
+    """For a kernel entry, the statements of its theorems, once they are proved."""
     recorded: Status
     flaw: Flaw | None
+    repeats: str | None
+    """The erratum of which this is one more instance."""
+    is_ours: bool | None
+    """True of our own variants, which the author does not claim."""
     remark: str | None
     witness: Mapping[str, object] | None
     theorems: tuple[str, ...] | None
-    math: Math = field(metadata=UNSAVED, repr=False)
+    assumptions: tuple[str, ...] | None
+    formulas: tuple[Math, ...] = field(metadata=UNSAVED, repr=False)
     evidence: tuple[Block, ...] = field(metadata=UNSAVED, repr=False)
 
     @property
     def source(self) -> str:
         return _source(self.id.partition(".")[0])
 
+    @property
+    def aside(self) -> str:
+        """What a reader must know beside the status, to be fair to the author."""
+        if self.status is not self.recorded:
+            return f"recorded as {self.recorded}"
+        if self.repeats:
+            return f"as {self.repeats}"
+        return "our own variant" if self.is_ours else _FLAW_IN_BRIEF[self.flaw] if self.flaw else ""
+
+    @property
+    def verdict(self) -> str:
+        return f"{self.status} ({self.aside})" if self.aside else str(self.status)
+
     def blocks(self) -> list[Block]:
         """The statement, its status and the evidence in full."""
-        blocks: list[Block] = [Prose(f"{self.place}. {self.statement}"), Formula(self.math)]
-        aside = self.flaw if self.status is self.recorded else f"recorded as {self.recorded}"
-        verdict = f"{self.status.capitalize()}{f' ({aside})' if aside else ''}: {self.method}."
-        return [*blocks, Prose(f"{verdict} {self.remark or ''}".strip()), *self.evidence]
+        opening = f"Our own variant, not the author's. See {self.place}" if self.is_ours else self.place
+        outcome = f"{self.verdict[0].upper()}{self.verdict[1:]}: {self.method}. {self.remark or ''}"
+        return [
+            Prose(f"{opening}. {self.statement}"),
+            *map(Formula, self.formulas),
+            Prose(outcome.strip()),
+            *self.evidence,
+        ]
 
 
 def _source(key: str) -> str:
@@ -81,7 +113,7 @@ def _source(key: str) -> str:
 
 def in_full(statements: Sequence[Statement]) -> Iterator[Block]:
     for statement in statements:
-        yield Heading([Code(statement.id), f": {statement.status}"])
+        yield Heading([Code(statement.id), f": {statement.verdict}"])
         yield from statement.blocks()
 
 
@@ -92,9 +124,9 @@ def overview(statements: Sequence[Statement], omissions: Mapping[str, Sequence[O
         rows: list[list[Text]] = [
             [
                 Code(s.id),
-                s.status.value,
+                s.verdict,
                 corrections[s.id].status.value if s.id in corrections else "",
-                f"{_FLAW_IN_BRIEF[s.flaw]}: {s.method}" if s.flaw else s.method,
+                s.method,
             ]
             for s in statements
             if s.source == source and not s.id.endswith(_CORRECTED)
@@ -119,11 +151,21 @@ def overview(statements: Sequence[Statement], omissions: Mapping[str, Sequence[O
             Code("verify schlag.theorem2"),
             ".",
         )
-    counts = Counter(
-        (f"{s.source}, corrected" if s.id.endswith(_CORRECTED) else s.source, s.status) for s in statements
-    )
+    flaws = Counter(s.flaw for s in statements if s.flaw)
+    errors = sum(count for flaw, count in flaws.items() if flaw.is_error)
+    yield Prose(f"Errors, each counted once: {errors}. Lesser flaws: {flaws.total() - errors}.")
+    counts = Counter((_group(s), s.status) for s in statements)
     kinds = sorted({kind for kind, _ in counts})
     yield Table(["", *Status], [[kind, *(str(counts[kind, status]) for status in Status)] for kind in kinds])
+
+
+def _group(statement: Statement) -> str:
+    """Its row in the counts. The source's own row holds what it claims, and each of its errors once."""
+    if statement.is_ours:
+        return f"{statement.source}, our own variants"
+    if statement.repeats or (statement.flaw and not statement.flaw.is_error):
+        return f"{statement.source}, lesser flaws and repeats"
+    return f"{statement.source}, corrected" if statement.id.endswith(_CORRECTED) else statement.source
 
 
 def errata_page(statements: Sequence[Statement]) -> Iterator[Block]:
@@ -146,7 +188,7 @@ def errata_page(statements: Sequence[Statement]) -> Iterator[Block]:
         if correction := corrections.get(statement.id):
             words = f"{correction.statement} {correction.remark or ''}".strip()
             yield Prose(f"Corrected ({correction.status}): {words}")
-            yield Formula(correction.math)
+            yield from map(Formula, correction.formulas)
 
 
 def _corrections(statements: Sequence[Statement]) -> dict[str, Statement]:

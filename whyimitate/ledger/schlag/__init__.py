@@ -27,6 +27,8 @@ ENTRIES = (
     *discussion.ENTRIES,
 )
 
+MOVED: dict[str, str] = {}
+
 OUT_OF_SCOPE = (
     Omission("Equations (1), (2), (6), (9) and (23)", "definitions and conditions, which claim nothing"),
     Omission("Footnote 9", "relaxing the entrant's memory, for which no model is given"),

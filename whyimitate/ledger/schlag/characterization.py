@@ -70,7 +70,6 @@ ENTRIES = (
         place="Theorem 1",
         statement="A rule is improving exactly when it is imitating and its net switching is linear, "
         "with a symmetric slope between 0 and 1/(ω − α).",
-        formula="F(i,x,j,y,j) - F(j,y,i,x,i) = sigma(i,j)*(y - x)",
         check=ByKernel(
             "sufficiency:theorem1_if",
             "necessity:lemma1_imitating",
@@ -86,7 +85,6 @@ ENTRIES = (
         id="schlag.eq10",
         place="Equation (10)",
         statement="Linear net switching stays linear when it is averaged over the payoffs.",
-        formula="Fbar(i,j,j) - Fbar(j,i,i) = sigma(i,j)*(pi(j) - pi(i))",
         check=ByKernel("linear:eq10"),
         recorded=Status.PROVED,
     ),
@@ -105,7 +103,6 @@ ENTRIES = (
         id="schlag.eq14",
         place="Equations (14) to (16)",
         statement="The slope depends neither on the payoff nor on the order of the two actions.",
-        formula="g(i,j,x,y) = sigma(i,j)*(y - x) and sigma(i,j) = sigma(j,i)",
         check=ByKernel("necessity:theorem1_linear", "necessity:theorem1_symmetric"),
         recorded=Status.PROVED,
     ),
@@ -124,7 +121,6 @@ ENTRIES = (
         id="schlag.theorem1-proof.corner.corrected",
         place="Proof of Theorem 1",
         statement="Bandits in which both arms are lotteries reach the corners and the diagonal.",
-        formula="g(alpha,alpha) = 0 and g(x,y) = g(x,alpha) + g(alpha,y) = sigma*(y - x)",
         check=ByKernel("necessity:additive", "necessity:theorem1_linear"),
         recorded=Status.PROVED,
     ),
@@ -132,7 +128,6 @@ ENTRIES = (
         id="schlag.theorem1-proof.diagonal",
         place="Proof of Theorem 1, last paragraph but one",
         statement="Under an improving rule there is no net switching between equal payoffs.",
-        formula="g(i,j,x,x) = 0",
         check=ByKernel("necessity:theorem1_linear"),
         recorded=Status.PROVED,
         remark="It is that theorem with both payoffs the same.",
@@ -141,7 +136,6 @@ ENTRIES = (
         id="schlag.theorem1-proof.bound",
         place="Proof of Theorem 1, last line",
         statement="The slope is at most 1/(ω − α), since a probability is at most 1.",
-        formula="sigma(i,j) <= 1/(omega - alpha)",
         check=ByKernel("linear:sigma_bounded"),
         recorded=Status.PROVED,
         remark="The induced probability in that line is read as the one for the sure arms α and ω.",
@@ -150,7 +144,6 @@ ENTRIES = (
         id="schlag.corollary1",
         place="Corollary 1",
         statement="An improving rule is degenerate exactly when all its slopes are 0.",
-        formula="sigma(i,j) = 0",
         check=ByKernel("corollary1:corollary1_if", "corollary1:corollary1_only_if"),
         recorded=Status.PROVED,
     ),
@@ -170,7 +163,6 @@ ENTRIES = (
         place="Footnote 14",
         statement="The improvement is strict if two whose means differ may meet, as some do in a connected "
         "population. With a slope of 0 it is not.",
-        formula="sigma(s(c),s(d)) > 0 and pi(s(c)) != pi(s(d)) and Pr(c,d) > 0 -> EIP > 0",
         check=ByKernel("consequences:expedient", "consequences:not_expedient"),
         recorded=Status.PROVED,
     ),
@@ -197,7 +189,6 @@ ENTRIES = (
         place="Appendix, Corollary 2",
         statement="Linear net switching with a positive slope is a common term g, within these bounds, added "
         "to each payoff.",
-        formula="F(i,x,j,y,j) = sigma(i,j)*(y + g(x,y)) and -min(x,y) <= g(x,y) <= 1/sigma(i,j) - max(x,y)",
         check=ByKernel(
             "corollary2:corollary2_flat",
             "corollary2:corollary2_only_if",

@@ -128,7 +128,6 @@ ENTRIES = (
         place="Equation (19)",
         statement="Under random sampling, next round's expected share differs from (18) by a "
         "term of order 1/N.",
-        formula="next_p(i) = N/(N - 1)*sum(j,r: p(j)*p(r)*Fbar(j,r,i)) - sum(j: p(j)*Fbar(j,j,i))/(N - 1)",
         check=ByKernel("replicator:eq19"),
         recorded=Status.PROVED,
     ),

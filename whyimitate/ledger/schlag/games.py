@@ -179,7 +179,6 @@ ENTRIES = (
         place="Section 11.1",
         statement="With two actions, and samples drawn at random and independently, it has the least "
         "variance given the realized payoffs, however those are correlated.",
-        formula="Var(proportional, payoffs) <= Var(dominant, payoffs)",
         check=LEAST_VARIANCE,
         recorded=Status.PROVED,
     ),

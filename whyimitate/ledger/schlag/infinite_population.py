@@ -64,7 +64,6 @@ ENTRIES = (
         place="Equation (20)",
         statement="Under an improving rule, an action draws from each other in proportion to the "
         "difference in means.",
-        formula="next_p(i) = p(i) + p(i)*sum(j: sigma(i,j)*p(j)*(pi(i) - pi(j)))",
         check=ByKernel("replicator:eq20"),
         recorded=Status.PROVED,
     ),
@@ -73,7 +72,6 @@ ENTRIES = (
         place="After equation (20)",
         statement="With positive slopes, the share of the best actions that are present grows at "
         "least logistically.",
-        formula="next_mass >= mass + pace*mass*(1 - mass)",
         check=ByKernel("convergence:best_grow", "convergence:absent_stay"),
         recorded=Status.PROVED,
         remark="The pace is the least of σ times the gap in means, from a best action to another that is "
@@ -103,7 +101,6 @@ ENTRIES = (
         id="schlag.eq21",
         place="Equation (21)",
         statement="Under a dominant rule the shares follow the discrete replicator dynamic.",
-        formula="next_p(i) = p(i) + (pi(i) - sum(j: p(j)*pi(j)))*p(i)/(omega - alpha)",
         check=ByKernel("replicator:eq21"),
         recorded=Status.PROVED,
     ),

@@ -110,7 +110,6 @@ ENTRIES = (
         statement="With two actions, and samples drawn at random and independently, it does have the least "
         "variance, for every N: given the realized payoffs, every dominant rule has the same mean, and none "
         "has a smaller variance.",
-        formula="Var(proportional, payoffs) <= Var(dominant, payoffs)",
         check=LEAST_VARIANCE,
         recorded=Status.PROVED,
         remark="The law of total variance then removes the condition on the payoffs. That last step is "

@@ -45,7 +45,6 @@ ENTRIES = (
         id="schlag.section6.degenerate",
         place="Section 6",
         statement="Never Switch and Always Switch are improving, and degenerate.",
-        formula="EIP = 0",
         check=ByKernel("consequences:never_degenerate", "consequences:always_degenerate"),
         recorded=Status.PROVED,
         remark="Improving is meant as in Section 5.1. The introduction also asks that a rule sometimes does "
@@ -55,7 +54,6 @@ ENTRIES = (
         id="schlag.lemma1",
         place="Lemma 1",
         statement="A rule is improving exactly when it is imitating and satisfies (6) in every bandit.",
-        formula="(Fbar(i,j,j) - Fbar(j,i,i))*(pi(j) - pi(i)) >= 0",
         check=ByKernel("lemma1:lemma1_if", "necessity:lemma1_imitating", "necessity:lemma1_condition"),
         recorded=Status.PROVED,
     ),
@@ -64,7 +62,6 @@ ENTRIES = (
         place="Equation (7)",
         statement="Under symmetric sampling, an imitating rule's expected improvement is a sum over "
         "pairs of actions.",
-        formula="EIP = sum(i,j: meet(i,j)*(Fbar(i,j,j) - Fbar(j,i,i))*(pi(j) - pi(i)))/(2*N)",
         check=ByKernel("improvement:eq7"),
         recorded=Status.PROVED,
         remark="Half the sum over all pairs is the paper's sum over i < j, and meet(i, j) is its "
@@ -84,7 +81,6 @@ ENTRIES = (
         id="schlag.lemma1-proof.bandit.corrected",
         place="Proof of Lemma 1",
         statement="Where those payoffs coincide their chances add up, and the argument goes through.",
-        formula="P(i,v) = ([v = x] + [v = y] + [v = omega])/3",
         check=ByKernel("necessity:trap_means", "necessity:lemma1_imitating"),
         recorded=Status.PROVED,
     ),
@@ -107,7 +103,6 @@ ENTRIES = (
         place="Remark 3",
         statement="With both inequalities of (8) strict, it holds in every bandit exactly for the "
         "improving rules.",
-        formula="next_p(i) > p(i) -> sum(c: [pi(i) > pi(s(c))]) > 0",
         check=ByKernel(
             "remark3:remark3_if", "remark3:remark3_imitating", "remark3:remark3_condition", "lemma1:lemma1_if"
         ),
@@ -117,7 +112,6 @@ ENTRIES = (
         id="schlag.section7.noise",
         place="Section 7",
         statement="If all arms have the same additive noise, Imitate if Better does no harm.",
-        formula="P(i,x) = Q(x - pi(i)) -> EIP >= 0",
         check=ByKernel("noise:noise_condition", "noise:noise_improves"),
         recorded=Status.PROVED,
     ),
@@ -126,7 +120,6 @@ ENTRIES = (
         place="Section 7",
         statement="Imitate if Better loses on a sure x against a lottery that pays α with chance λ "
         "and otherwise ω.",
-        formula="1/2 < lambda < (omega - x)/(omega - alpha) -> EIP < 0",
         check=ByKernel(
             "example:example_means",
             "example:example_switching",

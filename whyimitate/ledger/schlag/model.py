@@ -151,7 +151,6 @@ ENTRIES = (
         id="schlag.eq5",
         place="Equation (5)",
         statement="The planner and the entrant expect the same payoff.",
-        formula="next_average = entrant",
         check=ByKernel("model:eq5"),
         recorded=Status.PROVED,
     ),
@@ -159,7 +158,6 @@ ENTRIES = (
         id="schlag.remark1",
         place="Remark 1",
         statement="A rule is improving exactly when it is payoff increasing in every bandit.",
-        formula="[EIP >= 0] = [next_average >= average]",
         check=ByKernel("model:remark1"),
         recorded=Status.PROVED,
     ),
@@ -168,7 +166,6 @@ ENTRIES = (
         place="Remark 2",
         statement="Under an improving rule, the payoff expected before entry does not fall from "
         "round to round.",
-        formula="sum(t: likely(t)*entrant(t)) >= sum(t: likely(t)*average(t))",
         check=ByKernel("consequences:remark2"),
         recorded=Status.PROVED,
         remark="It is shown for any law of the state t, and so for the law in any round.",

@@ -49,7 +49,6 @@ ENTRIES = (
         place="Equation (17)",
         statement="An improving rule's expected improvement is a weighted sum of squared "
         "differences of means.",
-        formula="EIP = sum(i,j: meet(i,j)*sigma(i,j)*(pi(j) - pi(i))^2)/(2*N)",
         check=ByKernel("sufficiency:eq17", "necessity:eq17_of_improving"),
         recorded=Status.PROVED,
         remark="As printed, the square bracket closes the sum over i < j before the factors that depend on "
@@ -59,7 +58,6 @@ ENTRIES = (
         id="schlag.proposition1",
         place="Proposition 1",
         statement="The dominant rules are the improving rules whose slopes are all as large as can be.",
-        formula="sigma(i,j) = 1/(omega - alpha)",
         check=ByKernel(
             "proposition1:proposition1_if", "proposition1:proposition1_only_if", "rules:reviewing_improving"
         ),
@@ -79,7 +77,6 @@ ENTRIES = (
         id="schlag.theorem2.i.corrected",
         place="Theorem 2(i)",
         statement="It is the only dominant rule that never copies a payoff that is lower or equal.",
-        formula="y <= x -> F(i,x,j,y,j) = 0",
         check=ByKernel(
             "rules:proportional_improving",
             "rules:proportional_linear",
@@ -93,7 +90,6 @@ ENTRIES = (
         place="Theorem 2(ii)",
         statement="Proportional imitation is the only dominant rule that switches least in every "
         "bandit and state.",
-        formula="switching(proportional) <= switching(dominant)",
         check=ByKernel(
             "rules:proportional_improving",
             "rules:proportional_linear",
@@ -118,7 +114,6 @@ ENTRIES = (
         id="schlag.remark4",
         place="Remark 4",
         statement="Proportional reviewing is the only dominant rule that ignores the sampled payoff.",
-        formula="F(i,x,j,y,j) = (omega - x)/(omega - alpha)",
         check=ByKernel(
             "rules:reviewing_improving",
             "rules:reviewing_linear",

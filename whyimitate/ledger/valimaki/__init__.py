@@ -23,6 +23,8 @@ ENTRIES = (
     *failures.ENTRIES,
 )
 
+MOVED: dict[str, str] = {}
+
 OUT_OF_SCOPE = (
     Omission("Section 1", "applications of bandit models"),
     Omission("Section 2.2", "near-optimal deterministic stopping, which is the definition of a supremum"),

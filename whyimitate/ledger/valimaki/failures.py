@@ -46,6 +46,7 @@ ENTRIES = (
         formula=_FALLS_SHORT,
         check=partial(_fails, Departure.FINITE_HORIZON),
         recorded=Status.PROVED,
+        is_ours=True,
         remark="The source assumes an infinite horizon. This shows that it has to.",
     ),
 )
