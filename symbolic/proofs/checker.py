@@ -12,6 +12,8 @@ from symbolic.kernel.rules import Hypothesis, Kernel, Theorem
 from symbolic.kernel.sorts import CONDITION
 from symbolic.kernel.syntax import PastLimit, symbols_in
 from symbolic.proofs import source
+from symbolic.proofs.assisted import AssistedProof
+from symbolic.proofs.automation import FULL_SEARCH, Automation, SearchOptions
 from symbolic.proofs.claims import ClaimProof
 from symbolic.proofs.domains import Domains
 from symbolic.proofs.imports import path_of
@@ -31,12 +33,18 @@ def shipped_theories() -> dict[str, str]:
     return {path.name.removesuffix(".proof"): path.read_text(encoding="utf-8") for path in paths}
 
 
-def check_text(text: str, file: str, deadline: Deadline, used: Mapping[str, str] | None = None) -> Report:
+def check_text(
+    text: str,
+    file: str,
+    deadline: Deadline,
+    used: Mapping[str, str] | None = None,
+    search: SearchOptions = FULL_SEARCH,
+) -> Report:
     """A claim comes out `proved` or `undecided`. A malformed file raises `InputError`.
 
     `used` has the texts of the user's other files, as `used_files` gives them.
     """
-    return Theories(deadline, used).check(text, file)
+    return Theories(deadline, used, search).check(text, file)
 
 
 def check_theories(names: Sequence[str], altered: Mapping[str, str], deadline: Deadline) -> dict[str, Report]:
@@ -50,8 +58,13 @@ def check_theories(names: Sequence[str], altered: Mapping[str, str], deadline: D
 class Theories:
     """One kernel, and the theories checked so far. `texts` adds to the shipped ones, or replaces them."""
 
-    def __init__(self, deadline: Deadline, texts: Mapping[str, str] | None = None) -> None:
-        self.deadline = deadline
+    def __init__(
+        self,
+        deadline: Deadline,
+        texts: Mapping[str, str] | None = None,
+        search: SearchOptions = FULL_SEARCH,
+    ) -> None:
+        self.deadline, self._search = deadline, search
         self.kernel = Kernel(deadline)
         self.library = Library(self.kernel)
         self.reports: dict[str, Report] = {}
@@ -60,7 +73,7 @@ class Theories:
         self._scopes: dict[str, Scope | None] = {}
 
     def check(self, text: str, file: str) -> Report:
-        checked = _File(self)
+        checked = _File(self, Automation(text, self.library, self.deadline, self._search))
         report = checked.check(text, file)
         return replace(
             report, solver_steps=_solver_steps({t: checked.scope.claims[t] for t in report.claims})
@@ -74,7 +87,10 @@ class Theories:
             raise unknown("theory", word, shipped, hint)
         if name not in self._scopes:
             self._scopes[name] = None
-            file = _File(self)
+            options = SearchOptions(self._search.is_on)
+            file = _File(
+                self, Automation(self._texts[name], self.library, self.deadline, options) if path else None
+            )
             self.reports[name] = file.check(self._texts[name], path or f"{name}.proof")
             file.scope.imported.update(self.reports[name].claims if path else ())
             self._scopes[name] = file.scope
@@ -84,8 +100,9 @@ class Theories:
 
 
 class _File:
-    def __init__(self, theories: Theories) -> None:
-        self._theories = theories
+    def __init__(self, theories: Theories, automation: Automation | None) -> None:
+        """A shipped theory has all its proofs written, and gets no `automation`."""
+        self._theories, self._automation = theories, automation
         self.scope = Scope(theories.kernel, theories.library)
         self._domains = Domains(self.scope)
 
@@ -166,7 +183,11 @@ class _File:
     def _claim(self, written: source.Claim) -> Claim:
         scope, title, place = self.scope, written.name.text, written.name.place
         scope.require_new_fact(written.name)
-        proof = ClaimProof(scope, self._domains, written)
+        proof = (
+            AssistedProof(scope, self._domains, written, self._automation)
+            if self._automation
+            else ClaimProof(scope, self._domains, written)
+        )
         try:
             theorem = proof.check()
             scope.kernel.certify(theorem)
@@ -178,7 +199,7 @@ class _File:
             failure = replace(error.failure, reason="the time ran out") if late else error.failure
             question = Question(proof.statement, scope.setting(), proof.is_defined)
             unproved = Claim(title, "undecided", display(proof.statement), place, proof=tuple(proof.accepted))
-            return replace(unproved, failure=failure, question=question)
+            return replace(unproved, failure=failure, question=question, additions=tuple(proof.additions))
         scope.claims[title] = theorem
         return Claim(
             title,
@@ -187,7 +208,8 @@ class _File:
             place,
             assumptions=tuple(map(_assumption, assumptions)),
             citations=tuple(proof.citations),
-            proof=tuple(proof.accepted),
+            proof=(*proof.lemmas, *proof.accepted),
+            additions=tuple(proof.additions),
             model=model,
             is_vacuous=proof.is_vacuous(scope.assumptions[h.name] for h in assumptions),
         )

@@ -14,7 +14,7 @@ from symbolic.language.terms import TRUE, Term, call, compare
 from symbolic.proofs import outcome, source
 from symbolic.proofs.domains import Domains
 from symbolic.proofs.moves import Goal, scope_after
-from symbolic.proofs.outcome import Calculation, Failure, ProofPart, SideFact, Step
+from symbolic.proofs.outcome import Addition, Calculation, Failure, ProofPart, SideFact, Step
 from symbolic.proofs.outline import Have, Link, Outline, Rest, outline
 from symbolic.proofs.scope import NamedLine, NotProved, Scope, display
 from symbolic.proofs.steps import Proved, prove_step
@@ -22,7 +22,7 @@ from symbolic.tactics.matching import Fact
 from symbolic.tactics.step import StepProver
 
 
-class _Context(NamedTuple):
+class Context(NamedTuple):
     """What the lines so far have shown, and the names that they have given."""
 
     scope: Scope
@@ -42,13 +42,16 @@ class ClaimProof:
         self.is_defined = False
         self.accepted: list[ProofPart] = []
         self.citations: dict[str, None] = {}
+        self.additions: list[Addition] = []
+        self.lemmas: list[SideFact] = []
+        """What was shown apart, for the sake of a denominator, a root or a logarithm."""
 
     def check(self) -> Theorem:
         """The claim's theorem, or `NotProved`."""
         try:
-            self._defined += self._domains.prove(self.statement, self._place)
+            self._defined += self._domains.prove(self.statement, self._place, self._lemma)
             self.is_defined = not self._domains.awaits_recursions(self.statement)
-            return self._with_domains(self._follow(self._outline, _Context(self._scope), self.accepted))
+            return self._with_domains(self._follow(self._outline, Context(self._scope), self.accepted))
         except (Rejected, PastLimit) as error:
             raise NotProved(Failure(str(error), self._place)) from None
         except RecursionError:
@@ -66,7 +69,7 @@ class ClaimProof:
             return False
         return True
 
-    def _follow(self, proof: Outline, context: _Context, accepted: list[ProofPart]) -> Theorem:
+    def _follow(self, proof: Outline, context: Context, accepted: list[ProofPart]) -> Theorem:
         """The theorem of the proof's goal."""
         goal, fixed = proof.goal, proof.goal.statement.names
         for part in proof.parts:
@@ -77,22 +80,30 @@ class ClaimProof:
                     scope = scope.with_line(title.text, NamedLine(goal.guard, part.condition, fixed, theorem))
             else:
                 theorem = self._calculation(goal.guard, part, context, accepted)
-            context = _Context(scope, (*context.facts, Fact(theorem, fixed)))
+            context = Context(scope, (*context.facts, Fact(theorem, fixed)))
         if proof.rest:
             return self._move(goal.guard, proof.rest, context, accepted)
         if context.facts and context.facts[-1].theorem.statement == goal.statement:
             return context.facts[-1].theorem
-        return self._step(goal, proof.citations, proof.place, context).theorem
+        proved = self._step(goal, proof.citations, proof.place, context, is_last=True)
+        accepted += proved.proof
+        return proved.theorem
 
-    def _step(self, goal: Goal, citations: source.Citations, place: Place, context: _Context) -> Proved:
+    def _step(
+        self, goal: Goal, citations: source.Citations, place: Place, context: Context, is_last: bool = False
+    ) -> Proved:
         proved = prove_step(context.scope, *goal, citations, place, context.facts)
         self.citations |= dict.fromkeys(proved.citations)
         return proved
 
-    def _require_defined(self, term: Term, guard: Term, line: source.Line, context: _Context) -> None:
-        self._defined += self._domains.prove(term, line.place, guard, context.facts)
+    def _lemma(self, statement: Term, place: Place) -> Theorem | None:
+        """A proof of something that a domain needs, and that no fact gives in one step."""
+        return None
 
-    def _have(self, guard: Term, have: Have, context: _Context, accepted: list[ProofPart]) -> Theorem:
+    def _require_defined(self, term: Term, guard: Term, line: source.Line, context: Context) -> None:
+        self._defined += self._domains.prove(term, line.place, self._lemma, guard, context.facts)
+
+    def _have(self, guard: Term, have: Have, context: Context, accepted: list[ProofPart]) -> Theorem:
         self._require_defined(have.condition, guard, have.line, context)
         if have.proof:
             own: list[ProofPart] = []
@@ -101,11 +112,11 @@ class ClaimProof:
             accepted.append(SideFact(display(have.condition), citations, tuple(own)))
             return theorem
         proved = self._step(Goal(guard, have.condition), have.line.citations, have.line.place, context)
-        accepted.append(SideFact(display(have.condition), proved.citations))
+        accepted.append(SideFact(display(have.condition), proved.citations, proved.proof, have.line.remark))
         return proved.theorem
 
     def _calculation(
-        self, guard: Term, chain: Sequence[Link], context: _Context, accepted: list[ProofPart]
+        self, guard: Term, chain: Sequence[Link], context: Context, accepted: list[ProofPart]
     ) -> Theorem:
         first, last = chain[0].relation.args[0], chain[-1].relation.args[1]
         theorems: list[Theorem] = []
@@ -116,13 +127,21 @@ class ClaimProof:
             if steps:
                 accepted.pop()
             theorems.append(proved.theorem)
-            steps.append(Step(link.relation.op, display(link.relation.args[1]), proved.citations))
+            steps.append(
+                Step(
+                    link.relation.op,
+                    display(link.relation.args[1]),
+                    proved.citations,
+                    proved.proof,
+                    link.line.remark,
+                )
+            )
             accepted.append(Calculation(display(first), tuple(steps)))
         relations = {link.relation.op for link in chain}
         relation = next(op for op in ("<", ">", "<=", ">=", "==") if op in relations)
         return self._scope.kernel.arithmetic(implies(guard, compare(first, relation, last)), theorems)
 
-    def _move(self, guard: Term, rest: Rest, context: _Context, accepted: list[ProofPart]) -> Theorem:
+    def _move(self, guard: Term, rest: Rest, context: Context, accepted: list[ProofPart]) -> Theorem:
         move, line = rest.move, rest.line
         self._require_defined(move.term, guard, line, context)
         sides = []
@@ -131,6 +150,7 @@ class ClaimProof:
                 sides.append(self._step(move.side, line.citations, line.place, context))
             except NotProved as error:
                 raise NotProved(replace(error.failure, reason=f"for {move.side_title}, {error}")) from None
+        accepted += [part for side in sides for part in side.proof]
         variables = tuple(word.text for word in line.variables)
         citations = tuple(title for side in sides for title in side.citations)
         kind = "induct on a set" if line.kind == "induct" and not sides else line.kind
@@ -144,14 +164,14 @@ class ClaimProof:
         theorem = kernel.arithmetic(self.statement, [theorem])
         # The claim holds whatever 1/0 is, so it may itself show that a recursion never divides by 0.
         itself = [Fact(theorem)]
-        recursions = domains.prove_recursions(self.statement, place, itself)
+        recursions = domains.prove_recursions(self.statement, place, self._lemma, itself)
         theorem = kernel.arithmetic(self.statement, [theorem, *self._defined, *recursions])
         checked = set()
         while waiting := [h for h in theorem.hypotheses if not h.is_definition and h not in checked]:
             checked.add(hypothesis := min(waiting, key=lambda h: h.name))
             try:
-                proofs = domains.prove(hypothesis.statement, place)
-                proofs += domains.prove_recursions(hypothesis.statement, place, itself)
+                proofs = domains.prove(hypothesis.statement, place, self._lemma)
+                proofs += domains.prove_recursions(hypothesis.statement, place, self._lemma, itself)
             except NotProved as error:
                 raise NotProved(Failure(f"in the assumption {hypothesis.name}, {error}", place)) from None
             theorem = kernel.arithmetic(self.statement, [theorem, *proofs])

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from symbolic.errors import Place
 from symbolic.kernel.rules import Theorem
@@ -16,6 +16,9 @@ from symbolic.proofs.scope import NotProved, Scope, display
 from symbolic.proofs.steps import prove_step
 from symbolic.tactics.matching import Fact
 from symbolic.tactics.step import StepProver
+
+LemmaSearch: TypeAlias = Callable[[Term, Place], Theorem | None]
+"""The last resort for an obligation."""
 
 
 class _Domain(NamedTuple):
@@ -50,14 +53,16 @@ class Domains:
         self._proofs: dict[Term, Theorem] = {}
 
     def prove(
-        self, term: Term, place: Place, guard: Term = TRUE, local: Sequence[Fact] = ()
+        self, term: Term, place: Place, search: LemmaSearch, guard: Term = TRUE, local: Sequence[Fact] = ()
     ) -> list[Theorem]:
         """A theorem for each obligation outside recursions, or `NotProved`."""
-        return [self._prove(found, place, local) for found in dict.fromkeys(self._found(term, guard))]
+        return [self._prove(found, place, search, local) for found in dict.fromkeys(self._found(term, guard))]
 
-    def prove_recursions(self, term: Term, place: Place, local: Sequence[Fact]) -> list[Theorem]:
+    def prove_recursions(
+        self, term: Term, place: Place, search: LemmaSearch, local: Sequence[Fact]
+    ) -> list[Theorem]:
         """The same for the recursions that the term mentions, in every round."""
-        return [self._prove(found, place, local) for found in self._in_recursions(term)]
+        return [self._prove(found, place, search, local) for found in self._in_recursions(term)]
 
     def awaits_recursions(self, term: Term) -> bool:
         return not all(map(self._known, self._in_recursions(term)))
@@ -73,7 +78,9 @@ class Domains:
             implies(obligation.context, obligation.goal)
         )
 
-    def _prove(self, obligation: _Obligation, place: Place, local: Sequence[Fact]) -> Theorem:
+    def _prove(
+        self, obligation: _Obligation, place: Place, search: LemmaSearch, local: Sequence[Fact]
+    ) -> Theorem:
         if known := self._known(obligation):
             return known
         context, argument, domain = obligation
@@ -82,6 +89,13 @@ class Domains:
                 with suppress(NotProved):
                     lemma = prove_step(self._scope, guard, compare(argument, relation, 0), None, place, local)
                     theorem = self._scope.kernel.arithmetic(implies(guard, obligation.goal), [lemma.theorem])
+                    return self._proofs.setdefault(theorem.statement, theorem)
+        for relation in reversed(domain.relations) if argument.op != "number" else ():
+            if found := search(implies(context, compare(argument, relation, 0)), place):
+                with suppress(NotProved):
+                    theorem = prove_step(
+                        self._scope, context, obligation.goal, (), place, [Fact(found)]
+                    ).theorem
                     return self._proofs.setdefault(theorem.statement, theorem)
         verb = "is" if argument.op == "number" else "may be"
         raise NotProved(Failure(domain.complaint.format(to_text(display(argument), proof=True), verb), place))

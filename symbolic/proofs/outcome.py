@@ -21,6 +21,9 @@ class Step:
     """One of ==, <=, <, >=, >."""
     term: Term
     citations: tuple[str, ...]
+    proof: tuple[ProofPart, ...] = ()
+    """If the prover had to take it in smaller steps."""
+    remark: str = ""
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,7 @@ class SideFact:
     citations: tuple[str, ...]
     proof: tuple[ProofPart, ...] = ()
     """If it has lines of its own."""
+    remark: str = ""
 
 
 @dataclass(frozen=True)
@@ -49,6 +53,19 @@ class Move:
 
 
 ProofPart: TypeAlias = Calculation | SideFact | Move
+
+
+@dataclass(frozen=True)
+class Addition:
+    """Lines that the prover found, as they would be typed."""
+
+    kind: Literal["proof", "step", "ending", "cited ending", "claim"]
+    """They prove a whole claim, a step, the last step of a proof, or a new claim about a domain."""
+    place: Place
+    lines: tuple[str, ...]
+    variables: Mapping[str, str] = field(default_factory=dict)
+    """The sorts of those that the file has yet to declare."""
+    statement: str = ""
 
 
 @dataclass(frozen=True)
@@ -105,6 +122,12 @@ class Claim:
     samples: int | None = None
     is_vacuous: bool = False
     """When proved: its own condition was seen never to hold."""
+    additions: tuple[Addition, ...] = ()
+
+    @property
+    def is_found(self) -> bool:
+        """Whether the whole proof is the prover's."""
+        return any(addition.kind == "proof" for addition in self.additions)
 
     @property
     def calculations(self) -> tuple[Calculation, ...]:

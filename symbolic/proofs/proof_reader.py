@@ -47,7 +47,7 @@ def _citation(span: Span) -> Citation:
         raise span.error("arithmetic takes no values")
     values = tuple(argument.equation("by linear(u := alpha)") for argument in arguments)
     require_distinct([value.name for value in values])
-    return Citation(fact, values)
+    return Citation(fact, values, " ".join(span.text.split()))
 
 
 def _completed(lines: Iterable[Span]) -> list[Span]:
@@ -89,15 +89,40 @@ def _proof(
     rest = list(spans)
     while rest:
         span = rest.pop(0)
-        if citations is None and not rest and cited(span)[0].text == "hence":
+        if citations is None and not rest and _is_hence(span):
             return tuple(lines), cited(span)[1]
         line = _line(span, moves)
-        if line.kind == "have" and rest and rest[0].column > span.column and _move(rest[0], moves):
-            own = _indented_under(span, rest)
+        own = _indented_under(span, rest) if line.kind == "have" else []
+        # A `hence` on the very last line closes the whole proof, however it is indented.
+        is_closed = (
+            own and line.citations is None and _is_hence(own[-1]) and (own != rest or citations is not None)
+        )
+        if own and (is_closed or _move(own[0], moves)):
             own_lines, own_citations = _proof(own, line.citations, moves)
             line, rest = replace(line, lines=own_lines, citations=own_citations), rest[len(own) :]
         lines.append(line)
     return tuple(lines), citations
+
+
+def read_proof(text: str, declared: Collection[str]) -> tuple[tuple[Line, ...], Citations]:
+    """The lines that the prover proposes. Its comments become their remarks."""
+    blanked = re.sub("#.*", lambda comment: " " * len(comment[0]), text)
+    spans = list(logical_lines(Span(blanked, 0, len(blanked), "the proof that was found")))
+
+    def remarked(line: Line) -> Line:
+        remark = text[line.place.end :].partition("\n")[0].partition("# ")[2]
+        return replace(line, remark=remark, lines=tuple(map(remarked, line.lines)))
+
+    lines, citations = _proof(spans, None, [move for move in MOVES if move not in declared])
+    return tuple(map(remarked, lines)), citations
+
+
+def is_step(span: Span) -> bool:
+    return bool(re.match(_RELATION, span.text))
+
+
+def _is_hence(span: Span) -> bool:
+    return span.cut(r"\bby\b")[0].text == "hence"
 
 
 def _indented_under(head: Span, spans: Sequence[Span]) -> list[Span]:

@@ -34,8 +34,9 @@ _USUAL_LETTERS = {"Agent": "cde", "Action": "ijk", "Outcome": "xyz"}
 
 
 class NotProved(Exception):
-    def __init__(self, failure: Failure) -> None:
+    def __init__(self, failure: Failure, *, is_for_want_of_proof: bool = False) -> None:
         super().__init__(failure.reason)
+        self.is_for_want_of_proof = is_for_want_of_proof
         self.failure = failure
 
 

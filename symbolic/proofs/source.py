@@ -39,6 +39,7 @@ class Citation:
     fact: Word
     values: tuple[Equation, ...] = ()
     """For variables of the fact, or for its symbols."""
+    text: str = ""
 
 
 Citations: TypeAlias = tuple[Citation, ...] | None
@@ -105,6 +106,8 @@ class Line:
     """The proof of a `have`, if it has its own."""
     name: Word | None = None
     """By which later lines can cite its condition at values of their choice."""
+    remark: str = ""
+    """What the prover says of a line of its own."""
 
 
 @dataclass(frozen=True)

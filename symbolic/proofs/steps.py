@@ -12,7 +12,7 @@ from symbolic.kernel.syntax import PastLimit, Rejected, guarded, implies, symbol
 from symbolic.language.terms import ONE, TRUE, Term, rewrite
 from symbolic.proofs.citations import prover_citing
 from symbolic.proofs.moves import read_induction
-from symbolic.proofs.outcome import Failure
+from symbolic.proofs.outcome import Failure, ProofPart
 from symbolic.proofs.scope import METHODS, NotProved, Scope, display
 from symbolic.proofs.source import Citation, Citations
 from symbolic.tactics.induction import OverSupport
@@ -27,6 +27,8 @@ _MAX_GUESSES = 8
 class Proved:
     theorem: Theorem
     citations: tuple[str, ...]
+    proof: tuple[ProofPart, ...] = ()
+    """The lines that the prover found for it, if it was too large for one step."""
 
 
 def prove_step(
@@ -49,7 +51,8 @@ def prove_step(
     except Rejected:
         source = "the facts in scope" if citations is None else "the facts cited"
         raise NotProved(
-            Failure(f"no proof of this was found from {source}", place, _leftover(prover, goal))
+            Failure(f"no proof of this was found from {source}", place, _leftover(prover, goal)),
+            is_for_want_of_proof=True,
         ) from None
 
 

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import chain, combinations, islice
 
+from symbolic.deadline import Deadline, Effort
 from symbolic.kernel.equations import is_rewrite
 from symbolic.kernel.rules import Kernel, Theorem
 from symbolic.kernel.syntax import MAX_POWER, Rejected, body_at, fresh, guarded, implies, symbols_in
@@ -14,7 +16,9 @@ from symbolic.language.terms import ONE, ZERO, Term, all_of, compare, name, subt
 from symbolic.tactics import sums
 from symbolic.tactics.laws import Laws
 from symbolic.tactics.lemmas import Lemma
+from symbolic.tactics.linear import LinearStep
 from symbolic.tactics.matching import Fact, Matcher
+from symbolic.tactics.monomials import Algebra, OutOfEffort
 from symbolic.tactics.quantifiers import generalise
 
 ORDERS = ("==", "<=", "<", ">=", ">")
@@ -79,6 +83,8 @@ class StepProver:
             return kernel.arithmetic(
                 statement, [generalise(kernel, self._prove(guard, body), guard, body, [label])]
             )
+        if self.facts and (theorem := self._linearly(guard, goal, weighs_inequalities=False)):
+            return theorem
         if goal.op in ORDERS and sums.ranges(gap := self.unfolded(goal.args[0] - goal.args[1])):
             left, right = map(self.unfolded, goal.args)
             swapped = chain(
@@ -95,6 +101,22 @@ class StepProver:
                     break
             raise Rejected("no proof was found")
         return self._directly(statement)
+
+    def _linearly(self, guard: Term, goal: Term, weighs_inequalities: bool) -> Theorem | None:
+        def prove_part(guard: Term, part: Term, known: Sequence[Theorem]) -> Theorem:
+            statement = implies(guard, part)
+            with suppress(Rejected):
+                return self.kernel.arithmetic(statement, known, self.unfold)
+            return replace(self, facts=[*(Fact(t, t.statement.names) for t in known), *self.facts])._directly(
+                statement
+            )
+
+        algebra = Algebra(self.kernel.symbols, self.kernel.normaliser, Deadline(math.inf, Effort.GLANCE))
+        with suppress(Rejected, OutOfEffort):
+            return LinearStep(self.kernel, algebra, self.unfold, prove_part).prove(
+                guard, goal, self.facts, weighs_inequalities
+            )
+        return None
 
     def _parts(self, guard: Term, gap: Term, relation: str, in_pieces: bool) -> list[Theorem]:
         """Theorems that add up to gap R 0. With `in_pieces`, a sum may be opened that some terms lack."""

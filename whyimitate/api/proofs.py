@@ -25,6 +25,7 @@ def check_proof(
     *,
     timeout: object = DEFAULT_TIMEOUT,
     seed: int = 0,
+    no_search: bool = False,
     read: Callable[[str], str] = read_text,
 ) -> CheckedProof:
     """Check each claim in the text, and look for a countermodel to each that is not proved.
@@ -40,7 +41,7 @@ def check_proof(
         raise InputError(f"{file} has no claim", hint="State one as in: claim total: sum(i: p(i)) = 1")
     report = Report(file, tuple(map(_out_of_time, written)))
     with suppress(TimedOut):  # two jobs, so that a search that overruns loses no proof
-        report = run_isolated(_checked, text, file, used, seconds=deadline.remaining)
+        report = run_isolated(_checked, text, file, used, not no_search, seconds=deadline.remaining)
         if any(claim.question for claim in report.claims.values()):
             report = run_isolated(_examined, report, seed, seconds=deadline.remaining)
     statements = tuple(map(CheckedClaim.of, report.claims.values()))
@@ -49,10 +50,11 @@ def check_proof(
     )
 
 
-def _checked(text: str, file: str, used: Mapping[str, str], deadline: Deadline) -> Report:
+def _checked(text: str, file: str, used: Mapping[str, str], searches: bool, deadline: Deadline) -> Report:
+    from symbolic.proofs.automation import SearchOptions
     from symbolic.proofs.checker import check_text
 
-    return check_text(text, file, deadline.share(0.7), used)
+    return check_text(text, file, deadline.share(0.7), used, SearchOptions(searches))
 
 
 def _examined(report: Report, seed: int, deadline: Deadline) -> Report:

@@ -26,11 +26,13 @@ def verify(
     errata: bool = False,
     timeout: float = DEFAULT_TIMEOUT,
     seed: int = 0,
+    no_search: bool = False,
     on_result: Progress | None = None,
 ) -> Verification:
     """Check statements of the ledger, and `.proof` files. With nothing named, check the whole ledger.
 
     An id stands for its whole branch. `errata` picks the statements with a flaw, and their corrections.
+    With `no_search`, only the proofs that are written out count.
     """
     seconds, seed = read_timeout(timeout), read_whole(seed, "seed")
     named = list(_flattened(targets))
@@ -40,7 +42,10 @@ def verify(
     with time_limit(seconds):
         files = {fspath(target): read_text(target) for target in named if _is_file(target)}
     statements, omissions = _ledger(ids, errata, seconds, seed, on_result) if ids or not named else ([], None)
-    proofs = tuple(check_proof(text, file, timeout=seconds, seed=seed) for file, text in files.items())
+    proofs = tuple(
+        check_proof(text, file, timeout=seconds, seed=seed, no_search=no_search)
+        for file, text in files.items()
+    )
     return Verification(
         scope="named" if named else "errata" if errata else "ledger",
         statements=(*statements, *(claim for proof in proofs for claim in proof.statements)),
@@ -48,6 +53,7 @@ def verify(
         files=files or None,
         used_files={path: text for proof in proofs for path, text in proof.used_files.items()} or None,
         seed=seed,
+        no_search=no_search or None,
         proofs=proofs,
     )
 

@@ -24,9 +24,10 @@ if TYPE_CHECKING:
 @click.option(
     "--errata", is_flag=True, help="Show the statements that fail as printed, with their corrections."
 )
+@click.option("--no-search", is_flag=True, help="Check the written proofs only, and look for no others.")
 @timeout_option
 @seed_option
-@prints("csv", "lean", "smt2", has_items=lambda _: True)
+@prints("csv", "lean", "smt2", "proof", has_items=lambda _: True)
 def verify(targets: tuple[str, ...] = (), **options: Any) -> Result:
     """Check the sources' statements, or the claims in your own .proof files.
 

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from whyimitate.render.drawing import Attach, ImageType
 
 PAGE_FORMATS = ("html", "md", "tex", "ipynb")
-FORMATS = ("json", "txt", *PAGE_FORMATS, "csv", "png", "svg", "lean", "smt2")
+FORMATS = ("json", "txt", *PAGE_FORMATS, "csv", "png", "svg", "lean", "smt2", "proof")
 
 
 def check_destination(path: Path, formats: Sequence[str] = FORMATS, coming: Path | None = None) -> None:

@@ -78,7 +78,12 @@ def report_blocks(report: Report) -> list[Block]:
 
 
 def claim_blocks(claim: Claim, notation: Notation | None = None) -> list[Block]:
-    blocks: list[Block] = [Formula(_math(claim.statement, notation)), *_proof_blocks(claim.proof, notation)]
+    found = [Prose("The prover found this proof.")] if claim.is_found and claim.proof else []
+    blocks: list[Block] = [
+        Formula(_math(claim.statement, notation)),
+        *found,
+        *_proof_blocks(claim.proof, notation),
+    ]
     if claim.status == "proved":
         rests_on = _names([assumption.name for assumption in claim.assumptions], "no assumption")
         if claim.is_vacuous:
@@ -128,10 +133,16 @@ def _proof_blocks(proof: Sequence[outcome.ProofPart], notation: Notation | None)
         match part:
             case outcome.Calculation():
                 yield calculation_block(part, notation)
+                for number_, step in enumerate(part.steps, 1):
+                    if step.proof:
+                        yield Prose(f"The prover took step {number_} in smaller ones.")
+                        yield from _proof_blocks(step.proof, notation)
             case outcome.Move():
                 yield _move_block(part, notation)
-            case outcome.SideFact(statement, citations, ()):
-                yield Prose("We have ", _math(statement, notation), ", by ", *_names(citations), ".")
+            case outcome.SideFact(statement, citations, (), remark):
+                yield Prose(
+                    "We have ", _math(statement, notation), ", by ", *_reasons(citations, remark), "."
+                )
             case outcome.SideFact(statement, citations, own):
                 yield Prose("We show ", _math(statement, notation), ".")
                 yield from _proof_blocks(own, notation)
@@ -157,7 +168,9 @@ def _move_block(move: outcome.Move, notation: Notation | None) -> Prose:
 
 def calculation_block(calculation: outcome.Calculation, notation: Notation | None = None) -> Calculation:
     steps = [
-        CalculationLine(_RELATIONS[s.relation], _math(s.term, notation), _names(s.citations), "kernel")
+        CalculationLine(
+            _RELATIONS[s.relation], _math(s.term, notation), _reasons(s.citations, s.remark), "kernel"
+        )
         for s in calculation.steps
     ]
     return Calculation(_math(calculation.first, notation), steps)
@@ -180,6 +193,10 @@ def _math(term: Term, notation: Notation | None = None) -> Math:
 
 def _names(names: Sequence[str], otherwise: str = "arithmetic") -> list[Inline]:
     return listed([Code(word)] for word in names) or [otherwise]
+
+
+def _reasons(citations: Sequence[str], remark: str) -> list[Inline]:
+    return [*_names(citations), f" ({remark})"] if remark else _names(citations)
 
 
 def _failure_blocks(failure: Failure) -> list[Block]:

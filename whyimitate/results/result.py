@@ -84,6 +84,9 @@ class Result(ABC):
 
         raise refusal("it is not a verdict on a rule")
 
+    def to_proof(self) -> str:
+        raise _nothing_to_write("proof file", "proof")
+
     def save(self, path: str | PathLike[str]) -> None:
         """Write the result in the format that the file's ending names."""
         save(Path(path), self._written_as)
@@ -110,6 +113,8 @@ class Result(ABC):
                 return self.to_lean()
             case "smt2":
                 return self.to_smtlib()
+            case "proof":
+                return self.to_proof()
         return page(self.page(), format, attach)
 
     def __str__(self) -> str:

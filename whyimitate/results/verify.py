@@ -3,9 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
+from os import PathLike
+from os.path import isfile, samefile
 from typing import Literal
 
+from symbolic.errors import InputError
 from whyimitate.render.document import Block, Code, Document, Heading, Table
 from whyimitate.results.proofs import CheckedClaim, CheckedProof
 from whyimitate.results.result import UNSAVED, ExitStatus, Result
@@ -27,6 +31,7 @@ class Verification(Result):
     used_files: Mapping[str, str] | None = None
     """The text of each file that those use, so that a saved result can be checked alone."""
     seed: int
+    no_search: bool | None = None
     proofs: tuple[CheckedProof, ...] = field(default=(), metadata=UNSAVED, repr=False)
 
     def __getitem__(self, key: str) -> Statement | CheckedClaim:
@@ -54,6 +59,21 @@ class Verification(Result):
         from whyimitate.export.proof_steps import steps_to_smtlib
 
         return steps_to_smtlib([proof.report for proof in self.proofs])
+
+    def to_proof(self) -> str:
+        """The proof file, with the proofs that were found written into it."""
+        from symbolic.proofs.filling import filled_in
+
+        if len(self.proofs) != 1:
+            raise InputError("a .proof file is written from one proof file", hint="Name exactly one.")
+        return filled_in(self.proofs[0].text, self.proofs[0].report)
+
+    def save(self, path: str | PathLike[str]) -> None:
+        for name in [*(self.files or ()), *(self.used_files or ())]:
+            with suppress(OSError):
+                if samefile(name, path) and isfile(path):
+                    raise InputError(f"{path} would replace the input {name}", hint="Choose another name.")
+        super().save(path)
 
     def table(self) -> Table:
         return Table(

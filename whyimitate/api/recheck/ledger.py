@@ -111,7 +111,7 @@ def _as_first_released(part: Audit, fresh: Mapping[str, Any]) -> Mapping[str, An
 
 
 def _claims(audit: Audit, seed: int, deadline: Deadline) -> Iterator[Mapping[str, Any]]:
-    used = audit.get("used_files", dict) or {}
+    used, no_search = audit.get("used_files", dict) or {}, bool(audit.get("no_search", bool))
 
     def saved_text(path: str) -> str:
         if path not in used:
@@ -119,7 +119,9 @@ def _claims(audit: Audit, seed: int, deadline: Deadline) -> Iterator[Mapping[str
         return str(used[path])
 
     for file, text in (audit.get("files", dict) or {}).items():
-        checked = check_proof(str(text), file, timeout=timeout_before(deadline), seed=seed, read=saved_text)
+        checked = check_proof(
+            str(text), file, timeout=timeout_before(deadline), seed=seed, no_search=no_search, read=saved_text
+        )
         yield from map(plain_data, checked.statements)
 
 

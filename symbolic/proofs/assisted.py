@@ -1,0 +1,136 @@
+"""A claim whose missing proof, large steps and denominators are left to the automatic prover."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+
+from symbolic.errors import InputError, Place
+from symbolic.kernel.rules import Theorem
+from symbolic.kernel.syntax import PastLimit, Rejected
+from symbolic.language.terms import TRUE, Term
+from symbolic.proofs import source
+from symbolic.proofs.automation import EFFORT_FOR_A_CLAIM, EFFORT_FOR_A_STEP, Automation, Proposal
+from symbolic.proofs.claims import ClaimProof, Context
+from symbolic.proofs.domains import Domains
+from symbolic.proofs.moves import Goal
+from symbolic.proofs.outcome import Addition, Failure, ProofPart, Question, SideFact
+from symbolic.proofs.outline import outline
+from symbolic.proofs.scope import NotProved, Scope, display
+from symbolic.proofs.steps import Proved
+
+
+class AssistedProof(ClaimProof):
+    """`additions` gets the lines that the prover found, once they have been checked."""
+
+    def __init__(self, scope: Scope, domains: Domains, written: source.Claim, automation: Automation) -> None:
+        super().__init__(scope, domains, written)
+        self._automation, self._written = automation, written
+        self._is_checking_a_proposal = False
+        self._rounds = 0
+
+    def _step(
+        self, goal: Goal, citations: source.Citations, place: Place, context: Context, is_last: bool = False
+    ) -> Proved:
+        if self._is_checking_a_proposal:
+            return super()._step(goal, citations, place, context)
+        if self._written.citations is None and not self._written.lines:
+            return self._whole(goal, place, context)
+        try:
+            return super()._step(goal, citations, place, context)
+        except NotProved as error:
+            if not error.is_for_want_of_proof:
+                raise
+            for found in self._found(goal, citations, context, EFFORT_FOR_A_STEP):
+                if found:
+                    proved, proposal = found
+                    statement, *_ = self._automation.spelled(context.scope, goal.conclusion)
+                    kind = "step" if not is_last else "ending" if citations is None else "cited ending"
+                    self.additions.append(Addition(kind, place, proposal.text, proposal.variables, statement))
+                    return proved
+            raise
+
+    def _whole(self, goal: Goal, place: Place, context: Context) -> Proved:
+        """If the first round fails, a few facts may still do it in one step."""
+        if not self._automation.options.is_on:
+            with suppress(NotProved):
+                return super()._step(goal, (), place, context)
+            raise NotProved(Failure("it has no proof, and the search is off", place))
+        failure = None
+        for found in self._found(goal, None, context, EFFORT_FOR_A_CLAIM):
+            if found:
+                self.additions.append(Addition("proof", place, found[1].text, found[1].variables))
+                return found[0]
+            if not failure:
+                try:
+                    proved = super()._step(goal, None, place, context)
+                except NotProved as error:
+                    failure = error
+                else:
+                    line = f"hence by {', '.join(proved.citations) or 'arithmetic'}"
+                    self.additions.append(Addition("proof", place, (line,)))
+                    return proved
+        raise failure or NotProved(Failure("no proof of this was found", place))
+
+    def _lemma(self, statement: Term, place: Place) -> Theorem | None:
+        """It becomes a claim of its own, where a check without the search can look it up."""
+        text, statement, scope, variables = self._automation.spelled(self._scope, statement)
+        for found in self._found(Goal.of(TRUE, statement), None, Context(scope), EFFORT_FOR_A_STEP):
+            if found:
+                proved, proposal = found
+                self._automation.keep(variables)
+                title = self._automation.new_title(f"{self._written.name.text}_defined", scope)
+                variables = {**variables, **proposal.variables}
+                self.additions.append(Addition("claim", place, proposal.text, variables, f"{title}: {text}"))
+                self.lemmas.append(SideFact(display(statement), proved.citations, proved.proof))
+                return proved.theorem
+        return None
+
+    def _found(
+        self, goal: Goal, citations: source.Citations, context: Context, effort: int
+    ) -> Iterator[tuple[Proved, Proposal] | None]:
+        """None stands for a round that failed. It ends early if the claim is refuted meanwhile."""
+        if not self._automation.options.is_on:
+            return
+        inner = Goal.of(*goal)
+        for proposal in self._automation.proposals(context.scope, inner, citations, context.facts, effort):
+            if proposal:
+                if proved := self._checked(inner, proposal, context):
+                    self._automation.keep(proposal.variables)
+                    theorem = self._scope.kernel.arithmetic(goal.statement, [proved.theorem])
+                    yield replace(proved, theorem=theorem), proposal
+                continue
+            question = Question(self.statement, self._scope.setting(), self.is_defined)
+            self._rounds += 1
+            if self._automation.options.is_refuted(question, self._rounds - 1):
+                return
+            yield None
+
+    def _checked(self, goal: Goal, proposal: Proposal, context: Context) -> Proved | None:
+        """By the ordinary checker. A proposal that fails leaves no trace."""
+        before = self.citations, list(self._defined), self._is_checking_a_proposal
+        self.citations, self._is_checking_a_proposal = {}, True
+        accepted: list[ProofPart] = []
+        try:
+            lines = outline(proposal.scope, goal, proposal.lines, proposal.citations, self._place)
+            theorem = self._follow(lines, context._replace(scope=proposal.scope), accepted)
+        except (NotProved, Rejected, PastLimit, InputError) as error:
+            import os
+
+            if os.environ.get("DBG"):
+                print(
+                    "REJECTED",
+                    "\n".join(proposal.text),
+                    error,
+                    getattr(getattr(error, "failure", error), "place", None)
+                    and getattr(error, "failure", error).place.underlined(),
+                    sep="\n",
+                )  # DEBUG
+            self._defined = before[1]
+            return None
+        else:
+            before[0].update(self.citations)
+            return Proved(theorem, tuple(self.citations), tuple(accepted))
+        finally:
+            self.citations, _, self._is_checking_a_proposal = before

@@ -1,0 +1,136 @@
+"""Asking the automatic prover for the lines of a proof. They are then read and checked like anyone's."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import count
+
+from symbolic.deadline import Deadline, Effort
+from symbolic.errors import InputError
+from symbolic.kernel.syntax import guarded, implies
+from symbolic.language.terms import Term, all_of, conjuncts
+from symbolic.proofs import source
+from symbolic.proofs.citations import prover_citing
+from symbolic.proofs.moves import Goal
+from symbolic.proofs.outcome import Question
+from symbolic.proofs.proof_reader import read_proof
+from symbolic.proofs.scope import METHODS, Scope
+from symbolic.proofs.spans import Span
+from symbolic.prover.context import Library
+from symbolic.prover.lettering import Lettering
+from symbolic.prover.problem import Known, Problem, Search
+from symbolic.prover.writing import Style, Writer
+from symbolic.tactics.matching import Fact
+
+EFFORT_FOR_A_CLAIM = 5 * Effort.MODERATE
+EFFORT_FOR_A_STEP = 2 * Effort.BRIEF
+
+
+@dataclass(frozen=True)
+class SearchOptions:
+    is_on: bool = True
+    is_refuted: Callable[[Question, int], bool] = lambda question, round_: False
+    """Called after each round in which the prover fails. It stops once the answer is yes."""
+
+
+FULL_SEARCH = SearchOptions()
+
+
+@dataclass(frozen=True)
+class Proposal:
+    """The lines of a proof, as text and as read."""
+
+    text: tuple[str, ...]
+    lines: tuple[source.Line, ...]
+    citations: source.Citations
+    variables: Mapping[str, str]
+    """The sort of each name in it that the file has yet to declare."""
+    scope: Scope
+    """With those names."""
+
+
+class Automation:
+    """The prover, for the claims of one file."""
+
+    def __init__(self, text: str, library: Library, deadline: Deadline, options: SearchOptions) -> None:
+        self._library, self._deadline, self.options = library, deadline, options
+        self._words = set(re.findall(r"\w+", text))
+
+    def new_title(self, stem: str, scope: Scope) -> str:
+        titles = (f"{stem}{n if n > 1 else ''}" for n in count(1))
+        title = next(title for title in titles if title not in self._words and title not in scope.facts)
+        self._words.add(title)
+        return title
+
+    def keep(self, variables: Iterable[str]) -> None:
+        """Those names are now declared, and so no longer new."""
+        self._words.update(variables)
+
+    def spelled(self, scope: Scope, term: Term) -> tuple[str, Term, Scope, Mapping[str, str]]:
+        """The term as text and as read back, with the scope and the new variables that this takes."""
+        lettering = self._lettering(scope)
+        text = lettering.text(term, lettering.extended({}, term))
+        wider = _with_variables(scope, lettering.new)
+        return text, wider.read(Span(text, 0, len(text), "").formula()), wider, lettering.new
+
+    def _lettering(self, scope: Scope) -> Lettering:
+        return Lettering(scope.variables, {*self._words, *scope.kernel.symbols})
+
+    def proposals(
+        self, scope: Scope, goal: Goal, citations: source.Citations, local: Sequence[Fact], effort: int
+    ) -> Iterator[Proposal | None]:
+        """None stands for a round that found nothing. Each proof comes in ever more detail."""
+        problem = self._problem(scope, goal, citations, local)
+        for found in Search(problem, self._deadline.within(effort)).rounds():
+            written = set()
+            for style in Style if found else ():
+                assert found
+                lettering = self._lettering(scope)
+                with suppress(InputError):
+                    text = tuple(
+                        Writer(found.view, lettering, style).proof(found.conclusion, goal.statement.names)
+                    )
+                    if text not in written:
+                        written.add(text)
+                        lines = read_proof("\n".join(text), {*scope.symbols, *scope.variables})
+                        yield Proposal(text, *lines, lettering.new, _with_variables(scope, lettering.new))
+            yield None
+
+    def _problem(
+        self, scope: Scope, goal: Goal, citations: source.Citations, local: Sequence[Fact]
+    ) -> Problem:
+        known = [Known(_within(goal.guard, fact.theorem.statement), fact.fixed) for fact in local]
+        if citations is None:
+            titles = [*scope.definitions]
+            facts = [
+                Known(t.statement, title=title)
+                for title, t in (scope.assumptions | scope.claims).items()
+                if t
+            ]
+        else:
+            titles = [c.fact.text for c in citations if c.fact.text in scope.definitions and not c.values]
+            facts = [known for citation in citations for known in _cited(scope, citation, goal.statement)]
+        definitions = {symbol: t.statement for symbol, t in scope.definitions.items() if symbol in titles}
+        return Problem(goal.statement, scope.kernel.symbols, self._library, definitions, [*facts, *known])
+
+
+def _with_variables(scope: Scope, sorts: Mapping[str, str]) -> Scope:
+    return replace(
+        scope, variables=scope.variables | {word: f"{word}:{sort}" for word, sort in sorts.items()}
+    )
+
+
+def _cited(scope: Scope, citation: source.Citation, statement: Term) -> Iterator[Known]:
+    if citation.fact.text not in METHODS:
+        for fact in prover_citing(scope, [citation], statement, ()).facts:
+            yield Known(_within(guarded(statement)[0], fact.theorem.statement), fact.fixed, citation.text)
+
+
+def _within(guard: Term, statement: Term) -> Term:
+    """Without the conditions that hold anyway."""
+    conditions, conclusion = guarded(statement)
+    given = set(conjuncts(all_of([guard])))
+    return implies(all_of(c for c in conjuncts(all_of([conditions])) if c not in given), conclusion)

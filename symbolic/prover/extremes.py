@@ -1,0 +1,72 @@
+"""Bounds on maxima, and the maximum principle: a claim holds if it holds where it is nearest to failing."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from symbolic.kernel.sorts import is_finite, variable_sort
+from symbolic.kernel.syntax import body_at
+from symbolic.language.terms import Term, compare
+from symbolic.prover.combination import Reach, combination
+from symbolic.prover.context import Context, Prove
+from symbolic.prover.facts import Fact, Step
+from symbolic.prover.instances import relevant
+from symbolic.prover.logic import outside_binders, replaced
+from symbolic.prover.rewriting import concluded
+from symbolic.tactics.monomials import SUMS, Comparison, comparison
+
+_REACH = Reach(6, 400)
+_MAX_MULTIPLIERS = 3
+
+
+def by_each_member(context: Context, goal: Term, sides: Comparison, prove: Prove) -> Fact | None:
+    """A maximum is below a bound if each value is, and likewise a minimum is above one."""
+    unfolded, gap = context.view.unfolded(goal), context.polynomial(sides.gap)
+    for part in dict.fromkeys(outside_binders(unfolded)):
+        binder = context.names.binder(part)
+        if binder and binder.op in ("maximum", "minimum"):
+            atom = context.algebra.normal(part)
+            signs = {value > 0 for monomial, value in gap.items() if atom in monomial}
+            if signs == {binder.op == "minimum"}:
+                member = context.new_variable(str(binder.label), unfolded)
+                shown = prove(context, replaced(unfolded, part, body_at(binder, member)))
+                best = _best(context, binder.op, binder.args[0], str(binder.label))
+                return shown and Step(goal, (shown.at({str(member.label): best}),))
+    return None
+
+
+def _best(context: Context, op: str, value: Term, label: str) -> Term:
+    return context.names.shortened(Term("argmax" if op == "maximum" else "argmin", (value,), label))
+
+
+def by_worst_case(context: Context, goal: Term, sides: Comparison) -> Fact | None:
+    """Take the goal at the member where its gap is least, with the fact that it is least there."""
+    labels = [label for label in sorted(goal.names) if is_finite(variable_sort(label))]
+    if sides.relation != ">=" or len(labels) != 1:
+        return None
+    least = context.names.shortened(Term("minimum", (sides.gap,), labels[0]))
+    context = context.knowing((), about=[least])
+    shown = by_multiplier(context, compare(least, ">=", 0), least)
+    return shown and Step(goal, (shown,), "it is enough to look at the worst case")
+
+
+def by_multiplier(context: Context, goal: Term, gap: Term) -> Fact | None:
+    """Show that the gap is at least 0 when multiplied by something positive, such as 1 - beta."""
+    if (parts := combination(context, gap, _REACH)) is not None:
+        return concluded(context, goal, gap, parts)
+    for factor, reason in list(_positive_factors(context, gap))[:_MAX_MULTIPLIERS]:
+        if (parts := combination(context, factor * gap, _REACH)) is not None:
+            return Step(
+                goal, (concluded(context, compare(factor * gap, ">=", 0), factor * gap, parts), reason)
+            )
+    return None
+
+
+def _positive_factors(context: Context, gap: Term) -> Iterator[tuple[Term, Fact]]:
+    found = []
+    for fact in relevant(context, [gap], 0, [fact for fact in context.facts if not fact.variables]):
+        sides = comparison(context.algebra, fact.statement)
+        if sides and sides.relation == ">" and not any(a.op in SUMS for a in context.view.atoms(sides.gap)):
+            if 0 < len(polynomial := context.polynomial(sides.gap)) <= 2:
+                found.append((-len(polynomial), len(found), sides.gap, fact))
+    yield from ((factor, fact) for _, _, factor, fact in sorted(found))

@@ -1,0 +1,121 @@
+"""What the prover knows, each fact with the reason for it. `writing.py` turns the reasons into lines."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+from symbolic.kernel.syntax import substitute
+from symbolic.language.terms import Term, name
+from symbolic.tactics.monomials import general, general_variables
+
+
+@dataclass(frozen=True, eq=False)
+class Fact:
+    statement: Term
+
+    @cached_property
+    def variables(self) -> tuple[str, ...]:
+        """It holds for all values of these. Any other variable is fixed."""
+        return general_variables(self.statement)
+
+    @cached_property
+    def is_local(self) -> bool:
+        """Whether it rests on something that this proof has supposed or shown."""
+        return isinstance(self, Given) or any(premise.is_local for premise in self.premises)
+
+    @property
+    def premises(self) -> tuple[Fact, ...]:
+        return ()
+
+    def at(self, values: Mapping[str, Term]) -> Fact:
+        values = {label: value for label, value in values.items() if label in self.statement.names}
+        return Instance(substitute(self.statement, values), self, values) if values else self
+
+    def for_all(self, labels: tuple[str, ...]) -> Fact:
+        """For a fact that was proved at fixed variables of which nothing was supposed."""
+        return self.at({label: name(general(label, self.statement.names)) for label in labels})
+
+    def ancestry(self) -> Iterator[Fact]:
+        """Itself, and each fact that it rests on."""
+        seen, waiting = {self}, [self]
+        while waiting:
+            yield (fact := waiting.pop())
+            waiting += [premise for premise in fact.premises if premise not in seen]
+            seen.update(fact.premises)
+
+
+@dataclass(frozen=True, eq=False)
+class Cited(Fact):
+    """An assumption, a definition, an earlier claim or a lemma of the library."""
+
+    title: str
+    is_lemma: bool = False
+    formulas: tuple[Term, ...] = ()
+    """For a lemma of the library, equations that say what stands for its symbols."""
+
+
+@dataclass(frozen=True, eq=False)
+class Given(Fact):
+    """A supposition, an earlier line or a law of the logic: the checker knows it without a citation."""
+
+
+@dataclass(frozen=True, eq=False)
+class Instance(Fact):
+    source: Fact
+    values: Mapping[str, Term]
+
+    @property
+    def premises(self) -> tuple[Fact, ...]:
+        return (self.source,)
+
+
+@dataclass(frozen=True, eq=False)
+class Step(Fact):
+    """The checker can reach it from `uses` in one step."""
+
+    uses: tuple[Fact, ...] = ()
+    remark: str = ""
+
+    @property
+    def premises(self) -> tuple[Fact, ...]:
+        return self.uses
+
+
+@dataclass(frozen=True, eq=False)
+class Routine(Step):
+    """So small a step that the checker should take it in its stride, and it gets no line at first."""
+
+
+@dataclass(frozen=True, eq=False)
+class Part(Routine):
+    """Only a piece or a restatement of the fact that it uses. It never gets a line."""
+
+
+@dataclass(frozen=True, eq=False)
+class Calculation(Fact):
+    links: tuple[Step, ...]
+    """Each starts from the right side of the one before."""
+    remark: str = ""
+
+    @property
+    def premises(self) -> tuple[Fact, ...]:
+        return self.links
+
+
+@dataclass(frozen=True, eq=False)
+class Block(Fact):
+    """A proof that opens with one of the language's own words, and then reaches `conclusion`."""
+
+    word: Literal["fix", "suppose", "take", "induct"]
+    subject: Term
+    """The variable, the supposition, or for `take` the equation between a variable and its value."""
+    conclusion: Fact
+    base: Fact | None = None
+    """That of an induction."""
+
+    @property
+    def premises(self) -> tuple[Fact, ...]:
+        return (self.base, self.conclusion) if self.base else (self.conclusion,)

@@ -1,0 +1,144 @@
+"""Choosing the facts, and the values of their variables, that bear on some terms."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+
+from symbolic.kernel.sorts import NUMBERS, REAL, variable_sort
+from symbolic.language.terms import ZERO, Term, name
+from symbolic.prover.context import Context, remembered
+from symbolic.prover.facts import Fact, Step
+from symbolic.prover.solver import needed
+from symbolic.tactics.monomials import (
+    APPLICATIONS,
+    Values,
+    conditions_and_conclusion,
+    general_variables,
+    joined,
+    parts_of,
+    symbols_of,
+)
+
+_MAX_PER_FACT = 40
+_MAX_PREMISES = 80
+_MAX_NUMBERS = 5
+
+
+def follows(context: Context, goal: Term, premises: Sequence[Fact], kind: type[Step] = Step) -> Step | None:
+    """By real arithmetic, in which each sum is just an unknown number."""
+    used = needed(context.view, goal, [premise.statement for premise in premises])
+    return None if used is None else kind(goal, tuple(premises[position] for position in used))
+
+
+def relevant(context: Context, terms: Sequence[Term], reach: int, first: Sequence[Fact] = ()) -> list[Fact]:
+    """Instances that speak of nothing but the terms' atoms and constants.
+
+    With each further `reach`, also those that bring in new atoms.
+    """
+    view = context.view
+    chosen = {fact.statement: fact for fact in first}
+    is_absurd = not any(map(view.atoms, terms))
+    particular = [fact for fact in context.facts if reach and not fact.variables]
+    supposed = [fact.statement for fact in particular if fact.is_local or is_absurd]
+    sources = [*terms, *chosen, *supposed]
+    atoms = dict.fromkeys(atom for term in sources for atom in view.atoms(term))
+    for turn in range(reach + 2):
+        members = context.members_of(*sources) + (context.members if turn < reach else [])
+        known = list(atoms)
+        symbols = frozenset[str]().union(*map(symbols_of, known))
+        for fact in context.facts:
+            own = symbols_of(view.unfolded(fact.statement))
+            if own and own.isdisjoint(symbols):
+                continue
+            for instance in _instances(context, fact, known, members, turn < reach):
+                if instance.statement in chosen or len(chosen) >= _MAX_PREMISES:
+                    continue
+                inside = view.atoms(instance.statement)
+                new = [atom for atom in inside if atom not in known]
+                is_linked = len(new) < len(inside) or not inside
+                if is_linked and (turn < reach or not any(atom.args for atom in new)):
+                    chosen[instance.statement] = instance
+                    atoms |= dict.fromkeys(new)
+                    sources.append(instance.statement)
+        if turn >= reach and len(atoms) == len(known):
+            break
+    return list(chosen.values())
+
+
+def _instances(
+    context: Context, fact: Fact, atoms: Sequence[Term], members: Sequence[Term], is_generous: bool
+) -> Iterator[Fact]:
+    if not fact.variables:
+        yield fact
+        return
+    partial = [
+        values
+        for trigger in context.view.atoms(fact.statement)
+        if trigger.args and general_variables(trigger)
+        for atom in atoms
+        if atom.op == trigger.op
+        for values in context.algebra.atom_matches(trigger, atom)
+    ]
+    partial = sorted(
+        {frozenset(values.items()): values for values in partial}.values(), key=len, reverse=True
+    )
+    spare = [*dict.fromkeys(members), *numbers_in(context, atoms)]
+    found: dict[frozenset[tuple[str, Term]], None] = {}
+    for start in partial or ([] if any(a.args for a in context.view.atoms(fact.statement)) else [{}]):
+        ways = _completed(context, start, fact.variables, partial, spare, is_generous)
+        found |= dict.fromkeys(frozenset(values.items()) for values in islice(ways, _MAX_PER_FACT))
+        if len(found) >= _MAX_PER_FACT:
+            break
+    context.algebra.spend(20 * len(atoms) + 100 * len(found))
+    yield from filter(None, (_instance(context, fact, values) for values in found))
+
+
+@remembered
+def _instance(context: Context, fact: Fact, values: frozenset[tuple[str, Term]]) -> Fact | None:
+    """None if it says nothing."""
+    instance = fact.at(dict(sorted(values, key=lambda pair: pair[0])))
+    conditions, conclusion = conditions_and_conclusion(instance.statement)
+    if conclusion.op in ("==", "<=", ">=") and conclusion.args[0] == conclusion.args[1]:
+        return None
+    return None if any(c.op in ("!=", "<", ">") and c.args[0] == c.args[1] for c in conditions) else instance
+
+
+def _completed(
+    context: Context,
+    values: Values,
+    variables: Sequence[str],
+    partial: Sequence[Values],
+    spare: Sequence[Term],
+    is_generous: bool,
+) -> Iterator[Values]:
+    label = next((label for label in variables if label not in values), None)
+    if label is None:
+        yield values
+        return
+    ways = [both for more in partial if label in more and (both := joined([values, more]))]
+    if not ways or (is_generous and variable_sort(label) not in NUMBERS):
+        ways += [values | {label: term} for term in stand_ins(context, label, spare)]
+    for way in ways:
+        yield from _completed(context, way, variables, partial, spare, is_generous)
+
+
+def stand_ins(context: Context, label: str, terms: Iterable[Term]) -> list[Term]:
+    """Values for a variable that nothing pins down. Failing all else, it stays as it is: no sort is empty."""
+    fitting = [term for term in terms if context.algebra.fits(term, label)]
+    if variable_sort(label) in NUMBERS:
+        return list(
+            dict.fromkeys([*fitting[:_MAX_NUMBERS], *([ZERO] if variable_sort(label) != REAL else [])])
+        )
+    return fitting or [name(f"?any:{variable_sort(label)}")]
+
+
+def numbers_in(context: Context, atoms: Iterable[Term]) -> list[Term]:
+    """Those to which a symbol is applied, and then the variables and constants."""
+    arguments, plain = [], []
+    for atom in atoms:
+        for part, bound in parts_of(atom):
+            if part.op in APPLICATIONS:
+                arguments += [arg for arg in part.args if bound.isdisjoint(arg.names)]
+        plain += [] if atom.args else [atom]
+    return [term for term in dict.fromkeys([*arguments, *plain]) if context.algebra.sort(term) in NUMBERS]

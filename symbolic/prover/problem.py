@@ -1,0 +1,187 @@
+"""A goal and the facts that may be used for it, and the search for a proof in rounds of growing effort."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from graphlib import CycleError, TopologicalSorter
+from typing import NamedTuple
+
+import z3
+
+from symbolic.deadline import Deadline, Effort
+from symbolic.kernel.equations import is_rewrite
+from symbolic.kernel.normal import Normaliser
+from symbolic.kernel.sorts import Symbol
+from symbolic.kernel.syntax import PastLimit, substitute
+from symbolic.language.terms import Term, conjuncts, name, subterms
+from symbolic.prover.context import Context, Library, View, Workshop
+from symbolic.prover.facts import Cited, Fact, Given
+from symbolic.prover.naming import Names
+from symbolic.prover.search import prove_or_induct
+from symbolic.prover.terms_of_sums import bounds_on_weights
+from symbolic.tactics.monomials import Algebra, OutOfEffort, general, symbols_of
+
+_ROUNDS = (
+    (0, Effort.BRIEF),
+    (0, Effort.MODERATE),
+    (1, Effort.MODERATE),
+    (1, Effort.MODERATE),
+    (2, Effort.MODERATE),
+    (2, Effort.MODERATE),
+)
+"""The level of the methods, and the effort for each choice of definitions."""
+
+
+class Known(NamedTuple):
+    statement: Term
+    fixed: frozenset[str] = frozenset()
+    """It holds for all values of its other variables."""
+    title: str = ""
+    """How to cite it. An earlier line of the proof has no title, and needs none."""
+
+
+@dataclass(frozen=True)
+class Problem:
+    goal: Term
+    symbols: Mapping[str, Symbol]
+    library: Library
+    definitions: Mapping[str, Term]
+    """Each after those that it mentions."""
+    facts: Sequence[Known]
+
+
+@dataclass(frozen=True)
+class Found:
+    conclusion: Fact
+    view: View
+
+
+class Search:
+    def __init__(self, problem: Problem, deadline: Deadline) -> None:
+        self._deadline = deadline
+        symbols = dict(problem.symbols)
+        self._algebra = Algebra(symbols, Normaliser(symbols, Deadline(deadline.end)), deadline)
+        self._names = Names(symbols)
+        self._workshop = Workshop(self._algebra, self._names, z3.Context(), problem.library)
+        self._problem = problem
+        self._goal = self._names.shortened(problem.goal)
+        self._facts = {known.title: known.statement for known in problem.facts if known.title}
+        definitions = [Known(statement, title=title) for title, statement in problem.definitions.items()]
+        facts = [self._fact(known) for known in (*definitions, *problem.facts)]
+        self._cited = [fact for fact in facts if isinstance(fact, Cited)]
+        self._known = [fact for fact in facts if not isinstance(fact, Cited)]
+        self._general = {known.title for known in problem.facts if not known.fixed}
+        self._contexts: dict[tuple[str, ...], Context] = {}
+
+    def _fact(self, known: Known) -> Fact:
+        variables = {label: name(general(label)) for label in known.statement.names - known.fixed}
+        statement = self._names.shortened(substitute(known.statement, variables))
+        return Cited(statement, known.title) if known.title else Given(statement)
+
+    def rounds(self) -> Iterator[Found | None]:
+        """Each round ends with a proof to be checked, or with None. It goes on where the last one stopped."""
+        choices, finished = list(dict.fromkeys(self._choices())), set()
+        for level, effort in _ROUNDS:
+            for unfolded in choices:
+                if self._deadline.passed:
+                    return
+                if (unfolded, level) not in finished:
+                    self._algebra.deadline, found = self._deadline.within(effort), None
+                    with suppress(OutOfEffort):
+                        with suppress(PastLimit, RecursionError):
+                            context = self._context(unfolded)
+                            conclusion = prove_or_induct(context, self._goal, level)
+                            found = conclusion and Found(conclusion, context.view)
+                        finished.add((unfolded, level))
+                    yield found
+
+    def _context(self, unfolded: tuple[str, ...]) -> Context:
+        if unfolded not in self._contexts:
+            view = View(self._workshop, [f for title in unfolded for f in self._cited if f.title == title])
+            kept = set(self._relevant()) - set(unfolded)
+            facts = [fact for fact in reversed(self._cited) if fact.title in kept]
+            context = Context(view).knowing([*reversed(self._known), *facts], about=[self._goal])
+            self._contexts[unfolded] = context.knowing(bounds_on_weights(context))
+        return self._contexts[unfolded]
+
+    def _reached(self, *terms: Term) -> frozenset[str]:
+        symbols = frozenset[str]().union(*map(symbols_of, terms))
+        for symbol, definition in reversed([*self._problem.definitions.items()]):
+            if symbol in symbols:
+                symbols |= symbols_of(definition)
+        return symbols
+
+    def _relevant(self) -> list[str]:
+        """The facts that are linked to the goal by symbols, and the definitions that those need."""
+        problem = self._problem
+        reached, titles = (
+            self._reached(problem.goal, *(known.statement for known in problem.facts if not known.title)),
+            [],
+        )
+        for _ in range(3):
+            titles = [
+                title
+                for title, fact in self._facts.items()
+                if not self._reached(fact) or reached & self._reached(fact)
+            ]
+            reached |= self._reached(*(self._facts[title] for title in titles))
+        return [*(symbol for symbol in problem.definitions if symbol in reached), *titles]
+
+    def _choices(self) -> Iterator[tuple[str, ...]]:
+        """Of the equations to write out: all of them, none, and those nearest to the goal."""
+        every = self._unfoldable()
+        yield tuple(every)
+        recursions = tuple(
+            title for title in every if any(map(_is_recursion, conjuncts(self._statement(title))))
+        )
+        yield recursions
+        nearest = [
+            title for title in every if _head(self._statement(title)) in symbols_of(self._problem.goal)
+        ]
+        yield tuple(title for title in every if title in nearest or title in recursions)
+
+    def _statement(self, title: str) -> Term:
+        return self._problem.definitions.get(title) or self._facts[title]
+
+    def _unfoldable(self) -> list[str]:
+        """The definitions, and the assumptions that could have been definitions."""
+        problem, titles = self._problem, self._relevant()
+        chosen = [title for title in titles if title in problem.definitions]
+        for title in titles:
+            statement = self._statement(title)
+            if title in self._general and all(map(is_rewrite, conjuncts(statement))) and conjuncts(statement):
+                heads = {part.args[0] for other in chosen for part in conjuncts(self._statement(other))}
+                taken = any(_overlap(head, part.args[0]) for head in heads for part in conjuncts(statement))
+                if not taken and _terminates([self._statement(other) for other in (*chosen, title)]):
+                    chosen.append(title)
+        return chosen[::-1]
+
+
+def _head(statement: Term) -> str:
+    return str(conjuncts(statement)[0].args[0].label)
+
+
+def _overlap(first: Term, second: Term) -> bool:
+    """Whether the left sides of two equations can be the same term."""
+    pairs = zip(first.args, second.args, strict=False)
+    return first.label == second.label and not any({a.op, b.op} == {"number", "add"} for a, b in pairs)
+
+
+def _is_recursion(equation: Term) -> bool:
+    return any(arg.op in ("add", "number") for arg in equation.args[0].args)
+
+
+def _terminates(statements: Sequence[Term]) -> bool:
+    """No symbol leads back to itself, unless at an earlier round."""
+    needs: dict[object, set[object]] = {}
+    for head, body in (equation.args for statement in statements for equation in conjuncts(statement)):
+        earlier = {arg.args[0] for arg in head.args if arg.op == "add"}
+        used = (part for part in subterms(body) if part.op == "apply" and earlier.isdisjoint(part.args))
+        needs.setdefault(head.label, set()).update(part.label for part in used)
+    try:
+        TopologicalSorter(needs).prepare()
+    except CycleError:
+        return False
+    return True

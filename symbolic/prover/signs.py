@@ -1,0 +1,83 @@
+"""Signs that can be read off a term: those of its factors, from the facts, and of sums of such products."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+from symbolic.kernel.sorts import NAT, variable_sort
+from symbolic.kernel.syntax import substitute
+from symbolic.language.terms import Term, compare, name, subterms
+from symbolic.prover.context import Context, remembered
+from symbolic.prover.facts import Fact, Given, Routine, Step
+from symbolic.prover.instances import follows, relevant
+from symbolic.tactics.monomials import SUMS, Index, is_general
+
+
+def in_range(indices: Iterable[Index]) -> list[Fact]:
+    """What is known inside a sum over t < n."""
+    return [Given(compare(index.variable, "<", index.end)) for index in indices if index.end]
+
+
+def nonnegative_product(context: Context, factors: Sequence[Term]) -> tuple[Fact, ...] | None:
+    """The signs of those factors that are not squared."""
+    signs = []
+    for factor in dict.fromkeys(factors):
+        if factors.count(factor) % 2 and factor.op != "if":
+            if not (found := sign(context, factor)):
+                return None
+            signs.append(found)
+    return tuple(signs)
+
+
+def sign(context: Context, atom: Term, relation: str = ">=") -> Fact | None:
+    """That the atom is at least 0, or above it."""
+    labels = dict.fromkeys(str(p.label) for p in subterms(atom) if p.op == "name" and p.label in atom.names)
+    standard = {old: f"?{n}:{variable_sort(old)}" for n, old in enumerate(filter(is_general, labels))}
+    found = _sign(context, substitute(atom, {old: name(new) for old, new in standard.items()}), relation)
+    return found and found.at({new: name(old) for old, new in standard.items()})
+
+
+@remembered
+def _sign(context: Context, atom: Term, relation: str) -> Fact | None:
+    goal = compare(atom, relation, 0)
+    if atom.op == "number":
+        holds = {">=": atom.value >= 0, ">": atom.value > 0, "!=": atom.value != 0}[relation]
+        return Routine(goal) if holds else None
+    if context.parent and (inherited := _sign(context.parent, atom, relation)):
+        return inherited
+    if relation == ">=" and context.algebra.sort(atom) == NAT:
+        return Routine(goal)
+    if atom.op in SUMS:
+        return _of_sum(context, atom, relation) or evident(context, goal)
+    return evident(context, goal) or evident(context, goal, reach=1)
+
+
+@remembered
+def _of_sum(context: Context, total: Term, relation: str) -> Fact | None:
+    uses = None if relation == "!=" else _of_terms(context, total, relation)
+    return None if uses is None else Step(compare(total, relation, 0), uses)
+
+
+def _of_terms(context: Context, total: Term, relation: str) -> tuple[Fact, ...] | None:
+    if [*(polynomial := context.polynomial(total)).values()] != [1]:
+        return None
+    indices, factors = context.algebra.opened(next(iter(polynomial)))
+    if relation == ">=":
+        return nonnegative_product(context, factors)
+    signs = [sign(context, factor, ">") for factor in factors if not any(index.end for index in indices)]
+    return tuple(filter(None, signs)) if all(signs) and len(signs) == len(factors) else None
+
+
+@remembered
+def evident(context: Context, goal: Term, reach: int = 0) -> Fact | None:
+    """By arithmetic from the facts nearest to the goal, and the signs of the sums in those."""
+    premises = relevant(context, [goal], reach)
+    terms = [goal, *(premise.statement for premise in premises)]
+    return follows(context, goal, [*premises, *signs_of_sums(context, terms)], Routine)
+
+
+def signs_of_sums(context: Context, terms: Iterable[Term]) -> list[Fact]:
+    sums = dict.fromkeys(atom for term in terms for atom in context.view.atoms(term) if atom.op in SUMS)
+    return [
+        found for total in sums if (found := _of_sum(context, total, ">") or _of_sum(context, total, ">="))
+    ]

@@ -1,0 +1,137 @@
+"""Z3, asked as the kernel would ask it. Unlike the kernel, the prover also wants to know why."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import cached_property
+from typing import Literal
+
+import z3
+
+from symbolic.kernel.arithmetic import Problem
+from symbolic.kernel.sorts import NAT, NUMBERS
+from symbolic.language.terms import COMPARISONS, Term, any_of, call, compare, subterms
+from symbolic.prover.context import View
+from symbolic.tactics.monomials import APPLICATIONS
+
+_EFFORT = 60_000
+_EFFORT_TO_SET_UP = 3_000
+_EFFORT_PER_NODE = 6
+_LONGEST_WAIT = 3
+"""Seconds. Z3's units do not count its work on very long numbers."""
+
+
+class Question:
+    """Conditions, any of which can be asserted, and some numbers whose values are of interest."""
+
+    def __init__(self, view: View, conditions: Sequence[Term], numbers: Sequence[Term] = ()) -> None:
+        self._view, self._count = view, len(conditions)
+        terms = [*map(view.unfolded, conditions), *(compare(view.unfolded(n), ">=", 0) for n in numbers)]
+        self._whole = Term("and", tuple(terms))
+        view.algebra.spend(_EFFORT_PER_NODE * self._whole.size)
+        self._problem = Problem(view.algebra.normaliser, view.algebra.symbols, [*self._gaps(), self._whole])
+        self._readings: dict[bool, tuple[list[z3.BoolRef], list[z3.BoolRef]]] = {}
+
+    def _gaps(self) -> list[Term]:
+        """No Nat lies strictly between two that follow each other. That is enough of their being whole."""
+        sort = self._view.algebra.sort
+        pairs = [part.args for part in subterms(self._whole) if part.op in COMPARISONS]
+        return [
+            any_of([compare(a + 1, "<=", b), compare(a, "==", b), compare(b + 1, "<=", a)])
+            for a, b in pairs
+            if a.names | b.names and sort(a) == sort(b) == NAT and a.op != "if" and b.op != "if"
+        ]
+
+    @cached_property
+    def _needs_congruence(self) -> bool:
+        """Whether two different arguments may turn out to be equal."""
+        sort = self._view.algebra.sort
+        for part in subterms(self._whole):
+            if part.op in ("==", "!=", "update") and sort(part.args[0]) != "Real":
+                return True
+            if part.op in APPLICATIONS and any(
+                arg.op == "name" and sort(arg) in NUMBERS for arg in part.args
+            ):
+                return True
+        return False
+
+    def _reading(self, congruence: bool) -> tuple[list[z3.BoolRef], list[z3.BoolRef]]:
+        """What holds anyway, and the terms."""
+        if congruence not in self._readings:
+            script = self._problem.script("functions" if congruence else "polynomials")
+            *background, whole = z3.parse_smt2_string(script, ctx=self._view.solver)
+            self._readings[congruence] = background, whole.children()[1:]
+        return self._readings[congruence]
+
+    def core(self) -> list[int] | None:
+        """The positions of a few conditions that cannot all hold, if any. The first is among them."""
+        kept = list(range(1, self._count))
+        if self._ask([0, *kept], (), _EFFORT) != "unsat":
+            return None
+        size = max(1, len(kept) // 2)
+        while kept:
+            for start in reversed(range(0, len(kept), size)):
+                fewer = kept[:start] + kept[start + size :]
+                if self._ask([0, *fewer], (), _EFFORT // 4, is_hurried=True) == "unsat":
+                    kept = fewer
+            if size == 1:
+                break
+            size = max(1, min(size // 2, len(kept) // 2))
+        return [0, *kept]
+
+    def negative_point(self, weights: Sequence[Fraction]) -> list[float] | Literal["unsat", "unknown"]:
+        """The numbers' values at a point where the conditions hold and this weighted sum is below 0."""
+        answer = self._ask(range(self._count), weights, _EFFORT)
+        if isinstance(answer, str):
+            return answer
+        model, numbers = answer
+        values = [model.eval(number, model_completion=True) for number in numbers]
+        values = [value.approx(12) if z3.is_algebraic_value(value) else value for value in values]
+        if not all(z3.is_rational_value(value) and len(value.as_string()) < 200 for value in values):
+            return "unknown"
+        return [float(value.as_fraction()) for value in values]
+
+    def _ask(
+        self, chosen: Sequence[int], weights: Sequence[Fraction], effort: int, is_hurried: bool = False
+    ) -> tuple[z3.ModelRef, list[z3.ArithRef]] | Literal["unsat", "unknown"]:
+        context, algebra = self._view.solver, self._view.algebra
+        order = (False, True) if weights and not self._needs_congruence else (True, False)
+        if is_hurried:
+            order = (self._settled_with_congruence,)  # type: ignore[assignment]
+        for congruence in order:
+            background, terms = self._reading(congruence)
+            numbers = [term.arg(0) for term in terms[self._count :]]
+            solver = (
+                z3.SimpleSolver(ctx=context) if congruence else z3.Tactic("qfnra-nlsat", context).solver()
+            )
+            seconds = min(_LONGEST_WAIT, algebra.deadline.remaining)
+            solver.set(rlimit=effort, timeout=1 + int(1000 * seconds), ctrl_c=False)
+            for assertion in (*background, *(terms[position] for position in chosen)):
+                z3.Z3_solver_assert(context.ref(), solver.solver, assertion.as_ast())
+            if weights:
+                addends = [
+                    z3.RealVal(str(w), context) * n for w, n in zip(weights, numbers, strict=True) if w
+                ]
+                solver.add(z3.Sum(addends) < 0)
+            before = _units(solver)
+            answer = solver.check()
+            algebra.spend(_EFFORT_TO_SET_UP + _units(solver) - before)
+            if answer == z3.unsat:
+                self._settled_with_congruence = congruence
+                return "unsat"
+            if answer == z3.sat:
+                return solver.model(), numbers
+        return "unknown"
+
+
+def _units(solver: z3.Solver) -> int:
+    """Those that Z3 has counted so far."""
+    statistics = solver.statistics()
+    return int(statistics.get_key_value("rlimit count")) if "rlimit count" in statistics.keys() else 0  # noqa: SIM118
+
+
+def needed(view: View, goal: Term, premises: Sequence[Term]) -> list[int] | None:
+    """If the goal follows by arithmetic, the positions of the premises that it needs."""
+    core = Question(view, [call("not", goal), *premises]).core()
+    return None if core is None else [position - 1 for position in core[1:]]

@@ -1,0 +1,48 @@
+"""Going from a sum to one of its terms."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from symbolic.kernel.syntax import labels_in, substitute
+from symbolic.language.terms import Term, call, compare, name
+from symbolic.prover.context import Context
+from symbolic.prover.facts import Calculation, Fact, Step
+from symbolic.prover.rewriting import totals, value_of
+from symbolic.prover.signs import nonnegative_product
+from symbolic.tactics.monomials import Index, Values, general, summed, times
+
+
+def one_term(
+    indices: Sequence[Index], summand: Term, signs: Sequence[Fact], point: Values | None = None
+) -> Fact:
+    """That the term at the point, or any term, is at most the sum. The `signs` show that none is negative."""
+    if point is None:
+        taken, point = set(labels_in(summed(indices, summand))), {}
+        for index in indices:
+            taken.add(label := general(index.label, taken))
+            point[index.label] = name(label)
+    chosen = times(call("if", compare(name(label), "==", value), 1, 0) for label, value in point.items())
+    term, alone, whole = (
+        substitute(summand, point),
+        summed(indices, chosen * summand),
+        summed(indices, summand),
+    )
+    links = Step(compare(term, "==", alone)), Step(compare(alone, "<=", whole), tuple(signs))
+    return Calculation(compare(term, "<=", whole), links, "one term is at most the whole sum")
+
+
+def term_of(context: Context, total: Term) -> Fact | None:
+    """The same for a sum of a product whose factors are not negative."""
+    indices, factors = context.algebra.opened((total,))
+    signs = nonnegative_product(context, factors)
+    if not factors or signs is None or any(index.end for index in indices):
+        return None
+    return one_term(indices, times(factors), signs)
+
+
+def bounds_on_weights(context: Context) -> Iterator[Fact]:
+    """A chance is at most 1."""
+    for (total,), _ in totals(context):
+        if (term := term_of(context, total)) and (value := value_of(context, total)):
+            yield Step(compare(term.statement.args[0], "<=", value.statement.args[1]), (term, value))
