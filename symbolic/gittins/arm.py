@@ -8,6 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any, Generic, TypeAlias, TypeVar, cast
 
 from symbolic.errors import InputError
@@ -48,6 +49,7 @@ class Chain(Generic[E]):
 MarkovArm: TypeAlias = Chain[Fraction]
 
 
+@lru_cache(maxsize=16)
 def numbered(size: int) -> tuple[str, ...]:
     return tuple(map(str, range(1, size + 1)))
 
@@ -169,9 +171,16 @@ def check_job_ends(states: Sequence[str], transitions: Any, rewards: Any) -> Non
 
 
 def read_shape(
-    transitions: object, rewards: object, states: object = None
+    transitions: Any, rewards: Any, states: object = None
 ) -> tuple[tuple[str, ...], Sequence[Sequence[object]], Sequence[object]]:
     """The names, rows and rewards of a square table. The entries are not yet read, and arrays stay arrays."""
+    if (
+        _is_array(transitions)
+        and _is_array(rewards)
+        and transitions.shape == (rewards.size, rewards.size)
+        and rewards.ndim == 1
+    ):
+        return read_states(states, rewards.size), transitions, rewards
     rows, paid = _items(transitions, "the transitions"), _items(rewards, "the rewards")
     if getattr(rows, "ndim", 0) != 2:
         rows = [_items(row, "a row of the transitions") for row in rows]
@@ -189,8 +198,12 @@ def read_shape(
     return names, rows, paid
 
 
+def _is_array(value: object) -> bool:
+    return type(value).__name__ == "ndarray"  # NumPy is not imported for the sake of this test
+
+
 def _items(value: Any, what: str) -> Sequence[Any]:
-    if type(value).__name__ == "ndarray" and value.ndim:  # NumPy is not imported for the sake of this test
+    if _is_array(value) and value.ndim:
         return cast(Sequence[Any], value)
     if isinstance(value, Mapping | Set):
         raise InputError(f"{what} must be a list in the order of the states, not a {type(value).__name__}")

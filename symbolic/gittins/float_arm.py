@@ -25,13 +25,15 @@ def read_floats(
     states: tuple[str, ...], rows: Sequence[Sequence[object]], rewards: Sequence[object]
 ) -> tuple[Floats, Floats, tuple[str, ...]]:
     """Copies of the transitions and the rewards, and the states whose rows were rescaled."""
-    paid = _floats(rewards, 1)
-    if not all(map(math.isfinite, paid.tolist())):
+    paid = _floats(rewards)
+    if not math.isfinite(sum(paid.tolist())):
         paid = np.array(list(map(_float_reward, states, rewards)))
-    transitions = _floats(rows, 2) if _is_numeric(rows) else np.array([_floats(row, 1) for row in rows])
-    errors = np.abs(transitions.sum(axis=1) - 1)
-    if errors.max() <= _NEGLIGIBLE and transitions.min() >= 0:
+    transitions = _floats(rows) if _is_numeric(rows) else np.array([_floats(row) for row in rows])
+    sums = np.add.reduce(transitions, 1).tolist()
+    least = transitions.item(transitions.argmin())  # NaN, if there is one
+    if least >= 0 and min(sums) >= 1 - _NEGLIGIBLE and max(sums) <= 1 + _NEGLIGIBLE:
         return transitions, paid, ()
+    errors = np.abs(np.array(sums) - 1)
     rescaled = []
     for state in np.flatnonzero(~((errors <= _NEGLIGIBLE) & (transitions.min(axis=1) >= 0))).tolist():
         row, changed = transitions[state], True
@@ -48,12 +50,13 @@ def _is_numeric(values: object) -> bool:
     return isinstance(values, np.ndarray) and values.dtype.kind in "biuf"
 
 
-def _floats(values: Sequence[object], dimensions: int) -> Floats:
+def _floats(values: Sequence[object]) -> Floats:
     """NaN stands for whatever needs a closer look."""
-    if _is_numeric(values) or all(isinstance(value, float | int | Fraction) for value in values):
+    if _is_numeric(values):
+        return np.array(values, dtype=float, order="C")
+    if all(isinstance(value, float | int | Fraction) for value in values):
         with contextlib.suppress(OverflowError):
-            if (array := np.array(values, dtype=float, order="C")).ndim == dimensions:
-                return array
+            return np.array(values, dtype=float)
     return np.full(len(values), math.nan)
 
 

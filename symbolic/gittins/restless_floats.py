@@ -12,6 +12,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 from scipy.linalg.blas import daxpy, dgemm, dgemv, dger
@@ -25,26 +26,26 @@ from symbolic.gittins.restless import Witness, find_witness
 
 MAX_FLOAT_DISCOUNT = 0.999999
 MAX_FLOAT_STATES = 10_000
+MAX_FLOAT_REWARD = 1e100
 
 _EPSILON = sys.float_info.epsilon
 _ROUNDING = 1_000 * _EPSILON
 """Times the largest value that a state can have: an advantage below this is taken for 0."""
-_FITS_IN_CACHE = 128
+_FITS_IN_CACHE = 256
 _MOST_ITERATIONS = 100
 
 
-def check_float_limits(states: int, discount: Fraction) -> None:
+def check_float_limits(states: int, discount: float) -> None:
     if states > MAX_FLOAT_STATES:
         raise InputError(f"{states:,} states are past the limit of {MAX_FLOAT_STATES:,} for a restless arm")
-    if float(discount) > MAX_FLOAT_DISCOUNT:
+    if discount > MAX_FLOAT_DISCOUNT:
         hint = "For a small arm, use --arithmetic exact."
         raise InputError(
             f"in floats, a restless arm's discount must be at most {MAX_FLOAT_DISCOUNT}", hint=hint
         )
 
 
-@dataclass(frozen=True)
-class FloatRestlessArm:
+class FloatRestlessArm(NamedTuple):
     states: tuple[str, ...]
     active_moves: Floats
     active_rewards: Floats
@@ -78,79 +79,82 @@ class FloatRestlessArm:
 
 def float_whittle_indices(arm: FloatRestlessArm, discount: float) -> Floats | Witness | None:
     """None if the arm seems not to be indexable, but by so little that floats cannot confirm a witness."""
-    size, scale = len(arm.states), arm.largest_reward or 1.0
-    indices = [math.inf] * size
+    size, scale = len(arm.states), arm.largest_reward
+    if scale and not 1 / MAX_FLOAT_REWARD <= scale <= MAX_FLOAT_REWARD:
+        raise InputError(
+            f"in floats, the largest reward must be from {1 / MAX_FLOAT_REWARD} to {MAX_FLOAT_REWARD} in size"
+        )
+    sweep = _Sweep([math.inf] * size, scale, _ROUNDING / (1 - discount))
     with blas_threads_for(size):
-        table = _table(arm, discount, scale)
-        sweep = _Sweep(table[:, REWARD], table[:, TIME], indices, _ROUNDING / (1 - discount))
-        (_pivot_at_once if size <= _FITS_IN_CACHE else _pivot_in_blocks)(table, sweep)
+        (_pivot_at_once if size <= _FITS_IN_CACHE else _pivot_in_blocks)(_table(arm, discount), sweep)
         if sweep.relapse is None:
-            return np.array([index * scale for index in indices])
+            return np.array(sweep.indices)
         if not math.isfinite(sweep.relapse):
             return None
-        since = {state: Fraction(index * scale) for state, index in enumerate(indices) if index < math.inf}
-        until, least_step = Fraction(sweep.relapse * scale), Fraction(scale * sweep.tolerance)
+        since = {state: Fraction(index) for state, index in enumerate(sweep.indices) if index < math.inf}
+        steps = Fraction(scale), Fraction(scale * sweep.tolerance)
         return find_witness(
-            arm.states, partial(arm.advantages, discount), since, until, Fraction(scale), least_step
+            arm.states, partial(arm.advantages, discount), since, Fraction(sweep.relapse), *steps
         )
 
 
-def _table(arm: FloatRestlessArm, discount: float, scale: float) -> Floats:
+def _table(arm: FloatRestlessArm, discount: float) -> Floats:
     """δ(P₁ − P₀)(I − δP₁)⁻¹, which lacks only the exact table's I, beside the rewards and the times."""
-    size = len(arm.active_rewards)
+    size = len(arm.states)
     system, difference = arm.active_moves * -discount, arm.active_moves - arm.passive_moves
-    system.ravel()[:: size + 1] += 1
+    system.ravel()[:: size + 1] += 1.0
+    difference *= discount
     solved = dgesv(system.T, difference.T, 1, 1)[2].T
-    table = np.empty((size, size + 2))
-    np.multiply(solved, discount, out=table[:, :size])
-    rewards = arm.active_rewards / scale
-    table[:, REWARD] = dgemv(discount, solved.T, rewards, 1, rewards - arm.passive_rewards / scale, trans=1)
-    table[:, TIME] = 1
+    table = np.empty((size, size + 2), order="F")
+    table[:, :size] = solved
+    table[:, REWARD] = solved.dot(arm.active_rewards) + (arm.active_rewards - arm.passive_rewards)
+    table[:, TIME] = 1.0
     return table
 
 
 @dataclass
 class _Sweep:
-    """Yields the states in the order in which they start to rest. The caller pivots on each in turn."""
-
-    rewards: Floats
-    times: Floats
     indices: list[float]
+    scale: float
     tolerance: float
     relapse: float | None = None
     """The subsidy at which a resting state would play again, if that ended the sweep."""
 
-    def __iter__(self) -> Iterator[int]:
-        rewards, times, indices, subsidy = self.rewards, self.times, self.indices, -math.inf
-        for _ in indices:
+    def pivots(self, rewards: Floats, times: Floats) -> Iterator[int]:
+        """The states as they start to rest, but for the last. The caller updates the arrays after each."""
+        indices, subsidy, least_time = self.indices, -math.inf, np.array(self.tolerance)
+        for still_playing in reversed(range(len(indices))):
             ratios = rewards / times
-            ratios[times <= self.tolerance] = math.inf
+            ratios[times <= least_time] = math.inf
             state = int(ratios.argmin())
             subsidy = max(subsidy, ratios.item(state))
             if indices[state] < math.inf or subsidy == math.inf:
                 self.relapse = subsidy
                 return
             indices[state] = subsidy
-            yield state
-            rewards[state] += self.tolerance * (1 + abs(subsidy))  # so that a tie is not taken for a relapse
+            if still_playing:
+                yield state
+                rewards[state] += self.tolerance * (self.scale + abs(subsidy))  # a tie is no relapse
 
 
 def _pivot_at_once(table: Floats, sweep: _Sweep) -> None:
     columns = table.T
-    for state in sweep:
-        pivot = 1 + table.item(state, state)
-        table[state, state] = pivot + 1  # which divides the state's own row by −pivot
-        dger(-1 / pivot, table[state].copy(), columns[state], 1, 1, columns, 1, 1, 1)  # in place
+    for state in sweep.pivots(columns[REWARD], columns[TIME]):
+        column, row = columns[state], table[state].copy()
+        pivot = 1.0 + column.item(state)
+        column[state] = pivot + 1.0  # which divides the state's own row by −pivot
+        row[state] = 0.0  # so that the column takes no part in its own update
+        dger(-1.0 / pivot, column, row, 1, 1, table, 1, 1, 1)  # in place
 
 
 def _pivot_in_blocks(table: Floats, sweep: _Sweep) -> None:
     """The choice of a pivot needs only the rewards and times, so the other updates wait for one product."""
     size = len(table)
     block = 16 * max(1, round(math.sqrt(size) / 12))
-    columns, states = table[:, :size].T.copy(), np.arange(size)
-    sweep.rewards, sweep.times = sweep.rewards.copy(), sweep.times.copy()
+    columns, states = table[:, :size].T, np.arange(size)
+    rewards, times = table[:, REWARD], table[:, TIME]
     entering, leaving, done = np.empty((block, size)), np.empty((block, size)), list[int]()
-    for state in sweep:
+    for state in sweep.pivots(rewards, times):
         step, own = len(done), int((states == state).argmax())
         column, row = entering[step], leaving[step]
         column[:], row[:] = columns[own], columns[:, state]
@@ -160,8 +164,8 @@ def _pivot_in_blocks(table: Floats, sweep: _Sweep) -> None:
         pivot = 1 + column.item(state)
         column[state] = pivot + 1
         column /= pivot
-        daxpy(column, sweep.rewards, size, -sweep.rewards.item(state))
-        daxpy(column, sweep.times, size, -sweep.times.item(state))
+        daxpy(column, rewards, size, -rewards.item(state))
+        daxpy(column, times, size, -times.item(state))
         done.append(own)
         if len(done) == block < len(states):
             # The last columns take the places of those that are done with, so that few entries move.

@@ -20,6 +20,8 @@ from whyimitate.results.gittins.restless import ActionTable, RestlessIndices
 if TYPE_CHECKING:
     from symbolic.gittins.restless_floats import FloatRestlessArm
 
+_ACTIONS = ("active", "passive")
+
 
 @stoppable
 def gittins_restless(
@@ -91,29 +93,31 @@ def read_actions(
 
 def exact_arm(tables: tuple[GivenTable, GivenTable]) -> tuple[RestlessArm, tuple[str, ...]]:
     """The arm, and the states whose rows were rescaled."""
-    chains, rescaled = [], tuple[str, ...]()
-    for action, table in zip(("active", "passive"), tables, strict=True):
+    chains = []
+    rescaled: tuple[str, ...] = ()
+    for action, table in zip(_ACTIONS, tables, strict=True):
         try:
             chain, rounded = table.in_fractions()
         except InputError as error:
             raise _in_table(action, error) from None
         chains.append(chain)
         rescaled += rounded
-    return RestlessArm(*chains), tuple(dict.fromkeys(rescaled))
+    return RestlessArm(*chains), rescaled
 
 
 def float_arm(tables: tuple[GivenTable, GivenTable]) -> tuple[FloatRestlessArm, tuple[str, ...]]:
     from symbolic.gittins.restless_floats import FloatRestlessArm
 
-    arrays, rescaled = [], tuple[str, ...]()
-    for action, table in zip(("active", "passive"), tables, strict=True):
+    arrays = []
+    rescaled: tuple[str, ...] = ()
+    for action, table in zip(_ACTIONS, tables, strict=True):
         try:
             moves, rewards, rounded = table.in_floats()
         except InputError as error:
             raise _in_table(action, error) from None
         arrays += [moves, rewards]
         rescaled += rounded
-    return FloatRestlessArm(tables[0].states, *arrays), tuple(dict.fromkeys(rescaled))
+    return FloatRestlessArm(tables[0].states, *arrays), rescaled
 
 
 def _in_table(action: str, error: InputError) -> InputError:
@@ -141,10 +145,11 @@ def _in_floats(tables: tuple[GivenTable, GivenTable], discount: Fraction, why: s
 
     from symbolic.gittins.restless_floats import check_float_limits, float_whittle_indices
 
-    check_float_limits(len(tables[0].states), discount)
+    factor = discount.numerator / discount.denominator
+    check_float_limits(len(tables[0].states), factor)
     with np.errstate(all="ignore"):  # bad entries are refused by name, and times may be 0
         arm, rescaled = float_arm(tables)
-        found = float_whittle_indices(arm, float(discount))
+        found = float_whittle_indices(arm, factor)
     if found is None:
         with contextlib.suppress(NoExactAnswer):
             return _exactly(tables, discount)

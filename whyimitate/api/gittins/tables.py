@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 from os import PathLike
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from symbolic.errors import InputError
 from symbolic.gittins.arm import Chain, Entry, MarkovArm, numeric, read_chain, read_durations, read_shape
@@ -32,8 +32,7 @@ class GivenTable(NamedTuple):
     @property
     def holds_floats(self) -> bool:
         """NumPy's, for Python's own are read as the decimals that they print as."""
-        parts = self.rows, self.rewards, self.rows[0], self.rewards[0]
-        return any(getattr(getattr(part, "dtype", None), "kind", "") == "f" for part in parts)
+        return _is_float(self.rows) or any(map(_is_float, (self.rewards, self.rows[0], self.rewards[0])))
 
     @property
     def why_not_exact(self) -> str | None:
@@ -69,6 +68,10 @@ class GivenTable(NamedTuple):
 
         transitions, rewards, rescaled = read_floats(self.states, self.rows, self.rewards)
         return transitions, rewards, self.rescaled + rescaled
+
+
+def _is_float(values: Any) -> bool:
+    return hasattr(values, "dtype") and values.dtype.kind == "f"
 
 
 def read_given(

@@ -33,7 +33,9 @@ def listed(names: Sequence[str], last: str = "") -> str:
 
 
 def rescaling_note(states: Sequence[str]) -> list[Block]:
-    sentence = f"Rounded probabilities were rescaled to sum to 1 for state {listed(states)}."
+    sentence = (
+        f"Rounded probabilities were rescaled to sum to 1 for state {listed(list(dict.fromkeys(states)))}."
+    )
     return [Prose(sentence)] if states else []
 
 
