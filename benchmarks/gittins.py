@@ -295,13 +295,13 @@ def patient():
             f"compare at 0.9999, two Bernoulli arms, {rounds} rounds: {best_time(job)[0]:.1f} s", flush=True
         )
     draw = random.Random(0)
-    weights = [[[draw.randint(1, 9) for _ in range(10)] for _ in range(10)] for _ in range(3)]
+    weights = [[draw.sample(range(1, 11), 10) for _ in range(10)] for _ in range(3)]
     tables = [
         ([[Fraction(w, sum(row)) for w in row] for row in rows], draw.sample(range(100), 10))
         for rows in weights
     ]
-    job = partial(whyimitate.gittins_compare, tables[:2] + [[1, 2, 0]], 0.9999)
-    print(f"compare at 0.9999, 300 joint states: {best_time(job)[0]:.1f} s")
+    job = partial(whyimitate.gittins_compare, tables, 0.9999)
+    print(f"compare at 0.9999, 1,000 joint states: {best_time(job)[0]:.1f} s")
 
 
 if __name__ == "__main__":

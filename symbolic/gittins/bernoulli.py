@@ -17,7 +17,14 @@ import numpy as np
 
 from symbolic.errors import InputError
 from symbolic.gittins.brackets import EASIER, MAX_DEPTH, Brackets, check_pulls, too_deep
-from symbolic.gittins.calibration import Advantage, Region, discounted_time, sweep
+from symbolic.gittins.calibration import (
+    MAX_COUNT_FOR_STRIDES,
+    STRIDE,
+    Advantage,
+    Region,
+    discounted_time,
+    sweep,
+)
 from symbolic.gittins.float_arm import Floats
 
 MIN_WIDTH = 1e-10
@@ -27,6 +34,7 @@ MAX_WORK = 5 * 10**9
 
 _ROUGH_WIDTH = 1e-3
 _RATES_AT_ONCE = 64
+_PATIENT = 0.995
 
 
 def brackets(
@@ -79,12 +87,13 @@ class _Search:
         self._caution = 1
 
     def narrow(self, width: float) -> None:
-        self._caution = 1
+        # To go over a table again costs more than to look further ahead at once, which is done in strides.
+        self._caution = 3 if self._pulls and self._discount > _PATIENT else 1
         # A chord misses the index by about the count times the square of the grid's step.
         low, high = self.lower.min(), self.lower.max()
         steps = 0.45 * (high - low) * math.sqrt((self._a + self._b + self._pulls) / width)
         if self._pulls**2 > 2 * steps:
-            steps = max(steps, min(self._pulls**2 / 20, 0.5 / width))
+            steps = max(steps, min(self._pulls**2 / 20, 1.2 / width))
             self._probe(np.linspace(low, high, 2 + round(steps)), width)
         while (is_open := self.upper - self.lower > width).any():
             before = self.lower[is_open]
@@ -111,35 +120,49 @@ class _Search:
         # Deep levels are discounted, so their band can be narrow. Below a rate it need only reach the
         # states in which not even perfect information would be worth a further pull.
         weights = self._discount ** np.maximum(levels - self._pulls, 0)
-        above = np.sqrt(2 * np.log(2 + weights / (100 * accuracy)))
         periods = discounted_time(self._discount, self._horizon)
-        below = np.minimum(above, math.sqrt(2 * math.log(1 + 0.1 * self._caution * periods)))
+        above = np.sqrt(2 * np.log(2 + weights / (100 * accuracy)))
+        patient = np.sqrt(2 * np.log(1 + 0.1 * self._caution * periods * weights))
+        below = np.maximum(patient, np.minimum(above, patient[0]))
         depth = self._pulls + ahead
-        return Region(self._a, self._b, depth, below * deviations, above * deviations, self._horizon)
+        # What a stride loses falls with the square of the count at which it is taken.
+        in_single_steps = max(self._pulls + 2 * STRIDE, math.sqrt(STRIDE * math.sqrt(count + 1) / accuracy))
+        strides = (
+            int(max(0, depth - in_single_steps) // STRIDE) if count + ahead <= MAX_COUNT_FOR_STRIDES else 0
+        )
+        return Region(self._a, self._b, depth, below * deviations, above * deviations, self._horizon, strides)
 
     def _probe(self, rates: Floats, width: float) -> None:
         region = self.region(width)
         self.depth = max(self.depth, region.depth)
-        for group in _neighbouring(rates, 2 / math.sqrt(self._a + self._b + region.depth)):
+        span = (5 if region.strides else 2) / math.sqrt(self._a + self._b + region.depth)
+        for group in _neighbouring(rates, span):
             for advantage in sweep(region, self._discount, group, self._pulls):
                 self._tighten(group, advantage)
 
     def _tighten(self, rates: Floats, advantage: Advantage) -> None:
-        states = advantage.pulls, advantage.wins
-        tangents = rates + advantage.lower / advantage.time
+        band = advantage.pulls, advantage.wins
+        (near,) = ((self.lower[band] <= rates[-1]) & (self.upper[band] >= rates[0])).nonzero()
+        if not len(near):
+            return
+        rows = slice(near[0], near[-1] + 1)
+        states = advantage.pulls, slice(advantage.wins.start + rows.start, advantage.wins.start + rows.stop)
+        tangents = rates + advantage.lower[rows] / advantage.time[rows]
         self.lower[states] = np.maximum(self.lower[states], tangents.max(axis=1))
-        excess = advantage.upper
+        excess = advantage.upper[rows]
         roots = rates + np.maximum(excess, 0)  # the advantage falls at least as fast as the rate rises
-        state, rate = np.nonzero((excess[:, :-1] > 0) & (excess[:, 1:] <= 0))
+        crossings = np.flatnonzero((excess[:, :-1] > 0) & (excess[:, 1:] <= 0))
+        state, rate = np.divmod(crossings, max(len(rates) - 1, 1))
         left, right = excess[state, rate], excess[state, rate + 1]
         roots[state, rate + 1] -= (rates[rate + 1] - rates[rate]) * right / (right - left)
         self.upper[states] = np.minimum(self.upper[states], roots.min(axis=1))
 
 
 def _neighbouring(rates: Floats, span: float) -> Iterator[Floats]:
-    """Groups of rates that can share a band. A full one hands its last rate on, for the chord."""
+    """Groups of rates that can share a band. A large one hands its last rate on, for the chord."""
     start = 0
     while start < len(rates):
         stop = min(start + _RATES_AT_ONCE, int(np.searchsorted(rates, rates[start] + span, side="right")))
         yield rates[start:stop]
-        start = stop - (stop - start == _RATES_AT_ONCE and stop < len(rates))
+        hands_on = stop - start > _RATES_AT_ONCE // 4 and stop < len(rates)
+        start = stop - 1 if hands_on else stop

@@ -4,6 +4,9 @@ The advantage of a state is what playing once more, and then stopping at will, e
 ever. It is convex and falling in λ, and its root is the index. The sweep visits only a band of states
 whose means are near λ, down to some depth. At the edge of that region the lower bound commits for good to
 the better mean, and the upper bound is told the arm's true chance.
+
+Far ahead, the sweep goes in strides of many pulls. The lower bound then commits to a whole stride, and the
+upper bound is shown its outcome before it chooses.
 """
 
 from __future__ import annotations
@@ -14,9 +17,14 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import ArrayLike, NDArray
 
 from symbolic.gittins.float_arm import Floats
+
+STRIDE = 48
+MAX_COUNT_FOR_STRIDES = 10**6
+"""Beyond this, the chance of an outcome of a stride could underflow."""
 
 
 @dataclass(frozen=True)
@@ -32,6 +40,8 @@ class Region:
     """After each number of pulls up to the depth: how many wins the band reaches below a rate, and above."""
     horizon: float = math.inf
     """How many pulls are left at Beta(a, b)."""
+    strides: int = 0
+    """How many strides the deepest levels are taken in. They stay beyond the states that are asked for."""
 
 
 class Advantage(NamedTuple):
@@ -71,12 +81,29 @@ def sweep(region: Region, discount: float, rates: Floats, most_pulls: int) -> It
         means = (region.a + np.clip(wins, 0, level)[:, None]) / count
         return _edge_values(means, count, rates) * discounted_time(discount, region.horizon - level[:, None])
 
-    below, above = at_edge(first - 1, pulls), at_edge(last + 1, pulls)
-    values = np.empty((3, region.depth + 3, len(rates)))  # by lower, upper or time; wins + 1; rate
-    deepest = np.arange(first[-1] - 1, last[-1] + 2)
-    values[:, deepest + 1] = at_edge(deepest, pulls[-1:])
+    def widened(band: Floats, level: int, wins: NDArray[np.int_]) -> Floats:
+        """The values for a run of wins: the band's where it has them, and elsewhere those of an edge."""
+        start, stop = np.clip([first[level], last[level] + 1], wins[0], wins[-1] + 1)
+        outside = (wins < start) | (wins >= stop)
+        values = np.empty((len(wins), 3, len(rates))).transpose(1, 0, 2)  # a stride reads it state by state
+        values[:, start - wins[0] : stop - wins[0]] = band[:, start - first[level] : stop - first[level]]
+        values[:, outside] = at_edge(wins[outside], pulls[level : level + 1])
+        return values
+
+    depth = region.depth
+    band = at_edge(np.arange(first[depth], last[depth] + 1), pulls[depth:])
+    for _ in range(region.strides):
+        depth -= STRIDE
+        wins = np.arange(first[depth], last[depth] + STRIDE + 1)
+        band = _stride(
+            widened(band, depth + STRIDE, wins), region.a + wins, region.b + (depth - wins), discount, rates
+        )
+    below, above = at_edge(first[:depth] - 1, pulls[:depth]), at_edge(last[:depth] + 1, pulls[:depth])
+    values = np.empty((3, depth + 3, len(rates)))  # by lower, upper or time; wins + 1; rate
+    deepest = np.arange(first[depth] - 1, last[depth] + 2)
+    values[:, deepest + 1] = widened(band, depth, deepest)
     successes = region.a + pulls[:, None]
-    for level in reversed(range(region.depth)):
+    for level in reversed(range(depth)):
         start, stop = int(first[level]), int(last[level]) + 1
         means = successes[start:stop] / counts[level]
         here = values[:, start + 1 : stop + 1]
@@ -91,6 +118,30 @@ def sweep(region: Region, discount: float, rates: Floats, most_pulls: int) -> It
         here[2] *= here[0] > 0
         np.maximum(here[:2], 0.0, out=here[:2])
         values[:, start], values[:, stop + 1] = below[:, level], above[:, level]
+
+
+def _stride(later: Floats, a: Floats, b: Floats, discount: float, rates: Floats) -> Floats:
+    """The values a stride earlier. Each row of `later` is Beta(a, b + STRIDE), and its first is all losses."""
+    count, time = a[0] + b[0], discounted_time(discount, STRIDE)
+    later *= discount**STRIDE
+    later[:2] += time * (a[:, None] / (count + STRIDE) - rates)
+    later[2] += time
+    np.maximum(later[1], 0, out=later[1])
+    chances = _beta_binomial(a[:-STRIDE, None], b[:-STRIDE, None])
+    by_state = later.transpose(1, 0, 2).reshape(len(a), -1)
+    outcomes = sliding_window_view(by_state, STRIDE + 1, axis=0).transpose(0, 2, 1)
+    with np.errstate(under="ignore"):
+        values: Floats = (chances[:, None] @ outcomes).reshape(len(chances), 3, -1).transpose(1, 0, 2)
+    values[::2] *= values[0] > 0
+    return values
+
+
+def _beta_binomial(a: Floats, b: Floats) -> Floats:
+    """For each row, the chances of 0 to STRIDE wins in STRIDE pulls."""
+    wins = np.arange(STRIDE, dtype=float)
+    no_win = ((b + wins) / (a[0] + b[0] + wins)).prod(axis=1, keepdims=True)
+    ratios = (a + wins) / (b + wins[::-1]) * ((STRIDE - wins) / (wins + 1))
+    return np.concatenate([no_win, ratios], axis=1).cumprod(axis=1)
 
 
 def _edge_values(means: Floats, counts: Floats, rates: Floats) -> Floats:

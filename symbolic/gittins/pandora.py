@@ -15,6 +15,7 @@ from symbolic.deadline import Deadline, Effort
 from symbolic.errors import InputError, InternalError
 from symbolic.gittins.arm import Entry
 from symbolic.gittins.formulas import check_expansion, factors, quotient
+from symbolic.gittins.ranking import check_names_differ
 from symbolic.language.algebra import cancels
 from symbolic.language.sympy_terms import to_sympy
 from symbolic.language.terms import ONE, TRUE, Term, all_of, compare, name, substitute
@@ -77,6 +78,7 @@ class Box:
     rival_chance: Term = ONE
 
     def __post_init__(self) -> None:
+        check_names_differ(self._values.values())
         check_expansion(substitute(box_formulas().lead_over_rival, self._values))
         if any(term.op not in ("name", "number") for term in self._values.values()):
             self._check_possible()

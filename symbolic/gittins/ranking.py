@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from symbolic.errors import InputError
@@ -53,3 +53,14 @@ def check_symbolic_size(arm: Chain[Entry]) -> None:
         raise InputError(f"{len(arm)} states are past the limit of {MAX_SYMBOLIC_STATES} for closed forms")
     if any(duration.denominator > 1 or duration > MAX_SYMBOLIC_DURATION for duration in arm.durations or ()):
         raise InputError(f"for closed forms, durations must be whole numbers up to {MAX_SYMBOLIC_DURATION}")
+
+
+def check_names_differ(entries: Iterable[Entry]) -> None:
+    """`delta` and `δ` are two names, but a reader of the result would take them for one."""
+    from symbolic.language.latex import name_to_latex
+
+    printed: dict[str, str] = {}
+    for word in sorted({word for entry in entries if isinstance(entry, Term) for word in entry.names}):
+        if (twin := printed.setdefault(name_to_latex(word), word)) != word:
+            hint = f"If they are the same, write {twin} for both. If not, rename one."
+            raise InputError(f"{twin} and {word} are two names here, but they are printed alike", hint=hint)

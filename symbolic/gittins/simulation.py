@@ -80,12 +80,12 @@ def _play(
 ) -> Runs:
     wins, pulls = np.zeros((2, *chances.shape), dtype=int)
     value, regret, total_regret = np.zeros((3, len(chances)))
-    run, best = np.arange(len(chances)), chances.max(axis=1)
+    first_arms, best = np.arange(0, chances.size, chances.shape[1]), chances.max(axis=1)
     for period in range(rounds):
-        arm = score(wins, pulls).argmax(axis=1)
-        chance = chances[run, arm]
-        wins[run, arm] += generator.random(len(run)) < chance
-        pulls[run, arm] += 1
+        played = first_arms + score(wins, pulls).argmax(axis=1)  # flat positions are much the quickest
+        chance = chances.take(played)
+        wins.ravel()[played] += generator.random(len(played)) < chance
+        pulls.ravel()[played] += 1
         value += discount**period * chance
         regret += discount**period * (best - chance)
         total_regret += best - chance

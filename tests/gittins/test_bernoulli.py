@@ -5,7 +5,7 @@ import pytest
 from scipy.optimize import brentq
 from scipy.special import betaincc
 
-from symbolic.gittins.calibration import Region, sweep
+from symbolic.gittins.calibration import STRIDE, Region, sweep
 from whyimitate import InputError, gittins_bernoulli, gittins_compare, gittins_table
 
 
@@ -105,3 +105,20 @@ def test_the_index_policy_explores_where_greed_does_not():
     assert result == gittins_compare(**options)
     regrets = {policy: found.regret.mean for policy, found in result.policies.items()}
     assert regrets["index"] < min(regrets["greedy"], regrets["thompson"]) - 0.1
+
+
+@pytest.mark.parametrize(("strides", "reach"), [(1, 0), (1, 60), (4, 3), (4, 200)])
+@pytest.mark.parametrize(("a", "b"), [(2, 3), (0.01, 900)])
+def test_bounds_hold_when_the_sweep_takes_strides(a, b, strides, reach):
+    depth, rates = 1 + strides * STRIDE, np.linspace(0.01, 0.95, 10)
+    band = np.full(depth + 1, float(reach))
+    for rate in rates:
+        found = next(sweep(Region(a, b, depth, band, band, strides=strides), 0.97, np.array([rate]), 0))
+        assert found.lower.item() - 1e-11 <= advantage(rate, a, b, 0.97, 1000) <= found.upper.item() + 1e-11
+
+
+def test_a_patient_table_holds_the_indices():
+    table = gittins_table(40, 0.996, width=1e-3)
+    for b in (table[0, 0], table[3, 37], table[40, 0]):
+        at_lower, at_upper = (advantage(x, 1 + b.wins, 1 + b.losses, 0.996, 5000) for x in (b.lower, b.upper))
+        assert at_lower >= 0 >= at_upper

@@ -165,6 +165,7 @@ def test_our_own_letters_are_names_like_any_other(word):
         (("p", "delta - 1"), "no values of the names"),
         (("2 + p - p",), "no values of the names"),
         (("(a+b+c+d)^30",), "could pass the limit"),
+        (("1 - δ",), "delta and δ are two names"),
         (("p^1000",), "could pass the limit"),
     ],
 )

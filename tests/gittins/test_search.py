@@ -51,7 +51,7 @@ def test_one_cost_does_for_all_boxes():
     ("boxes", "costs", "message"),
     [
         ([], [], "no boxes"),
-        ([1, 2], [], "boxes and of costs differ"),
+        ([1, 2], [1], "boxes and of costs differ"),
         ([1, 2, 3], [1, 2], "boxes and of costs differ"),
         ([1, "0:1/2, 1:1/3"], 1, "box 2: the probabilities sum to 5/6"),
         ([1, 2], [1, -1], "box 2: the cost must be at least 0"),

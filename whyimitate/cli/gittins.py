@@ -120,9 +120,7 @@ def normal(**options: Any) -> Result:
 
 @gittins.command()
 @click.option("--box", "boxes", multiple=True, metavar="PRIZES", help='As in "0:1/2, 10:1/2". Repeat it.')
-@click.option(
-    "--cost", "costs", multiple=True, metavar="C", help="Of opening: one for each box, or one for all."
-)
+@click.option("--cost", "costs", multiple=True, metavar="C", help="Of opening a box. Give one for each.")
 @click.option("--fallback", metavar="X", help="What is kept if no prize is better. [default: 0]")
 @timeout_option
 @idle_seed_option

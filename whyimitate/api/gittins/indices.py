@@ -12,7 +12,7 @@ from symbolic.deadline import Deadline
 from symbolic.errors import InputError
 from symbolic.gittins.arm import Chain, Entry, MarkovArm, check_job_ends, numeric, read_discount
 from symbolic.gittins.elimination import NoExactAnswer, elimination_steps, exact_indices
-from symbolic.gittins.ranking import Case, by_cases, check_symbolic_size
+from symbolic.gittins.ranking import Case, by_cases, check_names_differ, check_symbolic_size
 from symbolic.language.reading import read_term
 from symbolic.language.terms import TRUE, Term
 from whyimitate.api.gittins.tables import EXACT_BY_DEFAULT, GivenTable, check_arithmetic, read_given
@@ -133,6 +133,7 @@ def _in_closed_form(
     from whyimitate.isolation import TimedOut, read_timeout, run_isolated
 
     check_symbolic_size(chain)
+    check_names_differ([discount, *chain.rewards, *(entry for row in chain.transitions for entry in row)])
     if discount == 1:
         raise InputError("closed forms need a discount below 1", hint="Give each name a value.")
     condition = TRUE if where is None else read_term(where, "where", "condition")

@@ -19,16 +19,17 @@ def gittins_search(
 ) -> BoxSearch:
     """How to search boxes, each of which holds a random prize and has a cost of opening.
 
-    A box is written as `"0:1/2, 10:1/2"` or `{0: 0.5, 10: 0.5}`. There is one cost for each box, or one for
-    all. The searcher keeps the best prize that she has found, or else the `fallback`.
+    A box is written as `"0:1/2, 10:1/2"` or `{0: 0.5, 10: 0.5}`. `costs` is a list with one for each box, or a
+    single number for all. The searcher keeps the best prize that she has found, or else the `fallback`.
     """
     given = [boxes] if isinstance(boxes, str | Mapping) else read_list(boxes, "the boxes")
-    prices = read_list(costs, "the costs") if isinstance(costs, Iterable) else [costs]
+    is_list = "," in costs if isinstance(costs, str) else isinstance(costs, Iterable)
+    prices = read_list(costs, "the costs") if is_list else [costs] * len(given)
     if not given:
         raise InputError("there are no boxes", hint='Give --box "0:1/2, 10:1/2" --cost 1 for each.')
-    if len(prices) not in (1, len(given)):
+    if len(prices) != len(given):
         cause = f"the numbers of boxes and of costs differ: {len(given)} and {len(prices)}"
-        raise InputError(cause, hint="Give one --cost for each --box, or a single one for all.")
+        raise InputError(cause, hint="Give one --cost for each --box.")
     check_search_size(len(given))
     read, prizes_so_far = [], 0
     for number, box in enumerate(given, start=1):
@@ -36,7 +37,7 @@ def gittins_search(
             pairs = outcome_pairs(box)
             prizes_so_far += len(pairs)
             check_search_size(len(given), prizes_so_far)
-            read.append((_read_prizes(pairs), _read_cost(prices[min(number, len(prices)) - 1])))
+            read.append((_read_prizes(pairs), _read_cost(prices[number - 1])))
         except InputError as error:
             raise InputError(f"box {number}: {error.cause}", error.place, error.hint) from None
     outside = read_fraction(fallback, "the fallback")

@@ -19,6 +19,10 @@ _TITLES = {
     Departure.TWO_PLAYS: "Two plays at once",
     Departure.FINITE_HORIZON: "A finite horizon",
 }
+_SMALLEST = Prose(
+    "Among arms that pay a fixed sequence of whole rewards, each bandit here has the fewest "
+    "states, and then the smallest top reward. Ties are broken in the index policy's favour."
+)
 _RESTLESS_COLUMNS = ("state", "reward", "next if played", "next if resting")
 
 
@@ -49,12 +53,7 @@ class IndexFailures(Result):
         return Table(["departure", "arms", "optimum", "index_policy"], rows)
 
     def document(self) -> Document:
-        blocks: list[Block] = [
-            Prose(
-                "Among arms that move without chance and pay whole rewards, each bandit here has the fewest "
-                "states, and then the smallest top reward. Ties are broken in the index policy's favour."
-            )
-        ]
+        blocks: list[Block] = [_SMALLEST] if self.failures else []
         for failure in self.failures:
             blocks += [Heading(_TITLES[failure.departure]), *failure_blocks(failure, self.discount)]
         for departure in self.none_found:
