@@ -10,7 +10,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
-from functools import reduce
+from functools import lru_cache, reduce
 from itertools import islice, permutations, product
 from typing import TypeAlias
 
@@ -82,6 +82,7 @@ def _standard(binder: Term) -> Term:
     return rebound(binder, fresh(f"#:{variable_sort(binder.label)}", binder.names))
 
 
+@lru_cache(maxsize=50_000)
 def standard_names(term: Term) -> Term:
     """One spelling for all the terms that differ only in the names of their bound variables."""
     term = _standard(term) if term.op in BINDERS else term

@@ -22,6 +22,7 @@ from symbolic.kernel.syntax import (
     OVER_A_RANGE,
     Function,
     Rejected,
+    Signature,
     guarded,
     implies,
     replace_sorts,
@@ -92,7 +93,7 @@ class Kernel:
     """One growing signature, and the theorems over it. A name never changes its meaning."""
 
     def __init__(self, deadline: Deadline) -> None:
-        self._symbols = dict(axioms.SYMBOLS)
+        self._symbols = Signature(axioms.SYMBOLS)
         self._definitions: dict[str, Hypothesis] = {}
         self._theorems: WeakSet[Theorem] = WeakSet()
         self._arithmetic = Arithmetic(self._symbols, deadline)

@@ -55,6 +55,14 @@ class PastLimit(Exception):
     """The work would pass a limit on size or time."""
 
 
+class Signature(dict[str, Symbol]):
+    """Symbols that are never changed or removed, so that the sort of a term can be remembered."""
+
+    def __init__(self, symbols: Mapping[str, Symbol]) -> None:
+        super().__init__(symbols)
+        self.sorts: dict[Term, str] = {}
+
+
 class Function(NamedTuple):
     """What stands for a symbol. `parameters` are the labels of variables."""
 
@@ -133,6 +141,13 @@ def is_natural(term: Term, symbols: Mapping[str, Symbol]) -> bool:
 
 def sort_of(term: Term, symbols: Mapping[str, Symbol]) -> str:
     """Checks the whole term on the way."""
+    known = symbols.sorts if isinstance(symbols, Signature) else {}
+    if term not in known:
+        known[term] = _sort_of(term, symbols)
+    return known[term]
+
+
+def _sort_of(term: Term, symbols: Mapping[str, Symbol]) -> str:
     op, args = term.op, term.args
     if len(args) != _ARITIES.get(op, len(args)):
         raise Rejected(f"{op} has the wrong number of arguments", term)
@@ -190,15 +205,15 @@ def _binder_sort(term: Term, symbols: Mapping[str, Symbol]) -> str:
     elif not is_finite(domain):
         raise Rejected(f"a {BINDERS[op]} must run over a finite sort", term)
     if op == "function":
-        values = _shared_sort(body, body, symbols)
+        if (values := sort_of(body, symbols)) == CONDITION:
+            raise Rejected("a function gives a value, not a condition", body)
         return function_sort(domain, REAL if values == NAT else values)
     values = require_sort(body, REAL, symbols)
     return domain if op in ("argmax", "argmin") else values
 
 
 def _shared_sort(left: Term, right: Term, symbols: Mapping[str, Symbol]) -> str:
-    first = sort_of(left, symbols)
-    second = first if right is left else sort_of(right, symbols)
+    first, second = sort_of(left, symbols), sort_of(right, symbols)
     if {first, second} == {NAT, REAL}:
         return REAL
     if first != second or first == CONDITION:

@@ -44,6 +44,7 @@ def _given(scope: Scope, citation: Citation, statement: Term) -> Iterator[Fact |
     labels = {label: label for label in theorem.statement.names}
     values, functions = _assignments(scope, citation, labels, mentioned - scope.definitions.keys())
     own = symbols_in(theorem.statement) - scope.definitions.keys()
+    own -= {scope.prefix + symbol for symbol in scope.symbols if scope.prefix}  # as in any other file
     is_generic = scope.is_from_library(citation.fact)
     is_foreign = citation.fact.text in scope.imported and own.isdisjoint(scope.reached(statement))
     lemma = Lemma(theorem, own if is_generic or is_foreign else frozenset(), functions, values)

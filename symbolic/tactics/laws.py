@@ -74,7 +74,7 @@ class Laws:
         elif term.op in QUANTIFIERS:
             self._quantifier(term, side)
         else:
-            for part in free_parts(term):
+            for part in free_parts(term, (*QUANTIFIERS, "choose")):
                 if self._is_new(part):
                     self._operator(part)
 

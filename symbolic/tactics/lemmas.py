@@ -60,7 +60,9 @@ class Lemma:
 
     def matches(self, kernel: Kernel, terms: Iterable[Term]) -> list[Functions]:
         """Ways to give every generic symbol a formula, so that the lemma's sums are among the terms'."""
-        targets = list(dict.fromkeys(part for term in terms for part in free_parts(term) if _is_shape(part)))
+        targets = list(
+            dict.fromkeys(part for term in terms for part in free_parts(term, ["choose"]) if _is_shape(part))
+        )
         partial: list[Functions] = []
         for pattern in dict.fromkeys(filter(_is_shape, _shapes(self.theorem.statement))):
             for target in targets:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 from typing import TypeAlias
@@ -10,7 +10,7 @@ from typing import TypeAlias
 from symbolic.kernel.rules import Kernel, Theorem
 from symbolic.kernel.sorts import NAT, NUMBERS, REAL, variable_sort
 from symbolic.kernel.syntax import ANALYTIC, is_plain_power, sort_of
-from symbolic.language.terms import BINDERS, ONE, QUANTIFIERS, Term, name
+from symbolic.language.terms import BINDERS, ONE, Term, name
 
 Values: TypeAlias = dict[str, Term]
 Occurrence: TypeAlias = tuple[Term, frozenset[str]]
@@ -31,7 +31,8 @@ class Fact:
 def occurrences(term: Term, bound: frozenset[str] = frozenset()) -> Iterator[Occurrence]:
     """The parts that arithmetic takes as unknowns. Sums and quantifiers are known by what is in them."""
     is_product = BINDERS.get(term.op) == "prod" or (term.op == "pow" and not is_plain_power(term))
-    if term.op in _PLAIN_UNKNOWNS or term.op == "sum_below" or is_product:
+    is_cut = term.op in ("<", "<=", ">=", ">") and not bound.isdisjoint(term.names)  # as in [val(x) > u]
+    if term.op in _PLAIN_UNKNOWNS or term.op == "sum_below" or is_product or is_cut:
         yield term, bound & term.names
     if term.op != "choose":
         for arg in term.args:
@@ -116,10 +117,10 @@ def _is_successor(term: Term) -> bool:
     return term.op == "add" and term.args[1:] == (ONE,)
 
 
-def free_parts(term: Term, bound: frozenset[str] = frozenset()) -> Iterator[Term]:
-    """Its parts that have no bound variable, wholes first. It does not look inside quantifiers or choices."""
+def free_parts(term: Term, closed: Collection[str], bound: frozenset[str] = frozenset()) -> Iterator[Term]:
+    """Its parts that have no bound variable, wholes first. It does not look inside the `closed` operators."""
     if term.names.isdisjoint(bound):
         yield term
-    if term.op not in (*QUANTIFIERS, "choose"):
+    if term.op not in closed:
         for arg in term.args:
-            yield from free_parts(arg, bound | {str(term.label)} if term.op in BINDERS else bound)
+            yield from free_parts(arg, closed, bound | {str(term.label)} if term.op in BINDERS else bound)
