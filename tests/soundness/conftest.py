@@ -3,13 +3,13 @@ import pytest
 from symbolic.deadline import Deadline
 from symbolic.kernel.rules import Kernel
 from symbolic.proofs.checker import Theories, shipped_theories
-from tests.soundness.oracle import SYMBOLS
+from tests.soundness.random_terms import EVERY_SYMBOL
 
 
 @pytest.fixture
 def kernel():
     made = Kernel(Deadline.after(3600))
-    for symbol, (arguments, result) in SYMBOLS.items():
+    for symbol, (arguments, result) in EVERY_SYMBOL.items():
         made.declare(symbol, arguments, result)
     return made
 

@@ -1,129 +1,139 @@
-"""What a kernel term means, by brute force, and random terms to try. It shares no code with the kernel."""
+"""What a kernel term means, by brute force. It shares no code with the kernel.
+
+Members of a finite sort count from 1, and a function is the tuple of its values. A quantifier over numbers
+is tried at a few of them, and raises `Unsettled` unless one decides it.
+"""
 
 import math
 import operator
-import random
 from fractions import Fraction
-from functools import cache
+from itertools import product
 
-from symbolic.language.terms import Term, call, name, number
+OUTSIDE_THE_DOMAIN = Fraction(7, 3)
+"""1/0, and sqrt and log where they have no value."""
+SAMPLES = {"Real": [Fraction(n, 2) for n in (0, 1, 2, -1, -2, 4, 6, -4)], "Nat": [*map(Fraction, range(6))]}
 
-SYMBOLS = {
-    "a": ((), "Real"),
-    "c0": ((), "Agent"),
-    "s": (("Agent",), "Action"),
-    "f": (("Action",), "Real"),
-    "W": (("Agent", "Agent"), "Real"),
-    "M": (("Action", "Action"), "Real"),
-    "h": (("Action", "Real"), "Real"),
-}
-VARIABLES = {
-    "Agent": ["c:Agent", "d:Agent", "c1:Agent"],
-    "Action": ["i:Action", "j:Action", "i1:Action"],
-    "Real": ["u:Real"],
-}
-ONE_OVER_ZERO = Fraction(7, 3)
 
-_RELATIONS = {
-    "==": operator.eq,
-    "!=": operator.ne,
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
-}
+class Unsettled(Exception):
+    pass
+
+
+def _compared(relation):
+    def holds(a, b):
+        are_close = float in (type(a), type(b)) and math.isclose(a, b, rel_tol=1e-9, abs_tol=1e-9)
+        return relation(0, 0) if are_close else relation(a, b)
+
+    return holds
+
+
+_RELATIONS = {"==": "eq", "!=": "ne", "<": "lt", "<=": "le", ">": "gt", ">=": "ge"}
 _OPERATIONS = {
-    **_RELATIONS,
+    **{sign: _compared(getattr(operator, word)) for sign, word in _RELATIONS.items()},
     "add": lambda *xs: sum(xs),
     "neg": operator.neg,
     "mul": operator.mul,
-    "div": lambda a, b: a / b if b else a * ONE_OVER_ZERO,
+    "div": lambda a, b: a / (b * Fraction(1)) if b else a * OUTSIDE_THE_DOMAIN,
     "pow": lambda a, b: math.prod([a] * int(b), start=Fraction(1)),
     "abs": abs,
     "min": min,
     "max": max,
     "clip": lambda x, low, high: min(max(x, low), high),
-    "if": lambda condition, a, b: a if condition else b,
-    "and": lambda *xs: all(xs),
-    "or": lambda *xs: any(xs),
+    "sqrt": lambda x: math.sqrt(x) if x >= 0 else OUTSIDE_THE_DOMAIN,
+    "exp": math.exp,
+    "log": lambda x: math.log(x) if x > 0 else OUTSIDE_THE_DOMAIN,
     "not": operator.not_,
-    "implies": lambda a, b: b or not a,
 }
+_OVER_MEMBERS = {"sum": sum, "prod": math.prod, "maximum": max, "minimum": min}
+
+
+class Table(tuple):
+    """A function: the pairs of a point and its value."""
+
+    def __call__(self, point):
+        return dict(self)[point]
+
+
+def split(sort):
+    """The two parts of "(A->B)"."""
+    depth = 0
+    for position, letter in enumerate(sort):
+        depth += (letter == "(") - (letter == ")")
+        if depth == 1 and letter == "-":
+            return sort[1:position], sort[position + 2 : -1]
+    return None
+
+
+def members(sort, sizes):
+    """All of them, or a few if `is_sampled`."""
+    if parts := split(sort):
+        points, values = (members(part, sizes) for part in parts)
+        values = values[:3] if parts[1] == "Real" else values
+        return [Table(zip(points, row, strict=True)) for row in product(values, repeat=len(points))]
+    return SAMPLES.get(sort) or range(1, sizes[sort] + 1)
+
+
+def is_sampled(sort):
+    return "Real" in sort or sort == "Nat"
 
 
 def evaluate(term, sizes, symbols, values):
-    """`symbols` maps names to Python functions. Members of a finite sort count from 1."""
-    if term.op == "number":
+    """`symbols` maps names to Python functions."""
+    op = term.op
+
+    def value(part, **more):
+        return evaluate(part, sizes, symbols, values | more if more else values)
+
+    if op == "number":
         return term.value
-    if term.op == "name":
+    if op == "name":
         return values[term.label]
-    if term.op == "sum":
-        members = range(1, sizes[term.label.split(":")[1]] + 1)
-        return sum(evaluate(term.args[0], sizes, symbols, {**values, term.label: m}) for m in members)
-    args = [evaluate(arg, sizes, symbols, values) for arg in term.args]
-    return (symbols[term.label] if term.op == "apply" else _OPERATIONS[term.op])(*args)
-
-
-def random_world(rng, sizes=None):
-    """Sizes, symbols and values of variables. The numbers are few, so that coincidences happen."""
-    sizes = sizes or {"Agent": rng.randint(1, 3), "Action": rng.randint(1, 3)}
-    own = random.Random(rng.random())
-
-    def member(sort):
-        return (
-            Fraction(own.randint(-2, 3), own.choice([1, 1, 2]))
-            if sort == "Real"
-            else own.randint(1, sizes[sort])
-        )
-
-    symbols = {symbol: cache(lambda *_, sort=result: member(sort)) for symbol, (_, result) in SYMBOLS.items()}
-    return sizes, symbols, {label: member(sort) for sort, labels in VARIABLES.items() for label in labels}
-
-
-def random_term(rng, sort="Real", depth=4):
-    """Few names are used, so that indices shadow and meet one another all the time."""
-
-    def sub(inner="Real"):
-        return random_term(rng, inner, depth - 1)
-
-    if sort == "Condition":
-        if depth > 1 and rng.random() < 0.25:
-            op = rng.choice(["and", "or", "implies", "not"])
-            return call(op, *(sub(sort) for _ in range(1 if op == "not" else 2)))
-        if (inner := rng.choice(["Agent", "Action", "Action", "Real"])) != "Real":
-            return call(rng.choice(["==", "==", "!="]), sub(inner), sub(inner))
-        return call(rng.choice(list(_RELATIONS)), sub(), sub())
-    kinds = ["name", "apply"] + ["name"] * 2 * (sort != "Real")
-    if depth > 0:
-        kinds += (
-            ["if"]
-            if sort != "Real"
-            else ["apply", "if", "other", "number", *["sum", "mul"] * 4, "add", "[]", "[]"]
-        )
-    match kind := rng.choice(kinds):
-        case "name":
-            return name(rng.choice(VARIABLES[sort]))
-        case "number":
-            return number(Fraction(rng.randint(-2, 3), rng.choice([1, 2])))
-        case "apply":
-            symbol = rng.choice(
-                [
-                    s
-                    for s, (args, result) in SYMBOLS.items()
-                    if result == sort and (depth > 0 or "Real" not in args)
-                ]
-            )
-            return Term("apply", tuple(map(sub, SYMBOLS[symbol][0])), symbol)
-        case "sum":
-            return Term("sum", (sub(),), rng.choice(VARIABLES[rng.choice(["Agent", "Action"])]))
+    if op == "apply":
+        return symbols[term.label](*map(value, term.args))
+    if term.label:
+        sort = term.label.split(":")[1]
+        domain = map(Fraction, range(int(value(term.args[1])))) if term.args[1:] else members(sort, sizes)
+        return _bound(op, sort, list(domain), lambda member: value(term.args[0], **{term.label: member}))
+    match op:
         case "if":
-            return call("if", sub("Condition"), sub(sort), sub(sort))
-        case "[]":
-            return call("mul", call("if", sub("Condition"), 1, 0), sub())
-        case "add" | "mul":
-            return call(kind, sub(), sub())
-    op, arity = rng.choice(
-        [("neg", 1), ("abs", 1), ("div", 2), ("min", 2), ("max", 3), ("clip", 3), ("pow", 1)]
-    )
-    args = [random_term(rng, "Real", depth - 2) for _ in range(arity)]
-    return call(op, *args, *[rng.randint(0, 2)] * (op == "pow"))
+            return value(term.args[1 if value(term.args[0]) else 2])
+        case "and" | "or":
+            return _some(term.args, lambda part: value(part) == (op == "or")) == (op == "or")
+        case "implies":
+            return _some([0, 1], lambda side: value(term.args[side]) == bool(side))
+        case "at":
+            return value(term.args[0])(value(term.args[1]))
+        case "update":
+            function, point, new = map(value, term.args)
+            return Table((key, new if key == point else old) for key, old in function)
+    return _OPERATIONS[op](*map(value, term.args))
+
+
+def _some(cases, holds, is_complete=True):
+    for case in cases:
+        try:
+            if holds(case):
+                return True
+        except Unsettled:
+            is_complete = False
+    if not is_complete:
+        raise Unsettled
+    return False
+
+
+def _bound(op, sort, domain, body):
+    match op:
+        case "some":
+            return _some(domain, body, not is_sampled(sort))
+        case "all":
+            return not _some(domain, lambda member: not body(member), not is_sampled(sort))
+        case "choose":
+            # The last, and for argmax the first, so that nothing can rest on one way of choosing.
+            found = [member for member in domain if body(member)]
+            if not found and is_sampled(sort):
+                raise Unsettled
+            return (found or domain)[-1]
+        case "argmax" | "argmin":
+            return (max if op == "argmax" else min)(domain, key=body)
+        case "function":
+            return Table((member, body(member)) for member in domain)
+    return _OVER_MEMBERS[op.removesuffix("_below")](map(body, domain))

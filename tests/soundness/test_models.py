@@ -9,7 +9,8 @@ from symbolic.kernel.rules import Hypothesis
 from symbolic.structures.problem import Problem
 from symbolic.structures.setting import Setting
 from symbolic.structures.sizes import rules_out
-from tests.soundness.oracle import evaluate, random_term, random_world
+from tests.soundness.oracle import evaluate
+from tests.soundness.random_terms import random_term, random_world
 
 
 def symbols_of(model):
