@@ -6,7 +6,7 @@ import math
 from typing import NamedTuple
 
 from symbolic.errors import InputError, Place
-from symbolic.language.terms import Term
+from symbolic.language.terms import Term, subterms
 
 MAX_CHARACTERS = 20_000
 MAX_NODES = 20_000
@@ -67,12 +67,17 @@ def _growth(term: Term) -> _Growth:
         return _Growth(1, math.log10(max(map(abs, term.value.as_integer_ratio()))))
     parts = list(map(_growth, term.args))
     power, digits = max((part.power for part in parts), default=1), sum(part.digits for part in parts)
-    if term.op != "pow" or term.args[1].names or (exponent := enclose(term.args[1], {})) is None:
+    if term.op != "pow" or not _is_constant(term.args[1]) or (exponent := enclose(term.args[1], {})) is None:
         return _Growth(power, digits)
     size = max(1.0, -float(exponent.low), float(exponent.high))
     if power * size > MAX_EXPONENT:
         raise InputError(f"this power is past the limit of {MAX_EXPONENT:,} for an exponent", term.place)
     return _Growth(power * size, parts[0].digits * size + parts[1].digits)
+
+
+def _is_constant(term: Term) -> bool:
+    """Names, a proof's symbols and its binders are the parts that have a word for a label."""
+    return not any(isinstance(part.label, str) and part.label for part in subterms(term))
 
 
 def _too_deep(place: Place | None) -> InputError:

@@ -8,8 +8,9 @@ import pytest
 
 from symbolic.deadline import Deadline
 from symbolic.kernel.rules import Hypothesis, Kernel, Theorem
-from symbolic.kernel.syntax import Function, Rejected
+from symbolic.kernel.syntax import Function, Rejected, implies
 from symbolic.language.terms import FALSE, ONE, TRUE, ZERO, Term, call, compare, name, number
+from tests.soundness.oracle import evaluate
 
 i, j, u, n = name("i:Action"), name("j:Action"), name("u:Real"), name("n:Nat")
 a = Term("apply", (), "a")
@@ -209,3 +210,136 @@ def test_a_look_alike_hypothesis_discharges_nothing(kernel):
     absurd = kernel.assume("absurd", FALSE)
     proofs = {Hypothesis("absurd", TRUE): kernel.arithmetic(TRUE)}
     assert kernel.specialise(absurd, {}, TRUE, proofs).hypotheses == absurd.hypotheses
+
+
+t = name("t:Nat")
+
+
+def path(round_):
+    return Term("apply", (round_,), "path")
+
+
+def own(*args):
+    return Term("apply", args, "g")
+
+
+@pytest.mark.parametrize(
+    ("parameters", "base", "step"),
+    [
+        (["n:Nat"], ZERO, own(n + 1) + 1),
+        (["n:Nat"], own(ZERO) + 1, ONE),
+        (["n:Nat"], n, ONE),
+        (["n:Nat"], ZERO, Term("sum_below", (own(n), number(3)), "n:Nat")),
+        (["n:Nat", "t:Nat"], ZERO, own(t, n) + 1),
+        (["n:Nat"], ZERO, own(n) + u),
+        (["n:Nat", "n:Nat"], ZERO, ONE),
+        (["t:Nat"], ZERO, ONE),
+        (["n:Nat", "i:Action"], i, ONE),
+    ],
+    ids=[
+        *(
+            "at the same round",
+            "in the base",
+            "round in the base",
+            "round bound again",
+            "on another argument",
+        ),
+        *("stray variable", "repeated parameter", "not a parameter", "of two sorts"),
+    ],
+)
+def test_bad_recursions(kernel, parameters, base, step):
+    with pytest.raises(Rejected):
+        kernel.define_by_recursion("g", parameters, "n:Nat", base, step)
+    assert "g" not in kernel.symbols
+
+
+def test_a_recursion_is_whole_only_if_its_step_is(kernel):
+    kernel.define_by_recursion("g", ["n:Nat"], "n:Nat", ZERO, own(n) - 1)
+    with pytest.raises(Rejected):
+        kernel.arithmetic(compare(own(n), ">=", 0))
+
+
+@pytest.mark.parametrize(
+    ("guard", "relation", "op"),
+    [
+        (compare(t, "<", n), compare(t, "<", n), "sum_below"),
+        (compare(t, "<", n), compare(-n, "<=", -t), "prod_below"),
+        (compare(t, "<", t + 1), compare(t, "<=", t), "sum_below"),
+        (compare(t, "<", u), compare(t, "<=", u), "sum_below"),
+        (compare(n, "<", t), compare(n, "<=", t), "sum_below"),
+        (call("and", compare(t, ">", 1), compare(t, "<", n)), compare(ONE, "<=", t), "sum_below"),
+        (TRUE, compare(t, "<=", t), "sum_below"),
+        (TRUE, compare(t, "==", t), "prod"),
+        (TRUE, compare(t, "==", t), "choose"),
+    ],
+    ids=[
+        *("strict", "a product's order", "index in the end", "real end", "not a range", "index in the guard"),
+        *("no range", "infinite product", "another binder"),
+    ],
+)
+def test_what_cannot_be_summed_over_a_range(kernel, guard, relation, op):
+    theorem = kernel.arithmetic(implies(guard, relation))
+    with pytest.raises(Rejected):
+        kernel.sum_both_sides(theorem, "t:Nat", op)
+
+
+@pytest.mark.parametrize(
+    "goal",
+    [
+        compare(Term("sum_below", (ONE, n), "t:Nat"), ">=", 1),
+        compare(
+            Term("sum_below", (path(t), call("if", compare(u, ">", 0), 0, 1)), "t:Nat"), "==", path(ZERO)
+        ),
+        compare(Term("prod_below", (ZERO, n), "t:Nat"), "==", 0),
+        compare(call("pow", u, n), ">=", 0),
+        compare(call("pow", ONE, u), "==", 1),
+        compare(Term("argmax", (f(i),), "i:Action"), "==", Term("argmin", (f(i),), "i:Action")),
+        Term("some", (compare(f(i), ">", 0),), "i:Action"),
+        compare(call("exp", call("log", u)), "==", u),
+        compare(call("sqrt", u), ">=", 0),
+        call("or", compare(u, "<=", 0), compare(u, ">=", 1)),
+        compare(name("z:(Real->Real)"), "==", name("z:(Real->Real)")),
+        compare(Term("sum", (ONE,), "v:(Action->Real)"), ">=", 1),
+    ],
+    ids=str,
+)
+def test_arithmetic_refuses_in_the_whole_logic(kernel, goal):
+    with pytest.raises(Rejected):
+        kernel.arithmetic(goal)
+
+
+def test_another_sort_needs_the_assumptions_about_the_old_one(kernel):
+    large = kernel.assume("large", compare(total(ONE), ">=", 2))
+    with pytest.raises(Rejected, match="large"):
+        kernel.specialise(large, {}, TRUE, {}, {"Action": "Agent"})
+    agents = kernel.assume("agents", compare(total(ONE, "i:Agent"), ">=", 2))
+    assert (
+        only(kernel.specialise(large, {}, TRUE, {only(large): agents}, {"Action": "Agent"})).name == "agents"
+    )
+
+
+def test_another_sort_needs_formulas_for_the_symbols_of_the_old_one(kernel):
+    """Else two distinct actions would show that there are two agents."""
+    kernel.declare("first", [], "Action")
+    kernel.declare("second", [], "Action")
+    two = kernel.assume("two", compare(Term("apply", (), "first"), "!=", Term("apply", (), "second")))
+    with pytest.raises(Rejected, match="needs a formula"):
+        kernel.specialise(kernel.arithmetic(TRUE, [two]), {}, TRUE, {only(two): two}, {"Action": "Agent"})
+
+
+@pytest.mark.parametrize(
+    "sorts",
+    [{"Action": "Real"}, {"Action": "(Agent->Real)"}, {"Real": "Agent"}, {"(Agent->Action)": "Agent"}],
+)
+def test_only_a_finite_sort_stands_for_a_base_sort(kernel, sorts):
+    with pytest.raises(Rejected):
+        kernel.specialise(kernel.arithmetic(TRUE), {}, TRUE, {}, sorts)
+
+
+def test_variables_stay_apart_when_their_sorts_become_one(kernel):
+    agent = name("i:Agent")
+    inner = total(call("if", compare(i, "==", j), 1, 0) * call("if", compare(agent, "==", agent), 1, 0))
+    theorem = kernel.arithmetic(compare(total(inner, "i:Agent"), "==", total(ONE, "i:Agent")))
+    moved = kernel.specialise(theorem, {}, TRUE, {}, {"Action": "Agent"}).statement
+    assert evaluate(moved, {"Agent": 3}, {}, {"j:Agent": 2})
+    assert moved.args[0].label != moved.args[0].args[0].label
