@@ -12,9 +12,9 @@ from typing import Literal, TypeAlias
 
 from symbolic.kernel.normal import standard_names
 from symbolic.kernel.rules import Kernel, Theorem
-from symbolic.kernel.sorts import NAT, split_sort
+from symbolic.kernel.sorts import NAT, REAL, base_sorts, split_sort, variable_sort
 from symbolic.kernel.syntax import OVER_A_RANGE, applied, body_at, guarded, is_plain_power, meaning, sort_of
-from symbolic.language.terms import QUANTIFIERS, ZERO, Term, call, compare, conjuncts, name
+from symbolic.language.terms import QUANTIFIERS, ZERO, Term, call, compare, conjuncts, name, subterms
 from symbolic.language.text import bound_variables
 from symbolic.tactics.matching import Fact, free_parts
 from symbolic.tactics.quantifiers import at_any, witness
@@ -27,10 +27,26 @@ _MAX_LAWS = 60
 _MAX_FUNCTIONS = 5
 
 
-class Laws:
-    """`facts` grows as terms are noticed. `terms` gets the terms that those facts are about."""
+def prolific(statement: Term) -> list[Term]:
+    """The parts of its guard that have instances without end: quantifiers over reals, or one in another."""
+    return [part for part in conjuncts(guarded(statement)[0]) if part.op == "all" and _is_prolific(part)]
 
-    def __init__(self, kernel: Kernel, statement: Term, unfolded: Callable[[Term], Term]) -> None:
+
+def _is_prolific(quantifier: Term) -> bool:
+    labels, body = bound_variables(quantifier)
+    is_nested = any(part.op in QUANTIFIERS for part in subterms(body))
+    return is_nested or any(REAL in base_sorts(variable_sort(label)) for label in labels)
+
+
+class Laws:
+    """`facts` grows as terms are noticed. `terms` gets the terms that those facts are about.
+
+    With `is_sparing`, the guard's prolific quantifiers give no instances.
+    """
+
+    def __init__(
+        self, kernel: Kernel, statement: Term, unfolded: Callable[[Term], Term], is_sparing: bool
+    ) -> None:
         self._kernel, self._unfolded = kernel, unfolded
         self.facts: list[Fact] = []
         self.terms: list[Term] = []
@@ -39,6 +55,7 @@ class Laws:
         self._ends: dict[Term, dict[Term, bool]] = {}
         self._seen: set[object] = set()
         self._given = set(conjuncts(guarded(statement)[0]))
+        self._idle = set(prolific(statement) if is_sparing else ())
         self._add_term(statement, "wanted")
 
     def notice(self, fact: Fact, instance: Theorem) -> None:
@@ -65,7 +82,7 @@ class Laws:
         return self.facts[-1]
 
     def _condition(self, term: Term, side: Side) -> None:
-        if side == "wanted" and term in self._given:
+        if term in self._idle or (side == "wanted" and term in self._given):
             return
         if term.op in ("and", "or", "not", "implies"):
             for position, arg in enumerate(term.args):

@@ -10,7 +10,7 @@ from typing import TypeAlias
 from symbolic.kernel.rules import Kernel, Theorem
 from symbolic.kernel.sorts import NAT, NUMBERS, REAL, variable_sort
 from symbolic.kernel.syntax import ANALYTIC, is_plain_power, sort_of
-from symbolic.language.terms import BINDERS, ONE, Term, name
+from symbolic.language.terms import BINDERS, COMPARISONS, ONE, Term, name
 
 Values: TypeAlias = dict[str, Term]
 Occurrence: TypeAlias = tuple[Term, frozenset[str]]
@@ -31,8 +31,8 @@ class Fact:
 def occurrences(term: Term, bound: frozenset[str] = frozenset()) -> Iterator[Occurrence]:
     """The parts that arithmetic takes as unknowns. Sums and quantifiers are known by what is in them."""
     is_product = BINDERS.get(term.op) == "prod" or (term.op == "pow" and not is_plain_power(term))
-    is_cut = term.op in ("<", "<=", ">=", ">") and not bound.isdisjoint(term.names)  # as in [val(x) > u]
-    if term.op in _PLAIN_UNKNOWNS or term.op == "sum_below" or is_product or is_cut:
+    is_threshold = term.op in COMPARISONS and not bound.isdisjoint(term.names)  # as in [val(x) > u]
+    if term.op in _PLAIN_UNKNOWNS or term.op == "sum_below" or is_product or is_threshold:
         yield term, bound & term.names
     if term.op != "choose":
         for arg in term.args:
@@ -54,16 +54,21 @@ class Matcher:
     def guesses(self, fact: Term, fixed: frozenset[str]) -> list[Values]:
         """Values for the variables of the fact, other than the fixed ones."""
         wanted = fact.names - fixed
-        partial = []
+        partial: list[Values] = []
+        thresholds: list[Values] = []
         for pattern, own_indices in dict.fromkeys(occurrences(fact)):
             if pattern.op == "name" or pattern.names.isdisjoint(wanted - own_indices):
                 continue
             for target, bound in self._targets.get(_head(pattern), ()):
                 values: Values = {}
                 self._match(pattern, target, wanted - own_indices, bound, values)
-                if values and values not in partial:
-                    partial.append(values)
+                kind = thresholds if pattern.is_condition else partial
+                if values and values not in kind:
+                    kind.append(values)
         partial.sort(key=len, reverse=True)
+        for label in sorted(wanted.difference(*partial)):
+            levels = [values[label] for values in thresholds if label in values]
+            partial += [{label: term} for term in dict.fromkeys([*levels, *self._stand_ins(label)])]
         same_names = [{label: name(label) for label in wanted}] * all(name(v) in self._free for v in wanted)
         found = [*same_names, *islice(self._completed({}, sorted(wanted), partial), _MAX_TRIES)]
         return list({frozenset(values.items()): values for values in found}.values())[:_MAX_GUESSES]

@@ -14,7 +14,7 @@ from symbolic.kernel.rules import Kernel, Theorem
 from symbolic.kernel.syntax import MAX_POWER, Rejected, body_at, fresh, guarded, implies, symbols_in
 from symbolic.language.terms import ONE, ZERO, Term, all_of, compare, name, subterms
 from symbolic.tactics import sums
-from symbolic.tactics.laws import Laws
+from symbolic.tactics.laws import Laws, prolific
 from symbolic.tactics.lemmas import Lemma
 from symbolic.tactics.linear import LinearStep
 from symbolic.tactics.matching import Fact, Matcher
@@ -151,7 +151,9 @@ class StepProver:
         """By arithmetic, with ever more instances of the facts, and then with sums and products equated."""
         if statement not in self._failed:
             groups: list[list[Theorem]] = []
-            for groups in self._instances(statement):
+            can_spare = self.facts and prolific(self.unfolded(statement))
+            sparing = self._instances(statement, is_sparing=True) if can_spare else ()
+            for groups in chain(sparing, self._instances(statement, is_sparing=False)):
                 with suppress(Rejected):
                     return self._arithmetic(statement, groups)
             self._failed.add(statement)
@@ -161,9 +163,9 @@ class StepProver:
                 return theorem
         raise Rejected("no proof was found")
 
-    def _instances(self, statement: Term) -> Iterator[list[list[Theorem]]]:
+    def _instances(self, statement: Term, is_sparing: bool) -> Iterator[list[list[Theorem]]]:
         """Those of each fact at the goal's terms, and then also at the terms that those bring in."""
-        kernel, laws = self.kernel, Laws(self.kernel, self.unfolded(statement), self.unfolded)
+        kernel, laws = self.kernel, Laws(self.kernel, self.unfolded(statement), self.unfolded, is_sparing)
         facts = [*self.facts, *(fact for lemma in self.lemmas for fact in lemma.facts(kernel, laws.terms))]
         found: dict[Fact, dict[Term, Theorem]] = {}
         for round_ in range(_ROUNDS_WITH_LAWS):

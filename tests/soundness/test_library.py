@@ -34,7 +34,8 @@ def random_symbol(rng, signature, sizes):
     if arguments == ("Real",):
         return lambda u: abs(u - table(0)) + u * u
     if "->" in arguments[0]:
-        return lambda v, s: table(s) + max(value for _, value in v) / 2
+        shift = rng.choice([0, 1])
+        return lambda v, s: shift * table(s) + max(value for _, value in v) / 2
     if arguments[-1] in sizes and rng.random() < 0.7:
         scale = rng.choice([1, 1, 1, Fraction(1, 2)])
         row = members(arguments[-1], sizes)
