@@ -119,7 +119,8 @@ class Rows:
     def require_comment(self, line: int, width: int) -> None:
         """Refuse a comment that could be a row whose first name starts with the mark, as a hashtag does."""
         remark = self._remark(line)
-        if not remark[:1].isspace() and len(cells_of(remark, self.separator)) == width:
+        is_like_a_row = len(cells_of(remark, self.separator)) == width or remark.endswith("}")
+        if is_like_a_row and not remark[:1].isspace():
             hint = "For a comment, put a space after the mark. A row cannot start with it."
             raise self.error(Row(line, ()), "this line could be a comment or a row", hint=hint)
 

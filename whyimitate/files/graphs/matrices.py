@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cache
+from itertools import islice
 from typing import NamedTuple
 
 from whyimitate.files.graphs.edges import Edges, node_name
@@ -11,96 +12,80 @@ from whyimitate.files.numerals import is_numeral, is_value
 from whyimitate.files.rows import Row
 from whyimitate.files.table import Table, is_index_heading
 
-_EDGE_LIST_WIDTH = 3
-"""Source, target and weight."""
-_ZEROS = {"0", "false"}
+_ZEROS, _ONES = {"0", "false"}, {"1", "true"}
 
 
-class _Matrix(NamedTuple):
+class AdjacencyMatrix(NamedTuple):
+    table: Table
     nodes: Sequence[str]
     rows: Sequence[Row]
     columns: Sequence[int]
     """In the order of the nodes."""
+    or_edges: str = ""
+    """If the table could as well be a list of edges, the `--columns` that says so."""
 
-    def cells(self) -> list[list[str]]:
-        return [[row.cell(column) for column in self.columns] for row in self.rows]
+    def edges(self) -> Edges:
+        table, nodes, rows, columns, _ = self
+        weights = {}
+        for source, row in enumerate(rows):
+            for target, column in enumerate(columns):
+                if row.cell(column) != "0" and (weight := table.fraction(row, column, "the weight")):
+                    weights[source, target] = weight.as_integer_ratio()
+        sources, targets = [a for a, _ in weights], [b for _, b in weights]
+        return Edges(
+            tuple(nodes),
+            sources,
+            targets,
+            list(weights.values()),
+            directed=any(weights.get((b, a)) != weight for (a, b), weight in weights.items()),
+            remarks=["The table is an adjacency matrix."],
+            error=lambda n, cause, hint: table.error(rows[sources[n]], cause, columns[targets[n]], hint),
+        )
 
 
-def matrix_edges(table: Table, rows: Sequence[Row]) -> Edges | None:
-    """None if the table is no matrix."""
-    top = list(map(node_name, rows[0].cells))
-    if matrix := _named_twice(top, rows[1:]):
-        if is_index_heading(top[0]) and top[1:] in (["0", "1"], ["0", "1", "2"]):  # as pandas heads any table
-            return _unless_a_list(table, matrix, "source=0,target=1")
-        return _edges(table, matrix)
-    size = len(top)
-    if size < _EDGE_LIST_WIDTH or any(len(row.cells) != size for row in rows):
+def find_matrix(table: Table) -> AdjacencyMatrix | None:
+    first = table.first_row()
+    top, size = list(map(node_name, first.cells)), len(first.cells)
+    below = list(islice((row for row in table.rows if row.line > first.line), size + 1))
+    if named := _named_twice(table, top, below):
+        is_any_frame = is_index_heading(top[0]) and top[1:] in (["0", "1"], ["0", "1", "2"])  # pandas' names
+        return _by_its_entries(named, "source=0,target=1") if is_any_frame else named
+    if any(len(row.cells) != size for row in below):
         return None
-    if len(rows) == size:
+    if len(below) == size - 1:
         numbers = [str(node + 1) for node in range(size)]
-        return _unless_a_list(table, _Matrix(numbers, rows, range(size)), "source=1,target=2")
-    if len(rows) == len(set(top)) + 1 == size + 1 and not any(map(is_numeral, top)):
-        named_above = _Matrix(top, rows[1:], range(size))
-        return _edges(table, named_above) if _is_plainly_a_matrix(named_above.cells()) else None
+        unnamed = AdjacencyMatrix(table, numbers, [first, *below], range(size))
+        return _by_its_entries(unnamed, "source=1,target=2")
+    if len(below) == len(set(top)) == size > 2 and not any(map(is_numeral, top)):
+        named = _by_its_entries(AdjacencyMatrix(table, top, below, range(size)), "source,target")
+        return None if named is None or named.or_edges else named
     return None
 
 
-def _named_twice(header: Sequence[str], rows: Sequence[Row]) -> _Matrix | None:
+def _named_twice(table: Table, header: Sequence[str], rows: Sequence[Row]) -> AdjacencyMatrix | None:
     """With the same names above the columns and beside the rows, in any order or letter case."""
-    if is_numeral(header[0]) or not 2 <= len(rows) < len(header):
-        return None
-    nodes, titles = [node_name(row.cells[0]) for row in rows], header[1 : len(rows) + 1]
-    if any(
-        is_value(cell) for row in rows for cell in row.cells[len(rows) + 1 :]
-    ):  # other columns are remarks
+    nodes, end = [node_name(row.cells[0]) for row in rows], len(rows) + 1
+    remarks = (cell for row in rows for cell in row.cells[end:])
+    if is_numeral(header[0]) or len(rows) < 2 or any(map(is_value, remarks)):
         return None
     for spelling in (str, str.casefold):
-        column_of = {spelling(title): column for column, title in enumerate(titles, start=1)}
+        column_of = {spelling(title): column for column, title in enumerate(header[1:end], start=1)}
         if sorted(column_of) == sorted(map(spelling, nodes)):
-            return _Matrix(nodes, rows, [column_of[spelling(node)] for node in nodes])
+            return AdjacencyMatrix(table, nodes, rows, [column_of[spelling(node)] for node in nodes])
     return None
 
 
-def _unless_a_list(table: Table, matrix: _Matrix, ends: str) -> Edges | None:
-    """For a square table with no names of nodes, which a short list of edges can be too."""
-    cells = matrix.cells()
-    if not all(map(is_value, {cell for row in cells for cell in row})):
-        return None
-    if _is_plainly_a_matrix(cells):
-        return _edges(table, matrix)
-    hint = (
-        "For a matrix, name the nodes above the columns and beside the rows, with node in the corner. "
-        f"For edges, add --columns {ends}, and any weight's column."
-    )
-    raise table.error(table.first_row(), "this could be an adjacency matrix or a list of edges", hint=hint)
-
-
-def _is_plainly_a_matrix(written: Sequence[Sequence[str]]) -> bool:
-    """It has zeros down its diagonal. One as narrow as an edge list is symmetric too, or all 0 and 1."""
+def _by_its_entries(matrix: AdjacencyMatrix, or_edges: str) -> AdjacencyMatrix | None:
+    """A square of numbers is a matrix if its diagonal is 0 and it is too wide or too regular to be edges."""
     plain = cache(lambda cell: node_name(cell).lower())  # NumPy writes 0 as 0.0 or 0.000e+00
-    matrix = [list(map(plain, row)) for row in written]
-    if any(row[node] not in _ZEROS for node, row in enumerate(matrix)):
-        return False
-    if len(matrix) > _EDGE_LIST_WIDTH:
-        return True
-    is_symmetric = matrix == [list(column) for column in zip(*matrix, strict=True)]
-    return is_symmetric or {cell for row in matrix for cell in row} <= {*_ZEROS, "1", "true"}
-
-
-def _edges(table: Table, matrix: _Matrix) -> Edges:
-    nodes, rows, columns = matrix
-    weights = {}
-    for source, row in enumerate(rows):
-        for target, column in enumerate(columns):
-            if row.cell(column) != "0" and (weight := table.fraction(row, column, "the weight")):
-                weights[source, target] = weight.as_integer_ratio()
-    sources, targets = [a for a, _ in weights], [b for _, b in weights]
-    return Edges(
-        tuple(nodes),
-        sources,
-        targets,
-        list(weights.values()),
-        directed=any(weights.get((b, a)) != weight for (a, b), weight in weights.items()),
-        remarks=["The table is an adjacency matrix."],
-        error=lambda edge, cause, hint: table.error(rows[sources[edge]], cause, columns[targets[edge]], hint),
-    )
+    entries = [[plain(row.cell(column)) for column in matrix.columns] for row in matrix.rows]
+    values, size = {entry for row in entries for entry in row}, len(entries)
+    has_no_loops = all(row[node] in _ZEROS for node, row in enumerate(entries))
+    if not all(map(is_value, values)):
+        return None
+    if size == 2:  # two edges, such as 1 2 and 2 3; 0 1 and 1 0 are one graph either way
+        is_doubtful = has_no_loops and entries != [["0", "1"], ["1", "0"]]
+        return matrix._replace(or_edges=or_edges) if is_doubtful else None
+    is_symmetric = entries == [list(column) for column in zip(*entries, strict=True)]
+    is_plain = has_no_loops and (size > 3 or is_symmetric or values <= _ZEROS | _ONES)
+    return matrix if is_plain else matrix._replace(or_edges=or_edges)
