@@ -60,4 +60,21 @@ def test_examples(page, cli, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    assert [link for link in LINK.findall(page.read_text("utf-8")) if not (page.parent / link).exists()] == []
+    links = LINK.findall(FENCE.sub("", page.read_text("utf-8")))
+    assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+def test_the_trusted_lines_are_counted_fairly():
+    rows = re.findall(
+        r"^\|.*\| ([\d,]+) \| (`.*) \|$", (ROOT / "docs/trust.md").read_text("utf-8"), re.MULTILINE
+    )
+    assert len(rows) == 3
+    for stated, groups in rows:
+        lines = 0
+        for group in groups.split("; "):
+            (folder, kept), *less = (text.rpartition("/")[::2] for text in re.findall(r"`(.*?)`", group))
+            stems = {path.stem: path for path in (ROOT / folder).iterdir() if path.is_file()}
+            names = set(stems) if kept == "*" else set(kept.strip("{}").split(","))
+            names -= {stem for _, dropped in less for stem in dropped.strip("{}").split(",")}
+            lines += sum(stems[stem].read_text("utf-8").count("\n") for stem in names)
+        assert int(stated.replace(",", "")) == pytest.approx(lines, rel=0.1)

@@ -113,6 +113,8 @@ class _File:
             if isinstance(statement, source.Use) and declared:
                 raise InputError("use comes before every other declaration", statement.theories[0].place)
             declared = declared or not isinstance(statement, source.Use | source.Prose)
+        used = (word for use in statements if isinstance(use, source.Use) for word in use.theories)
+        self.scope.inherit([(word, self._theories.theory(word)) for word in used])
         return Report(file, tuple(item for statement in statements for item in self._take(statement)))
 
     def _take(self, statement: source.Statement) -> Iterator[Item]:
@@ -120,9 +122,6 @@ class _File:
         match statement:
             case source.Prose():
                 yield statement
-            case source.Use(theories):
-                for word in theories:
-                    scope.inherit(self._theories.theory(word), word.place)
             case source.Variables() | source.Symbols():
                 scope.declare(statement)
                 yield statement

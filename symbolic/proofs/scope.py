@@ -74,7 +74,16 @@ class Scope:
     instances: dict[str, Callable[[Theorem], Theorem]] = field(default_factory=dict)
     candidates: dict[str, tuple[Function, ...]] = field(default_factory=dict)
 
-    def inherit(self, other: Scope, place: Place) -> None:
+    def inherit(self, others: Sequence[tuple[Word, Scope]]) -> None:
+        """A variable to which a user's file and another give different sorts has to be declared again."""
+        for word, other in others:
+            self._inherit(other, word.place)
+        for word, own in others:
+            for variable, label in own.variables.items() if word.text.startswith('"') else ():
+                if any(other.variables.get(variable, label) != label for _, other in others):
+                    self.variables.pop(variable, None)
+
+    def _inherit(self, other: Scope, place: Place) -> None:
         for title in [*other.definitions, *other.assumptions, *other.claims]:
             if title in self.facts and self.facts[title] is not other.facts[title]:
                 raise InputError(f"this theory has its own {title}, which is already declared", place)

@@ -1,10 +1,12 @@
 """The axioms and the library's lemmas are proved, and true by brute force. Damaged copies are neither."""
 
 import random
+import re
 from collections import Counter
 from contextlib import suppress
 from fractions import Fraction
 from functools import cache
+from pathlib import Path
 
 import pytest
 
@@ -12,7 +14,9 @@ from symbolic.deadline import Deadline
 from symbolic.kernel.rules import Kernel
 from symbolic.kernel.syntax import guarded, labels_in, sorts_in, symbols_in
 from symbolic.language.terms import conjuncts
+from symbolic.language.text import to_text
 from symbolic.proofs.library import Library
+from symbolic.proofs.scope import display
 from tests.soundness.oracle import Unsettled, evaluate, members
 from tests.soundness.random_terms import random_member
 from tests.soundness.test_mutants import flipped
@@ -84,3 +88,14 @@ def test_brute_force_refutes_most_damaged_lemmas():
     titles = [title for title in LIBRARY if title not in ABOUT_A_SUPREMUM | ABOUT_A_CONTRACTION]
     damaged = [*filter(None, (flipped(LIBRARY.statement(title)) for title in titles))]
     assert sum(verdicts(statement)[False] for statement in damaged) > 0.9 * len(damaged) > 50
+
+
+def test_the_manual_states_the_lemmas_as_they_are():
+    page = (Path(__file__).parents[2] / "docs" / "library.md").read_text("utf-8")
+    rows = re.findall(r"^\| `(\w+)` \| `(.*)` \|$", page, re.MULTILINE)
+    assert len(rows) > 50
+    for title, statement in rows:
+        assert (
+            re.sub(r"[a-z_]+\.(?=\w)", "", to_text(display(LIBRARY.statement(title)), proof=True))
+            == statement
+        )

@@ -213,6 +213,13 @@ def test_a_used_file_is_saved_with_the_result(cli, tmp_path):
     assert not whyimitate.recheck(data).valid
 
 
+def test_a_variable_with_two_sorts_has_to_be_declared_again(tmp_path):
+    (tmp_path / "mine.proof").write_text("index i: Item")
+    (tmp_path / "main.proof").write_text('use "mine.proof"\nuse model\nclaim c: sum(i: 1) >= 1')
+    with pytest.raises(InputError, match="unknown index 'i'"):
+        whyimitate.verify(tmp_path / "main.proof")
+
+
 @pytest.mark.parametrize(
     ("use", "message"),
     [
