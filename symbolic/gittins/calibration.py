@@ -121,7 +121,7 @@ def sweep(region: Region, discount: float, rates: Floats, most_pulls: int) -> It
 
 
 def _stride(later: Floats, a: Floats, b: Floats, discount: float, rates: Floats) -> Floats:
-    """The values a stride earlier. Each row of `later` is Beta(a, b + STRIDE), and its first is all losses."""
+    """The values a stride earlier, at Beta(a, b). Those in `later` are at Beta(a, b + STRIDE)."""
     count, time = a[0] + b[0], discounted_time(discount, STRIDE)
     later *= discount**STRIDE
     later[:2] += time * (a[:, None] / (count + STRIDE) - rates)

@@ -1,7 +1,8 @@
 """Whittle's indices in floating point, by the elimination of `restless.py`.
 
-A state's row changes sign when it starts to rest. Every row's reward − subsidy·time is then at least 0 for
-as long as the policy is optimal, so one search for the least ratio finds both the next index and a relapse.
+A state's margin is the size of its advantage at the present subsidy, which a pivot does not change. Its row
+changes sign when it starts to rest, so each margin falls by its row's time as the subsidy rises. The first
+margin to reach 0 then gives either the next index or a relapse.
 """
 
 from __future__ import annotations
@@ -19,12 +20,13 @@ from scipy.linalg.blas import daxpy, dgemm, dgemv, dger
 from scipy.linalg.lapack import dgesv
 
 from symbolic.errors import InputError
-from symbolic.gittins.elimination import REWARD, TIME
+from symbolic.gittins.elimination import TIME
 from symbolic.gittins.float_arm import Floats
 from symbolic.gittins.floats import blas_threads_for
 from symbolic.gittins.restless import Witness, find_witness
 
-MAX_FLOAT_DISCOUNT = 0.999999
+MAX_FLOAT_DISCOUNT = 0.9999
+"""Nearer 1, rounding can change the verdict on an arm that has several closed classes of states."""
 MAX_FLOAT_STATES = 10_000
 MAX_FLOAT_REWARD = 1e100
 
@@ -33,16 +35,13 @@ _ROUNDING = 1_000 * _EPSILON
 """Times the largest value that a state can have: an advantage below this is taken for 0."""
 _FITS_IN_CACHE = 256
 _MOST_ITERATIONS = 100
+_LEAST_TIME = np.array(1e-150)
+"""Stands for the time of a margin that does not fall, which then comes first if it is used up, or last."""
 
 
-def check_float_limits(states: int, discount: float) -> None:
+def check_float_size(states: int) -> None:
     if states > MAX_FLOAT_STATES:
         raise InputError(f"{states:,} states are past the limit of {MAX_FLOAT_STATES:,} for a restless arm")
-    if discount > MAX_FLOAT_DISCOUNT:
-        hint = "For a small arm, use --arithmetic exact."
-        raise InputError(
-            f"in floats, a restless arm's discount must be at most {MAX_FLOAT_DISCOUNT}", hint=hint
-        )
 
 
 class FloatRestlessArm(NamedTuple):
@@ -78,19 +77,20 @@ class FloatRestlessArm(NamedTuple):
 
 
 def float_whittle_indices(arm: FloatRestlessArm, discount: float) -> Floats | Witness | None:
-    """None if the arm seems not to be indexable, but by so little that floats cannot confirm a witness."""
-    size, scale = len(arm.states), arm.largest_reward
-    if scale and not 1 / MAX_FLOAT_REWARD <= scale <= MAX_FLOAT_REWARD:
+    """None if rounding could have spoilt an index, or hides whether a relapse is real."""
+    size, scale = len(arm.states), arm.largest_reward or 1.0
+    if not 1 / MAX_FLOAT_REWARD <= scale <= MAX_FLOAT_REWARD:
         raise InputError(
             f"in floats, the largest reward must be from {1 / MAX_FLOAT_REWARD} to {MAX_FLOAT_REWARD} in size"
         )
-    sweep = _Sweep([math.inf] * size, scale, _ROUNDING / (1 - discount))
     with blas_threads_for(size):
-        (_pivot_at_once if size <= _FITS_IN_CACHE else _pivot_in_blocks)(_table(arm, discount), sweep)
+        table, advantages = _table(arm, discount)
+        sweep = _Sweep(advantages, [math.inf] * size, _ROUNDING / (1 - discount), scale)
+        (_pivot_at_once if size <= _FITS_IN_CACHE else _pivot_in_blocks)(table, sweep)
+        if sweep.is_spoilt:
+            return None
         if sweep.relapse is None:
             return np.array(sweep.indices)
-        if not math.isfinite(sweep.relapse):
-            return None
         since = {state: Fraction(index) for state, index in enumerate(sweep.indices) if index < math.inf}
         steps = Fraction(scale), Fraction(scale * sweep.tolerance)
         return find_witness(
@@ -98,48 +98,54 @@ def float_whittle_indices(arm: FloatRestlessArm, discount: float) -> Floats | Wi
         )
 
 
-def _table(arm: FloatRestlessArm, discount: float) -> Floats:
-    """δ(P₁ − P₀)(I − δP₁)⁻¹, which lacks only the exact table's I, beside the rewards and the times."""
+def _table(arm: FloatRestlessArm, discount: float) -> tuple[Floats, Floats]:
+    """δ(P₁ − P₀)(I − δP₁)⁻¹ beside the times, and the advantages with no subsidy. The exact table adds I."""
     size = len(arm.states)
     system, difference = arm.active_moves * -discount, arm.active_moves - arm.passive_moves
     system.ravel()[:: size + 1] += 1.0
     difference *= discount
     solved = dgesv(system.T, difference.T, 1, 1)[2].T
-    table = np.empty((size, size + 2), order="F")
-    table[:, :size] = solved
-    table[:, REWARD] = solved.dot(arm.active_rewards) + (arm.active_rewards - arm.passive_rewards)
-    table[:, TIME] = 1.0
-    return table
+    table = np.empty((size, size + 1), order="F")
+    table[:, :size], table[:, TIME] = solved, 1.0
+    return table, solved.dot(arm.active_rewards) + (arm.active_rewards - arm.passive_rewards)
 
 
 @dataclass
 class _Sweep:
+    margins: Floats
     indices: list[float]
-    scale: float
     tolerance: float
+    scale: float
     relapse: float | None = None
     """The subsidy at which a resting state would play again, if that ended the sweep."""
+    is_spoilt: bool = False
 
-    def pivots(self, rewards: Floats, times: Floats) -> Iterator[int]:
-        """The states as they start to rest, but for the last. The caller updates the arrays after each."""
-        indices, subsidy, least_time = self.indices, -math.inf, np.array(self.tolerance)
+    def pivots(self, times: Floats) -> Iterator[int]:
+        """The states as they start to rest, but for the last. The caller updates the times after each."""
+        margins, indices, subsidy = self.margins, self.indices, 0.0
+        tie, safe_time = self.tolerance * self.scale, 1_000 * self.tolerance
+        margins -= tie  # a tie goes to resting, in both directions
         for still_playing in reversed(range(len(indices))):
-            ratios = rewards / times
-            ratios[times <= least_time] = math.inf
-            state = int(ratios.argmin())
-            subsidy = max(subsidy, ratios.item(state))
-            if indices[state] < math.inf or subsidy == math.inf:
+            state = int((margins / np.maximum(times, _LEAST_TIME)).argmin())
+            margin, time = margins.item(state), times.item(state)
+            if time >= safe_time:
+                rise = (margin + tie) / time
+                subsidy += rise
+                daxpy(times, margins, len(indices), -rise)
+            elif not margin <= 0:
+                self.is_spoilt = True
+                return
+            if indices[state] < math.inf:
                 self.relapse = subsidy
                 return
-            indices[state] = subsidy
+            indices[state], margins[state] = subsidy, tie * (1 + abs(subsidy) / self.scale)
             if still_playing:
                 yield state
-                rewards[state] += self.tolerance * (self.scale + abs(subsidy))  # a tie is no relapse
 
 
 def _pivot_at_once(table: Floats, sweep: _Sweep) -> None:
     columns = table.T
-    for state in sweep.pivots(columns[REWARD], columns[TIME]):
+    for state in sweep.pivots(columns[TIME]):
         column, row = columns[state], table[state].copy()
         pivot = 1.0 + column.item(state)
         column[state] = pivot + 1.0  # which divides the state's own row by −pivot
@@ -152,9 +158,9 @@ def _pivot_in_blocks(table: Floats, sweep: _Sweep) -> None:
     size = len(table)
     block = 16 * max(1, round(math.sqrt(size) / 12))
     columns, states = table[:, :size].T, np.arange(size)
-    rewards, times = table[:, REWARD], table[:, TIME]
+    times = table[:, TIME]
     entering, leaving, done = np.empty((block, size)), np.empty((block, size)), list[int]()
-    for state in sweep.pivots(rewards, times):
+    for state in sweep.pivots(times):
         step, own = len(done), int((states == state).argmax())
         column, row = entering[step], leaving[step]
         column[:], row[:] = columns[own], columns[:, state]
@@ -164,7 +170,6 @@ def _pivot_in_blocks(table: Floats, sweep: _Sweep) -> None:
         pivot = 1 + column.item(state)
         column[state] = pivot + 1
         column /= pivot
-        daxpy(column, rewards, size, -rewards.item(state))
         daxpy(column, times, size, -times.item(state))
         done.append(own)
         if len(done) == block < len(states):

@@ -162,3 +162,12 @@ def test_the_failures_are_real():
 def test_bad_input(passive, discount, message, arithmetic):
     with pytest.raises(InputError, match=message):
         gittins_restless(([[0, 1], [1, 0]], [1, 2]), passive, discount, arithmetic=arithmetic)
+
+
+def test_what_floats_cannot_tell_is_left_to_fractions():
+    arm = [tuple(np.array(part, dtype=float) for part in table) for table in RELAPSING]
+    assert gittins_restless(*arm, 0.9).arithmetic == "float"
+    assert gittins_restless(*arm, 0.999999).arithmetic == "exact"
+    large = np.eye(201), np.zeros(201)
+    with pytest.raises(InputError, match=r"above 0\.9999 needs fractions, but 201 states"):
+        gittins_restless(large, large, 0.999999)

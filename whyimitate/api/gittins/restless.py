@@ -121,7 +121,9 @@ def float_arm(tables: tuple[GivenTable, GivenTable]) -> tuple[FloatRestlessArm, 
 
 
 def _in_table(action: str, error: InputError) -> InputError:
-    return type(error)(f"in the {action} table, {error.cause}", error.place, error.hint)
+    if isinstance(error, NoExactAnswer):
+        return error
+    return InputError(f"in the {action} table, {error.cause}", error.place, error.hint)
 
 
 def _exactly(tables: tuple[GivenTable, GivenTable], discount: Fraction) -> RestlessIndices:
@@ -143,10 +145,17 @@ def _exactly(tables: tuple[GivenTable, GivenTable], discount: Fraction) -> Restl
 def _in_floats(tables: tuple[GivenTable, GivenTable], discount: Fraction, why: str | None) -> RestlessIndices:
     import numpy as np
 
-    from symbolic.gittins.restless_floats import check_float_limits, float_whittle_indices
+    from symbolic.gittins.restless_floats import MAX_FLOAT_DISCOUNT, check_float_size, float_whittle_indices
 
     factor = discount.numerator / discount.denominator
-    check_float_limits(len(tables[0].states), factor)
+    if factor > MAX_FLOAT_DISCOUNT:
+        try:
+            return _exactly(tables, discount)
+        except NoExactAnswer as obstacle:
+            raise InputError(
+                f"a discount above {MAX_FLOAT_DISCOUNT} needs fractions, but {obstacle.cause}"
+            ) from None
+    check_float_size(len(tables[0].states))
     with np.errstate(all="ignore"):  # bad entries are refused by name, and times may be 0
         arm, rescaled = float_arm(tables)
         found = float_whittle_indices(arm, factor)

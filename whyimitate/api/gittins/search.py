@@ -19,7 +19,7 @@ def gittins_search(
 ) -> BoxSearch:
     """How to search boxes, each of which holds a random prize and has a cost of opening.
 
-    A box is written as `"0:1/2, 10:1/2"` or `{0: 0.5, 10: 0.5}`. `costs` is a list with one for each box, or a
+    A box is written as `"0:1/2, 10:1/2"` or `{0: 0.5, 10: 0.5}`. `costs` has one for each box, or is a
     single number for all. The searcher keeps the best prize that she has found, or else the `fallback`.
     """
     given = [boxes] if isinstance(boxes, str | Mapping) else read_list(boxes, "the boxes")
