@@ -72,7 +72,7 @@ class Encloser:
         match term.op:
             case "number":
                 value = _ball(term.value)
-                return _outward(value, value)
+                return Interval(value.lower(), value.upper())
             case "name":
                 if term.label not in self._box:
                     raise _Unbounded
@@ -92,8 +92,8 @@ class Encloser:
                 return _whole_power(self._interval(term.args[0]), 2)
             case "pow" if term.args[1].op == "number" and term.args[1].value.denominator == 1:
                 return _whole_power(self._interval(term.args[0]), int(term.args[1].value))
-        if term.op in _NOT_MONOTONE:
-            return _NOT_MONOTONE[term.op](*[self._interval(arg) for arg in term.args])
+        if term.op in _ARITHMETIC:
+            return _ARITHMETIC[term.op](*map(self._interval, term.args))
         operator = operator_named(term.op)
         if operator.definition and not operator.arb:
             return self._interval(operator.definition(*term.args))
@@ -136,8 +136,9 @@ def _outward(low: arb, high: arb) -> Interval:
 
 
 def _hull(*values: arb) -> Interval:
-    ends = [_outward(value, value) for value in values]
-    return Interval(min(end.low for end in ends), max(end.high for end in ends))
+    if not all(map(arb.is_finite, values)):
+        raise _Unbounded
+    return Interval(min(map(arb.lower, values)), max(map(arb.upper, values)))
 
 
 def _image(operator: Operator, args: list[Interval]) -> Interval:
@@ -150,6 +151,13 @@ def _image(operator: Operator, args: list[Interval]) -> Interval:
     if not operator.bounds:
         return image
     return Interval(max(image.low, arb(operator.bounds[0])), min(image.high, arb(operator.bounds[1])))
+
+
+def _add(first: Interval, *others: Interval) -> Interval:
+    low, high = first
+    for other in others:
+        low, high = low + other.low, high + other.high
+    return _outward(low, high)
 
 
 def _negate(a: Interval) -> Interval:
@@ -191,7 +199,8 @@ def _power(base: Interval, exponent: Interval) -> Interval:
     return _hull(*[b**e if b > _ZERO else arb(0 if e > _ZERO else 1) for b in base for e in exponent])
 
 
-_NOT_MONOTONE: dict[str, Callable[..., Interval]] = {
+_ARITHMETIC: dict[str, Callable[..., Interval]] = {
+    "add": _add,
     "neg": _negate,
     "mul": _multiply,
     "div": _divide,

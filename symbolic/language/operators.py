@@ -167,7 +167,7 @@ def operator_named(op: str) -> Operator:
     return OPERATORS[op]
 
 
-def form(op: str, reading: Literal["arb", "numpy", "sympy", "smt", "latex", "lean"]) -> str:
+def form(op: str, reading: Literal["arb", "numpy", "sympy", "latex", "lean"]) -> str:
     if not (spelling := str(getattr(operator_named(op), reading))):
         raise InternalError(f"{op} has no form in {reading}")
     return spelling

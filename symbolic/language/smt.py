@@ -11,9 +11,10 @@ from collections.abc import Iterable
 from fractions import Fraction
 from typing import NamedTuple
 
+from symbolic.errors import InternalError
 from symbolic.language.algebra import simplify
 from symbolic.language.balls import fraction_bounds, polynomial_root
-from symbolic.language.operators import TRANSCENDENTAL, form, operator_named, requirement, split
+from symbolic.language.operators import OPERATORS, TRANSCENDENTAL, operator_named, requirement, split
 from symbolic.language.terms import COMPARISONS, CONNECTIVES, Term, call, compare, subterms
 from symbolic.language.text import fraction_text
 
@@ -21,8 +22,10 @@ _MAX_ROOT_ORDER = 12
 """Past this, a fractional power is cheaper as an exponential than as a root of a polynomial."""
 _MAX_PAIRED = 8
 _MAX_RELATED_POWER = 6
-_LOGIC = {op: op for op in (*COMPARISONS, *CONNECTIVES)}
-_LOGIC |= {"if": "ite", "implies": "=>", "==": "=", "!=": "distinct"}
+_SYMBOLS = {op: op for op in (*COMPARISONS, *CONNECTIVES)}
+_SYMBOLS |= {op: operator.smt for op, operator in OPERATORS.items() if operator.smt}
+_SYMBOLS |= {"if": "ite", "implies": "=>", "==": "=", "!=": "distinct"}
+_PARTIAL = {"polyroot", *(op for op, operator in OPERATORS.items() if operator.domain)}
 
 
 class StandIn(NamedTuple):
@@ -33,9 +36,10 @@ class StandIn(NamedTuple):
 
 
 def numeral(value: Fraction | int) -> str:
-    top, _, bottom = fraction_text(value).lstrip("-").partition("/")
+    text = fraction_text(value)
+    top, _, bottom = text.lstrip("-").partition("/")
     size = f"(/ {top}.0 {bottom}.0)" if bottom else f"{top}.0"
-    return f"(- {size})" if value < 0 else size
+    return f"(- {size})" if text[0] == "-" else size
 
 
 def conjunction(parts: Iterable[str]) -> str:
@@ -77,17 +81,16 @@ class Encoding:
     def value(self, term: Term) -> str:
         """The value of a number or a condition, wherever it is defined."""
         if term not in self._values:
-            for node in subterms(term):
-                if node not in self._values:
+            for node in subterms(term, self._values):
+                if node not in self._values:  # spelling an earlier node may have needed it
                     sort = "Bool" if node.is_condition else "Real"
                     self._values[node] = self._named(self._spell(node), sort)
         return self._values[term]
 
     def defined(self, term: Term) -> str:
         if term not in self._domains:
-            for node in subterms(term):
-                if node not in self._domains:
-                    self._domains[node] = self._named(self._domain(node), "Bool")
+            for node in subterms(term, self._domains):
+                self._domains[node] = self._named(self._domain(node), "Bool")
         return self._domains[term]
 
     def _named(self, expression: str, sort: str) -> str:
@@ -118,8 +121,8 @@ class Encoding:
                 return self.constants[word]
             case "and" | "or" if len(args) < 2:
                 return args[0] if args else "true" if term.op == "and" else "false"
-            case op if op in _LOGIC:
-                return f"({_LOGIC[op]} {' '.join(args)})"
+            case op if op in _SYMBOLS:
+                return f"({_SYMBOLS[op]} {' '.join(args)})"
             case "sqrt":
                 return self._root(args[0], 2)
             case "pow":
@@ -137,14 +140,14 @@ class Encoding:
         if definition := operator_named(term.op).definition:
             return self.value(definition(*term.args))
         if cases := split(term):
-            return f"(ite {' '.join(self._values.get(part) or self.value(part) for part in cases)})"
+            return f"(ite {' '.join(map(self.value, cases))})"
         if term.op in TRANSCENDENTAL:
             return self._smooth_function(term)
-        return f"({form(term.op, 'smt')} {' '.join(args)})"
+        raise InternalError(f"{term.op} has no form in smt")
 
     def _domain(self, term: Term) -> str:
         inner = [self._domains[arg] for arg in term.args]
-        if term.op in ("if", "and", "or") and set(inner) <= {"true"}:
+        if term.op not in _PARTIAL and inner.count("true") == len(inner):
             return "true"
         match term.op:
             case "if":

@@ -11,7 +11,7 @@ might be undefined.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Container, Iterable, Iterator, Mapping
 from fractions import Fraction
 from typing import TypeAlias
 
@@ -215,15 +215,15 @@ def between(low: Operand, term: Term, high: Operand) -> Term:
     return all_of([compare(low, "<=", term), compare(term, "<=", high)])
 
 
-def subterms(term: Term) -> Iterator[Term]:
-    """Each distinct subterm once, arguments before the term that holds them."""
+def subterms(term: Term, done: Container[Term] = ()) -> Iterator[Term]:
+    """Each distinct subterm once, arguments before the term that holds them. What is `done` is left out."""
     seen: set[Term] = set()
     stack = [(term, False)]
     while stack:
         node, expanded = stack.pop()
         if expanded:
             yield node
-        elif node not in seen:
+        elif node not in seen and node not in done:
             seen.add(node)
             stack.append((node, True))
             stack.extend((arg, False) for arg in reversed(node.args))
