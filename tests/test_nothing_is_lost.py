@@ -66,6 +66,28 @@ def test_an_output_that_is_an_input_is_refused_however_it_is_spelled(cli, line):
     assert Path("in.csv").read_text() == "mine"
 
 
+@pytest.mark.parametrize(
+    ("content", "compute"),
+    [
+        ("y", whyimitate.check_all),
+        ("1,2\n2,3", lambda path: whyimitate.check("y", graph=path)),
+        ("1,0\n2,1", lambda path: whyimitate.evaluate("y", bandit=path, counts=[1, 1], timeout=60)),
+        ("state,reward,a\na,1,1", lambda path: whyimitate.gittins_indices(path, discount="1/2")),
+        ("state,reward,a\na,1,1", lambda path: whyimitate.gittins_compare([path, path], discount="1/2")),
+        ('{"rule": "y", "arms": [0, 1], "counts": [1, 1]}', whyimitate.recheck),
+    ],
+)
+def test_a_result_is_never_saved_over_its_own_input(content, compute):
+    (path := Path("in.txt").absolute()).write_text(content)
+    result = compute("in.txt")
+    Path("other").mkdir()
+    os.chdir("other")
+    with pytest.raises(whyimitate.InputError, match=r"would replace the input in\.txt"):
+        result.save(path)
+    assert path.read_text() == content
+    result.save("in.txt")
+
+
 @on_unix
 @pytest.mark.parametrize(
     ("line", "cause"),

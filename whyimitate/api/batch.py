@@ -15,8 +15,10 @@ from whyimitate.files.layout import Layout
 from whyimitate.files.rule_lists import read_rules
 from whyimitate.isolation import read_timeout, stop_workers, time_limit
 from whyimitate.results.batch import BatchResult, CheckedLine
+from whyimitate.results.result import spares_inputs
 
 
+@spares_inputs
 def check_all(
     rules: str | os.PathLike[str] | Iterable[object],
     *,

@@ -19,6 +19,7 @@ from symbolic.model.rule import Rule, RuleOptions
 from whyimitate.files.layout import Layout
 from whyimitate.isolation import TimedOut, read_timeout, run_isolated, time_limit
 from whyimitate.results.check import CheckResult
+from whyimitate.results.result import spares_inputs
 
 if TYPE_CHECKING:
     from whyimitate.files.networks import Network
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
 DEFAULT_TIMEOUT = 20
 
 
+@spares_inputs
 def check(
     rule: object,
     *,

@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any, ParamSpec, TypeVar, cast
 
 from symbolic.deadline import Deadline
+from whyimitate.results.result import R, spares_inputs
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -21,11 +22,12 @@ T = TypeVar("T")
 _OWN_DESCRIPTORS = ("/dev/stdin", "/dev/fd/", "/proc/self/")
 
 
-def stoppable(function: Callable[P, T]) -> Callable[P, T]:
-    """Honour the function's keyword `timeout`, which its own body ignores."""
+def stoppable(function: Callable[P, R]) -> Callable[P, R]:
+    """Honour the function's keyword `timeout`, which its own body ignores. It `spares_inputs` too."""
 
+    @spares_inputs
     @functools.wraps(function)
-    def stopped_on_time(*args: P.args, **options: P.kwargs) -> T:
+    def stopped_on_time(*args: P.args, **options: P.kwargs) -> R:
         if (timeout := options.pop("timeout", None)) is None:
             return function(*args, **options)
         return finish_within(timeout, functools.partial(stopped_on_time, *args, **options))

@@ -46,7 +46,7 @@ def verify(
         check_proof(text, file, timeout=seconds, seed=seed, no_search=no_search)
         for file, text in files.items()
     )
-    return Verification(
+    result = Verification(
         scope="named" if named else "errata" if errata else "ledger",
         statements=(*statements, *(claim for proof in proofs for claim in proof.statements)),
         out_of_scope=omissions,
@@ -56,6 +56,7 @@ def verify(
         no_search=no_search or None,
         proofs=proofs,
     )
+    return result.came_from([*files, *(result.used_files or ())])
 
 
 def _flattened(targets: Iterable[object]) -> Iterator[Target]:

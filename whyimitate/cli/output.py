@@ -3,16 +3,13 @@
 from __future__ import annotations
 
 import functools
-import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 import click
-
-from symbolic.errors import InputError
 
 if TYPE_CHECKING:
     from whyimitate.results.result import Result
@@ -71,22 +68,10 @@ def check_output(formats: Sequence[str]) -> None:
     options = dict(click.get_current_context().params)
     if (output := options.pop("output")) is None:
         return
-    from whyimitate.render.output import PAGE_FORMATS, check_destination
+    from whyimitate.render.output import PAGE_FORMATS, check_destination, check_no_input, files_among
 
-    for name in _names(tuple(options.values())):
-        with suppress(OSError):  # most are not files at all
-            if os.path.samefile(name, output) and output.is_file():
-                cause = f"--output {output} would replace the input {name}"
-                raise InputError(cause, hint="Nothing was written. Choose another name.")
+    check_no_input(output, files_among(options.values()))
     check_destination(output, ("json", "txt", *PAGE_FORMATS, *formats), options.get("folder"))
-
-
-def _names(value: object) -> Iterator[str | Path]:
-    if isinstance(value, tuple):
-        for item in value:
-            yield from _names(item)
-    elif isinstance(value, str | Path) and "\0" not in str(value):
-        yield value
 
 
 def _run(

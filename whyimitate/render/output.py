@@ -6,7 +6,7 @@ import os
 import shutil
 import stat
 import tempfile
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -34,6 +34,22 @@ def check_destination(path: Path, formats: Sequence[str] = FORMATS, coming: Path
             check_writable(path)
         elif not (coming and Path(os.path.realpath(coming)).is_relative_to(folder)):
             raise InputError(f"cannot write {path}: there is no folder {path.parent}")
+
+
+def files_among(arguments: Iterable[object]) -> dict[str, str]:
+    """The files that these name, alone or in a list: the real path of each, by its name as given."""
+    listed = (item for given in arguments for item in (given if isinstance(given, list | tuple) else [given]))
+    names = {os.fspath(item) for item in listed if isinstance(item, str | os.PathLike)}
+    return {name: os.path.realpath(name) for name in names if os.path.isfile(name)}
+
+
+def check_no_input(path: Path, inputs: Mapping[str, str]) -> None:
+    """`inputs` are from `files_among`."""
+    for name, real in sorted(inputs.items()):
+        with suppress(OSError):
+            if os.path.samefile(real, path):
+                hint = "Nothing was written. Choose another name."
+                raise InputError(f"{path} would replace the input {name}", hint=hint)
 
 
 def check_writable(path: Path) -> None:

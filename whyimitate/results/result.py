@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import dataclasses
+import functools
 import json
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from enum import Enum, IntEnum
 from fractions import Fraction
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, ParamSpec, Self, TypeVar
 
 from symbolic.errors import InputError
 from symbolic.language.reals import Real
@@ -19,7 +20,7 @@ from symbolic.language.text import fraction_text
 from symbolic.model.bandit import Arm, Bandit
 from symbolic.model.rule import Rule
 from whyimitate.render.document import Document, Figure, Table
-from whyimitate.render.output import PAGE_FORMATS, page, save
+from whyimitate.render.output import PAGE_FORMATS, check_no_input, files_among, page, save
 from whyimitate.render.text import to_text
 
 if TYPE_CHECKING:
@@ -48,6 +49,7 @@ class Result(ABC):
 
     kind: ClassVar[str]
     """The command that gives this result. It is saved, so that a file says what it holds."""
+    _input_files: ClassVar[Mapping[str, str]] = {}
 
     @abstractmethod
     def document(self) -> Document: ...
@@ -89,7 +91,13 @@ class Result(ABC):
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the result in the format that the file's ending names."""
+        check_no_input(Path(path), self._input_files)
         save(Path(path), self._written_as)
+
+    def came_from(self, arguments: Iterable[object]) -> Self:
+        """Remember the files among these, so that `save` never replaces one."""
+        vars(self)["_input_files"] = {**self._input_files, **files_among(arguments)}
+        return self
 
     def _written_as(self, format: str, attach: Attach) -> str | bytes:
         match format:
@@ -126,6 +134,20 @@ class Result(ABC):
 
         document = self.document()
         return {"text/plain": to_text(document), "text/markdown": for_display(document)}
+
+
+P = ParamSpec("P")
+R = TypeVar("R", bound=Result)
+
+
+def spares_inputs(function: Callable[P, R]) -> Callable[P, R]:
+    """Its result `came_from` its arguments."""
+
+    @functools.wraps(function)
+    def remembering(*args: P.args, **options: P.kwargs) -> R:
+        return function(*args, **options).came_from([*args, *options.values()])
+
+    return remembering
 
 
 def _saved_fields(record: Any) -> dict[str, Any]:

@@ -3,10 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
-from os import PathLike
-from os.path import isfile, samefile
 from typing import Literal
 
 from symbolic.errors import InputError
@@ -67,13 +64,6 @@ class Verification(Result):
         if len(self.proofs) != 1:
             raise InputError("a .proof file is written from one proof file", hint="Name exactly one.")
         return filled_in(self.proofs[0].text, self.proofs[0].report)
-
-    def save(self, path: str | PathLike[str]) -> None:
-        for name in [*(self.files or ()), *(self.used_files or ())]:
-            with suppress(OSError):
-                if samefile(name, path) and isfile(path):
-                    raise InputError(f"{path} would replace the input {name}", hint="Choose another name.")
-        super().save(path)
 
     def table(self) -> Table:
         return Table(

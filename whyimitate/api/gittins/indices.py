@@ -19,6 +19,7 @@ from whyimitate.api.gittins.tables import EXACT_BY_DEFAULT, GivenTable, check_ar
 from whyimitate.api.stopping import finish_within
 from whyimitate.files.layout import Layout
 from whyimitate.results.gittins.indices import Indices
+from whyimitate.results.result import spares_inputs
 
 MAX_STATES_WITH_STEPS = 30
 MIN_FLOAT_IMPATIENCE = 1e-30
@@ -26,6 +27,7 @@ MIN_FLOAT_IMPATIENCE = 1e-30
 CLOSED_FORM_TIMEOUT = 60
 
 
+@spares_inputs
 def gittins_indices(
     transitions: object,
     rewards: object = None,

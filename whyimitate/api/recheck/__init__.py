@@ -14,11 +14,12 @@ from whyimitate.api.recheck.records import Audited, audit_record, kind_of, read_
 from whyimitate.files.text import read_text
 from whyimitate.isolation import TimedOut, read_timeout, run_isolated, time_limit
 from whyimitate.results.recheck import Confirmation, Recheck, RecheckedClaim
-from whyimitate.results.result import Result, plain_data
+from whyimitate.results.result import Result, plain_data, spares_inputs
 
 DEFAULT_TIMEOUT = 180
 
 
+@spares_inputs
 def recheck(
     saved: str | os.PathLike[str] | Mapping[str, Any] | Result, *, timeout: float = DEFAULT_TIMEOUT
 ) -> Recheck:
