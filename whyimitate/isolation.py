@@ -104,6 +104,15 @@ def run_isolated(function: Callable[..., T], *args: object, seconds: float) -> T
     return _attempt(function, args, deadline)
 
 
+def run_within(effort: float, function: Callable[..., T], *args: object) -> T:
+    """As `run_isolated`, for work that has no timeout of the user's, and so is limited by effort alone."""
+    return run_isolated(_with_effort, effort, function, args, seconds=MAX_TIMEOUT)
+
+
+def _with_effort(effort: float, function: Callable[..., T], args: tuple[object, ...], whole: Deadline) -> T:
+    return function(*args, whole.within(effort))
+
+
 def _attempt(function: Callable[..., T], args: tuple[object, ...], deadline: Deadline) -> T:
     worker = _take_worker()
     try:

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from functools import cache
-from typing import TypeVar, Unpack
+from typing import Unpack
 
 from hypothesis import strategies as st
 from hypothesis.strategies import SearchStrategy
@@ -15,19 +14,17 @@ from counterexamples.search.by_z3 import some_rule
 from counterexamples.search.drawing import parameter_values
 from counterexamples.search.members import Members, Values
 from counterexamples.strategies import Matrix
+from symbolic.deadline import Effort
 from symbolic.errors import InputError
 from symbolic.language.reading import read_list, read_number, read_whole
 from symbolic.language.terms import Term, substitute
 from symbolic.model.bandit import Arm, Bandit
 from symbolic.model.rule import Rule, RuleOptions, X, Y
-from whyimitate.isolation import TimedOut, run_isolated
+from whyimitate.isolation import run_within
 
 __all__ = ["arms", "bandits", "improving_rules", "members", "rules", "samplings", "states"]
 
-T = TypeVar("T")
-
 MAX_DENOMINATOR = 200
-_SECONDS_PER_PROOF = 10
 
 
 def arms(
@@ -98,23 +95,16 @@ def members(family: object, **options: Unpack[RuleOptions]) -> SearchStrategy[Ru
     if not read.parameters:
         raise InputError("a family needs a free parameter", hint="For one rule, use st.just(Rule(...)).")
     known = Members(read)
-    anchor = _proved_in_time(some_rule, known)
+    anchor = run_within(Effort.THOROUGH, some_rule, known)
     if anchor is None:
         raise InputError("no member of the family was shown to be a rule", hint="Narrow it with where=.")
 
     @cache
     def admits(values: Values) -> bool:
-        return known.is_plausible(values) and bool(_proved_in_time(known.is_rule, values))
+        return known.is_plausible(values) and bool(run_within(Effort.THOROUGH, known.is_rule, values))
 
     drawn = parameter_values(anchor, known.simple_values(), admits)
     return drawn.map(lambda values: read.member(known.point(values)))
-
-
-def _proved_in_time(function: Callable[..., T], *args: object) -> T | None:
-    try:
-        return run_isolated(function, *args, seconds=_SECONDS_PER_PROOF)
-    except TimedOut:
-        return None
 
 
 def _on_interval(formulas: SearchStrategy[Term], payoffs: object) -> SearchStrategy[Rule]:

@@ -27,7 +27,7 @@ from symbolic.certificates.proof import Conclude, Monotone, Proof, Reciprocal, S
 from symbolic.conditions.bisection import encloser_on
 from symbolic.conditions.outcome import Domain
 from symbolic.conditions.points import grid, lies_in, violates
-from symbolic.deadline import Deadline
+from symbolic.deadline import EFFORT_PER_NODE, Deadline
 from symbolic.language.algebra import cancels
 from symbolic.language.balls import to_fraction
 from symbolic.language.exact import Point
@@ -108,8 +108,9 @@ class _Search:
         self._splits = 0
 
     def prove(self, goal: Term, known: _Known) -> Proof | None:
+        self._deadline.spend(EFFORT_PER_NODE * goal.size * (1 + len(known.points)))
         if self._deadline.passed:
-            raise NoCertificate("the search ran out of time")
+            raise NoCertificate(self._deadline.reason)
         if any(violates(goal, Domain({}), point) for point in known.points):
             return None
         if isinstance(allowed := known.truth(self._assumed), Term):

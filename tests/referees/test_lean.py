@@ -151,8 +151,6 @@ def test_the_names_of_nodes_stay_out_of_the_file():
         (["check", "imitate-if-better", "--bandits", "deterministic"], "only Theorem 1 is formalised"),
         (["check", "floor(100*max(y-x, 0))/100"], "at most 32 steps"),
         (["check", "(x*x*y*y - x*y + 1/4)*4"], "no certificate to show that the formula is at least 0"),
-        (["check", "moran", "--samples", "2"], "observe one other"),
-        (["rules"], "neither a verdict"),
     ],
 )
 def test_what_cannot_be_exported_is_refused_and_damages_nothing(cli, tmp_path, args, cause):
@@ -161,6 +159,27 @@ def test_what_cannot_be_exported_is_refused_and_damages_nothing(cli, tmp_path, a
     assert outcome.exit_code == 2
     assert cause in outcome.stderr
     assert ".smt2" in outcome.stderr
+    assert path.read_text() == "kept"
+
+
+@pytest.mark.parametrize(
+    ("args", "compute", "cause"),
+    [
+        (
+            ["check", "moran", "--samples", "2"],
+            lambda: whyimitate.check("moran", samples=2),
+            "observe one other",
+        ),
+        (["rules"], whyimitate.rules, "neither a verdict"),
+    ],
+)
+def test_what_can_never_be_exported_is_refused_before_the_work(cli, tmp_path, args, compute, cause):
+    (path := tmp_path / "old.lean").write_text("kept")
+    outcome = cli(*args, "--output", path)
+    assert (outcome.exit_code, outcome.stdout) == (2, "")
+    assert "cannot be written as .lean" in outcome.stderr
+    with pytest.raises(whyimitate.InputError, match=rf"(?s){cause}.*\.smt2"):
+        compute().save(path)
     assert path.read_text() == "kept"
 
 

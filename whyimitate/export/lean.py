@@ -10,6 +10,7 @@ from typing import NamedTuple
 from counterexamples.check import Analysis
 from counterexamples.scope import Scope
 from symbolic.certificates.piecewise import NoCertificate
+from symbolic.deadline import Effort
 from symbolic.errors import InputError
 from symbolic.model.population import Population
 from symbolic.model.rule import Rule
@@ -17,9 +18,9 @@ from whyimitate.export.claims import failing_member, improving_members
 from whyimitate.export.lean_improving import improving
 from whyimitate.export.lean_variance import contests, dominant, smaller_variance
 from whyimitate.export.lean_witnesses import no_rule, refutation, within_class
-from whyimitate.isolation import TimedOut, run_isolated
+from whyimitate.isolation import run_within
 
-SEARCH_SECONDS = 60
+_SEARCH_EFFORT = 10 * Effort.THOROUGH
 _PRELUDE = ("definitions", "theorem1", "certificates")
 _IN_THE_PRELUDE = ("schlag.lemma1", "schlag.theorem1")
 _ADVICE = """\
@@ -65,8 +66,6 @@ def _refusing() -> Iterator[None]:
         yield
     except NoCertificate as error:
         raise refusal(error) from None
-    except TimedOut:
-        raise refusal("the search for a certificate ran out of time") from None
 
 
 def _parts(rule: Rule, scope: Scope, analysis: Analysis) -> list[Namespace]:
@@ -78,9 +77,7 @@ def _parts(rule: Rule, scope: Scope, analysis: Analysis) -> list[Namespace]:
             raise NoCertificate(
                 "only Theorem 1 is formalised, which is for all bandits and symmetric sampling"
             )
-        lines = run_isolated(
-            improving, members, decision.sigma, decision.member or {}, seconds=SEARCH_SECONDS
-        )
+        lines = run_within(_SEARCH_EFFORT, improving, members, decision.sigma, decision.member or {})
         theorems = ("has_member", "improving") if rule.parameters else ("improving",)
         parts.append(Namespace("Proof", "The rule is improving", lines, theorems))
     if (member := failing_member(rule, decision)) and decision.counterexample and example:
@@ -113,7 +110,7 @@ def _variance_parts(witnesses: Iterable[Mapping[str, object]]) -> list[Namespace
         Namespace(
             name,
             f"The rule {rule.formula} is dominant",
-            run_isolated(dominant, rule, seconds=SEARCH_SECONDS),
+            run_within(_SEARCH_EFFORT, dominant, rule),
             ("dominant",),
         )
         for rule, name in names.items()

@@ -14,7 +14,7 @@ from symbolic.certificates.piecewise import NoCertificate, normal_form
 from symbolic.conditions import theorem1
 from symbolic.conditions.outcome import Domain
 from symbolic.conditions.theorem1 import Obligation
-from symbolic.deadline import Deadline
+from symbolic.deadline import Deadline, Effort
 from symbolic.errors import InputError
 from symbolic.language.exact import Point
 from symbolic.language.reals import term_of
@@ -22,9 +22,8 @@ from symbolic.language.smt import Encoding
 from symbolic.language.terms import ONE, Term, call, compare, rewrite, substitute
 from symbolic.model.rule import Rule
 from whyimitate.export.claims import failing_member, improving_members
-from whyimitate.isolation import TimedOut, run_isolated
+from whyimitate.isolation import run_within
 
-_TRIAL_SECONDS = 5
 _EXPORTABLE = (
     "SMT-LIB takes the verdict of `check` on a rule made of arithmetic, cases and roots. "
     "`recheck` confirms any saved .json."
@@ -58,7 +57,9 @@ def to_smtlib(family: Rule, scope: Scope, decision: Decision) -> str:
     else:
         raise refusal(f"the verdict is {decision.verdict}, with nothing to check")
     encoding = _query(obligations)
-    if not (encoding.is_exact or (status == "unsat" and _is_unsatisfiable(encoding))):
+    if not (
+        encoding.is_exact or (status == "unsat" and run_within(Effort.THOROUGH, _is_unsatisfiable, encoding))
+    ):
         raise refusal("the verdict rests on values of exp, floor or the like, which its theory lacks")
     described = "; ".join(f"{key}: {value}" for key, value in rule.as_options().items())
     return "\n".join(
@@ -125,17 +126,10 @@ def _for_solvers(obligation: Obligation) -> Term:
     return rewrite(obligation.claim, respelled)
 
 
-def _is_unsatisfiable(encoding: Encoding) -> bool:
-    try:
-        return run_isolated(_try_z3, encoding, seconds=_TRIAL_SECONDS)
-    except TimedOut:
-        return False
+def _is_unsatisfiable(encoding: Encoding, deadline: Deadline) -> bool:
+    from symbolic.conditions.solver import Session
 
-
-def _try_z3(encoding: Encoding, deadline: Deadline) -> bool:
-    from symbolic.conditions.solver import solve
-
-    return solve(encoding, deadline) == "unsat"
+    return Session(encoding).solve(deadline) == "unsat"
 
 
 def _comment(text: str) -> str:
