@@ -13,10 +13,10 @@ from symbolic.language.terms import COMPARISONS, TRUE, Term, subterms
 from symbolic.proofs.source import MOVES, Citation, Citations, Claim, Equation, Line, Word, require_distinct
 from symbolic.proofs.spans import NAME, Span
 
-_RELATION = r"==?|<=?|>=?|≤|≥"
+_RELATION = r"==?|<(?!->)=?|>=?|≤|≥"
 _RELATIONS = {"=": "==", "≤": "<=", "≥": ">="}
 _OPEN_END = re.compile(r"([-+*/^,:=<>→]|\b(and|or|not|if|else|by|where))$")
-_CONTINUES = re.compile(r"[+*/→]|->|:=|(by|and|or|if|else|where|for)\b")
+_CONTINUES = re.compile(r"[+*/→↔]|<?->|:=|(by|and|or|if|else|where|for)\b")
 
 
 def logical_lines(body: Span) -> Iterator[Span]:

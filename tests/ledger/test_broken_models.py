@@ -11,7 +11,6 @@ from symbolic.dynamics import games
 from symbolic.gittins import elimination
 from symbolic.model import one_round
 from symbolic.model.improvement import switching
-from symbolic.model.population import CircleSampling
 from symbolic.model.rule import Rule
 from symbolic.proofs.checker import check_theories, shipped_theories
 from whyimitate.ledger.catalogue import ENTRIES
@@ -31,9 +30,21 @@ def test_without_symmetry_equation_7_is_not_proved():
     assert (status("eq7", theories), status("eq5", theories)) == ("undecided", "proved")
 
 
-def test_a_one_way_circle_is_noticed(monkeypatch):
-    monkeypatch.setattr(CircleSampling, "row", lambda _, c, size: {(c + 1) % size: F(1)})
-    assert status("section3.procedures") == "undecided"
+@pytest.mark.parametrize(
+    ("key", "old", "new"),
+    [
+        ("schlag.remark5.corrected", "N >= 3", "N >= 2"),
+        ("schlag.remark5.corrected", "chance_worse > 0", "chance_worse > 1/10"),
+        ("schlag.theorem2.conjecture.weak.corrected", "<=", ">="),
+        ("schlag.theorem2.conjecture.weak.corrected", "<=", "<"),
+        ("two-samples.sequential.more", "^n", "^(n + 1)"),
+        ("two-samples.sequential.more", "^n", "^2"),
+    ],
+)
+def test_a_check_of_finitely_many_cases_fails_when_its_formula_is_changed(key, old, new):
+    entry = ENTRIES[key]
+    changed = replace(entry, formula=entry.formula.replace(old, new))
+    assert changed.examine(Deadline.after(600)).status in ("refuted", "undecided")
 
 
 def test_with_a_fresh_payoff_for_each_observer_the_independence_step_is_not_refuted(monkeypatch):

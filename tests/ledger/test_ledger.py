@@ -59,6 +59,9 @@ def test_the_whole_ledger(tmp_path, monkeypatch):
         ledger[f"schlag.{key}"].status == "proved" and ledger[f"schlag.{key}"].theorems
         for key in PROVED.split()
     )
+    equivalences = [s for s in ledger.statements if "exactly when" in s.statement and s.theorems]
+    assert len(equivalences) >= 9
+    assert [s.id for s in equivalences if "<->" not in s.formula] == []
     assert all(ledger[key].status == "refuted" for key in REFUTED.split())
 
     data = {statement["id"]: statement for statement in json.loads(ledger.to_json())["statements"]}

@@ -11,7 +11,9 @@ from counterexamples.decide import decide
 from counterexamples.verdict import Verdict
 from symbolic.conditions.outcome import Domain, Fails, Holds, Undecided
 from symbolic.conditions.prove import find_point, joined_methods, prove
-from symbolic.language.terms import ONE, TRUE, Term, subterms
+from symbolic.kernel.syntax import guarded
+from symbolic.language.exact import Point, holds_at
+from symbolic.language.terms import ONE, Term, subterms
 from symbolic.model.rule import Rule
 from symbolic.proofs.checker import check_theories
 from symbolic.proofs.outcome import Claim, Definition, Report
@@ -93,7 +95,7 @@ def for_all_reals(run: Run, claims: Iterable[Term]) -> Finding:
     """No claim is vacuous: its premises must first be met by some values."""
     methods = []
     for claim in claims:
-        given, conclusion = claim.args if claim.op == "implies" else (TRUE, claim)
+        given, conclusion = guarded(claim)
         if isinstance(find_point(given, run.deadline), Holds | Undecided):
             return undecided("no values were found that meet the premises")
         outcome = prove(conclusion, Domain({}, given), run.deadline)
@@ -128,6 +130,20 @@ def exhaustively(holds: Callable[[Case], bool], cases: Iterable[Case], size: str
             f"fails in small case {found.cases}", case_data(found.witness, [found.witness.rule]), *blocks
         )
     return bounded(f"{found.cases:,} cases, {size}") if found.cases else undecided("there is no case to try")
+
+
+def in_each_case(run: Run, measure: Callable[[Case], Point], cases: Iterable[Case], size: str) -> Finding:
+    """The entry's formula, at the values that `measure` gives. A case counts if it meets the premises."""
+    assert run.formula is not None
+    given, conclusion = guarded(run.formula)
+    count = 0
+    for case in cases:
+        if holds_at(given, values := measure(case)):
+            count += 1
+            if not holds_at(conclusion, values):
+                witness = {**case_data(case, [case.rule]), "values": values}
+                return refuted(f"fails in small case {count}", witness, *case_blocks(case, [case.rule]))
+    return bounded(f"{count:,} cases, {size}") if count else undecided("there is no case to try")
 
 
 def refuted_if(fails: bool, summary: str, witness: dict[str, object], blocks: Sequence[Block]) -> Finding:

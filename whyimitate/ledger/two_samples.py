@@ -13,6 +13,7 @@ from counterexamples.decide import decide
 from counterexamples.verdict import Verdict
 from symbolic.conditions.outcome import Holds
 from symbolic.conditions.prove import find_point
+from symbolic.language.exact import holds_at
 from symbolic.language.reals import Number, significant, term_of
 from symbolic.language.terms import Term, add, all_of, compare, name
 from symbolic.model.bandit import Bandit
@@ -104,13 +105,20 @@ def _argument(
     )
 
 
-def _speeds_up(random: Random) -> bool:
-    bandit, samples = random_bandit(random, 2), random.randint(1, _MOST_SAMPLES)
-    state = InfinitePopulation(Population((random.randint(1, 5), random.randint(1, 5))).shares)
-    mean = average_payoff(bandit, state.shares)
-    speed = sum((1 - mean) ** passed for passed in range(samples))
-    growth = (share * (1 + speed * (pi - mean)) for share, pi in zip(state.shares, bandit.means, strict=True))
-    return next_shares(Rule(_SEQUENTIAL, samples=samples), bandit, state) == tuple(growth)
+def _speeds_up(run: Run) -> Finding:
+    def holds(random: Random) -> bool:
+        bandit, samples = random_bandit(random, 2), random.randint(1, _MOST_SAMPLES)
+        state = InfinitePopulation(Population((random.randint(1, 5), random.randint(1, 5))).shares)
+        values = {
+            "n": Fraction(samples),
+            "p_now": state.shares[0],
+            "p_next": next_shares(Rule(_SEQUENTIAL, samples=samples), bandit, state)[0],
+            "pi_arm": bandit.means[0],
+            "pi_bar": average_payoff(bandit, state.shares),
+        }
+        return run.formula is not None and holds_at(run.formula, values)
+
+    return sampled(30, f"cases with up to {_MOST_SAMPLES} samples", holds)(run)
 
 
 ENTRIES = (
@@ -161,8 +169,8 @@ ENTRIES = (
         id="two-samples.sequential.more",
         place=_OURS,
         statement="With n samples, it is sped up by the sum of the first n powers of 1 − π̄, from the 0th on.",
-        formula="pi_bar*speed = 1 - (1 - pi_bar)^n",
-        check=sampled(30, f"cases with up to {_MOST_SAMPLES} samples", _speeds_up),
+        formula="pi_bar*(p_next - p_now) = (1 - (1 - pi_bar)^n)*p_now*(pi_arm - pi_bar)",
+        check=_speeds_up,
         recorded=Status.TESTED,
     ),
     Entry(

@@ -27,7 +27,10 @@ ENTRIES = (
     *discussion.ENTRIES,
 )
 
-MOVED: dict[str, str] = {}
+MOVED = {
+    "schlag.lemma1-proof.bandit": "schlag.lemma1-proof.bandit.literal",
+    "schlag.lemma1-proof.bandit.corrected": "schlag.lemma1-proof.bandit",
+}
 
 OUT_OF_SCOPE = (
     Omission("Equations (1), (2), (6), (9) and (23)", "definitions and conditions, which claim nothing"),

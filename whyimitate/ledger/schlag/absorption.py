@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
+from fractions import Fraction
+
 from counterexamples.candidates.small_cases import Case, small_cases
 from counterexamples.round_claims import PROPORTIONAL
 from symbolic.dynamics.fixation import fixation
+from symbolic.language.exact import Point
 from symbolic.language.reals import Number
 from symbolic.model.bandit import Bandit
 from symbolic.model.improvement import switching
 from symbolic.model.population import Population, RandomSampling
 from whyimitate.ledger.entry import Entry, Finding, Run
 from whyimitate.ledger.exhibits import case_blocks, case_data
-from whyimitate.ledger.methods import by_arithmetic, exhaustively, is_dominant, refuted_if
-from whyimitate.ledger.schlag.rules import IMPROVING, READIEST
+from whyimitate.ledger.methods import ByKernel, in_each_case, is_dominant, refuted_if
+from whyimitate.ledger.schlag.rules import DOMINANT, READIEST
 from whyimitate.render.bandits import bandit_table
 from whyimitate.render.document import Prose
 from whyimitate.results.statement import Flaw, Status
@@ -39,13 +42,14 @@ def _never_the_worse(run: Run) -> Finding:
     )
 
 
-def _either_takes_over(_: Run) -> Finding:
-    def holds(case: Case) -> bool:
-        ending = fixation(case.rule, case.bandit, case.population)
-        return ending.never == 0 and all(chance > 0 for chance in ending.chances)
+def _either_takes_over(run: Run) -> Finding:
+    def endings(case: Case) -> Point:
+        chances, means = fixation(case.rule, case.bandit, case.population).chances, case.bandit.means
+        worse, better = chances if means[0] <= means[1] else reversed(chances)
+        return {"N": Fraction(case.population.size), "chance_worse": worse, "chance_better": better}
 
-    cases = small_cases(sizes=(3, 4, 5), actions=(2,), samplings=[RandomSampling()], rules=IMPROVING[:4])
-    return exhaustively(holds, (case for case in cases if min(_both_ways(case)) > 0), "3 ≤ N ≤ 5")
+    cases = small_cases(sizes=(2, 3, 4, 5), actions=(2,), samplings=[RandomSampling()], rules=DOMINANT)
+    return in_each_case(run, endings, (case for case in cases if min(_both_ways(case)) > 0), "N ≤ 5")
 
 
 def _touching_supports(_: Run) -> Finding:
@@ -67,22 +71,23 @@ ENTRIES = (
         id="schlag.remark5",
         place="Remark 5",
         statement="If an improving rule that is not degenerate switches both ways between two arms, a "
-        "finite population that starts with both ends on one of them, and with positive probability on the "
-        "worse.",
+        "finite population that starts with both ends on one of them, and with positive "
+        "probability on the worse.",
         formula="Fbar(1,2,2) > 0 and Fbar(2,1,1) > 0 -> fixation(worse) > 0",
         check=_never_the_worse,
         recorded=Status.REFUTED,
-        flaw=Flaw.SIDE_CONDITION,
-        remark="The remark speaks of any size N. The section's own setting, a large population, is not "
-        "affected by this witness.",
+        flaw=Flaw.EDGE_CASE,
+        remark="The witness has only two individuals. The section's own setting, a large population, is "
+        "not affected.",
     ),
     Entry(
         id="schlag.remark5.corrected",
         place="Remark 5",
         statement="That holds for three or more individuals who sample at random and independently.",
-        formula="N >= 3 -> fixation(worse) > 0 and fixation(worse) + fixation(better) = 1",
+        formula="N >= 3 -> chance_worse > 0 and chance_better > 0 and chance_worse + chance_better = 1",
         check=_either_takes_over,
         recorded=Status.BOUNDED,
+        remark="These are the chances of ending on each arm.",
     ),
     Entry(
         id="schlag.footnote17",
@@ -91,7 +96,7 @@ ENTRIES = (
         formula="high_1 >= low_2 and high_2 >= low_1 -> Fbar(1,2,2) > 0 and Fbar(2,1,1) > 0",
         check=_touching_supports,
         recorded=Status.REFUTED,
-        flaw=Flaw.SIDE_CONDITION,
+        flaw=Flaw.EDGE_CASE,
         remark="Only ranges that share a single point are affected.",
     ),
     Entry(
@@ -99,8 +104,7 @@ ENTRIES = (
         place="Footnote 17",
         statement="It does if each arm can pay strictly more than the other, since a higher payoff may "
         "always be copied.",
-        formula="sigma > 0 and y > x and back >= 0 and forth - back = sigma*(y - x) -> forth > 0",
-        check=by_arithmetic,
+        check=ByKernel("slopes:copies_upward"),
         recorded=Status.PROVED,
     ),
 )

@@ -68,18 +68,12 @@ ENTRIES = (
     Entry(
         id="schlag.theorem1",
         place="Theorem 1",
-        statement="A rule is improving exactly when it is imitating and its net switching is linear, "
-        "with a symmetric slope between 0 and 1/(ω − α).",
-        check=ByKernel(
-            "sufficiency:theorem1_if",
-            "necessity:lemma1_imitating",
-            "necessity:theorem1_linear",
-            "necessity:theorem1_nonnegative",
-            "necessity:theorem1_symmetric",
-            "necessity:theorem1_bounded",
-        ),
+        statement="A rule is improving exactly when it is imitating and its net switching is linear, with a "
+        "symmetric slope between 0 and 1/(ω − α).",
+        check=ByKernel("theorem1:theorem1"),
         recorded=Status.PROVED,
-        remark="The proof here covers the closed square, with its corners and its diagonal.",
+        remark="The proof covers the closed square of payoffs, with its corners and its diagonal. The "
+        "bandits have any one number of outcomes from four on.",
     ),
     Entry(
         id="schlag.eq10",
@@ -91,19 +85,18 @@ ENTRIES = (
     Entry(
         id="schlag.eq11",
         place="Equations (11) to (13)",
-        statement="A lottery on u and z beats a sure x exactly when λ < λ*. If net switching is 0 at λ*, "
-        "its slopes from x to u and to z agree.",
-        formula="u < x < z and lambda_star = (z - x)/(z - u) and lambda_star*g_u + (1 - lambda_star)*g_z = 0"
-        " -> [lambda*u + (1 - lambda)*z > x] = [lambda < lambda_star] and g_u/(u - x) = g_z/(z - x)",
-        check=by_arithmetic,
+        statement="Under an improving rule, net switching from a sure payoff to a lottery changes sign "
+        "where their means are equal, and its slopes to the two prizes agree.",
+        check=ByKernel("theorem1:eq11_to_13"),
         recorded=Status.PROVED,
-        remark="The xc in (13) is read as x.",
+        remark="The xc in (13) is read as x. We derive these from Theorem 1, which we prove by another "
+        "route.",
     ),
     Entry(
         id="schlag.eq14",
         place="Equations (14) to (16)",
         statement="The slope depends neither on the payoff nor on the order of the two actions.",
-        check=ByKernel("necessity:theorem1_linear", "necessity:theorem1_symmetric"),
+        check=ByKernel("theorem1:slope_is_constant"),
         recorded=Status.PROVED,
     ),
     Entry(
@@ -121,22 +114,21 @@ ENTRIES = (
         id="schlag.theorem1-proof.corner.corrected",
         place="Proof of Theorem 1",
         statement="Bandits in which both arms are lotteries reach the corners and the diagonal.",
-        check=ByKernel("necessity:additive", "necessity:theorem1_linear"),
+        check=ByKernel("theorem1:net_is_linear"),
         recorded=Status.PROVED,
     ),
     Entry(
         id="schlag.theorem1-proof.diagonal",
         place="Proof of Theorem 1, last paragraph but one",
         statement="Under an improving rule there is no net switching between equal payoffs.",
-        check=ByKernel("necessity:theorem1_linear"),
+        check=ByKernel("theorem1:no_net_switching_at_ties"),
         recorded=Status.PROVED,
-        remark="It is that theorem with both payoffs the same.",
     ),
     Entry(
         id="schlag.theorem1-proof.bound",
         place="Proof of Theorem 1, last line",
         statement="The slope is at most 1/(ω − α), since a probability is at most 1.",
-        check=ByKernel("linear:sigma_bounded"),
+        check=ByKernel("theorem1:slope_bounded"),
         recorded=Status.PROVED,
         remark="The induced probability in that line is read as the one for the sure arms α and ω.",
     ),
@@ -144,35 +136,33 @@ ENTRIES = (
         id="schlag.corollary1",
         place="Corollary 1",
         statement="An improving rule is degenerate exactly when all its slopes are 0.",
-        check=ByKernel("corollary1:corollary1_if", "corollary1:corollary1_only_if"),
+        check=ByKernel("slopes:corollary1"),
         recorded=Status.PROVED,
     ),
     Entry(
         id="schlag.footnote14",
         place="Footnotes 11 and 14",
-        statement="If all slopes are positive, the improvement is strict whenever the actions in use "
-        "differ in mean.",
+        statement="If all slopes are positive, the improvement is strict whenever the actions in use differ "
+        "in mean.",
         formula="sigma(i,j) > 0 and pi(s(c)) != pi(s(d)) -> EIP > 0",
         check=_separate_pairs,
         recorded=Status.REFUTED,
         flaw=Flaw.SIDE_CONDITION,
-        remark="It needs a sampling procedure that connects the population.",
+        remark="It fails if the population falls into groups that never sample each other.",
     ),
     Entry(
         id="schlag.footnote14.corrected",
         place="Footnote 14",
-        statement="The improvement is strict if two whose means differ may meet, as some do in a connected "
-        "population. With a slope of 0 it is not.",
-        check=ByKernel("consequences:expedient", "consequences:not_expedient"),
+        statement="If the sampling connects the population, a rule is absolutely expedient exactly when it "
+        "is improving and all its slopes are positive.",
+        check=ByKernel("slopes:footnote14"),
         recorded=Status.PROVED,
     ),
     Entry(
         id="schlag.section8.stochastic",
         place="After Corollary 1",
         statement="An improving rule that is not degenerate must randomize, as at α against the midpoint.",
-        formula="alpha < omega and 0 < sigma <= 1/(omega - alpha) and 0 <= forth <= 1 and 0 <= back <= 1"
-        " and forth - back = sigma*(omega - alpha)/2 -> 0 < forth < 1 or 0 < back < 1",
-        check=by_arithmetic,
+        check=ByKernel("slopes:must_randomize"),
         recorded=Status.PROVED,
     ),
     Entry(
@@ -187,15 +177,11 @@ ENTRIES = (
     Entry(
         id="schlag.corollary2",
         place="Appendix, Corollary 2",
-        statement="Linear net switching with a positive slope is a common term g, within these bounds, added "
-        "to each payoff.",
-        check=ByKernel(
-            "corollary2:corollary2_flat",
-            "corollary2:corollary2_only_if",
-            "corollary2:corollary2_if",
-            "corollary2:corollary2_if_bounds",
-        ),
+        statement="A rule is improving exactly when it is imitating and, for each two actions, either has "
+        "no net switching or copies in proportion to the payoff seen plus a common, bounded term.",
+        check=ByKernel("slopes:corollary2"),
         recorded=Status.PROVED,
-        remark="This g is not the net switching of the proof of Theorem 1.",
+        remark="This joins Corollary 2 to Theorem 1. The t in fits is the paper's g, which is not the "
+        "net switching of the proof of Theorem 1.",
     ),
 )

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from fractions import Fraction
-from functools import partial
 
 from counterexamples.candidates.small_cases import Case, small_cases
-from counterexamples.round_claims import PROPORTIONAL, rises_most_often
+from counterexamples.round_claims import PROPORTIONAL
 from symbolic.conditions.dominant import falls_no_less_often
+from symbolic.language.exact import Point
 from symbolic.language.reals import Number
 from symbolic.model.bandit import Bandit
 from symbolic.model.one_round import (
@@ -22,8 +22,8 @@ from whyimitate.ledger.entry import Entry, Finding, Run
 from whyimitate.ledger.exhibits import case_blocks, case_data, round_blocks, two_values
 from whyimitate.ledger.methods import (
     by_arithmetic,
-    exhaustively,
     for_all_reals,
+    in_each_case,
     is_dominant,
     refuted_if,
     together,
@@ -85,9 +85,14 @@ def _fewest_individuals(run: Run) -> Finding:
     return for_all_reals(run, [claim for seats in states for claim in falls_no_less_often(seats)])
 
 
-def _two_actions(_: Run) -> Finding:
+def _two_actions(run: Run) -> Finding:
+    def falls(case: Case) -> Point:
+        laws = (change_in_average(rule, case.bandit, case.population) for rule in (PROPORTIONAL, case.rule))
+        ours, theirs = (1 - chance_of_rise(law, strictly=False) for law in laws)
+        return {"actions": Fraction(len(case.bandit)), "fall_proportional": ours, "fall_dominant": theirs}
+
     cases = small_cases(sizes=(4, 5), actions=(2,), finest=3, samplings=[RandomSampling()])
-    return exhaustively(partial(rises_most_often, strictly=False), cases, "N = 4 and 5")
+    return in_each_case(run, falls, cases, "N = 4 and 5")
 
 
 ENTRIES = (
@@ -107,9 +112,9 @@ ENTRIES = (
         formula="rise(proportional) >= rise(dominant)",
         check=_conjecture_witnesses,
         recorded=Status.REFUTED,
-        flaw=Flaw.FALSE,
+        flaw=Flaw.CONJECTURE,
         remark="The paper offers this only as a conjecture. We read it as about one round, from a given "
-        "state. Both the strict and the weak sense of increase fail.",
+        "state. It fails whether to increase means to rise or not to fall.",
     ),
     Entry(
         id="schlag.theorem2.conjecture.corrected",
@@ -129,17 +134,18 @@ ENTRIES = (
         formula="fall(proportional) <= fall(dominant)",
         check=_three_coins,
         recorded=Status.REFUTED,
-        flaw=Flaw.FALSE,
-        remark="This is our own cautious variant of the conjecture, which speaks of realized payoffs. The "
-        "rival is proportional observation, and the two rules differ only where two individuals both get 1.",
+        is_ours=True,
+        remark="The conjecture itself speaks of realized payoffs. The rival is proportional observation, "
+        "and the two rules differ only where two individuals both get 1.",
     ),
     Entry(
         id="schlag.theorem2.conjecture.weak.corrected",
         place="After Theorem 2",
         statement="With only two actions, no small case speaks against that reading.",
-        formula="actions = 2 -> fall(proportional) <= fall(dominant)",
+        formula="actions = 2 -> fall_proportional <= fall_dominant",
         check=_two_actions,
         recorded=Status.BOUNDED,
+        is_ours=True,
         remark="The cases are a grid of bandits and rival rules, and not all of them. For N ≥ 4 the "
         "question is open.",
     ),

@@ -2,26 +2,21 @@
 
 from __future__ import annotations
 
-import math
-from fractions import Fraction
 from itertools import product
-from random import Random
 
-from counterexamples.candidates.small_cases import Case, random_bandit
+from counterexamples.candidates.small_cases import Case
 from symbolic.language.terms import add, all_of, between, call, compare, name, substitute
 from symbolic.model.bandit import Bandit
-from symbolic.model.improvement import expected_improvement, next_shares
-from symbolic.model.population import InfinitePopulation, Population
+from symbolic.model.improvement import expected_improvement
+from symbolic.model.population import Population
 from symbolic.model.rule import Rule
-from whyimitate.ledger.entry import Entry, Finding, Run, bounded, undecided
+from whyimitate.ledger.entry import Entry, Finding, Run
 from whyimitate.ledger.exhibits import case_data
-from whyimitate.ledger.methods import by_arithmetic, for_all_reals, refuted_if, sampled
+from whyimitate.ledger.methods import ByKernel, for_all_reals, refuted_if
 from whyimitate.ledger.schlag.rules import IMITATE_IF_BETTER
 from whyimitate.render.bandits import bandit_table
 from whyimitate.render.document import Prose
 from whyimitate.results.statement import Flaw, Status
-
-_MOST_PULLS = 20
 
 
 def _leaving_the_worst(run: Run) -> Finding:
@@ -51,40 +46,13 @@ def _leaving_the_worst(run: Run) -> Finding:
     )
 
 
-def _best_grow(random: Random) -> bool:
-    bandit = Bandit(random_bandit(random, random.randint(2, 4)).means)
-    state = InfinitePopulation(Population((2, *(random.randint(0, 5) for _ in bandit.arms[1:]))).shares)
-    top = max(mean for mean, share in zip(bandit.means, state.shares, strict=True) if share)
-    best = [arm for arm, mean in enumerate(bandit.means) if mean == top]
-    mass, following = (
-        sum(shares[arm] for arm in best)
-        for shares in (state.shares, next_shares(IMITATE_IF_BETTER, bandit, state))
-    )
-    return following == mass + mass * (1 - mass)
-
-
-def _averages_mislead(_: Run) -> Finding:
-    for pulls in range(1, _MOST_PULLS + 1):
-        rare = Fraction(1, 4 * pulls)
-        average = {
-            Fraction(k, pulls): math.comb(pulls, k) * rare**k * (1 - rare) ** (pulls - k)
-            for k in range(pulls + 1)
-        }
-        if expected_improvement(IMITATE_IF_BETTER, Bandit([rare / 2, average]), Population((1, 1))) >= 0:
-            return undecided(f"no loss with {pulls} pulls")
-    words = "With n pulls, a sure 1/(8n) against a coin that pays 1 with chance 1/(4n) gives a loss."
-    return bounded(f"up to {_MOST_PULLS} pulls", Prose(words))
-
-
 ENTRIES = (
     Entry(
         id="schlag.section12.best-response",
         place="Section 12",
-        statement="With full information, only a best response is dominant: any chance of a "
-        "worse action loses.",
-        formula="worse < best and 0 <= chance <= 1 -> [chance*worse + (1 - chance)*best >= "
-        "best] = [chance = 0]",
-        check=by_arithmetic,
+        statement="With full information, a mixture of actions does at least as well as every other exactly "
+        "when it plays only best responses.",
+        check=ByKernel("known_means:best_response"),
         recorded=Status.PROVED,
         remark="Unique is read as up to ties between best actions.",
     ),
@@ -96,36 +64,32 @@ ENTRIES = (
         check=_leaving_the_worst,
         recorded=Status.REFUTED,
         flaw=Flaw.SIDE_CONDITION,
-        remark="Lemma 1 does not carry over: an improving rule may here leave an arm whose mean is the "
-        "lowest possible, for one that it has not seen. The paper may well have only imitating rules in "
-        "mind.",
+        remark="An improving rule may here leave an arm whose mean is the lowest possible, for one that "
+        "it has not seen. The paper may well have only imitating rules in mind.",
     ),
     Entry(
         id="schlag.section12.imitate-if-better.corrected",
         place="Section 12",
-        statement="Among imitating rules it is, up to ties: it alone gives each term of (7) its "
-        "greatest value.",
-        formula="x < y and 0 <= forth <= 1 and 0 <= back <= 1 -> (forth - back)*(y - x) <= y - x"
-        " and [(forth - back)*(y - x) = y - x] = [forth = 1 and back = 0]",
-        check=by_arithmetic,
+        statement="No imitating rule gains more, and one always gains as much exactly when it is Imitate if "
+        "Better, apart from ties.",
+        check=ByKernel("known_means:better_gains_most", "known_means:only_better_gains_most"),
         recorded=Status.PROVED,
     ),
     Entry(
         id="schlag.section12.convergence",
         place="Section 12",
-        statement="There, the share of the best actions that are present grows logistically under "
-        "Imitate if Better.",
-        formula="next_mass = mass + mass*(1 - mass)",
-        check=sampled(100, "cases", _best_grow),
-        recorded=Status.TESTED,
+        statement="There, an infinite population that uses Imitate if Better ends on the best actions that "
+        "were present: the share of all that are worse than any one individual's first action "
+        "tends to 0.",
+        check=ByKernel("known_means:worse_die_out", "known_means:absent_stay_absent"),
+        recorded=Status.PROVED,
     ),
     Entry(
         id="schlag.footnote20",
         place="Footnote 20",
-        statement="Finitely many pulls do not give that setting: on their average, Imitate if Better "
-        "can still lose.",
-        formula="EIP < 0",
-        check=_averages_mislead,
-        recorded=Status.BOUNDED,
+        statement="Finitely many pulls do not give that setting. However many there are, Imitate if Better "
+        "on their averages can favour the worse arm, against (6).",
+        check=ByKernel("pulls:averages_mislead"),
+        recorded=Status.PROVED,
     ),
 )

@@ -54,8 +54,9 @@ ENTRIES = (
         id="schlag.lemma1",
         place="Lemma 1",
         statement="A rule is improving exactly when it is imitating and satisfies (6) in every bandit.",
-        check=ByKernel("lemma1:lemma1_if", "necessity:lemma1_imitating", "necessity:lemma1_condition"),
+        check=ByKernel("theorem1:lemma1"),
         recorded=Status.PROVED,
+        remark="The bandits have any one number of outcomes from four on.",
     ),
     Entry(
         id="schlag.eq7",
@@ -70,19 +71,21 @@ ENTRIES = (
     Entry(
         id="schlag.lemma1-proof.bandit",
         place="Proof of Lemma 1",
-        statement="For any payoffs x and y, an arm may give the chance 1/3 to each of x, y and ω.",
+        statement="An arm that gives the chance 1/3 to each of x, y and ω shows that an improving rule is "
+        "imitating.",
+        check=ByKernel("necessity:trap_means", "theorem1:improving_imitates"),
+        recorded=Status.PROVED,
+        remark="Where those payoffs coincide, their chances add up.",
+    ),
+    Entry(
+        id="schlag.lemma1-proof.bandit.literal",
+        place="Proof of Lemma 1",
+        statement="Read to the letter, each of x, y and ω has the chance 1/3 even where they coincide.",
         formula="P(i,x) = P(i,y) = P(i,omega) = 1/3",
         check=_coinciding_payoffs,
         recorded=Status.REFUTED,
-        flaw=Flaw.SLIP,
-        remark="This is only a matter of notation, and Lemma 1 stands.",
-    ),
-    Entry(
-        id="schlag.lemma1-proof.bandit.corrected",
-        place="Proof of Lemma 1",
-        statement="Where those payoffs coincide their chances add up, and the argument goes through.",
-        check=ByKernel("necessity:trap_means", "necessity:lemma1_imitating"),
-        recorded=Status.PROVED,
+        is_ours=True,
+        remark="Nobody would read it so. It is a matter of notation, and the proof stands.",
     ),
     Entry(
         id="schlag.remark3",
@@ -94,18 +97,23 @@ ENTRIES = (
         check=_absent_action,
         recorded=Status.REFUTED,
         flaw=Flaw.SLIP,
-        remark="This refutes only the formula (8), with its weak inequalities. The share of an absent "
-        "action cannot fall, so no rule meets it. The words before (8) speak of an increase, and of another "
-        "action, and the witness does not touch them.",
+        remark="The share of an absent action cannot fall, so no rule meets (8) with its weak "
+        "inequalities. The words before (8) speak of an increase, and are right.",
     ),
     Entry(
         id="schlag.remark3.corrected",
         place="Remark 3",
-        statement="With both inequalities of (8) strict, it holds in every bandit exactly for the "
-        "improving rules.",
-        check=ByKernel(
-            "remark3:remark3_if", "remark3:remark3_imitating", "remark3:remark3_condition", "lemma1:lemma1_if"
-        ),
+        statement="With both inequalities of (8) strict, it holds in every bandit exactly for the improving "
+        "rules.",
+        check=ByKernel("condition8:remark3"),
+        recorded=Status.PROVED,
+    ),
+    Entry(
+        id="schlag.section7.identity",
+        place="Section 7, the display",
+        statement="If all arms have the same additive noise, net switching under Imitate if Better is half "
+        "a sum over both orders of the two shocks.",
+        check=ByKernel("shocks:noise_identity"),
         recorded=Status.PROVED,
     ),
     Entry(

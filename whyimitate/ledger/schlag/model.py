@@ -2,41 +2,16 @@
 
 from __future__ import annotations
 
-from fractions import Fraction
-from itertools import product
 from random import Random
 
 from counterexamples.candidates.small_cases import random_case
-from counterexamples.round_claims import PROPORTIONAL
-from symbolic.language.terms import substitute
-from symbolic.model.bandit import Bandit
 from symbolic.model.improvement import expected_improvement, next_shares
-from symbolic.model.one_round import JointSampling, change_in_average, expectation, next_counts
-from symbolic.model.population import CircleSampling, MatrixSampling, RandomSampling
-from symbolic.model.rule import Rule, X, Y
-from whyimitate.ledger.entry import Entry, Finding, Run, bounded, undecided
+from symbolic.model.one_round import change_in_average, expectation, next_counts
+from whyimitate.ledger.entry import Entry, Finding, Run
 from whyimitate.ledger.methods import ByKernel, by_arithmetic, refuted_if, sampled
 from whyimitate.ledger.schlag.rules import ANY
 from whyimitate.render.document import Prose
 from whyimitate.results.statement import Flaw, Status
-
-_LARGEST_PAIRING = 6
-_LARGEST_CIRCLE = 30
-
-
-def _procedures(_: Run) -> Finding:
-    for size in range(2, _LARGEST_PAIRING + 1):
-        everyone = range(size)
-        draws = product(*([d for d in everyone if d != c] for c in everyone))
-        mutual = [JointSampling.of({f: Fraction(1)}) for f in draws if all(f[f[c]] == c for c in everyone)]
-        named = [
-            MatrixSampling([s.row(c, size) for c in everyone]) for s in (RandomSampling(), CircleSampling())
-        ]
-        if bool(mutual) != (size % 2 == 0) or not all(
-            sampling.is_symmetric for sampling in (*mutual, *named)
-        ):
-            return undecided(f"fails at N = {size}")
-    return bounded(f"N ≤ {_LARGEST_PAIRING}")
 
 
 def _neighbours(individual: int, reach: int, size: int) -> set[int]:
@@ -51,23 +26,6 @@ def _widest_circle(_: Run) -> Finding:
     )
     witness: dict[str, object] = {"size": size, "reach": reach, "neighbours": found}
     return refuted_if(found != 2 * reach, f"{found} neighbours, not {2 * reach}", witness, [Prose(words)])
-
-
-def _narrower_circles(_: Run) -> Finding:
-    for size in range(3, _LARGEST_CIRCLE + 1):
-        for reach in range(1, (size - 1) // 2 + 1):
-            rows = [dict.fromkeys(_neighbours(c, reach, size), Fraction(1, 2 * reach)) for c in range(size)]
-            if not (MatrixSampling(rows).is_symmetric and all(len(row) == 2 * reach for row in rows)):
-                return undecided(f"fails at N = {size}, m = {reach}")
-    return bounded(f"N ≤ {_LARGEST_CIRCLE}")
-
-
-def _utility_improves(random: Random) -> bool:
-    case, power = random_case(random, [PROPORTIONAL]), random.randint(2, 4)
-    on_utilities = Rule(substitute(case.rule.formula, {"x": 1 - (1 - X) ** power, "y": 1 - (1 - Y) ** power}))
-    utilities = Bandit([(1 - (1 - x) ** power, p) for x, p in arm] for arm in case.bandit)
-    moves = zip(next_shares(on_utilities, case.bandit, case.population), case.population.shares, strict=True)
-    return sum((new - old) * mean for (new, old), mean in zip(moves, utilities.means, strict=True)) >= 0
 
 
 def _improvement_is_the_mean(random: Random) -> bool:
@@ -87,18 +45,19 @@ ENTRIES = (
     Entry(
         id="schlag.footnote6",
         place="Footnote 6",
-        statement="Applied to utilities, the rule improves expected utility.",
-        formula="sum(i: next_p(i)*utility(i)) >= sum(i: p(i)*utility(i))",
-        check=sampled(100, "cases", _utility_improves),
-        recorded=Status.TESTED,
+        statement="Applied to utilities that lie in [α, ω], an improving rule raises the average expected "
+        "utility.",
+        check=ByKernel("slopes:footnote6"),
+        recorded=Status.PROVED,
     ),
     Entry(
         id="schlag.section3.procedures",
         place="Section 3",
         statement="Random sampling, sampling a neighbour on a circle and sampling each other are symmetric.",
-        formula="Pr(c,d) = Pr(d,c)",
-        check=_procedures,
-        recorded=Status.BOUNDED,
+        check=ByKernel(
+            "sampling:random_is_symmetric", "sampling:near_is_symmetric", "sampling:mutual_is_symmetric"
+        ),
+        recorded=Status.PROVED,
         remark="Individuals can all sample each other only if N is even.",
     ),
     Entry(
@@ -108,17 +67,16 @@ ENTRIES = (
         formula="m <= N/2 -> neighbours = 2*m",
         check=_widest_circle,
         recorded=Status.REFUTED,
-        flaw=Flaw.SLIP,
-        remark="Only the count at the end point m = N/2 is affected. The procedure is symmetric even there, "
-        "which is all that the paper needs.",
+        flaw=Flaw.EDGE_CASE,
+        remark="Only the count at m = N/2 is affected. The procedure is symmetric even there, which is "
+        "all that the paper needs.",
     ),
     Entry(
         id="schlag.section3.circle.corrected",
         place="Section 3",
         statement="That holds for m up to (N − 1)/2, and sampling among those neighbours is symmetric.",
-        formula="m <= (N - 1)/2 -> neighbours = 2*m and Pr(c,d) = Pr(d,c)",
-        check=_narrower_circles,
-        recorded=Status.BOUNDED,
+        check=ByKernel("sampling:neighbours", "sampling:near_is_symmetric"),
+        recorded=Status.PROVED,
     ),
     Entry(
         id="schlag.section4.proportional",
@@ -158,7 +116,7 @@ ENTRIES = (
         id="schlag.remark1",
         place="Remark 1",
         statement="A rule is improving exactly when it is payoff increasing in every bandit.",
-        check=ByKernel("model:remark1"),
+        check=ByKernel("everywhere:payoff_increasing"),
         recorded=Status.PROVED,
     ),
     Entry(

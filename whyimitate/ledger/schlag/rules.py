@@ -9,5 +9,6 @@ READIEST = Rule("1 - max(x - y, 0)")
 """The dominant rule that switches most."""
 IMITATE_IF_BETTER = Rule("imitate-if-better")
 
-IMPROVING = (PROPORTIONAL, REVIEWING, OBSERVATION, READIEST, Rule("y/3 + x*y/2"))
+DOMINANT = (PROPORTIONAL, REVIEWING, OBSERVATION, READIEST)
+IMPROVING = (*DOMINANT, Rule("y/3 + x*y/2"))
 ANY = (*IMPROVING, IMITATE_IF_BETTER, Rule("x*y^2"), Rule("y", mutation="x/3"))

@@ -47,21 +47,21 @@ ENTRIES = (
     Entry(
         id="schlag.eq17",
         place="Equation (17)",
-        statement="An improving rule's expected improvement is a weighted sum of squared "
-        "differences of means.",
-        check=ByKernel("sufficiency:eq17", "necessity:eq17_of_improving"),
+        statement="An improving rule's expected improvement is a weighted sum of squared differences of "
+        "means.",
+        check=ByKernel("theorem1:improvement_by_slopes"),
         recorded=Status.PROVED,
-        remark="As printed, the square bracket closes the sum over i < j before the factors that depend on "
-        "i and j. They are read as inside it.",
+        remark="As printed, the square bracket closes the sum over i < j before the factors that depend "
+        "on i and j. They are read as inside it.",
     ),
     Entry(
         id="schlag.proposition1",
         place="Proposition 1",
-        statement="The dominant rules are the improving rules whose slopes are all as large as can be.",
-        check=ByKernel(
-            "proposition1:proposition1_if", "proposition1:proposition1_only_if", "rules:reviewing_improving"
-        ),
+        statement="A rule is dominant exactly when it is improving and all its slopes are 1/(ω − α).",
+        check=ByKernel("selection:proposition1", "selection:none_gains_more", "rules:proportional_improving"),
         recorded=Status.PROVED,
+        remark="A formula cannot range over all rival rules, so is_dominant compares with proportional "
+        "imitation alone. The other two theorems show that this comes to the same.",
     ),
     Entry(
         id="schlag.theorem2.i",
@@ -70,32 +70,22 @@ ENTRIES = (
         formula="y < x -> F(i,x,j,y,j) = 0",
         check=_copying_ties,
         recorded=Status.REFUTED,
-        flaw=Flaw.SIDE_CONDITION,
-        remark="Lower is read strictly. Only ties are affected.",
+        flaw=Flaw.EDGE_CASE,
+        remark="Only ties are affected: a rule may also copy an equal payoff.",
     ),
     Entry(
         id="schlag.theorem2.i.corrected",
         place="Theorem 2(i)",
         statement="It is the only dominant rule that never copies a payoff that is lower or equal.",
-        check=ByKernel(
-            "rules:proportional_improving",
-            "rules:proportional_linear",
-            "consequences:proportional_is_upward",
-            "consequences:upward_unique",
-        ),
+        check=ByKernel("selection:theorem2_i"),
         recorded=Status.PROVED,
     ),
     Entry(
         id="schlag.theorem2.ii",
         place="Theorem 2(ii)",
-        statement="Proportional imitation is the only dominant rule that switches least in every "
-        "bandit and state.",
-        check=ByKernel(
-            "rules:proportional_improving",
-            "rules:proportional_linear",
-            "theorem2:theorem2_least",
-            "theorem2:theorem2_unique",
-        ),
+        statement="Proportional imitation is the only dominant rule that switches least in every bandit and "
+        "state.",
+        check=ByKernel("selection:theorem2_ii", "selection:none_switches_less"),
         recorded=Status.PROVED,
     ),
     Entry(
@@ -114,12 +104,7 @@ ENTRIES = (
         id="schlag.remark4",
         place="Remark 4",
         statement="Proportional reviewing is the only dominant rule that ignores the sampled payoff.",
-        check=ByKernel(
-            "rules:reviewing_improving",
-            "rules:reviewing_linear",
-            "remark4:reviewing_is_blind",
-            "remark4:remark4_unique",
-        ),
+        check=ByKernel("selection:remark4"),
         recorded=Status.PROVED,
     ),
 )
