@@ -12,8 +12,8 @@ from typing import Any, TypeAlias
 from symbolic.deadline import Deadline
 from symbolic.errors import InputError
 
-Function: TypeAlias = Callable[[float, float], Any]
-Range: TypeAlias = tuple[float, float]
+SwitchingFunction: TypeAlias = Callable[[float, float], Any]
+FloatPair: TypeAlias = tuple[float, float]
 
 NOT_RANDOM = "It should return the probability of switching, and not make the draw."
 DOUBLE_MARGIN, SINGLE_MARGIN = 1e-9, 1e-5
@@ -38,7 +38,9 @@ class OutOfTime(Exception):
 class Probe:
     """A switching function on an interval, with the margin by which its values are trusted."""
 
-    def __init__(self, function: Function, interval: Range, clip: bool, deadline: Deadline) -> None:
+    def __init__(
+        self, function: SwitchingFunction, interval: FloatPair, clip: bool, deadline: Deadline
+    ) -> None:
         self._function, self._clip, self._deadline = function, clip, deadline
         self.low, self.high = interval
         self.margin = DOUBLE_MARGIN
@@ -64,7 +66,7 @@ class Probe:
             raise Fault(x, y, f"returns {value}, which is {'below 0' if value < 0 else 'above 1'},", hint)
         return clipped
 
-    def net_range(self, x: float, y: float) -> Range:
+    def net_range(self, x: float, y: float) -> FloatPair:
         """The least and greatest net switching, as each payoff is nudged down, left alone or nudged up."""
         nets = [self.chance(u, v) - self.chance(v, u) for u, v in product(self._nudged(x), self._nudged(y))]
         return min(nets), max(nets)

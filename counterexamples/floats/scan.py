@@ -9,7 +9,7 @@ import math
 from collections.abc import Iterator, Sequence
 from random import Random
 
-from counterexamples.floats.probe import NUDGE, Probe, Range
+from counterexamples.floats.probe import NUDGE, FloatPair, Probe
 
 
 class Slopes:
@@ -35,7 +35,7 @@ class Slopes:
         allowance = -0.6 * room if self.is_empty else min(room / 2, 2 * NUDGE * self._margin)
         return abs(net - middle * (y - x)) > self._margin + allowance
 
-    def narrow(self, x: float, y: float, nets: Range) -> None:
+    def narrow(self, x: float, y: float, nets: FloatPair) -> None:
         """For x < y, where net switching lies somewhere in that range."""
         if (slope := (nets[0] - self._margin) / (y - x)) > self._least:
             self._least, self._sets_least = slope, (x, y)
@@ -59,7 +59,7 @@ def suspects(probe: Probe, grid: Sequence[float], tries: int, random: Random) ->
         yield first_clash + slopes.payoffs
 
 
-def _points(probe: Probe, grid: Sequence[float], tries: int, random: Random) -> Iterator[Range]:
+def _points(probe: Probe, grid: Sequence[float], tries: int, random: Random) -> Iterator[FloatPair]:
     """Those of the grid, then ever longer decimals, half of them close to an edge or to the diagonal."""
     yield from ((payoff, other) for count, payoff in enumerate(grid, start=1) for other in grid[:count])
     width = probe.high - probe.low

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import combinations, combinations_with_replacement, product
 
 from counterexamples.candidates.lotteries import Pair, PayoffGrid, pair_size, worse_first
-from counterexamples.floats.probe import NUDGE, Probe, Range
+from counterexamples.floats.probe import NUDGE, FloatPair, Probe
 from counterexamples.floats.scan import Slopes
 from counterexamples.search.walk import Walk
 from symbolic.deadline import Deadline
@@ -19,7 +19,7 @@ _TRIES = 1_500
 @dataclass(frozen=True)
 class NetSwitchingTable:
     payoffs: Sequence[Number]
-    most_net: Mapping[Range, float]
+    most_net: Mapping[FloatPair, float]
     """The greatest net switching near each pair of payoffs."""
     margin: float
     least_gap: float

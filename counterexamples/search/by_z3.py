@@ -38,14 +38,14 @@ from symbolic.language.terms import (
 )
 
 T = TypeVar("T")
-Answer: TypeAlias = Literal["unsat", "unknown"]
+NoModel: TypeAlias = Literal["unsat", "unknown"]
 Unknowns: TypeAlias = tuple[Term, Term, Term]
 """A lottery as terms: two payoffs, and the chance of the second."""
 
 _MAX_SIMPLIFIED_NODES = 300
 
 
-def search(space: Space, deadline: Deadline) -> SearchPoint | Answer:
+def search(space: Space, deadline: Deadline) -> SearchPoint | NoModel:
     """A confirmed candidate, or "unsat", which proves that there is none."""
     by_assignment = {assignment: list(_questions(space, assignment)) for assignment in space.assignments}
     waiting = [
@@ -98,7 +98,7 @@ class _Question(Generic[T]):
         self._refinement = Refinement(self._encoding)
         self._taught = 0
 
-    def ask(self, deadline: Deadline) -> T | Answer:
+    def ask(self, deadline: Deadline) -> T | NoModel:
         self._teach()
         for point in self._refinement.points(deadline):
             with suppress(Undefined, Unsettled):

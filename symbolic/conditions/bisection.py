@@ -15,13 +15,13 @@ from symbolic.language.enclosure import Encloser, Interval
 from symbolic.language.exact import Point
 from symbolic.language.terms import Term, subterms
 
-Box: TypeAlias = Mapping[str, tuple[Fraction, Fraction]]
+Ranges: TypeAlias = Mapping[str, tuple[Fraction, Fraction]]
 
 _CUTS_PER_NAME = 45
 _PEAK_STEPS = 400
 
 
-def encloser_on(box: Box) -> Encloser:
+def encloser_on(box: Ranges) -> Encloser:
     return Encloser({key: Interval.between(*ends) for key, ends in box.items()})
 
 
@@ -32,7 +32,7 @@ def bisect(claim: Term, domain: Domain, deadline: Deadline) -> Outcome:
         return Undecided("enclosures need bounds on every name")
     sampled = domain.where.names <= domain.box.keys()
     cost = EFFORT_PER_NODE * (len(list(subterms(claim))) + len(list(subterms(domain.where))))
-    stack: list[tuple[Box, int]] = [(domain.box, 0)]
+    stack: list[tuple[Ranges, int]] = [(domain.box, 0)]
     while stack and not deadline.passed:
         box, depth = stack.pop()
         deadline.spend(cost)
@@ -48,7 +48,7 @@ def bisect(claim: Term, domain: Domain, deadline: Deadline) -> Outcome:
     return Undecided(deadline.reason) if stack else Holds("enclosures")
 
 
-def peak(term: Term, box: Box, deadline: Deadline) -> Point:
+def peak(term: Term, box: Ranges, deadline: Deadline) -> Point:
     """A simple point where the size of the term is probably near its greatest. Nothing rests on that."""
     names, order = sorted(box), count()
     heap = [(0.0, 0, next(order), False, box)]
@@ -63,13 +63,13 @@ def peak(term: Term, box: Box, deadline: Deadline) -> Point:
     return _inside(box)
 
 
-def _halves(box: Box, key: str) -> tuple[Box, Box]:
+def _halves(box: Ranges, key: str) -> tuple[Ranges, Ranges]:
     low, high = box[key]
     middle = (low + high) / 2
     return {**box, key: (middle, high)}, {**box, key: (low, middle)}
 
 
-def _inside(box: Box) -> Point:
+def _inside(box: Ranges) -> Point:
     return {
         key: low if low == high else low // 1 + simplest_between(low % 1, high - low // 1)
         for key, (low, high) in box.items()

@@ -25,7 +25,7 @@ from symbolic.language.terms import (
 )
 
 
-class Piece(NamedTuple):
+class SmoothPiece(NamedTuple):
     """Wherever `guard` holds, the piecewise term equals `term`."""
 
     term: Term
@@ -53,13 +53,13 @@ def given_order(term: Term, condition: Term) -> Term:
     return rewrite(term, step) if signs else term
 
 
-def piece_at(term: Term, point: Point) -> Piece:
+def piece_at(term: Term, point: Point) -> SmoothPiece:
     """The term must be defined at the point. The piece is simplified."""
     resolver = _Resolver(point)
     smooth = simplify(resolver.resolve(term))
     if has_cases(smooth):  # simplifying sqrt(t^2) or a logarithm brings in absolute values
         smooth = simplify(resolver.resolve(smooth))
-    return Piece(smooth, all_of(resolver.guards))
+    return SmoothPiece(smooth, all_of(resolver.guards))
 
 
 def reasons_at(condition: Term, point: Point) -> list[Term]:

@@ -41,14 +41,14 @@ class Model:
 
 
 Answer: TypeAlias = Model | Literal["unsat", "unknown"]
-Arithmetic: TypeAlias = Literal["any", "linear", "nonlinear"]
+Fragment: TypeAlias = Literal["any", "linear", "nonlinear"]
 
 _CONTEXTS: WeakKeyDictionary[Deadline, z3.Context] = WeakKeyDictionary()
 """One for each job. Z3 orders terms by age, so in a shared one a model would depend on earlier jobs."""
 
 
 def solve(
-    encoding: Encoding, deadline: Deadline, *extra: str, arithmetic: Arithmetic = "any", effort: int = 0
+    encoding: Encoding, deadline: Deadline, *extra: str, arithmetic: Fragment = "any", effort: int = 0
 ) -> Answer:
     """Look for a model of the script, and of the `extra` expressions, which are not kept.
 

@@ -11,22 +11,24 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeAlias
 
-State: TypeAlias = tuple[int, ...]
+ChainState: TypeAlias = tuple[int, ...]
 Scalar: TypeAlias = Any
 """An `fmpq`, an `arf` or a float: one kind throughout a chain."""
 
-Moves: TypeAlias = Callable[[State], Mapping[State, Scalar]]
+Moves: TypeAlias = Callable[[ChainState], Mapping[ChainState, Scalar]]
 """The positive chances of going from a state to others. That of staying may be left out."""
 
-Mapper: TypeAlias = Callable[[Moves, list[State]], Iterable[Mapping[State, Scalar]]]
+Mapper: TypeAlias = Callable[[Moves, list[ChainState]], Iterable[Mapping[ChainState, Scalar]]]
 """`map`, or an executor's."""
 
 _ENTRY = -1
 
 
-def absorb(moves: Moves, start: State, one: Scalar, each: Mapper = map) -> tuple[dict[State, Scalar], Scalar]:
+def absorb(
+    moves: Moves, start: ChainState, one: Scalar, each: Mapper = map
+) -> tuple[dict[ChainState, Scalar], Scalar]:
     """The chance of ending in each closed class, named by one of its states, and the mean time to it."""
-    reached: dict[State, Mapping[State, Scalar]] = {}
+    reached: dict[ChainState, Mapping[ChainState, Scalar]] = {}
     unseen = [start]
     while unseen:
         reached.update(zip(unseen, each(moves, unseen), strict=True))

@@ -16,7 +16,7 @@ import numpy as np
 from flint import arb, arf, fmpq
 
 from symbolic.cores import one_blas_thread, usable_cores
-from symbolic.dynamics.absorption import Mapper, Moves, Scalar, State, absorb
+from symbolic.dynamics.absorption import ChainState, Mapper, Moves, Scalar, absorb
 from symbolic.dynamics.mean import Switching, switching_table
 from symbolic.dynamics.rounds import AnyRound, TwoArmRound
 from symbolic.errors import InputError
@@ -66,7 +66,7 @@ class Fixation:
 
 @dataclass(frozen=True)
 class _Chain:
-    start: State
+    start: ChainState
     states: int
     work: int
     """In the units of `MAX_WORK`, with scalars that are Python objects."""
@@ -94,7 +94,7 @@ def fixation(rule: Behaviour, bandit: Bandit, population: Population, *, togethe
     scalar = _scalars(rule, bandit, chain)
     moves = chain.moves(scalar)
 
-    def onward(state: State) -> Mapping[State, Scalar]:
+    def onward(state: ChainState) -> Mapping[ChainState, Scalar]:
         return {} if state in taken_over.values() else moves(state)
 
     # A thread for each state, and not BLAS's own, which on a busy machine wait for each other's small parts.
@@ -145,7 +145,7 @@ def _on_counts(
     if isinstance(population.sampling, PairSampling):
         work = solving + states * _enumerated(bandit, size) * math.prod(range(1, min(size, 40), 2))
 
-        def law(counts: State) -> dict[State, Number]:
+        def law(counts: ChainState) -> dict[ChainState, Number]:
             return next_counts(rule, bandit, Population(counts, population.sampling))
 
         return chain(work, work, partial(_in_scalars, law))
@@ -168,7 +168,7 @@ def _on_placements(
     size, arms = population.size, len(bandit)
     states = arms**size
 
-    def law(seats: State) -> dict[State, Number]:
+    def law(seats: ChainState) -> dict[ChainState, Number]:
         if together:
             return next_states(rule, bandit, Population.placed(seats, arms, population.sampling))
         return gathered(
@@ -190,8 +190,8 @@ def _enumerated(bandit: Bandit, size: int) -> int:
 
 
 def _one_of_counts(
-    table: Sequence[Sequence[Sequence[Scalar]]], scalar: Conversion, counts: State
-) -> dict[State, Scalar]:
+    table: Sequence[Sequence[Sequence[Scalar]]], scalar: Conversion, counts: ChainState
+) -> dict[ChainState, Scalar]:
     size, arms, moves = sum(counts), range(len(counts)), {}
     each = scalar(Fraction(1, size * (size - 1)))
     for own in filter(counts.__getitem__, arms):
@@ -204,7 +204,7 @@ def _one_of_counts(
     return moves
 
 
-def _in_scalars(law: Callable[[State], dict[State, Number]], scalar: Conversion) -> Moves:
+def _in_scalars(law: Callable[[ChainState], dict[ChainState, Number]], scalar: Conversion) -> Moves:
     return lambda state: {target: value for target, p in law(state).items() if (value := scalar(p)) > 0}
 
 

@@ -17,7 +17,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from symbolic.dynamics.absorption import Scalar, State
+from symbolic.dynamics.absorption import ChainState, Scalar
 from symbolic.language.reals import Number
 from symbolic.model.bandit import Bandit
 from symbolic.model.improvement import Behaviour
@@ -50,7 +50,7 @@ class AnyRound:
         occupancies = math.comb(size + sum(map(len, bandit)) - 1, size)
         return occupancies * (3 * size * size * len(bandit) // 4 + int((size + 1) ** len(bandit)))
 
-    def __call__(self, counts: State) -> dict[State, Scalar]:
+    def __call__(self, counts: ChainState) -> dict[ChainState, Scalar]:
         size, arms = sum(counts), len(counts)
         by_arm = [self._occupancies(*pair) for pair in zip(self._cells_of, counts, strict=True)]
         seats = np.array([sum(choice, ()) for choice in product(*(members for members, _ in by_arm))])
@@ -97,7 +97,7 @@ class TwoArmRound:
         )
         self._pascal = np.array([[math.comb(n, k) for k in range(size)] for n in range(size)], float)
 
-    def __call__(self, counts: State) -> dict[State, float]:
+    def __call__(self, counts: ChainState) -> dict[ChainState, float]:
         m, n = counts
         first, second = self._leavers(0, counts), self._leavers(1, counts)
         joint = np.zeros((m + 1, n + 1))
@@ -109,7 +109,7 @@ class TwoArmRound:
         law = np.bincount(players.ravel(), joint.ravel())
         return {(k, m + n - k): chance for k, chance in enumerate(law.tolist()) if chance > 0}
 
-    def _leavers(self, arm: int, counts: State) -> _Leavers:
+    def _leavers(self, arm: int, counts: ChainState) -> _Leavers:
         own, other = (self._occupancy_law(side, counts[side]) for side in (arm, 1 - arm))
         unlucky = np.arange(len(other))
         seen = np.array([unlucky, counts[1 - arm] - unlucky]).T / (sum(counts) - 1)

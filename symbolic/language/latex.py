@@ -11,7 +11,7 @@ from typing import TypeAlias
 from symbolic.language.operators import form
 from symbolic.language.terms import BINDERS, COMPARISONS, QUANTIFIERS, Term, conjuncts
 from symbolic.language.text import (
-    Binding,
+    Precedence,
     as_application,
     bound_variables,
     decimal_spelling,
@@ -85,17 +85,20 @@ def _fenced(latex: str, left: str = "(", right: str = ")") -> str:
     return rf"\left{left}{latex}\right{right}" if _TALL.search(latex) else left + latex + right
 
 
-def _number(value: Fraction) -> tuple[str, Binding]:
+def _number(value: Fraction) -> tuple[str, Precedence]:
     if value < 0:
-        return f"-{_number(-value)[0]}", Binding.SUM
+        return f"-{_number(-value)[0]}", Precedence.SUM
     if value.denominator == 1:
-        return fraction_text(value), Binding.ATOM
+        return fraction_text(value), Precedence.ATOM
     mantissa, _, exponent = (decimal_spelling(value) or "").partition("e")
     if exponent:
-        return rf"{mantissa} \cdot 10^{{{exponent}}}", Binding.PRODUCT
+        return rf"{mantissa} \cdot 10^{{{exponent}}}", Precedence.PRODUCT
     if mantissa:
-        return mantissa, Binding.ATOM
-    return rf"\frac{{{fraction_text(value.numerator)}}}{{{fraction_text(value.denominator)}}}", Binding.POWER
+        return mantissa, Precedence.ATOM
+    return (
+        rf"\frac{{{fraction_text(value.numerator)}}}{{{fraction_text(value.denominator)}}}",
+        Precedence.POWER,
+    )
 
 
 def _ends_in_sum(term: Term) -> bool:
@@ -111,65 +114,65 @@ class _Printer:
     def latex(self, term: Term) -> str:
         return self._spell(term)[0]
 
-    def _within(self, term: Term, least: Binding) -> str:
+    def _within(self, term: Term, least: Precedence) -> str:
         latex, binding = self._spell(term)
         return latex if binding >= least else _fenced(latex)
 
-    def _spell(self, term: Term) -> tuple[str, Binding]:
+    def _spell(self, term: Term) -> tuple[str, Precedence]:
         latex, within, args = self.latex, self._within, term.args
         match term.op:
             case "number":
                 return _number(term.value)
             case "name" | "apply":
-                return self._symbol(str(term.label), args), Binding.ATOM
+                return self._symbol(str(term.label), args), Precedence.ATOM
             case "add":
-                return within(args[0], Binding.SUM) + "".join(map(self._addend, args[1:])), Binding.SUM
+                return within(args[0], Precedence.SUM) + "".join(map(self._addend, args[1:])), Precedence.SUM
             case "neg":
-                return f"-{within(args[0], Binding.PRODUCT)}", Binding.SUM
+                return f"-{within(args[0], Precedence.PRODUCT)}", Precedence.SUM
             case "mul":
                 return self._product(*args)
             case "div" if _ends_in_sum(args[0]):
                 return self._product(1 / args[1], args[0])
             case "div":
-                return rf"\frac{{{latex(args[0])}}}{{{latex(args[1])}}}", Binding.POWER
+                return rf"\frac{{{latex(args[0])}}}{{{latex(args[1])}}}", Precedence.POWER
             case "pow":
-                base = within(args[0], Binding.ATOM)
+                base = within(args[0], Precedence.ATOM)
                 raised_already = "^" in base and not base.endswith(")")
-                return f"{_fenced(base) if raised_already else base}^{{{latex(args[1])}}}", Binding.POWER
+                return f"{_fenced(base) if raised_already else base}^{{{latex(args[1])}}}", Precedence.POWER
             case "if":
                 return self._cases(term)
             case op if op in BINDERS:
                 return self._binder(term)
             case "update":
                 change = _fenced(rf"{latex(args[1])} \mapsto {latex(args[2])}", "[", "]")
-                return within(args[0], Binding.ATOM) + change, Binding.ATOM
+                return within(args[0], Precedence.ATOM) + change, Precedence.ATOM
             case "at" if as_application(term) != term:
                 return self._spell(as_application(term))
             case "at":
-                return within(args[0], Binding.ATOM) + _fenced(latex(args[1])), Binding.ATOM
+                return within(args[0], Precedence.ATOM) + _fenced(latex(args[1])), Precedence.ATOM
             case "abs":
-                return rf"\left|{latex(args[0])}\right|", Binding.ATOM
+                return rf"\left|{latex(args[0])}\right|", Precedence.ATOM
             case "floor":
-                return _fenced(latex(args[0]), r"\lfloor ", r"\rfloor "), Binding.ATOM
+                return _fenced(latex(args[0]), r"\lfloor ", r"\rfloor "), Precedence.ATOM
             case "sqrt":
-                return rf"\sqrt{{{latex(args[0])}}}", Binding.ATOM
+                return rf"\sqrt{{{latex(args[0])}}}", Precedence.ATOM
             case _ if term.is_condition:
                 return self._condition(term)
-        return form(term.op, "latex") + _fenced(", ".join(map(latex, args))), Binding.ATOM
+        return form(term.op, "latex") + _fenced(", ".join(map(latex, args))), Precedence.ATOM
 
-    def _binder(self, term: Term) -> tuple[str, Binding]:
+    def _binder(self, term: Term) -> tuple[str, Precedence]:
         labels, body = bound_variables(term)
         variables = ",".join(map(name_to_latex, labels))
         if term.op in QUANTIFIERS:
             sign = r"\forall" if term.op == "all" else r"\exists"
-            return rf"{sign} {variables}\,{_fenced(self.latex(body))}", Binding.NOT
+            return rf"{sign} {variables}\,{_fenced(self.latex(body))}", Precedence.NOT
         if term.op == "function":
-            return _fenced(rf"{variables} \mapsto {self.latex(body)}"), Binding.ATOM
+            return _fenced(rf"{variables} \mapsto {self.latex(body)}"), Precedence.ATOM
         if term.op == "choose":
-            return r"\operatorname{choose}" + _fenced(f"{variables} : {self.latex(body)}"), Binding.ATOM
+            return r"\operatorname{choose}" + _fenced(f"{variables} : {self.latex(body)}"), Precedence.ATOM
         below = f"{variables} < {self.latex(term.args[1])}" if term.args[1:] else variables
         sign = _LARGE_OPERATORS[BINDERS[term.op]]
-        return f"{sign}_{{{below}}} {self._within(body, Binding.PRODUCT)}", Binding.PRODUCT
+        return f"{sign}_{{{below}}} {self._within(body, Precedence.PRODUCT)}", Precedence.PRODUCT
 
     def _symbol(self, word: str, args: tuple[Term, ...]) -> str:
         template = self._notation.get(word)
@@ -179,45 +182,47 @@ class _Printer:
         return name_to_latex(word) + (_fenced(", ".join(map(self.latex, args))) if args else "")
 
     def _addend(self, term: Term) -> str:
-        latex = self._within(term, Binding.SUM)
+        latex = self._within(term, Precedence.SUM)
         return f" - {latex[1:]}" if latex.startswith("-") else f" + {latex}"
 
-    def _product(self, first: Term, second: Term) -> tuple[str, Binding]:
+    def _product(self, first: Term, second: Term) -> tuple[str, Precedence]:
         left, binding = self._spell(first)
         # A sum reaches as far right as it can, so it is fenced off from a factor that follows.
-        if _ends_in_sum(first) or first.op == "add" or binding < Binding.SUM:
+        if _ends_in_sum(first) or first.op == "add" or binding < Precedence.SUM:
             left = _fenced(left)
-        right = self._within(second, Binding.PRODUCT)
+        right = self._within(second, Precedence.PRODUCT)
         # Side by side, 2 and a fraction would read as a mixed number.
         gap = r" \cdot " if re.match(r"[0-9]|\\frac\{(\\frac\{)*[0-9]", right) else r"\,"
-        return left + gap + right, Binding.SUM if left.startswith("-") else Binding.PRODUCT
+        return left + gap + right, Precedence.SUM if left.startswith("-") else Precedence.PRODUCT
 
-    def _cases(self, term: Term) -> tuple[str, Binding]:
+    def _cases(self, term: Term) -> tuple[str, Precedence]:
         if is_indicator(term):
-            return r"\mathbf{1}" + _fenced(self.latex(term.args[0]), "[", "]"), Binding.ATOM
+            return r"\mathbf{1}" + _fenced(self.latex(term.args[0]), "[", "]"), Precedence.ATOM
         rows = []
         while term.op == "if":
             rows.append(rf"{self.latex(term.args[1])} & \text{{if }} {self.latex(term.args[0])}")
             term = term.args[2]
         rows.append(rf"{self.latex(term)} & \text{{otherwise}}")
-        return r"\begin{cases} " + r" \\ ".join(rows) + r" \end{cases}", Binding.CONDITIONAL
+        return r"\begin{cases} " + r" \\ ".join(rows) + r" \end{cases}", Precedence.CONDITIONAL
 
-    def _condition(self, term: Term) -> tuple[str, Binding]:
+    def _condition(self, term: Term) -> tuple[str, Precedence]:
         within, args = self._within, term.args
         if term.op in COMPARISONS or is_chain(term):
             links = conjuncts(term)
             # A brace of cases needs no bracket after an equals sign.
-            least = Binding.CONDITIONAL if term.op == "==" else Binding.SUM
+            least = Precedence.CONDITIONAL if term.op == "==" else Precedence.SUM
             rest = "".join(f" {_RELATIONS[link.op]} {within(link.args[1], least)}" for link in links)
-            return within(links[0].args[0], Binding.SUM) + rest, Binding.COMPARISON
+            return within(links[0].args[0], Precedence.SUM) + rest, Precedence.COMPARISON
         if term.op == "not":
-            return rf"\neg {within(args[0], Binding.ATOM)}", Binding.NOT
+            return rf"\neg {within(args[0], Precedence.ATOM)}", Precedence.NOT
         if sides := equivalent_sides(term):
-            return r" \Leftrightarrow ".join(within(side, Binding.OR) for side in sides), Binding.CONDITIONAL
+            return r" \Leftrightarrow ".join(
+                within(side, Precedence.OR) for side in sides
+            ), Precedence.CONDITIONAL
         if term.op == "implies":
-            conclusion = within(args[1], Binding.IMPLICATION)
-            return rf"{within(args[0], Binding.OR)} \Rightarrow {conclusion}", Binding.IMPLICATION
+            conclusion = within(args[1], Precedence.IMPLICATION)
+            return rf"{within(args[0], Precedence.OR)} \Rightarrow {conclusion}", Precedence.IMPLICATION
         if not args:
-            return (r"\text{true}" if term.op == "and" else r"\text{false}"), Binding.ATOM
-        binding = Binding.AND if term.op == "and" else Binding.OR
-        return rf" \text{{ {term.op} }} ".join(within(arg, Binding.NOT) for arg in args), binding
+            return (r"\text{true}" if term.op == "and" else r"\text{false}"), Precedence.ATOM
+        binding = Precedence.AND if term.op == "and" else Precedence.OR
+        return rf" \text{{ {term.op} }} ".join(within(arg, Precedence.NOT) for arg in args), binding

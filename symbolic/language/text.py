@@ -10,7 +10,7 @@ from itertools import pairwise
 from symbolic.language.terms import BINDERS, COMPARISONS, ONE, ZERO, Term, conjuncts
 
 
-class Binding(IntEnum):
+class Precedence(IntEnum):
     """How tightly a spelling holds together, in the grammar's order."""
 
     CONDITIONAL = 0
@@ -96,76 +96,81 @@ class _Printer:
     def __init__(self, proof: bool) -> None:
         self._proof = proof
 
-    def _within(self, term: Term, least: Binding) -> str:
+    def _within(self, term: Term, least: Precedence) -> str:
         text, binding = self.spell(term)
         return text if binding >= least else f"({text})"
 
     def _relation(self, op: str) -> str:
         return "=" if self._proof and op == "==" else op
 
-    def spell(self, term: Term) -> tuple[str, Binding]:
+    def spell(self, term: Term) -> tuple[str, Precedence]:
         within, args = self._within, term.args
         match term.op:
             case "number":
                 text = decimal_spelling(term.value) or fraction_text(term.value)
                 if "/" in text:
-                    return text, Binding.PRODUCT
-                return text, Binding.SIGN if term.value < 0 else Binding.ATOM
+                    return text, Precedence.PRODUCT
+                return text, Precedence.SIGN if term.value < 0 else Precedence.ATOM
             case "name":
-                return str(term.label), Binding.ATOM
+                return str(term.label), Precedence.ATOM
             case "add":
-                return within(args[0], Binding.PRODUCT) + "".join(map(self._addend, args[1:])), Binding.SUM
+                return within(args[0], Precedence.PRODUCT) + "".join(
+                    map(self._addend, args[1:])
+                ), Precedence.SUM
             case "neg":
-                return f"-{within(args[0], Binding.POWER)}", Binding.SIGN
+                return f"-{within(args[0], Precedence.POWER)}", Precedence.SIGN
             case "mul" | "div":
                 sign = "*" if term.op == "mul" else "/"
-                left, right = within(args[0], Binding.PRODUCT), within(args[1], Binding.POWER)
-                return left + sign + right, Binding.PRODUCT
+                left, right = within(args[0], Precedence.PRODUCT), within(args[1], Precedence.POWER)
+                return left + sign + right, Precedence.PRODUCT
             case "pow":
-                return f"{within(args[0], Binding.ATOM)}^{within(args[1], Binding.ATOM)}", Binding.POWER
+                return (
+                    f"{within(args[0], Precedence.ATOM)}^{within(args[1], Precedence.ATOM)}",
+                    Precedence.POWER,
+                )
             case "if" if self._proof and is_indicator(term):
-                return f"[{self.spell(args[0])[0]}]", Binding.ATOM
+                return f"[{self.spell(args[0])[0]}]", Precedence.ATOM
             case "if":
-                condition, then = within(args[0], Binding.OR), within(args[1], Binding.OR)
-                return f"{then} if {condition} else {self.spell(args[2])[0]}", Binding.CONDITIONAL
+                condition, then = within(args[0], Precedence.OR), within(args[1], Precedence.OR)
+                return f"{then} if {condition} else {self.spell(args[2])[0]}", Precedence.CONDITIONAL
             case op if op in BINDERS:
                 labels, body = bound_variables(term)
-                below = f" < {within(args[1], Binding.SUM)}" if args[1:] else ""
-                return f"{BINDERS[op]}({', '.join(labels)}{below}: {self.spell(body)[0]})", Binding.ATOM
+                below = f" < {within(args[1], Precedence.SUM)}" if args[1:] else ""
+                return f"{BINDERS[op]}({', '.join(labels)}{below}: {self.spell(body)[0]})", Precedence.ATOM
             case "update":
                 point, value = (self.spell(arg)[0] for arg in args[1:])
-                return f"{within(args[0], Binding.ATOM)}[{point} := {value}]", Binding.ATOM
+                return f"{within(args[0], Precedence.ATOM)}[{point} := {value}]", Precedence.ATOM
             case "at" if args[0].op == "update":
-                return f"{self.spell(args[0])[0]}({self.spell(args[1])[0]})", Binding.ATOM
+                return f"{self.spell(args[0])[0]}({self.spell(args[1])[0]})", Precedence.ATOM
             case "at" if as_application(term) != term:
                 return self.spell(as_application(term))
             case _ if term.is_condition:
                 return self._condition(term)
         function = term.label if term.op == "apply" else term.op
-        return f"{function}({', '.join([self.spell(arg)[0] for arg in args])})", Binding.ATOM
+        return f"{function}({', '.join([self.spell(arg)[0] for arg in args])})", Precedence.ATOM
 
     def _addend(self, term: Term) -> str:
         sign, size = ("-", -term) if term.has_minus_sign else ("+", term)
-        return f" {sign} {self._within(size, Binding.PRODUCT)}"
+        return f" {sign} {self._within(size, Precedence.PRODUCT)}"
 
-    def _condition(self, term: Term) -> tuple[str, Binding]:
+    def _condition(self, term: Term) -> tuple[str, Precedence]:
         within, args = self._within, term.args
         if term.op in COMPARISONS or is_chain(term):
             links = conjuncts(term)
             rest = "".join(
-                f" {self._relation(link.op)} {within(link.args[1], Binding.SUM)}" for link in links
+                f" {self._relation(link.op)} {within(link.args[1], Precedence.SUM)}" for link in links
             )
-            return within(links[0].args[0], Binding.SUM) + rest, Binding.COMPARISON
+            return within(links[0].args[0], Precedence.SUM) + rest, Precedence.COMPARISON
         if term.op == "not":
-            return f"not {within(args[0], Binding.ATOM)}", Binding.NOT
+            return f"not {within(args[0], Precedence.ATOM)}", Precedence.NOT
         if sides := equivalent_sides(term):
-            return " <-> ".join(within(side, Binding.OR) for side in sides), Binding.CONDITIONAL
+            return " <-> ".join(within(side, Precedence.OR) for side in sides), Precedence.CONDITIONAL
         if term.op == "implies":
             return (
-                f"{within(args[0], Binding.OR)} -> {within(args[1], Binding.IMPLICATION)}",
-                Binding.IMPLICATION,
+                f"{within(args[0], Precedence.OR)} -> {within(args[1], Precedence.IMPLICATION)}",
+                Precedence.IMPLICATION,
             )
         if not args:
-            return ("true" if term.op == "and" else "false"), Binding.ATOM
-        binding = Binding.AND if term.op == "and" else Binding.OR
-        return f" {term.op} ".join([within(arg, Binding.NOT) for arg in args]), binding
+            return ("true" if term.op == "and" else "false"), Precedence.ATOM
+        binding = Precedence.AND if term.op == "and" else Precedence.OR
+        return f" {term.op} ".join([within(arg, Precedence.NOT) for arg in args]), binding

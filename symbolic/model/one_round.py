@@ -19,7 +19,7 @@ from symbolic.errors import InputError
 from symbolic.language.reals import Number, tidy, total
 from symbolic.model.bandit import Bandit
 from symbolic.model.improvement import Behaviour
-from symbolic.model.population import MatrixSampling, PairSampling, Population, Row
+from symbolic.model.population import MatrixSampling, PairSampling, Population, SamplingRow
 
 K = TypeVar("K", bound=Hashable)
 V = TypeVar("V")
@@ -175,7 +175,7 @@ def _law(cases: Iterable[Situation], start: K, with_arm: Callable[[K, int], K]) 
     return gathered(case for situation in cases for case in outcomes(situation).items())
 
 
-def _independent_parts(population: Population) -> Iterator[tuple[Fraction, Sequence[Row]]]:
+def _independent_parts(population: Population) -> Iterator[tuple[Fraction, Sequence[SamplingRow]]]:
     """The procedure as a mixture of procedures in which the individuals sample independently."""
     sampling, size = population.sampling, population.size
     if isinstance(sampling, JointSampling):

@@ -15,7 +15,7 @@ from symbolic.errors import InputError
 from symbolic.language.reading import read_fraction, read_list, read_whole
 from symbolic.model.rounding import without_float_error
 
-Row: TypeAlias = Mapping[int, Fraction]
+SamplingRow: TypeAlias = Mapping[int, Fraction]
 """Pr(c samples d) for one individual c, by d. Empty if c has nobody to sample."""
 
 Meetings: TypeAlias = Mapping[tuple[int, int | None], Fraction]
@@ -28,7 +28,7 @@ class RandomSampling:
 
     name: ClassVar[str] = "random"
 
-    def row(self, individual: int, size: int) -> Row:
+    def row(self, individual: int, size: int) -> SamplingRow:
         return {other: Fraction(1, size - 1) for other in range(size) if other != individual}
 
 
@@ -45,7 +45,7 @@ class CircleSampling:
 
     name: ClassVar[str] = "circle"
 
-    def row(self, individual: int, size: int) -> Row:
+    def row(self, individual: int, size: int) -> SamplingRow:
         neighbours = {(individual - 1) % size, (individual + 1) % size}
         return dict.fromkeys(sorted(neighbours), Fraction(1, len(neighbours)))
 
@@ -54,7 +54,7 @@ class CircleSampling:
 class MatrixSampling:
     """Each individual samples by her own row, independently. It need not be symmetric."""
 
-    rows: Sequence[Row]
+    rows: Sequence[SamplingRow]
     name: ClassVar[str] = "matrix"
 
     @classmethod
@@ -77,7 +77,7 @@ class MatrixSampling:
             rows.append({other: chance for other, chance in enumerate(chances) if chance})
         return cls(tuple(rows))
 
-    def row(self, individual: int, size: int) -> Row:
+    def row(self, individual: int, size: int) -> SamplingRow:
         return self.rows[individual]
 
     @cached_property
@@ -102,7 +102,7 @@ class MatrixSampling:
         )
 
 
-def denominators_of(rows: Iterable[Row]) -> set[int]:
+def denominators_of(rows: Iterable[SamplingRow]) -> set[int]:
     return {chance.denominator for row in rows for chance in row.values()}
 
 

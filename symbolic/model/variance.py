@@ -24,7 +24,7 @@ from symbolic.model.population import (
     PairSampling,
     Population,
     RandomSampling,
-    Row,
+    SamplingRow,
     denominators_of,
 )
 
@@ -180,7 +180,7 @@ def _ties_at_random(counts: Sequence[int]) -> _Ties:
 
 
 def _ties_by_rows(
-    seats: Sequence[int], rows: Sequence[Row], stands_for: Mapping[int, int] | None = None
+    seats: Sequence[int], rows: Sequence[SamplingRow], stands_for: Mapping[int, int] | None = None
 ) -> _Ties:
     """An individual in `stands_for` counts that many times."""
     denominators = denominators_of(rows)
@@ -220,7 +220,7 @@ def _in_pairs(meeting: _Meetings, bandit: Bandit, population: Population) -> Num
     partners = {(i, j): n - (i == j) for i, _ in present for j, n in present if n > (i == j)}
     pairs = {(i, j): Fraction(population.counts[i] * n, 2) for (i, j), n in partners.items()}
     mean = {(i, j): meeting(i, j).mean + meeting(j, i).mean for i, j in pairs}
-    each_other: list[Row] = [{1: Fraction(1)}, {0: Fraction(1)}]
+    each_other: list[SamplingRow] = [{1: Fraction(1)}, {0: Fraction(1)}]
     within = total(
         count * _independent(meeting, bandit, _ties_by_rows(pair, each_other))
         for pair, count in pairs.items()

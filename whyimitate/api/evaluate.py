@@ -17,7 +17,7 @@ from symbolic.model.population import Population
 from whyimitate.api.setting import SettingOptions, is_together, read_setting, settled
 from whyimitate.api.stopping import stoppable
 from whyimitate.results.evaluate import Evaluation, WithMeanPayoffs
-from whyimitate.results.setting import Setting
+from whyimitate.results.setting import BanditSetting
 from whyimitate.results.takeover import Takeover, takeover
 from whyimitate.simulator.crosscheck import cross_check
 
@@ -90,11 +90,11 @@ def evaluate(
     )
 
 
-def _remarking(setting: Setting, remark: str) -> Setting:
+def _remarking(setting: BanditSetting, remark: str) -> BanditSetting:
     return replace(setting, readings=(*setting.readings, remark))
 
 
-def _scanned(setting: Setting, schedule: str) -> Evaluation:
+def _scanned(setting: BanditSetting, schedule: str) -> Evaluation:
     rule = setting.rule
     if in_floats := scans_in_floats(rule, setting.arms):
         setting = _remarking(setting, _SCANNED_IN_FLOATS)

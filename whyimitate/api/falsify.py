@@ -9,7 +9,7 @@ from functools import partial
 
 from counterexamples.candidates.lotteries import Pair
 from counterexamples.candidates.numbers import spread
-from counterexamples.floats.probe import Fault, Function, OutOfTime, Probe
+from counterexamples.floats.probe import Fault, OutOfTime, Probe, SwitchingFunction
 from counterexamples.floats.search import find_violation
 from counterexamples.floats.table import NetSwitchingTable, search_table
 from counterexamples.verdict import Verdict
@@ -26,7 +26,7 @@ MIN_WIDTH = Fraction(1, 10**6)
 
 
 def falsify(
-    function: Function,
+    function: SwitchingFunction,
     payoffs: object = "0..1",
     *,
     clip: bool = False,

@@ -16,7 +16,7 @@ from whyimitate.api.stopping import stoppable
 from whyimitate.files.games import read_game
 from whyimitate.files.layout import Layout
 from whyimitate.results.experiment import Experiment
-from whyimitate.results.game import ORDINALS, Play, Side
+from whyimitate.results.game import ORDINALS, Play, PopulationInPlay
 from whyimitate.simulator.games import GameEngine
 
 
@@ -64,7 +64,7 @@ def game(
     played, mean = experiment.play(trajectories), last_shares(step, experiment.shares, rounds)
     replicated = last_shares(replicator_step(named.game, widths), experiment.shares, rounds)
     one, two = (
-        Side(
+        PopulationInPlay(
             rule=rules[k],
             actions=named.actions[k],
             payoffs=sides[k],

@@ -16,7 +16,7 @@ from symbolic.model.population import InfinitePopulation, MatrixSampling, Popula
 from symbolic.model.rule import Rule, RuleOptions
 from whyimitate.files.bandits import NamedBandit, read_bandit
 from whyimitate.files.layout import Layout
-from whyimitate.results.setting import SCHEDULES, Setting
+from whyimitate.results.setting import SCHEDULES, BanditSetting
 
 if TYPE_CHECKING:
     from whyimitate.files.networks import Network
@@ -40,7 +40,9 @@ class SettingOptions(RuleOptions, total=False):
     sheet: str | None
 
 
-def read_setting(rule: object, arms: object, counts: object, options: SettingOptions, seed: int) -> Setting:
+def read_setting(
+    rule: object, arms: object, counts: object, options: SettingOptions, seed: int
+) -> BanditSetting:
     rest = options.copy()
     with Layout(rest.pop("columns", None), rest.pop("sheet", None)) as layout:
         return _read_setting(rule, arms, counts, rest, seed, layout)
@@ -48,7 +50,7 @@ def read_setting(rule: object, arms: object, counts: object, options: SettingOpt
 
 def _read_setting(
     rule: object, arms: object, counts: object, rest: SettingOptions, seed: int, layout: Layout
-) -> Setting:
+) -> BanditSetting:
     bandit = rest.pop("bandit", None)
     shares, sampling = rest.pop("shares", None), rest.pop("sampling", None)
     graph, placement = rest.pop("graph", None), rest.pop("placement", None)
@@ -113,13 +115,13 @@ def _seated(
 
 def setting_of(
     rule: Rule, named: NamedBandit, state: Population | InfinitePopulation, network: Network | None = None
-) -> Setting:
+) -> BanditSetting:
     graph = placement = None
     if network and isinstance(state, Population):
         nodes, rows = network.nodes, network.sampling.rows
         graph = {node: {nodes[d]: p for d, p in row.items()} for node, row in zip(nodes, rows, strict=True)}
         placement = {node: arm + 1 for node, arm in zip(nodes, state.individuals, strict=True)}
-    return Setting(
+    return BanditSetting(
         rule=rule,
         arms=named.bandit,
         arm_names=named.names,

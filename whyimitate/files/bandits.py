@@ -15,7 +15,7 @@ from symbolic.model.cached import require_few_payoffs
 from whyimitate.files.layout import Layout
 from whyimitate.files.numerals import is_numeral, is_value, read_numeral
 from whyimitate.files.rows import Row
-from whyimitate.files.table import Body, Table, is_index_heading, read_table
+from whyimitate.files.table import Body, TableFile, is_index_heading, read_table
 
 ARM_HEADINGS = {"arms", "action", "strategy", "option", "choice"}
 PAYOFF_HEADINGS = {"payoffs", "reward", "rewards", "outcome", "value"}
@@ -47,7 +47,7 @@ def read_bandit(arms: object = None, bandit: object = None, layout: Layout | Non
     return NamedBandit(typed, tuple(str(arm + 1) for arm in range(len(typed))))
 
 
-def _from_table(table: Table) -> NamedBandit:
+def _from_table(table: TableFile) -> NamedBandit:
     body = _body(table)
     repeats = _tally(body)
     groups = _by_arm(table, repeats, body.columns["arm"])
@@ -77,7 +77,7 @@ def _from_table(table: Table) -> NamedBandit:
     return NamedBandit(Bandit(arms), tuple(groups), " ".join([*sentences, *body.unused()]))
 
 
-def _body(table: Table) -> Body:
+def _body(table: TableFile) -> Body:
     body = table.under_header(
         {"arm": ARM_HEADINGS, "payoff": PAYOFF_HEADINGS},
         {"probability": PROBABILITY_HEADINGS, "count": _COUNT_HEADINGS},
@@ -91,7 +91,7 @@ def _body(table: Table) -> Body:
     return body
 
 
-def _without_names(table: Table) -> Body:
+def _without_names(table: TableFile) -> Body:
     """The columns are those that the user numbers, or else the arm, the payoff and any probability."""
     first = table.first_row()
     width, columns = len(first.cells), table.numbered([*_ROLES, "count"])
@@ -143,7 +143,7 @@ def _has_number(body: Body, row: Row, role: str) -> bool:
     return role in body.columns and is_numeral(row.cell(body.columns[role]))
 
 
-def _by_arm(table: Table, rows: Collection[Row], column: int) -> dict[str, list[Row]]:
+def _by_arm(table: TableFile, rows: Collection[Row], column: int) -> dict[str, list[Row]]:
     """In numerical order if the arms' names are numbers, and otherwise as they come."""
     groups: dict[str, list[Row]] = defaultdict(list)
     spellings: dict[str, str] = {}

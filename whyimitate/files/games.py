@@ -11,7 +11,7 @@ from symbolic.errors import InputError
 from whyimitate.files.gambit import is_gambit, read_gambit
 from whyimitate.files.layout import Layout
 from whyimitate.files.payoff_tables import PayoffTable, payoff_table
-from whyimitate.files.table import Table
+from whyimitate.files.table import TableFile
 from whyimitate.files.text import Source
 
 
@@ -69,7 +69,7 @@ def _side(given: object, population: int, layout: Layout, *, is_alone: bool, is_
     if is_gambit(given):
         payoffs, strategies = read_gambit(given)
         return _Side([[pair[population] for pair in row] for row in payoffs], strategies)
-    table = payoff_table(Table(given, layout))
+    table = payoff_table(TableFile(given, layout))
     if is_alone or _holds_pairs(table, is_twice):
         reading = "Each cell is a pair: the first population's payoff, and then the second's."
         return _Side(table.side(population), table.actions, (reading, *table.readings))

@@ -15,7 +15,7 @@ from symbolic.gittins.elimination import check_exact_size
 from whyimitate.files.layout import Layout
 from whyimitate.files.numerals import is_numeral
 from whyimitate.files.rows import Row, heading
-from whyimitate.files.table import Body, Table, is_index_heading, read_table
+from whyimitate.files.table import Body, TableFile, is_index_heading, read_table
 from whyimitate.files.text import FilePath
 
 REWARD_HEADINGS = {"rewards", "payoff", "payoffs"}
@@ -73,7 +73,7 @@ def duration_in(body: Body, row: Row, state: str) -> Fraction:
         raise body.table.error(row, error.cause, column, error.hint) from None
 
 
-def _body(table: Table) -> Body:
+def _body(table: TableFile) -> Body:
     optional = {"state": STATE_HEADINGS, "duration": DURATION_HEADINGS}
     if body := table.under_header({"reward": REWARD_HEADINGS}, optional):
         if "state" not in body.columns and is_index_heading(body.header.cell(0)):
@@ -93,7 +93,7 @@ def _counts_up(cells: Sequence[str]) -> bool:
     return any(list(cells) == [str(n + start) for n in range(len(cells))] for start in (0, 1))
 
 
-def _states(table: Table, body: Body) -> tuple[str, ...]:
+def _states(table: TableFile, body: Body) -> tuple[str, ...]:
     if "state" not in body.columns:
         named = tuple(body.header.cells[column] for column in _other_columns(body))
         return (
@@ -111,7 +111,7 @@ def _other_columns(body: Body) -> list[int]:
     return [column for column in range(body.width) if column not in body.columns.values()]
 
 
-def _destinations(table: Table, body: Body, states: tuple[str, ...]) -> list[int]:
+def _destinations(table: TableFile, body: Body, states: tuple[str, ...]) -> list[int]:
     """The column of each state: by its name if the header has the states' names, and otherwise in order."""
     columns = _other_columns(body)
     if len(columns) > len(states):
@@ -150,7 +150,7 @@ def _bare(title: str) -> str:
     return found[1] if found else ""
 
 
-def _reward(table: Table, row: Row, column: int, state: str) -> Entry:
+def _reward(table: TableFile, row: Row, column: int, state: str) -> Entry:
     if is_numeral(row.cell(column)):
         return table.fraction(row, column, f"the reward of state {state}")
     if row.cell(column).startswith("(") and is_numeral(row.cell(column).strip("()")):
@@ -176,7 +176,7 @@ def _plain_floats(row: Row, columns: Sequence[int]) -> list[float] | None:
 
 
 def _chances(
-    table: Table, row: Row, columns: Sequence[int], state: str, states: Sequence[str]
+    table: TableFile, row: Row, columns: Sequence[int], state: str, states: Sequence[str]
 ) -> tuple[Sequence[Entry], bool]:
     cells: Sequence[object]
     was_rounded = False

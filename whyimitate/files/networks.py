@@ -17,7 +17,7 @@ from whyimitate.files.graphs.formats import read_graph_format
 from whyimitate.files.graphs.objects import edges_of_graph
 from whyimitate.files.graphs.tables import table_edges
 from whyimitate.files.layout import Layout
-from whyimitate.files.table import Table
+from whyimitate.files.table import TableFile
 
 _REPEATED_DEGREES = 1_000
 """Below this total weight, the same chances come up so often that they are worth remembering."""
@@ -58,7 +58,7 @@ def read_network(
         file = layout.open(source)
         source = read_graph_format(file)
         if source is None:
-            return _network(table_edges(Table(file, layout)), direction)
+            return _network(table_edges(TableFile(file, layout)), direction)
     if hasattr(source, "is_directed"):  # NetworkX, which is not imported for the sake of this test
         return _network(edges_of_graph(source, layout, direction), direction)
     if direction is not None:

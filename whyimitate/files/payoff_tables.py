@@ -12,7 +12,7 @@ from whyimitate.files.bandits import ARM_HEADINGS
 from whyimitate.files.limits import require_small_game
 from whyimitate.files.numerals import is_numeral, read_numeral
 from whyimitate.files.rows import Row, heading
-from whyimitate.files.table import NO_HEADER, Table, is_index_heading
+from whyimitate.files.table import NO_HEADER, TableFile, is_index_heading
 
 _CORNERS = {"arm", *ARM_HEADINGS}
 """Headings of a column that names the rows."""
@@ -22,7 +22,7 @@ _PAIR = re.compile(rf"[(\[]?{_PAYOFF}[,;]{_PAYOFF}[)\]]?")
 
 @dataclass(frozen=True)
 class PayoffTable:
-    table: Table
+    table: TableFile
     rows: Sequence[Row]
     columns: Sequence[int]
     """Those that hold payoffs."""
@@ -73,7 +73,7 @@ class PayoffTable:
         return Arm(read_numeral(pair[population], "the payoff", lambda _: ".").value)
 
 
-def payoff_table(table: Table) -> PayoffTable:
+def payoff_table(table: TableFile) -> PayoffTable:
     header, rows, names_column = _header_and_rows(table)
     require_small_game(len(rows), 2)  # before every cell is looked at
     width = max(len(row.cells) for row in (header, *rows))
@@ -97,7 +97,7 @@ def payoff_table(table: Table) -> PayoffTable:
     return PayoffTable(table, rows, columns, (row_names, column_names), readings)
 
 
-def _header_and_rows(table: Table) -> tuple[Row, list[Row], int | None]:
+def _header_and_rows(table: TableFile) -> tuple[Row, list[Row], int | None]:
     """And the column that names the rows, if the header shows one."""
     if table.layout.names(["action"]) and (body := table.under_header({"action": ()})):
         return body.header, body.rows, body.columns["action"]
@@ -109,14 +109,14 @@ def _header_and_rows(table: Table) -> tuple[Row, list[Row], int | None]:
     return rows[0], rows[1:], 0 if is_index_heading(corner) or heading(corner) in _CORNERS else None
 
 
-def _require_rectangle(table: Table, rows: Sequence[Row], columns: Sequence[int]) -> None:
+def _require_rectangle(table: TableFile, rows: Sequence[Row], columns: Sequence[int]) -> None:
     counts = [sum(column < len(row.cells) for column in columns) for row in rows]
     for row, count in zip(rows, counts, strict=True):
         if count != counts[0]:
             raise table.error(row, f"this row has {count} payoffs, but the first has {counts[0]}")
 
 
-def _is_header(table: Table, rows: Sequence[Row]) -> bool:
+def _is_header(table: TableFile, rows: Sequence[Row]) -> bool:
     corner, *names = rows[0].cells
     if is_index_heading(corner) or not any(map(_is_entry, names)):
         return True

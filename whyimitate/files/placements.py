@@ -12,7 +12,7 @@ from whyimitate.files.bandits import ARM_HEADINGS
 from whyimitate.files.graphs.edges import node_name
 from whyimitate.files.layout import Layout
 from whyimitate.files.networks import Network
-from whyimitate.files.table import Table, read_table
+from whyimitate.files.table import TableFile, read_table
 
 _NODE_HEADINGS = {"nodes", "id", "nodeid", "name", "vertex", "individual", "agent"}
 
@@ -69,7 +69,7 @@ def _entries(source: object, nodes: Collection[str], layout: Layout | None) -> I
     return [_Entry(node, str(arm), InputError) for node, arm in zip(nodes, arms, strict=True)]
 
 
-def _entries_of_table(table: Table, nodes: Collection[str]) -> Iterable[_Entry]:
+def _entries_of_table(table: TableFile, nodes: Collection[str]) -> Iterable[_Entry]:
     body = table.under_header({"node": _NODE_HEADINGS, "arm": ARM_HEADINGS})
     if body is None:
         first, numbered = table.first_row(), table.numbered(["node", "arm"])

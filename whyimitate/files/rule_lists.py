@@ -8,7 +8,7 @@ from itertools import islice
 
 from symbolic.errors import InputError
 from whyimitate.files.layout import Layout
-from whyimitate.files.table import MOST_TITLE_ROWS, Table
+from whyimitate.files.table import MOST_TITLE_ROWS, TableFile
 from whyimitate.files.text import FilePath
 
 _HEADINGS = {"rule", "rules", "formula", "formulas"}
@@ -25,14 +25,14 @@ def read_rules(path: FilePath, layout: Layout | None = None) -> list[tuple[int, 
     if header.casefold() in headings:
         layout.roles_found.add("formula")
     elif header or own_heading:
-        return _column_of_rules(Table(source, layout))
+        return _column_of_rules(TableFile(source, layout))
     rules = [(n, text) for n, text in _lines(source.text) if n > start and text.casefold() not in headings]
     if not rules:
         raise InputError(f"{path} has no rules in it")
     return rules
 
 
-def _column_of_rules(table: Table) -> list[tuple[int, str]]:
+def _column_of_rules(table: TableFile) -> list[tuple[int, str]]:
     body = table.under_header({"formula": _HEADINGS})
     if body is None and (numbered := table.numbered(["formula"])):
         body = table.headerless(numbered, len(table.first_row().cells))

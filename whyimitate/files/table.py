@@ -19,12 +19,12 @@ MOST_TITLE_ROWS = 30
 NO_HEADER = Row(0, ())
 
 
-def read_table(path: FilePath, layout: Layout | None = None) -> Table:
+def read_table(path: FilePath, layout: Layout | None = None) -> TableFile:
     layout = layout or Layout()
-    return Table(layout.open(path), layout)
+    return TableFile(layout.open(path), layout)
 
 
-class Table:
+class TableFile:
     def __init__(self, source: Source, layout: Layout) -> None:
         self.rows, self.layout = Rows(source), layout
         self.error = self.rows.error
@@ -169,7 +169,7 @@ class Table:
 class Body:
     """The rows that hold the data, and the column that has each role."""
 
-    table: Table
+    table: TableFile
     header: Row
     columns: Mapping[str, int]
     first_line: int

@@ -9,13 +9,13 @@ from symbolic.dynamics.mean import RestPoint, Shares, Switching, mean_step
 from whyimitate.render.document import Block, Document, Figure, Prose, Table, Text, quantity
 from whyimitate.render.paths import draw_paths, draw_phase_line, draw_simplex
 from whyimitate.results.result import Result
-from whyimitate.results.setting import Setting
+from whyimitate.results.setting import BanditSetting
 
 _ROUNDS_SHOWN = [0, *(step * 10**power for power in range(6) for step in (1, 2, 5))]
 
 
 @dataclass(frozen=True, kw_only=True)
-class Dynamic(Setting, Result):
+class Dynamic(BanditSetting, Result):
     kind = "dynamic"
 
     switching: Switching

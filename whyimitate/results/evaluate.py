@@ -11,7 +11,7 @@ from symbolic.dynamics.threshold import Effect, Stretch
 from symbolic.language.reals import Number
 from whyimitate.render.document import Block, Document, Inline, Prose, Table, Text, quantity
 from whyimitate.results.result import Result
-from whyimitate.results.setting import SCHEDULES, Setting
+from whyimitate.results.setting import SCHEDULES, BanditSetting
 from whyimitate.results.takeover import Takeover, takeover_blocks
 from whyimitate.simulator.crosscheck import CrossCheck
 
@@ -32,7 +32,7 @@ class WithMeanPayoffs(Takeover):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Evaluation(Takeover, Setting, Result):
+class Evaluation(Takeover, BanditSetting, Result):
     """With a free parameter there are `thresholds` and `stretches` in place of the figures."""
 
     kind = "evaluate"

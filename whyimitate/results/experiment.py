@@ -17,7 +17,7 @@ from whyimitate.render.paths import draw_paths
 from whyimitate.simulator.draws import Integers
 from whyimitate.simulator.engines import Process
 from whyimitate.simulator.estimate import Estimate
-from whyimitate.simulator.runs import Runs, play
+from whyimitate.simulator.runs import PlayedRuns, play
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -53,7 +53,7 @@ class Experiment:
     def shares(self) -> list[Fraction]:
         return [Fraction(count, self.size) for count in self.start]
 
-    def play(self, keep: bool = False) -> Runs:
+    def play(self, keep: bool = False) -> PlayedRuns:
         if (kept := (self.rounds + 1 if keep else 1) * self.runs * len(self.names)) > MAX_KEPT:
             raise InputError(
                 f"keeping {kept:,} counts is past the limit of {MAX_KEPT:,}", hint="Use fewer runs or rounds."

@@ -20,7 +20,7 @@ ORDINALS = ("first", "second")
 
 
 @dataclass(frozen=True, kw_only=True)
-class Side:
+class PopulationInPlay:
     rule: Rule
     actions: tuple[str, ...]
     payoffs: Payoffs
@@ -62,8 +62,8 @@ class Side:
 class Play(Result):
     kind = "game"
 
-    first: Side
-    second: Side
+    first: PopulationInPlay
+    second: PopulationInPlay
     schedule: str = "together"
     rounds: int
     runs: int

@@ -11,7 +11,7 @@ from whyimitate.render.document import Block, Code, Document, Items, Prose, Tabl
 from whyimitate.results.result import ExitStatus, Result
 
 
-class Confirmation(StrEnum):
+class RecheckStatus(StrEnum):
     CONFIRMED = "confirmed"
     FALSE = "false"
     UNCONFIRMED = "unconfirmed"
@@ -19,7 +19,7 @@ class Confirmation(StrEnum):
 
 @dataclass(frozen=True)
 class RecheckedClaim:
-    status: Confirmation
+    status: RecheckStatus
     claim: str
     """What holds, or what does not and why."""
 
@@ -46,7 +46,7 @@ class Recheck(Result):
 
     @property
     def exit_status(self) -> ExitStatus:
-        if any(finding.status is Confirmation.FALSE for finding in self.findings):
+        if any(finding.status is RecheckStatus.FALSE for finding in self.findings):
             return ExitStatus.REFUTED
         return ExitStatus.HOLDS if self.valid else ExitStatus.UNDECIDED
 
@@ -57,9 +57,9 @@ class Recheck(Result):
         faults = [
             f"{f.status.capitalize()}: {f.claim}."
             for f in self.findings
-            if f.status is not Confirmation.CONFIRMED
+            if f.status is not RecheckStatus.CONFIRMED
         ]
-        confirmed = [f"Confirmed: {f.claim}." for f in self.findings if f.status is Confirmation.CONFIRMED]
+        confirmed = [f"Confirmed: {f.claim}." for f in self.findings if f.status is RecheckStatus.CONFIRMED]
         if (more := len(confirmed) - _MOST_CONFIRMED_SHOWN) > 1:
             confirmed[_MOST_CONFIRMED_SHOWN:] = [f"Confirmed: {more} more, which --json lists."]
         blocks: list[Block] = [Prose(_HEADLINES[self.exit_status]), Items([*faults, *confirmed])]

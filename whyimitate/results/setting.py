@@ -28,7 +28,7 @@ _MOST_PAYOFFS_SHOWN = 12
 
 
 @dataclass(frozen=True, kw_only=True)
-class Setting:
+class BanditSetting:
     """The inputs, as a result saves them. Arms count from 1 in `placement`."""
 
     rule: Rule

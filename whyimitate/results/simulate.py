@@ -10,7 +10,7 @@ from symbolic.model.bandit import Bandit
 from whyimitate.render.document import Block, Document, Prose, Table
 from whyimitate.results.experiment import Experiment
 from whyimitate.results.result import UNSAVED, Result
-from whyimitate.results.setting import Setting
+from whyimitate.results.setting import BanditSetting
 from whyimitate.simulator.draws import Integers
 from whyimitate.simulator.estimate import Estimate
 
@@ -46,7 +46,7 @@ class SimulatedRuns:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Simulation(SimulatedRuns, Setting, Result):
+class Simulation(SimulatedRuns, BanditSetting, Result):
     kind = "simulate"
 
     schedule: str

@@ -16,14 +16,14 @@ _ROUNDS_BETWEEN_LOOKS = 32
 
 
 @dataclass(frozen=True)
-class Runs:
+class PlayedRuns:
     final: Integers
     """Counts, by run and arm."""
     trajectories: Integers | None
     """Counts by run, round (0 is the start) and arm."""
 
 
-def play(engine: Process, rng: Generator, rounds: int, runs: int, keep: bool = False) -> Runs:
+def play(engine: Process, rng: Generator, rounds: int, runs: int, keep: bool = False) -> PlayedRuns:
     first = engine.counts(engine.start[None])[0]
     final = np.empty((runs, len(first)), np.int64)
     kept = np.tile(first, (runs, rounds + 1, 1)) if keep else None
@@ -39,4 +39,4 @@ def play(engine: Process, rng: Generator, rounds: int, runs: int, keep: bool = F
                     kept[batch, played:] = kept[batch, played, None]
                 break
         final[batch] = engine.counts(states)
-    return Runs(final, kept)
+    return PlayedRuns(final, kept)

@@ -13,7 +13,7 @@ from symbolic.errors import InputError, InternalError
 from whyimitate.api.recheck.records import Audited, audit_record, kind_of, read_records
 from whyimitate.files.text import read_text
 from whyimitate.isolation import TimedOut, read_timeout, run_isolated, time_limit
-from whyimitate.results.recheck import Confirmation, Recheck, RecheckedClaim
+from whyimitate.results.recheck import Recheck, RecheckedClaim, RecheckStatus
 from whyimitate.results.result import Result, plain_data, spares_inputs
 
 DEFAULT_TIMEOUT = 180
@@ -40,12 +40,12 @@ def recheck(
         try:
             audited = run_isolated(audit_record, record, kind, seconds=seconds)
         except (TimedOut, InternalError) as error:
-            audited = Audited([RecheckedClaim(Confirmation.UNCONFIRMED, str(error) or TIME_RAN_OUT)], [], {})
+            audited = Audited([RecheckedClaim(RecheckStatus.UNCONFIRMED, str(error) or TIME_RAN_OUT)], [], {})
         place = f"result {position}: " if len(records) > 1 else ""
         findings += [replace(finding, claim=place + finding.claim) for finding in audited.findings]
         passed_over += audited.passed_over
         inputs.append(plain_data(audited.inputs))
-    valid = all(finding.status is Confirmation.CONFIRMED for finding in findings)
+    valid = all(finding.status is RecheckStatus.CONFIRMED for finding in findings)
     return Recheck(valid, tuple(findings), tuple(dict.fromkeys(passed_over)), tuple(inputs))
 
 

@@ -11,7 +11,7 @@ from symbolic.deadline import Deadline
 from symbolic.errors import InputError
 from symbolic.language.algebra import cancels
 from symbolic.language.reading import read_number, read_term
-from whyimitate.results.recheck import Confirmation, RecheckedClaim
+from whyimitate.results.recheck import RecheckedClaim, RecheckStatus
 
 T = TypeVar("T")
 
@@ -84,13 +84,13 @@ class Audit:
         self.passed_over.extend(key for key in keys if key in self)
 
     def confirm(self, claim: str) -> None:
-        self.findings.append(RecheckedClaim(Confirmation.CONFIRMED, claim))
+        self.findings.append(RecheckedClaim(RecheckStatus.CONFIRMED, claim))
 
     def deny(self, claim: str) -> None:
-        self.findings.append(RecheckedClaim(Confirmation.FALSE, claim))
+        self.findings.append(RecheckedClaim(RecheckStatus.FALSE, claim))
 
     def doubt(self, claim: str) -> None:
-        self.findings.append(RecheckedClaim(Confirmation.UNCONFIRMED, claim))
+        self.findings.append(RecheckedClaim(RecheckStatus.UNCONFIRMED, claim))
 
     def compare(self, fresh: Mapping[str, Any], *keys: str) -> list[str]:
         """Deny each of those keys that is missing, or differs from `fresh`. Returns the ones that agree."""

@@ -10,13 +10,13 @@ from typing import NamedTuple
 from whyimitate.files.graphs.edges import Edges, node_name
 from whyimitate.files.numerals import is_numeral, is_value
 from whyimitate.files.rows import Row
-from whyimitate.files.table import Table, is_index_heading
+from whyimitate.files.table import TableFile, is_index_heading
 
 _ZEROS, _ONES = {"0", "false"}, {"1", "true"}
 
 
 class AdjacencyMatrix(NamedTuple):
-    table: Table
+    table: TableFile
     nodes: Sequence[str]
     rows: Sequence[Row]
     columns: Sequence[int]
@@ -43,7 +43,7 @@ class AdjacencyMatrix(NamedTuple):
         )
 
 
-def find_matrix(table: Table) -> AdjacencyMatrix | None:
+def find_matrix(table: TableFile) -> AdjacencyMatrix | None:
     first = table.first_row()
     top, size = list(map(node_name, first.cells)), len(first.cells)
     below = list(islice((row for row in table.rows if row.line > first.line), size + 1))
@@ -62,7 +62,7 @@ def find_matrix(table: Table) -> AdjacencyMatrix | None:
     return None
 
 
-def _named_twice(table: Table, header: Sequence[str], rows: Sequence[Row]) -> AdjacencyMatrix | None:
+def _named_twice(table: TableFile, header: Sequence[str], rows: Sequence[Row]) -> AdjacencyMatrix | None:
     """With the same names above the columns and beside the rows, in any order or letter case."""
     nodes, end = [node_name(row.cells[0]) for row in rows], len(rows) + 1
     remarks = (cell for row in rows for cell in row.cells[end:])

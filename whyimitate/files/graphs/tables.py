@@ -15,7 +15,7 @@ from whyimitate.files.graphs.matrices import find_matrix
 from whyimitate.files.layout import NO_COLUMN
 from whyimitate.files.numerals import is_numeral
 from whyimitate.files.rows import Row, heading
-from whyimitate.files.table import Body, Table, is_index_heading
+from whyimitate.files.table import Body, TableFile, is_index_heading
 
 _NOUNS = ("node", "vertex", "id", "user", "person", "agent", "name", "var")
 _USUAL_HEADINGS = [
@@ -39,7 +39,7 @@ _WEIGHT = {"weight": {"weights", "edgeweight", "w"}}
 _ADJACENCY_LIST_STAMP = re.compile(r"([#%/]+).*\n\1 GMT \w{3} \w{3} ")
 
 
-def table_edges(table: Table) -> Edges:
+def table_edges(table: TableFile) -> Edges:
     if _ADJACENCY_LIST_STAMP.match(table.rows.source.text):
         hint = "It does not show where names end or whether edges are directed. Use write_graphml."
         raise table.error(Row(2, ()), "NetworkX's adjacency lists are not read", hint=hint)
@@ -95,7 +95,7 @@ def _series(names: Iterable[str]) -> set[str]:
     return {"a" if len(name) == 1 and name.isalpha() else name.rstrip("0123456789") for name in names}
 
 
-def _by_first_row(table: Table, usual: Body | None, numbered: dict[str, int]) -> Body:
+def _by_first_row(table: TableFile, usual: Body | None, numbered: dict[str, int]) -> Body:
     """Where no usual headings settle it. A first row whose names come again is an edge."""
     rows = table.untitled()
     first = rows[0]
@@ -122,7 +122,7 @@ def _by_first_row(table: Table, usual: Body | None, numbered: dict[str, int]) ->
     raise table.error(first, "this row could be a header or an edge", hint=hint)
 
 
-def _which_ends(table: Table, header: Row, names: Sequence[str]) -> InputError:
+def _which_ends(table: TableFile, header: Row, names: Sequence[str]) -> InputError:
     hint = (
         f"Say which, as in --columns source={names[0]},target={names[1]}, or by their numbers. "
         "An adjacency matrix has the same names above its columns as beside its rows."
@@ -130,7 +130,7 @@ def _which_ends(table: Table, header: Row, names: Sequence[str]) -> InputError:
     return table.error(header, "any two of these columns could be the ends of an edge", hint=hint)
 
 
-def _under_own_header(table: Table, rows: Sequence[Row], known: dict[str, int]) -> Body:
+def _under_own_header(table: TableFile, rows: Sequence[Row], known: dict[str, int]) -> Body:
     """The ends are the two columns that are left beside an index and the weights."""
     header = rows[0]
     left = [
@@ -146,7 +146,7 @@ def _under_own_header(table: Table, rows: Sequence[Row], known: dict[str, int]) 
     return table.below(header, dict(zip(unplaced, left, strict=False)) | known)
 
 
-def _headerless(table: Table, rows: Sequence[Row], numbered: dict[str, int]) -> Body:
+def _headerless(table: TableFile, rows: Sequence[Row], numbered: dict[str, int]) -> Body:
     """With no header to check it by, every line must be plainly an edge."""
     columns = {"source": 0, "target": 1} | numbered
     body = table.headerless(columns, max(len(row.cells) for row in rows))
@@ -175,7 +175,7 @@ def _headerless(table: Table, rows: Sequence[Row], numbered: dict[str, int]) -> 
     return body
 
 
-def _has_idle_columns(table: Table, rows: Sequence[Row], nodes: Collection[str]) -> bool:
+def _has_idle_columns(table: TableFile, rows: Sequence[Row], nodes: Collection[str]) -> bool:
     """Whether what follows the two ends can be neither weights that differ nor the rest of a name."""
     rest = {row.cells[2:] for row in rows}
     if not any(is_numeral(cell) or is_dictionary(cell) for cells in rest for cell in cells):
