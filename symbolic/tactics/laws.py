@@ -25,6 +25,8 @@ _OTHER: dict[Side, Side] = {"known": "wanted", "wanted": "known"}
 _AXIOMS = {"sqrt": "sqrt_squared", "exp": "exp_bound", "log": "exp_log"}
 _MAX_LAWS = 60
 _MAX_FUNCTIONS = 5
+_MAX_WITNESSED_SIZE = 20_000
+"""A witness repeats its whole condition, so those of nested quantifiers grow fast."""
 
 
 def prolific(statement: Term) -> list[Term]:
@@ -36,6 +38,12 @@ def _is_prolific(quantifier: Term) -> bool:
     labels, body = bound_variables(quantifier)
     is_nested = any(part.op in QUANTIFIERS for part in subterms(body))
     return is_nested or any(REAL in base_sorts(variable_sort(label)) for label in labels)
+
+
+def _count(term: Term, label: str) -> int:
+    if label not in term.names:
+        return 0
+    return 1 if term.op == "name" else sum(_count(arg, label) for arg in term.args)
 
 
 class Laws:
@@ -101,7 +109,7 @@ class Laws:
         if (term.op == "all") == (side == "known"):
             law = at_any(self._kernel, term, len(bound_variables(term)[0]))
             self._quantifiers[self._add_law(law, term)] = term
-        else:
+        elif term.size * _count(term.args[0], str(term.label)) <= _MAX_WITNESSED_SIZE:
             self._add_law(self._kernel.laws(term)[1], term)
             self._seen.add(witness(term))
             self._add_term(body_at(term, witness(term)), side)

@@ -38,6 +38,7 @@ def test_textbook_lemmas_have_short_proofs(path):
     assert text[text.index("\nclaim") :].count("\n") <= 8
 
 
+LONG = " + ".join(f"M(i,j)*f(i)*f(j)*(u - v)^{n}" for n in range(1, 7)) + " >= 0"
 TRUE_CLAIMS = {
     "one order of quantifiers": "claim yes: some(i: all(j: M(i,j) > 0)) -> all(j: some(i: M(i,j) > 0))",
     "max min": "claim yes: max(i: min(j: M(i,j))) <= min(j: max(i: M(i,j)))",
@@ -69,6 +70,9 @@ TRUE_CLAIMS = {
         "assume p: f(i) >= 0\ndefine g(0) := 0\ndefine g(n + 1) := g(n) + sum(i: f(i))\n"
         "claim total: sum(i: f(i)) >= 0 by p\nclaim up: g(n) >= 0 by induction(n), g, total\n"
         "instance agents\n  f(c) := 1\nclaim yes: g_agents(n) >= 0 by up_agents"
+    ),
+    "many variables under one definition": (
+        f"define ok := [all(i,j,u,v: {LONG})]\nclaim yes: ok = 1 -> all(i,j,u,v: {LONG}) by ok"
     ),
     "words that the file declares": (
         "symbol prod(Action), all, fix, take(Real): Real\n"
