@@ -9,15 +9,14 @@ from fractions import Fraction
 from typing import TypeAlias
 
 from symbolic.language.operators import form
-from symbolic.language.terms import BINDERS, COMPARISONS, QUANTIFIERS, Term, conjuncts
+from symbolic.language.terms import BINDERS, QUANTIFIERS, Term
 from symbolic.language.text import (
     Precedence,
+    Printer,
     as_application,
     bound_variables,
     decimal_spelling,
-    equivalent_sides,
     fraction_text,
-    is_chain,
     is_indicator,
 )
 
@@ -34,7 +33,9 @@ _DECORATIONS = {
     "tilde": r"\tilde{{{}}}",
     "star": r"{{{}^{{\ast}}}}",
 }
-_RELATIONS = {"<": "<", "<=": r"\le", "==": "=", "!=": r"\ne", ">=": r"\ge", ">": ">"}
+_WORDS = {"<": "<", "<=": r"\le", "==": "=", "!=": r"\ne", ">=": r"\ge", ">": ">"}
+_WORDS |= {"not": r"\neg", "implies": r"\Rightarrow", "<->": r"\Leftrightarrow", "true": r"\text{true}"}
+_WORDS |= {"false": r"\text{false}", "and": r"\text{ and }", "or": r"\text{ or }"}
 _LARGE_OPERATORS = {
     **{word: f"\\{word}" for word in ("sum", "prod", "max", "min")},
     **{word: rf"\operatorname*{{{word}}}" for word in ("argmax", "argmin")},
@@ -43,7 +44,7 @@ _TALL = re.compile(r"\\frac|\\sum|\\prod|\\begin|\\left")
 
 
 def to_latex(term: Term, notation: Notation | None = None) -> str:
-    return _Printer(notation or {}).latex(term)
+    return _LatexPrinter(notation or {}).latex(term)
 
 
 def name_to_latex(word: str) -> str:
@@ -107,19 +108,21 @@ def _ends_in_sum(term: Term) -> bool:
     return BINDERS.get(term.op) in _LARGE_OPERATORS
 
 
-class _Printer:
+class _LatexPrinter(Printer):
+    words = _WORDS
+    after_equals = Precedence.CONDITIONAL  # a brace of cases needs no bracket there
+
     def __init__(self, notation: Notation) -> None:
         self._notation = notation
 
     def latex(self, term: Term) -> str:
-        return self._spell(term)[0]
+        return self.spell(term)[0]
 
-    def _within(self, term: Term, least: Precedence) -> str:
-        latex, binding = self._spell(term)
-        return latex if binding >= least else _fenced(latex)
+    def bracketed(self, text: str) -> str:
+        return _fenced(text)
 
-    def _spell(self, term: Term) -> tuple[str, Precedence]:
-        latex, within, args = self.latex, self._within, term.args
+    def spell(self, term: Term) -> tuple[str, Precedence]:
+        latex, within, args = self.latex, self.within, term.args
         match term.op:
             case "number":
                 return _number(term.value)
@@ -147,7 +150,7 @@ class _Printer:
                 change = _fenced(rf"{latex(args[1])} \mapsto {latex(args[2])}", "[", "]")
                 return within(args[0], Precedence.ATOM) + change, Precedence.ATOM
             case "at" if as_application(term) != term:
-                return self._spell(as_application(term))
+                return self.spell(as_application(term))
             case "at":
                 return within(args[0], Precedence.ATOM) + _fenced(latex(args[1])), Precedence.ATOM
             case "abs":
@@ -157,7 +160,7 @@ class _Printer:
             case "sqrt":
                 return rf"\sqrt{{{latex(args[0])}}}", Precedence.ATOM
             case _ if term.is_condition:
-                return self._condition(term)
+                return self.condition(term)
         return form(term.op, "latex") + _fenced(", ".join(map(latex, args))), Precedence.ATOM
 
     def _binder(self, term: Term) -> tuple[str, Precedence]:
@@ -172,7 +175,7 @@ class _Printer:
             return r"\operatorname{choose}" + _fenced(f"{variables} : {self.latex(body)}"), Precedence.ATOM
         below = f"{variables} < {self.latex(term.args[1])}" if term.args[1:] else variables
         sign = _LARGE_OPERATORS[BINDERS[term.op]]
-        return f"{sign}_{{{below}}} {self._within(body, Precedence.PRODUCT)}", Precedence.PRODUCT
+        return f"{sign}_{{{below}}} {self.within(body, Precedence.PRODUCT)}", Precedence.PRODUCT
 
     def _symbol(self, word: str, args: tuple[Term, ...]) -> str:
         template = self._notation.get(word)
@@ -182,15 +185,15 @@ class _Printer:
         return name_to_latex(word) + (_fenced(", ".join(map(self.latex, args))) if args else "")
 
     def _addend(self, term: Term) -> str:
-        latex = self._within(term, Precedence.SUM)
+        latex = self.within(term, Precedence.SUM)
         return f" - {latex[1:]}" if latex.startswith("-") else f" + {latex}"
 
     def _product(self, first: Term, second: Term) -> tuple[str, Precedence]:
-        left, binding = self._spell(first)
+        left, binding = self.spell(first)
         # A sum reaches as far right as it can, so it is fenced off from a factor that follows.
         if _ends_in_sum(first) or first.op == "add" or binding < Precedence.SUM:
             left = _fenced(left)
-        right = self._within(second, Precedence.PRODUCT)
+        right = self.within(second, Precedence.PRODUCT)
         # Side by side, 2 and a fraction would read as a mixed number.
         gap = r" \cdot " if re.match(r"[0-9]|\\frac\{(\\frac\{)*[0-9]", right) else r"\,"
         return left + gap + right, Precedence.SUM if left.startswith("-") else Precedence.PRODUCT
@@ -204,25 +207,3 @@ class _Printer:
             term = term.args[2]
         rows.append(rf"{self.latex(term)} & \text{{otherwise}}")
         return r"\begin{cases} " + r" \\ ".join(rows) + r" \end{cases}", Precedence.CONDITIONAL
-
-    def _condition(self, term: Term) -> tuple[str, Precedence]:
-        within, args = self._within, term.args
-        if term.op in COMPARISONS or is_chain(term):
-            links = conjuncts(term)
-            # A brace of cases needs no bracket after an equals sign.
-            least = Precedence.CONDITIONAL if term.op == "==" else Precedence.SUM
-            rest = "".join(f" {_RELATIONS[link.op]} {within(link.args[1], least)}" for link in links)
-            return within(links[0].args[0], Precedence.SUM) + rest, Precedence.COMPARISON
-        if term.op == "not":
-            return rf"\neg {within(args[0], Precedence.ATOM)}", Precedence.NOT
-        if sides := equivalent_sides(term):
-            return r" \Leftrightarrow ".join(
-                within(side, Precedence.OR) for side in sides
-            ), Precedence.CONDITIONAL
-        if term.op == "implies":
-            conclusion = within(args[1], Precedence.IMPLICATION)
-            return rf"{within(args[0], Precedence.OR)} \Rightarrow {conclusion}", Precedence.IMPLICATION
-        if not args:
-            return (r"\text{true}" if term.op == "and" else r"\text{false}"), Precedence.ATOM
-        binding = Precedence.AND if term.op == "and" else Precedence.OR
-        return rf" \text{{ {term.op} }} ".join(within(arg, Precedence.NOT) for arg in args), binding

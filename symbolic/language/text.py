@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from decimal import Decimal
 from enum import IntEnum
 from fractions import Fraction
@@ -28,7 +30,7 @@ class Precedence(IntEnum):
 
 def to_text(term: Term, *, proof: bool = False) -> str:
     """With `proof`, equality is `=` and a condition counted as 1 or 0 is in square brackets."""
-    return _Printer(proof).spell(term)[0]
+    return _TextPrinter(proof).spell(term)[0]
 
 
 def equivalent_sides(term: Term) -> tuple[Term, ...]:
@@ -92,19 +94,53 @@ def decimal_spelling(value: Fraction) -> str | None:
     return str(Decimal((sign, figures, -places))).lower() if len(figures) < 20 else None
 
 
-class _Printer:
+class Printer(ABC):
+    """Where brackets go, and the shape of a condition, which text and LaTeX have in common."""
+
+    words: Mapping[str, str]
+    """The spelling of each comparison and connective, and of `<->`, `true` and `false`."""
+    after_equals = Precedence.SUM
+
+    @abstractmethod
+    def spell(self, term: Term) -> tuple[str, Precedence]: ...
+
+    def bracketed(self, text: str) -> str:
+        return f"({text})"
+
+    def within(self, term: Term, least: Precedence) -> str:
+        text, precedence = self.spell(term)
+        return text if precedence >= least else self.bracketed(text)
+
+    def condition(self, term: Term) -> tuple[str, Precedence]:
+        within, args, words = self.within, term.args, self.words
+        if term.op in COMPARISONS or is_chain(term):
+            links, least = conjuncts(term), self.after_equals if term.op == "==" else Precedence.SUM
+            rest = "".join(f" {words[link.op]} {within(link.args[1], least)}" for link in links)
+            return within(links[0].args[0], Precedence.SUM) + rest, Precedence.COMPARISON
+        if term.op == "not":
+            return f"{words['not']} {within(args[0], Precedence.ATOM)}", Precedence.NOT
+        if sides := equivalent_sides(term):
+            return f" {words['<->']} ".join(within(s, Precedence.OR) for s in sides), Precedence.CONDITIONAL
+        if term.op == "implies":
+            premise, conclusion = within(args[0], Precedence.OR), within(args[1], Precedence.IMPLICATION)
+            return f"{premise} {words['implies']} {conclusion}", Precedence.IMPLICATION
+        if not args:
+            return words["true" if term.op == "and" else "false"], Precedence.ATOM
+        precedence = Precedence.AND if term.op == "and" else Precedence.OR
+        return f" {words[term.op]} ".join([within(arg, Precedence.NOT) for arg in args]), precedence
+
+
+_WORDS = {word: word for word in (*COMPARISONS, "not", "and", "or", "<->", "true", "false")} | {
+    "implies": "->"
+}
+
+
+class _TextPrinter(Printer):
     def __init__(self, proof: bool) -> None:
-        self._proof = proof
-
-    def _within(self, term: Term, least: Precedence) -> str:
-        text, binding = self.spell(term)
-        return text if binding >= least else f"({text})"
-
-    def _relation(self, op: str) -> str:
-        return "=" if self._proof and op == "==" else op
+        self._proof, self.words = proof, _WORDS | {"==": "="} if proof else _WORDS
 
     def spell(self, term: Term) -> tuple[str, Precedence]:
-        within, args = self._within, term.args
+        within, args = self.within, term.args
         match term.op:
             case "number":
                 text = decimal_spelling(term.value) or fraction_text(term.value)
@@ -145,32 +181,10 @@ class _Printer:
             case "at" if as_application(term) != term:
                 return self.spell(as_application(term))
             case _ if term.is_condition:
-                return self._condition(term)
+                return self.condition(term)
         function = term.label if term.op == "apply" else term.op
         return f"{function}({', '.join([self.spell(arg)[0] for arg in args])})", Precedence.ATOM
 
     def _addend(self, term: Term) -> str:
         sign, size = ("-", -term) if term.has_minus_sign else ("+", term)
-        return f" {sign} {self._within(size, Precedence.PRODUCT)}"
-
-    def _condition(self, term: Term) -> tuple[str, Precedence]:
-        within, args = self._within, term.args
-        if term.op in COMPARISONS or is_chain(term):
-            links = conjuncts(term)
-            rest = "".join(
-                f" {self._relation(link.op)} {within(link.args[1], Precedence.SUM)}" for link in links
-            )
-            return within(links[0].args[0], Precedence.SUM) + rest, Precedence.COMPARISON
-        if term.op == "not":
-            return f"not {within(args[0], Precedence.ATOM)}", Precedence.NOT
-        if sides := equivalent_sides(term):
-            return " <-> ".join(within(side, Precedence.OR) for side in sides), Precedence.CONDITIONAL
-        if term.op == "implies":
-            return (
-                f"{within(args[0], Precedence.OR)} -> {within(args[1], Precedence.IMPLICATION)}",
-                Precedence.IMPLICATION,
-            )
-        if not args:
-            return ("true" if term.op == "and" else "false"), Precedence.ATOM
-        binding = Precedence.AND if term.op == "and" else Precedence.OR
-        return f" {term.op} ".join([within(arg, Precedence.NOT) for arg in args]), binding
+        return f" {sign} {self.within(size, Precedence.PRODUCT)}"
