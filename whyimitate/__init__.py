@@ -19,17 +19,17 @@ if TYPE_CHECKING:
     from whyimitate.api.evaluate import evaluate as evaluate
     from whyimitate.api.falsify import falsify as falsify
     from whyimitate.api.game import game as game
-    from whyimitate.api.gittins import gittins_bernoulli as gittins_bernoulli
-    from whyimitate.api.gittins import gittins_branching as gittins_branching
-    from whyimitate.api.gittins import gittins_compare as gittins_compare
-    from whyimitate.api.gittins import gittins_failures as gittins_failures
-    from whyimitate.api.gittins import gittins_indices as gittins_indices
-    from whyimitate.api.gittins import gittins_normal as gittins_normal
-    from whyimitate.api.gittins import gittins_pandora as gittins_pandora
-    from whyimitate.api.gittins import gittins_restless as gittins_restless
-    from whyimitate.api.gittins import gittins_search as gittins_search
-    from whyimitate.api.gittins import gittins_table as gittins_table
-    from whyimitate.api.gittins import gittins_whittle as gittins_whittle
+    from whyimitate.api.gittins.bernoulli import gittins_bernoulli as gittins_bernoulli
+    from whyimitate.api.gittins.bernoulli import gittins_table as gittins_table
+    from whyimitate.api.gittins.branching import gittins_branching as gittins_branching
+    from whyimitate.api.gittins.compare import gittins_compare as gittins_compare
+    from whyimitate.api.gittins.failures import gittins_failures as gittins_failures
+    from whyimitate.api.gittins.indices import gittins_indices as gittins_indices
+    from whyimitate.api.gittins.normal import gittins_normal as gittins_normal
+    from whyimitate.api.gittins.pandora import gittins_pandora as gittins_pandora
+    from whyimitate.api.gittins.restless import gittins_restless as gittins_restless
+    from whyimitate.api.gittins.search import gittins_search as gittins_search
+    from whyimitate.api.gittins.whittle import gittins_whittle as gittins_whittle
     from whyimitate.api.recheck import recheck as recheck
     from whyimitate.api.rules import rules as rules
     from whyimitate.api.simulate import simulate as simulate
@@ -38,35 +38,18 @@ if TYPE_CHECKING:
     from whyimitate.teaching.lessons.api import lessons as lessons
 
 # Each name is imported on first use, so that no caller pays for libraries that it does not need.
+_FUNCTIONS = "check counterexamples falsify evaluate simulate dynamic game derive verify recheck rules"
+_GITTINS = "indices bernoulli branching normal restless search pandora whittle compare failures"
 _HOMES = {
+    **{name: f"whyimitate.api.{name}" for name in _FUNCTIONS.split()},
+    **{f"gittins_{name}": f"whyimitate.api.gittins.{name}" for name in _GITTINS.split()},
+    "gittins_table": "whyimitate.api.gittins.bernoulli",
     "Bandit": "symbolic.model.bandit",
     "InputError": "symbolic.errors",
     "InternalError": "symbolic.errors",
     "Rule": "symbolic.model.rule",
-    "check": "whyimitate.api.check",
-    "counterexamples": "whyimitate.api.counterexamples",
-    "falsify": "whyimitate.api.falsify",
-    "evaluate": "whyimitate.api.evaluate",
-    "simulate": "whyimitate.api.simulate",
-    "dynamic": "whyimitate.api.dynamic",
-    "game": "whyimitate.api.game",
-    "derive": "whyimitate.api.derive",
-    "verify": "whyimitate.api.verify",
-    "recheck": "whyimitate.api.recheck",
     "lessons": "whyimitate.teaching.lessons.api",
     "exercises": "whyimitate.teaching.exercises.api",
-    "rules": "whyimitate.api.rules",
-    "gittins_indices": "whyimitate.api.gittins",
-    "gittins_bernoulli": "whyimitate.api.gittins",
-    "gittins_table": "whyimitate.api.gittins",
-    "gittins_branching": "whyimitate.api.gittins",
-    "gittins_normal": "whyimitate.api.gittins",
-    "gittins_restless": "whyimitate.api.gittins",
-    "gittins_search": "whyimitate.api.gittins",
-    "gittins_pandora": "whyimitate.api.gittins",
-    "gittins_whittle": "whyimitate.api.gittins",
-    "gittins_compare": "whyimitate.api.gittins",
-    "gittins_failures": "whyimitate.api.gittins",
     "check_all": "whyimitate.api.batch",
     "strategies": "whyimitate.strategies",
 }

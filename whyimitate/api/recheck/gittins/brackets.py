@@ -10,8 +10,8 @@ from typing import Any, TypeAlias
 from symbolic.deadline import Deadline
 from symbolic.errors import InputError
 from symbolic.language.reading import read_whole
-from whyimitate.api.gittins import gittins_normal
 from whyimitate.api.gittins.bernoulli import gittins_bernoulli, gittins_table
+from whyimitate.api.gittins.normal import gittins_normal
 from whyimitate.api.recheck.audit import Audit
 from whyimitate.api.recheck.gittins.floats import ROUNDING, read_float
 from whyimitate.results.gittins.normal import NormalIndex

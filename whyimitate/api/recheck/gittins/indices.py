@@ -24,9 +24,10 @@ from symbolic.gittins.arm import (
 from symbolic.language.exact import Point, value_at
 from symbolic.language.reading import read_fraction, read_term
 from symbolic.language.terms import as_term
-from whyimitate.api.gittins import gittins_branching, gittins_search
+from whyimitate.api.gittins.branching import gittins_branching
 from whyimitate.api.gittins.indices import gittins_indices
 from whyimitate.api.gittins.pandora import gittins_pandora
+from whyimitate.api.gittins.search import gittins_search
 from whyimitate.api.recheck.audit import Audit, timeout_before
 from whyimitate.api.recheck.gittins.floats import compare_float_indices, read_float
 from whyimitate.api.recheck.witnesses import listed

@@ -17,8 +17,7 @@ from symbolic.gittins.arm import (
 from symbolic.gittins.programme import check_arm_count
 from symbolic.gittins.restless import RestlessArm, advantages
 from symbolic.language.reading import read_fraction, read_list
-from whyimitate.api.gittins import gittins_restless
-from whyimitate.api.gittins.restless import exact_arm, float_arm, read_actions
+from whyimitate.api.gittins.restless import exact_arm, float_arm, gittins_restless, read_actions
 from whyimitate.api.gittins.tables import GivenTable
 from whyimitate.api.recheck.audit import Audit
 from whyimitate.api.recheck.gittins.floats import compare_float_indices
