@@ -21,6 +21,7 @@ from symbolic.errors import InputError
 from symbolic.language.reading import read_list
 from symbolic.language.reals import Number, tidy, total
 from symbolic.model.bandit import Arm, Bandit
+from symbolic.model.cached import MAX_CHOICES
 from symbolic.model.improvement import Behaviour
 from symbolic.model.population import Population
 
@@ -42,6 +43,14 @@ class Game:
             hint = "In both, rows are the first population's actions and columns the second's."
             raise InputError(f"the payoff tables are {shapes[0]} and {shapes[1]}", hint=hint)
         return cls((tables[0], tuple(zip(*tables[1], strict=True))))
+
+
+def require_small_game(rows: int, columns: int) -> None:
+    """Each population's actions are its arms, and every cell holds at least one payoff."""
+    if (rows * columns) ** 2 * max(rows, columns) > MAX_CHOICES:
+        raise InputError(
+            f"{rows:,} × {columns:,} actions are past the limit of {MAX_CHOICES:,} for payoffs² × actions"
+        )
 
 
 def _lotteries(table: object, what: str) -> Payoffs:

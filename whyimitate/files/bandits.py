@@ -127,16 +127,14 @@ def _outcome(body: Body, row: Row) -> tuple[object, Number] | None:
     """The row's arm and payoff, unless it has no chance. Only to be counted, so any decimal mark does."""
 
     def value(role: str) -> Number:
-        return read_numeral(row.cell(body.columns[role]), f"the {role}", lambda _: ".").value
+        return read_numeral(row.cell(body.columns[role]), f"the {role}").value
 
     weight = "probability" if "probability" in body.columns else "count"
     if _has_number(body, row, weight) and value(weight) == 0:
         return None
     arm = value("arm") if _has_number(body, row, "arm") else row.cell(body.columns["arm"])
-    try:
+    with body.table.at(row, body.columns["payoff"]):
         return arm, value("payoff")
-    except InputError as error:
-        raise body.table.error(row, error.cause, body.columns["payoff"], error.hint) from None
 
 
 def _has_number(body: Body, row: Row, role: str) -> bool:

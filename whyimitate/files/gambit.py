@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import NamedTuple
 
+from symbolic.dynamics.games import require_small_game
 from symbolic.errors import InputError, Place
 from symbolic.language.reading import read_fraction
-from whyimitate.files.limits import require_small_game
 from whyimitate.files.numerals import read_numeral
 from whyimitate.files.text import Source
 
@@ -109,7 +109,7 @@ class _Tokens:
 
     def payoff(self) -> Fraction:
         try:
-            value = read_fraction(read_numeral(self.next, "a payoff", lambda _: ".").value, "a payoff")
+            value = read_fraction(read_numeral(self.next, "a payoff").value, "a payoff")
         except InputError as error:
             raise self._error(error.cause) from None
         self.take(".+")

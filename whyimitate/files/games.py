@@ -72,7 +72,7 @@ def _side(given: object, population: int, layout: Layout, *, is_alone: bool, is_
     table = payoff_table(TableFile(given, layout))
     if is_alone or _holds_pairs(table, is_twice):
         reading = "Each cell is a pair: the first population's payoff, and then the second's."
-        return _Side(table.side(population), table.actions, (reading, *table.readings))
+        return _Side(table.lotteries(population), table.actions, (reading, *table.readings))
     return _Side(table.lotteries(), table.actions, table.readings)
 
 

@@ -9,7 +9,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from symbolic.errors import InputError
 from symbolic.gittins.arm import Entry, read_duration, read_reward, read_row
 from symbolic.gittins.elimination import check_exact_size
 from whyimitate.files.layout import Layout
@@ -67,10 +66,8 @@ def read_transitions(
 def duration_in(body: Body, row: Row, state: str) -> Fraction:
     column = body.columns["duration"]
     written = body.table.fraction(row, column, f"the duration of state {state}")
-    try:
+    with body.table.at(row, column):
         return read_duration(state, written)
-    except InputError as error:
-        raise body.table.error(row, error.cause, column, error.hint) from None
 
 
 def _body(table: TableFile) -> Body:
@@ -156,10 +153,8 @@ def _reward(table: TableFile, row: Row, column: int, state: str) -> Entry:
     if row.cell(column).startswith("(") and is_numeral(row.cell(column).strip("()")):
         cause = f"the reward of state {state} is in brackets, which may or may not mean a loss"
         raise table.error(row, cause, column, "Write a minus sign, or leave out the brackets.")
-    try:
+    with table.at(row, column):
         return read_reward(state, row.cell(column))
-    except InputError as error:
-        raise table.error(row, error.cause, column, error.hint) from None
 
 
 def _plain_floats(row: Row, columns: Sequence[int]) -> list[float] | None:
@@ -187,7 +182,5 @@ def _chances(
             table.fraction(row, column, "a probability") if is_numeral(row.cell(column)) else row.cell(column)
             for column in columns
         ]
-    try:
+    with table.at(row):
         return read_row(state, cells, states)[0], was_rounded
-    except InputError as error:
-        raise table.error(row, error.cause, hint=error.hint) from None

@@ -48,7 +48,7 @@ def decimal_marks(cells: Iterable[str]) -> set[str]:
     return {marks for cell in cells if ("," in cell or "." in cell) and len(marks := _marks(cell)) == 1}
 
 
-def read_numeral(cell: str, what: str, settle: Callable[[str], str | None]) -> Numeral:
+def read_numeral(cell: str, what: str, settle: Callable[[str], str | None] = lambda _: ".") -> Numeral:
     """`settle` gives the decimal mark of a cell such as 1,234 or 1.234, or None to refuse it."""
     if plain := _PLAIN.fullmatch(cell):
         decimals, units = plain[1] or plain[2] or "", int(cell.replace(",", "").replace(".", ""))

@@ -5,11 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
+from symbolic.dynamics.games import require_small_game
 from symbolic.errors import InputError
 from symbolic.model.bandit import Arm
 from whyimitate.files.bandits import ARM_HEADINGS
-from whyimitate.files.limits import require_small_game
 from whyimitate.files.numerals import is_numeral, read_numeral
 from whyimitate.files.rows import Row, heading
 from whyimitate.files.table import NO_HEADER, TableFile, is_index_heading
@@ -48,20 +49,16 @@ class PayoffTable:
         swapped = [[pair and pair[::-1] for pair in column] for column in zip(*pairs, strict=True)]
         return pairs == swapped
 
-    def lotteries(self) -> list[list[Arm]]:
-        return [[self._lottery(row, column) for column in self.columns] for row in self.rows]
-
-    def side(self, population: int) -> list[list[Arm]]:
-        """One population's half of every pair."""
-        return [[self._half(row, column, population) for column in self.columns] for row in self.rows]
+    def lotteries(self, population: int | None = None) -> list[list[Arm]]:
+        """With a population, its half of every pair."""
+        read = self._lottery if population is None else partial(self._half, population=population)
+        return [[read(row, column) for column in self.columns] for row in self.rows]
 
     def _lottery(self, row: Row, column: int) -> Arm:
         if ":" not in row.cell(column):
             return Arm(self.table.number(row, column, "the payoff"))
-        try:
+        with self.table.at(row, column):
             return Arm(row.cells[column])
-        except InputError as error:
-            raise self.table.error(row, error.cause, column, error.hint) from None
 
     def _half(self, row: Row, column: int, population: int) -> Arm:
         pair = _pair(row.cell(column))
@@ -70,7 +67,7 @@ class PayoffTable:
                 'Write both payoffs in every cell, as in "3, 0", or give each population a table of its own.'
             )
             raise self.table.error(row, "this is not a pair of payoffs", column, hint)
-        return Arm(read_numeral(pair[population], "the payoff", lambda _: ".").value)
+        return Arm(read_numeral(pair[population], "the payoff").value)
 
 
 def payoff_table(table: TableFile) -> PayoffTable:
@@ -131,7 +128,7 @@ def _is_header(table: TableFile, rows: Sequence[Row]) -> bool:
 def _is_entry(cell: str) -> bool:
     """A number, a pair, or a lottery, which starts with a number."""
     try:
-        read_numeral(cell.partition(":")[0].strip(), "a payoff", lambda _: ".")
+        read_numeral(cell.partition(":")[0].strip(), "a payoff")
     except InputError:
         return _pair(cell) is not None
     return True

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -104,6 +105,14 @@ class TableFile:
     def untitled(self) -> list[Row]:
         start = self.first_row().line
         return [row for row in self.rows if row.line >= start]
+
+    @contextmanager
+    def at(self, row: Row, column: int | None = None) -> Iterator[None]:
+        """An error in the block is one of this row, or of this cell."""
+        try:
+            yield
+        except InputError as error:
+            raise self.error(row, error.cause, column, error.hint) from None
 
     def entry(self, row: Row, column: int, what: str) -> str:
         if not (cell := row.cell(column)):

@@ -70,9 +70,7 @@ def _weights(body: Body) -> list[Weight]:
         if name == NO_COLUMN or (written := attribute(dictionary, name)) is None:
             return UNIT_WEIGHT
         table.layout.roles_found.add("weight")
-        return read_fraction(
-            read_numeral(written, "the weight", lambda _: ".").value, "the weight"
-        ).as_integer_ratio()
+        return read_fraction(read_numeral(written, "the weight").value, "the weight").as_integer_ratio()
 
     weights = []
     for row in body.rows:

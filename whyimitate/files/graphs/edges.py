@@ -17,10 +17,6 @@ UNIT_WEIGHT = (1, 1)
 _WHOLE_AS_FLOAT = re.compile(r"[0-9]{1,15}[.,]0{1,2}|[0-9]([.,][0-9]{1,20})?[eE]\+[01][0-9]")
 
 
-def _unlocated(_edge: int, cause: str, hint: str) -> InputError:
-    return InputError(cause, hint=hint)
-
-
 @dataclass(frozen=True)
 class Edges:
     """Column by column, in the order of the input. An end is a position in `nodes`."""
@@ -33,7 +29,7 @@ class Edges:
     """None where the source does not say."""
     remarks: Sequence[str] = ()
     lists_every_node: bool = True
-    error: Callable[[int, str, str], InputError] = _unlocated
+    error: Callable[[int, str, str], InputError] = lambda _, cause, hint: InputError(cause, hint=hint)
     """From an edge's position, a cause and a hint."""
 
 
