@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
 from dataclasses import dataclass
 from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal
 from fractions import Fraction
 from functools import partial
+from itertools import permutations
 from typing import TypeAlias
 
 import numpy as np
@@ -140,7 +141,7 @@ def _on_counts(
     if not together:
         band = math.comb(size + arms - 2, arms - 2)
         work = states * (band * band + 12 * arms**3)
-        return chain(work, work, lambda scalar: partial(_one_of_counts, _converted(table, scalar), scalar))
+        return chain(work, work, partial(_one_at_a_time, table))
     solving = states**3 // 3
     if isinstance(population.sampling, PairSampling):
         work = solving + states * _enumerated(bandit, size) * math.prod(range(1, min(size, 40), 2))
@@ -189,27 +190,23 @@ def _enumerated(bandit: Bandit, size: int) -> int:
     return int(_COST_OF_A_FRACTION * payoffs * (size * size + len(bandit) ** min(size, 40)))
 
 
-def _one_of_counts(
-    table: Sequence[Sequence[Sequence[Scalar]]], scalar: Conversion, counts: ChainState
-) -> dict[ChainState, Scalar]:
-    size, arms, moves = sum(counts), range(len(counts)), {}
-    each = scalar(Fraction(1, size * (size - 1)))
-    for own in filter(counts.__getitem__, arms):
-        for arm in arms:
-            ways = sum(table[own][j][arm] * (counts[j] - (j == own)) for j in arms) if arm != own else 0
+def _one_at_a_time(table: Switching, scalar: Conversion) -> Moves:
+    chances = [[list(map(scalar, law)) for law in row] for row in table]
+
+    def moves(counts: ChainState) -> Iterator[tuple[ChainState, Scalar]]:
+        size, arms = sum(counts), range(len(counts))
+        each = scalar(Fraction(1, size * (size - 1)))
+        for own, arm in permutations(arms, 2):
+            ways = sum(chances[own][j][arm] * (counts[j] - (j == own)) for j in arms) if counts[own] else 0
             if ways > 0:
-                moves[tuple(n + (k == arm) - (k == own) for k, n in enumerate(counts))] = (
-                    ways * counts[own] * each
-                )
-    return moves
+                after = tuple(n + (k == arm) - (k == own) for k, n in enumerate(counts))
+                yield after, ways * counts[own] * each
+
+    return lambda counts: dict(moves(counts))
 
 
 def _in_scalars(law: Callable[[ChainState], dict[ChainState, Number]], scalar: Conversion) -> Moves:
     return lambda state: {target: value for target, p in law(state).items() if (value := scalar(p)) > 0}
-
-
-def _converted(table: Switching, scalar: Conversion) -> list[list[list[Scalar]]]:
-    return [[list(map(scalar, law)) for law in row] for row in table]
 
 
 # Kinds of number

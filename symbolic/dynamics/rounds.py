@@ -7,7 +7,6 @@ The law is the mixture over those occupancies. Nothing is subtracted, so small c
 from __future__ import annotations
 
 import math
-from collections import Counter
 from collections.abc import Callable
 from fractions import Fraction
 from itertools import combinations_with_replacement, product
@@ -21,6 +20,7 @@ from symbolic.dynamics.absorption import ChainState, Scalar
 from symbolic.language.reals import Number
 from symbolic.model.bandit import Bandit
 from symbolic.model.improvement import Behaviour
+from symbolic.model.panels import orderings
 
 Array: TypeAlias = NDArray[Any]
 
@@ -75,12 +75,7 @@ class AnyRound:
     def _occupancies(self, cells: list[int], players: int) -> tuple[list[tuple[int, ...]], list[Scalar]]:
         """Each way in which an arm's players can fall into its cells, and its chance."""
         ways = list(combinations_with_replacement(cells, players))
-        orders = [
-            math.factorial(players) // math.prod(map(math.factorial, Counter(way).values())) for way in ways
-        ]
-        return ways, [
-            math.prod((self._chances[c] for c in way), start=n) for way, n in zip(ways, orders, strict=True)
-        ]
+        return ways, [math.prod((self._chances[c] for c in way), start=orderings(way)) for way in ways]
 
 
 class TwoArmRound:

@@ -12,9 +12,7 @@ from symbolic.language import hints, limits
 from symbolic.language.ambiguities import refuse_ambiguities
 from symbolic.language.builder import Builder, Dialect
 from symbolic.language.pasted import Pasted
-from symbolic.language.terms import (
-    Term,
-)
+from symbolic.language.terms import Term
 
 if TYPE_CHECKING:
     import lark

@@ -9,11 +9,11 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, partial
-from typing import Protocol, TypeAlias
+from typing import TypeAlias
 
 from symbolic.language.reals import Number, tidy, total
 from symbolic.model.bandit import Arm, Bandit
@@ -86,10 +86,7 @@ class _Meeting:
         )
 
 
-class _Meetings(Protocol):
-    def __call__(self, own: int, other: int, /) -> _Meeting: ...
-
-
+_Meetings: TypeAlias = Callable[[int, int], _Meeting]
 _ByArm: TypeAlias = Mapping[int, int]
 
 
