@@ -177,7 +177,7 @@ def race(job, ours, plain_method, plain, turns=3):
 
 
 def normal_on_a_grid(discount, depth, points):
-    """One backward pass on a fixed grid, with no bounds. These sizes are about the least that reach 1e-4."""
+    """One backward pass on a fixed grid, with no bounds."""
     x = np.linspace(-3, 3, points)
     value = np.maximum(x, 0) / (1 - discount)
     for count in range(depth, 0, -1):

@@ -14,6 +14,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -127,7 +128,7 @@ def _stride(later: Floats, a: Floats, b: Floats, discount: float, rates: Floats)
     later[:2] += time * (a[:, None] / (count + STRIDE) - rates)
     later[2] += time
     np.maximum(later[1], 0, out=later[1])
-    chances = _beta_binomial(a[:-STRIDE, None], b[:-STRIDE, None])
+    chances = _beta_binomial(a[:-STRIDE], b[:-STRIDE])
     by_state = later.transpose(1, 0, 2).reshape(len(a), -1)
     outcomes = sliding_window_view(by_state, STRIDE + 1, axis=0).transpose(0, 2, 1)
     with np.errstate(under="ignore"):
@@ -137,11 +138,15 @@ def _stride(later: Floats, a: Floats, b: Floats, discount: float, rates: Floats)
 
 
 def _beta_binomial(a: Floats, b: Floats) -> Floats:
-    """For each row, the chances of 0 to STRIDE wins in STRIDE pulls."""
-    wins = np.arange(STRIDE, dtype=float)
-    no_win = ((b + wins) / (a[0] + b[0] + wins)).prod(axis=1, keepdims=True)
-    ratios = (a + wins) / (b + wins[::-1]) * ((STRIDE - wins) / (wins + 1))
-    return np.concatenate([no_win, ratios], axis=1).cumprod(axis=1)
+    """A row for each Beta(a, b), with the chances of 0 to STRIDE wins in STRIDE pulls."""
+    wins = np.arange(STRIDE, dtype=float)[:, None]
+    chances = np.empty((STRIDE + 1, len(a)))
+    losing = b + wins
+    chances[0] = (losing * (1 / (a[0] + b[0] + wins))).prod(axis=0)
+    chances[1:] = (a + wins) * ((STRIDE - wins) / (wins + 1)) / losing[::-1]  # each over the one before
+    for earlier, later in pairwise(chances):
+        later *= earlier
+    return chances.T.copy()
 
 
 def _edge_values(means: Floats, counts: Floats, rates: Floats) -> Floats:
