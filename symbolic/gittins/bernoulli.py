@@ -135,7 +135,7 @@ class _Search:
     def _probe(self, rates: Floats, width: float) -> None:
         region = self.region(width)
         self.depth = max(self.depth, region.depth)
-        span = (5 if region.strides else 2) / math.sqrt(self._a + self._b + region.depth)
+        span = (4 if region.strides else 2) / math.sqrt(self._a + self._b + region.depth)
         for group in _neighbouring(rates, span):
             for advantage in sweep(region, self._discount, group, self._pulls):
                 self._tighten(group, advantage)

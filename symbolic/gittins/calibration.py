@@ -15,7 +15,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -26,6 +26,8 @@ from symbolic.gittins.float_arm import Floats
 STRIDE = 48
 MAX_COUNT_FOR_STRIDES = 10**6
 """Beyond this, the chance of an outcome of a stride could underflow."""
+
+_Counts: TypeAlias = NDArray[np.int_]
 
 
 @dataclass(frozen=True)
@@ -65,48 +67,61 @@ def discounted_time(discount: float, periods: ArrayLike) -> Floats:
     return time
 
 
+class _Band:
+    """At each level, the wins from `first` to `last`. Values are by lower, upper or time; wins; rate."""
+
+    def __init__(self, region: Region, discount: float, rates: Floats) -> None:
+        self._region, self._discount, self._rates = region, discount, rates
+        pulls = np.arange(region.depth + 1)
+        self.counts = region.a + region.b + pulls.astype(np.float64)
+        first = np.clip(np.floor(rates[0] * self.counts - region.a - region.below), 0, pulls).astype(int)
+        last = np.clip(np.ceil(rates[-1] * self.counts - region.a + region.above), 0, pulls).astype(int)
+        # Widened, so that a level needs at most one state beyond each end of the next.
+        self.first, self.last = pulls + np.minimum.accumulate(first - pulls), np.maximum.accumulate(last)
+
+    def at_edge(self, wins: _Counts, levels: _Counts) -> Floats:
+        count = self.counts[levels, None]
+        means = (self._region.a + np.clip(wins, 0, levels)[:, None]) / count
+        time_left = discounted_time(self._discount, self._region.horizon - levels[:, None])
+        return _edge_values(means, count, self._rates) * time_left
+
+    def widened(self, inside: Floats, level: int, wins: _Counts) -> Floats:
+        """The values for a run of wins: those `inside` the band, and elsewhere those of an edge."""
+        first = self.first[level]
+        start, stop = np.clip([first, self.last[level] + 1], wins[0], wins[-1] + 1)
+        outside = (wins < start) | (wins >= stop)
+        values = np.empty((len(wins), 3, len(self._rates))).transpose(1, 0, 2)  # a stride reads it by state
+        values[:, start - wins[0] : stop - wins[0]] = inside[:, start - first : stop - first]
+        values[:, outside] = self.at_edge(wins[outside], np.array([level]))
+        return values
+
+    def after_strides(self) -> Floats:
+        """The values inside the band, at the level where single steps take over."""
+        region, level = self._region, self._region.depth
+        inside = self.at_edge(np.arange(self.first[level], self.last[level] + 1), np.array([level]))
+        for _ in range(region.strides):
+            level -= STRIDE
+            wins = np.arange(self.first[level], self.last[level] + STRIDE + 1)
+            later = self.widened(inside, level + STRIDE, wins)
+            inside = _stride(later, region.a + wins, region.b + (level - wins), self._discount, self._rates)
+        return inside
+
+
 def sweep(region: Region, discount: float, rates: Floats, most_pulls: int) -> Iterator[Advantage]:
     """The states in the band round these rising rates, from `most_pulls` down to none.
 
     The arrays are used again, so each must be read before the next is asked for.
     """
-    pulls = np.arange(region.depth + 1)
-    counts = region.a + region.b + pulls.astype(np.float64)
-    first = np.clip(np.floor(rates[0] * counts - region.a - region.below), 0, pulls).astype(int)
-    last = np.clip(np.ceil(rates[-1] * counts - region.a + region.above), 0, pulls).astype(int)
-    # Widened, so that a level needs at most one state beyond each end of the next.
-    first, last = pulls + np.minimum.accumulate(first - pulls), np.maximum.accumulate(last)
-
-    def at_edge(wins: NDArray[np.int_], level: NDArray[np.int_]) -> Floats:
-        count = counts[level, None]
-        means = (region.a + np.clip(wins, 0, level)[:, None]) / count
-        return _edge_values(means, count, rates) * discounted_time(discount, region.horizon - level[:, None])
-
-    def widened(band: Floats, level: int, wins: NDArray[np.int_]) -> Floats:
-        """The values for a run of wins: the band's where it has them, and elsewhere those of an edge."""
-        start, stop = np.clip([first[level], last[level] + 1], wins[0], wins[-1] + 1)
-        outside = (wins < start) | (wins >= stop)
-        values = np.empty((len(wins), 3, len(rates))).transpose(1, 0, 2)  # a stride reads it state by state
-        values[:, start - wins[0] : stop - wins[0]] = band[:, start - first[level] : stop - first[level]]
-        values[:, outside] = at_edge(wins[outside], pulls[level : level + 1])
-        return values
-
-    depth = region.depth
-    band = at_edge(np.arange(first[depth], last[depth] + 1), pulls[depth:])
-    for _ in range(region.strides):
-        depth -= STRIDE
-        wins = np.arange(first[depth], last[depth] + STRIDE + 1)
-        band = _stride(
-            widened(band, depth + STRIDE, wins), region.a + wins, region.b + (depth - wins), discount, rates
-        )
-    below, above = at_edge(first[:depth] - 1, pulls[:depth]), at_edge(last[:depth] + 1, pulls[:depth])
+    band, depth = _Band(region, discount, rates), region.depth - region.strides * STRIDE
+    pulls = np.arange(depth + 1)
+    below, above = band.at_edge(band.first[pulls] - 1, pulls), band.at_edge(band.last[pulls] + 1, pulls)
     values = np.empty((3, depth + 3, len(rates)))  # by lower, upper or time; wins + 1; rate
-    deepest = np.arange(first[depth] - 1, last[depth] + 2)
-    values[:, deepest + 1] = widened(band, depth, deepest)
+    deepest = np.arange(band.first[depth] - 1, band.last[depth] + 2)
+    values[:, deepest + 1] = band.widened(band.after_strides(), depth, deepest)
     successes = region.a + pulls[:, None]
     for level in reversed(range(depth)):
-        start, stop = int(first[level]), int(last[level]) + 1
-        means = successes[start:stop] / counts[level]
+        start, stop = band.first.item(level), band.last.item(level) + 1
+        means = successes[start:stop] / band.counts[level]
         here = values[:, start + 1 : stop + 1]
         win_adds = values[:, start + 2 : stop + 2] - here
         win_adds *= means
