@@ -204,7 +204,11 @@ class Problem:
 
 
 def _degree(term: Term) -> int:
-    inner = [*map(_degree, term.args)]
+    parts = list(term.args)
+    if term.op in ("all", "some", "choose"):  # Z3 sees only their free parts
+        parts = []
+        _shape(term, frozenset(), parts)
+    inner = [*map(_degree, parts)]
     if is_plain_power(term):
         return inner[0] * max(1, int(term.args[1].value))
     return sum(inner) if term.op in ("mul", "div") else max([term.op != "number", *inner])
