@@ -7,26 +7,35 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import product
+from math import prod, sqrt
 
+from counterexamples.countermodels.generality import AtAllSizes
 from symbolic.deadline import Deadline, Effort
 from symbolic.kernel.syntax import PastLimit
 from symbolic.language.terms import Term, all_of
 from symbolic.structures.confirmation import Confirmation
 from symbolic.structures.description import describe
 from symbolic.structures.forms import forms_to_try
-from symbolic.structures.frames import Frame
+from symbolic.structures.frames import Frame, InGeneral
 from symbolic.structures.grounding import Shape
 from symbolic.structures.model import Model
 from symbolic.structures.problem import Problem
+from symbolic.structures.search import sizes_to_try
 from symbolic.structures.setting import Setting
 from symbolic.structures.sizes import miscounts, rules_out, stated_numbers
 
-LARGEST_SIZE = 8
-_CLEARED_SIZE = 3
-_MAX_CLEARED = 81
-_MAX_TURNS = 12
+_WEIGHTS_OF_ALL = {2: 1, 3: 1.2, 4: 2, 5: 4, 1: 10}
+"""By the size of every sort. The heavier a shape is, the less effort it gets."""
+_WEIGHTS_OF_ONE = {3: 2, 4: 3, 5: 5, 6: 6, 7: 7, 8: 8, 1: 10}
+"""By the size of one sort, while the others are small."""
+_WEIGHTS_OF_HORIZONS = {1: 1.5, 4: 2, 7: 3, 12: 4, 32: 6, 100: 10}
+_WEIGHT_IF_STATED = 6
 _FIRST_TURN = 100_000
 """The effort that a shape is taken to have had before it starts."""
+_MAX_TURNS = 16
+_TURNS_OF_Z3 = {1: Effort.GLANCE, 5: Effort.BRIEF}
+_CLEARED_SIZE = 3
+_MAX_CLEARED = 81
 
 
 @dataclass(order=True)
@@ -42,52 +51,67 @@ class _Attempt:
 class Search:
     """It can be run for some effort, and later go on where it stopped."""
 
-    def __init__(self, setting: Setting, claim: Term, seed: int) -> None:
-        self._problem, self._seed = Problem(setting, claim), seed
-        forms = forms_to_try(self._problem)
-        weighted = [
-            (weight * (1 + position / 2), Shape(sizes, chosen, horizon))
-            for weight, sizes, horizon in _dimensions(self._problem)
-            for position, chosen in enumerate(forms)
-        ]
-        self._waiting = sorted(
-            _Attempt(w * _FIRST_TURN, k, w, shape) for k, (w, shape) in enumerate(weighted)
-        )
-        self._ruled_out: dict[tuple[int, ...], bool] = {}
+    def __init__(self, setting: Setting, claim: Term, seed: int, in_general: InGeneral | None = None) -> None:
+        self._problem, self._seed = Problem(setting, claim), seed % 2**32
+        self._in_general = in_general or AtAllSizes()
+        self._waiting: list[_Attempt] | None = None
         self._miscounted: dict[tuple[int, ...], bool] = {}
+        self._ruled_out: dict[tuple[int, ...], bool] = {}
+        self._spent = 0.0
+        self._found: Model | None = None
         self.samples = 0
         """The points tried that seemed to meet the assumptions and the claim's own condition."""
-        self.largest = 0
-        """The size of the largest sort among those."""
 
     def run(self, effort: int, deadline: Deadline) -> Model | None:
-        """A turn that has begun is finished, so the result does not depend on how the effort is divided."""
-        deadline = deadline.within(Effort.THOROUGH + effort)
-        last = deadline.effort_left - effort
-        while self._waiting and deadline.effort_left > last and not deadline.passed:
-            attempt, before = heapq.heappop(self._waiting), deadline.effort_left
+        """Until it has had that much effort in all. A turn that has begun is finished."""
+        while not self._found and self._spent < effort and self._waiting != [] and not deadline.passed:
+            turn = deadline.within(Effort.THOROUGH)
             with suppress(PastLimit, RecursionError):
-                if self._is_hopeless(attempt.shape.sizes, deadline):
-                    continue
-                frame = attempt.frame = attempt.frame or Frame(self._problem, attempt.shape)
-                if found := self._turn(frame, attempt.turns, deadline):
-                    return self._simplest(frame, found, deadline.within(Effort.BRIEF))
-                attempt.turns += 1
-                attempt.priority += attempt.weight * (before - deadline.effort_left + _FIRST_TURN)
-                if attempt.turns < _MAX_TURNS and not frame.is_empty:
-                    heapq.heappush(self._waiting, attempt)
-        return None
+                self._advance(turn)
+            self._spent += Effort.THOROUGH - turn.effort_left
+        return self._found
+
+    def _advance(self, deadline: Deadline) -> None:
+        if self._waiting is None:
+            self._waiting = []
+            self._waiting += self._attempts(deadline)
+            return
+        attempt, before = heapq.heappop(self._waiting), deadline.effort_left
+        if self._is_hopeless(attempt.shape.sizes, deadline):
+            return
+        frame = attempt.frame = attempt.frame or Frame(self._problem, attempt.shape, self._in_general)
+        if found := self._turn(frame, attempt.turns, deadline):
+            self._found = self._simplest(frame, found, deadline.within(2 * Effort.BRIEF))
+        attempt.turns += 1
+        attempt.priority += attempt.weight * (before - deadline.effort_left + _FIRST_TURN)
+        if attempt.turns < _MAX_TURNS and not frame.is_empty:
+            heapq.heappush(self._waiting, attempt)
+
+    def _attempts(self, deadline: Deadline) -> list[_Attempt]:
+        problem = self._problem
+        allowed = (sizes for sizes in sizes_to_try(problem) if not self._is_hopeless(sizes, deadline))
+        least = next(allowed, dict.fromkeys(problem.sorts, 2))
+        every = forms_to_try(problem)
+        # If the claim mentions no symbol with a form, then any form that the assumptions allow will do.
+        mentioned = problem.setting.reached(problem.denial)
+        spread = 1 / 3 if any(mentioned.intersection(forms) for forms in every) else 2
+        weighted = [
+            (weight * (1 + position * spread), Shape(sizes, forms, horizon))
+            for position, forms in enumerate(every)
+            for weight, sizes, horizon in _dimensions(problem, least)
+        ]
+        return sorted(
+            _Attempt(weight * _FIRST_TURN * _growth(shape.sizes, least), number, weight, shape)
+            for number, (weight, shape) in enumerate(weighted)
+        )
 
     def _turn(self, frame: Frame, turn: int, deadline: Deadline) -> Confirmation | None:
-        if turn == 1:
-            if frame.shape.forms and self._rules_out(frame.shape.sizes, deadline):
-                return None
-            return frame.by_z3(deadline)
+        if turn in _TURNS_OF_Z3:
+            is_hopeless = frame.shape.forms and self._rules_out(frame.shape.sizes, deadline)
+            return None if is_hopeless else frame.by_z3(deadline, _TURNS_OF_Z3[turn])
         before = frame.admissible
-        found = frame.by_numbers((self._seed % 2**32, turn), deadline)
-        if frame.admissible > before:
-            self.samples += frame.admissible - before
-            self.largest = max(self.largest, *frame.shape.sizes.values(), 0)
+        found = frame.by_numbers((self._seed, turn), deadline)
+        self.samples += frame.admissible - before
         return found
 
     def _simplest(self, frame: Frame, found: Confirmation, deadline: Deadline) -> Model:
@@ -95,15 +119,16 @@ class Search:
         with suppress(PastLimit, RecursionError):
             for sort in self._problem.sorts:
                 for size in range(2, frame.shape.sizes[sort]):
-                    smaller = Frame(
-                        self._problem, frame.shape._replace(sizes={**frame.shape.sizes, sort: size})
-                    )
-                    if simpler := smaller.by_numbers((0,), deadline):
+                    shape = frame.shape._replace(sizes={**frame.shape.sizes, sort: size})
+                    if deadline.passed or self._is_hopeless(shape.sizes, deadline):
+                        continue
+                    smaller = Frame(self._problem, shape, self._in_general)
+                    if simpler := smaller.by_numbers((self._seed,), deadline):
                         frame, found = smaller, simpler
                         break
             if describe(frame, found).has_ties:
                 frame.require(all_of(frame.grounding.untied))
-                found = frame.by_numbers((0,), deadline) or found
+                found = frame.by_numbers((self._seed,), deadline) or found
         return describe(frame, found)
 
     def _is_hopeless(self, sizes: Mapping[str, int], deadline: Deadline) -> bool:
@@ -118,26 +143,28 @@ class Search:
 
     def cleared(self, least: int, deadline: Deadline) -> int:
         """The size up to which Z3 rules out every countermodel. It tries to reach `least` at least."""
-        sorts = self._problem.sorts
-        for size in range(1, (most := max(least, _CLEARED_SIZE)) + 1):
+        sorts, most = self._problem.sorts, max(least, _CLEARED_SIZE)
+        for size in range(1, most + 1):
             every = (dict(zip(sorts, s, strict=True)) for s in product(range(1, size + 1), repeat=len(sorts)))
             if size ** len(sorts) > _MAX_CLEARED or not all(self._rules_out(s, deadline) for s in every):
                 return size - 1
         return most
 
 
-def _dimensions(problem: Problem) -> Iterator[tuple[float, dict[str, int], int]]:
-    """Sizes and horizons, each with a weight: the heavier, the less effort it gets."""
-    sorts, stated = problem.sorts, [n + k for n in stated_numbers(problem)[-3:] for k in (0, 1)]
-    listed = [
-        (weight, dict.fromkeys(sorts, size), size) for size, weight in [(2, 1), (3, 1.2), (4, 2), (5, 4)]
-    ]
-    for sort in sorts:
-        apart = [(3, 2), (4, 3), (5, 5), (6, 6), (LARGEST_SIZE, 8), (1, 10), *((size, 8) for size in stated)]
-        listed += [(weight, {**dict.fromkeys(sorts, 2), sort: size}, 2) for size, weight in apart]
-    listed.append((10, dict.fromkeys(sorts, 1), 2))
-    times = [(1, 1.5), (4, 2), (7, 3), (12, 4), (30, 6), *((horizon + 1, 4) for horizon in stated)]
-    listed += [(weight, dict.fromkeys(sorts, 2), horizon) for horizon, weight in times]
+def _growth(sizes: Mapping[str, int], least: Mapping[str, int]) -> float:
+    """About how much more a turn costs than at the least sizes."""
+    return max(1.0, sqrt(prod(sizes.values()) / prod(least.values())))
+
+
+def _dimensions(problem: Problem, least: dict[str, int]) -> Iterator[tuple[float, dict[str, int], int]]:
+    """Weights, sizes and horizons. `least` has the smallest sizes that the assumptions seem to allow."""
+    stated = dict.fromkeys((n + k for n in stated_numbers(problem)[-3:] for k in (0, 1)), _WEIGHT_IF_STATED)
+    listed = [(1.0, least, 2)]
+    for size, weight in _WEIGHTS_OF_ALL.items():
+        listed.append((weight, {sort: max(size, least[sort]) if size > 1 else 1 for sort in least}, size))
+    for sort, (size, weight) in product(least, (stated | _WEIGHTS_OF_ONE).items()):
+        listed.append((weight, {**least, sort: size}, 2))
+    listed += [(weight, least, horizon) for horizon, weight in (stated | _WEIGHTS_OF_HORIZONS).items()]
     seen = set()
     for weight, sizes, horizon in sorted(listed, key=lambda item: item[0]):
         horizon = horizon if problem.has_time else 0

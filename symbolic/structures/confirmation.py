@@ -14,11 +14,11 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from symbolic.deadline import Deadline, Effort
 from symbolic.kernel.sorts import NAT, REAL, is_finite, variable_sort
-from symbolic.kernel.syntax import Function, PastLimit
+from symbolic.kernel.syntax import PastLimit
 from symbolic.language.exact import Point
 from symbolic.language.reals import approximate
-from symbolic.language.terms import FALSE, TRUE, Term, all_of, number
-from symbolic.structures.grounding import Shape, Values
+from symbolic.language.terms import FALSE, ONE, TRUE, Term, all_of, number
+from symbolic.structures.grounding import Shape, Values, bodies
 from symbolic.structures.induction import Conjecture, Induction
 from symbolic.structures.problem import Problem
 from symbolic.structures.quantifiers import Path, Reading, clauses, closed, is_infinite
@@ -56,6 +56,7 @@ class Confirmation(Reading):
         self._problem, self._point, self._deadline = problem, point, deadline
         self._prefix: list[Binding] = []
         self._bound: dict[str, Term] = {}
+        self._is_guessing = False
 
     def objection(self) -> Objection | None:
         """To the denial of the claim, or to an assumption that has no `for every`."""
@@ -86,7 +87,14 @@ class Confirmation(Reading):
 
     def _quantifier(self, clause: Term, values: Values, path: Path) -> Term:
         if clause in self._witnesses and not any(place.names for place in path):
-            return self._at_witness(clause, values, path)
+            table = self._witnesses[clause]
+            if any(label.partition("(")[0] == table for label in self._point):
+                return self._at_witness(clause, values, path)
+        if self._is_guessing and clause.op == "some" and variable_sort(clause.label) == NAT:
+            times = [values[label] for label in sorted(clause.names) if variable_sort(label) == NAT]
+            times.append(number(self.grounding.shape.horizon or 0))
+            guesses = [*times, self.grounding.make("add", *times), self.grounding.make("add", *times, ONE)]
+            return self.grounding.make("or", *(self._at(clause, guess, values, path) for guess in guesses))
         value = self.grounding.assembled(
             variable_sort(clause.label), lambda _, sort: self.grounding.variable(sort)
         )
@@ -119,12 +127,22 @@ class Confirmation(Reading):
                 return Objection()
             prefix = [*prefix, *(Binding("all", label, grounding.sorts[label]) for label in rest)]
             given = all_of([facts, *map(grounding.within_sort, rest)])
-            return None if holds_quantified(prefix, matrix, given, self._deadline) else Objection()
+            if holds_quantified(prefix, matrix, given, self._deadline):
+                return None
+            return Objection() if self._is_guessing else self._by_guessing(clause, values, known)
         answer = exception_to(matrix, all_of([facts, within_sorts(grounding, labels)]), self._deadline)
         if isinstance(answer, str):
             return None if answer == "unsat" else Objection()
         point = dict.fromkeys(grounding.sorts, Fraction(0)) | dict(answer)
         return Objection(clause, {label: self._near(value, point) for label, value in bound.items()})
+
+    def _by_guessing(self, clause: Term, values: Values, known: Induction | None) -> Objection | None:
+        """With a few likely times in place of each `some` over Nat, as in "some t >= n"."""
+        self._is_guessing = True
+        try:
+            return self._objection_to(clause, values, known) and Objection()
+        finally:
+            self._is_guessing = False
 
     def _near(self, value: Term, point: Point) -> Term:
         if value.op == "table":
@@ -162,10 +180,7 @@ class Confirmation(Reading):
     def objection_in_general(self, hypothesis: Hypothesis) -> Objection | None:
         """It has to hold for all tables of its general symbols, at the sizes of this model."""
         setting, shape = self.grounding.setting, self.grounding.shape
-        bodies = (
-            form.body if isinstance(form, Function) else form.step.body for form in shape.forms.values()
-        )
-        if not hypothesis.general.isdisjoint(setting.reached(bodies)):
+        if not hypothesis.general.isdisjoint(setting.reached(bodies(shape.forms))):
             return Objection()  # the closed form would vary with them
         other = Confirmation(self._problem, shape, self._point, self._deadline, hypothesis.general)
         grounding, substituted = other.grounding, other.grounding.folding.substituted

@@ -49,6 +49,15 @@ def equations(problem: Problem, symbol: str, relations: Collection[str]) -> Iter
             yield form
 
 
+def form_of(problem: Problem, head: Term, value: Term) -> Form | None:
+    """The one that a single equation gives."""
+    if head.op != "apply" or not (read := _read(problem, head, value)) or not value.names <= set(read[0]):
+        return None
+    parameters, (position, order) = read
+    step = Function(parameters, value)
+    return Recurrence(position, order, step) if order else step
+
+
 def _relations(statement: Term, guard: Term) -> Iterator[tuple[Term, Term]]:
     for part in conjuncts(statement):
         if part.op == "implies":

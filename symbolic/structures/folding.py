@@ -10,7 +10,7 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from fractions import Fraction
 
-from symbolic.kernel.syntax import PastLimit, require_short
+from symbolic.kernel.syntax import PastLimit
 from symbolic.language.exact import Undefined, holds_at, value_at
 from symbolic.language.operators import requirement
 from symbolic.language.reals import Unsettled
@@ -18,6 +18,8 @@ from symbolic.language.terms import COMPARISONS, FALSE, ONE, TRUE, ZERO, Term, a
 
 MAX_OPERATIONS = 150_000
 EFFORT_PER_OPERATION = 80
+_MAX_BITS = 100_000
+"""A quadratic recursion doubles the length of its numbers at each step."""
 
 
 class Folding:
@@ -110,11 +112,16 @@ def _sum(args: tuple[Term, ...]) -> Term:
     """Flat, and with one number at most, which comes last."""
     parts = [part for arg in args for part in (arg.args if arg.op == "add" else [arg])]
     constant = sum((part.value for part in parts if part.op == "number"), Fraction(0))
-    require_short(constant)
+    _require_short(constant)
     parts = [part for part in parts if part.op != "number"]
     if constant or not parts:
         parts.append(number(constant))
     return parts[0] if len(parts) == 1 else Term("add", tuple(parts))
+
+
+def _require_short(value: Fraction) -> None:
+    if max(map(int.bit_length, value.as_integer_ratio())) > _MAX_BITS:
+        raise PastLimit(f"a number in it has more than {_MAX_BITS:,} bits")
 
 
 def _computed(term: Term) -> Term:
@@ -125,6 +132,6 @@ def _computed(term: Term) -> Term:
         if term.is_condition:
             return TRUE if holds_at(term, {}) else FALSE
         if all(arg.op == "number" for arg in term.args) and isinstance(value := value_at(term, {}), Fraction):
-            require_short(value)
+            _require_short(value)
             return number(value)
     return term

@@ -9,35 +9,35 @@ from functools import partial
 from itertools import product
 from typing import TYPE_CHECKING, TypeAlias
 
-from symbolic.conditions.solver import Model as Solution
-from symbolic.conditions.solver import Session
 from symbolic.deadline import Deadline, Effort
 from symbolic.kernel.sorts import NAT
-from symbolic.kernel.syntax import PastLimit
+from symbolic.kernel.syntax import Function, PastLimit
 from symbolic.language.exact import Point
-from symbolic.language.smt import Encoding
 from symbolic.language.terms import FALSE, Term, all_of, conjuncts, number
 from symbolic.structures.confirmation import Confirmation, Objection, finite_premises
 from symbolic.structures.folding import EFFORT_PER_OPERATION
-from symbolic.structures.grounding import Recurrence, Shape
+from symbolic.structures.grounding import Recurrence, Shape, bodies
 from symbolic.structures.instances import Instances
 from symbolic.structures.problem import Problem
 from symbolic.structures.quantifiers import closed, is_infinite
+from symbolic.structures.validity import solution
 
 if TYPE_CHECKING:
     from symbolic.kernel.rules import Hypothesis
     from symbolic.structures.numeric.search import NumericSearch
 
-InGeneral: TypeAlias = Callable[[Confirmation, "Hypothesis"], Objection | None]
+InGeneral: TypeAlias = Callable[[Confirmation, "Hypothesis", Deadline], Objection | None]
 """Checks an assumption that has `for every`."""
 
 _MAX_PROPOSALS = 8
 
 
+def at_these_sizes(model: Confirmation, hypothesis: Hypothesis, _: Deadline) -> Objection | None:
+    return model.objection_in_general(hypothesis)
+
+
 class Frame:
-    def __init__(
-        self, problem: Problem, shape: Shape, in_general: InGeneral = Confirmation.objection_in_general
-    ) -> None:
+    def __init__(self, problem: Problem, shape: Shape, in_general: InGeneral = at_these_sizes) -> None:
         self.problem, self.shape, self._in_general = problem, shape, in_general
         self._instances = Instances(problem, shape)
         self.grounding = self._instances.grounding
@@ -61,12 +61,11 @@ class Frame:
     def _declare_tables(self) -> None:
         grounding, forms, symbols = self.grounding, self.shape.forms, self.problem.symbols
         times = [*map(number, range((self.shape.horizon or 0) + 1))]
-        bodies = (form.step.body if isinstance(form, Recurrence) else form.body for form in forms.values())
-        coefficients = grounding.setting.reached(bodies)
+        coefficients = grounding.setting.reached(bodies(forms))
         for symbol, (arguments, _) in symbols.items():
             form = forms.get(symbol)
             is_wanted = symbol in self.problem.free or symbol in coefficients
-            if is_wanted and not grounding.setting.is_defined(symbol) and not hasattr(form, "body"):
+            if is_wanted and not grounding.setting.is_defined(symbol) and not isinstance(form, Function):
                 rows = [times if sort == NAT else grounding.members(sort) for sort in arguments]
                 if isinstance(form, Recurrence):
                     rows[form.position] = [*map(number, range(form.order))]
@@ -104,13 +103,11 @@ class Frame:
         return None
 
     def _from_z3(self, deadline: Deadline) -> Iterator[Point]:
-        encoding = Encoding()
         ranges = map(self.grounding.within_sort, self.grounding.unknowns)
-        encoding.require(encoding.holds(all_of([*self.conditions, *self._denial, *ranges])))
-        answer = Session(encoding).solve(deadline)
+        answer = solution(all_of([*self.conditions, *self._denial, *ranges]), deadline)
         self.is_empty = answer == "unsat"
-        if isinstance(answer, Solution):
-            yield dict.fromkeys(self.grounding.unknowns, Fraction(0)) | answer.point
+        if not isinstance(answer, str):
+            yield {**dict.fromkeys(self.grounding.unknowns, Fraction(0)), **answer}
 
     def _from_numbers(self, seed: tuple[int, ...], deadline: Deadline) -> Iterator[Point]:
         from symbolic.structures.numeric.search import NumericSearch
@@ -118,9 +115,12 @@ class Frame:
         grounding = self.grounding
         if self._numeric is None:
             choices = {label: grounding.choices(label) for label in grounding.sorts}
-            # A constant, such as a discount, multiplies too much to be solved for.
-            ranks = {label: len(unknown.arguments) or 9 for label, unknown in grounding.unknowns.items()}
-            self._numeric = NumericSearch([*self.conditions, *self._denial], choices, ranks)
+            tables: dict[str, list[str]] = {}
+            for label, unknown in grounding.unknowns.items():
+                tables.setdefault(unknown.symbol, []).append(label)
+            # What is solved for is mostly a small table, but a constant such as a discount is in everything.
+            ordered = sorted(tables.values(), key=lambda labels: (len(labels) == 1, len(labels)))
+            self._numeric = NumericSearch([*self.conditions, *self._denial], choices, ordered)
         search, before = self._numeric, self._numeric.admissible
         yield from search.points(seed, deadline)
         self.admissible += search.admissible - before
@@ -131,7 +131,7 @@ class Frame:
         try:
             objection = confirmation.objection()
             for hypothesis in self.problem.general:
-                objection = objection or self._in_general(confirmation, hypothesis)
+                objection = objection or self._in_general(confirmation, hypothesis, deadline)
         except PastLimit:
             return None
         finally:

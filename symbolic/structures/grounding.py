@@ -10,7 +10,7 @@ from functools import partial
 from itertools import product
 from typing import NamedTuple, TypeAlias
 
-from symbolic.kernel.sorts import NAT, REAL, is_finite, split_sort, variable_sort
+from symbolic.kernel.sorts import NAT, REAL, base_sorts, is_finite, split_sort, variable_sort
 from symbolic.kernel.syntax import Function, PastLimit
 from symbolic.language.exact import Point
 from symbolic.language.reals import term_of
@@ -38,10 +38,15 @@ class Recurrence(NamedTuple):
 Form: TypeAlias = Function | Recurrence
 
 
+def bodies(forms: Mapping[str, Form]) -> list[Term]:
+    return [form.body if isinstance(form, Function) else form.step.body for form in forms.values()]
+
+
 class Shape(NamedTuple):
     """A model, but for the numbers in its tables."""
 
     sizes: Mapping[str, int]
+    """A sort that has none here is treated like an infinite one."""
     forms: Mapping[str, Form]
     horizon: int | None
     """No Nat in a table is larger, and a table over Nat repeats this row for ever.
@@ -79,7 +84,7 @@ class Stand(NamedTuple):
 
 
 class Grounding:
-    """`quantified` gives the value of a quantifier that has infinitely many cases.
+    """`quantified` gives the value of a binder that has infinitely many cases.
 
     The symbols in `varying` are left wholly unknown, whatever the shape and the point say.
     """
@@ -100,6 +105,8 @@ class Grounding:
         self.stands: dict[str, Stand] = {}
         self.sorts: dict[str, str] = {}
         """The sort of each name."""
+        self.late: set[Term] = set()
+        """Variables over Nat that are known to have reached the horizon."""
         self.applied: dict[tuple[str, tuple[Term, ...]], Term] = {}
         self.untied: list[Term] = []
         """For each argmax, that one member alone is best."""
@@ -108,6 +115,9 @@ class Grounding:
         self._along: dict[tuple[Sequence, Term], Term] = {}
         self._largest: dict[str, int] = {}
 
+    def _is_listed(self, sort: str) -> bool:
+        return sort in self.shape.sizes or self.shape.sizes.keys() >= base_sorts(sort)
+
     def members(self, sort: str) -> list[Term]:
         if sort not in self._members:
             if parts := split_sort(sort):
@@ -115,6 +125,8 @@ class Grounding:
                 if len(values) ** len(domain) > MAX_MEMBERS:
                     raise PastLimit(f"{sort} has more than {MAX_MEMBERS:,} members")
                 every = [self.folding.table(parts[0], row) for row in product(values, repeat=len(domain))]
+            elif not 0 < self.shape.sizes.get(sort, 0) <= MAX_MEMBERS:
+                raise PastLimit(f"{sort} has no size within the limit")
             else:
                 every = [number(member + 1) for member in range(self.shape.sizes[sort])]
             self._members[sort] = every
@@ -166,7 +178,7 @@ class Grounding:
     def cases(self, binder: Term, values: Values) -> list[Term] | None:
         """The values of its variable that matter to a quantifier, if they are finitely many."""
         sort = variable_sort(binder.label)
-        if is_finite(sort):
+        if self._is_listed(sort):
             return self.members(sort)
         for limit, excess in limits(binder) if sort == NAT else ():
             if (most := largest(self.ground(limit, values), self._largest)) is not None:
@@ -258,11 +270,13 @@ class Grounding:
             return self.apply(symbol, (*args[:position], value, *args[position + 1 :]))
 
         for position, (arg, sort) in enumerate(zip(args, sorts, strict=True)):
-            if is_finite(sort) and not _is_literal(arg) and not (form and split_sort(sort)):
+            if self._is_listed(sort) and not _is_literal(arg) and not (form and split_sort(sort)):
                 table = self.folding.table(sort, map(partial(changed, position), self.members(sort)))
                 return self.at(table, arg)
             is_row = sort == NAT and form is None and not is_varying
             if is_row and horizon is not None and (arg.op != "number" or arg.value > horizon):
+                if not self.late.isdisjoint(arg.args if arg.op == "add" else [arg]):
+                    return changed(position, number(horizon))
                 return self._by_cases(arg, horizon, partial(changed, position))
         if form is None:
             return self.entry(symbol, args, result)
@@ -291,7 +305,7 @@ class Grounding:
     def _running(self, term: Term, values: Values) -> Sequence:
         body, label = term.args[0], str(term.label)
         op, empty = ("add", ZERO) if term.op == "sum_below" else ("mul", ONE)
-        key = op, body, label, tuple(values[other] for other in sorted(body.names - {label}))
+        key = op, body, label, tuple(self.ground(part, values) for part in _without(body, {label}))
 
         def step(n: Term) -> Term:
             return self.make(op, self.along(self._sequences[key], n), self.ground(body, {**values, label: n}))
@@ -334,6 +348,15 @@ class Grounding:
         if most > MAX_NATURAL:
             raise PastLimit(f"a natural number in it is larger than {MAX_NATURAL}")
         return [*map(number, range(most + 1))]
+
+
+def _without(term: Term, labels: set[str]) -> Iterator[Term]:
+    """The largest parts in which none of the variables occurs, nor any that is bound on the way there."""
+    if term.names.isdisjoint(labels):
+        yield term
+    else:
+        for arg in term.args:
+            yield from _without(arg, labels | {str(term.label)} if term.op in BINDERS else labels)
 
 
 def _is_literal(term: Term) -> bool:

@@ -16,7 +16,7 @@ from symbolic.kernel.sorts import NAT, NUMBERS
 from symbolic.kernel.syntax import PastLimit
 from symbolic.language.terms import ONE, TRUE, ZERO, Term, all_of, name, number
 from symbolic.structures.grounding import Grounding, Sequence
-from symbolic.structures.validity import exception_to, holds_exactly, within_sorts
+from symbolic.structures.validity import exception_to, holds_exactly, is_long, within_sorts
 
 Conjecture: TypeAlias = Callable[[Term], Term]
 """From n, what it says of n."""
@@ -30,6 +30,7 @@ class Induction:
         self._grounding, self._deadline = grounding, deadline
         self._start = grounding.shape.horizon or 0
         self._n = grounding.variable(NAT)
+        grounding.late.add(self._n)
         self.invariants: list[Conjecture] = []
         """Each holds from the horizon on."""
 
@@ -98,7 +99,7 @@ class Induction:
         for group in groups:
             with suppress(PastLimit):
                 first = self._total(group, number(self._start))
-                bounds = [(">=", first), ("<=", first)] if first.op == "number" else []
+                bounds = [(">=", first), ("<=", first)] if first.op == "number" and not is_long(first) else []
                 if len(group) == 1 and group[0][0].sort in NUMBERS:
                     bounds += [(">", ZERO), (">=", ZERO), ("<", ZERO), ("<", ONE), ("<=", ONE), (">=", ONE)]
                 yield from (partial(self._bounded, group, *bound) for bound in dict.fromkeys(bounds))

@@ -4,18 +4,16 @@ from __future__ import annotations
 
 import random
 from collections.abc import Iterator, Mapping
-from fractions import Fraction
 from itertools import islice, product
 
 from symbolic.kernel.sorts import NAT, REAL, Symbol, is_finite, variable_sort
 from symbolic.kernel.syntax import PastLimit
-from symbolic.language.terms import TRUE, Term, name, number
-from symbolic.structures.forms import KNOTS
+from symbolic.language.terms import TRUE, Term, name, number, subterms
 from symbolic.structures.grounding import Shape, Values
 from symbolic.structures.problem import Problem
 from symbolic.structures.quantifiers import Path, Reading
+from symbolic.structures.templates import knots
 
-_NUMBERS = [*map(number, sorted([*KNOTS, Fraction(-5), Fraction(5)], key=abs))]
 _MAX_TRIED = 400
 _MAX_INSTANCES = 32
 _MAX_POINTS = 12
@@ -26,6 +24,8 @@ class Instances(Reading):
 
     def __init__(self, problem: Problem, shape: Shape) -> None:
         super().__init__(problem.setting, shape, problem.witnesses)
+        points = knots(problem)
+        self._numbers = [*map(number, sorted([*points, points[0] - 4, points[-1] + 3], key=abs))]
         self._only: Mapping[str, Term] = {}
 
     def instance(self, clause: Term, values: Values, only: Mapping[str, Term]) -> Term:
@@ -44,7 +44,7 @@ class Instances(Reading):
             value = grounding.assembled(variable_sort(label), lambda _, sort: grounding.variable(sort))
             return self._at(clause, value, values, path)
         if label in self._only or variable_sort(label) == NAT:
-            cases = [self._only[label]] if label in self._only else self._times()
+            cases = [self._only[label]] if label in self._only else self._times(clause)
             return grounding.folding.joined("and", (self._at(clause, n, values, path) for n in cases))
         labels, body = [], clause
         while body.op == "all" and not is_finite(sort := variable_sort(body.label)) and sort != NAT:
@@ -60,13 +60,20 @@ class Instances(Reading):
         grounding, sort = self.grounding, variable_sort(binder.label)
         if grounding.shape.horizon is None or not binder.is_condition:
             raise PastLimit("a condition inside it has infinitely many cases")
-        cases = self._times() if sort == NAT else [v for (v,) in self._samples([str(binder.label)], _NUMBERS)]
+        cases = (
+            self._times(binder)
+            if sort == NAT
+            else [v for (v,) in self._samples([str(binder.label)], self._numbers)]
+        )
         each = (grounding.ground(binder.args[0], {**values, str(binder.label): value}) for value in cases)
         return grounding.folding.joined("and" if binder.op == "all" else "or", each)
 
-    def _times(self) -> list[Term]:
-        horizon = self.grounding.shape.horizon
-        return [*map(number, range(3 if horizon is None else horizon + 2))]
+    def _times(self, quantifier: Term) -> list[Term]:
+        """One past the horizon, unless a witness may have to come later still."""
+        if (horizon := self.grounding.shape.horizon) is None:
+            return [*map(number, range(3))]
+        has_witness = any(part in self._witnesses for part in subterms(quantifier.args[0]))
+        return [*map(number, range(max(horizon, 1) if has_witness else horizon + 2))]
 
     def _points(self, body: Term) -> list[Term]:
         """The reals at which the condition is likely to bite."""
@@ -85,7 +92,7 @@ class Instances(Reading):
             return list(dict.fromkeys(applied))[:_MAX_POINTS]
         if constants[1:] and not entries:
             return constants[:3]  # such as the ends of an interval
-        return [*constants, *entries][:_MAX_POINTS] + _NUMBERS
+        return [*constants, *entries][:_MAX_POINTS] + self._numbers
 
     def _samples(self, labels: list[str], points: list[Term]) -> Iterator[tuple[Term, ...]]:
         sorts, draws = [variable_sort(label) for label in labels], random.Random(0)

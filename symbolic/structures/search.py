@@ -26,7 +26,7 @@ def find_model(setting: Setting, deadline: Deadline) -> Model | None:
     problem, deadline = Problem(setting), deadline.within(Effort.THOROUGH)
     horizons = [0, 2, *(n + 1 for n in stated_numbers(problem)[-2:])] if problem.has_time else [0]
     options = list(product(forms_to_try(problem), dict.fromkeys(horizons)))
-    for sizes in _sizes(problem):
+    for sizes in sizes_to_try(problem):
         if deadline.passed:
             break
         shapes = [Shape(sizes, forms, horizon) for forms, horizon in options]
@@ -53,7 +53,7 @@ def _model_among(problem: Problem, shapes: list[Shape], deadline: Deadline) -> M
     return None
 
 
-def _sizes(problem: Problem) -> Iterator[dict[str, int]]:
+def sizes_to_try(problem: Problem) -> Iterator[dict[str, int]]:
     stated = (size for number in stated_numbers(problem) for size in (number, number + 1))
     orders = list(dict.fromkeys([*range(2, MAX_MODEL_SIZE + 1), *stated]))
     count = len(problem.sorts)

@@ -5,17 +5,16 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
-from symbolic.conditions.solver import Session
 from symbolic.deadline import Deadline, Effort
 from symbolic.kernel.sorts import is_finite
 from symbolic.kernel.syntax import PastLimit
-from symbolic.language.smt import Encoding
 from symbolic.language.terms import TRUE, Term, all_of, subterms
 from symbolic.structures.folding import EFFORT_PER_OPERATION
 from symbolic.structures.grounding import Shape
 from symbolic.structures.instances import Instances
 from symbolic.structures.problem import Problem
 from symbolic.structures.quantifiers import is_infinite
+from symbolic.structures.validity import solution
 
 MAX_STATED = 64
 
@@ -57,9 +56,6 @@ def _contradict(
                 conditions.append(instances.read(clause, values))
         deadline.spend(EFFORT_PER_OPERATION * grounding.folding.operations)
         if (condition := all_of(conditions)) != TRUE:
-            encoding = Encoding()
-            encoding.require(
-                encoding.value(all_of([condition, *map(grounding.within_sort, grounding.sorts)]))
-            )
-            return Session(encoding).solve(deadline.within(Effort.GLANCE)) == "unsat"
+            condition = all_of([condition, *map(grounding.within_sort, grounding.sorts)])
+            return solution(condition, deadline.within(Effort.GLANCE), total=True) == "unsat"
     return False

@@ -2,22 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from itertools import combinations
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 import z3
 
 from symbolic.conditions.solver import Model as Solution
-from symbolic.conditions.solver import Session, solve
+from symbolic.conditions.solver import solve
 from symbolic.deadline import Deadline, Effort
 from symbolic.kernel.sorts import NAT
 from symbolic.language.exact import Point, Undefined, holds_at
 from symbolic.language.reals import Unsettled
 from symbolic.language.smt import Encoding
-from symbolic.language.terms import TRUE, Term, all_of, any_of, compare, name
+from symbolic.language.terms import TRUE, Term, all_of, any_of, call, compare, name, subterms
 from symbolic.structures.grounding import Grounding
+
+Answer: TypeAlias = Point | Literal["unsat", "unknown"]
+
+_MAX_BITS = 1_000
 
 
 class Binding(NamedTuple):
@@ -33,17 +37,38 @@ def holds_exactly(condition: Term, point: Point) -> bool:
         return False
 
 
-def exception_to(claim: Term, given: Term, deadline: Deadline) -> Point | Literal["unsat", "unknown"]:
+def is_linear(condition: Term) -> bool:
+    return not any(first and second for first, second in products(condition))
+
+
+def solution(condition: Term, deadline: Deadline, *, total: bool = False) -> Answer:
+    """A point at which it holds. With `total`, 1/0 and the like may have any value."""
+    encoding = Encoding()
+    encoding.require(encoding.value(condition) if total else encoding.holds(condition))
+    return _answer(encoding, condition, deadline)
+
+
+def _answer(encoding: Encoding, about: Term, deadline: Deadline) -> Answer:
+    """Z3's general solver can stall on products, heeding neither its limit nor an interruption."""
+    if any(part.op == "number" and is_long(part) for part in subterms(about)):
+        return "unknown"
+    answer = solve(encoding, deadline, arithmetic="linear" if is_linear(about) else "nonlinear")
+    return dict.fromkeys(about.names, Fraction(0)) | answer.point if isinstance(answer, Solution) else answer
+
+
+def is_long(number: Term) -> bool:
+    """Whether it would slow Z3 down more than its count of effort shows."""
+    return max(map(int.bit_length, number.value.as_integer_ratio())) > _MAX_BITS
+
+
+def exception_to(claim: Term, given: Term, deadline: Deadline) -> Answer:
     """A point that meets `given`, at which the claim is false or undefined."""
     if claim == TRUE:
         return "unsat"
     encoding = Encoding()
     encoding.require(encoding.value(given))
     encoding.require(f"(not {encoding.holds(claim)})")
-    answer = Session(encoding).solve(deadline.within(Effort.BRIEF))
-    if not isinstance(answer, Solution):
-        return answer
-    return dict.fromkeys(claim.names | given.names, Fraction(0)) | answer.point
+    return _answer(encoding, call("or", given, claim), deadline.within(Effort.BRIEF))
 
 
 def within_sorts(grounding: Grounding, labels: Iterable[str]) -> Term:
@@ -76,3 +101,16 @@ def holds_quantified(prefix: Sequence[Binding], claim: Term, given: Term, deadli
                 formula = (z3.Implies if op == "all" else z3.And)(whole >= 0, formula)
             formula = (z3.ForAll if op == "all" else z3.Exists)([variable], formula)
     return solve(Encoding(), deadline, f"(not {formula.sexpr()})", effort=Effort.GLANCE) == "unsat"
+
+
+_LINEAR = {"add", "neg", "if", "min", "max", "abs", "clip", "mul", "div"}
+
+
+def products(condition: Term) -> Iterator[tuple[frozenset[str], frozenset[str]]]:
+    for part in subterms(condition):
+        if part.op == "mul":
+            yield part.args[0].names, part.args[1].names
+        elif part.op == "div":
+            yield part.args[1].names, part.args[1].names
+        elif part.args and not part.is_condition and part.op not in _LINEAR:
+            yield part.names, part.names

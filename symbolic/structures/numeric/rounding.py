@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from graphlib import TopologicalSorter
+from itertools import islice
 
 import numpy as np
 
@@ -14,14 +15,15 @@ from symbolic.deadline import Deadline, Effort
 from symbolic.language.exact import Point, Undefined, value_at
 from symbolic.language.reals import Number, Unsettled, approximate
 from symbolic.language.smt import Encoding
-from symbolic.language.terms import Term, all_of, compare, name, number, subterms
+from symbolic.language.terms import Term, all_of, compare, name, number
 from symbolic.structures.folding import Folding
 from symbolic.structures.numeric.space import Space
 from symbolic.structures.numeric.violations import Array
+from symbolic.structures.validity import is_linear, products
 
 _PASSES = ((1, 2), (1, 2, 3, 4, 5, 10, 20, 100, 1000, 10**5), (1, 2, 3, 4, 5, 10, 20, 100))
 """The denominators to try in each."""
-_LINEAR = {"add", "neg", "if", "min", "max", "abs", "clip", "mul", "div"}
+_MAX_CHOICES = 4
 
 
 def simplified(space: Space, point: Array) -> Array:
@@ -71,22 +73,27 @@ def exact(space: Space, point: Array, denominator: int = 10**6) -> dict[str, Num
     return values
 
 
-def repaired(space: Space, point: Array, ranks: Mapping[str, int], deadline: Deadline) -> Iterator[Point]:
+def has_equation(condition: Term) -> bool:
+    return condition.op == "==" or (condition.op in ("and", "or") and any(map(has_equation, condition.args)))
+
+
+def repaired(
+    space: Space, point: Array, tables: Sequence[Sequence[str]], deadline: Deadline
+) -> Iterator[Point]:
     """Rounding breaks equations. So most unknowns are rounded, and Z3 solves for some in which all is linear.
 
-    Those of the lowest rank are left to it first, and then those of the highest.
+    The entries of each table in turn get the first chance to be among those.
     """
     presolved = space.presolved
-    equations = all_of(c for c in presolved.conditions if any(part.op == "==" for part in (c, *c.args)))
-    labels = [label for label in presolved.unknowns if label in (equations.names or presolved.free)]
-    labels = [label for label in labels if label not in presolved.discrete]
-    orders = (sorted(labels, key=lambda v: (v not in presolved.determined, s * ranks[v])) for s in (1, -1))
-    choices = dict.fromkeys(
-        _linear_in(equations if equations.names else all_of(presolved.rest), o) for o in orders
-    )
+    broken = [*filter(has_equation, presolved.rest)] or presolved.rest
+    equations = all_of([*broken, *(c for c in presolved.conditions if c.op == "==")])
+    movable = equations.names - presolved.discrete
+    labels = [label for table in [presolved.determined, *tables] for label in table if label in movable]
+    firsts = ([label for label in table if label in all_of(broken).names & movable] for table in tables)
+    choices = dict.fromkeys(_linear_in(equations, first + labels) for first in filter(None, firsts))
     for denominator in (4, 10, 100, 10**4):
         if (rounded := exact(space, point, denominator)) is not None:
-            for left in choices:
+            for left in islice(choices, _MAX_CHOICES):
                 if (
                     solution := _solved(presolved.conditions, rounded, left, denominator, deadline)
                 ) is not None:
@@ -96,26 +103,16 @@ def repaired(space: Space, point: Array, ranks: Mapping[str, int], deadline: Dea
 def _linear_in(condition: Term, labels: list[str]) -> tuple[str, ...]:
     """As many of the labels as can be taken, in their order, without the product of two."""
     clashes: dict[str, set[str]] = {label: set() for label in condition.names}
-    for left, right in _products(condition):
+    for left, right in products(condition):
         for label in left:
             clashes[label] |= right
         for label in right:
             clashes[label] |= left
     taken: list[str] = []
-    for label in labels:
+    for label in dict.fromkeys(labels):
         if clashes.get(label, set()).isdisjoint([label, *taken]):
             taken.append(label)
     return tuple(taken)
-
-
-def _products(condition: Term) -> Iterator[tuple[frozenset[str], frozenset[str]]]:
-    for part in subterms(condition):
-        if part.op == "mul":
-            yield part.args[0].names, part.args[1].names
-        elif part.op == "div":
-            yield part.args[1].names, part.args[1].names
-        elif part.args and not part.is_condition and part.op not in _LINEAR:
-            yield part.names, part.names
 
 
 def _solved(
@@ -126,7 +123,7 @@ def _solved(
     encoding, folding = Encoding(), Folding()
     for condition in conditions:
         condition = folding.substituted(condition, fixed)
-        if not any(first and second for first, second in _products(condition)):
+        if is_linear(condition):
             encoding.require(encoding.holds(condition))
     session, deadline = Session(encoding), deadline.within(Effort.BRIEF)
     if not isinstance(solution := session.solve(deadline), Solution):

@@ -12,7 +12,7 @@ from symbolic.language.exact import Point
 from symbolic.language.terms import Term, all_of
 from symbolic.structures.numeric.descent import Population, descended
 from symbolic.structures.numeric.presolve import Presolved
-from symbolic.structures.numeric.rounding import exact, repaired, simplified
+from symbolic.structures.numeric.rounding import exact, has_equation, repaired, simplified
 from symbolic.structures.numeric.space import Space
 from symbolic.structures.numeric.violations import Array
 from symbolic.structures.validity import holds_exactly
@@ -28,21 +28,21 @@ _MAX_ROUNDED = 3
 
 
 class NumericSearch:
-    """The last condition is the one that is hard to meet. `ranks` is explained at `repaired`."""
+    """The last condition is the one that is hard to meet. `tables` is explained at `repaired`."""
 
     def __init__(
         self,
         conditions: Sequence[Term],
         choices: Mapping[str, Sequence[Term] | None],
-        ranks: Mapping[str, int],
+        tables: Sequence[Sequence[str]],
     ) -> None:
-        self._condition, self._ranks = all_of(conditions), ranks
-        self._space = Space(Presolved(conditions, choices))
+        self._space, self._tables = Space(Presolved(conditions, choices)), tables
+        self._equations = all_of(filter(has_equation, self._space.presolved.rest))
         self.admissible = 0
         """How many of the points tried met every condition but the last."""
 
     def points(self, seed: Sequence[int], deadline: Deadline) -> Iterator[Point]:
-        """One run. Each point meets the conditions exactly."""
+        """One run. Each point meets the equations exactly."""
         space, random = self._space, np.random.default_rng(seed)
         population = Population(space, _POPULATION, random)
         for _ in range(_GENERATIONS):
@@ -73,9 +73,13 @@ class NumericSearch:
             if deadline.passed:
                 return
             self._charge(10, deadline, 3 * len(point))
-            rounded = exact(space, simplified(space, point))
-            if rounded is not None and holds_exactly(self._condition, rounded):
+            simple = simplified(space, point)
+            rounded = exact(space, simple) if not space.violations.excess(simple[:, None]).any() else None
+            if rounded is not None and holds_exactly(self._equations, rounded):
                 yield rounded
             else:
-                mended = repaired(space, point, self._ranks, deadline)
-                yield from islice((p for p in mended if holds_exactly(self._condition, p)), 1)
+                yield from filter(self._seems_to_hold, repaired(space, point, self._tables, deadline))
+
+    def _seems_to_hold(self, point: Point) -> bool:
+        column = np.array([float(point[label]) for label in self._space.presolved.free]).reshape(-1, 1)
+        return not self._space.violations.excess(column).any()

@@ -1,0 +1,14 @@
+"""The last claim of a file as the search for models sees it, with no attempt to prove it."""
+
+from symbolic.deadline import Deadline
+from symbolic.kernel.sorts import CONDITION
+from symbolic.proofs.checker import Theories, _File
+from symbolic.proofs.outcome import Question
+from symbolic.proofs.reader import read_statements
+
+
+def question_of(text):
+    file = _File(Theories(Deadline.after(600)), None)
+    file.check(text[: text.rindex("\nclaim ")], "test")
+    statement = file.scope.read(read_statements(text, "test")[-1].statement, CONDITION)
+    return Question(statement, file.scope.setting(), is_defined=True)
