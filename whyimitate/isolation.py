@@ -17,12 +17,13 @@ import subprocess
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from typing import Any, TypeVar, cast
+from typing import Any, TypeAlias, TypeVar, cast
 
 from symbolic.deadline import Deadline
 from symbolic.errors import InputError, InternalError
 
 T = TypeVar("T")
+Listener: TypeAlias = Callable[[Any], None]
 
 MAX_TIMEOUT = 1_000_000
 _GRACE = 0.25
@@ -93,15 +94,18 @@ def _has_free_timer() -> bool:
     )
 
 
-def run_isolated(function: Callable[..., T], *args: object, seconds: float) -> T:
+def run_isolated(
+    function: Callable[..., T], *args: object, seconds: float, on_progress: Listener | None = None
+) -> T:
     """`function(*args, deadline)` in a worker. The function must be importable, and the rest must pickle.
 
     What the function raises is raised here. If it overruns the deadline, this raises `TimedOut`.
+    With `on_progress`, it gets one more argument before the deadline: a function that sends a value there.
     """
     deadline = Deadline.after(seconds)  # the monotonic clock is the same in every process
     with contextlib.suppress(_Crashed):  # Z3 can, once in a while, when its time limit interrupts it
-        return _attempt(function, args, deadline)
-    return _attempt(function, args, deadline)
+        return _attempt(function, args, on_progress, deadline)
+    return _attempt(function, args, on_progress, deadline)
 
 
 def run_within(effort: float, function: Callable[..., T], *args: object) -> T:
@@ -113,10 +117,12 @@ def _with_effort(effort: float, function: Callable[..., T], args: tuple[object, 
     return function(*args, whole.within(effort))
 
 
-def _attempt(function: Callable[..., T], args: tuple[object, ...], deadline: Deadline) -> T:
+def _attempt(
+    function: Callable[..., T], args: tuple[object, ...], listener: Listener | None, deadline: Deadline
+) -> T:
     worker = _take_worker()
     try:
-        raised, outcome = worker.run(function, args, deadline)
+        raised, outcome = worker.run(function, args, listener, deadline)
     except BaseException:  # Ctrl-C too
         worker.stop()
         raise
@@ -153,14 +159,26 @@ class _Worker:
         self._replies.put(None)
 
     def run(
-        self, function: Callable[..., object], args: tuple[object, ...], deadline: Deadline
+        self,
+        function: Callable[..., object],
+        args: tuple[object, ...],
+        listener: Listener | None,
+        deadline: Deadline,
     ) -> tuple[bool, Any]:
         assert self._process.stdin
         try:
-            pickle.dump((pickle.dumps((function, args)), deadline.end), self._process.stdin)
+            pickle.dump((pickle.dumps((function, args, bool(listener))), deadline.end), self._process.stdin)
             self._process.stdin.flush()
         except BrokenPipeError:
             raise _Crashed("the worker process ended before it had the job") from None
+        raised, value = self._reply(deadline)
+        while raised is None and listener:
+            listener(value)
+            raised, value = self._reply(deadline)
+        return bool(raised), value
+
+    def _reply(self, deadline: Deadline) -> tuple[bool | None, Any]:
+        """Whether the job raised, or None if it goes on, and the value."""
         try:
             reply = self._replies.get(timeout=deadline.remaining + _GRACE)
         except queue.Empty:
@@ -169,7 +187,7 @@ class _Worker:
             status = self._process.wait()
             crashed = status in (-signal.SIGSEGV, -signal.SIGABRT)
             raise (_Crashed if crashed else InternalError)(f"the worker process ended with status {status}")
-        return cast(tuple[bool, Any], pickle.loads(reply))
+        return cast(tuple[bool | None, Any], pickle.loads(reply))
 
     def stop(self) -> None:
         assert self._process.stdin

@@ -7,6 +7,7 @@ import pickle
 import queue
 import threading
 import traceback
+from collections.abc import Callable
 from typing import BinaryIO
 
 from symbolic.deadline import Deadline
@@ -22,9 +23,12 @@ def serve() -> None:
     threading.Thread(target=_listen, args=(requests, jobs), daemon=True).start()
     import counterexamples.check  # noqa: F401  (what nearly every job needs, loaded before the first arrives)
 
-    while True:
-        pickle.dump(_outcome(*jobs.get()), replies)
+    def reply(message: bytes) -> None:
+        pickle.dump(message, replies)
         replies.flush()
+
+    while True:
+        reply(_outcome(*jobs.get(), lambda value: reply(pickle.dumps((None, value)))))
 
 
 def _listen(requests: BinaryIO, jobs: queue.SimpleQueue[tuple[bytes, float]]) -> None:
@@ -36,9 +40,10 @@ def _listen(requests: BinaryIO, jobs: queue.SimpleQueue[tuple[bytes, float]]) ->
         os._exit(0)
 
 
-def _outcome(job: bytes, end: float) -> bytes:
+def _outcome(job: bytes, end: float, send: Callable[[object], None]) -> bytes:
     try:
-        function, args = pickle.loads(job)
+        function, args, reports_progress = pickle.loads(job)
+        args = (*args, send) if reports_progress else args
         return pickle.dumps((False, function(*args, Deadline(end))))
     except Exception as error:
         if not isinstance(error, InputError):

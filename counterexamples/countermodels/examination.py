@@ -1,4 +1,4 @@
-"""What can be said of a claim that was not proved, by looking at concrete models."""
+"""What can be said of a claim that is not proved, and of the step at which its proof failed."""
 
 from __future__ import annotations
 
@@ -6,33 +6,88 @@ from dataclasses import replace
 
 from counterexamples.countermodels.search import Search
 from symbolic.deadline import Deadline, Effort
-from symbolic.proofs.outcome import Claim, Question, Report, Status
+from symbolic.proofs.outcome import Claim, Failure, Question
 from symbolic.proofs.scope import display
+from symbolic.structures.frames import at_these_sizes
+from symbolic.structures.model import Model
 from symbolic.structures.search import find_model
 
-
-def examine(report: Report, seed: int, deadline: Deadline) -> Report:
-    """Give each undecided claim the status that the search earns it."""
-    contents = [
-        _examined(replace(item, question=None), item.question, seed, deadline)
-        if isinstance(item, Claim) and item.question
-        else item
-        for item in report.contents
-    ]
-    return replace(report, contents=tuple(contents))
+EFFORT_FOR_A_CLAIM = 4 * Effort.MODERATE
+_EFFORT_FOR_A_GLANCE = 2 * Effort.BRIEF
+_EFFORT_AT_FIRST = 2 * Effort.GLANCE
 
 
-def _examined(claim: Claim, question: Question, seed: int, deadline: Deadline) -> Claim:
-    search = Search(question.setting, question.statement, seed)
-    if countermodel := search.run(3 * Effort.MODERATE, deadline):
-        formulas = {symbol: display(formula) for symbol, formula in countermodel.formulas.items()}
-        # "For every bandit" is met too easily where there are few outcomes to make bandits from.
-        is_doubtful = any(assumption.general for assumption in question.setting.assumptions)
-        status: Status = "undecided" if is_doubtful else "refuted"
-        return replace(claim, status=status, model=replace(countermodel, formulas=formulas))
-    if not question.is_defined or (example := find_model(question.setting, deadline)) is None:
+class Examiner:
+    """Keeps the search for each claim, so that it can take turns with the prover."""
+
+    def __init__(self, seed: int, deadline: Deadline) -> None:
+        self._seed, self._deadline = seed, deadline
+        self._searches: dict[object, Search] = {}
+
+    def is_refuted(self, question: Question, rounds: int) -> bool:
+        """After the prover's round of that number. Before its first, the number is -1."""
+        effort = min(_EFFORT_AT_FIRST + (rounds + 1) * Effort.MODERATE, EFFORT_FOR_A_CLAIM)
+        return self._search(question).run(effort, self._deadline) is not None
+
+    def _search(self, question: Question) -> Search:
+        setting = question.setting
+        key = question.statement, setting.assumptions, *setting.definitions, *setting.candidates.values()
+        if key not in self._searches:
+            self._searches[key] = Search(setting, question.statement, self._seed)
+        return self._searches[key]
+
+    def glanced_at(self, claim: Claim) -> Claim:
+        """Refuted, if little effort shows that, and with the verdict on its failed step."""
+        if not (claim.question and claim.failure):
+            return claim
+        claim = self._refuted(claim, _EFFORT_FOR_A_GLANCE)
+        assert claim.failure
+        return replace(claim, failure=self._diagnosed(claim.failure))
+
+    def examined(self, claim: Claim) -> Claim:
+        """With the status that the whole search earns it."""
+        if not (question := claim.question) or claim.status == "refuted":
+            return claim
+        claim = self._refuted(claim, _effort_for(claim))
+        if claim.status == "refuted" or self._deadline.passed:
+            return claim
+        effort = Effort.BRIEF if claim.is_written else Effort.MODERATE
+        if any(assumption.general for assumption in question.setting.assumptions):
+            lenient = Search(question.setting, question.statement, self._seed, at_these_sizes)
+            if doubtful := lenient.run(effort // 2, self._deadline):
+                return replace(claim, model=_displayed(doubtful))
+        if not question.is_defined or not (example := find_model(question.setting, self._deadline)):
+            return claim
+        search, least = self._search(question), max([2, *example.sizes.values()])
+        if (cleared := search.cleared(least, self._deadline.within(effort))) >= least:
+            return replace(claim, status="bounded", size=cleared, model=example)
+        return replace(claim, status="tested", samples=search.samples) if search.samples else claim
+
+    def _refuted(self, claim: Claim, effort: int) -> Claim:
+        if claim.question and (model := self._search(claim.question).run(effort, self._deadline)):
+            return replace(claim, status="refuted", model=_displayed(model))
         return claim
-    least = max([2, *example.sizes.values()])
-    if (cleared := search.cleared(least, deadline.within(Effort.MODERATE))) >= least:
-        return replace(claim, status="bounded", size=cleared, model=example)
-    return replace(claim, status="tested", samples=search.samples) if search.samples else claim
+
+    def _diagnosed(self, failure: Failure) -> Failure:
+        if not (step := failure.step) or self._deadline.passed:
+            return failure
+        if model := self._search(step.question).run(Effort.BRIEF, self._deadline):
+            step = replace(step, verdict="false", model=_displayed(model))
+        elif step.from_cited and self._search(step.from_cited).run(Effort.BRIEF // 2, self._deadline):
+            step = replace(step, verdict="lacks a fact")
+        else:
+            step = replace(step, verdict="too large")
+        return replace(failure, step=step)
+
+
+def _effort_for(claim: Claim) -> int:
+    """Less where a written proof fails, since its author is waiting to mend that."""
+    if not claim.is_written:
+        return EFFORT_FOR_A_CLAIM
+    step = claim.failure and claim.failure.step
+    is_one_step = step and claim.question and step.question.statement == claim.question.statement
+    return Effort.MODERATE if is_one_step else _EFFORT_FOR_A_GLANCE
+
+
+def _displayed(model: Model) -> Model:
+    return replace(model, formulas={symbol: display(formula) for symbol, formula in model.formulas.items()})

@@ -103,7 +103,9 @@ class AssistedProof(ClaimProof):
                 continue
             question = Question(self.statement, self._scope.setting(), self.is_defined)
             self._rounds += 1
-            if self._automation.options.is_refuted(question, self._rounds - 1):
+            if effort == EFFORT_FOR_A_CLAIM and self._automation.options.is_refuted(
+                question, self._rounds - 1
+            ):
                 return
             yield None
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from importlib.resources import files
 
@@ -72,9 +72,21 @@ class Theories:
         self._texts = {**shipped_theories(), **(texts or {})}
         self._scopes: dict[str, Scope | None] = {}
 
-    def check(self, text: str, file: str) -> Report:
-        checked = _File(self, Automation(text, self.library, self.deadline, self._search))
-        report = checked.check(text, file)
+    def check(
+        self,
+        text: str,
+        file: str,
+        statements: Sequence[source.Statement] | None = None,
+        skipped: Collection[str] = (),
+        on_claim: Callable[[Claim], None] = lambda _: None,
+    ) -> Report:
+        """`statements` are the text's, if it has been read. The `skipped` claims count as not proved."""
+        checked, contents = _File(self, Automation(text, self.library, self.deadline, self._search)), []
+        for item in checked.items(statements or read_statements(text, file), skipped):
+            contents.append(item)
+            if isinstance(item, Claim):
+                on_claim(item)
+        report = Report(file, tuple(contents))
         return replace(
             report, solver_steps=_solver_steps({t: checked.scope.claims[t] for t in report.claims})
         )
@@ -107,7 +119,9 @@ class _File:
         self._domains = Domains(self.scope)
 
     def check(self, text: str, file: str) -> Report:
-        statements = read_statements(text, file)
+        return Report(file, tuple(self.items(read_statements(text, file))))
+
+    def items(self, statements: Sequence[source.Statement], skipped: Collection[str] = ()) -> Iterator[Item]:
         declared = False
         for statement in statements:
             if isinstance(statement, source.Use) and declared:
@@ -115,7 +129,12 @@ class _File:
             declared = declared or not isinstance(statement, source.Use | source.Prose)
         used = (word for use in statements if isinstance(use, source.Use) for word in use.theories)
         self.scope.inherit([(word, self._theories.theory(word)) for word in used])
-        return Report(file, tuple(item for statement in statements for item in self._take(statement)))
+        for statement in statements:
+            if isinstance(statement, source.Claim) and statement.name.text in skipped:
+                self.scope.require_new_fact(statement.name)
+                self.scope.claims[statement.name.text] = None
+            else:
+                yield from self._take(statement)
 
     def _take(self, statement: source.Statement) -> Iterator[Item]:
         scope = self.scope
@@ -187,7 +206,11 @@ class _File:
             if self._automation
             else ClaimProof(scope, self._domains, written)
         )
+        is_written = bool(written.lines) or written.citations is not None
+        question = Question(proof.statement, scope.setting(), False, dict(scope.variables))
         try:
+            if self._automation and not is_written and self._automation.options.is_refuted(question, -1):
+                raise NotProved(Failure("it is false", place))
             theorem = proof.check()
             scope.kernel.certify(theorem)
             assumptions = scope.setting(theorem.hypotheses).assumptions
@@ -196,9 +219,18 @@ class _File:
             scope.claims[title] = None
             late = self._theories.deadline.passed
             failure = replace(error.failure, reason="the time ran out") if late else error.failure
-            question = Question(proof.statement, scope.setting(), proof.is_defined)
-            unproved = Claim(title, "undecided", display(proof.statement), place, proof=tuple(proof.accepted))
-            return replace(unproved, failure=failure, question=question, additions=tuple(proof.additions))
+            step = failure.explain() if failure.explain and is_written and not late else None
+            return Claim(
+                title,
+                "undecided",
+                display(proof.statement),
+                place,
+                proof=tuple(proof.accepted),
+                failure=replace(failure, step=step, explain=None),
+                question=replace(question, is_defined=proof.is_defined),
+                additions=tuple(proof.additions),
+                is_written=is_written,
+            )
         scope.claims[title] = theorem
         return Claim(
             title,

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
@@ -84,14 +84,6 @@ class Definition:
 
 
 @dataclass(frozen=True)
-class Failure:
-    reason: str
-    place: Place
-    leftover: Term | None = None
-    """The left side less the right, in normal form."""
-
-
-@dataclass(frozen=True)
 class Question:
     """A claim that is not proved, with every assumption in its scope."""
 
@@ -99,6 +91,33 @@ class Question:
     setting: Setting
     is_defined: bool
     """Whether its denominators are known not to be 0."""
+    variables: Mapping[str, str] = field(default_factory=dict)
+    """The label of each declared variable."""
+
+
+@dataclass(frozen=True)
+class RejectedStep:
+    question: Question
+    is_cited: bool
+    from_cited: Question | None = None
+    """The same step, with only the facts that it cites."""
+    unused: tuple[str, ...] = ()
+    """A sentence on each cited fact that could not be used."""
+    verdict: Literal["false", "lacks a fact", "too large"] | None = None
+    model: Model | None = None
+    """If it is false, a countermodel."""
+
+
+@dataclass(frozen=True)
+class Failure:
+    reason: str
+    place: Place
+    leftover: Term | None = None
+    """The left side less the right, in normal form."""
+    step: RejectedStep | None = None
+    """If the user wrote the step."""
+    explain: Callable[[], RejectedStep] | None = None
+    """Gives `step`. Most failures are only attempts on the way, so that is put off."""
 
 
 @dataclass(frozen=True)
@@ -123,6 +142,8 @@ class Claim:
     is_vacuous: bool = False
     """When proved: its own condition was seen never to hold."""
     additions: tuple[Addition, ...] = ()
+    is_written: bool = False
+    """When not proved: whether the user wrote a proof."""
 
     @property
     def is_found(self) -> bool:

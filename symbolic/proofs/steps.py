@@ -5,19 +5,21 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 
 from symbolic.errors import InputError, Place
 from symbolic.kernel.rules import Theorem
-from symbolic.kernel.syntax import PastLimit, Rejected, guarded, implies, symbols_in
-from symbolic.language.terms import ONE, TRUE, Term, rewrite
+from symbolic.kernel.syntax import PastLimit, Rejected, implies, symbols_in
+from symbolic.language.terms import TRUE, Term
 from symbolic.proofs.citations import prover_citing
 from symbolic.proofs.moves import read_induction
 from symbolic.proofs.outcome import Failure, ProofPart
-from symbolic.proofs.scope import METHODS, NotProved, Scope, display
+from symbolic.proofs.rejections import leftover, rejected_step
+from symbolic.proofs.scope import METHODS, NotProved, Scope
 from symbolic.proofs.source import Citation, Citations
 from symbolic.tactics.induction import OverSupport
 from symbolic.tactics.matching import Fact
-from symbolic.tactics.step import ORDERS, StepProver
+from symbolic.tactics.step import StepProver
 
 _PATIENCE_PER_GUESS = 8
 _MAX_GUESSES = 8
@@ -50,29 +52,10 @@ def prove_step(
         raise NotProved(Failure(str(error), place)) from None
     except Rejected:
         source = "the facts in scope" if citations is None else "the facts cited"
-        raise NotProved(
-            Failure(f"no proof of this was found from {source}", place, _leftover(prover, goal)),
-            is_for_want_of_proof=True,
-        ) from None
-
-
-def _leftover(prover: StepProver, goal: Term) -> Term | None:
-    relation = guarded(goal)[1]
-    with suppress(Rejected, PastLimit):
-        if relation.op in ORDERS:
-            gap = prover.kernel.normal(prover.unfolded(relation.args[0] - relation.args[1]))
-            return rewrite(display(gap), _readable)
-    return None
-
-
-def _readable(term: Term) -> Term:
-    """A normal form's -1*a*(1/b) as -(a/b)."""
-    if term.op != "mul":
-        return term
-    left, right = term.args
-    if left.op == "neg" or (left.op == "number" and left.value < 0):
-        return -_readable(-left * right)
-    return left / right.args[1] if right.op == "div" and right.args[0] == ONE else term
+        explain = partial(rejected_step, scope, implies(guard, goal), citations, prover)
+        reason = f"no proof of this was found from {source}"
+        failure = Failure(reason, place, leftover(scope, prover, goal), explain=explain)
+        raise NotProved(failure, is_for_want_of_proof=True) from None
 
 
 def _by_induction(scope: Scope, prover: StepProver, statement: Term, citation: Citation) -> Theorem:

@@ -45,6 +45,9 @@ class Lettering:
         """`bound` gets the letters of the binders' variables."""
         return to_text(self._lettered(term, letters, {} if bound is None else bound), proof=True)
 
+    def lettered(self, term: Term, letters: Mapping[str, str]) -> Term:
+        return self._lettered(term, letters, {})
+
     def _lettered(self, term: Term, letters: Mapping[str, str], bound: dict[str, str]) -> Term:
         label = str(term.label)
         if term.op == "name":

@@ -181,12 +181,15 @@ def test_a_file_cannot_pass_for_a_shipped_theory(tmp_path, monkeypatch):
 
 
 def test_a_search_that_overruns_loses_no_proof(monkeypatch):
-    def only_the_proofs(job, *args, seconds):
-        if job is proofs._examined:
-            raise TimedOut
-        return job(*args, Deadline.after(seconds))
+    def until_the_first_proof(job, *args, seconds, on_progress):
+        def send(item):
+            on_progress(item)
+            if getattr(item, "status", None) == "proved":
+                raise TimedOut
 
-    monkeypatch.setattr(proofs, "run_isolated", only_the_proofs)
+        job(*args, send, Deadline.after(seconds))
+
+    monkeypatch.setattr(proofs, "run_isolated", until_the_first_proof)
     checked = check_proof("claim yes: 1 = 1\nclaim no: 1 = 2")
     assert [claim.status for claim in checked.statements] == ["proved", "undecided"]
 

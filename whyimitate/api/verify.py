@@ -27,12 +27,13 @@ def verify(
     timeout: float = DEFAULT_TIMEOUT,
     seed: int = 0,
     no_search: bool = False,
+    claim: str | Sequence[str] = (),
     on_result: Progress | None = None,
 ) -> Verification:
     """Check statements of the ledger, and `.proof` files. With nothing named, check the whole ledger.
 
     An id stands for its whole branch. `errata` picks the statements with a flaw, and their corrections.
-    With `no_search`, only the proofs that are written out count.
+    With `no_search`, only the proofs that are written out count. `claim` picks claims of one file.
     """
     seconds, seed = read_timeout(timeout), read_whole(seed, "seed")
     named = list(_flattened(targets))
@@ -41,9 +42,12 @@ def verify(
     ids = [str(target) for target in named if not _is_file(target)]
     with time_limit(seconds):
         files = {fspath(target): read_text(target) for target in named if _is_file(target)}
+    claims = (claim,) if isinstance(claim, str) else tuple(claim)
+    if claims and len(files) != 1:
+        raise InputError("--claim picks claims of one proof file", hint="Name exactly one.")
     statements, omissions = _ledger(ids, errata, seconds, seed, on_result) if ids or not named else ([], None)
     proofs = tuple(
-        check_proof(text, file, timeout=seconds, seed=seed, no_search=no_search)
+        check_proof(text, file, timeout=seconds, seed=seed, no_search=no_search, claims=claims)
         for file, text in files.items()
     )
     result = Verification(
@@ -54,6 +58,7 @@ def verify(
         used_files={path: text for proof in proofs for path, text in proof.used_files.items()} or None,
         seed=seed,
         no_search=no_search or None,
+        claims=claims or None,
         proofs=proofs,
     )
     return result.came_from([*files, *(result.used_files or ())])

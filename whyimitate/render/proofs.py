@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from symbolic.errors import InputError
 from symbolic.language.latex import Notation
 from symbolic.language.terms import Term, name
 from symbolic.proofs import outcome, source
 from symbolic.proofs.outcome import Assumption, Claim, Definition, Failure, Report
+from symbolic.structures.model import Model
 from whyimitate.render.bandits import listed
 from whyimitate.render.document import (
     Block,
@@ -32,6 +33,12 @@ _RELATIONS = {
     "<": Math("<", "<"),
     ">=": Math(">=", r"\ge"),
     ">": Math(">", ">"),
+}
+_VERDICTS = {
+    "false": "This step is false.",
+    "lacks a fact": "This step may be true, but it does not follow from the facts that it cites. "
+    "Cite another, or delete its citations to have them searched for.",
+    "too large": "No countermodel to this step was found, so it may be true and only too large. Split it.",
 }
 _LONGEST_LEFTOVER = 300
 """Nodes."""
@@ -72,18 +79,40 @@ def report_blocks(report: Report) -> list[Block]:
             case Assumption():
                 blocks.append(Prose("Assume ", Code(item.name), ": ", *assumption_text(item), "."))
             case Claim():
-                blocks += [Heading([Code(item.name), f": {item.status}"], 3), *claim_blocks(item)]
-    rows = [[Code(claim.name), claim.status, summary(claim)] for claim in report.claims.values()]
-    return [*blocks, Table(["claim", "status", "how"], rows)]
+                blocks += _section(item)
+    return [*blocks, _statuses(report.claims.values())]
+
+
+def update_blocks(claims: Sequence[Claim], checked: Sequence[str]) -> list[Block]:
+    """After an edit: those that were checked again and are not proved, and then a table of all."""
+    failed = (claim for claim in claims if claim.name in checked and claim.status != "proved")
+    sections = [block for claim in failed for block in _section(claim)]
+    return [
+        *sections,
+        _statuses(claims),
+        Prose("Checked now: ", *_names([*dict.fromkeys(checked)], "none"), "."),
+    ]
+
+
+def _section(claim: Claim) -> list[Block]:
+    return [Heading([Code(claim.name), f": {claim.status}"], 3), *claim_blocks(claim)]
+
+
+def _statuses(claims: Iterable[Claim]) -> Table:
+    return Table(["claim", "status", "how"], [[Code(c.name), c.status, summary(c)] for c in claims])
 
 
 def claim_blocks(claim: Claim, notation: Notation | None = None) -> list[Block]:
-    found = [Prose("The prover found this proof.")] if claim.is_found and claim.proof else []
-    blocks: list[Block] = [
-        Formula(_math(claim.statement, notation)),
-        *found,
-        *_proof_blocks(claim.proof, notation),
-    ]
+    blocks: list[Block] = [Formula(_math(claim.statement, notation))]
+    if claim.status == "refuted" and claim.model:
+        blocks += [Prose("The claim is false. Every assumption in scope holds in this model:")]
+        blocks += model_blocks(claim.model)
+        if not claim.is_written:
+            return blocks
+        blocks.append(Prose("This is where its proof fails."))
+    elif claim.is_found and claim.proof:
+        blocks.append(Prose("The prover found this proof."))
+    blocks += _proof_blocks(claim.proof, notation)
     if claim.status == "proved":
         rests_on = _names([assumption.name for assumption in claim.assumptions], "no assumption")
         if claim.is_vacuous:
@@ -91,13 +120,9 @@ def claim_blocks(claim: Claim, notation: Notation | None = None) -> list[Block]:
         blocks.append(Prose("Proved by ", *_names(claim.citations), ". It rests on ", *rests_on, "."))
         return [*blocks, *_model_remark(claim)]
     if claim.failure:
-        blocks += _failure_blocks(claim.failure)
-    if claim.status == "refuted" and claim.model:
-        return [
-            *blocks,
-            Prose("The claim is false. Every assumption in scope holds in this model:"),
-            *model_blocks(claim.model),
-        ]
+        blocks += _failure_blocks(claim.failure, claim.model)
+    if claim.status == "refuted":
+        return blocks
     if claim.status == "undecided" and claim.model:
         doubt = (
             'The claim is false in the model below. But "for every" ranges there over tables of these sizes '
@@ -199,8 +224,14 @@ def _reasons(citations: Sequence[str], remark: str) -> list[Inline]:
     return [*_names(citations), f" ({remark})"] if remark else _names(citations)
 
 
-def _failure_blocks(failure: Failure) -> list[Block]:
+def _failure_blocks(failure: Failure, shown: Model | None) -> list[Block]:
+    """`shown` is a model that the reader has already seen."""
     blocks: list[Block] = [Verbatim(str(InputError(failure.reason, failure.place)))]
     if failure.leftover and failure.leftover.size <= _LONGEST_LEFTOVER:
         blocks += [Prose("The left side less the right is"), Formula(_math(failure.leftover))]
+    if step := failure.step:
+        blocks += [Prose(_VERDICTS[step.verdict])] if step.verdict else []
+        if step.model and step.model != shown:
+            blocks += [Prose("Every assumption in scope holds in this model:"), *model_blocks(step.model)]
+        blocks += [Prose(remark) for remark in step.unused if step.verdict != "false"]
     return blocks

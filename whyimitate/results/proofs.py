@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from symbolic.language.text import to_text
-from symbolic.proofs.outcome import Claim, Report, Status
+from symbolic.proofs.outcome import Claim, Failure, Report, Status
 from symbolic.structures.model import Model, entry_label
 from whyimitate.render.document import Document
 from whyimitate.render.proofs import report_blocks, summary
@@ -36,6 +36,20 @@ class FailedStep:
     location: str
     reason: str
     leftover: str | None
+    verdict: str | None = None
+    """Of a step that was written: "false", "lacks a fact" or "too large"."""
+    countermodel: ConcreteModel | None = None
+    unused: tuple[str, ...] | None = None
+    """Why some of the cited facts could not be used."""
+
+    @classmethod
+    def of(cls, failure: Failure) -> FailedStep:
+        leftover = to_text(failure.leftover, proof=True) if failure.leftover else None
+        failed = cls(location=failure.place.location, reason=failure.reason, leftover=leftover)
+        if not (step := failure.step):
+            return failed
+        countermodel = ConcreteModel.of(step.model) if step.model else None
+        return replace(failed, verdict=step.verdict, countermodel=countermodel, unused=step.unused or None)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -56,12 +70,9 @@ class CheckedClaim:
 
     @classmethod
     def of(cls, claim: Claim) -> CheckedClaim:
-        proved, failure = claim.status == "proved", None
-        if claim.failure:
-            leftover = to_text(claim.failure.leftover, proof=True) if claim.failure.leftover else None
-            failure = FailedStep(
-                location=claim.failure.place.location, reason=claim.failure.reason, leftover=leftover
-            )
+        proved = claim.status == "proved"
+        has_failure = claim.is_written or claim.status != "refuted"
+        failure = FailedStep.of(claim.failure) if claim.failure and has_failure else None
         return cls(
             id=claim.name,
             status=claim.status,

@@ -29,6 +29,8 @@ class Verification(Result):
     """The text of each file that those use, so that a saved result can be checked alone."""
     seed: int
     no_search: bool | None = None
+    claims: tuple[str, ...] | None = None
+    """Those that were asked for, if not all."""
     proofs: tuple[CheckedProof, ...] = field(default=(), metadata=UNSAVED, repr=False)
 
     def __getitem__(self, key: str) -> Statement | CheckedClaim:

@@ -3,34 +3,22 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from importlib.resources import files
 from typing import Any
 
 from symbolic.deadline import Deadline
 from symbolic.errors import InputError
-from symbolic.language.parser import parse
 from symbolic.language.reading import read_whole
-from symbolic.language.text import to_text
-from whyimitate.api.proofs import check_proof
 from whyimitate.api.recheck.audit import Audit, timeout_before
+from whyimitate.api.recheck.claims import checked_again, recheck_claim
 from whyimitate.ledger import catalogue
 from whyimitate.results.result import plain_data
 from whyimitate.results.statement import Status
 
-_FINDINGS = ("witness", "recorded", "assumptions", "countermodel", "size", "samples")
-_WORDING = (
-    "method",
-    "place",
-    "flaw",
-    "remark",
-    "theorems",
-    "location",
-    "citations",
-    "failure",
-    "model_sizes",
-)
+_FINDINGS = ("witness", "recorded", "assumptions", "size", "samples")
+_WORDING = ("method", "place", "flaw", "remark", "theorems")
 
 
 def verification(audit: Audit, deadline: Deadline) -> None:
@@ -40,23 +28,11 @@ def verification(audit: Audit, deadline: Deadline) -> None:
     of_files = [part for part in saved if "location" in part]
     of_ledger = [part for part in saved if "location" not in part]
     _ledger(of_ledger, seed, deadline)
-    claims = list(_claims(audit, seed, deadline))
+    claims = list(checked_again(audit, seed, deadline))
     if len(claims) != len(of_files):
         raise InputError(f"the proof files hold {len(claims)} claims, but {len(of_files)} are reported")
     for part, claim in zip(of_files, claims, strict=True):
-        _statement(part, _spelled_as_saved(part, claim), "statement")
-
-
-def _spelled_as_saved(part: Audit, claim: Mapping[str, Any]) -> Mapping[str, Any]:
-    """The first release wrote `A <-> B` out as two implications."""
-    saved = part.get("statement", str)
-    if (
-        saved
-        and "<->" in claim["statement"]
-        and to_text(parse(saved, "proof"), proof=True) == claim["statement"]
-    ):
-        return {**claim, "statement": saved}
-    return claim
+        recheck_claim(part, claim, deadline)
 
 
 def _ledger(parts: Sequence[Audit], seed: int, deadline: Deadline) -> None:
@@ -72,9 +48,9 @@ def _ledger(parts: Sequence[Audit], seed: int, deadline: Deadline) -> None:
             part.pass_over("formula", "recorded", *_WORDING)
             part.confirm(f"the file claims nothing of {key}, since the time ran out")
         elif _is_from_first_release(part):
-            _statement(part, _as_first_released(part, fresh[key]), "formula")
+            _statement(part, _as_first_released(part, fresh[key]))
         else:
-            _statement(part, fresh[key], "formula")
+            _statement(part, fresh[key])
 
 
 @cache
@@ -110,34 +86,18 @@ def _as_first_released(part: Audit, fresh: Mapping[str, Any]) -> Mapping[str, An
     }
 
 
-def _claims(audit: Audit, seed: int, deadline: Deadline) -> Iterator[Mapping[str, Any]]:
-    used, no_search = audit.get("used_files", dict) or {}, bool(audit.get("no_search", bool))
-
-    def saved_text(path: str) -> str:
-        if path not in used:
-            raise InputError(f"the saved result lacks the text of {path}")
-        return str(used[path])
-
-    for file, text in (audit.get("files", dict) or {}).items():
-        checked = check_proof(
-            str(text), file, timeout=timeout_before(deadline), seed=seed, no_search=no_search, read=saved_text
-        )
-        yield from map(plain_data, checked.statements)
-
-
-def _statement(part: Audit, fresh: Mapping[str, Any], claim: str) -> None:
-    """`claim` is the key that holds the mathematics of the statement."""
+def _statement(part: Audit, fresh: Mapping[str, Any]) -> None:
     part.pass_over(*_WORDING)
     key, status, before = fresh["id"], part.need("status", str), len(part.findings)
     if fresh["status"] == Status.UNDECIDED != status and fresh.get("recorded") != Status.UNDECIDED:
-        part.pass_over(claim, "id", *_FINDINGS)
+        part.pass_over("formula", "id", *_FINDINGS)
         part.doubt(f"{key} was not settled again: {fresh['method']}")
         return
     if fresh["status"] == Status.PROVED and status in (Status.BOUNDED, Status.TESTED):
         part.pass_over(*_FINDINGS)  # a later release may prove what an earlier one could only try
-        if len(part.compare(fresh, "id", claim)) == 2:
+        if len(part.compare(fresh, "id", "formula")) == 2:
             part.confirm(f"{key} is {status}, and now also proved: {fresh['method']}")
         return
-    part.compare(fresh, "id", "status", claim, *_FINDINGS)
+    part.compare(fresh, "id", "status", "formula", *_FINDINGS)
     if len(part.findings) == before:
         part.confirm(f"{key} is {status} again: {fresh['method']}")
