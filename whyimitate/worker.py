@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import pickle
 import queue
+import sys
 import threading
 import traceback
 from collections.abc import Callable
@@ -29,6 +30,8 @@ def serve() -> None:
 
     while True:
         reply(_outcome(*jobs.get(), lambda value: reply(pickle.dumps((None, value)))))
+        if jobs.empty() and (solver := sys.modules.get("symbolic.conditions.solver")):
+            solver.prepare_context()
 
 
 def _listen(requests: BinaryIO, jobs: queue.SimpleQueue[tuple[bytes, float]]) -> None:

@@ -45,6 +45,7 @@ Fragment: TypeAlias = Literal["any", "linear", "nonlinear"]
 
 _CONTEXTS: WeakKeyDictionary[Deadline, z3.Context] = WeakKeyDictionary()
 """One for each job. Z3 orders terms by age, so in a shared one a model would depend on earlier jobs."""
+_UNUSED: list[z3.Context] = []
 
 
 def solve(
@@ -91,9 +92,15 @@ class Session:
         return solve(self._encoding, deadline, *extra, arithmetic="nonlinear")
 
 
+def prepare_context() -> None:
+    """For a worker between jobs. To make a context takes longer than many a whole job."""
+    if not _UNUSED:
+        _UNUSED.append(z3.Context())
+
+
 def _context(deadline: Deadline) -> z3.Context:
     if deadline.outermost not in _CONTEXTS:
-        _CONTEXTS[deadline.outermost] = z3.Context()
+        _CONTEXTS[deadline.outermost] = _UNUSED.pop() if _UNUSED else z3.Context()
     return _CONTEXTS[deadline.outermost]
 
 
