@@ -20,6 +20,8 @@ from symbolic.proofs.outline import outline
 from symbolic.proofs.scope import NotProved, Scope, display
 from symbolic.proofs.steps import Proved
 
+_ROUNDS_BEFORE_LOOKING_UP = 3
+
 
 class AssistedProof(ClaimProof):
     """`additions` gets the lines that the prover found, once they have been checked."""
@@ -52,7 +54,7 @@ class AssistedProof(ClaimProof):
             raise
 
     def _whole(self, goal: Goal, place: Place, context: Context) -> Proved:
-        """If the first round fails, a few facts may still do it in one step."""
+        """If the first rounds fail, a few facts may still do it in one step."""
         if not self._automation.options.is_on:
             with suppress(NotProved):
                 return super()._step(goal, (), place, context)
@@ -62,7 +64,7 @@ class AssistedProof(ClaimProof):
             if found:
                 self.additions.append(Addition("proof", place, found[1].text, found[1].variables))
                 return found[0]
-            if not failure:
+            if not failure and self._rounds >= _ROUNDS_BEFORE_LOOKING_UP:
                 try:
                     proved = super()._step(goal, None, place, context)
                 except NotProved as error:
@@ -83,7 +85,8 @@ class AssistedProof(ClaimProof):
                 title = self._automation.new_title(f"{self._written.name.text}_defined", scope)
                 variables = {**variables, **proposal.variables}
                 self.additions.append(Addition("claim", place, proposal.text, variables, f"{title}: {text}"))
-                self.lemmas.append(SideFact(display(statement), proved.citations, proved.proof))
+                self.lemmas.append(SideFact(display(statement), proved.citations, proved.proof, title))
+                self._scope.claims[title] = self._automation.lemmas[title] = proved.theorem
                 return proved.theorem
         return None
 

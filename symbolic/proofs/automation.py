@@ -10,6 +10,7 @@ from itertools import count
 
 from symbolic.deadline import Deadline, Effort
 from symbolic.errors import InputError
+from symbolic.kernel.rules import Theorem
 from symbolic.kernel.syntax import guarded, implies
 from symbolic.language.terms import Term, all_of, conjuncts
 from symbolic.proofs import source
@@ -58,6 +59,8 @@ class Automation:
     def __init__(self, text: str, library: Library, deadline: Deadline, options: SearchOptions) -> None:
         self._library, self._deadline, self.options = library, deadline, options
         self._words = set(re.findall(r"\w+", text))
+        self.lemmas: dict[str, Theorem] = {}
+        """The claims about domains that the prover has added. It may use them anywhere."""
 
     def new_title(self, stem: str, scope: Scope) -> str:
         titles = (f"{stem}{n if n > 1 else ''}" for n in count(1))
@@ -113,6 +116,7 @@ class Automation:
         else:
             titles = [c.fact.text for c in citations if c.fact.text in scope.definitions and not c.values]
             facts = [known for citation in citations for known in _cited(scope, citation, goal.statement)]
+            facts += [Known(theorem.statement, title=title) for title, theorem in self.lemmas.items()]
         definitions = {symbol: t.statement for symbol, t in scope.definitions.items() if symbol in titles}
         return Problem(goal.statement, scope.kernel.symbols, self._library, definitions, [*facts, *known])
 

@@ -8,7 +8,7 @@ from importlib.resources import files
 
 from symbolic.errors import InternalError
 from symbolic.kernel.rules import Kernel, Theorem
-from symbolic.kernel.sorts import CONDITION
+from symbolic.kernel.sorts import CONDITION, Symbol
 from symbolic.language.terms import Term
 from symbolic.proofs import source
 from symbolic.proofs.claims import ClaimProof
@@ -70,6 +70,10 @@ class Library(Mapping[str, Theorem]):
                 raise InternalError(f"the library's lemma {title} rests on an assumption")
             self._theorems[title] = theorem
         return self._theorems[title]
+
+    @property
+    def symbols(self) -> Mapping[str, Symbol]:
+        return self._kernel.symbols
 
     def statement(self, title: str) -> Term:
         """Without checking its proof."""

@@ -110,7 +110,7 @@ def _guesses(
     yield prover([], definitions, 0)
     mentions = {title: symbols_in(theorem.statement) for title, theorem in known.items()}
     constants = {
-        s for s in scope.symbols if not scope.kernel.symbols[s].arguments and s not in scope.definitions
+        s for s, (arguments, _) in scope.kernel.symbols.items() if not arguments and s not in scope.definitions
     }
     tried = []
     for depth in dict.fromkeys([0, 1, len(definitions), *range(2, len(definitions))]):

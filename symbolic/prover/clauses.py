@@ -15,7 +15,7 @@ from symbolic.language.terms import (
     opposite,
     subterms,
 )
-from symbolic.prover.facts import Fact, Part, Step
+from symbolic.prover.facts import Fact, Part, Witnessed
 from symbolic.prover.naming import Names
 from symbolic.tactics.monomials import Algebra, comparison, conditions_and_conclusion, general
 
@@ -44,8 +44,12 @@ def has_quantifier(term: Term) -> bool:
 def clauses(algebra: Algebra, names: Names, fact: Fact) -> Iterator[Fact]:
     if has_quantifier(fact.statement):
         statement = _without_quantifiers(names, fact.statement, True, set(labels_in(fact.statement)))
-        has_witness = any(part.op == "apply" and names.binder(part) for part in subterms(statement))
-        fact = (Step if has_witness else Part)(statement, (fact,))
+        before = set(subterms(fact.statement))
+        is_witness = {part: (names.binder(part) or part).op == "choose" for part in subterms(statement)}
+        if witnesses := tuple(part for part, is_one in is_witness.items() if is_one and part not in before):
+            fact = Witnessed(statement, (fact,), witnesses=witnesses)
+        else:
+            fact = Part(statement, (fact,))
     for statement in _pieces(algebra, (), fact.statement):
         yield fact if statement == fact.statement else Part(statement, (fact,))
 

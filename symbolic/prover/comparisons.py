@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from symbolic.language.terms import Term
+from symbolic.prover.calculations import calculated
 from symbolic.prover.combination import Reach, combination
 from symbolic.prover.context import Context, remembered
 from symbolic.prover.facts import Fact
@@ -12,8 +13,10 @@ from symbolic.prover.strictness import strictly
 from symbolic.prover.termwise import Plan, as_equations, termwise
 from symbolic.tactics.monomials import Comparison
 
+GLANCE, QUICK, THOROUGH = 0, 1, 2
 LEVELS: tuple[tuple[Reach | Plan, ...], ...] = (
-    (Reach(2, 80), Plan(1, attempts=4), Plan(2, attempts=4), Reach(4, 160)),
+    (Reach(2, 50),),
+    (Plan(1, attempts=4), Plan(2, attempts=4), Reach(4, 160)),
     (
         Plan(1, attempts=12, is_lavish=True),
         Reach(5, 400, has_products=True),
@@ -59,10 +62,10 @@ def by_equations(context: Context, goal: Term, sides: Comparison, level: int) ->
         method for methods in LEVELS[: level + 1] for method in methods if isinstance(method, Reach)
     ):
         if (parts := combination(context, sides.gap, reach, is_equation=True)) is not None:
-            return concluded(context, goal, sides.gap, parts)
+            return calculated(context, goal, sides.gap, parts)
     parts = nonnegative(context, sides.gap, level)
     equations = None if parts is None else as_equations(context, parts)
-    return None if equations is None else concluded(context, goal, sides.gap, equations)
+    return None if equations is None else calculated(context, goal, sides.gap, equations)
 
 
 def by_inequalities(context: Context, goal: Term, sides: Comparison, level: int) -> Fact | None:
@@ -70,4 +73,4 @@ def by_inequalities(context: Context, goal: Term, sides: Comparison, level: int)
         return None
     if sides.relation == ">":
         return strictly(context, goal, sides.gap, parts)
-    return concluded(context, goal, sides.gap, parts)
+    return calculated(context, goal, sides.gap, parts)

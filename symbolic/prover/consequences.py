@@ -3,19 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
 from itertools import combinations, islice
 
 from symbolic.kernel.sorts import REAL, Symbol, is_finite, variable_sort
-from symbolic.language.terms import ONE, ZERO, Term, compare, name
-from symbolic.prover.combination import Reach, combination, switches
-from symbolic.prover.comparisons import nonnegative
+from symbolic.language.terms import FALSE, ONE, ZERO, Term, compare, name
+from symbolic.prover.combination import Reach, combination
+from symbolic.prover.comparisons import QUICK, nonnegative
 from symbolic.prover.context import Context, remembered
 from symbolic.prover.facts import Fact, Step
 from symbolic.prover.instances import relevant
 from symbolic.prover.multiples import Multiple
 from symbolic.prover.rewriting import concluded, simple, symmetries, totals
 from symbolic.prover.signs import sign
+from symbolic.prover.suggestions import switches
 from symbolic.prover.terms_of_sums import one_term, term_of
+from symbolic.prover.written_sums import nonnegative_sums
 from symbolic.tactics.monomials import (
     SUMS,
     Index,
@@ -26,7 +29,7 @@ from symbolic.tactics.monomials import (
 )
 
 _NEAR = Reach(2, 60)
-_MAX_HYPOTHESES = 6
+_MAX_HYPOTHESES = 8
 _MAX_SUMS = 6
 _MAX_BOUNDS = 5
 
@@ -40,7 +43,16 @@ def _sums(context: Context, goal: Term) -> list[Term]:
 @remembered
 def single_terms(context: Context, goal: Term) -> tuple[Fact, ...]:
     """Each term of a sum of non-negative terms is at most the sum."""
-    return tuple(filter(None, (term_of(context, total) for total in _sums(context, goal))))
+    terms = [goal, *(fact.statement for fact in relevant(context, [goal], 1))]
+    written = dict.fromkeys(part for term in terms for part in nonnegative_sums(context, term))
+    found = [fact for part in written for fact in _written_terms(context, part)]
+    return (*found, *filter(None, (term_of(context, total) for total in _sums(context, goal))))
+
+
+def _written_terms(context: Context, part: Multiple) -> Iterator[Fact]:
+    yield part.fact()
+    if not any(index.end for index in part.indices):
+        yield one_term(context, part.indices, part.larger, part.uses)
 
 
 @remembered
@@ -75,26 +87,36 @@ def _squares_of_sums(context: Context, sums: Sequence[Term]) -> Iterator[Fact]:
         for first, second in combinations(dict.fromkeys([*sums, *known]), 2):
             if symbols(total, total) == symbols(first, second) and total not in (first, second):
                 gap = first * second - total**2
-                if parts := nonnegative(context, gap, 0):
+                if parts := nonnegative(context, gap, QUICK):
                     yield concluded(context, compare(total**2, "<=", first * second), gap, parts)
 
 
-@remembered
-def vanishing_terms(context: Context, goal: Term) -> tuple[Fact, ...]:
+def vanishing_terms(context: Context, goal: Term) -> Iterator[tuple[Fact, ...]]:
     """Where the facts leave no room for a sum of non-negative terms to be positive, each term is 0."""
-    found: list[Fact] = []
-    for known in islice(_hypotheses(context, goal), _MAX_HYPOTHESES):
-        for multiple in (known, known.scaled(-1)) if known.is_equation else (known,):
-            if (parts := nonnegative(context, -multiple.gap, 0)) is not None:
-                reasons = (multiple.fact(), *concluded(context, goal, -multiple.gap, parts).uses)
-                found += _each_term_zero([multiple, *parts], reasons)
-    return tuple(found)
+    for known in _first_hypotheses(context, goal):
+        if found := _vanishing(context, known):
+            yield found
 
 
-def _each_term_zero(parts: Sequence[Multiple], reasons: tuple[Fact, ...]) -> Iterator[Fact]:
+@remembered
+def _first_hypotheses(context: Context, goal: Term) -> list[Multiple]:
+    return list(islice(_hypotheses(context, goal), _MAX_HYPOTHESES))
+
+
+@remembered
+def _vanishing(context: Context, known: Multiple) -> tuple[Fact, ...]:
+    others = context.forgetting(known.uses[0]) if known.is_equation else context
+    for multiple in (known, known.scaled(Fraction(-1))) if known.is_equation else (known,):
+        if (parts := nonnegative(others, -multiple.gap, QUICK)) is not None:
+            reasons = (multiple.fact(), *concluded(others, FALSE, -multiple.gap, parts).uses)
+            return tuple(_each_term_zero(context, [multiple, *parts], reasons))
+    return ()
+
+
+def _each_term_zero(context: Context, parts: Sequence[Multiple], reasons: tuple[Fact, ...]) -> Iterator[Fact]:
     for part in parts:
         if part.indices and not part.is_equation and not any(index.end for index in part.indices):
-            bound = one_term(part.indices, part.summand, part.uses)
+            bound = one_term(context, part.indices, part.summand, part.uses)
             whole = Step(compare(bound.statement.args[1], "<=", 0), reasons)
             yield Step(
                 compare(bound.statement.args[0], "<=", 0), (bound, whole), "each term of a zero sum is 0"
@@ -119,8 +141,8 @@ def _hypotheses(context: Context, goal: Term) -> Iterator[Multiple]:
             continue
         if is_finite(variable_sort(label := fact.variables[0])):
             is_equation = sides.relation == "=="
-            for switch, reasons in switches(context, conditions, ()):
-                for weight in _weights(context, fact, label):
+            for weight in _weights(context, fact, label):
+                for switch, reasons in list(switches(context, conditions, ()))[-1:]:
                     signs = [] if is_equation or weight == ONE else [sign(context, weight)]
                     if all(signs):
                         uses = (fact, *reasons, *filter(None, signs))

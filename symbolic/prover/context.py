@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property, wraps
 from typing import Any, Concatenate, NamedTuple, ParamSpec, Protocol, TypeAlias, TypeVar
 
@@ -10,13 +11,20 @@ import z3
 
 from symbolic.kernel.equations import rewritten
 from symbolic.kernel.normal import Polynomial
-from symbolic.kernel.sorts import NUMBERS, variable_sort
-from symbolic.kernel.syntax import fresh, is_plain_power, labels_in, substitute
-from symbolic.language.terms import BINDERS, Term, conjuncts, name, subterms
+from symbolic.kernel.sorts import NUMBERS, Symbol, variable_sort
+from symbolic.kernel.syntax import (
+    Function,
+    fresh,
+    is_plain_power,
+    labels_in,
+    replace_sorts,
+    replace_symbols,
+)
+from symbolic.language.terms import BINDERS, Term, compare, conjuncts, name, subterms
 from symbolic.prover.clauses import clauses
-from symbolic.prover.facts import Cited, Fact, Given
+from symbolic.prover.facts import Cited, Fact, Given, Instance, cited
 from symbolic.prover.naming import Names
-from symbolic.tactics.monomials import APPLICATIONS, Algebra, general, general_variables, symbols_of
+from symbolic.tactics.monomials import APPLICATIONS, Algebra, general_variables, symbols_of
 
 _MAX_UNFOLDINGS = 12
 _LAWS = {
@@ -29,13 +37,16 @@ _LAWS = {
         "power_at_most_one",
         "power_decreasing",
         "power_monotone",
-        "geometric_sum",
     ),
+    "sum_below": ("geometric_sum",),
 }
 """The lemmas of the library that are at hand wherever an operator is."""
 
 
 class Library(Protocol):
+    @property
+    def symbols(self) -> Mapping[str, Symbol]: ...
+
     def statement(self, title: str) -> Term: ...
 
 
@@ -62,13 +73,24 @@ class View:
 
     def lemma(self, title: str, **values: Term) -> Fact:
         """One of the library's about numbers, with values for its variables or for all."""
-        statement = self.library.statement(title)
-        fact = Cited(
-            substitute(statement, {label: name(general(label)) for label in statement.names}),
-            title,
-            is_lemma=True,
+        fact = cited(self.library.statement(title), title, is_lemma=True)
+        return fact.at({label: values[word] for label, word in fact.words.items() if values})
+
+    def lemma_for(self, title: str, formulas: Mapping[str, Function]) -> Cited:
+        """One of the library's about any functions, with these for them."""
+        statement, sorts, functions = self.library.statement(title), {}, {}
+        for symbol in sorted(symbols_of(statement)):
+            functions[symbol] = function = formulas[symbol.rpartition(".")[2]]
+            own = self.library.symbols[symbol].arguments
+            sorts |= dict(zip(own, map(variable_sort, function.parameters), strict=True))
+        taken = frozenset[str]().union(*(function.free for function in formulas.values()))
+        fact = cited(replace_sorts(statement, sorts), title, is_lemma=True, taken=taken)
+        heads = (Term("apply", tuple(map(name, f.parameters)), symbol) for symbol, f in formulas.items())
+        equations = tuple(
+            compare(head, "==", f.body) for head, f in zip(heads, formulas.values(), strict=True)
         )
-        return fact.at({label: values[label[1:].partition(":")[0]] for label in fact.variables if values})
+        statement = self.names.shortened(replace_symbols(fact.statement, functions))
+        return replace(fact, statement=statement, formulas=equations)
 
     def unfolded(self, term: Term) -> Term:
         if term not in self._unfolded:
@@ -138,6 +160,14 @@ class Context:
                         terms += [law.statement] * isinstance(law, Given)
             self.memory[key] = Context(self.view, self, added) if added else self
         context: Context = self.memory[key]
+        return context
+
+    def forgetting(self, fact: Fact) -> Context:
+        """Without the fact of which this is an instance."""
+        general = fact.source if isinstance(fact, Instance) else fact
+        if general not in self.memory:
+            self.memory[general] = Context(self.view, None, [f for f in self.facts if f is not general])
+        context: Context = self.memory[general]
         return context
 
     @cached_property

@@ -12,8 +12,8 @@ from symbolic.prover.context import Context, Prove
 from symbolic.prover.facts import Fact, Step
 from symbolic.prover.instances import relevant
 from symbolic.prover.logic import outside_binders, replaced
-from symbolic.prover.rewriting import concluded
-from symbolic.tactics.monomials import SUMS, Comparison, comparison
+from symbolic.prover.rewriting import concluded, simple
+from symbolic.tactics.monomials import Comparison, Index, comparison, depth_of_sums, summed
 
 _REACH = Reach(6, 400)
 _MAX_MULTIPLIERS = 3
@@ -63,10 +63,17 @@ def by_multiplier(context: Context, goal: Term, gap: Term) -> Fact | None:
 
 
 def _positive_factors(context: Context, gap: Term) -> Iterator[tuple[Term, Fact]]:
+    """The gaps of short strict inequalities, and the sums of what is positive everywhere."""
     found = []
     for fact in relevant(context, [gap], 0, [fact for fact in context.facts if not fact.variables]):
         sides = comparison(context.algebra, fact.statement)
-        if sides and sides.relation == ">" and not any(a.op in SUMS for a in context.view.atoms(sides.gap)):
-            if 0 < len(polynomial := context.polynomial(sides.gap)) <= 2:
-                found.append((-len(polynomial), len(found), sides.gap, fact))
-    yield from ((factor, fact) for _, _, factor, fact in sorted(found))
+        is_short = sides and not depth_of_sums(sides.gap) and 0 < len(context.polynomial(sides.gap)) <= 2
+        if sides and is_short and sides.relation == ">":
+            found.append((sides.gap, fact))
+    yield from sorted(found, key=lambda pair: -len(context.polynomial(pair[0])))
+    for fact in context.facts:
+        sides = comparison(context.algebra, fact.statement)
+        is_on_a_sort = len(fact.variables) == 1 and is_finite(variable_sort(fact.variables[0]))
+        if sides and sides.relation == ">" and is_on_a_sort and len(simple(context, sides.gap)) == 1:
+            total = summed([Index(fact.variables[0])], sides.gap)
+            yield total, Step(compare(total, ">", 0), (fact,))

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Set
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
@@ -25,6 +25,15 @@ class Fact:
     def is_local(self) -> bool:
         """Whether it rests on something that this proof has supposed or shown."""
         return isinstance(self, Given) or any(premise.is_local for premise in self.premises)
+
+    @cached_property
+    def origin(self) -> Fact:
+        """The fact of which it is only a piece or an instance."""
+        return self.premises[0].origin if isinstance(self, Instance | Part) else self
+
+    @property
+    def is_from_library(self) -> bool:
+        return isinstance(self.origin, Cited) and self.origin.is_lemma
 
     @property
     def premises(self) -> tuple[Fact, ...]:
@@ -55,6 +64,26 @@ class Cited(Fact):
     is_lemma: bool = False
     formulas: tuple[Term, ...] = ()
     """For a lemma of the library, equations that say what stands for its symbols."""
+    words: Mapping[str, str] = field(default_factory=dict)
+    """The names by which its variables can be given values, by their labels here."""
+
+
+def cited(
+    statement: Term,
+    title: str,
+    *,
+    is_lemma: bool = False,
+    fixed: Set[str] = frozenset(),
+    taken: Set[str] = frozenset(),
+) -> Cited:
+    """With general variables for those that are not `fixed`, under labels that are not `taken`."""
+    labels: dict[str, str] = {}
+    for label in sorted(statement.names - fixed):
+        labels[label] = general(label, {*taken, *labels.values()})
+    statement = substitute(statement, {old: name(new) for old, new in labels.items()})
+    return Cited(
+        statement, title, is_lemma, words={new: old.partition(":")[0] for old, new in labels.items()}
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,11 +127,23 @@ class Part(Routine):
 class Calculation(Fact):
     links: tuple[Step, ...]
     """Each starts from the right side of the one before."""
-    remark: str = ""
 
     @property
     def premises(self) -> tuple[Fact, ...]:
         return self.links
+
+
+@dataclass(frozen=True, eq=False)
+class Combination(Step):
+    calculation: Calculation | None = None
+    """The same reasoning in a form that is easier to follow."""
+
+
+@dataclass(frozen=True, eq=False)
+class Witnessed(Step):
+    """What some(...) says, of the names for its witnesses."""
+
+    witnesses: tuple[Term, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
-from symbolic.kernel.sorts import NUMBERS, REAL, variable_sort
+from symbolic.kernel.sorts import NUMBERS, variable_sort
 from symbolic.language.terms import ZERO, Term, name
 from symbolic.prover.context import Context, remembered
 from symbolic.prover.facts import Fact, Step
@@ -83,7 +83,8 @@ def _instances(
     partial = sorted(
         {frozenset(values.items()): values for values in partial}.values(), key=len, reverse=True
     )
-    spare = [*dict.fromkeys(members), *numbers_in(context, atoms)]
+    spare = [*dict.fromkeys(members), *numbers_in(context, [*atoms, *_constants(context, fact)])]
+    spare = [] if fact.is_from_library else spare
     found: dict[frozenset[tuple[str, Term]], None] = {}
     for start in partial or ([] if any(a.args for a in context.view.atoms(fact.statement)) else [{}]):
         ways = _completed(context, start, fact.variables, partial, spare, is_generous)
@@ -92,6 +93,10 @@ def _instances(
             break
     context.algebra.spend(20 * len(atoms) + 100 * len(found))
     yield from filter(None, (_instance(context, fact, values) for values in found))
+
+
+def _constants(context: Context, fact: Fact) -> list[Term]:
+    return [atom for atom in context.view.atoms(fact.statement) if atom.op == "apply" and not atom.args]
 
 
 @remembered
@@ -123,13 +128,11 @@ def _completed(
         yield from _completed(context, way, variables, partial, spare, is_generous)
 
 
-def stand_ins(context: Context, label: str, terms: Iterable[Term]) -> list[Term]:
+def stand_ins(context: Context, label: str, terms: Sequence[Term]) -> list[Term]:
     """Values for a variable that nothing pins down. Failing all else, it stays as it is: no sort is empty."""
     fitting = [term for term in terms if context.algebra.fits(term, label)]
     if variable_sort(label) in NUMBERS:
-        return list(
-            dict.fromkeys([*fitting[:_MAX_NUMBERS], *([ZERO] if variable_sort(label) != REAL else [])])
-        )
+        return list(dict.fromkeys([*fitting[:_MAX_NUMBERS], ZERO])) if terms else []
     return fitting or [name(f"?any:{variable_sort(label)}")]
 
 

@@ -44,14 +44,13 @@ def _arguments(
     exponentials = []
     for monomial in gap:
         own, factors = context.algebra.opened(monomial)
-        for factor in factors:
+        for factor in (factor for factor in factors if factor.op == "log"):
             labels = [index.label for index in own if index.label in factor.names]
             for chosen in permutations(indices, len(labels)):
                 values = {label: index.variable for label, index in zip(labels, chosen, strict=True)}
                 if all(context.algebra.fits(value, label) for label, value in values.items()):
-                    if factor.op == "log":
-                        yield (argument := context.algebra.normal(substitute(factor.args[0], values)))
-                        exponentials += _exponentials(context, argument, indices)
+                    yield (argument := context.algebra.normal(substitute(factor.args[0], values)))
+                    exponentials += _exponentials(context, argument, indices)
     yield from exponentials
 
 

@@ -8,8 +8,8 @@ from symbolic.kernel.syntax import body_at, meaning
 from symbolic.language.terms import BINDERS, FALSE, Term, all_of, call, compare
 from symbolic.prover.clauses import negation
 from symbolic.prover.context import Context, Prove, remembered
-from symbolic.prover.facts import Block, Fact, Given, Step
-from symbolic.tactics.monomials import comparison
+from symbolic.prover.facts import Block, Cited, Fact, Given, Instance, Part, Routine, Step
+from symbolic.tactics.monomials import comparison, depth_of_sums
 
 _PIECEWISE = ("abs", "max", "min", "clip", "if")
 
@@ -42,7 +42,7 @@ def supposing(context: Context, condition: Term, goal: Term, prove: Prove) -> Fa
 def by_connectives(context: Context, goal: Term, prove: Prove) -> Fact | None:
     match goal.op, goal.args:
         case "and", parts:
-            return from_all(goal, (prove(context, part) for part in parts))
+            return from_all(goal, (_in_passing(prove(context, part)) for part in parts))
         case "implies", [condition, conclusion]:
             shown = supposing(context, condition, conclusion, prove)
             return shown if not shown or shown.statement == goal else Step(goal, (shown,))
@@ -62,6 +62,16 @@ def by_connectives(context: Context, goal: Term, prove: Prove) -> Fact | None:
                 if shown := prove(context, compare(left, relation, right)):
                     return Step(goal, (shown,))
     return None
+
+
+def _in_passing(fact: Fact | None) -> Fact | None:
+    """A part of a conjunction needs no line of its own if it is plain arithmetic."""
+    is_plain = (
+        type(fact) is Step
+        and not depth_of_sums(fact.statement)
+        and all(isinstance(use, Instance | Part | Cited | Given) for use in fact.uses)
+    )
+    return Routine(fact.statement, fact.premises) if fact and is_plain else fact
 
 
 def _free(term: Term) -> list[Term]:

@@ -22,6 +22,8 @@ class Multiple:
     is_equation: bool = False
     coefficient: Fraction = Fraction(1)
     is_routine: bool = False
+    is_plain: bool = False
+    """Whether the checker can find it from its fact alone."""
     remark: str = ""
 
     @property

@@ -12,16 +12,17 @@ from symbolic.kernel.normal import standard_names
 from symbolic.kernel.sorts import NAT, Symbol, variable_sort
 from symbolic.kernel.syntax import Function, body_at, replace_symbols, sort_of, substitute
 from symbolic.language.terms import BINDERS, Term, compare, name, rewrite
+from symbolic.prover.factoring import written_out
 from symbolic.prover.facts import Fact, Given
-from symbolic.tactics.monomials import general, symbols_of
+from symbolic.tactics.monomials import Algebra, general, symbols_of
 
 _NAMED = ("maximum", "minimum", "argmax", "argmin", "choose", "prod")
 _BEST = {"maximum": "argmax", "minimum": "argmin"}
 
 
 class Names:
-    def __init__(self, symbols: dict[str, Symbol]) -> None:
-        self._symbols = symbols
+    def __init__(self, symbols: dict[str, Symbol], algebra: Algebra) -> None:
+        self._symbols, self._algebra = symbols, algebra
         self._by_shape: dict[Term, str] = {}
         self._laws: dict[str, list[Fact]] = {}
         self.meanings: dict[str, Function] = {}
@@ -59,6 +60,8 @@ class Names:
             yield from self.laws(str(self._named(Term(extreme, binder.args, binder.label)).label))
 
     def _named(self, binder: Term) -> Term:
+        if binder.op == "prod":  # the library's lemmas may order its factors differently
+            binder = binder.with_args([written_out(self._algebra.normaliser.polynomial(binder.args[0]))])
         arguments: dict[Term, str] = {}
         body = self._with_parameters(binder, frozenset(), arguments)
         if (shape := standard_names(body)) not in self._by_shape:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
@@ -14,24 +13,20 @@ from symbolic.deadline import Deadline, Effort
 from symbolic.kernel.equations import is_rewrite
 from symbolic.kernel.normal import Normaliser
 from symbolic.kernel.sorts import Symbol
-from symbolic.kernel.syntax import PastLimit, substitute
-from symbolic.language.terms import Term, conjuncts, name, subterms
+from symbolic.kernel.syntax import PastLimit
+from symbolic.language.terms import Term, conjuncts, subterms
+from symbolic.prover.comparisons import GLANCE, LEVELS
 from symbolic.prover.context import Context, Library, View, Workshop
-from symbolic.prover.facts import Cited, Fact, Given
+from symbolic.prover.facts import Cited, Fact, Given, cited
 from symbolic.prover.naming import Names
 from symbolic.prover.search import prove_or_induct
 from symbolic.prover.terms_of_sums import bounds_on_weights
-from symbolic.tactics.monomials import Algebra, OutOfEffort, general, symbols_of
+from symbolic.tactics.monomials import Algebra, OutOfEffort, symbols_of
 
-_ROUNDS = (
-    (0, Effort.BRIEF),
-    (0, Effort.MODERATE),
-    (1, Effort.MODERATE),
-    (1, Effort.MODERATE),
-    (2, Effort.MODERATE),
-    (2, Effort.MODERATE),
-)
-"""The level of the methods, and the effort for each choice of definitions."""
+_MANY_LEMMAS = 5
+"""With this many facts about the goal's definitions, those are better left folded at first."""
+_MAX_UNFOLDED_FACT = 400
+"""Nodes."""
 
 
 class Known(NamedTuple):
@@ -58,12 +53,23 @@ class Found:
     view: View
 
 
+@dataclass
+class _Track:
+    """How far the search has come with one choice of the definitions to write out."""
+
+    unfolded: tuple[str, ...]
+    cost: int
+    level: int = GLANCE
+    spent: float = 0
+    allowance: int = Effort.BRIEF
+
+
 class Search:
     def __init__(self, problem: Problem, deadline: Deadline) -> None:
         self._deadline = deadline
         symbols = dict(problem.symbols)
         self._algebra = Algebra(symbols, Normaliser(symbols, Deadline(deadline.end)), deadline)
-        self._names = Names(symbols)
+        self._names = Names(symbols, self._algebra)
         self._workshop = Workshop(self._algebra, self._names, z3.Context(), problem.library)
         self._problem = problem
         self._goal = self._names.shortened(problem.goal)
@@ -76,32 +82,45 @@ class Search:
         self._contexts: dict[tuple[str, ...], Context] = {}
 
     def _fact(self, known: Known) -> Fact:
-        variables = {label: name(general(label)) for label in known.statement.names - known.fixed}
-        statement = self._names.shortened(substitute(known.statement, variables))
-        return Cited(statement, known.title) if known.title else Given(statement)
+        fact = cited(self._names.shortened(known.statement), known.title, fixed=known.fixed)
+        return fact if known.title else Given(fact.statement)
 
     def rounds(self) -> Iterator[Found | None]:
-        """Each round ends with a proof to be checked, or with None. It goes on where the last one stopped."""
-        choices, finished = list(dict.fromkeys(self._choices())), set()
-        for level, effort in _ROUNDS:
-            for unfolded in choices:
-                if self._deadline.passed:
-                    return
-                if (unfolded, level) not in finished:
-                    self._algebra.deadline, found = self._deadline.within(effort), None
-                    with suppress(OutOfEffort):
-                        with suppress(PastLimit, RecursionError):
-                            context = self._context(unfolded)
-                            conclusion = prove_or_induct(context, self._goal, level)
-                            found = conclusion and Found(conclusion, context.view)
-                        finished.add((unfolded, level))
-                    yield found
+        """Each round ends with a proof to be checked, or with None.
+
+        It goes to the choice of definitions that has had the least effort, the first counting half. What
+        has been worked out is remembered, so a round that was cut short is taken up where it stopped.
+        """
+        tracks = [
+            _Track(unfolded, 2 if n else 1) for n, unfolded in enumerate(dict.fromkeys(self._choices()))
+        ]
+        while tracks and not self._deadline.passed:
+            track, found = min(tracks, key=lambda track: track.spent * track.cost), None
+            self._algebra.deadline = deadline = self._deadline.within(track.allowance)
+            allowed = deadline.effort_left
+            try:
+                context = self._context(track.unfolded)
+                conclusion = prove_or_induct(context, self._goal, track.level)
+                found = conclusion and Found(conclusion, context.view)
+                track.level = len(LEVELS) if found else track.level + 1
+            except OutOfEffort:
+                track.allowance = min(2 * track.allowance, Effort.MODERATE)
+            except (PastLimit, RecursionError):
+                track.level = len(LEVELS)
+            track.spent += allowed - deadline.effort_left
+            tracks = [track for track in tracks if track.level < len(LEVELS)]
+            yield found
 
     def _context(self, unfolded: tuple[str, ...]) -> Context:
         if unfolded not in self._contexts:
             view = View(self._workshop, [f for title in unfolded for f in self._cited if f.title == title])
             kept = set(self._relevant()) - set(unfolded)
             facts = [fact for fact in reversed(self._cited) if fact.title in kept]
+            facts = [
+                fact
+                for fact in facts
+                if view.unfolded(fact.statement).size <= max(_MAX_UNFOLDED_FACT, fact.statement.size)
+            ]
             context = Context(view).knowing([*reversed(self._known), *facts], about=[self._goal])
             self._contexts[unfolded] = context.knowing(bounds_on_weights(context))
         return self._contexts[unfolded]
@@ -131,16 +150,20 @@ class Search:
 
     def _choices(self) -> Iterator[tuple[str, ...]]:
         """Of the equations to write out: all of them, none, and those nearest to the goal."""
-        every = self._unfoldable()
-        yield tuple(every)
-        recursions = tuple(
-            title for title in every if any(map(_is_recursion, conjuncts(self._statement(title))))
-        )
-        yield recursions
-        nearest = [
-            title for title in every if _head(self._statement(title)) in symbols_of(self._problem.goal)
-        ]
-        yield tuple(title for title in every if title in nearest or title in recursions)
+        every, present = self._unfoldable(), symbols_of(self._problem.goal)
+        none = tuple(title for title in every if any(map(_is_recursion, conjuncts(self._statement(title)))))
+        nearest = tuple(title for title in every if title in none or _head(self._statement(title)) in present)
+        reached = self._reached(self._problem.goal) & self._problem.definitions.keys()
+        lemmas = [fact for fact in self._facts.values() if not reached.isdisjoint(symbols_of(fact))]
+        if len(lemmas) < _MANY_LEMMAS:
+            yield from (tuple(every), none, nearest)
+        else:
+            definitions = tuple(title for title in nearest if title in self._problem.definitions)
+            yield from (
+                none,
+                definitions,
+                tuple(title for title in every if title in self._problem.definitions),
+            )
 
     def _statement(self, title: str) -> Term:
         return self._problem.definitions.get(title) or self._facts[title]

@@ -165,7 +165,7 @@ def _rearranged(context: Context, monomial: Monomial) -> _Rewrite | None:
             for found in _rewrites(context, rule, current):
                 if current == monomial and found.rest == {monomial: -1}:
                     return _Rewrite(found.multiple.scaled(Fraction(1, 2)), {})
-                for other in found.rest.keys() - first_steps.keys():
+                for other in [other for other in found.rest if other not in first_steps]:
                     first_steps[other] = first_steps[current] or found
                     waiting.append(other)
     if len(first_steps) == 1 or waiting:

@@ -4,53 +4,61 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import chain
 
 from symbolic.language.terms import FALSE, Term, compare
 from symbolic.prover import consequences
 from symbolic.prover.clauses import has_quantifier, negation
-from symbolic.prover.comparisons import by_equations, by_inequalities, by_simplifying
+from symbolic.prover.comparisons import GLANCE, QUICK, THOROUGH, by_equations, by_inequalities, by_simplifying
 from symbolic.prover.context import Context, Prove, remembered
 from symbolic.prover.domains import with_domains
 from symbolic.prover.examples import by_example
 from symbolic.prover.extremes import by_each_member, by_multiplier, by_worst_case
-from symbolic.prover.facts import Cited, Fact, Step
+from symbolic.prover.facts import Fact, Step
 from symbolic.prover.fractions import by_clearing
 from symbolic.prover.ground import by_arithmetic
 from symbolic.prover.induction import by_induction
 from symbolic.prover.invariants import with_invariants
 from symbolic.prover.inverses import by_exponentials, by_squaring
+from symbolic.prover.lemmas import jensen, summation_by_parts
 from symbolic.prover.logic import by_cases, by_connectives, by_contradiction, from_all, piecewise_part
+from symbolic.prover.products import with_products
 from symbolic.prover.strictness import with_witnesses
-from symbolic.tactics.monomials import Comparison, comparison
+from symbolic.tactics.monomials import SUMS, Comparison, comparison
 
 _STRUCTURAL = ("and", "implies", "all")
 
 
+def _at(level: int) -> Prove:
+    return partial(prove, level=level)
+
+
 def prove_or_induct(context: Context, goal: Term, level: int) -> Fact | None:
-    again = partial(prove_or_induct, level=level)
-    if goal.op in ("and", "all") and (shown := by_connectives(context, goal, again)):
+    if goal.op in ("and", "all") and (
+        shown := by_connectives(context, goal, partial(prove_or_induct, level=level))
+    ):
         return shown
-    context = _prepared(context, goal, level)
-    return prove(context, goal, level) or by_induction(context, goal, partial(prove, level=level))
+    context = _with_invariants(context, goal) if level >= THOROUGH else _prepared(context, goal)
+    if level == GLANCE:
+        return prove(context, goal, level) or by_induction(context, goal, _at(level))
+    return by_induction(context, goal, _at(level)) or prove(context, goal, level)
+
+
+def _subjects(context: Context, goal: Term) -> list[Term]:
+    return [goal, *(fact.statement for fact in context.facts if not fact.is_from_library)]
 
 
 @remembered
-def _prepared(context: Context, goal: Term, level: int) -> Context:
+def _prepared(context: Context, goal: Term) -> Context:
     """With what is worth knowing before the search begins."""
-    quickly = partial(prove, level=0)
-    if level:
-        context = (
-            with_invariants(_prepared(context, goal, 0), [goal], quickly)
-            if level == 1
-            else _prepared(context, goal, 1)
-        )
-    assumed = [
-        fact.statement
-        for fact in context.facts
-        if not (isinstance(fact, Cited) and fact.is_lemma)
-        and not any(isinstance(p, Cited) and p.is_lemma for p in fact.premises)
-    ]
-    return with_domains(context, [*assumed, goal], quickly)
+    terms = _subjects(context, goal)
+    return with_domains(with_products(context, terms, _at(QUICK)), terms, _at(QUICK))
+
+
+@remembered
+def _with_invariants(context: Context, goal: Term) -> Context:
+    richer = with_invariants(_prepared(context, goal), [goal], _at(GLANCE))
+    return with_domains(richer, _subjects(context, goal), _at(QUICK))
 
 
 @remembered
@@ -61,65 +69,89 @@ def prove(context: Context, goal: Term, level: int) -> Fact | None:
 
 
 def _attempts(context: Context, goal: Term, level: int) -> Iterator[Fact | None]:
-    deeper: Prove = partial(prove, level=level)
     if goal.op in _STRUCTURAL and goal.args:
-        yield by_connectives(context, goal, deeper)
+        yield by_connectives(context, goal, _at(level))
         return
-    context = _with_own_domains(context, goal, level)
+    if goal.op == "some":
+        yield from _on_existence(context, goal, level)
+        return
+    if has_quantifier(goal):
+        yield by_connectives(context, goal, _at(level))
+        return
+    context = with_domains(context, [goal], _at(max(QUICK, min(level, THOROUGH))))
     sides = comparison(context.algebra, goal)
     if sides:
         yield by_simplifying(context, goal, sides)
-    if not has_quantifier(goal):
-        yield from (by_arithmetic(context, goal, reach) for reach in range(min(level + 2, 3)))
+    yield from (by_arithmetic(context, goal, reach) for reach in range(3 if level >= THOROUGH else 2))
+    if level >= THOROUGH and not any(atom.op in SUMS for atom in context.view.atoms(goal)):
+        yield from _forward(context, goal)
     if sides:
         yield from _on_comparison(context, goal, sides, level)
-    elif goal.op == "some":
-        yield by_example(context, goal, deeper)
-        yield by_contradiction(context, goal, deeper)
     elif goal == FALSE:
-        yield from _against_a_supposition(context, deeper)
+        yield from _against_a_supposition(context, level)
     else:
-        yield by_connectives(context, goal, deeper)
-    if level and not has_quantifier(goal):
+        yield by_connectives(context, goal, _at(level))
+    if level >= THOROUGH:
         yield from _forward(context, goal)
 
 
-def _with_own_domains(context: Context, goal: Term, level: int) -> Context:
-    return with_domains(context, [goal], partial(prove, level=min(level, 1)))
+def _on_existence(context: Context, goal: Term, level: int) -> Iterator[Fact | None]:
+    yield from_all(goal, [by_arithmetic(context, FALSE, 0)])
+    yield by_example(context, goal, _at(GLANCE))
+    yield by_contradiction(context, goal, _at(level))
+    yield by_example(context, goal, _at(max(GLANCE, level - 1)))
 
 
 def _on_comparison(context: Context, goal: Term, sides: Comparison, level: int) -> Iterator[Fact | None]:
-    deeper: Prove = partial(prove, level=level)
+    deeper = _at(level)
     if piecewise_part(context, goal):
         yield by_cases(context, goal, deeper)
-        if not level:
+        if level < THOROUGH:
             return
+    yield by_clearing(context, goal, sides, deeper)
     if sides.relation == "==":
-        yield by_clearing(context, goal, sides, deeper)
         yield by_equations(context, goal, sides, level)
         yield from_all(goal, (deeper(context, compare(sides.larger, r, sides.smaller)) for r in (">=", "<=")))
         return
     yield by_each_member(context, goal, sides, deeper)
-    yield by_clearing(context, goal, sides, deeper)
     yield by_squaring(context, goal, sides, deeper)
+    if level >= QUICK:
+        yield from _by_library(context, goal, sides)
     yield by_inequalities(context, goal, sides, level)
     yield by_exponentials(context, goal, sides, deeper)
-    if level and sides.relation == ">=":
+    if level >= THOROUGH and sides.relation == ">=":
         yield by_worst_case(context, goal, sides)
         yield by_multiplier(context, goal, sides.gap)
 
 
-def _against_a_supposition(context: Context, deeper: Prove) -> Iterator[Fact | None]:
+@remembered
+def _from_library(context: Context, goal: Term, gap: Term) -> list[Fact]:
+    found = chain(jensen(context, goal, _at(GLANCE)), summation_by_parts(context, gap, _at(GLANCE)))
+    return list(filter(None, found))
+
+
+def _by_library(context: Context, goal: Term, sides: Comparison) -> Iterator[Fact | None]:
+    for lemma in _from_library(context, goal, sides.gap) or ():
+        yield prove(context.knowing([lemma]), goal, GLANCE)
+
+
+def _against_a_supposition(context: Context, level: int) -> Iterator[Fact | None]:
     for fact in context.facts:
         if fact.is_local and not fact.variables and fact.statement.op in ("<", "<=", ">=", ">", "!="):
-            opposite = deeper(context, negation(fact.statement))
+            opposite = prove(context, negation(fact.statement), level)
             yield opposite and Step(FALSE, (fact, opposite))
 
 
 def _forward(context: Context, goal: Term) -> Iterator[Fact | None]:
     """Arithmetic again, with more and more that follows from the facts."""
     richer, _ = with_witnesses(context, tuple(context.members_of(goal)))
-    for derive in (consequences.single_terms, consequences.vanishing_terms, consequences.bounds_on_sums):
-        if lemmas := derive(context, goal):
+    for lemmas in _consequences(context, goal):
+        if lemmas:
             richer = richer.knowing(lemmas)
             yield by_arithmetic(richer, goal, 0) or by_arithmetic(richer, goal, 1)
+
+
+def _consequences(context: Context, goal: Term) -> Iterator[tuple[Fact, ...]]:
+    yield consequences.single_terms(context, goal)
+    yield from consequences.vanishing_terms(context, goal)
+    yield consequences.bounds_on_sums(context, goal)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from itertools import islice, product
 
-from symbolic.kernel.syntax import substitute
+from symbolic.kernel.syntax import Function, substitute
 from symbolic.language.terms import Term, any_of, call, compare
 from symbolic.prover.context import Context, remembered
 from symbolic.prover.facts import Fact, Routine, Step
@@ -36,9 +36,12 @@ def strictly(context: Context, goal: Term, gap: Term, parts: Sequence[Multiple])
         wanted = any_of(compare(substitute(part.summand, point), ">", 0) for part, point in chosen)
         if chosen and (positive := by_arithmetic(context, wanted, reach)):
             bounds = [
-                one_term(part.indices, part.summand, part.uses, point) for part, point in chosen if point
+                one_term(context, part.indices, part.summand, part.uses, point)
+                for part, point in chosen
+                if point
             ]
-            return Step(goal, (positive, *bounds, *others))
+            reached = [parts.index(part) for part, point in chosen if point][: len(chosen) == 1]
+            return Step(goal, (positive, *bounds, *(u for n, u in enumerate(others) if n not in reached)))
     return None
 
 
@@ -82,5 +85,9 @@ def _positive_terms(context: Context) -> Iterator[Fact]:
                 if positive and not any(index.end for index in indices):
                     labels, term = [index.label for index in indices], times(factors)
                     none = quantified("all", labels, compare(term, "<=", 0))
-                    otherwise = Step(call("implies", none, compare(summed(indices, term), "<=", 0)))
+                    otherwise: Fact = Step(call("implies", none, compare(summed(indices, term), "<=", 0)))
+                    if len(labels) == 1:
+                        otherwise = context.view.lemma_for(
+                            "positive_term", {"f": Function((labels[0],), term)}
+                        )
                     yield Step(quantified("some", labels, compare(term, ">", 0)), (otherwise, positive))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from symbolic.kernel.syntax import labels_in, substitute
+from symbolic.kernel.syntax import Function, labels_in, substitute
 from symbolic.language.terms import Term, call, compare, name
 from symbolic.prover.context import Context
 from symbolic.prover.facts import Calculation, Fact, Step
@@ -14,7 +14,11 @@ from symbolic.tactics.monomials import Index, Values, general, summed, times
 
 
 def one_term(
-    indices: Sequence[Index], summand: Term, signs: Sequence[Fact], point: Values | None = None
+    context: Context,
+    indices: Sequence[Index],
+    summand: Term,
+    signs: Sequence[Fact],
+    point: Values | None = None,
 ) -> Fact:
     """That the term at the point, or any term, is at most the sum. The `signs` show that none is negative."""
     if point is None:
@@ -22,14 +26,21 @@ def one_term(
         for index in indices:
             taken.add(label := general(index.label, taken))
             point[index.label] = name(label)
+    if len(indices) == 1:
+        lemma = context.view.lemma_for("one_term", {"f": Function((indices[0].label,), summand)})
+        instance = lemma.at(dict(zip(lemma.words, point.values(), strict=False)))
+        return Step(compare(substitute(summand, point), "<=", summed(indices, summand)), (instance, *signs))
     chosen = times(call("if", compare(name(label), "==", value), 1, 0) for label, value in point.items())
     term, alone, whole = (
         substitute(summand, point),
         summed(indices, chosen * summand),
         summed(indices, summand),
     )
-    links = Step(compare(term, "==", alone)), Step(compare(alone, "<=", whole), tuple(signs))
-    return Calculation(compare(term, "<=", whole), links, "one term is at most the whole sum")
+    links = (
+        Step(compare(term, "==", alone)),
+        Step(compare(alone, "<=", whole), tuple(signs), "one term of the sum"),
+    )
+    return Calculation(compare(term, "<=", whole), links)
 
 
 def term_of(context: Context, total: Term) -> Fact | None:
@@ -38,7 +49,7 @@ def term_of(context: Context, total: Term) -> Fact | None:
     signs = nonnegative_product(context, factors)
     if not factors or signs is None or any(index.end for index in indices):
         return None
-    return one_term(indices, times(factors), signs)
+    return one_term(context, indices, times(factors), signs)
 
 
 def bounds_on_weights(context: Context) -> Iterator[Fact]:

@@ -16,7 +16,7 @@ from typing import NamedTuple
 from symbolic.kernel.normal import Monomial, Polynomial
 from symbolic.kernel.syntax import substitute
 from symbolic.language.terms import ZERO, Term, add, call, compare, number
-from symbolic.prover.combination import Reach, candidates, weights
+from symbolic.prover.combination import Reach, candidates
 from symbolic.prover.context import Context, remembered
 from symbolic.prover.factoring import factored, is_square
 from symbolic.prover.facts import Fact
@@ -27,6 +27,7 @@ from symbolic.prover.programme import Column, coefficients
 from symbolic.prover.rewriting import simple
 from symbolic.prover.signs import in_range, sign
 from symbolic.prover.solver import Question
+from symbolic.prover.suggestions import weights
 from symbolic.tactics.monomials import Index, general_variables, summed, symbols_of, times
 
 _MAX_MONOMIALS = 40

@@ -1,0 +1,70 @@
+"""What follows the `by` of a step: the facts that stand for its reasons, and the definitions that it needs."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+from symbolic.kernel.normal import standard_names
+from symbolic.kernel.sorts import REAL, variable_sort
+from symbolic.kernel.syntax import substitute
+from symbolic.language.terms import Term, call, conjuncts, subterms
+from symbolic.prover.context import View
+from symbolic.prover.facts import Cited, Fact, Instance, Part, Routine, Step
+from symbolic.tactics.monomials import symbols_of
+
+
+def reasons_for(fact: Fact, keeps_routine: bool) -> list[Fact]:
+    """Each is cited, given or stated on a line, or is an instance of one that is."""
+    uses = fact.uses if isinstance(fact, Step) else (fact,)
+    return [reason for use in uses for reason in _standing_for(use, keeps_routine)]
+
+
+def _standing_for(fact: Fact, keeps_routine: bool) -> Iterator[Fact]:
+    if isinstance(fact, Instance):
+        for reason in _standing_for(fact.source, keeps_routine):
+            values = reason.values if isinstance(reason, Instance) else {}
+            composed = {label: substitute(value, fact.values) for label, value in values.items()}
+            yield source_of(reason).at({**fact.values, **composed})
+    elif isinstance(fact, Step) and len(fact.uses) == 1 and _says(fact.uses[0]) == _says(fact):
+        yield from _standing_for(fact.uses[0], keeps_routine)
+    elif isinstance(fact, Routine) and not (keeps_routine and _is_worth_a_line(fact)):
+        yield from reasons_for(fact, keeps_routine)
+    else:
+        yield fact
+
+
+def _says(fact: Fact) -> Term:
+    """The same for a <= b as for b >= a, and whatever the bound variables are called."""
+    statement = standard_names(fact.statement)
+    is_turned = statement.op in ("<", "<=")
+    return call(statement.op.replace("<", ">"), *reversed(statement.args)) if is_turned else statement
+
+
+def _is_worth_a_line(routine: Routine) -> bool:
+    is_about_numbers = not routine.statement.names and not symbols_of(routine.statement)
+    return not (isinstance(routine, Part) or is_about_numbers)
+
+
+def source_of(fact: Fact) -> Fact:
+    return fact.source if isinstance(fact, Instance) else fact
+
+
+def is_hard_to_guess(fact: Cited) -> bool:
+    """Whether the checker would not find the values of its variables by matching one symbol."""
+    reals = {label for label in fact.variables if variable_sort(label) == REAL}
+    is_pinned = any(part.op == "apply" and reals <= part.names for part in subterms(fact.statement))
+    return fact.is_lemma or (bool(reals) and not is_pinned)
+
+
+def definitions_under(view: View, terms: Iterable[Term]) -> list[str]:
+    """Those that the search had written out, and that these terms reach."""
+    symbols = frozenset[str]().union(*map(symbols_of, terms))
+    reached: list[Cited] = []
+    while more := [
+        definition
+        for definition in view.definitions
+        if definition not in reached and conjuncts(definition.statement)[0].args[0].label in symbols
+    ]:
+        reached += more
+        symbols = symbols.union(*(symbols_of(view.names.restored(fact.statement)) for fact in more))
+    return [definition.title for definition in reached]

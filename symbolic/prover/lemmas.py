@@ -1,0 +1,82 @@
+"""The library's lemmas about sums and products, with formulas from the goal for their symbols."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from symbolic.kernel.sorts import REAL, Symbol, variable_sort
+from symbolic.kernel.syntax import Function, guarded, implies, substitute
+from symbolic.language.terms import Term, all_of, conjuncts, name
+from symbolic.prover.context import Context, Prove
+from symbolic.prover.domains import in_general
+from symbolic.prover.facts import Fact, Step
+from symbolic.prover.rewriting import simple, totals
+from symbolic.tactics.monomials import as_sum, opened_parts, times, without
+
+
+def by_lemma(context: Context, lemma: Fact, prove: Prove) -> Fact | None:
+    """The lemma without its conditions, if they can be proved. One that two members differ stays."""
+    conditions, conclusion = guarded(lemma.statement)
+    reasons, kept = [], []
+    for condition in conjuncts(conditions):
+        if condition.op == "!=":
+            kept.append(condition)
+        elif reason := in_general(context, condition, prove):
+            reasons.append(reason)
+        else:
+            return None
+    return Step(implies(all_of(kept), conclusion), (lemma, *reasons))
+
+
+def jensen(context: Context, goal: Term, prove: Prove) -> Iterator[Fact | None]:
+    """For a function of a mean, where the facts make it convex or concave by its chords."""
+    if not any([*map(variable_sort, fact.variables)].count(REAL) >= 3 for fact in context.facts):
+        return
+    u = name(f"?u:{REAL}")
+    for atom in context.view.atoms(goal):
+        for position, argument in enumerate(atom.args if atom.op == "apply" else ()):
+            for weight, value in _as_mean(context, argument):
+                function = atom.with_args((*atom.args[:position], u, *atom.args[position + 1 :]))
+                for g in (function, -function):
+                    formulas = {"g": Function((str(u.label),), g), "p": weight, "f": value}
+                    yield by_lemma(context, context.view.lemma_for("jensen_inequality", formulas), prove)
+
+
+def _as_mean(context: Context, term: Term) -> Iterator[tuple[Function, Function]]:
+    """The weights and the values."""
+    for total, _ in totals(context) if term.op == "sum" else ():
+        own, weights = context.algebra.opened(total)
+        indices, factors = context.algebra.opened((term,))
+        if len(own) == len(indices) == 1 and own[0].domain == indices[0].domain:
+            weight = substitute(times(weights), {own[0].label: indices[0].variable})
+            if (rest := without(factors, [weight])) is not None:
+                yield Function((indices[0].label,), weight), Function((indices[0].label,), times(rest))
+
+
+def summation_by_parts(context: Context, gap: Term, prove: Prove) -> Iterator[Fact | None]:
+    """For a gap sum(x: d(x)*f(x)), where the facts speak of the sums of d above the levels of f."""
+    opened = {context.algebra.opened(monomial): value for monomial, value in simple(context, gap).items()}
+    if len({indices for indices, _ in opened}) != 1 or len(indices := next(iter(opened)).indices) != 1:
+        return
+    for level in _levels(context, indices[0].variable) if not indices[0].end else ():
+        weights = {without(factors, [level]): value for (_, factors), value in opened.items()}
+        if None not in weights:
+            differences = as_sum({monomial or (): value for monomial, value in weights.items()})
+            formulas = {
+                "p": Function((indices[0].label,), differences),
+                "f": Function((indices[0].label,), level),
+            }
+            yield by_lemma(context, context.view.lemma_for("summation_by_parts", formulas), prove)
+
+
+def _levels(context: Context, index: Term) -> list[Term]:
+    """The functions of the index that a fact compares with something, inside square brackets."""
+    parts = (part for fact in context.facts for part in opened_parts(context.view.unfolded(fact.statement)))
+    compared = (side for part in parts if part.op == "if" for side in part.args[0].args)
+    signature = Symbol((variable_sort(index.label),), REAL)
+    fitting = (
+        side
+        for side in compared
+        if side.op == "apply" and context.algebra.symbols[str(side.label)] == signature
+    )
+    return list(dict.fromkeys(side.with_args([index]) for side in fitting))

@@ -1,0 +1,171 @@
+"""What the library knows of the products in a goal: signs, bounds, comparisons and independent draws."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+
+from symbolic.kernel.sorts import split_sort, variable_sort
+from symbolic.kernel.syntax import Function, substitute
+from symbolic.language.terms import ONE, Term, call, compare, name, rewrite
+from symbolic.prover.context import Context, Prove
+from symbolic.prover.domains import in_general
+from symbolic.prover.facts import Fact, Step
+from symbolic.prover.lemmas import by_lemma
+from symbolic.prover.rewriting import simple
+from symbolic.tactics.monomials import (
+    as_sum,
+    general,
+    general_variables,
+    opened_parts,
+    parts_of,
+    times,
+    without,
+)
+
+_MAX_PRODUCTS = 4
+
+
+def with_products(context: Context, terms: Sequence[Term], prove: Prove) -> Context:
+    parts = list(dict.fromkeys(part for term in terms for part in opened_parts(context.view.unfolded(term))))
+    binders = (context.names.binder(part) or part for part in parts)
+    products = [b for b in binders if b.op == "prod" or (b.op == "prod_below" and b.label in b.args[0].names)]
+    if not products:
+        return context
+    found = [
+        fact for part in parts if part.op in ("exp", "log") for fact in _through_exp(context, part, prove)
+    ]
+    products += [fact.statement.args[1] for fact in found if fact and fact.statement.args[0].op == "exp"]
+    products = [context.names.binder(product) or product for product in products][:_MAX_PRODUCTS]
+    for product in products:
+        found += (_of_one if product.op == "prod" else _of_running)(context, product, prove)
+    for first, second in combinations(products, 2):
+        if _range(first) == _range(second) and general_variables(first) == general_variables(second):
+            found += _of_two(context, first, second, prove)
+    sums = (monomial for term in terms for atom in context.view.atoms(term) for monomial in [(atom,)])
+    found += [fact for monomial in sums for fact in _of_draws(context, monomial, prove)]
+    return context.knowing(filter(None, found))
+
+
+def _range(product: Term) -> tuple[str, tuple[Term, ...]]:
+    return variable_sort(product.label), product.args[1:]
+
+
+def _factor(product: Term) -> Function:
+    return Function((str(product.label),), product.args[0])
+
+
+def _like(product: Term, body: Term) -> Term:
+    return product.with_args((body, *product.args[1:]))
+
+
+def _use(
+    context: Context, prove: Prove, title: str, end: Term | None = None, **formulas: Function
+) -> Fact | None:
+    lemma = context.view.lemma_for(title, formulas)
+    ends = {label: end for label, word in lemma.words.items() if end and word == "n"}
+    return by_lemma(context, lemma.at(ends), prove)
+
+
+def _of_one(context: Context, product: Term, prove: Prove) -> Iterator[Fact | None]:
+    f, short = _factor(product), context.names.shortened
+    each = Term("all", (compare(product.args[0], "==", 1),), product.label)
+    if simple(context, product.args[0]) == {(): 1} and (ones := in_general(context, each, prove)):
+        yield Step(compare(short(product), "==", 1), (ones,))
+        return
+    yield _use(context, prove, "product_positive", f=f) or _use(context, prove, "product_nonnegative", f=f)
+    yield _use(context, prove, "product_at_most_factor", f=f)
+    yield _use(context, prove, "product_of_chances", f=f) or _use(context, prove, "product_of_growth", f=f)
+    if not general_variables(product):
+        yield _use(context, prove, "one_factor", f=f)
+    if len(polynomial := context.algebra.polynomial(product.args[0])) == 1:
+        ((factors, coefficient),) = polynomial.items()
+        if len(factors) > 1:
+            first, rest = f._replace(body=factors[0]), f._replace(body=as_sum({factors[1:]: coefficient}))
+            yield _use(context, prove, "product_of_products", f=first, g=rest)
+
+
+def _of_running(context: Context, product: Term, prove: Prove) -> Iterator[Fact | None]:
+    f, end = _factor(product), product.args[1]
+    yield _use(context, prove, "running_product_positive", end, f=f)
+    at_most_one = _use(context, prove, "running_product_monotone", end, f=f, g=f._replace(body=ONE))
+    yield at_most_one or _use(context, prove, "running_product_monotone", end, f=f, g=f)
+
+
+def _of_two(context: Context, first: Term, second: Term, prove: Prove) -> Iterator[Fact | None]:
+    title, end = (
+        ("product_monotone", None) if first.op == "prod" else ("running_product_monotone", first.args[1])
+    )
+    for smaller, larger in ((first, second), (second, first)):
+        yield _use(context, prove, title, end, f=_factor(smaller), g=_factor(larger))
+        if first.op == "prod":
+            yield _use(context, prove, "product_difference", f=_factor(larger), g=_factor(smaller))
+
+
+def _through_exp(context: Context, term: Term, prove: Prove) -> Iterator[Fact | None]:
+    """The exponential of a sum is a product, and the logarithm of a product is a sum."""
+    if term.op == "log":
+        product = context.names.binder(term.args[0])
+        if (
+            product
+            and product.op == "prod"
+            and (raised := _use(context, prove, "product_by_logarithms", f=_factor(product)))
+        ):
+            total = raised.statement.args[1].args[0]
+            yield Step(compare(term, "==", total), (raised, context.view.lemma("log_exp", u=total)))
+        return
+    opened = {
+        context.algebra.opened(monomial): value
+        for monomial, value in context.polynomial(term.args[0]).items()
+    }
+    if len({indices for indices, _ in opened}) == 1 and len(indices := next(iter(opened)).indices) == 1:
+        if not indices[0].end:
+            body = as_sum({factors: value for (_, factors), value in opened.items()})
+            yield _use(context, prove, "exp_of_sum", f=Function((indices[0].label,), body))
+
+
+def _of_draws(context: Context, monomial: tuple[Term, ...], prove: Prove) -> Iterator[Fact | None]:
+    """A sum over all joint outcomes z, weighted by prod(i: q(i,z(i)))."""
+    indices, factors = context.algebra.opened(monomial)
+    for z in (index.variable for index in indices if split_sort(variable_sort(index.label))):
+        dependent = [factor for factor in factors if z.label in factor.names]
+        products = [(f, table) for f in dependent if (table := _table(context, f, z))]
+        if not products:
+            continue
+        (weight, q), rest = products[0], without(dependent, [products[0][0]]) or ()
+        draws = list(
+            dict.fromkeys(p for f in rest for p, _ in parts_of(f) if p.op == "at" and p.args[0] == z)
+        )
+        by_draw = [_of_draw(times(f for f in rest if _has(f, draw)), draw, q.parameters[1]) for draw in draws]
+        if len(products) == 2 and len(rest) == 1:
+            yield _use(context, prove, "mean_of_product", q=q, h=products[1][1])
+        elif len(products) > 1 or any(z.label in function.free for function in by_draw):
+            continue
+        elif not draws:
+            yield _use(context, prove, "joint_total", q=q) or _use(context, prove, "independence", g=q)
+        elif len(draws) == 1:
+            yield _use(context, prove, "marginal", q=q, a=by_draw[0])
+        elif len(draws) == 2:
+            yield _use(context, prove, "independent_pair", q=q, a=by_draw[0], b=by_draw[1])
+            both = by_draw[0].body * substitute(
+                by_draw[1].body, {by_draw[1].parameters[0]: name(by_draw[0].parameters[0])}
+            )
+            yield _use(context, prove, "marginal", q=q, a=by_draw[0]._replace(body=both))
+
+
+def _has(term: Term, part: Term) -> bool:
+    return any(own == part for own, _ in parts_of(term))
+
+
+def _of_draw(term: Term, draw: Term, label: str) -> Function:
+    label = general(label, term.names)
+    return Function((label,), rewrite(term, lambda part: name(label) if part == draw else part))
+
+
+def _table(context: Context, atom: Term, z: Term) -> Function | None:
+    """q, if the atom is prod(i: q(i,z(i)))."""
+    product, sorts = context.names.binder(atom), split_sort(variable_sort(z.label))
+    if not product or product.op != "prod" or not sorts:
+        return None
+    (outcome,), body = _of_draw(product.args[0], call("at", z, name(str(product.label))), f"x:{sorts[1]}")
+    return None if z.label in body.names else Function((str(product.label), outcome), body)

@@ -1,0 +1,231 @@
+"""The multiples of facts that a monomial suggests: those in which it occurs, so that they might cancel it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import islice, product
+
+from symbolic.kernel.normal import Monomial
+from symbolic.kernel.sorts import NUMBERS, REAL, variable_sort
+from symbolic.kernel.syntax import substitute
+from symbolic.language.terms import ONE, ZERO, Term, all_of, call, compare, subterms
+from symbolic.prover.context import Context, remembered
+from symbolic.prover.facts import Cited, Fact, Routine
+from symbolic.prover.instances import follows, numbers_in, relevant, stand_ins
+from symbolic.prover.logarithms import tangents
+from symbolic.prover.multiples import Multiple
+from symbolic.prover.rewriting import simple, symmetries, totals
+from symbolic.prover.signs import evident, in_range, nonnegative_product, sign
+from symbolic.prover.written_sums import nonnegative_sums
+from symbolic.tactics.monomials import (
+    SUMS,
+    Index,
+    Match,
+    Opened,
+    comparison,
+    conditions_and_conclusion,
+    general_variables,
+    is_general,
+    symbols_of,
+    times,
+    without,
+)
+
+_MAX_COMPLETIONS = 16
+_LONGEST_BOUND = 12
+_MAX_MONOMIALS_OF_A_FACT = 60
+
+
+class Suggestions:
+    def __init__(self, context: Context, gap: Term, has_products: bool) -> None:
+        self._context, self._has_products = context, has_products
+        self._target = [*simple(context, gap)]
+        atoms = context.view.atoms(gap)
+        self._at_hand = [
+            *context.members_of(gap),
+            *context.members,
+            *numbers_in(context, atoms),
+            *_means(context, atoms),
+        ]
+
+    def for_monomial(self, monomial: Monomial) -> Iterator[Multiple]:
+        context, present = self._context, symbols_of(times(monomial))
+        yield from _about_indicators(context, context.algebra.opened(monomial))
+        if monomial in self._target:
+            yield from tangents(context, monomial, self._target)
+        for fact in context.facts:
+            own = symbols_of(context.view.unfolded(fact.statement))
+            patterns = _patterns(context, fact) if not own or own & present else ()
+            for pattern in (pattern for pattern in patterns if symbols_of(times(pattern)) <= present):
+                for match in context.algebra.matches(pattern, monomial):
+                    for completed in islice(self._completed(fact, pattern, match), _MAX_COMPLETIONS):
+                        yield from self._multiples(fact, completed, completed == match and _is_cited(fact))
+
+    def _completed(self, fact: Fact, pattern: Monomial, match: Match) -> Iterator[Match]:
+        """With values for the other variables. One of them may also be averaged against a total."""
+        context, (values, cofactors, indices) = self._context, match
+        missing = [label for label in fact.variables if label not in values]
+        is_tangent = pattern[0].op == "exp" or not fact.is_from_library
+        if sum(variable_sort(label) in NUMBERS for label in missing) > is_tangent:
+            return
+        inside = [*(index.variable for index in indices), *context.members_of(*values.values())]
+        terms = list(dict.fromkeys([*inside, *numbers_in(context, cofactors), *self._at_hand]))
+        for choice in product(*(stand_ins(context, label, terms) for label in missing)):
+            yield match._replace(values=values | dict(zip(missing, choice, strict=True)))
+        is_averaged = any(label.startswith("?mean") for term in terms for label in term.names)
+        for total in (
+            weights(context, terms) if len(missing) == 1 and len(indices) < 2 and not is_averaged else ()
+        ):
+            own, factors = context.algebra.opened((total,), "?mean")
+            if len(own) == 1 and context.algebra.fits(own[0].variable, missing[0]):
+                yield Match(values | {missing[0]: own[0].variable}, cofactors + factors, indices + own)
+
+    def _multiples(self, fact: Fact, match: Match, is_plain: bool) -> Iterator[Multiple]:
+        context, instance = self._context, fact.at(match.values)
+        conditions, conclusion = conditions_and_conclusion(instance.statement)
+        sides = comparison(context.algebra, conclusion)
+        assert sides
+        is_equation, beside = sides.relation == "==", times(match.cofactors)
+        factors = [(beside, ())] if is_equation else list(self._weights(match.cofactors))
+        for switch, reasons in switches(context, conditions, match.indices) if factors else ():
+            for weight, signs in factors if switch == ONE or not fact.is_from_library else ():
+                uses = (instance, *reasons, *signs)
+                multiple = Multiple(
+                    match.indices, sides.larger, sides.smaller, weight * switch, uses, is_equation
+                )
+                yield replace(multiple, is_plain=is_plain and multiple.weight == beside)
+        for side in (sides.larger, sides.smaller) if is_equation and not conditions else ():
+            for written in nonnegative_sums(context, side):
+                yield from self._in_place(written, side, match)
+
+    def _in_place(self, written: Multiple, side: Term, match: Match) -> Iterator[Multiple]:
+        """A non-negative sum in one side of an equation, with the factors that stand beside it there."""
+        own = next(iter(self._context.polynomial(written.gap)))
+        for monomial in self._context.polynomial(side):
+            if (beside := without(monomial, own)) is not None:
+                factors = (*match.cofactors, *beside)
+                if (signs := nonnegative_product(self._context, factors)) is not None:
+                    indices = (*match.indices, *written.indices)
+                    yield replace(
+                        written, indices=indices, weight=times(factors), uses=(*written.uses, *signs)
+                    )
+
+    def _weights(self, cofactors: Monomial) -> Iterator[tuple[Term, tuple[Fact, ...]]]:
+        """Non-negative terms in which this product occurs."""
+        context = self._context
+        if (signs := nonnegative_product(context, cofactors)) is not None:
+            yield times(cofactors), signs
+        for atom in (atom for atom in dict.fromkeys(cofactors) if self._has_products or atom.op == "if"):
+            rest = without(cofactors, [atom]) or ()
+            if (signs := nonnegative_product(context, rest)) is not None:
+                yield from ((times(rest) * gap, (*signs, bound)) for gap, bound in _bounds(context, atom))
+
+
+def _is_cited(fact: Fact) -> bool:
+    """Whether it is one of the file's facts, or a plain piece of one."""
+    is_piece = fact.statement in subterms(fact.origin.statement)
+    return isinstance(fact.origin, Cited) and not fact.is_from_library and is_piece
+
+
+@remembered
+def _bounds(context: Context, atom: Term) -> list[tuple[Term, Fact]]:
+    """Short non-negative terms in which the atom occurs, such as 1 - beta, each with its reason."""
+    if atom.op == "if":
+        return [(call("if", call("not", atom.args[0]), 1, 0), Routine(compare(atom, "<=", 1)))]
+    found = []
+    for fact in context.facts:
+        sides = comparison(context.algebra, fact.statement)
+        if sides and sides.relation != "==" and sides.gap.size < _LONGEST_BOUND:
+            polynomial = context.polynomial(sides.gap)
+            patterns = [m[0] for m in polynomial if len(polynomial) > 1 and len(m) == 1]
+            matches = (
+                v
+                for p in patterns
+                if p.op != "name" or not fact.variables
+                for v in context.algebra.atom_matches(p, atom)
+            )
+            found += [
+                (substitute(sides.gap, v), fact.at(v)) for v in matches if set(fact.variables) <= v.keys()
+            ]
+    return found
+
+
+def weights(context: Context, members: Sequence[Term]) -> Iterator[Term]:
+    """The sums whose total is a number, at these members."""
+    for (total,), _ in totals(context):
+        if set(simple(context, total)) == {()}:
+            labels = general_variables(total)
+            choices = ([m for m in members if context.algebra.fits(m, label)] for label in labels)
+            for choice in islice(product(*choices), 4):
+                at_choice = context.polynomial(substitute(total, dict(zip(labels, choice, strict=True))))
+                yield from (m[0] for m in at_choice if len(at_choice) == len(m) == 1 and m[0].op in SUMS)
+
+
+def _means(context: Context, atoms: Sequence[Term]) -> list[Term]:
+    """The sums of plain numbers in the facts and the goal, at which a tangent may be wanted."""
+    everywhere = [*atoms, *(atom for fact in context.facts for atom in context.view.atoms(fact.statement))]
+    sums = [atom for atom in dict.fromkeys(everywhere) if atom.op in SUMS and not general_variables(atom)]
+    signatures = context.algebra.symbols
+    return [s for s in sums if not any(REAL in signatures[symbol].arguments for symbol in symbols_of(s))]
+
+
+@remembered
+def _patterns(context: Context, fact: Fact) -> list[Monomial]:
+    """The monomials by which the fact is to be recognised."""
+    conditions, conclusion = conditions_and_conclusion(fact.statement)
+    found = comparison(context.algebra, conclusion)
+    if not found or any(rule.fact is fact for rule in (*totals(context), *symmetries(context))):
+        return []
+    polynomial = simple(context, found.gap)
+    is_sign = (
+        not conditions and len(polynomial) == 1 and found.relation != "==" and min(polynomial.values()) > 0
+    )
+    if len(polynomial) > _MAX_MONOMIALS_OF_A_FACT or (is_sign and len(next(iter(polynomial))) == 1):
+        return []
+    return [
+        m
+        for m in polynomial
+        if m and not any(atom.op == "name" and is_general(str(atom.label)) for atom in m)
+    ]
+
+
+def switches(
+    context: Context, conditions: Sequence[Term], indices: Sequence[Index]
+) -> Iterator[tuple[Term, tuple[Fact, ...]]]:
+    """A factor that is 0 where the conditions fail, and not negative where they hold."""
+    shown = [_met(context, condition, tuple(indices)) for condition in conditions]
+    reasons = tuple(filter(None, shown))
+    open_ = [condition for condition, reason in zip(conditions, shown, strict=True) if not reason]
+    if not open_:
+        yield ONE, reasons
+    elif len(open_) <= 2:
+        yield call("if", all_of(open_), 1, 0), reasons
+        found = comparison(context.algebra, open_[0])
+        is_positivity = len(open_) == 1 and found and found.relation == ">" and found.smaller == ZERO
+        if found and is_positivity and (nonnegative := sign(context, found.larger)):
+            yield found.larger, (*reasons, nonnegative)
+
+
+@remembered
+def _met(context: Context, condition: Term, indices: tuple[Index, ...]) -> Fact | None:
+    ranges = in_range(index for index in indices if index.label in condition.names)
+    if not ranges:
+        return evident(context, condition)
+    return follows(context, condition, [*ranges, *relevant(context, [condition], 0)], Routine)
+
+
+def _about_indicators(context: Context, opened: Opened) -> Iterator[Multiple]:
+    """[c] <= 1, and [0 < t]*t is at least 0 and at least t."""
+    indices, factors = opened
+    for indicator in dict.fromkeys(factor for factor in factors if factor.op == "if"):
+        rest = without(factors, [indicator]) or ()
+        if (signs := nonnegative_product(context, rest)) is not None:
+            yield Multiple(indices, ONE, indicator, times(rest), signs)
+        if indicator.args[0].op == "<":
+            value = indicator.args[0].args[1]
+            for monomial in context.polynomial(value):
+                weight = without(rest, monomial)
+                if weight is not None and (signs := nonnegative_product(context, weight)) is not None:
+                    for least in (ZERO, value):
+                        yield Multiple(indices, call("max", value, 0), least, times(weight), signs)
