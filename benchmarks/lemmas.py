@@ -1,0 +1,127 @@
+"""Lemmas with no proof: how many `verify` proves or refutes, beside Z3 and cvc5 asked directly.
+
+    python -m benchmarks.lemmas                      every set in benchmarks/lemmas/, and the shipped claims
+    python -m benchmarks.lemmas true/set2 shipped    only those
+    python -m benchmarks.lemmas --seconds 3 --alone  another time limit, and no peers
+
+The lemmas are model-labelled. A shipped claim loses its own proof, and may use the claims before it.
+"""
+
+from __future__ import annotations
+
+import argparse
+import re
+import statistics
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from benchmarks.lemmas_directly import Unsupported, script
+from symbolic.deadline import Deadline
+from symbolic.proofs.automation import SearchOptions
+from symbolic.proofs.checker import check_text, shipped_theories
+from symbolic.proofs.proof_reader import cited, logical_lines
+from symbolic.proofs.reader import blocks
+from whyimitate.api.proofs import check_proof
+from whyimitate.isolation import TimedOut, run_isolated
+
+LEMMAS = Path(__file__).with_name("lemmas")
+_WANTED = {"true": "proved", "false": "refuted"}
+_TIME_FOR_THEORIES = 60
+
+
+def by_us(text: str, seconds: float) -> str:
+    return check_proof(text, timeout=seconds).statements[-1].status
+
+
+def _ask_z3(problem: str, deadline: Deadline) -> str:
+    import z3
+
+    solver = z3.Solver()
+    solver.set(timeout=int(1000 * deadline.remaining))
+    solver.from_string(problem)
+    return str(solver.check())
+
+
+def _ask_cvc5(problem: str, deadline: Deadline) -> str:
+    import cvc5
+
+    solver = cvc5.Solver(cvc5.TermManager())
+    for option, value in {"tlimit-per": str(int(1000 * deadline.remaining)), "quant-ind": "true"}.items():
+        solver.setOption(option, value)
+    parser = cvc5.InputParser(solver)
+    parser.setStringInput(cvc5.InputLanguage.SMT_LIB_2_6, f"(set-logic ALL)\n{problem}", "lemma")
+    while not (command := parser.nextCommand()).isNull():
+        command.invoke(solver, parser.getSymbolManager())
+    return str(solver.checkSat())
+
+
+def directly(ask: Callable[[str, Deadline], str]) -> Callable[[str, float], str]:
+    def status(text: str, seconds: float) -> str:
+        report = check_text(text, "lemma", Deadline.after(seconds), search=SearchOptions(is_on=False))
+        if not (question := [*report.claims.values()][-1].question):
+            return "proved"  # it is plain arithmetic
+        try:
+            answer = run_isolated(ask, script(question), seconds=seconds)
+        except (Unsupported, TimedOut):
+            return "undecided"
+        return {"unsat": "proved", "sat": "refuted"}.get(answer, "undecided")
+
+    return status
+
+
+def report(title: str, results: dict[str, tuple[str, float]], wanted: str) -> None:
+    right = [seconds for status, seconds in results.values() if status == wanted]
+    wrong = [key for key, (status, _) in results.items() if status in _WANTED.values() and status != wanted]
+    median = f"median {statistics.median(seconds for _, seconds in results.values()):.2f} s"
+    print(f"{title:28} {wanted} {len(right)} of {len(results)}, {median}, wrong: {', '.join(wrong) or 'none'}")
+    if 0 < len(results) - len(right) <= len(results) / 2:
+        print("  missed:", ", ".join(key for key, (status, _) in results.items() if status != wanted))
+
+
+def timed(method: Callable[[str, float], str], text: str, seconds: float) -> tuple[str, float]:
+    start = time.perf_counter()
+    return method(text, seconds), time.perf_counter() - start
+
+
+def unaided(theory: str) -> Iterator[tuple[str, str]]:
+    """For each claim, the theory as far as that claim, whose proof is left out."""
+    text = shipped_theories()[theory]
+    for block in blocks(text, theory):
+        if title := re.match(r"claim\s+(\w+)", block.text):
+            yield title[1], text[: block.start] + cited(next(logical_lines(block)))[0].text + "\n"
+
+
+def shipped(seconds: float) -> dict[str, tuple[str, float]]:
+    """The time that the lines before a claim take is measured apart, and does not count."""
+    results = {}
+    for theory in shipped_theories():
+        for title, text in unaided(theory):
+            before = text[: text.rindex("\nclaim") + 1] + "claim nothing_more: 0 = 0\n"
+            _, preamble = timed(by_us, before, _TIME_FOR_THEORIES)
+            status, taken = timed(by_us, text, preamble + seconds)
+            results[f"{theory}:{title}"] = status, max(0.0, taken - preamble)
+    return results
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    sets = [folder.relative_to(LEMMAS).as_posix() for folder in sorted(LEMMAS.glob("*/*"), reverse=True)]
+    parser.add_argument("sets", nargs="*", default=[*sets, "shipped"])
+    parser.add_argument("--seconds", type=float, default=10)
+    parser.add_argument("--alone", action="store_true")
+    options = parser.parse_args()
+    peers = {} if options.alone else {"Z3": directly(_ask_z3), "cvc5": directly(_ask_cvc5)}
+    by_us("claim warm_up: 0 = 0", options.seconds)
+    for title in options.sets:
+        if title == "shipped":
+            report(title, shipped(options.seconds), "proved")
+            continue
+        texts = {path.stem: path.read_text("utf-8") for path in sorted((LEMMAS / title).glob("*.proof"))}
+        for label, method in {"whyimitate": by_us, **peers}.items():
+            results = {key: timed(method, text, options.seconds) for key, text in texts.items()}
+            report(f"{title}, {label}", results, _WANTED[title.partition("/")[0]])
+
+
+if __name__ == "__main__":
+    main()
