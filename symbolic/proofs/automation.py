@@ -9,16 +9,16 @@ from dataclasses import dataclass, replace
 from itertools import count
 
 from symbolic.deadline import Deadline, Effort
-from symbolic.errors import InputError
+from symbolic.errors import InputError, Place
 from symbolic.kernel.rules import Theorem
-from symbolic.kernel.syntax import guarded, implies
+from symbolic.kernel.syntax import guarded, implies, symbols_in
 from symbolic.language.terms import Term, all_of, conjuncts
 from symbolic.proofs import source
 from symbolic.proofs.citations import prover_citing
 from symbolic.proofs.moves import Goal
 from symbolic.proofs.outcome import Question
 from symbolic.proofs.proof_reader import read_proof
-from symbolic.proofs.scope import METHODS, Scope
+from symbolic.proofs.scope import METHODS, NotProved, Scope
 from symbolic.proofs.spans import Span
 from symbolic.prover.context import Library
 from symbolic.prover.lettering import Lettering
@@ -113,6 +113,7 @@ class Automation:
                 for title, t in (scope.assumptions | scope.claims).items()
                 if t
             ]
+            facts += _about_instances(scope, goal.statement)
         else:
             titles = [c.fact.text for c in citations if c.fact.text in scope.definitions and not c.values]
             facts = [known for citation in citations for known in _cited(scope, citation, goal.statement)]
@@ -125,6 +126,18 @@ def _with_variables(scope: Scope, sorts: Mapping[str, str]) -> Scope:
     return replace(
         scope, variables=scope.variables | {word: f"{word}:{sort}" for word, sort in sorts.items()}
     )
+
+
+def _about_instances(scope: Scope, statement: Term) -> Iterator[Known]:
+    """For each S_NAME in the statement, the facts about S that hold for that instance."""
+    for instance in scope.instances:
+        copies = (symbol for symbol in scope.reached(statement) if symbol.endswith(f"_{instance}"))
+        originals = {symbol.removesuffix(f"_{instance}") for symbol in copies}
+        for title, theorem in (scope.assumptions | scope.claims).items():
+            if theorem and originals & symbols_in(theorem.statement):
+                with suppress(NotProved):
+                    word = source.Word(f"{title}_{instance}", Place(title, 0, len(title)))
+                    yield Known(scope.fact(word).statement, title=word.text)
 
 
 def _cited(scope: Scope, citation: source.Citation, statement: Term) -> Iterator[Known]:

@@ -12,7 +12,7 @@ from symbolic.kernel.normal import Monomial, Polynomial
 from symbolic.language.terms import ONE, Term
 from symbolic.prover.context import Context, remembered
 from symbolic.prover.multiples import Multiple
-from symbolic.prover.programme import Column, coefficients
+from symbolic.prover.programme import coefficients
 from symbolic.prover.rewriting import simple
 from symbolic.prover.signs import nonnegative_product
 from symbolic.prover.suggestions import Suggestions
@@ -21,6 +21,7 @@ from symbolic.tactics.monomials import (
     depth_of_sums,
     times,
 )
+from symbolic.tactics.simplex import Column
 
 
 class Reach(NamedTuple):
@@ -33,7 +34,7 @@ class Reach(NamedTuple):
 class Candidates:
     """The multiples that bear on one gap. They are made round by round, as they are asked for."""
 
-    def __init__(self, context: Context, gap: Term, has_products: bool) -> None:
+    def __init__(self, context: Context, gap: Term, has_products: bool, is_loose: bool) -> None:
         self._context = context
         self.target = simple(context, gap)
         self.found: list[tuple[Multiple, Polynomial]] = []
@@ -43,6 +44,7 @@ class Candidates:
         self._deepest = max([4, *(depth_of_sums(times(monomial)) + 1 for monomial in self.target)])
         self._expanded: set[Monomial] = set()
         self._suggestions = Suggestions(context, gap, has_products)
+        self._is_loose = is_loose
         self._keep(Multiple((), ONE, is_routine=True), 0)
         for multiple in nonnegative_sums(context, gap):
             self._keep(multiple, 0)
@@ -55,6 +57,8 @@ class Candidates:
                 if len(self.found) < columns and monomial not in self._expanded:
                     for multiple in self._suggestions.for_monomial(monomial):
                         self._keep(multiple, turn + 1)
+                    for hint in self._suggestions.hints(monomial) if self._is_loose and not turn else ():
+                        self._notice(simple(self._context, hint), turn + 1)
                     self._expanded.add(monomial)
 
     def _keep(self, multiple: Multiple, turn: int) -> None:
@@ -64,9 +68,12 @@ class Candidates:
         if polynomial and (key := (frozenset(polynomial.items()), multiple.is_equation)) not in self._keys:
             self._keys.add(key)
             self.found.append((multiple, polynomial))
-            for monomial in [monomial for monomial in polynomial if monomial not in self.monomials]:
-                self.monomials[monomial] = turn
-                self._keep_sign(monomial)
+            self._notice(polynomial, turn)
+
+    def _notice(self, polynomial: Polynomial, turn: int) -> None:
+        for monomial in [monomial for monomial in polynomial if monomial not in self.monomials]:
+            self.monomials[monomial] = turn
+            self._keep_sign(monomial)
 
     def _keep_sign(self, monomial: Monomial) -> None:
         indices, factors = self._context.algebra.opened(monomial)
@@ -75,15 +82,15 @@ class Candidates:
 
 
 @remembered
-def candidates(context: Context, gap: Term, has_products: bool) -> Candidates:
-    return Candidates(context, gap, has_products)
+def candidates(context: Context, gap: Term, has_products: bool, is_loose: bool) -> Candidates:
+    return Candidates(context, gap, has_products, is_loose)
 
 
 def combination(
     context: Context, gap: Term, reach: Reach, *, is_equation: bool = False
 ) -> list[Multiple] | None:
     """Multiples whose gaps add up to this one, once simplified."""
-    pool, tried = candidates(context, gap, reach.has_products), -1
+    pool, tried = candidates(context, gap, reach.has_products, False), -1
     for rounds in range(reach.rounds + 1):
         pool.extend(rounds, reach.columns)
         if len(pool.found) > tried:

@@ -16,18 +16,21 @@ from symbolic.tactics.monomials import Comparison
 GLANCE, QUICK, THOROUGH = 0, 1, 2
 LEVELS: tuple[tuple[Reach | Plan, ...], ...] = (
     (Reach(2, 50),),
-    (Plan(1, attempts=4), Plan(2, attempts=4), Reach(4, 160)),
+    (Plan(1, attempts=5), Plan(2, attempts=5), Reach(4, 160)),
     (
         Plan(1, attempts=12, is_lavish=True),
-        Reach(5, 400, has_products=True),
         Plan(1, attempts=12, has_points=True),
+        Reach(5, 400, has_products=True),
         Plan(1, attempts=10, reach=Reach(1, 100)),
         Plan(2, attempts=10, reach=Reach(1, 100)),
+        Plan(2, attempts=10, has_points=True),
+        Plan(0, attempts=15, reach=Reach(1, 100, has_products=True)),
     ),
     (
         Plan(2, attempts=15, is_lavish=True),
-        Plan(2, attempts=10, has_points=True),
         Plan(3, attempts=10),
+        Plan(1, attempts=25, is_lavish=True, is_loose=True, reach=Reach(2, 150)),
+        Plan(2, attempts=25, is_loose=True, reach=Reach(2, 150)),
         Plan(1, attempts=20, is_lavish=True, has_points=True, reach=Reach(2, 150)),
         Reach(8, 1200, has_products=True),
         Plan(2, attempts=20, is_lavish=True, reach=Reach(2, 150)),

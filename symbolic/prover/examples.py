@@ -11,7 +11,7 @@ from symbolic.language.terms import ONE, ZERO, Term, compare, name
 from symbolic.prover.context import Context, Prove
 from symbolic.prover.facts import Block, Fact
 from symbolic.prover.instances import numbers_in
-from symbolic.tactics.monomials import comparison, parts_of, symbols_of
+from symbolic.tactics.monomials import comparison, general_variables, parts_of, symbols_of
 
 _MAX_EXAMPLES = 8
 
@@ -35,6 +35,8 @@ def _examples(context: Context, goal: Term) -> Iterator[Term]:
     if not is_finite(sort):
         terms = [goal, *(fact.statement for fact in context.facts if not fact.variables)]
         numbers = numbers_in(context, [atom for term in terms for atom in context.view.atoms(term)])
+        atoms = (atom for fact in context.facts for atom in context.view.atoms(fact.statement))
+        yield from (atom for atom in atoms if context.names.binder(atom) and not general_variables(atom))
         yield from (name(other) for other in sorted(goal.names))
         yield from (*numbers, ZERO, ONE)
         return

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
 from symbolic.kernel.sorts import NUMBERS, variable_sort
+from symbolic.kernel.syntax import substitute
 from symbolic.language.terms import ZERO, Term, name
 from symbolic.prover.context import Context, remembered
 from symbolic.prover.facts import Fact, Step
@@ -43,6 +44,7 @@ def relevant(context: Context, terms: Sequence[Term], reach: int, first: Sequenc
     supposed = [fact.statement for fact in particular if fact.is_local or is_absurd]
     sources = [*terms, *chosen, *supposed]
     atoms = dict.fromkeys(atom for term in sources for atom in view.atoms(term))
+    atoms |= dict.fromkeys(_on_diagonals(context, terms))
     for turn in range(reach + 2):
         members = context.members_of(*sources) + (context.members if turn < reach else [])
         known = list(atoms)
@@ -64,6 +66,18 @@ def relevant(context: Context, terms: Sequence[Term], reach: int, first: Sequenc
         if turn >= reach and len(atoms) == len(known):
             break
     return list(chosen.values())
+
+
+def _on_diagonals(context: Context, terms: Sequence[Term]) -> Iterator[Term]:
+    """Where a term asks whether i = j, its atoms matter with i for j too."""
+    parts = (part for term in terms for part, bound in parts_of(context.view.unfolded(term)) if not bound)
+    pairs = dict.fromkeys(part.args for part in parts if part.op in ("==", "!="))
+    for pair in list(pairs)[:_MAX_NUMBERS]:
+        for variable, value in (pair, pair[::-1]):
+            if variable.op == "name" and context.algebra.sort(variable) not in NUMBERS:
+                atoms = (atom for term in terms for atom in context.view.atoms(term) if atom.op == "apply")
+                yield from (substitute(atom, {str(variable.label): value}) for atom in atoms)
+                break
 
 
 def _instances(

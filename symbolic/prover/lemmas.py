@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import combinations
 
 from symbolic.kernel.sorts import REAL, Symbol, variable_sort
-from symbolic.kernel.syntax import Function, guarded, implies, substitute
+from symbolic.kernel.syntax import Function, body_at, guarded, implies
 from symbolic.language.terms import Term, all_of, conjuncts, name
 from symbolic.prover.context import Context, Prove
 from symbolic.prover.domains import in_general
+from symbolic.prover.factoring import factored, is_square
 from symbolic.prover.facts import Fact, Step
-from symbolic.prover.rewriting import simple, totals
-from symbolic.tactics.monomials import as_sum, opened_parts, times, without
+from symbolic.prover.rewriting import simple
+from symbolic.tactics.monomials import as_sum, general, opened_parts, times, without
 
 
 def by_lemma(context: Context, lemma: Fact, prove: Prove) -> Fact | None:
@@ -43,14 +45,15 @@ def jensen(context: Context, goal: Term, prove: Prove) -> Iterator[Fact | None]:
 
 
 def _as_mean(context: Context, term: Term) -> Iterator[tuple[Function, Function]]:
-    """The weights and the values."""
-    for total, _ in totals(context) if term.op == "sum" else ():
-        own, weights = context.algebra.opened(total)
-        indices, factors = context.algebra.opened((term,))
-        if len(own) == len(indices) == 1 and own[0].domain == indices[0].domain:
-            weight = substitute(times(weights), {own[0].label: indices[0].variable})
-            if (rest := without(factors, [weight])) is not None:
-                yield Function((indices[0].label,), weight), Function((indices[0].label,), times(rest))
+    """The weights and the values, where the facts give the total of the weights."""
+    if term.op != "sum":
+        return
+    index = name(general(str(term.label), term.names))
+    factors = factored(context.polynomial(body_at(term, index)))
+    for weight in dict.fromkeys(factors):
+        if index.label in weight.names and simple(context, Term("sum", (weight,), index.label)) == {(): 1}:
+            rest = times(without(factors, [weight]) or ())
+            yield Function((str(index.label),), weight), Function((str(index.label),), rest)
 
 
 def summation_by_parts(context: Context, gap: Term, prove: Prove) -> Iterator[Fact | None]:
@@ -80,3 +83,31 @@ def _levels(context: Context, index: Term) -> list[Term]:
         if side.op == "apply" and context.algebra.symbols[str(side.label)] == signature
     )
     return list(dict.fromkeys(side.with_args([index]) for side in fitting))
+
+
+def about_squares(context: Context, goal: Term, prove: Prove) -> Iterator[Fact | None]:
+    """The square of a mean, and the inequality of Cauchy and Schwarz, for the sums as they were written."""
+    parts = list(dict.fromkeys(opened_parts(context.view.unfolded(goal))))
+    for square in filter(is_square, parts):
+        for weight, value in _as_mean(context, square.args[0]):
+            yield by_lemma(context, context.view.lemma_for("squared_mean", {"p": weight, "f": value}), prove)
+    sums = [found for part in parts if part.op == "sum" and (found := _as_sum_of_squares(context, part))]
+    for (p, f), (q, g) in combinations(sums, 2):
+        if p == q and f != g:
+            yield by_lemma(
+                context, context.view.lemma_for("weighted_cauchy_schwarz", {"p": p, "f": f, "g": g}), prove
+            )
+
+
+def _as_sum_of_squares(context: Context, total: Term) -> tuple[Function, Function] | None:
+    """The weights and what is squared."""
+    index = name(general(f"index:{variable_sort(total.label)}", total.names))
+    factors = factored(context.polynomial(body_at(total, index)))
+    squares = [factor for factor in factors if is_square(factor) and factor.args[1].value == 2]
+    if not squares:
+        return None
+    weight, root = (
+        times(factor for factor in factors if factor not in squares),
+        times(s.args[0] for s in squares),
+    )
+    return Function((str(index.label),), weight), Function((str(index.label),), root)

@@ -13,14 +13,15 @@ from symbolic.prover.comparisons import GLANCE, QUICK, THOROUGH, by_equations, b
 from symbolic.prover.context import Context, Prove, remembered
 from symbolic.prover.domains import with_domains
 from symbolic.prover.examples import by_example
-from symbolic.prover.extremes import by_each_member, by_multiplier, by_worst_case
+from symbolic.prover.extremes import by_each_member, by_multiplier, by_worst_case, with_greatest
 from symbolic.prover.facts import Fact, Step
 from symbolic.prover.fractions import by_clearing
 from symbolic.prover.ground import by_arithmetic
 from symbolic.prover.induction import by_induction
 from symbolic.prover.invariants import with_invariants
 from symbolic.prover.inverses import by_exponentials, by_squaring
-from symbolic.prover.lemmas import jensen, summation_by_parts
+from symbolic.prover.lemmas import about_squares, jensen, summation_by_parts
+from symbolic.prover.limits import late_rounds
 from symbolic.prover.logic import by_cases, by_connectives, by_contradiction, from_all, piecewise_part
 from symbolic.prover.products import with_products
 from symbolic.prover.strictness import with_witnesses
@@ -84,13 +85,15 @@ def _attempts(context: Context, goal: Term, level: int) -> Iterator[Fact | None]
         yield by_simplifying(context, goal, sides)
     yield from (by_arithmetic(context, goal, reach) for reach in range(3 if level >= THOROUGH else 2))
     if level >= THOROUGH and not any(atom.op in SUMS for atom in context.view.atoms(goal)):
-        yield from _forward(context, goal)
+        yield from _forward(with_greatest(context, goal), goal)
     if sides:
         yield from _on_comparison(context, goal, sides, level)
     elif goal == FALSE:
         yield from _against_a_supposition(context, level)
     else:
         yield by_connectives(context, goal, _at(level))
+    if level == QUICK and (richer := _with_library(context, goal)) not in (None, context):
+        yield prove(richer, goal, GLANCE)
     if level >= THOROUGH:
         yield from _forward(context, goal)
 
@@ -99,7 +102,14 @@ def _on_existence(context: Context, goal: Term, level: int) -> Iterator[Fact | N
     yield from_all(goal, [by_arithmetic(context, FALSE, 0)])
     yield by_example(context, goal, _at(GLANCE))
     yield by_contradiction(context, goal, _at(level))
+    for lemma in _late_rounds(context, goal) if level >= QUICK else ():
+        yield by_example(context.knowing([lemma]), goal, _at(GLANCE))
     yield by_example(context, goal, _at(max(GLANCE, level - 1)))
+
+
+@remembered
+def _late_rounds(context: Context, goal: Term) -> list[Fact]:
+    return list(late_rounds(context, goal, _at(GLANCE)))
 
 
 def _on_comparison(context: Context, goal: Term, sides: Comparison, level: int) -> Iterator[Fact | None]:
@@ -115,24 +125,23 @@ def _on_comparison(context: Context, goal: Term, sides: Comparison, level: int) 
         return
     yield by_each_member(context, goal, sides, deeper)
     yield by_squaring(context, goal, sides, deeper)
-    if level >= QUICK:
-        yield from _by_library(context, goal, sides)
+    if level == QUICK:
+        yield by_worst_case(context, goal, sides)
     yield by_inequalities(context, goal, sides, level)
     yield by_exponentials(context, goal, sides, deeper)
     if level >= THOROUGH and sides.relation == ">=":
-        yield by_worst_case(context, goal, sides)
         yield by_multiplier(context, goal, sides.gap)
 
 
 @remembered
-def _from_library(context: Context, goal: Term, gap: Term) -> list[Fact]:
-    found = chain(jensen(context, goal, _at(GLANCE)), summation_by_parts(context, gap, _at(GLANCE)))
-    return list(filter(None, found))
-
-
-def _by_library(context: Context, goal: Term, sides: Comparison) -> Iterator[Fact | None]:
-    for lemma in _from_library(context, goal, sides.gap) or ():
-        yield prove(context.knowing([lemma]), goal, GLANCE)
+def _with_library(context: Context, goal: Term) -> Context:
+    quickly, sides = _at(GLANCE), comparison(context.algebra, goal)
+    lemmas = chain(
+        jensen(context, goal, quickly),
+        about_squares(context, goal, quickly),
+        summation_by_parts(context, sides.gap, quickly) if sides else (),
+    )
+    return context.knowing(filter(None, lemmas))
 
 
 def _against_a_supposition(context: Context, level: int) -> Iterator[Fact | None]:

@@ -27,6 +27,7 @@ from symbolic.tactics.monomials import (
     conditions_and_conclusion,
     general_variables,
     is_general,
+    summed,
     symbols_of,
     times,
     without,
@@ -50,17 +51,29 @@ class Suggestions:
         ]
 
     def for_monomial(self, monomial: Monomial) -> Iterator[Multiple]:
-        context, present = self._context, symbols_of(times(monomial))
-        yield from _about_indicators(context, context.algebra.opened(monomial))
+        yield from _about_indicators(self._context, self._context.algebra.opened(monomial))
         if monomial in self._target:
-            yield from tangents(context, monomial, self._target)
+            yield from tangents(self._context, monomial, self._target)
+        for fact, pattern, match in self._matches(monomial):
+            for completed in islice(self._completed(fact, pattern, match), _MAX_COMPLETIONS):
+                yield from self._multiples(fact, completed, completed == match and _is_cited(fact))
+
+    def hints(self, monomial: Monomial) -> Iterator[Term]:
+        """The multiples of bounds whatever the sign of their weight. They prove nothing, but bring in terms."""
+        for fact, _, (values, cofactors, indices) in self._matches(monomial):
+            sides = comparison(self._context.algebra, fact.statement)
+            if sides and isinstance(fact.origin, Cited) and set(fact.variables) <= values.keys():
+                yield summed(indices, times(cofactors) * substitute(sides.gap, values))
+
+    def _matches(self, monomial: Monomial) -> Iterator[tuple[Fact, Monomial, Match]]:
+        context, present = self._context, symbols_of(times(monomial))
         for fact in context.facts:
             own = symbols_of(context.view.unfolded(fact.statement))
-            patterns = _patterns(context, fact) if not own or own & present else ()
-            for pattern in (pattern for pattern in patterns if symbols_of(times(pattern)) <= present):
-                for match in context.algebra.matches(pattern, monomial):
-                    for completed in islice(self._completed(fact, pattern, match), _MAX_COMPLETIONS):
-                        yield from self._multiples(fact, completed, completed == match and _is_cited(fact))
+            for pattern in _patterns(context, fact) if not own or own & present else ():
+                if symbols_of(times(pattern)) <= present:
+                    yield from (
+                        (fact, pattern, match) for match in context.algebra.matches(pattern, monomial)
+                    )
 
     def _completed(self, fact: Fact, pattern: Monomial, match: Match) -> Iterator[Match]:
         """With values for the other variables. One of them may also be averaged against a total."""

@@ -23,12 +23,13 @@ from symbolic.prover.facts import Fact
 from symbolic.prover.ground import premises_for
 from symbolic.prover.instances import follows
 from symbolic.prover.multiples import Multiple
-from symbolic.prover.programme import Column, coefficients
+from symbolic.prover.programme import coefficients
 from symbolic.prover.rewriting import simple
 from symbolic.prover.signs import in_range, sign
 from symbolic.prover.solver import Question
 from symbolic.prover.suggestions import weights
 from symbolic.tactics.monomials import Index, general_variables, summed, symbols_of, times
+from symbolic.tactics.simplex import Column
 
 _MAX_MONOMIALS = 40
 _MAX_WAYS = 150
@@ -43,6 +44,8 @@ class Plan(NamedTuple):
     """Whether to bring in weights even where a monomial has indices enough of its own."""
     has_points: bool = False
     """Whether f(k) may be written as the sum over i of [i = k]*f(i)."""
+    is_loose: bool = False
+    """Whether to take in the monomials of facts whose weights have no known sign."""
     reach: Reach = _NO_FACTS
     """Of the multiples of facts that may be added."""
 
@@ -51,7 +54,7 @@ class Plan(NamedTuple):
 def termwise(context: Context, gap: Term, plan: Plan) -> list[Multiple] | None:
     """Non-negative sums that add up to the gap, once simplified."""
     target = simple(context, gap)
-    pool = candidates(context, gap, False) if plan.reach.rounds else None
+    pool = candidates(context, gap, plan.reach.has_products, plan.is_loose) if plan.reach.rounds else None
     if pool:
         pool.extend(plan.reach.rounds, plan.reach.columns)
     monomials = (
@@ -128,8 +131,8 @@ def _mixture(
     slots: tuple[Index, ...],
     plan: Plan,
 ) -> list[Multiple] | None:
-    ways = _ways(context, monomials, slots, plan)
-    if not 0 < len(ways) <= _MAX_WAYS:
+    ways = _ways(context, monomials, slots, plan) if slots else {}
+    if slots and not 0 < len(ways) <= _MAX_WAYS:
         return None
     frames = [_Frame(context, slots, ways)]
     covered = {monomial for polynomial in ways.values() for monomial in polynomial}
@@ -137,11 +140,11 @@ def _mixture(
         outside = [m for m in monomials if m not in covered or not context.algebra.opened(m).indices]
         frames.append(_Frame(context, (), {times(m): {m: Fraction(1)} for m in outside}))
     columns = [Column(polynomial, multiple.is_equation) for multiple, polynomial in multiples]
-    columns += [Column(p, has_any_sign=True, is_round=True) for frame in frames for p in frame.ways.values()]
+    columns += [Column(p, has_any_sign=True) for frame in frames for p in frame.ways.values()]
     cuts: list[dict[int, float]] = []
     seen = []
     for _ in range(plan.attempts):
-        found = coefficients(context.algebra, target, columns, cuts)
+        found = coefficients(context.algebra, target, columns, cuts, len(columns) - len(multiples))
         if found is None or found in seen:
             return None
         seen.append(found)

@@ -9,12 +9,9 @@ from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-import z3
-
 from symbolic.kernel.normal import Monomial, Polynomial
 from symbolic.kernel.rules import Kernel, Theorem
 from symbolic.kernel.syntax import Rejected, implies, substitute
-from symbolic.language.smt import numeral
 from symbolic.language.terms import ZERO, Term, all_of, call, compare, conjuncts, name, number
 from symbolic.tactics.matching import Fact
 from symbolic.tactics.monomials import (
@@ -32,11 +29,11 @@ from symbolic.tactics.monomials import (
     times,
 )
 from symbolic.tactics.quantifiers import at_any
+from symbolic.tactics.simplex import Column, exact_coefficients
 
 _ROUNDS = 6
 _MAX_MULTIPLES = 120
 _MAX_TRIES = 3
-_EFFORT = 200_000
 
 
 class _Source(NamedTuple):
@@ -225,29 +222,8 @@ def product_rule(
 def _coefficients(
     target: Polynomial, multiples: dict[_Multiple, Polynomial], relation: str
 ) -> dict[_Multiple, Fraction] | None:
-    """Those that are not 0, found exactly. An inequality may not be multiplied by a negative one."""
-    rows: dict[Monomial, list[str]] = {}
-    for position, polynomial in enumerate(multiples.values()):
-        for monomial, value in polynomial.items():
-            rows.setdefault(monomial, []).append(f"(* {numeral(value)} x{position})")
-    if not target.keys() <= rows.keys():
-        return None
-    lines = [f"(declare-const x{position} Real)" for position in range(len(multiples))]
-    lines += [f"(assert (>= x{n} 0.0))" for n, multiple in enumerate(multiples) if not multiple.is_equation]
-    lines += [
-        f"(assert (= (+ 0.0 {' '.join(row)}) {numeral(target.get(m, Fraction(0)))}))"
-        for m, row in rows.items()
-    ]
-    if relation == ">":
-        strict = [f"(> x{n} 0.0)" for n, multiple in enumerate(multiples) if _is_strict(multiple)]
-        lines.append(f"(assert (or false false {' '.join(strict)}))")
-    solver = z3.SimpleSolver()
-    solver.set(rlimit=_EFFORT, ctrl_c=False)
-    solver.from_string("\n".join(lines))
-    if solver.check() != z3.sat:
-        return None
-    model = solver.model()
-    values = (
-        model.eval(z3.Real(f"x{n}"), model_completion=True).as_fraction() for n in range(len(multiples))
-    )
-    return {multiple: value for multiple, value in zip(multiples, values, strict=True) if value}
+    """Those that are not 0."""
+    columns = [Column(polynomial, multiple.is_equation) for multiple, polynomial in multiples.items()]
+    strict = [position for position, multiple in enumerate(multiples) if _is_strict(multiple)]
+    values = exact_coefficients(target, columns, strict if relation == ">" else None)
+    return None if values is None else {m: value for m, value in zip(multiples, values, strict=True) if value}

@@ -97,7 +97,11 @@ class StepProver:
                     return kernel.arithmetic(
                         statement, self._parts(guard, attempt, goal.op, in_pieces), self.unfold
                     )
-                if attempt is gap and not in_pieces and (theorem := self._linearly(guard, goal, weighs_inequalities=True)):
+                if (
+                    attempt is gap
+                    and not in_pieces
+                    and (theorem := self._linearly(guard, goal, weighs_inequalities=True))
+                ):
                     return theorem
                 if len(self._failed) > self.patience:
                     break
