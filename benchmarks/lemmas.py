@@ -74,7 +74,9 @@ def report(title: str, results: dict[str, tuple[str, float]], wanted: str) -> No
     right = [seconds for status, seconds in results.values() if status == wanted]
     wrong = [key for key, (status, _) in results.items() if status in _WANTED.values() and status != wanted]
     median = f"median {statistics.median(seconds for _, seconds in results.values()):.2f} s"
-    print(f"{title:28} {wanted} {len(right)} of {len(results)}, {median}, wrong: {', '.join(wrong) or 'none'}")
+    print(
+        f"{title:28} {wanted} {len(right)} of {len(results)}, {median}, wrong: {', '.join(wrong) or 'none'}"
+    )
     if 0 < len(results) - len(right) <= len(results) / 2:
         print("  missed:", ", ".join(key for key, (status, _) in results.items() if status != wanted))
 

@@ -19,7 +19,8 @@ _OPERATORS |= {"implies": "=>", "and": "and true", "or": "or false"}
 _LAWS = {
     "sqrt": "(=> (>= u 0.0) (and (>= (sqrt_ u) 0.0) (= (* (sqrt_ u) (sqrt_ u)) u)))",
     "exp": "(and (> (exp_ u) 0.0) (>= (exp_ u) (+ 1.0 u)) (= (exp_ (+ u v)) (* (exp_ u) (exp_ v))))",
-    "log": "(=> (and (> u 0.0) (> v 0.0)) (and (<= (log_ u) (- u 1.0)) (= (log_ (* u v)) (+ (log_ u) (log_ v)))))",
+    "log": "(=> (and (> u 0.0) (> v 0.0)) (and (<= (log_ u) (- u 1.0))"
+    " (= (log_ (* u v)) (+ (log_ u) (log_ v)))))",
 }
 
 
@@ -48,10 +49,17 @@ class _Script:
             arguments, result = setting.symbols[symbol]
             self._declared(f"|{symbol}|", arguments, result)
             if definition := setting.definitions.get(symbol):
-                statements.append(compare(Term("apply", tuple(map(name, definition.parameters)), symbol), "==", definition.body))
+                statements.append(
+                    compare(
+                        Term("apply", tuple(map(name, definition.parameters)), symbol), "==", definition.body
+                    )
+                )
             elif recursion := setting.recursions.get(symbol):
                 variables = [*map(name, recursion.step.parameters)]
-                for value, body in ((ZERO, recursion.base.body), (variables[recursion.position] + 1, recursion.step.body)):
+                for value, body in (
+                    (ZERO, recursion.base.body),
+                    (variables[recursion.position] + 1, recursion.step.body),
+                ):
                     args = [*variables[: recursion.position], value, *variables[recursion.position + 1 :]]
                     statements.append(compare(Term("apply", tuple(args), symbol), "==", body))
         assertions = [f"(assert {self._closed(statement)})" for statement in statements]
@@ -75,7 +83,11 @@ class _Script:
 
     def _for_all(self, labels: Sequence[str], condition: str) -> str:
         ranges = " ".join(self._within(f"|{label}|", variable_sort(label)) for label in labels)
-        return f"(forall ({_declarations(labels)}) (=> (and true {ranges}) {condition}))" if labels else condition
+        return (
+            f"(forall ({_declarations(labels)}) (=> (and true {ranges}) {condition}))"
+            if labels
+            else condition
+        )
 
     def _closed(self, statement: Term) -> str:
         return self._for_all(sorted(statement.names), self._term(statement))
@@ -112,7 +124,9 @@ class _Script:
             case "argmax":
                 return self._best(term)
             case "sqrt" | "exp" | "log":
-                self._add(f"(declare-fun {op}_ (Real) Real) (assert (forall ((u Real) (v Real)) {_LAWS[op]}))")
+                self._add(
+                    f"(declare-fun {op}_ (Real) Real) (assert (forall ((u Real) (v Real)) {_LAWS[op]}))"
+                )
                 return f"({op}_ {self._term(args[0])})"
             case "at" | "update" | "function" | "choose":
                 raise Unsupported
@@ -124,7 +138,10 @@ class _Script:
         body, head = self._term(binder.args[0]), self._helper(binder)
         op, empty = ("+", "0.0") if binder.op.startswith("sum") else ("*", "1.0")
         step = f"(let (({index} (- count 1))) ({op} {_applied(head, others, '(- count 1)')} {body}))"
-        self._add(f"(define-fun-rec {head} ({_declarations(others)} (count Int)) Real (ite (<= count 0) {empty} {step}))")
+        self._add(
+            f"(define-fun-rec {head} ({_declarations(others)} (count Int)) Real"
+            f" (ite (<= count 0) {empty} {step}))"
+        )
         self._within(index, sort)
         return _applied(head, others, self._as(binder.args[1], NAT) if binder.args[1:] else f"|size {sort}|")
 
@@ -132,7 +149,9 @@ class _Script:
         others, label, head = sorted(binder.names), str(binder.label), self._helper(binder)
         body, best = self._term(binder.args[0]), _applied(head, others)
         self._declared(head, [*map(variable_sort, others)], variable_sort(label))
-        self._add(f"(assert {self._for_all([*others, label], f'(<= {body} (let ((|{label}| {best})) {body}))')})")
+        self._add(
+            f"(assert {self._for_all([*others, label], f'(<= {body} (let ((|{label}| {best})) {body}))')})"
+        )
         return best
 
     def _helper(self, binder: Term) -> str:

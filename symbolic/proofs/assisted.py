@@ -15,7 +15,7 @@ from symbolic.proofs.automation import EFFORT_FOR_A_CLAIM, EFFORT_FOR_A_STEP, Au
 from symbolic.proofs.claims import ClaimProof, Context
 from symbolic.proofs.domains import Domains
 from symbolic.proofs.moves import Goal
-from symbolic.proofs.outcome import Addition, Failure, ProofPart, Question, SideFact
+from symbolic.proofs.outcome import Addition, AdditionKind, Failure, ProofPart, Question, SideFact
 from symbolic.proofs.outline import outline
 from symbolic.proofs.scope import NotProved, Scope, display
 from symbolic.proofs.steps import Proved
@@ -48,7 +48,9 @@ class AssistedProof(ClaimProof):
                 if found:
                     proved, proposal = found
                     statement, *_ = self._automation.spelled(context.scope, goal.conclusion)
-                    kind = "step" if not is_last else "ending" if citations is None else "cited ending"
+                    kind: AdditionKind = (
+                        "step" if not is_last else "ending" if citations is None else "cited ending"
+                    )
                     self.additions.append(Addition(kind, place, proposal.text, proposal.variables, statement))
                     return proved
             raise
@@ -120,18 +122,7 @@ class AssistedProof(ClaimProof):
         try:
             lines = outline(proposal.scope, goal, proposal.lines, proposal.citations, self._place)
             theorem = self._follow(lines, context._replace(scope=proposal.scope), accepted)
-        except (NotProved, Rejected, PastLimit, InputError) as error:
-            import os
-
-            if os.environ.get("DBG"):
-                print(
-                    "REJECTED",
-                    "\n".join(proposal.text),
-                    error,
-                    getattr(getattr(error, "failure", error), "place", None)
-                    and getattr(error, "failure", error).place.underlined(),
-                    sep="\n",
-                )  # DEBUG
+        except (NotProved, Rejected, PastLimit, InputError):
             self._defined = before[1]
             return None
         else:

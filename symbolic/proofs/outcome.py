@@ -12,6 +12,7 @@ from symbolic.proofs.source import Prose, Symbols, Variables
 from symbolic.structures.model import Model
 from symbolic.structures.setting import Setting
 
+AdditionKind: TypeAlias = Literal["proof", "step", "ending", "cited ending", "claim"]
 Status: TypeAlias = Literal["proved", "refuted", "bounded", "tested", "undecided"]
 
 
@@ -59,7 +60,7 @@ ProofPart: TypeAlias = Calculation | SideFact | Move
 class Addition:
     """Lines that the prover found, as they would be typed."""
 
-    kind: Literal["proof", "step", "ending", "cited ending", "claim"]
+    kind: AdditionKind
     """They prove a whole claim, a step, the last step of a proof, or a new claim about a domain."""
     place: Place
     lines: tuple[str, ...]

@@ -110,8 +110,8 @@ def _guesses(
     yield prover([], definitions, 0)
     mentions = {title: symbols_in(theorem.statement) for title, theorem in known.items()}
     constants = {
-        s for s, (arguments, _) in scope.kernel.symbols.items() if not arguments and s not in scope.definitions
-    }
+        s for s, symbol in scope.kernel.symbols.items() if not symbol.arguments
+    } - scope.definitions.keys()
     tried = []
     for depth in dict.fromkeys([0, 1, len(definitions), *range(2, len(definitions))]):
         unfold = definitions[:depth]

@@ -1,4 +1,4 @@
-"""What follows the `by` of a step: the facts that stand for its reasons, and the definitions that it needs."""
+"""What follows the `by` of a step: the facts that stand for its reasons, and its definitions."""
 
 from __future__ import annotations
 

@@ -78,7 +78,7 @@ class View:
 
     def lemma_for(self, title: str, formulas: Mapping[str, Function]) -> Cited:
         """One of the library's about any functions, with these for them."""
-        statement, sorts, functions = self.library.statement(title), {}, {}
+        statement, sorts, functions = self.library.statement(title), dict[str, str](), {}
         for symbol in sorted(symbols_of(statement)):
             functions[symbol] = function = formulas[symbol.rpartition(".")[2]]
             own = self.library.symbols[symbol].arguments

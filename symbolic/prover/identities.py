@@ -48,8 +48,9 @@ def _inverse(context: Context, inverse: Term) -> Rule | None:
 def _root(context: Context, root: Term) -> Rule | None:
     if root.args[0] in (ZERO, ONE):
         return _rule(root, root.args[0])
-    nonnegative = sign(context, root.args[0])
-    return nonnegative and Rule((root, root), Step(compare(root**2, "==", root.args[0]), (nonnegative,)))
+    if not (nonnegative := sign(context, root.args[0])):
+        return None
+    return Rule((root, root), Step(compare(root**2, "==", root.args[0]), (nonnegative,)))
 
 
 def _logarithm(context: Context, logarithm: Term) -> Rule | None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import combinations
 
+from symbolic.kernel.normal import Polynomial
 from symbolic.kernel.sorts import REAL, Symbol, variable_sort
 from symbolic.kernel.syntax import Function, body_at, guarded, implies
 from symbolic.language.terms import Term, all_of, conjuncts, name
@@ -13,7 +14,7 @@ from symbolic.prover.domains import in_general
 from symbolic.prover.factoring import factored, is_square
 from symbolic.prover.facts import Fact, Step
 from symbolic.prover.rewriting import simple
-from symbolic.tactics.monomials import as_sum, general, opened_parts, times, without
+from symbolic.tactics.monomials import Index, as_sum, general, opened_parts, times, without
 
 
 def by_lemma(context: Context, lemma: Fact, prove: Prove) -> Fact | None:
@@ -58,18 +59,23 @@ def _as_mean(context: Context, term: Term) -> Iterator[tuple[Function, Function]
 
 def summation_by_parts(context: Context, gap: Term, prove: Prove) -> Iterator[Fact | None]:
     """For a gap sum(x: d(x)*f(x)), where the facts speak of the sums of d above the levels of f."""
-    opened = {context.algebra.opened(monomial): value for monomial, value in simple(context, gap).items()}
-    if len({indices for indices, _ in opened}) != 1 or len(indices := next(iter(opened)).indices) != 1:
+    if not (found := as_one_sum(context, simple(context, gap))):
         return
-    for level in _levels(context, indices[0].variable) if not indices[0].end else ():
-        weights = {without(factors, [level]): value for (_, factors), value in opened.items()}
-        if None not in weights:
-            differences = as_sum({monomial or (): value for monomial, value in weights.items()})
-            formulas = {
-                "p": Function((indices[0].label,), differences),
-                "f": Function((indices[0].label,), level),
-            }
+    index, body = found
+    for level in _levels(context, index.variable):
+        if all(level in factors for factors in body):
+            differences = as_sum({without(factors, [level]) or (): value for factors, value in body.items()})
+            formulas = {"p": Function((index.label,), differences), "f": Function((index.label,), level)}
             yield by_lemma(context, context.view.lemma_for("summation_by_parts", formulas), prove)
+
+
+def as_one_sum(context: Context, polynomial: Polynomial) -> tuple[Index, Polynomial] | None:
+    """The index and the summand, if each monomial is a sum over the same one sort."""
+    opened = {context.algebra.opened(monomial): value for monomial, value in polynomial.items()}
+    match [*{indices for indices, _ in opened}]:
+        case [[index]] if not index.end:
+            return index, {factors: value for (_, factors), value in opened.items()}
+    return None
 
 
 def _levels(context: Context, index: Term) -> list[Term]:

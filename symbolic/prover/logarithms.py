@@ -41,7 +41,7 @@ def _arguments(
     context: Context, gap: Sequence[Monomial], indices: Sequence[Index], weight: Monomial
 ) -> Iterator[Term]:
     """Those of the gap's logarithms at these indices, and exponentials whose logarithm is in the gap."""
-    exponentials = []
+    exponentials: list[Term] = []
     for monomial in gap:
         own, factors = context.algebra.opened(monomial)
         for factor in (factor for factor in factors if factor.op == "log"):

@@ -13,7 +13,7 @@ from symbolic.deadline import Deadline, Effort
 from symbolic.kernel.equations import is_rewrite
 from symbolic.kernel.normal import Normaliser
 from symbolic.kernel.sorts import Symbol
-from symbolic.kernel.syntax import PastLimit
+from symbolic.kernel.syntax import PastLimit, Rejected
 from symbolic.language.terms import Term, conjuncts, subterms
 from symbolic.prover.comparisons import GLANCE, LEVELS
 from symbolic.prover.context import Context, Library, View, Workshop
@@ -101,11 +101,11 @@ class Search:
             try:
                 context = self._context(track.unfolded)
                 conclusion = prove_or_induct(context, self._goal, track.level)
-                found = conclusion and Found(conclusion, context.view)
+                found = Found(conclusion, context.view) if conclusion else None
                 track.level = len(LEVELS) if found else track.level + 1
             except OutOfEffort:
                 track.allowance = min(2 * track.allowance, Effort.MODERATE)
-            except (PastLimit, RecursionError):
+            except (PastLimit, Rejected, RecursionError):
                 track.level = len(LEVELS)
             track.spent += allowed - deadline.effort_left
             tracks = [track for track in tracks if track.level < len(LEVELS)]

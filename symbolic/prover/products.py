@@ -11,7 +11,7 @@ from symbolic.language.terms import ONE, Term, call, compare, name, rewrite
 from symbolic.prover.context import Context, Prove
 from symbolic.prover.domains import in_general
 from symbolic.prover.facts import Fact, Step
-from symbolic.prover.lemmas import by_lemma
+from symbolic.prover.lemmas import as_one_sum, by_lemma
 from symbolic.prover.rewriting import simple
 from symbolic.tactics.monomials import (
     as_sum,
@@ -114,14 +114,9 @@ def _through_exp(context: Context, term: Term, prove: Prove) -> Iterator[Fact | 
             total = raised.statement.args[1].args[0]
             yield Step(compare(term, "==", total), (raised, context.view.lemma("log_exp", u=total)))
         return
-    opened = {
-        context.algebra.opened(monomial): value
-        for monomial, value in context.polynomial(term.args[0]).items()
-    }
-    if len({indices for indices, _ in opened}) == 1 and len(indices := next(iter(opened)).indices) == 1:
-        if not indices[0].end:
-            body = as_sum({factors: value for (_, factors), value in opened.items()})
-            yield _use(context, prove, "exp_of_sum", f=Function((indices[0].label,), body))
+    if found := as_one_sum(context, context.polynomial(term.args[0])):
+        index, body = found
+        yield _use(context, prove, "exp_of_sum", f=Function((index.label,), as_sum(body)))
 
 
 def _of_draws(context: Context, monomial: tuple[Term, ...], prove: Prove) -> Iterator[Fact | None]:
@@ -132,7 +127,8 @@ def _of_draws(context: Context, monomial: tuple[Term, ...], prove: Prove) -> Ite
         products = [(f, table) for f in dependent if (table := _table(context, f, z))]
         if not products:
             continue
-        (weight, q), rest = products[0], without(dependent, [products[0][0]]) or ()
+        weight, q = products[0]
+        rest = without(dependent, [weight]) or ()
         draws = list(
             dict.fromkeys(p for f in rest for p, _ in parts_of(f) if p.op == "at" and p.args[0] == z)
         )

@@ -31,6 +31,8 @@ class Question:
         self._whole = Term("and", tuple(terms))
         view.algebra.spend(_EFFORT_PER_NODE * self._whole.size)
         self._problem = Problem(view.algebra.normaliser, view.algebra.symbols, [*self._gaps(), self._whole])
+        self._used_congruence = True
+        """Whether congruence was used when the conditions were last found not to hold together."""
         self._readings: dict[bool, tuple[list[z3.BoolRef], list[z3.BoolRef]]] = {}
 
     def _gaps(self) -> list[Term]:
@@ -96,9 +98,9 @@ class Question:
         self, chosen: Sequence[int], weights: Sequence[Fraction], effort: int, is_hurried: bool = False
     ) -> tuple[z3.ModelRef, list[z3.ArithRef]] | Literal["unsat", "unknown"]:
         context, algebra = self._view.solver, self._view.algebra
-        order = (False, True) if weights and not self._needs_congruence else (True, False)
+        order: tuple[bool, ...] = (False, True) if weights and not self._needs_congruence else (True, False)
         if is_hurried:
-            order = (self._settled_with_congruence,)  # type: ignore[assignment]
+            order = (self._used_congruence,)
         for congruence in order:
             background, terms = self._reading(congruence)
             numbers = [term.arg(0) for term in terms[self._count :]]
@@ -118,7 +120,7 @@ class Question:
             answer = solver.check()
             algebra.spend(_EFFORT_TO_SET_UP + _units(solver) - before)
             if answer == z3.unsat:
-                self._settled_with_congruence = congruence
+                self._used_congruence = congruence
                 return "unsat"
             if answer == z3.sat:
                 return solver.model(), numbers

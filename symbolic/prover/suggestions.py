@@ -59,7 +59,7 @@ class Suggestions:
                 yield from self._multiples(fact, completed, completed == match and _is_cited(fact))
 
     def hints(self, monomial: Monomial) -> Iterator[Term]:
-        """The multiples of bounds whatever the sign of their weight. They prove nothing, but bring in terms."""
+        """The multiples of bounds whatever the sign of their weight. They only bring in terms."""
         for fact, _, (values, cofactors, indices) in self._matches(monomial):
             sides = comparison(self._context.algebra, fact.statement)
             if sides and isinstance(fact.origin, Cited) and set(fact.variables) <= values.keys():

@@ -130,17 +130,12 @@ class Writer:
                 continue
             if binder.op in _EXTREMES:
                 extreme = self._view.names.shortened(Term(_EXTREMES[binder.op], binder.args, binder.label))
-                self._obtain((part,), compare(body_at(binder, part), "==", extreme), Step(term), level)
-            elif (existence := self._existences.get(part)) and existence.uses[0].statement.op == "some":
-                if not existence.variables:
-                    self._obtain(existence.witnesses, existence.statement, existence.uses[0], level)
+                self._obtain((part,), compare(body_at(binder, part), "==", extreme), "arithmetic", level)
+            elif (found := self._existences.get(part)) and _is_plain_existence(found):
+                reasons = self._reasons(found.uses[0], level, level.letters)
+                self._obtain(found.witnesses, found.statement, reasons, level)
 
-    def _obtain(self, witnesses: tuple[Term, ...], condition: Term, reason: Fact, level: _Level) -> None:
-        reasons = self._reasons(
-            replace(reason, statement=condition) if isinstance(reason, Step) and not reason.uses else reason,
-            level,
-            level.letters,
-        )
+    def _obtain(self, witnesses: tuple[Term, ...], condition: Term, reasons: str, level: _Level) -> None:
         words = []
         for witness in witnesses:
             binder = self._view.names.binder(witness) or witness
@@ -192,7 +187,8 @@ class Writer:
         lines = [_INDENT + (f"({first})" if first.startswith("-") else first)]
         for link in calculation.links:
             bound: dict[str, str] = {}
-            text = f"{link.statement.op.replace('==', '=')} {self._text(link.statement.args[1], level, letters, bound)}"
+            relation = link.statement.op.replace("==", "=")
+            text = f"{relation} {self._text(link.statement.args[1], level, letters, bound)}"
             lines.append(_remarked(f"{text}  by {self._reasons(link, level, bound | letters)}", link))
         level.lines += lines
 
@@ -236,6 +232,10 @@ class Writer:
     ) -> str:
         named = _with_names(term, level.obtained)
         return self._lettering.text(self._tidier.tidied(named), {**level.letters, **letters}, bound)
+
+
+def _is_plain_existence(fact: Witnessed) -> bool:
+    return fact.uses[0].statement.op == "some" and not fact.variables
 
 
 def _with_names(term: Term, obtained: Mapping[Term, Term]) -> Term:

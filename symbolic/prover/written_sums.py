@@ -37,4 +37,4 @@ def _nonnegative(context: Context, total: Term) -> Multiple | None:
         follows(context, goal, [*ranges, *relevant(context, [goal], 0)]) if ranges else evident(context, goal)
     )
     remark = "a sum of squares" if any(map(is_square, subterms(total))) else ""
-    return shown and Multiple(tuple(indices), total, uses=shown.premises, remark=remark)
+    return Multiple(tuple(indices), total, uses=shown.premises, remark=remark) if shown else None

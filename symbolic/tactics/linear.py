@@ -83,7 +83,7 @@ class LinearStep:
         sources += self._in_guard(guard)
         if sides.relation == "==":
             sources = [source for source in sources if source.sides.relation == "=="]
-        target, failed = self._polynomial(sides.gap), set()
+        target, failed = self._polynomial(sides.gap), set[_Multiple]()
         for multiples in self._rounds(target, sources, weighs_inequalities):
             while len(failed) < _MAX_TRIES:
                 usable = {multiple: p for multiple, p in multiples.items() if multiple not in failed}

@@ -1,0 +1,83 @@
+"""A lemma for each method. The whole sets are in the benchmark."""
+
+from pathlib import Path
+
+import pytest
+
+from symbolic.deadline import Deadline, Effort
+from symbolic.proofs.automation import SearchOptions
+from symbolic.proofs.checker import check_text
+from symbolic.proofs.filling import filled_in
+
+LEMMAS = Path(__file__).parents[2] / "benchmarks" / "lemmas"
+SAMPLE = {
+    "totals": "given/cross_replicator",
+    "a combination": "given/jensen_tangent",
+    "a sum of squares": "given/cauchy",
+    "a positive denominator": "given/fisher",
+    "strictness": "given/some_above_mean",
+    "cases and maxima": "set1/bellman_monotone",
+    "the maximum principle": "set2/policy_below_optimum",
+    "induction at all states": "given/value_iteration",
+    "induction under a condition": "given/first_crossing",
+    "an example": "set1/potential_has_nash",
+    "a zero sum": "given/some_at_least_average",
+    "a logarithm": "given/gibbs",
+    "a root": "given/root_mean_square",
+    "a product": "given/series_system",
+    "independent draws": "set2/expected_load",
+    "a symmetry": "set1/laplacian",
+    "a limit": "set2/geometric_limit",
+}
+
+
+def last_claim(text, deadline=None, **options):
+    report = check_text(text, "lemma.proof", deadline or Deadline.after(600), search=SearchOptions(**options))
+    return report, [*report.claims.values()][-1]
+
+
+@pytest.mark.parametrize("lemma", SAMPLE.values(), ids=SAMPLE)
+def test_a_lemma_is_proved_and_its_written_proof_checks_alone(lemma):
+    text = (LEMMAS / "true" / f"{lemma}.proof").read_text("utf-8")
+    assert last_claim(text, is_on=False)[1].status == "undecided"
+    report, claim = last_claim(text)
+    assert claim.status == "proved"
+    _, written = last_claim(filled_in(text, report), is_on=False)
+    assert (written.status, written.statement, written.additions) == ("proved", claim.statement, ())
+
+
+@pytest.mark.parametrize("lemma", ["variance", "cauchy", "value_iteration", "volatility_drag"])
+def test_a_false_lemma_is_not_proved(lemma):
+    text = (LEMMAS / "false" / "given" / f"{lemma}.proof").read_text("utf-8")
+    assert last_claim(text, is_refuted=lambda _, round_: round_ > 0)[1].status == "undecided"
+
+
+def test_the_search_stops_once_the_claim_is_refuted():
+    rounds = []
+
+    def is_refuted(question, round_):
+        rounds.append(round_)
+        return round_ == 1
+
+    text = (LEMMAS / "false" / "given" / "chebyshev.proof").read_text("utf-8")
+    assert last_claim(text, is_refuted=is_refuted)[1].question
+    assert rounds == [0, 1]
+
+
+def test_effort_and_not_the_clock_ends_the_search():
+    text = (LEMMAS / "true" / "set1" / "value_error.proof").read_text("utf-8")
+    deadline = Deadline.after(600).within(Effort.GLANCE)
+    assert last_claim(text, deadline)[1].status == "undecided"
+    assert not deadline.timed_out
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "sum(i: next_p(i)*omega) = omega",
+        "alpha <= average <= omega",
+        "0 <= switching",
+    ],
+)
+def test_claims_about_the_shipped_model(claim):
+    assert last_claim(f"use model\nclaim goal: {claim}")[1].status == "proved"
