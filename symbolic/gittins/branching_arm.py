@@ -8,7 +8,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from symbolic.errors import InputError
-from symbolic.gittins.arm import read_duration, read_entry, rescaled_row
+from symbolic.gittins.reading import read_duration, read_entry, rescaled_row
 from symbolic.language.reading import read_fraction, read_list
 
 MAX_BRANCHING_STATES = 200

@@ -19,7 +19,7 @@ from symbolic.errors import InputError
 from symbolic.gittins.arm import Chain, Entry
 from symbolic.gittins.elimination import REWARD, TIME, fold
 from symbolic.gittins.formulas import factors, product, quotient
-from symbolic.gittins.ranking import Case
+from symbolic.gittins.ranking import RankingCase
 from symbolic.language.smt import Encoding
 from symbolic.language.sympy_terms import Expression, from_sympy, to_sympy
 from symbolic.language.terms import ONE, Term, add, all_of, any_of, as_term, call, compare, name, subterms
@@ -29,10 +29,10 @@ MAX_CASES = 200
 
 def closed_forms(
     arm: Chain[Entry], discount: Entry, where: Term, deadline: Deadline
-) -> tuple[Term, tuple[Case, ...]] | None:
+) -> tuple[Term, tuple[RankingCase, ...]] | None:
     """The values of the names for which this is an arm, and cases that cover them. None if time ran out."""
     search = _Search(_domain(arm, as_term(discount), where), deadline)
-    cases: list[Case] = []
+    cases: list[RankingCase] = []
     try:
         if not search.possible():
             raise InputError(f"no values of the names meet all of {search.domain}")
@@ -40,7 +40,7 @@ def closed_forms(
         for bounds, ranked in search.branches(table, list(range(len(arm))), table[0][TIME].ring.one, []):
             indices = tuple(formula for _, formula in sorted(ranked, key=lambda pair: pair[0]))
             order = tuple(arm.states[state] for state, _ in ranked)
-            cases.append(Case(search.described(bounds), order, indices))
+            cases.append(RankingCase(search.described(bounds), order, indices))
             if len(cases) > MAX_CASES:
                 hint = "Restrict the names with --where."
                 raise InputError(
@@ -124,10 +124,10 @@ class _Search:
 
     def _winners(self, table: list[list[Expression]], bounds: list[Term]) -> list[tuple[int, list[Term]]]:
         """Rows whose ratios are between them the largest throughout, each with the bounds for it to be."""
-        leads = [
-            [lead for other in table if (lead := row[REWARD] * other[TIME] - other[REWARD] * row[TIME])]
-            for row in table
+        differences = [
+            [row[REWARD] * other[TIME] - other[REWARD] * row[TIME] for other in table] for row in table
         ]
+        leads = [[lead for lead in row if lead] for row in differences]
         exact = [[from_sympy(lead.as_expr()) for lead in row] for row in leads]
         winners: list[tuple[int, list[Term]]] = []
         covered: list[Term] = []

@@ -36,7 +36,7 @@ REWARD, TIME = -2, -1
 
 
 @dataclass(frozen=True)
-class Run:
+class Excursion:
     """One play from `state`, and on through the states eliminated so far: discounted, in expectation."""
 
     state: str
@@ -50,7 +50,7 @@ class EliminationStep:
 
     state: str
     index: Fraction
-    runs: tuple[Run, ...]
+    runs: tuple[Excursion, ...]
 
 
 def fold(
@@ -85,7 +85,7 @@ def elimination_steps(arm: MarkovArm, discount: Fraction) -> tuple[EliminationSt
         for state, row in zip(states, rows, strict=True):
             unit = row_units[state] * int(last_pivot)
             reward, time = Fraction(int(row[REWARD]), unit * reward_unit), Fraction(int(row[TIME]), unit)
-            runs.append(Run(arm.states[state], reward, time))
+            runs.append(Excursion(arm.states[state], reward, time))
         if discount == 1 and runs[best].reward < 0:
             break
         steps.append(EliminationStep(runs[best].state, runs[best].reward / runs[best].time, tuple(runs)))

@@ -12,7 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from symbolic.errors import InputError
-from symbolic.gittins.arm import Entry, read_reward, read_row
+from symbolic.gittins.arm import Entry
+from symbolic.gittins.reading import read_reward, read_row
 from symbolic.model.rounding import MAX_ROUNDING
 
 Floats: TypeAlias = NDArray[np.float64]
@@ -42,7 +43,8 @@ def read_floats(
         else:
             exact, changed = read_row(states[state], rows[state], states)
             row[:] = _from_exact(exact)
-        rescaled += [states[state]] * changed
+        if changed:
+            rescaled.append(states[state])
     return transitions, paid, tuple(rescaled)
 
 

@@ -59,9 +59,8 @@ class Interchange:
             return _Stage(position, leader, None, None)
         if n == 0:
             return _Stage(position, self.deviation, None, None)
-        return _Stage(
-            position, leader, self.indices[leader][position.states[leader]], (n - 1) * self.steps_down
-        )
+        floor = self.indices[leader][position.states[leader]]
+        return _Stage(position, leader, floor, n - 1 if self.steps_down else 0)
 
     def _next(self, stage: _Stage, after: Position) -> _Stage:
         if stage.floor is not None and self.indices[stage.arm][after.states[stage.arm]] >= stage.floor:

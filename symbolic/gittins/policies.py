@@ -14,6 +14,7 @@ from symbolic.gittins.programme import (
     Problem,
     action_value,
     all_actions,
+    discounted_values,
     move,
     solve,
 )
@@ -54,3 +55,15 @@ def bellman_violation(problem: Problem, policy: Policy) -> Position | None:
             if worth > value or (worth == value) != (action in allowed):
                 return position
     return None
+
+
+def schedule_value(problem: Problem, actions: Sequence[Action]) -> Fraction:
+    """The value of taking these actions in turn, and the last of them from then on."""
+    start = (0, Position((0,) * len(problem.arms), (), problem.horizon))
+    steps, waiting = {}, [start]
+    for turn, position in waiting:
+        reward, successors = move(problem, position, actions[turn])
+        following = [((min(turn + 1, len(actions) - 1), after), chance) for after, chance in successors]
+        steps[turn, position] = reward, following
+        waiting += [place for place, _ in following if place not in steps]
+    return discounted_values(steps, problem.discount)[start]

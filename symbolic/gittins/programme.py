@@ -51,7 +51,7 @@ class Position(NamedTuple):
     periods_left: int | None = None
 
 
-class Move(NamedTuple):
+class Transition(NamedTuple):
     reward: Fraction
     successors: tuple[tuple[Position, Fraction], ...]
 
@@ -76,16 +76,16 @@ def all_actions(problem: Problem) -> list[Action]:
     return playing if problem.retirement is None else [*playing, RETIRE]
 
 
-def move(problem: Problem, position: Position, action: Action) -> Move:
+def move(problem: Problem, position: Position, action: Action) -> Transition:
     if action == RETIRE and problem.retirement is not None:
-        return Move(problem.retirement, ())
+        return Transition(problem.retirement, ())
     moving = dict(enumerate(problem.resting)) | {k: problem.arms[k] for k in action}
     reward = sum((arm.rewards[position.states[k]] for k, arm in moving.items()), Fraction(0))
     if position.last:
         reward -= problem.switching_cost * len(set(action) - set(position.last))
     left = None if position.periods_left is None else position.periods_left - 1
     if left == 0:
-        return Move(reward, ())
+        return Transition(reward, ())
     rows = [arm.transitions[position.states[k]] for k, arm in moving.items()]
     successors = []
     for outcome in product(*([(to, chance) for to, chance in enumerate(row) if chance] for row in rows)):
@@ -95,10 +95,10 @@ def move(problem: Problem, position: Position, action: Action) -> Move:
         after = Position(tuple(states), action if problem.switching_cost else (), left)
         successors.append((after, math.prod((chance for _, chance in outcome), start=Fraction(1))))
         _check_size(len(successors))
-    return Move(reward, tuple(successors))
+    return Transition(reward, tuple(successors))
 
 
-def action_value(step: Move, discount: Fraction, values: Mapping[Position, Fraction]) -> Fraction:
+def action_value(step: Transition, discount: Fraction, values: Mapping[Position, Fraction]) -> Fraction:
     return step.reward + discount * sum(chance * values[after] for after, chance in step.successors)
 
 
@@ -126,8 +126,8 @@ def solve(problem: Problem, policy: Policy | None = None, *, everywhere: bool = 
             return Solution(values, actions, start)
 
 
-def _reachable(problem: Problem, start: Position, policy: Policy) -> dict[Position, dict[Action, Move]]:
-    moves: dict[Position, dict[Action, Move]] = {start: {}}
+def _reachable(problem: Problem, start: Position, policy: Policy) -> dict[Position, dict[Action, Transition]]:
+    moves: dict[Position, dict[Action, Transition]] = {start: {}}
     queue = [start]
     for position in queue:
         for action in policy(position):

@@ -14,7 +14,7 @@ MAX_SYMBOLIC_DURATION = 20
 
 
 @dataclass(frozen=True)
-class Case:
+class RankingCase:
     """Wherever `condition` holds, these are the flow indices. Cases that overlap agree where they do."""
 
     condition: Term
@@ -23,7 +23,7 @@ class Case:
     indices: tuple[Term, ...]
 
 
-def by_cases(cases: Sequence[Case], state: int) -> Term:
+def by_cases(cases: Sequence[RankingCase], state: int) -> Term:
     """The state's index as one formula, for cases that are complete."""
     conditions: dict[Term, list[Term]] = {}
     for case in cases:

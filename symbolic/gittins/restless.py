@@ -78,13 +78,15 @@ def _whole_table(arm: RestlessArm, discount: Fraction) -> tuple[list[list[fmpz]]
     size = len(arm.active)
     check_exact_size(size)
     rewards, reward_unit = over_common_denominator([*arm.active.rewards, *arm.passive.rewards])
-    active, passive, units = [], [], []
+    active: list[list[int]] = []
+    passive: list[list[int]] = []
+    units = []
     for state, rows in enumerate(zip(arm.active.transitions, arm.passive.transitions, strict=True)):
         chances, denominator = over_common_denominator([*rows[0], *rows[1]])
         units.append(denominator * discount.denominator)
-        both = [units[state] * (to % size == state) - discount.numerator * p for to, p in enumerate(chances)]
-        active.append(both[:size])
-        passive.append(both[size:])
+        for matrix, row in ((active, chances[:size]), (passive, chances[size:])):
+            matrix.append([-discount.numerator * chance for chance in row])
+            matrix[state][state] += units[state]
     check_bits(sum(number.bit_length() for number in (max(reward_unit, *map(abs, rewards)), *units)))
     system = fmpz_mat(active).transpose()
     solved: Any = system.solve(fmpz_mat(passive).transpose())
@@ -92,9 +94,9 @@ def _whole_table(arm: RestlessArm, discount: Fraction) -> tuple[list[list[fmpz]]
     whole, _ = (solved.transpose() * last_pivot).numer_denom()
     earned = whole * fmpz_mat([[unit * reward] for unit, reward in zip(units, rewards, strict=False)])
     table = []
-    for state, row in enumerate(whole.tolist()):
+    for state, moves in enumerate(whole.tolist()):
         time = last_pivot * units[state]
-        table.append([*row, earned[state, 0] - time * rewards[size + state], time])
+        table.append([*moves, earned[state, 0] - time * rewards[size + state], time])
     return table, last_pivot, reward_unit
 
 

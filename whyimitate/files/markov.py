@@ -9,8 +9,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from symbolic.gittins.arm import Entry, read_duration, read_reward, read_row
+from symbolic.gittins.arm import Entry
 from symbolic.gittins.elimination import check_exact_size
+from symbolic.gittins.reading import read_duration, read_reward, read_row
 from whyimitate.files.layout import Layout
 from whyimitate.files.numerals import is_numeral
 from whyimitate.files.rows import Row, heading

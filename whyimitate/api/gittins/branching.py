@@ -5,10 +5,10 @@ from __future__ import annotations
 from os import PathLike
 
 from symbolic.errors import InputError
-from symbolic.gittins.arm import read_numeric_discount
 from symbolic.gittins.branching import branching_brackets, exact_branching_indices
 from symbolic.gittins.branching_arm import BadRow, branching_arm, read_rows
 from symbolic.gittins.elimination import NoExactAnswer
+from symbolic.gittins.reading import read_numeric_discount
 from whyimitate.api.stopping import stoppable
 from whyimitate.files.layout import Layout
 from whyimitate.results.gittins.branching import BranchingIndices

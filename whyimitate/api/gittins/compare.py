@@ -5,16 +5,21 @@ from __future__ import annotations
 from fractions import Fraction
 
 from symbolic.errors import InputError, InternalError
-from symbolic.gittins.arm import read_numeric_discount
 from symbolic.gittins.elimination import check_digits, exact_indices
 from symbolic.gittins.policies import greedy_policy, priority_policy
 from symbolic.gittins.programme import Problem, check_arm_count, solve
+from symbolic.gittins.reading import read_numeric_discount
 from symbolic.language.reading import read_fraction, read_list, read_whole
 from whyimitate.api.gittins.arms import DescribedArms, read_arms
 from whyimitate.api.gittins.bernoulli import read_discount_and_horizon, read_prior
 from whyimitate.api.stopping import stoppable
 from whyimitate.files.layout import Layout
-from whyimitate.results.gittins.compare import Comparison, HorizonComparison, Performance, SimulatedComparison
+from whyimitate.results.gittins.compare import (
+    HorizonComparison,
+    Performance,
+    PolicyComparison,
+    SimulatedComparison,
+)
 
 DEFAULT_RUNS = 10_000
 
@@ -36,7 +41,7 @@ def gittins_compare(
     runs: object = None,
     seed: object = 0,
     timeout: float | None = None,
-) -> Comparison | HorizonComparison | SimulatedComparison:
+) -> PolicyComparison | HorizonComparison | SimulatedComparison:
     """What the index policy earns, beside other policies.
 
     Finite arms are valued exactly. Each of `arms` is a table's path, a pair (transitions, rewards) or a
@@ -73,7 +78,7 @@ def gittins_compare(
     return _exact(Problem(given.arms, factor, cost, at_once, periods), given)
 
 
-def _exact(problem: Problem, given: DescribedArms) -> Comparison:
+def _exact(problem: Problem, given: DescribedArms) -> PolicyComparison:
     indices = tuple(exact_indices(arm, problem.discount) for arm in problem.arms)
     best = solve(problem)
     indexed = solve(problem, priority_policy(indices, problem.plays)).value
@@ -81,7 +86,7 @@ def _exact(problem: Problem, given: DescribedArms) -> Comparison:
     if indexed != best.value and problem == Problem(problem.arms, problem.discount):
         raise InternalError("the index policy and the joint dynamic programme disagree")
     check_digits([best.value, best.value - indexed, best.value - greedy, indexed, greedy])
-    return Comparison(
+    return PolicyComparison(
         optimum=best.value,
         index_policy=indexed,
         greedy_policy=greedy,

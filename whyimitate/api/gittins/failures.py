@@ -5,7 +5,7 @@ from __future__ import annotations
 from counterexamples.gittins.failures import Departure, smallest_failure
 from counterexamples.gittins.restless import restless_failure, unindexable_arm
 from symbolic.errors import InputError
-from symbolic.gittins.arm import read_numeric_discount
+from symbolic.gittins.reading import read_numeric_discount
 from symbolic.language.reading import read_list
 from whyimitate.api.stopping import stoppable
 from whyimitate.results.gittins.failures import IndexFailures

@@ -10,9 +10,10 @@ from typing import Literal
 
 from symbolic.deadline import Deadline
 from symbolic.errors import InputError
-from symbolic.gittins.arm import Chain, Entry, MarkovArm, check_job_ends, numeric, read_discount
+from symbolic.gittins.arm import Chain, Entry, MarkovArm, check_job_ends, numeric
 from symbolic.gittins.elimination import NoExactAnswer, elimination_steps, exact_indices
-from symbolic.gittins.ranking import Case, by_cases, check_names_differ, check_symbolic_size
+from symbolic.gittins.ranking import RankingCase, by_cases, check_names_differ, check_symbolic_size
+from symbolic.gittins.reading import read_discount
 from symbolic.language.reading import read_term
 from symbolic.language.terms import TRUE, Term
 from whyimitate.api.gittins.tables import EXACT_BY_DEFAULT, GivenTable, check_arithmetic, read_given
@@ -162,7 +163,7 @@ def _in_closed_form(
 
 def _closed_forms(
     chain: Chain[Entry], discount: Entry, where: Term, deadline: Deadline
-) -> tuple[Term, tuple[Case, ...]] | None:
+) -> tuple[Term, tuple[RankingCase, ...]] | None:
     """Only the worker pays for importing SymPy and Z3."""
     from symbolic.gittins.cases import closed_forms
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from fractions import Fraction
 
 from symbolic.errors import InputError
-from symbolic.gittins.arm import read_entry, read_numeric_discount
+from symbolic.gittins.reading import read_entry, read_numeric_discount
 from symbolic.language.reading import read_fraction, read_whole
 from whyimitate.api.stopping import stoppable
 from whyimitate.results.gittins.normal import NormalBracket, NormalIndex

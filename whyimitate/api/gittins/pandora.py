@@ -5,7 +5,8 @@ from __future__ import annotations
 from fractions import Fraction
 
 from symbolic.errors import InputError
-from symbolic.gittins.arm import Entry, read_discount, read_entry
+from symbolic.gittins.arm import Entry
+from symbolic.gittins.reading import read_discount, read_entry
 from symbolic.language.terms import as_term
 from whyimitate.api.gittins.arms import check_chance
 from whyimitate.api.stopping import stoppable

@@ -9,8 +9,8 @@ from os import PathLike
 from typing import TYPE_CHECKING, Any, Literal
 
 from symbolic.errors import InputError
-from symbolic.gittins.arm import read_numeric_discount
 from symbolic.gittins.elimination import NoExactAnswer
+from symbolic.gittins.reading import read_numeric_discount
 from symbolic.gittins.restless import RestlessArm, Witness, whittle_indices
 from whyimitate.api.gittins.tables import EXACT_BY_DEFAULT, GivenTable, check_arithmetic, read_given
 from whyimitate.api.stopping import stoppable

@@ -9,8 +9,9 @@ from os import PathLike
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from symbolic.errors import InputError
-from symbolic.gittins.arm import Chain, Entry, MarkovArm, numeric, read_chain, read_durations, read_shape
+from symbolic.gittins.arm import Chain, Entry, MarkovArm, numeric
 from symbolic.gittins.elimination import check_exact_size
+from symbolic.gittins.reading import read_chain, read_durations, read_shape
 from whyimitate.files.layout import Layout
 
 if TYPE_CHECKING:

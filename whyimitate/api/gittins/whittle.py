@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from symbolic.gittins.arm import read_numeric_discount
 from symbolic.gittins.elimination import check_digits
+from symbolic.gittins.reading import read_numeric_discount
 from symbolic.gittins.whittle import arm_value, bandit_value
 from whyimitate.api.gittins.arms import read_arms
 from whyimitate.api.stopping import stoppable

@@ -49,7 +49,7 @@ class _ExactValues(Result):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Comparison(_ExactValues):
+class PolicyComparison(_ExactValues):
     """Of finite arms."""
 
     indices: tuple[tuple[Fraction, ...], ...]

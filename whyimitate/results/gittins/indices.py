@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from symbolic.gittins.arm import Entry
 from symbolic.gittins.elimination import EliminationStep
-from symbolic.gittins.ranking import Case, retirement_formula
+from symbolic.gittins.ranking import RankingCase, retirement_formula
 from symbolic.language.exact import value_at
 from symbolic.language.reals import significant
 from symbolic.language.terms import TRUE, Term, as_term, subterms
@@ -59,7 +59,7 @@ class Indices(Result):
     steps: tuple[EliminationStep, ...] | None = None
     domain: Term | None = None
     """The values of the names that the closed forms are for."""
-    cases: tuple[Case, ...] | None = None
+    cases: tuple[RankingCase, ...] | None = None
     verdict: Literal["undecided"] | None = None
     """Given, with no indices, when closed forms were not found in time."""
 

@@ -7,16 +7,15 @@ from typing import Any
 
 from symbolic.deadline import Deadline
 from symbolic.errors import InputError
-from symbolic.gittins.arm import (
-    read_numeric_discount,
-)
-from symbolic.gittins.programme import Position, Problem, discounted_values, move
+from symbolic.gittins.policies import schedule_value
+from symbolic.gittins.programme import Problem
+from symbolic.gittins.reading import read_numeric_discount
 from symbolic.language.reading import read_list, read_whole
 from whyimitate.api.gittins.compare import gittins_compare
 from whyimitate.api.gittins.whittle import gittins_whittle
 from whyimitate.api.recheck.audit import Audit
 from whyimitate.api.recheck.gittins.restless import restless_failures
-from whyimitate.results.gittins.compare import Comparison
+from whyimitate.results.gittins.compare import PolicyComparison
 
 
 def whittle(audit: Audit, _deadline: Deadline) -> None:
@@ -46,7 +45,7 @@ def failures(audit: Audit, _deadline: Deadline) -> None:
     for part in audit.parts("failures"):
         sequences, options = part.need("arms", list), _departures(part)
         fresh = gittins_compare((), discount, sequences=sequences, **options)
-        assert isinstance(fresh, Comparison)
+        assert isinstance(fresh, PolicyComparison)
         part.compare(fresh.to_dict(), "optimum", "index_policy", "indices")
         problem = Problem(fresh.arms, discount, fresh.switching_cost, fresh.plays, fresh.horizon)
         for key, value in (("optimal_schedule", fresh.optimum), ("index_schedule", fresh.index_policy)):
@@ -65,21 +64,13 @@ def failures(audit: Audit, _deadline: Deadline) -> None:
 
 
 def _earnings(problem: Problem, schedule: list[Any]) -> Fraction:
-    """The value of playing those arms in turn, and the last of them from then on."""
     actions = [
         tuple(sorted({read_whole(arm, "an arm", 1) - 1 for arm in read_list(arms, "a period")}))
         for arms in schedule
     ]
     if not actions or any(len(arms) != problem.plays or arms[-1] >= len(problem.arms) for arms in actions):
         raise InputError(f"{schedule} is not a schedule for these arms")
-    start = (0, Position((0,) * len(problem.arms), (), problem.horizon))
-    steps, waiting = {}, [start]
-    for turn, position in waiting:
-        reward, successors = move(problem, position, actions[turn])
-        following = [((min(turn + 1, len(actions) - 1), after), chance) for after, chance in successors]
-        steps[turn, position] = reward, following
-        waiting += [place for place, _ in following if place not in steps]
-    return discounted_values(steps, problem.discount)[start]
+    return schedule_value(problem, actions)
 
 
 def _arms(audit: Audit) -> list[dict[str, Any]]:

@@ -13,14 +13,8 @@ from symbolic.conditions.outcome import Domain
 from symbolic.conditions.points import grid, lies_in
 from symbolic.deadline import Deadline
 from symbolic.errors import InputError
-from symbolic.gittins.arm import (
-    Chain,
-    MarkovArm,
-    box_arm,
-    read_chain,
-    read_durations,
-    read_shape,
-)
+from symbolic.gittins.arm import Chain, MarkovArm, box_arm
+from symbolic.gittins.reading import read_chain, read_durations, read_shape
 from symbolic.language.exact import Point, value_at
 from symbolic.language.reading import read_fraction, read_term
 from symbolic.language.terms import as_term

@@ -11,10 +11,8 @@ from counterexamples.gittins.restless import compared
 from symbolic.certificates.indices import are_whittle_indices
 from symbolic.deadline import Deadline
 from symbolic.errors import InputError
-from symbolic.gittins.arm import (
-    read_numeric_discount,
-)
 from symbolic.gittins.programme import check_arm_count
+from symbolic.gittins.reading import read_numeric_discount
 from symbolic.gittins.restless import RestlessArm, advantages
 from symbolic.language.reading import read_fraction, read_list
 from whyimitate.api.gittins.restless import exact_arm, float_arm, gittins_restless, read_actions
