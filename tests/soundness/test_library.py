@@ -24,8 +24,9 @@ from tests.soundness.test_mutants import flipped
 KERNEL = Kernel(Deadline.after(3600))
 LIBRARY = Library(KERNEL)
 WORLDS = 60
-ABOUT_A_SUPREMUM = {"supremum", "least_upper_bound", "archimedes", "powers_vanish", "each_has_one"}
-ABOUT_A_CONTRACTION = {"raised_and_lowered", "highest_raised", "fixed_point_exists"}
+ABOUT_A_SUPREMUM = {"supremum", "least_upper_bound", "archimedes", "powers_vanish"}
+ABOUT_A_SUPREMUM |= {"least_bound_at", "least_bounds", "envelope"}
+ABOUT_A_CONTRACTION = {"raised_and_lowered", "fixed_point_exists"}
 """No sample of numbers can make these false."""
 
 
