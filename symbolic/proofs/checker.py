@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from importlib.resources import files
@@ -16,7 +17,7 @@ from symbolic.proofs.assisted import AssistedProof
 from symbolic.proofs.automation import FULL_SEARCH, Automation, SearchOptions
 from symbolic.proofs.claims import ClaimProof
 from symbolic.proofs.domains import Domains
-from symbolic.proofs.imports import path_of
+from symbolic.proofs.imports import foundation, path_of
 from symbolic.proofs.instances import Instance, read_function, require_fit
 from symbolic.proofs.library import Library
 from symbolic.proofs.outcome import Assumption, Claim, Definition, Failure, Item, Question, Report
@@ -49,10 +50,11 @@ def check_text(
 
 def check_theories(names: Sequence[str], altered: Mapping[str, str], deadline: Deadline) -> dict[str, Report]:
     """Shipped theories, and all that they use. `altered` gives texts to read in place of the shipped ones."""
-    theories = Theories(deadline, altered)
-    for name in names:
-        theories.theory(source.Word(name, Place(name, 0, len(name))))
-    return theories.reports
+    texts = {**shipped_theories(), **altered}
+    families: dict[str, Theories] = defaultdict(lambda: Theories(deadline, altered))
+    for name in dict.fromkeys(names):
+        families[foundation(name, texts)].theory(source.Word(name, Place(name, 0, len(name))))
+    return {name: report for family in families.values() for name, report in family.reports.items()}
 
 
 class Theories:

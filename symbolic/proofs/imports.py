@@ -1,9 +1,9 @@
-"""The files of one's own that a proof file uses, directly or through others."""
+"""The files and theories that a proof file uses, directly or through others."""
 
 from __future__ import annotations
 
 import posixpath
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 
 from symbolic.errors import InputError
 from symbolic.proofs import source
@@ -29,7 +29,9 @@ def used_files(text: str, file: str, read: Callable[[str], str]) -> dict[str, st
     texts: dict[str, str] = {}
 
     def follow(own_text: str, trail: list[str]) -> None:
-        for word, path in _uses(own_text, trail[-1]):
+        for word in _uses(own_text, trail[-1]):
+            if (path := path_of(word)) is None:
+                continue
             if path in (earlier := [*map(_plain, trail)]):
                 circle = " uses ".join([*earlier[earlier.index(path) :], path])
                 raise InputError(f"these files use each other in a circle: {circle}", word.place)
@@ -50,7 +52,13 @@ def used_files(text: str, file: str, read: Callable[[str], str]) -> dict[str, st
     return texts
 
 
-def _uses(text: str, file: str) -> Iterator[tuple[source.Word, str]]:
+def foundation(theory: str, texts: Mapping[str, str]) -> str:
+    """The theory on which this one is built in the end. Those on different ones may use the same names."""
+    first = next(_uses(texts[theory], theory), None)
+    return foundation(first.text, texts) if first else theory
+
+
+def _uses(text: str, file: str) -> Iterator[source.Word]:
     for block in blocks(text, file):
         if block.text.split()[0] == "use" and isinstance(use := read_statement(block, iter(())), source.Use):
-            yield from ((word, path) for word in use.theories if (path := path_of(word)))
+            yield from use.theories

@@ -1,8 +1,11 @@
+from functools import cache
+
 import pytest
 
 from symbolic.deadline import Deadline
 from symbolic.kernel.rules import Kernel
 from symbolic.proofs.checker import Theories, shipped_theories
+from symbolic.proofs.imports import foundation
 from tests.soundness.random_terms import EVERY_SYMBOL
 
 
@@ -14,10 +17,23 @@ def kernel():
     return made
 
 
+@cache
+def theories_built_on(base):
+    """Those of the shipped theories, checked by one kernel."""
+    checked, texts = Theories(Deadline.after(3600)), shipped_theories()
+    for theory in texts:
+        if foundation(theory, texts) == base:
+            checked.check(f"use {theory}", "test")
+    return checked
+
+
 @pytest.fixture(scope="session")
 def library():
+    return theories_built_on("model")
+
+
+@pytest.fixture(scope="session")
+def libraries():
     """Every shipped theory, checked."""
-    checked = Theories(Deadline.after(3600))
-    for theory in shipped_theories():
-        checked.check(f"use {theory}", "test")
-    return checked
+    texts = shipped_theories()
+    return [theories_built_on(base) for base in sorted({foundation(theory, texts) for theory in texts})]

@@ -90,9 +90,11 @@ def worlds(library, rng):
             yield title, scope.claims[title], known[id(claim.model)]
 
 
-def test_every_shipped_theorem_holds_in_a_model_where_many_of_their_opposites_fail(library):
+def test_every_shipped_theorem_holds_in_a_model_where_many_of_their_opposites_fail(libraries):
+    """Not those on arms: brute force cannot make their choices, so test_gittins.py supplies them."""
     rng, seen, settled, opposites = random.Random(1), set(), [], []
-    for title, theorem, world in worlds(library, rng):
+    libraries = [library for library in libraries if "arms" not in library.reports]
+    for title, theorem, world in (found for library in libraries for found in worlds(library, rng)):
         for hypothesis in sorted(theorem.hypotheses - seen, key=lambda h: h.name):
             assert hypothesis.is_definition or all(values_of(hypothesis.statement, rng, *world)), title
         seen |= theorem.hypotheses

@@ -22,8 +22,9 @@ CONDITIONS = {"symmetric", "imitating", "linear", "sigma_nonnegative"}
 IMPROVING = {"symmetric", "improving", "four_outcomes"}
 
 
-def test_every_claim_is_proved_and_says_something(library):
-    claims = [claim for report in library.reports.values() for claim in report.claims.values()]
+def test_every_claim_is_proved_and_says_something(libraries):
+    reports = [report for library in libraries for report in library.reports.values()]
+    claims = [claim for report in reports for claim in report.claims.values()]
     assert [claim.name for claim in claims if claim.status != "proved" or claim.is_vacuous] == []
     assert all(min(claim.model.sizes.values(), default=2) >= 2 for claim in claims)
 
