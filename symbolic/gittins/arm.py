@@ -57,13 +57,6 @@ def box_arm(chance: Fraction, prize: Fraction) -> MarkovArm:
     return Chain(("closed", "full", "empty"), moves, (chance * prize, prize, no))
 
 
-def started_at(arm: MarkovArm, state: int) -> MarkovArm:
-    """The same arm, with this state listed first."""
-    order = [state, *(other for other in range(len(arm)) if other != state)]
-    moves = tuple(tuple(arm.transitions[s][t] for t in order) for s in order)
-    return Chain(tuple(arm.states[s] for s in order), moves, tuple(arm.rewards[s] for s in order))
-
-
 def numeric(chain: Chain[Entry]) -> MarkovArm | None:
     """The same arm, if it has no names."""
     rows = [tuple(e for e in row if isinstance(e, Fraction)) for row in (chain.rewards, *chain.transitions)]

@@ -5,10 +5,10 @@ from random import Random
 
 import pytest
 
-from counterexamples.gittins.samples import random_bandit
 from symbolic.gittins.arm import sequence_arm
 from symbolic.gittins.policies import bellman_violation, greedy_policy, index_policy
 from symbolic.gittins.programme import Problem, solve
+from tests.gittins.samples import random_bandit
 from whyimitate import InputError, gittins_compare, gittins_failures, gittins_whittle
 
 

@@ -10,8 +10,8 @@ import numpy as np
 import pytest
 import sympy
 
-from counterexamples.gittins.samples import random_arm, random_distribution
 from symbolic.language.exact import value_at
+from tests.gittins.samples import random_arm, random_distribution
 from whyimitate import InputError, gittins_branching, gittins_compare, gittins_indices, recheck
 
 EXAMPLES = Path(__file__).parents[2] / "examples"

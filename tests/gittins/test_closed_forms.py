@@ -5,12 +5,12 @@ from random import Random
 import pytest
 import sympy
 
-from counterexamples.gittins.samples import random_arm
 from symbolic.gittins.arm import box_arm
 from symbolic.language.algebra import cancels
 from symbolic.language.exact import holds_at, value_at
 from symbolic.language.parser import parse
 from symbolic.language.terms import as_term
+from tests.gittins.samples import random_arm
 from whyimitate import InputError, gittins_indices, gittins_pandora, recheck
 
 GRID = [F(-2), F(0), F(1, 4), F(1, 2), F(9, 10), F(1), F(3)]

@@ -9,8 +9,8 @@ import pytest
 import scipy.sparse
 import sympy
 
-from counterexamples.gittins.samples import random_arm
 from symbolic.gittins.stopping import all_spells, spell
+from tests.gittins.samples import random_arm
 from whyimitate import InputError, gittins_indices
 
 LINE = [[0, 1, 0], [0, 0, 1], [0, 0, 1]]

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from flint import fmpq, fmpq_mat
 
-from counterexamples.gittins.samples import random_arm
+from tests.gittins.samples import random_arm
 from whyimitate import InputError, gittins_failures, gittins_indices, gittins_restless, recheck
 
 EXAMPLES = Path(__file__).parents[2] / "examples"

@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from counterexamples.gittins.samples import random_distribution
+from tests.gittins.samples import random_distribution
 from whyimitate import InputError, gittins_search
 
 

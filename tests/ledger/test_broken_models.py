@@ -1,6 +1,5 @@
 """A status comes from the check: break the model, a witness or a statement, and it changes."""
 
-import sys
 from dataclasses import replace
 from fractions import Fraction as F
 
@@ -8,7 +7,6 @@ import pytest
 
 from symbolic.deadline import Deadline
 from symbolic.dynamics import games
-from symbolic.gittins import elimination
 from symbolic.model import one_round
 from symbolic.model.improvement import switching
 from symbolic.model.rule import Rule
@@ -103,31 +101,18 @@ def test_arithmetic_checks_the_formula_that_is_shown(formula, outcome):
 
 
 @pytest.mark.parametrize(
-    "key",
+    ("old", "new", "key"),
     [
-        "eq1.corrected",
-        "attained",
-        "theorem21",
-        "theorem21.necessity.corrected",
-        "proof.samearm.corrected",
-        "proof.recursion",
-        "proof.stopped",
-        "eq2",
-        "whittle.root.corrected",
-        "whittle.scale",
-        "whittle.convex",
-        "whittle.product",
-        "whittle.integral.corrected",
-        "whittle.verification",
-        "pandora.order",
+        ("discount: 0 <= delta < 1", "discount: 0 <= delta <= 1", "eq2"),
+        ("define m(k,x) := (1 - delta)*M(k,x)", "define m(k,x) := r(k,x)", "eq1.corrected"),
     ],
 )
-def test_the_reward_in_place_of_the_index_is_noticed(monkeypatch, key):
-    true_indices = elimination.exact_indices
-    for module in list(sys.modules.values()):
-        if vars(module).get("exact_indices") is true_indices:
-            monkeypatch.setattr(module, "exact_indices", lambda arm, _: arm.rewards)
-    assert status(key, source="valimaki") == "undecided"
+def test_with_no_discounting_or_the_reward_as_the_index_the_notes_are_not_proved(old, new, key):
+    text = shipped_theories()["arms"]
+    assert old in text
+    names = ENTRIES[f"valimaki.{key}"].check.theories
+    theories = check_theories(names, {"arms": text.replace(old, new)}, Deadline.after(600))
+    assert status(key, theories, source="valimaki") == "undecided"
 
 
 def test_equal_values_refute_nothing():

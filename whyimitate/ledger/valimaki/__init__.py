@@ -27,6 +27,7 @@ MOVED: dict[str, str] = {}
 
 OUT_OF_SCOPE = (
     Omission("Section 1", "applications of bandit models"),
+    Omission("Section 2.1", "arms with infinitely many states, for which nothing is proved here"),
     Omission("Section 2.2", "near-optimal deterministic stopping, which is the definition of a supremum"),
     Omission("Section 2.2", "arms that branch into new arms, mentioned without a model"),
     Omission("Section 3", "the regret of Thompson sampling, cited"),

@@ -1,16 +1,13 @@
-"""What the statements on Gittins indices share: generated bandits, and witnesses of two unequal values."""
+"""What the statements on Gittins indices share: witnesses of two unequal values."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from fractions import Fraction
-from random import Random
 
-from counterexamples.gittins.samples import random_bandit
 from symbolic.gittins.arm import sequence_arm
 from symbolic.gittins.programme import Problem
-from whyimitate.ledger.entry import Check, Finding, refuted, undecided
-from whyimitate.ledger.methods import sampled
+from whyimitate.ledger.entry import Finding, refuted, undecided
 from whyimitate.render.document import Prose, Table, math
 from whyimitate.results.result import plain_data
 
@@ -20,16 +17,6 @@ HALF = Fraction(1, 2)
 
 def sequences(*arms: tuple[int, ...], discount: Fraction = HALF) -> Problem:
     return Problem(tuple(map(sequence_arm, arms)), discount)
-
-
-def on_bandits(
-    holds: Callable[[Problem], bool],
-    how: str,
-    count: int = 60,
-    generate: Callable[[Random], Problem] = random_bandit,
-) -> Check:
-    """Test a statement, in exact arithmetic, on generated bandits."""
-    return sampled(count, "bandits", lambda random: holds(generate(random)), Prose(how))
 
 
 def contrast(problem: Problem, setting: str, values: Mapping[str, Fraction], working: str = "") -> Finding:

@@ -6,11 +6,12 @@ from fractions import Fraction
 
 from symbolic.gittins.arm import box_arm, sequence_arm
 from symbolic.gittins.elimination import exact_indices
-from symbolic.gittins.policies import bellman_violation, index_policy, priority_policy
+from symbolic.gittins.policies import priority_policy
 from symbolic.gittins.programme import Position, Problem, solve
-from symbolic.gittins.stopping import all_spells, one_period_longer, spell
+from symbolic.gittins.stopping import one_period_longer
 from whyimitate.ledger.entry import Entry, Finding, Run, undecided
-from whyimitate.ledger.valimaki.checks import HALF, contrast, on_bandits, sequences
+from whyimitate.ledger.methods import ByKernel
+from whyimitate.ledger.valimaki.checks import HALF, contrast, sequences
 from whyimitate.render.document import Math
 from whyimitate.results.statement import Flaw, Status
 
@@ -34,26 +35,6 @@ def _printed_index_misleads(_: Run) -> Finding:
     )
 
 
-def _index_is_best_rate(problem: Problem) -> bool:
-    arm = problem.arms[0]
-    return all(
-        index == max(found.rate for found in all_spells(arm, problem.discount, state))
-        for state, index in enumerate(exact_indices(arm, problem.discount))
-    )
-
-
-def _first_passage_attains(problem: Problem) -> bool:
-    arm = problem.arms[0]
-    indices = exact_indices(arm, problem.discount)
-    playing = [state for state, index in enumerate(indices) if index >= indices[0]]
-    best = max(found.rate for found in all_spells(arm, problem.discount, 0))
-    return spell(arm, problem.discount, 0, playing).rate == best
-
-
-def _is_certified(problem: Problem) -> bool:
-    return bellman_violation(problem, index_policy(problem)) is None
-
-
 def _no_discount_no_necessity(_: Run) -> Finding:
     problem = sequences((1, 1), (0,), discount=Fraction(0))
     careless = solve(problem, lambda position: [(position.states[0],)])  # arm 1, and then arm 2
@@ -73,29 +54,16 @@ def _no_discount_no_necessity(_: Run) -> Finding:
     )
 
 
-def _index_formula(plain_end: str, latex_end: str) -> Math:
-    return Math(
-        f"m(s) = sup over τ of E sum(t = 0..{plain_end}: δ^t X(s_t)) / E sum(t = 0..{plain_end}: δ^t)",
-        rf"m(s) = \sup_\tau \frac{{\mathbb{{E}} \sum_{{t=0}}^{{{latex_end}}} \delta^t X(s_t)}}"
-        rf"{{\mathbb{{E}} \sum_{{t=0}}^{{{latex_end}}} \delta^t}}",
-    )
-
-
-_CERTIFICATE = (
-    "On each bandit the index policy's value is found exactly, and it satisfies Bellman's equation in every "
-    "joint state, with equality for just the arms of highest index. That proves the statement for that "
-    "bandit, and for no other."
-)
-_PLAYS_HIGHEST = Math(
-    "a_t = k -> m_k(s_k) >= m_j(s_j) for all j", r"a_t = k \Rightarrow m^k(s^k) \ge m^j(s^j)"
-)
-
 ENTRIES = (
     Entry(
         id="valimaki.eq1",
         place="Equation (1)",
         statement="The index that guides optimal play has sums that run up to the stopping time itself.",
-        formula=_index_formula("τ", r"\tau"),
+        formula=Math(
+            "m(s) = sup over τ of E sum(t = 0..τ: δ^t X(s_t)) / E sum(t = 0..τ: δ^t)",
+            r"m(s) = \sup_\tau \frac{\mathbb{E} \sum_{t=0}^{\tau} \delta^t X(s_t)}"
+            r"{\mathbb{E} \sum_{t=0}^{\tau} \delta^t}",
+        ),
         check=_printed_index_misleads,
         recorded=Status.REFUTED,
         flaw=Flaw.SLIP,
@@ -106,51 +74,56 @@ ENTRIES = (
     Entry(
         id="valimaki.eq1.corrected",
         place="Equation (1)",
-        statement="The sums stop one period before a stopping time τ ≥ 1.",
-        formula=_index_formula("τ - 1", r"\tau - 1"),
-        check=on_bandits(
-            _index_is_best_rate, "The best rate over all stopping sets is the index by elimination."
-        ),
-        recorded=Status.TESTED,
+        statement="The index is the supremum of the rates whose sums stop one period before a stopping time "
+        "τ ≥ 1.",
+        check=ByKernel("stopping:no_higher_rate", "stopping:attained"),
+        recorded=Status.PROVED,
+        remark="The theories define m as 1 − δ times the retirement value. These theorems show that it is "
+        "this supremum, over stopping times that may use the whole past and randomise. The sums are cut off "
+        "after n + 1 periods, for each n.",
     ),
     Entry(
         id="valimaki.attained",
         place="After equation (1)",
         statement="The supremum is attained, by stopping when the index first falls below its first value.",
-        formula=Math("τ* = min{t >= 1: m(s_t) < m(s_0)}", r"\tau^* = \min\{t \ge 1 : m(s_t) < m(s_0)\}"),
-        check=on_bandits(_first_passage_attains, "No stopping set has a better rate than this one."),
-        recorded=Status.TESTED,
-        remark="The stopping time may be infinite.",
+        check=ByKernel("stopping:attained", "spells:best_rate"),
+        recorded=Status.PROVED,
+        remark="That time may be infinite. The first theorem takes the rate as a limit, and the second "
+        "finds it from the linear equations of the whole spell.",
     ),
     Entry(
         id="valimaki.theorem21",
         place="Theorem 2.1",
-        statement="It is optimal always to play an arm of highest index.",
-        formula=Math("V(index policy) = V", r"V_{\text{index}}(s) = V(s)"),
-        check=on_bandits(_is_certified, _CERTIFICATE, count=200),
-        recorded=Status.TESTED,
-        remark="With the corrected index. Each bandit has an exact certificate; the theorem as a "
-        "whole has none.",
+        statement="It is optimal always to play an arm of highest index: no policy does better, however it "
+        "uses the past and however it randomises.",
+        check=ByKernel("gittins:index_theorem", "gittins:index_policy_attains"),
+        recorded=Status.PROVED,
+        remark="With the corrected index, for any number of arms and any way of breaking ties. Each arm has "
+        "finitely many states: arms with infinitely many, such as a Bayesian's posteriors, are not covered. "
+        "The values are those of the first n periods, as n grows.",
     ),
     Entry(
         id="valimaki.theorem21.necessity",
         place="Theorem 2.1",
         statement="For any discount in [0, 1), every policy that is optimal from the starting state plays "
         "only arms of highest index.",
-        formula=_PLAYS_HIGHEST,
+        formula=Math(
+            "a_t = k -> m_k(s_k) >= m_j(s_j) for all j", r"a_t = k \Rightarrow m^k(s^k) \ge m^j(s^j)"
+        ),
         check=_no_discount_no_necessity,
         recorded=Status.REFUTED,
-        flaw=Flaw.SIDE_CONDITION,
-        remark="Only this strong reading is refuted, and only at δ = 0. What the source sets out to prove, "
-        "that the index policy is optimal, stands.",
+        flaw=Flaw.EDGE_CASE,
+        remark="It fails only at δ = 0, where nothing after the first period counts. That the index policy "
+        "is optimal stands.",
     ),
     Entry(
         id="valimaki.theorem21.necessity.corrected",
         place="Theorem 2.1",
-        statement="For a positive discount, an optimal policy plays an arm of highest index in each "
-        "state it reaches.",
-        formula=_PLAYS_HIGHEST,
-        check=on_bandits(_is_certified, _CERTIFICATE),
-        recorded=Status.TESTED,
+        statement="For a positive discount, an optimal policy surely plays an arm of highest index in every "
+        "period.",
+        check=ByKernel("gittins:necessity"),
+        recorded=Status.PROVED,
+        remark="mean_lag is the expected gap, in period t, between the highest index and that of the arm "
+        "played.",
     ),
 )

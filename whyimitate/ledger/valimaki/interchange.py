@@ -4,13 +4,11 @@ from __future__ import annotations
 
 from fractions import Fraction
 
-from symbolic.gittins.elimination import exact_indices
 from symbolic.gittins.interchange import Interchange
-from symbolic.gittins.programme import Problem
-from symbolic.gittins.stopping import all_spells, spell
+from symbolic.gittins.stopping import spell
 from whyimitate.ledger.entry import Entry, Finding, Run
-from whyimitate.ledger.methods import by_arithmetic
-from whyimitate.ledger.valimaki.checks import HALF, contrast, on_bandits, sequences
+from whyimitate.ledger.methods import ByKernel
+from whyimitate.ledger.valimaki.checks import HALF, contrast, sequences
 from whyimitate.render.document import Math
 from whyimitate.results.statement import Flaw, Status
 
@@ -29,25 +27,6 @@ def _tie_ends_the_spell(_: Run) -> Finding:
     return contrast(policies.problem, "Arm 1 pays 1. Arm k = 2 pays 0, then 1 for ever.", values)
 
 
-def _spell_follows_priority(problem: Problem) -> bool:
-    policies, start = Interchange(problem, deviation=0), (0,) * len(problem.arms)
-    leader = policies.leader(start)
-    highest = policies.indices[leader][0], -leader
-    return all(
-        policies.leader((*start[:arm], state, *start[arm + 1 :]))
-        == (arm if (index, -arm) > highest else leader)
-        for arm, indices in enumerate(policies.indices)
-        if arm != leader
-        for state, index in enumerate(indices)
-    )
-
-
-def _stops_no_higher(problem: Problem) -> bool:
-    indices = exact_indices(problem.arms[0], problem.discount)
-    best = [found for found in all_spells(problem.arms[0], problem.discount, 0) if found.rate == indices[0]]
-    return bool(best) and all(indices[end] <= indices[0] for found in best for end in found.exits)
-
-
 def _rate_is_off_by_one(_: Run) -> Finding:
     problem = sequences((1, 0))
     once, paid = spell(problem.arms[0], HALF, 0, ()), problem.arms[0].rewards
@@ -59,22 +38,6 @@ def _rate_is_off_by_one(_: Run) -> Finding:
     return contrast(problem, "The arm pays 1, then 0 for ever, and σ = 1.", values, working)
 
 
-def _reward_is_rate_times_time(problem: Problem) -> bool:
-    return all(
-        found.reward == found.rate * (1 - found.discounting) / (1 - problem.discount)
-        for found in all_spells(problem.arms[0], problem.discount, 0)
-    )
-
-
-_SPELLS = "0 <= delta < 1 and A = m_sigma*(1 - S)/(1 - delta) and B = m_star*(1 - T)/(1 - delta)"
-_INTERCHANGE = f"{_SPELLS} -> A + S*B - (B + T*A) = (1 - T)*(1 - S)*(m_sigma - m_star)/(1 - delta)"
-_NO_GAIN = f"{_SPELLS} and S <= 1 and T <= 1 and m_sigma <= m_star -> A + S*B <= B + T*A"
-_SPELL_NAMES = (
-    "A and B are the expected discounted rewards of the two spells, S = E δ^σ and T = E δ^τ*. That "
-    "the spells "
-    "are independent is what makes the two orders worth A + S·B and B + T·A."
-)
-
 ENTRIES = (
     Entry(
         id="valimaki.proof.sigma",
@@ -83,52 +46,60 @@ ENTRIES = (
         formula=Math("σ = min{t: m_k(s_t) < m*}", r"\sigma = \min\{t : m^k(s_t^k) < m^*\}"),
         check=_tie_ends_the_spell,
         recorded=Status.REFUTED,
-        flaw=Flaw.STEP,
-        remark="Counted from t = 0, σ is 0 whenever k starts below m*. The witness fails even from "
-        "t = 1, by a tie.",
+        flaw=Flaw.EDGE_CASE,
+        remark="With t counted from 1, as it must be, this fails only when the index of k comes to equal m*.",
     ),
     Entry(
         id="valimaki.proof.sigma.corrected",
         place=_PLACE,
-        statement="From t = 1, π(0) plays k until it ranks below k*: by index, and in a tie by the "
-        "arms' numbers.",
-        formula=Math(
-            "σ = min{t >= 1: (m_k(s_t), -k) < (m*, -k*)}",
-            r"\sigma = \min\{t \ge 1 : (m^k(s_t^k), -k) < (m^*, -k^*)\}",
-        ),
-        check=on_bandits(
-            _spell_follows_priority, "In each state of k, π* picks the one of k and k* that ranks higher."
-        ),
-        recorded=Status.TESTED,
+        statement="From t = 1, π(0) plays k until it ranks below k*: by index, and in a tie by the arms' "
+        "numbers.",
+        check=ByKernel("interchange:stays_or_returns"),
+        recorded=Status.PROVED,
+        remark="In the theorem j is k*, and y is the state that k has reached.",
     ),
     Entry(
         id="valimaki.proof.stopped",
         place=_PLACE,
-        statement="Wherever a best stopping time ends the spell of k*, that arm's index is at most m*.",
-        formula=Math("m_k*(s_τ*) <= m*", r"m^{k^*}(s_{\tau^*}) \le m^*"),
-        check=on_bandits(_stops_no_higher, "Every stopping set that attains the index is tried."),
-        recorded=Status.TESTED,
+        statement="Wherever a best spell of k* ends, that arm's index is at most m*.",
+        check=ByKernel("spells:stops_no_higher"),
+        recorded=Status.PROVED,
         flaw=Flaw.SLIP,
-        remark="The source has k where the argument needs k*. What it prints is true as well. This is the "
-        "statement for k*.",
+        remark="The source has k where the argument needs k*. What it prints is true as well.",
+    ),
+    Entry(
+        id="valimaki.proof.state",
+        place=_PLACE,
+        statement="In either order, spells of two different arms that end in the same states of those arms "
+        "reach the same state of the bandit.",
+        check=ByKernel("interchange:same_state"),
+        recorded=Status.PROVED,
+    ),
+    Entry(
+        id="valimaki.proof.independence",
+        place=_PLACE,
+        statement="The spells of two different arms are independent, so their discounts and their final "
+        "states multiply out.",
+        check=ByKernel("interchange:independent_spells"),
+        recorded=Status.PROVED,
+        remark="A spell plays an arm once, and plays on while it is in a given set of states.",
     ),
     Entry(
         id="valimaki.proof.interchange",
         place=_PLACE,
         statement="The gain from playing the spell of k before that of k* factorises.",
-        formula=_INTERCHANGE,
-        check=by_arithmetic,
+        check=ByKernel("interchange:interchange"),
         recorded=Status.PROVED,
-        remark=_SPELL_NAMES,
+        remark="A spell plays an arm once, and plays on while it is in a given set of states. In the "
+        "theorem j is k*, and wait is E δ^σ.",
     ),
     Entry(
         id="valimaki.proof.interchange.sign",
         place=_PLACE,
-        statement="Playing the spell with the lower rate first gains nothing.",
-        formula=_NO_GAIN,
-        check=by_arithmetic,
+        statement="Nothing is gained by playing a spell of k before the best spell of an arm whose index is "
+        "no lower.",
+        check=ByKernel("interchange:lower_first_loses"),
         recorded=Status.PROVED,
-        remark=_SPELL_NAMES,
     ),
     Entry(
         id="valimaki.proof.rate",
@@ -141,16 +112,13 @@ ENTRIES = (
         ),
         check=_rate_is_off_by_one,
         recorded=Status.REFUTED,
-        flaw=Flaw.SLIP,
+        repeats="valimaki.eq1",
     ),
     Entry(
         id="valimaki.proof.rate.corrected",
         place=_PLACE,
         statement="With sums up to σ − 1, a spell's reward is its rate times (1 − E δ^σ)/(1 − δ).",
-        formula="A = m_sigma*(1 - S)/(1 - delta)",
-        check=on_bandits(
-            _reward_is_rate_times_time, "Reward, time and E δ^σ are found apart, for every stopping set."
-        ),
-        recorded=Status.TESTED,
+        check=ByKernel("spells:reward_is"),
+        recorded=Status.PROVED,
     ),
 )

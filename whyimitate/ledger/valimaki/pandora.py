@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from fractions import Fraction
 
-from counterexamples.gittins.samples import random_boxes
 from symbolic.gittins.arm import box_arm
 from symbolic.gittins.elimination import exact_indices
 from symbolic.gittins.programme import Problem, action_value, move, solve
@@ -12,28 +11,12 @@ from symbolic.language.exact import value_at
 from symbolic.language.parser import parse
 from symbolic.language.reading import read_fraction
 from whyimitate.ledger.entry import Entry, Finding, Run
-from whyimitate.ledger.methods import by_arithmetic
-from whyimitate.ledger.valimaki.checks import HALF, contrast, on_bandits
+from whyimitate.ledger.methods import ByKernel, by_arithmetic
+from whyimitate.ledger.valimaki.checks import HALF, contrast
 from whyimitate.results.statement import Flaw, Status
 
 _PLACE = "Section 2.2, Pandora's boxes"
-_BOX = "0 <= p <= 1 and v >= 0 and 0 <= delta < 1"
-_INDIFFERENCE = "M = p*v + delta*(p*v/(1 - delta) + (1 - p)*M)"
-_INDEX = "p*v/(1 - delta + p*delta)"
 _PRINTED_ROOT = "p*v*(1 + delta)/((1 - delta)*(1 - delta + p*delta))"
-_GAP = "delta*(1 - p)*p*v/(1 - delta + p*delta)"
-
-
-def _solved(identifier: str, statement: str, formula: str, remark: str = "") -> Entry:
-    return Entry(
-        id=identifier,
-        place=_PLACE,
-        statement=statement,
-        formula=formula,
-        check=by_arithmetic,
-        recorded=Status.PROVED,
-        remark=remark,
-    )
 
 
 def _root_is_too_high(_: Run) -> Finding:
@@ -45,14 +28,6 @@ def _root_is_too_high(_: Run) -> Finding:
     }
     working = "The indifference equation reads M = 1 + M/4."
     return contrast(problem, "A box holds v = 1 with chance p = 1/2.", values, working)
-
-
-def _opening_in_order_is_best(problem: Problem) -> bool:
-    value, weight = Fraction(0), Fraction(1)
-    for box in sorted(problem.arms, key=lambda box: -exact_indices(box, problem.discount)[0]):
-        value += weight * box.rewards[0] / (1 - problem.discount)
-        weight *= problem.discount * box.transitions[0][-1]
-    return value == solve(problem).value
 
 
 def _order_matters(_: Run) -> Finding:
@@ -69,14 +44,14 @@ def _order_matters(_: Run) -> Finding:
     return contrast(problem, "Box 1 holds 2 with chance 1/2, and box 2 surely holds 1.", values, working)
 
 
-_ALWAYS_POSITIVE = f"{_BOX} -> {_GAP} > 0"
-
 ENTRIES = (
-    _solved(
-        "valimaki.pandora.values",
-        "With M on offer, an empty box is worth M and a full one v/(1 − δ): both solve equation (2).",
-        f"{_BOX} and 0 <= M <= v/(1 - delta) -> max(M, delta*M) = M "
-        "and max(M, v + delta*v/(1 - delta)) = v/(1 - delta)",
+    Entry(
+        id="valimaki.pandora.values",
+        place=_PLACE,
+        statement="With M on offer, an empty box is worth M and a full one v/(1 − δ).",
+        check=ByKernel("boxes:open_values"),
+        recorded=Status.PROVED,
+        remark="In the theorems p is luck, and v is prize.",
     ),
     Entry(
         id="valimaki.pandora.retirement",
@@ -88,50 +63,60 @@ ENTRIES = (
         flaw=Flaw.SLIP,
         remark="The next line of the source is right, and contradicts this one.",
     ),
-    _solved(
-        "valimaki.pandora.retirement.corrected",
-        "The root has no such factor, and it lies where both values above hold.",
-        f"{_BOX} and {_INDIFFERENCE} "
-        "-> M = p*v/((1 - delta)*(1 - delta + p*delta)) and 0 <= M <= v/(1 - delta)",
+    Entry(
+        id="valimaki.pandora.retirement.corrected",
+        place=_PLACE,
+        statement="The retirement value of a box has no such factor.",
+        check=ByKernel("boxes:box_retirement"),
+        recorded=Status.PROVED,
     ),
-    _solved(
-        "valimaki.pandora.index",
-        "The flow index of a box is its mean over 1 − δ + pδ.",
-        f"{_BOX} and {_INDIFFERENCE} -> (1 - delta)*M = {_INDEX}",
+    Entry(
+        id="valimaki.pandora.index",
+        place=_PLACE,
+        statement="The flow index of a box is its mean over 1 − δ + pδ.",
+        check=ByKernel("boxes:box_index"),
+        recorded=Status.PROVED,
     ),
-    _solved(
-        "valimaki.pandora.limit",
-        "The index tends to the prize as δ rises to 1.",
-        f"{_BOX} and p > 0 -> 0 <= v - {_INDEX} <= (1 - delta)*v/p",
+    Entry(
+        id="valimaki.pandora.limit",
+        place=_PLACE,
+        statement="The index tends to the prize as δ rises to 1.",
+        check=ByKernel("boxes:box_limit"),
+        recorded=Status.PROVED,
         remark="For p > 0, by this bound on the difference. A box that is surely empty has the index 0.",
     ),
-    _solved(
-        "valimaki.pandora.gap",
-        "The index exceeds the mean by this amount.",
-        f"{_BOX} -> {_INDEX} - p*v = {_GAP}",
+    Entry(
+        id="valimaki.pandora.gap",
+        place=_PLACE,
+        statement="The index exceeds the mean by this amount.",
+        check=ByKernel("boxes:box_gap"),
+        recorded=Status.PROVED,
     ),
     Entry(
         id="valimaki.pandora.experiment",
         place=_PLACE,
         statement="That amount is always positive.",
-        formula=_ALWAYS_POSITIVE,
+        formula="0 <= p <= 1 and v >= 0 and 0 <= delta < 1 -> delta*(1 - p)*p*v/(1 - delta + p*delta) > 0",
         check=by_arithmetic,
         recorded=Status.REFUTED,
-        flaw=Flaw.SIDE_CONDITION,
-        remark="Only the edge cases are affected: a box whose content is known, or δ = 0.",
+        flaw=Flaw.EDGE_CASE,
+        remark="It fails only for a box whose content is known, and for δ = 0.",
     ),
-    _solved(
-        "valimaki.pandora.experiment.corrected",
-        "It is positive if there is something to learn and a future in which to use it.",
-        f"0 < p < 1 and v > 0 and 0 < delta < 1 -> {_GAP} > 0",
+    Entry(
+        id="valimaki.pandora.experiment.corrected",
+        place=_PLACE,
+        statement="It is positive exactly when there is something to learn and a future in which to use it.",
+        check=ByKernel("boxes:experiments_pay"),
+        recorded=Status.PROVED,
     ),
     Entry(
         id="valimaki.pandora.order",
         place=_PLACE,
         statement="It is best to open the boxes from the highest index down, and to keep the first prize.",
-        formula="m(k) > m(l) -> turn(k) < turn(l)",
-        check=on_bandits(_opening_in_order_is_best, "That plan's value is the optimum.", 30, random_boxes),
-        recorded=Status.TESTED,
+        check=ByKernel("boxes:order"),
+        recorded=Status.PROVED,
+        remark="For any number n of boxes. The sum is that plan's value: the box whose turn is t is opened "
+        "in period t if all before it were empty, and its prize is then kept for ever.",
     ),
     Entry(
         id="valimaki.pandora.equal",
@@ -141,13 +126,16 @@ ENTRIES = (
         formula="p*v = q*w -> first(p, v) = first(q, w)",
         check=_order_matters,
         recorded=Status.REFUTED,
-        flaw=Flaw.SIDE_CONDITION,
-        remark="Only that reading is refuted. The source most likely means that just one box may ever be "
+        is_ours=True,
+        remark="That reading is ours. The source most likely means that just one box may ever be "
         "opened, and then it is right.",
     ),
-    _solved(
-        "valimaki.pandora.equal.corrected",
-        "Of two boxes of equal mean, the longer shot has the higher index.",
-        f"0 < p < q <= 1 and v > 0 and 0 < delta < 1 and p*v = q*w -> {_INDEX} > q*w/(1 - delta + q*delta)",
+    Entry(
+        id="valimaki.pandora.equal.corrected",
+        place=_PLACE,
+        statement="Of two boxes of equal mean, the longer shot has the higher index.",
+        check=ByKernel("boxes:longer_shot"),
+        recorded=Status.PROVED,
+        remark="This answers the source's question of which to open first.",
     ),
 )

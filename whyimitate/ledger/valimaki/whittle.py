@@ -2,75 +2,65 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from fractions import Fraction
 
-from symbolic.gittins.programme import (
-    Problem,
-)
-from symbolic.gittins.whittle import integral_formula, slope_product
+from symbolic.gittins.programme import solve
+from symbolic.gittins.whittle import arm_value, integral_formula
 from whyimitate.ledger.entry import Entry, Finding, Run
-from whyimitate.ledger.valimaki.checks import contrast, on_bandits, sequences
-from whyimitate.ledger.valimaki.lump_sums import (
-    BELLMAN_CHECK,
-    NEAR,
-    arm_curves,
-    discounting_until_retirement,
-    lumps,
-    on_two_arms,
-    optimum,
-    optimum_slopes,
-    reward_bound,
-    solves_bellman,
-)
-from whyimitate.render.document import Math
-from whyimitate.results.gittins.whittle import INTEGRAL_FORMULA, PRODUCT_FORMULA
+from whyimitate.ledger.methods import ByKernel
+from whyimitate.ledger.valimaki.checks import HALF, contrast, sequences
+from whyimitate.results.gittins.whittle import INTEGRAL_FORMULA
 from whyimitate.results.statement import Flaw, Status
 
 _PLACE = "Section 2.2, Whittle's formulation"
 
 
-def _slopes_multiply(problem: Problem) -> bool:
-    curves = arm_curves(problem)
-    return all(slope == slope_product(curves, lump) for lump, slope in optimum_slopes(problem).items())
-
-
 def _slope_is_not_yet_one(_: Run) -> Finding:
     problem, lump = sequences((1,)), Fraction(3, 2)
-    values = {"the slope as claimed": Fraction(1), "the slope": discounting_until_retirement(problem, lump)}
+    values = {"the slope as claimed": Fraction(1), "the slope": arm_value(problem.arms[0], HALF).slope(lump)}
     working = "Playing for ever is worth 2, so below M = 2 the lump sum makes no difference."
     return contrast(problem, f"The arm pays L = 1 for ever, and M = {lump}.", values, working)
 
 
-def _slope_spans_zero_to_one(problem: Problem) -> bool:
-    bound = reward_bound(problem) / (1 - problem.discount) + NEAR
-    return [discounting_until_retirement(problem, lump) for lump in (-bound, bound)] == [0, 1]
-
-
 def _integral_stops_short(_: Run) -> Finding:
     problem, lump = sequences((1,)), Fraction(0)
+    (arm,) = problem.arms
     values = {
-        "the formula as printed": integral_formula(arm_curves(problem), lump, reward_bound(problem)),
-        "V(s, M)": optimum(problem, lump),
+        "the formula as printed": integral_formula([arm_value(arm, HALF)], lump, max(arm.rewards)),
+        "V(s, M)": solve(replace(problem, retirement=lump)).value,
     }
     working = "Playing for ever is worth 2. The slope is 0 below M = 2, so the integral is 0."
     return contrast(problem, f"The arm pays L = 1 for ever, and M = {lump}.", values, working)
 
 
-def _integral_is_value(problem: Problem) -> bool:
-    curves, bound = arm_curves(problem), reward_bound(problem) / (1 - problem.discount)
-    return all(integral_formula(curves, lump, bound) == optimum(problem, lump) for lump in lumps(problem))
-
-
 ENTRIES = (
+    Entry(
+        id="valimaki.whittle.abandoned",
+        place=_PLACE,
+        statement="An arm that would be retired if it were alone is abandoned for good, and one retires "
+        "from the bandit once every arm would be.",
+        check=ByKernel("whittle:abandoned", "whittle:retires", "whittle:plays_highest"),
+        recorded=Status.PROVED,
+        remark="The source offers this as a conjecture. An arm that is not played does not move, so it "
+        "never becomes worth playing again.",
+    ),
+    Entry(
+        id="valimaki.whittle.discounting",
+        place=_PLACE,
+        statement="E δ^τ for the whole bandit is the product of those for its arms.",
+        check=ByKernel("whittle:slopes_discount", "arms:slope_equation"),
+        recorded=Status.PROVED,
+        remark="F solves the equations of E δ^τ for the bandit, and slope those for one arm.",
+    ),
     Entry(
         id="valimaki.whittle.product",
         place=_PLACE,
         statement="The slope for the whole bandit is the product of the slopes for its arms.",
-        formula=PRODUCT_FORMULA,
-        check=on_bandits(
-            _slopes_multiply, "The optimum's slope is compared between each pair of kinks.", count=30
-        ),
-        recorded=Status.TESTED,
+        check=ByKernel("whittle:product"),
+        recorded=Status.PROVED,
+        remark="At every lump sum u, for the derivatives from the right. V is the bandit's value, and U an "
+        "arm's.",
     ),
     Entry(
         id="valimaki.whittle.bound",
@@ -79,19 +69,17 @@ ENTRIES = (
         formula="M >= L -> slope(M) = 1",
         check=_slope_is_not_yet_one,
         recorded=Status.REFUTED,
-        flaw=Flaw.FALSE,
+        repeats="valimaki.whittle.integral",
         remark="M is a lump sum, and L is read as the bound on one period's reward. The statement is right "
         "if L bounds the discounted sum of rewards.",
     ),
     Entry(
         id="valimaki.whittle.bound.corrected",
         place=_PLACE,
-        statement="The slope is 0 below −L/(1 − δ) and 1 above L/(1 − δ).",
-        formula="M > L/(1 - delta) -> slope(M) = 1",
-        check=on_two_arms(
-            _slope_spans_zero_to_one, "The best policy's E δ^τ is found just beyond each bound."
-        ),
-        recorded=Status.TESTED,
+        statement="The slope rises from 0 below −L/(1 − δ) to 1 above L/(1 − δ), as a distribution function "
+        "does.",
+        check=ByKernel("whittle:slope_range", "whittle:slopes_increasing"),
+        recorded=Status.PROVED,
     ),
     Entry(
         id="valimaki.whittle.integral",
@@ -106,23 +94,18 @@ ENTRIES = (
     Entry(
         id="valimaki.whittle.integral.corrected",
         place=_PLACE,
-        statement="The bandit's value is this integral, with B = L/(1 − δ).",
-        formula=INTEGRAL_FORMULA,
-        check=on_bandits(
-            _integral_is_value, "It equals the optimum at each kink and beyond both ends.", count=30
-        ),
-        recorded=Status.TESTED,
+        statement="With B = L/(1 − δ), the bandit's value is B less the integral of the product of the "
+        "slopes from M to B.",
+        check=ByKernel("whittle:integral"),
+        recorded=Status.PROVED,
+        remark="The integral is Riemann's: every sum over pieces no longer than mesh is within mesh of it.",
     ),
     Entry(
         id="valimaki.whittle.verification",
         place=_PLACE,
-        statement="The corrected integral solves the bandit's Bellman equation, and the index "
-        "policy attains it.",
-        formula=Math(
-            "V(s, M) = max(M, max over k of E[X_k + δ V(s', M)])",
-            r"V(s, M) = \max\{M, \max_k \mathbb{E}[X^k + \delta V(s', M)]\}",
-        ),
-        check=on_two_arms(solves_bellman, BELLMAN_CHECK),
-        recorded=Status.TESTED,
+        statement="The corrected integral solves the bandit's Bellman equation, and the index policy "
+        "attains it.",
+        check=ByKernel("whittle:integral", "retirement:bellman", "whittle:plays_highest", "whittle:retires"),
+        recorded=Status.PROVED,
     ),
 )

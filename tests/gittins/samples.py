@@ -5,7 +5,7 @@ from __future__ import annotations
 from fractions import Fraction
 from random import Random
 
-from symbolic.gittins.arm import Chain, MarkovArm, box_arm, numbered
+from symbolic.gittins.arm import Chain, MarkovArm, numbered
 from symbolic.gittins.programme import Problem
 
 _DISCOUNTS = tuple(map(Fraction, ("1/5", "1/2", "2/3", "9/10", "99/100")))
@@ -27,8 +27,3 @@ def random_bandit(random: Random, most_arms: int = 3, most_states: int = 3) -> P
     return Problem(
         tuple(random_arm(random, size) for size in (most_states, *sizes)), random.choice(_DISCOUNTS)
     )
-
-
-def random_boxes(random: Random) -> Problem:
-    boxes = (box_arm(Fraction(random.randint(0, 5), 5), Fraction(random.randint(0, 6))) for _ in range(3))
-    return Problem(tuple(boxes), random.choice(_DISCOUNTS))
