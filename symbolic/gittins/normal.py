@@ -37,7 +37,7 @@ MAX_NOISE = 10**12
 """And the least is its inverse."""
 MAX_SCALE = 10**100
 MIN_WIDTH = 1e-7
-MAX_NODES = 3 * 10**8
+MAX_NODES = 10**9
 """In all the grids together: about a minute."""
 
 _EPSILON = sys.float_info.epsilon
@@ -85,8 +85,9 @@ def _premiums(noise: Fraction, discount: Fraction, width: float, pulls: int = 0)
     _check_limits(noise, discount, width, pulls)
     caution = 1
     while True:
-        plan = _plan(float(noise), float(discount), width / caution, pulls)
-        lower, upper = np.array(list(_sweep(plan, float(discount), pulls))[::-1]).T
+        with np.errstate(under="ignore"):
+            plan = _plan(float(noise), float(discount), width / caution, pulls)
+            lower, upper = np.array(list(_sweep(plan, float(discount), pulls))[::-1]).T
         if (upper - lower).max() <= width:
             return Brackets(lower, upper, len(plan.steps))
         caution *= 3

@@ -95,3 +95,8 @@ def test_the_usual_width_follows_an_unusual_scale(deviation):
 def test_bad_input(options, message):
     with pytest.raises(InputError, match=message):
         gittins_normal(**{"discount": 0.9, **options})
+
+
+def test_a_strict_error_mode_is_no_obstacle():
+    with np.errstate(all="raise"):
+        assert gittins_normal(discount=1e-300, pulls=3).upper < 1e-4
