@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from decimal import ROUND_FLOOR, Context
 from fractions import Fraction
 from itertools import product
 from statistics import fmean
@@ -11,19 +13,26 @@ from typing import NamedTuple
 
 from counterexamples.candidates.two_arms import ActionPair
 from counterexamples.criteria import criteria_for
-from counterexamples.decide import EVERYWHERE, ProofState, decide
+from counterexamples.decide import EVERYWHERE, ProofState, decide, require_rule
 from counterexamples.scope import Scope
 from counterexamples.verdict import Verdict
 from counterexamples.witness import Counterexample, present_arms
 from symbolic.deadline import Deadline, Effort
+from symbolic.errors import InternalError
 from symbolic.language.reals import Number, Unsettled, term_of, tidy
 from symbolic.language.terms import ZERO, Term, call, scaled
+from symbolic.model.bandit import Bandit
 from symbolic.model.bandit_class import DESCRIPTIONS, BanditClass
 from symbolic.model.rule import NotARule, Rule, X, Y
 
 _POSITIONS = tuple(Fraction(k, 4) for k in range(5))
-_NESTED_CLASSES = ("deterministic", "common-noise", "ordered")
-"""Each lies within the next."""
+_CLASSES = {
+    "deterministic": (),
+    "common-noise": ("deterministic",),
+    "ordered": ("deterministic", "common-noise"),
+    "symmetric": ("deterministic",),
+}
+"""Each class of bandits, with those that lie within it."""
 
 
 class Reading(NamedTuple):
@@ -41,19 +50,56 @@ class Advice:
     holds_if_symmetric: bool = False
     holds_without_mutation: bool = False
     classes: tuple[str, ...] | None = None
-    """Those within which it is proved improving, the narrowest first."""
+    """Those within which it is proved improving."""
+    family_classes: tuple[str, ...] | None = None
+    """For a family: those within which every member that is a rule is. The rest is of one member."""
+    bound: Fraction | None = None
+    """Expected improvement is proved to be at least this, on every bandit and in every state."""
     left_open: tuple[str, ...] = ()
     """Where it is undecided whether the rule is improving."""
 
     @property
     def still_holds(self) -> tuple[str, ...] | None:
+        if self.family_classes is not None:
+            return self.family_classes
         if self.holds_if_symmetric:
             return ("symmetric sampling",)
         return ("without mutation",) if self.holds_without_mutation else self.classes
 
 
-def advise(rule: Rule, scope: Scope, found: Counterexample, deadline: Deadline) -> Advice:
-    """For a single rule that observes one other individual."""
+def advise(
+    family: Rule, scope: Scope, worst: Counterexample, found: Counterexample, deadline: Deadline
+) -> Advice:
+    """For a rule that observes one other individual, or for the member of a family that does the harm."""
+    rule = family.member(found.parameters or {})
+    advice = replace(
+        _advise(rule, scope, found, deadline), bound=harm_bound(rule, scope, worst.arms, deadline)
+    )
+    if advice.bound is not None and worst.expected_improvement < advice.bound:
+        raise InternalError(f"a bandit does worse than the proved bound {advice.bound}")
+    if family.parameters:
+        return replace(advice, family_classes=_within_classes(family, advice.classes or (), deadline).classes)
+    return advice
+
+
+def harm_bound(rule: Rule, scope: Scope, worst: Bandit, deadline: Deadline) -> Fraction | None:
+    """One that is quick to prove, and rounded to two digits. The fit starts from that bandit."""
+    from counterexamples.search.bound import QUICK, bound
+    from counterexamples.search.space import Constraints, Space
+
+    if not (scope.is_symmetric and scope.bandits.name == "all" and (rule.actions or rule.only_copies)):
+        return None
+    step, payoffs = deadline.within(Effort.BRIEF), [payoff for arm in worst for payoff in arm.payoffs]
+    space = Space(rule, Constraints(rule.actions or 2, scope.bandits.support), step)
+    with suppress(Unsettled, NotARule, OverflowError):
+        if require_rule(rule, step) is None and (proved := bound(space, (), payoffs, step, QUICK)):
+            least = proved.least_improvement
+            rounded = Context(prec=2, rounding=ROUND_FLOOR).divide(*least.as_integer_ratio())
+            return Fraction(rounded) if proved.inequalities else None
+    return None
+
+
+def _advise(rule: Rule, scope: Scope, found: Counterexample, deadline: Deadline) -> Advice:
     left_open = []
 
     def is_improving(variant: Rule, within: Scope, words: str) -> bool:
@@ -68,8 +114,8 @@ def advise(rule: Rule, scope: Scope, found: Counterexample, deadline: Deadline) 
     if rule != imitative and is_improving(imitative, scope, "without the mutation"):
         return Advice(holds_without_mutation=True, nearby=rule.formula)
     advice = Advice(left_open=tuple(left_open))
-    if rule == imitative and not rule.general and scope == EVERYWHERE:
-        advice = _within_classes(rule, deadline)
+    if rule.only_copies and scope == EVERYWHERE:
+        advice = _within_classes(rule, _CLASSES, deadline)
     first, second, *_ = dict.fromkeys([*present_arms(found), 0, 1])
     try:
         readings = _nonlinear_readings(rule, found) if scope.bandits.name == "all" else []
@@ -78,18 +124,21 @@ def advise(rule: Rule, scope: Scope, found: Counterexample, deadline: Deadline) 
         return advice
 
 
-def _within_classes(rule: Rule, deadline: Deadline) -> Advice:
+def _within_classes(rule: Rule, classes: Iterable[str], deadline: Deadline) -> Advice:
+    """The wider classes are tried first, since they settle those within them."""
+    proved: set[str] = set()
     left_open: list[str] = []
-    for depth in range(len(_NESTED_CLASSES), 0, -1):
-        bandits = _NESTED_CLASSES[depth - 1]
+    for bandits in reversed([*classes]):
+        if bandits in proved:
+            continue
         criterion = criteria_for(rule, Scope(BanditClass(bandits)))[0]
         proof = ProofState(criterion, criterion.obligations)
         fails = any(proof.failures(deadline.within(Effort.BRIEF), Effort.BRIEF))
         if proof.holds:
-            return Advice(classes=_NESTED_CLASSES[:depth], left_open=tuple(left_open))
-        if not fails:
+            proved |= {bandits, *_CLASSES[bandits]}
+        elif not fails:
             left_open.insert(0, f"on {DESCRIPTIONS[bandits]}")
-    return Advice(classes=(), left_open=tuple(left_open))
+    return Advice(classes=tuple(key for key in _CLASSES if key in proved), left_open=tuple(left_open))
 
 
 def _nonlinear_readings(rule: Rule, found: Counterexample) -> list[Reading]:

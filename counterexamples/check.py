@@ -10,7 +10,7 @@ from counterexamples.decide import decide
 from counterexamples.scope import Scope
 from counterexamples.verdict import Decision, Verdict
 from counterexamples.witness import Counterexample
-from symbolic.deadline import TIME_RAN_OUT, Deadline
+from symbolic.deadline import TIME_RAN_OUT, Deadline, Effort
 from symbolic.errors import InternalError
 from symbolic.language.algebra import simplify
 from symbolic.language.exact import value_at
@@ -52,6 +52,7 @@ class Analysis:
     example: Example | None = None
     dominance: str | None = None
     closed_forms: ClosedForms | None = None
+    worst_found: Counterexample | None = None
 
 
 def analyse(rule: Rule, scope: Scope, deadline: Deadline) -> Analysis:
@@ -61,7 +62,12 @@ def analyse(rule: Rule, scope: Scope, deadline: Deadline) -> Analysis:
         decision = decide_family(rule, scope, deadline)
     else:
         decision = decide(rule, deadline, scope)
-    example, forms = None, None
+    example, forms, worst = None, None, None
+    if decision.counterexample and rule.samples == 1:
+        from counterexamples.harm import visible_harm
+
+        shown, worst = visible_harm(rule, scope, decision.counterexample, deadline.within(Effort.MODERATE))
+        decision = replace(decision, counterexample=shown)
     if decision.counterexample:
         example = _harmful_example(rule, scope, decision.counterexample)
     elif decision.verdict is Verdict.IMPROVING:
@@ -70,7 +76,7 @@ def analyse(rule: Rule, scope: Scope, deadline: Deadline) -> Analysis:
             forms = closed_forms(rule, deadline)
             if deadline.timed_out:  # so the forms may not be the plainest
                 decision = replace(decision, reason=TIME_RAN_OUT, timed_out=True)
-    return Analysis(decision, example, _dominance(rule, scope, decision), forms)
+    return Analysis(decision, example, _dominance(rule, scope, decision), forms, worst)
 
 
 def _dominance(rule: Rule, scope: Scope, decision: Decision) -> str | None:
@@ -93,9 +99,8 @@ def _harmful_example(rule: Rule, scope: Scope, found: Counterexample) -> Example
     population: Population | InfinitePopulation
     if found.shares:
         population = InfinitePopulation(found.shares)
-    elif scope.graph and found.placement:
-        placement = (arm - 1 for arm in found.placement.values())
-        population = Population.placed(placement, len(found.arms), scope.graph.sampling)
+    elif scope.graph:
+        population = scope.graph.state_of(found)
     else:
         population = Population(found.counts or ())
     return Example(rule.member(found.parameters or {}), found.arms, population, found.expected_improvement)

@@ -13,8 +13,8 @@ from counterexamples.criteria.criterion import Criterion, FailingPoint
 from counterexamples.scope import Scope
 from counterexamples.verdict import OUT_OF_TIME, Decision, Discharged, Verdict, improving, undecided
 from counterexamples.witness import Candidate
+from symbolic.conditions.discharge import Discharger
 from symbolic.conditions.outcome import Fails, Holds, Undecided
-from symbolic.conditions.prove import prove
 from symbolic.conditions.theorem1 import Obligation
 from symbolic.deadline import Deadline, Effort
 from symbolic.errors import InternalError
@@ -30,6 +30,7 @@ class ProofState:
 
     def __init__(self, criterion: Criterion, obligations: Callable[[], list[Obligation]]) -> None:
         self.criterion, self._obligations = criterion, obligations
+        self._discharger = Discharger()
         self.discharged: list[Discharged] = []
         self.failed: list[Obligation] = []
         self.doubts: list[tuple[Obligation, Undecided]] = []
@@ -51,9 +52,9 @@ class ProofState:
         for obligation in obligations:
             # The `probability` claims show that everything built from the rule is defined.
             step, defined = deadline.within(effort), obligation.kind != "probability"
-            outcome = prove(obligation.claim, obligation.domain, step, defined=defined)
+            claim, outcome = self._discharger.prove(obligation, step, defined=defined)
             if isinstance(outcome, Holds):
-                self.discharged.append(Discharged(obligation.kind, obligation.claim, outcome.method))
+                self.discharged.append(Discharged(obligation.kind, claim, outcome.method))
             elif isinstance(outcome, Fails):
                 self.failed.append(obligation)
                 yield obligation, outcome.point

@@ -39,6 +39,10 @@ class Graph:
         placement = (arms.get(node, others) for node in range(len(self.nodes)))
         return Population.placed(placement, actions, self.sampling)
 
+    def state_of(self, found: Counterexample) -> Population:
+        placement = (arm - 1 for arm in (found.placement or {}).values())
+        return Population.placed(placement, len(found.arms), self.sampling)
+
 
 @dataclass(frozen=True)
 class Scope:

@@ -71,7 +71,7 @@ def improving(criterion: Criterion, discharged: Sequence[Discharged]) -> Decisio
         method=f"{criterion.citation}, with its conditions proved by {methods_of(discharged)}",
         criterion=criterion,
         sigma=criterion.sigma(),
-        discharged=tuple(discharged),
+        discharged=tuple(dict.fromkeys(discharged)),
     )
 
 

@@ -15,6 +15,7 @@ from symbolic.conditions.points import simplest_between
 from symbolic.conditions.theorem1 import action_counts
 from symbolic.deadline import Deadline
 from symbolic.language.reals import Number, Real, Unsettled, approximate, distinct, tidy, total
+from symbolic.language.terms import Term
 from symbolic.model.bandit import Arm, Bandit
 from symbolic.model.population import Population
 from symbolic.model.rule import Rule
@@ -29,15 +30,15 @@ class ActionPair:
 
     def __init__(self, rule: Rule, own: int, other: int, actions: int | None = None) -> None:
         self.rule, self.own, self.other = rule, own, other
-        self._actions = actions or action_counts(rule)[0]
+        self.actions = actions or action_counts(rule)[0]
         self.net: Callable[[Number, Number], Number] = cache(self._net)
         """g(x, y), exactly."""
 
     def copying(self, x: Number, y: Number) -> Number:
-        return self.rule.choice(self.own, x, self.other, y, self._actions)[self.other]
+        return self.rule.choice(self.own, x, self.other, y, self.actions)[self.other]
 
     def _net(self, x: Number, y: Number) -> Number:
-        return self.copying(x, y) - self.rule.choice(self.other, y, self.own, x, self._actions)[self.own]
+        return self.copying(x, y) - self.rule.choice(self.other, y, self.own, x, self.actions)[self.own]
 
     @property
     def sides(self) -> list[ActionPair]:
@@ -46,9 +47,18 @@ class ActionPair:
 
     def candidate(self, first: Arm, second: Arm, rest: Arm | None = None) -> Candidate:
         """Every other action has the arm `rest`, which by default is as bad as can be."""
-        arms, actions = {self.own: first, self.other: second}, range(self._actions)
+        arms, actions = {self.own: first, self.other: second}, range(self.actions)
         bandit = Bandit([arms.get(action) or rest or self.rule.interval[0] for action in actions])
         return Candidate(bandit, Population(tuple(map((self.own, self.other).count, actions))))
+
+
+def between_groups(rule: Rule, state: Population, first: int, second: int) -> ActionPair:
+    """Two individuals who copy each other as often as, in that state, the players of those two arms do."""
+
+    def copying(own: int, other: int) -> Term:
+        return state.meetings.get((own, other), 0) * rule.chance(own, other, other, len(state.counts))
+
+    return ActionPair(rule.between(copying(first, second), copying(second, first)), 0, 1)
 
 
 def on_payoffs(pair: ActionPair, payoffs: Iterable[Number], deadline: Deadline) -> Iterator[Candidate]:

@@ -2,7 +2,13 @@
 
 from __future__ import annotations
 
-from counterexamples.criteria.classes import CommonNoise, FiniteSupport, OrderedArms, SurePayoffs
+from counterexamples.criteria.classes import (
+    CommonNoise,
+    FiniteSupport,
+    OrderedArms,
+    SurePayoffs,
+    SymmetricArms,
+)
 from counterexamples.criteria.criterion import Criterion
 from counterexamples.criteria.graphs import EqualAttention, NeverDownhill, UnequalAttention
 from counterexamples.criteria.theorem1 import Theorem1
@@ -19,6 +25,7 @@ CRITERIA: tuple[type[Criterion], ...] = (
     SurePayoffs,
     OrderedArms,
     CommonNoise,
+    SymmetricArms,
     FiniteSupport,
     Theorem1,
 )

@@ -19,6 +19,7 @@ from symbolic.conditions.outcome import Domain, Fails
 from symbolic.conditions.prove import prove
 from symbolic.conditions.theorem1 import Obligation, payoff_domain
 from symbolic.deadline import Deadline, Effort
+from symbolic.language.addends import uncancelled
 from symbolic.language.exact import value_at
 from symbolic.language.reals import term_of, total
 from symbolic.language.terms import ONE, Term, add, any_of, compare, name
@@ -31,6 +32,7 @@ Net: TypeAlias = Callable[[Term, Term], Term]
 _THIRD = "x'"
 """A third payoff, under a name that no user can type."""
 _HIGHER = name(_THIRD)
+_FOURTH = "y'"
 _NOISE_SHAPES = ((1, False), (2, False), (2, True), (3, False), (4, False), (3, True), (5, False))
 """How many values the noise takes, and whether their chances are searched too or are equal."""
 
@@ -44,6 +46,10 @@ class ClassCriterion(ImitationCriterion):
 
     @abstractmethod
     def claims(self, g: Net) -> Iterator[tuple[Term, Domain]]: ...
+
+    def stronger(self, g: Net) -> tuple[Term, Domain] | None:
+        """One claim that implies them all."""
+        return None
 
     @property
     def applies(self) -> bool:
@@ -65,8 +71,9 @@ class ClassCriterion(ImitationCriterion):
     def switching_obligations(self) -> Iterator[Obligation]:
         actions = theorem1.action_counts(self.rule)[0]
         for pair in theorem1.ordered_pairs(self.rule):
-            for claim, domain in self.claims(partial(theorem1.net_switching, self.rule, *pair)):
-                yield Obligation("order", claim, domain, *pair, actions)
+            g = partial(theorem1.net_switching, self.rule, *pair)
+            for claim, domain in self.claims(g):
+                yield Obligation("order", claim, domain, *pair, actions, stronger=self.stronger(g))
 
     def search(self, obligation: Obligation, deadline: Deadline) -> Iterator[Candidate]:
         """Lemma 1's own bandit may lie outside the class, but one of sure arms lies in every class."""
@@ -174,6 +181,30 @@ class CommonNoise(ClassCriterion):
                 noise = Arm([(at(value), at(weight) / total(map(at, weights))) for value, weight in outcomes])
                 pair = ActionPair(rule, obligation.own, obligation.other)
                 yield pair.candidate(noise, shifted(noise, at(shift)))
+
+
+class SymmetricArms(ClassCriterion):
+    """A symmetric arm is a mixture of fair coins with its mean, so g must favour the better of two coins."""
+
+    bandits = "symmetric"
+
+    def claims(self, g: Net) -> Iterator[tuple[Term, Domain]]:
+        top = name(_FOURTH)
+        net = add(g(x, y) for x, y in product((X, _HIGHER), (Y, top)))
+        ordered = compare(X, "<=", _HIGHER), compare(Y, "<=", top)
+        yield compare(uncancelled(net), ">=", 0), self._better_coin.given(*ordered)
+
+    def stronger(self, g: Net) -> tuple[Term, Domain]:
+        """The four terms pair off if g rises with y − x alone."""
+        return compare(uncancelled(g(X, Y) + g(_HIGHER, name(_FOURTH))), ">=", 0), self._better_coin
+
+    @property
+    def _better_coin(self) -> Domain:
+        return self.domain("x", "y", _THIRD, _FOURTH).given(compare(X + _HIGHER, "<", Y + name(_FOURTH)))
+
+    def switching_candidates(self, at: FailingPoint, deadline: Deadline) -> Iterable[Candidate]:
+        coins = (uniform([at.point[key] for key in keys]) for keys in (("x", _THIRD), ("y", _FOURTH)))
+        return [at.pair.candidate(*coins)]
 
 
 class FiniteSupport(ClassCriterion):

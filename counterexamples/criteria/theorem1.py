@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from typing import ClassVar
 
-from counterexamples.candidates.shrink import simplest_bandits
 from counterexamples.candidates.two_arms import ActionPair, on_payoffs
 from counterexamples.criteria.criterion import FailingPoint, ImitationCriterion
 from counterexamples.witness import Candidate
@@ -47,7 +46,6 @@ class Theorem1(ImitationCriterion):
     def switching_candidates(self, at: FailingPoint, deadline: Deadline) -> Iterator[Candidate]:
         if not self.scope.bandits.is_everything:
             return
-        yield from simplest_bandits(at.pair)
         claim, box = at.obligation.claim, at.obligation.domain.box
         low, high = self.rule.interval
         at.pair.net(at.point["x"], at.point["y"])  # raises `NotARule` if that is why the claim fails

@@ -20,8 +20,9 @@ from counterexamples.families.exclusions import (
 )
 from counterexamples.families.projection import moving_point
 from counterexamples.verdict import Discharged
+from symbolic.conditions.discharge import Discharger
 from symbolic.conditions.outcome import Fails, Holds, Undecided
-from symbolic.conditions.prove import find_point, prove
+from symbolic.conditions.prove import find_point
 from symbolic.conditions.theorem1 import Obligation, payoff_domain
 from symbolic.deadline import Deadline, Effort
 from symbolic.language.exact import Point
@@ -36,7 +37,7 @@ _MAX_MOVING_POINTS = 30
 class RegionSearch:
     def __init__(self, rule: Rule, obligations: Sequence[Obligation]) -> None:
         self._rule, self._obligations = rule, obligations
-        self._open = list(obligations)
+        self._open, self._discharger = list(obligations), Discharger()
         self._fixed_points, self._rays = fixed_points(rule, obligations), rays(rule, obligations)
         self._moving_points: list[SamplePoint] = []
         self.discharged: list[Discharged] = []
@@ -70,8 +71,10 @@ class RegionSearch:
         is_a_rule = self._obligations[0].kind == "probability"
         while self._open:
             obligation = self._open[0]
-            claim, domain = obligation.claim, obligation.domain.given(self.remaining)
-            outcome = prove(claim, domain, deadline, defined=is_a_rule and obligation.kind != "probability")
+            defined = is_a_rule and obligation.kind != "probability"
+            claim, outcome = self._discharger.prove(
+                obligation, deadline, defined=defined, given=self.remaining
+            )
             if isinstance(outcome, Undecided):
                 return outcome
             if isinstance(outcome, Fails):

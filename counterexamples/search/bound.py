@@ -8,10 +8,13 @@ Under symmetric sampling any other state loses an average of what such pairs los
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import product
+
+import numpy as np
 
 from counterexamples.candidates.numbers import simplest, spread
 from counterexamples.search.members import Values
@@ -22,12 +25,14 @@ from symbolic.conditions.theorem1 import payoff_domain
 from symbolic.deadline import Deadline, Effort
 from symbolic.language.addends import uncancelled
 from symbolic.language.exact import Point, Undefined, value_at
+from symbolic.language.floats import Floats, float_values
 from symbolic.language.reals import Number, Unsettled, approximate, term_of
 from symbolic.language.terms import ZERO, Term, add, any_of, compare, scaled
 from symbolic.model.rule import X, Y
 
-_SLACKS = (0, 0, 0, 1e-3, 1e-3, 1e-2, 1e-2, 1e-2, 0.1, 0.1, 0.1, 0.5, 1, 4)
+TIGHT = (0, 0, 0, 1e-3, 1e-3, 1e-2, 1e-2, 1e-2, 0.1, 0.1, 0.1, 0.5, 1, 4)
 """By what part M is set above the samples, attempt by attempt. A claim with room is easier to prove."""
+QUICK = (0.1, 0.1, 0.5)
 _CLOSE = Fraction(1, 2_000)
 _ROUNDING = Fraction(1, 10**14)
 _HAIR = Fraction(1, 10**15)
@@ -44,11 +49,17 @@ class Bound:
     method: str
 
 
-def bound(space: Space, values: Values, payoffs: Sequence[Number], deadline: Deadline) -> Bound | None:
+def bound(
+    space: Space,
+    values: Values,
+    payoffs: Sequence[Number],
+    deadline: Deadline,
+    slacks: Sequence[float] = TIGHT,
+) -> Bound | None:
     """The fit starts from that member and those payoffs. None if the ends of the interval are left free."""
     if space.low.names or space.high.names:
         return None
-    prover = _Prover(space, values, payoffs, deadline)
+    prover = _Prover(space, values, payoffs, deadline, slacks)
     loss = min(prover.width, max(Fraction(0), *map(prover.loss_in, space.assignments)))
     method = joined_methods(prover.methods) if prover.methods else "the width of the interval"
     return Bound(
@@ -57,8 +68,15 @@ def bound(space: Space, values: Values, payoffs: Sequence[Number], deadline: Dea
 
 
 class _Prover:
-    def __init__(self, space: Space, values: Values, payoffs: Sequence[Number], deadline: Deadline) -> None:
-        self._space, self._deadline = space, deadline
+    def __init__(
+        self,
+        space: Space,
+        values: Values,
+        payoffs: Sequence[Number],
+        deadline: Deadline,
+        slacks: Sequence[float],
+    ) -> None:
+        self._space, self._deadline, self._slacks = space, deadline, slacks
         low, high = value_at(space.low, {}), value_at(space.high, {})
         exact = approximate(high - low)
         self.width = (
@@ -85,10 +103,10 @@ class _Prover:
     def _loss(self, lead: Term, gain: Term, most_lost: int) -> Fraction:
         """`gain` is the better arm's gain in players, and `lead` is by how much more it paid."""
         loss = self._parabola(Fraction(0), Fraction(most_lost))
-        samples = [] if self._deadline.passed else list(_samples(lead, gain, self._grid))
+        samples = _samples(lead, gain, [] if self._deadline.passed else self._grid)
         tried: set[Term] = set()
-        for slack in _SLACKS:
-            if not samples or self._deadline.passed:
+        for slack in self._slacks:
+            if not len(samples) or self._deadline.passed:
                 break
             slope = self._best_slope(samples) if lead != ZERO else Fraction(0)
             sampled = Fraction(_height(samples, float(slope)))
@@ -108,7 +126,7 @@ class _Prover:
             if isinstance(outcome, Fails):
                 point = {**self._grid[0], **outcome.point}
                 if self._space.is_rule(tuple(point[key] for key in self._space.rule.parameters)):
-                    samples += _samples(lead, gain, [point])
+                    samples = np.vstack([samples, _samples(lead, gain, [point])])
         return loss
 
     def _domain(self) -> Domain:
@@ -125,7 +143,7 @@ class _Prover:
             gaps.append(height / (2 * slope))
         return max(gap * (height - slope * gap) / 2 for gap in gaps)
 
-    def _best_slope(self, samples: Sequence[tuple[float, float]]) -> Fraction:
+    def _best_slope(self, samples: Floats) -> Fraction:
         """By ternary search, since the bound is convex in λ."""
 
         def bound_at(slope: float) -> Fraction:
@@ -141,14 +159,19 @@ class _Prover:
         return next((slope for slope in near if bound_at(float(slope)) <= good_enough), Fraction(low))
 
 
-def _height(samples: Sequence[tuple[float, float]], slope: float) -> float:
-    return max(slope * lead - gain for lead, gain in samples)
+def _height(samples: Floats, slope: float) -> float:
+    return float((samples @ (slope, -1)).max())
 
 
-def _samples(lead: Term, gain: Term, points: Sequence[Point]) -> Iterator[tuple[float, float]]:
-    for point in points:
-        try:
-            values: list[Number] = [value_at(lead, point), value_at(gain, point)]
-        except (Undefined, Unsettled):
-            continue
-        yield float(values[0]), float(values[1])
+def _samples(lead: Term, gain: Term, points: Sequence[Point]) -> Floats:
+    """A row of the two values for each point at which they are defined."""
+    samples = np.full((len(points), 2), np.nan)
+    for column, term in enumerate([lead, gain] if points else []):
+        with suppress(OverflowError):
+            samples[:, column] = float_values(
+                term, {key: [float(p[key]) for p in points] for key in term.names}
+            )
+        for row in np.flatnonzero(~np.isfinite(samples[:, column])):
+            with suppress(Undefined, Unsettled):
+                samples[row, column] = float(value_at(term, points[row]))
+    return samples[np.isfinite(samples).all(axis=1)]

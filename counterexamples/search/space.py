@@ -87,7 +87,7 @@ class Space:
         actions = range(self.constraints.arms if self.rule.uses_actions else 2)
         apart = [ArmAssignment(*two, together=False) for two in combinations(actions, 2)]
         together = [ArmAssignment(*two, together=True) for two in permutations(actions, 2)]
-        if _only_copies(self.rule):
+        if self.rule.only_copies:
             return apart
         return apart + (together if self.rule.uses_actions else together[:1])
 
@@ -235,7 +235,7 @@ class Member:
     def _spare_means(self, taken: list[Number]) -> Iterator[Number]:
         """As low as the gap allows, which also leaves the most room. If nobody strays, any will do."""
         gap, mean = self._constraints.gap, self.low
-        if not gap and _only_copies(self._rule):
+        if not gap and self._rule.only_copies:
             yield from (simple for simple in self._simple_means if simple not in taken)
         while mean <= self.high:
             if in_the_way := [other for other in taken if abs(other - mean) < gap]:
@@ -243,7 +243,3 @@ class Member:
             else:
                 yield mean
             mean += gap
-
-
-def _only_copies(rule: Rule) -> bool:
-    return not rule.general and rule.mutation == ZERO

@@ -26,6 +26,8 @@ class Obligation:
     actions: int
     third: int = 0
     """The action of the second sample, if there is one."""
+    stronger: tuple[Term, Domain] | None = None
+    """A claim that implies this one, and that is often easier to prove. Its failure shows nothing."""
 
 
 def payoff_domain(rule: Rule, payoffs: Iterable[str] = "xy") -> Domain:
@@ -82,7 +84,7 @@ def probability_obligations(rule: Rule) -> list[Obligation]:
 def imitation_obligations(rule: Rule) -> list[Obligation]:
     """Theorem 1(i): nobody takes up an action that she neither played nor saw."""
     obligations: dict[Term, Obligation] = {}
-    for actions in action_counts(rule) if rule.general or rule.mutation != ZERO else ():
+    for actions in () if rule.only_copies else action_counts(rule):
         for own, other in _meetings(rule, actions):
             for chosen in set(range(actions)) - {own, other}:
                 claim = compare(rule.chance(own, other, chosen, actions), "==", 0)

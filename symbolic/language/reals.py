@@ -211,7 +211,14 @@ class Shown(NamedTuple):
     exact: str
     decimal: str
 
+    @property
+    def is_long(self) -> bool:
+        """Then the decimal comes first."""
+        return len(self.exact) > _LONGEST_PLAIN
+
     def __str__(self) -> str:
+        if self.is_long:
+            return f"about {self.decimal} (exactly {self.exact})"
         return " ≈ ".join(filter(None, self)) if self.exact else f"about {self.decimal}"
 
 

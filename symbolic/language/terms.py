@@ -186,8 +186,12 @@ def scaled(coefficient: Fraction, term: Term) -> Term:
     """A multiple of the term, shaped as people write it: `3*t/4`, not `3/4*t`."""
     if coefficient < 0:
         return -scaled(-coefficient, term)
+    if term.op == "mul" and term.args[0].op == "number" and term.args[0].value:
+        return scaled(coefficient * term.args[0].value, term.args[1])
     if term.op == "div":
         top, bottom = term.args
+        if bottom.op == "number" and bottom.value:
+            return scaled(coefficient / bottom.value, top)
         return Term("div", (coefficient.numerator * top, coefficient.denominator * bottom))
     if term.op == "mul":
         return scaled(Fraction(coefficient.numerator), term.args[0]) * term.args[1] / coefficient.denominator

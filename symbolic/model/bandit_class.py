@@ -18,6 +18,7 @@ DESCRIPTIONS = {
     "deterministic": "bandits with sure payoffs",
     "ordered": "bandits whose arms are ordered by stochastic dominance",
     "common-noise": "bandits whose arms differ only by a shift (common noise)",
+    "symmetric": "bandits whose arms are each symmetric about their mean",
 }
 
 
@@ -69,7 +70,15 @@ class BanditClass:
             case "common-noise":
                 noises = [[(payoff - arm.mean, chance) for payoff, chance in arm] for arm in bandit]
                 return all(noise == noises[0] for noise in noises)
+            case "symmetric":
+                return all(map(_is_symmetric, bandit))
         return True
+
+
+def _is_symmetric(arm: Arm) -> bool:
+    outcomes = list(arm)
+    mirrored = zip(outcomes, reversed(outcomes), strict=True)
+    return all(x + y == 2 * arm.mean and p == q for (x, p), (y, q) in mirrored)
 
 
 def _dominates(better: Arm, worse: Arm) -> bool:

@@ -151,6 +151,11 @@ class Rule:
         parts = {key: substitute(getattr(self, key), terms) for key in _TERM_FIELDS}
         return self.replace(**parts, fixed={**self.fixed, **terms})
 
+    def between(self, forth: Term, back: Term) -> Rule:
+        """The rule for two actions in which those are the first's and the second's chances of copying."""
+        formula = call("if", compare(name("i"), "==", 1), forth, back)
+        return self.replace(formula=formula, mutation=ZERO, actions=2, general=False)
+
     def as_options(self) -> dict[str, object]:
         """Plain data from which `Rule(**data)` makes an equal rule."""
         optional = {
@@ -180,6 +185,11 @@ class Rule:
         return self.general or not (self.formula.names | self.mutation.names).isdisjoint(
             action_names(self.samples)
         )
+
+    @property
+    def only_copies(self) -> bool:
+        """Whether its very form keeps it from an action that was neither played nor seen."""
+        return not self.general and self.mutation == ZERO
 
     def require_single(self) -> None:
         if self.parameters:

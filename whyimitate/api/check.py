@@ -61,13 +61,13 @@ def check(
     except (TimeoutError, TimedOut):
         analysis = Analysis(OUT_OF_TIME)
     decision, forms = analysis.decision, analysis.closed_forms
-    advice = _advice(read, scope, decision, deadline)
+    advice = _advice(read, scope, analysis, deadline)
     sigma = {f"{i + 1},{j + 1}": _value(rate) for (i, j), rate in (decision.sigma or {}).items()}
     return CheckResult(
         rule=read,
         verdict=decision.verdict,
         method=decision.method,
-        reason=_reason(decision, advice, deadline),
+        reason=_reason(read, decision, advice, deadline),
         sigma=sigma["1,2"] if sigma and not (read.uses_actions and read.actions) else sigma or None,
         dominance=analysis.dominance,
         rates={"s": forms.s} | ({"t": forms.t} if forms.t else {}) if forms else None,
@@ -77,9 +77,11 @@ def check(
         necessary=decision.necessary,
         member=decision.member,
         counterexample=decision.counterexample,
+        worst_found=analysis.worst_found,
+        bound=advice.bound,
         point=decision.point,
         still_holds=advice.still_holds,
-        nearby=advice.nearby,
+        nearby=None if read.parameters else advice.nearby,
         theorems=decision.criterion.ledger_ids if decision.criterion and scope.is_symmetric else None,
         obligations=decision.discharged or None,
         simulation=_simulated(analysis.example, seed) if analysis.example else None,
@@ -93,21 +95,22 @@ def check(
     )
 
 
-def _advice(rule: Rule, scope: Scope, decision: Decision, deadline: Deadline) -> Advice:
+def _advice(rule: Rule, scope: Scope, analysis: Analysis, deadline: Deadline) -> Advice:
     """As a job of its own, so that the verdict is not lost if this overruns."""
-    if decision.counterexample is None or rule.parameters or rule.samples > 1:
+    worst, found = analysis.worst_found, analysis.decision.counterexample
+    if not (worst and found):
         return Advice()
     try:
-        return run_isolated(advise, rule, scope, decision.counterexample, seconds=deadline.remaining)
+        return run_isolated(advise, rule, scope, worst, found, seconds=deadline.remaining)
     except TimedOut:
         return Advice(left_open=("under narrower assumptions",))
 
 
-def _reason(decision: Decision, advice: Advice, deadline: Deadline) -> str | None:
+def _reason(rule: Rule, decision: Decision, advice: Advice, deadline: Deadline) -> str | None:
     if decision.verdict is Verdict.NOT_A_RULE and decision.fault:
         return decision.fault.cause
     reasons = [decision.reason] if decision.reason else []
-    if advice.left_open:
+    if advice.left_open and not rule.parameters:
         cause = f": {TIME_RAN_OUT}" if deadline.timed_out else ""
         reasons.append(f"it was not settled whether it is improving {', or '.join(advice.left_open)}{cause}")
     return "; ".join(reasons) or None
@@ -140,4 +143,11 @@ def _value(term: Term) -> Number | Term:
 def _simulated(example: Example, seed: int) -> CrossCheck | None:
     from whyimitate.simulator.crosscheck import cross_check
 
-    return cross_check(example.rule, example.bandit, example.population, example.expected_improvement, seed)
+    return cross_check(
+        example.rule,
+        example.bandit,
+        example.population,
+        example.expected_improvement,
+        seed,
+        until_visible=True,
+    )

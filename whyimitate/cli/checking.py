@@ -36,7 +36,7 @@ if TYPE_CHECKING:
 @where_option
 @click.option(
     "--bandits",
-    type=click.Choice(["all", "deterministic", "ordered", "common-noise"]),
+    type=click.Choice(["all", "deterministic", "ordered", "common-noise", "symmetric"]),
     help="The class of bandits. [default: all]",
 )
 @click.option("--support", metavar="0,1", help="Allow these payoffs only.")

@@ -24,6 +24,7 @@ _CLASSES = {
         "    (∀ o ∈ b i, atLeast (b i) o.1 ≤ atLeast (b j) o.1)"
     ),
     "common-noise": "∀ i j, noise (b i) = noise (b j)",
+    "symmetric": "∀ i, ∀ o ∈ b i, (2 * mean (b i) - o.1, o.2) ∈ b i",
 }
 _CLASS_WORDS = {
     "ordered": "def atLeast (P : Arm Rat) (t : Rat) : Rat := expect P fun x => if t ≤ x then 1 else 0",

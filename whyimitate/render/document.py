@@ -58,7 +58,8 @@ def quantity(value: Real | Fraction | float, digits: int = 4) -> Math:
     shown = show(value, digits)
     exact = math(value).latex if shown.exact and not isinstance(value, float) else ""
     near = rf" \approx {decimal(value, digits).latex}" if shown.decimal else ""
-    return Math(str(shown), (exact + near).strip())
+    latex = rf"{near} \text{{ (exactly }} {exact} \text{{)}}" if shown.is_long else exact + near
+    return Math(str(shown), latex.strip())
 
 
 def decimal(value: Real | Fraction | float, digits: int = 4) -> Math:

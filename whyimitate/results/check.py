@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from counterexamples.advice import Advice
@@ -50,6 +51,10 @@ class CheckResult(Result):
     necessary: Term | None = None
     member: Point | None = None
     counterexample: Counterexample | None = None
+    worst_found: Counterexample | None = None
+    """The most harmful bandit that a search found, for the same rule or member."""
+    bound: Fraction | None = None
+    """Its expected improvement is proved to be at least this, on every bandit and in every state."""
     point: Point | None = None
     still_holds: tuple[str, ...] | None = None
     nearby: Term | None = None

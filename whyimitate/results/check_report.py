@@ -10,7 +10,7 @@ from counterexamples.check import Example
 from counterexamples.criteria.criterion import Criterion
 from counterexamples.verdict import Verdict
 from counterexamples.witness import present_arms
-from symbolic.language.reals import tidy
+from symbolic.language.reals import Number, show, tidy
 from symbolic.language.terms import FALSE, ZERO, Term
 from symbolic.model.bandit_class import DESCRIPTIONS
 from whyimitate.render.bandits import (
@@ -31,6 +31,7 @@ from whyimitate.render.document import (
     Prose,
     Table,
     Verbatim,
+    decimal,
     math,
     quantity,
 )
@@ -162,6 +163,15 @@ def _witness(result: CheckResult) -> Iterator[Block]:
     yield from counterexample_blocks(result.rule, result.counterexample)
     if result.simulation:
         yield Prose(str(result.simulation))
+    if worst := result.worst_found:
+        size: list[Inline] = [
+            "How large the harm can be: the worst bandit found loses about ",
+            decimal(-worst.expected_improvement, 2),
+            " in a round.",
+        ]
+        if result.bound is not None:
+            size += [" It is proved that none loses more than ", decimal(-result.bound, 2), "."]
+        yield Prose(*size)
 
 
 def _not_improving(result: CheckResult) -> Iterator[Block]:
@@ -202,12 +212,20 @@ def _why(result: CheckResult, example: Example) -> Iterator[Block]:
 
 def _reading(reading: Reading) -> list[Inline]:
     x, y, net = reading
-    rate: list[Inline] = [", which takes ", SIGMA, " = ", quantity(tidy(net / (y - x)))] if x != y else []
-    return [quantity(net), " at ", *assignments({"x": x, "y": y}), *rate]
+    rate: list[Inline] = [", which takes ", SIGMA, " = ", *_brief(tidy(net / (y - x)))] if x != y else []
+    return [*_brief(net), " at ", *assignments({"x": x, "y": y}), *rate]
+
+
+def _brief(value: Number) -> list[Inline]:
+    return ["about ", decimal(value)] if show(value).is_long else [quantity(value)]
 
 
 def _what_remains(result: CheckResult) -> Iterator[Block]:
     advice, within = result.advice, _within(result)
+    if advice.family_classes:
+        yield from _classes("every member that is a rule", advice.family_classes)
+        return
+    within += " for that member" if result.rule.parameters else ""
     if advice.holds_without_mutation:
         yield Prose(f"Still holds{within}: without the mutation, the rule is improving.")
         return
@@ -221,15 +239,17 @@ def _what_remains(result: CheckResult) -> Iterator[Block]:
         noise = "" if result.rule.mutation == ZERO else ", mutation included,"
         yield Prose(f"Repair: multiply the chance of copying someone{noise} by ", Code(factor), ".")
     elif advice.classes:
-        yield Prose(f"Still holds: it is improving on {_on_each(advice.classes)}.")
+        yield from _classes("that member" if result.rule.parameters else "it", advice.classes)
     if result.nearby is not None:
         proviso = " under symmetric sampling" if result.network else ""
         yield Prose(f"A nearby rule that is improving{proviso}: ", math(result.nearby))
 
 
-def _on_each(classes: tuple[str, ...]) -> str:
+def _classes(subject: str, classes: tuple[str, ...]) -> Iterator[Block]:
     *others, last = (DESCRIPTIONS[key] for key in classes)
-    return f"{', on '.join(others)}, and on {last}" if others else last
+    places = f"{', on '.join(others)}, and on {last}" if others else last
+    skew = " So symmetric noise is safe, whatever its size on each arm. It is skew that misleads the rule."
+    yield Prose(f"Still holds: {subject} is improving on {places}.{skew if 'symmetric' in classes else ''}")
 
 
 def _undecided(result: CheckResult) -> Iterator[Block]:
@@ -260,6 +280,7 @@ def _family(result: CheckResult) -> Iterator[Block]:
             "The member with ", *assignments(result.counterexample.parameters), " does harm in this bandit:"
         )
         yield from _witness(result)
+        yield from _what_remains(result)
     elif result.point:
         values = {key: value for key, value in result.point.items() if key in result.rule.parameters}
         yield Prose("The member with ", *assignments(values), " is not a rule.")

@@ -32,6 +32,8 @@ _FEWEST_COUNTED_RUNS = 2_000
 _STANDARD_ERRORS = 4
 _SECOND_LOOK = 40
 """How many times larger a sample is drawn when the first one strays."""
+_MARGIN = 1.25
+"""How many times the runs that would only just show an effect."""
 _ROUNDING = 1e-9
 
 
@@ -67,9 +69,18 @@ class _Experiment:
 
 
 def cross_check(
-    rule: Behaviour, bandit: Bandit, population: Population | InfinitePopulation, exact: Number, seed: int = 0
+    rule: Behaviour,
+    bandit: Bandit,
+    population: Population | InfinitePopulation,
+    exact: Number,
+    seed: int = 0,
+    *,
+    until_visible: bool = False,
 ) -> CrossCheck:
-    """Raises `InternalError` if the simulation rules out `exact` as the value of (3)."""
+    """Raises `InternalError` if the simulation rules out `exact` as the value of (3).
+
+    With `until_visible`, a larger sample is drawn where that would bring a small effect into view.
+    """
     worst = min(bandit.means)
     unit = max(bandit.means) - worst
     if not abs(exact) <= unit:
@@ -80,11 +91,16 @@ def cross_check(
     experiment = _experiment(cells_for(rule, bandit), population, merits)
     claimed, rng = float(exact / unit), np.random.default_rng(seed)
 
-    for runs in (experiment.runs, experiment.runs * _SECOND_LOOK):
+    runs = experiment.runs
+    estimate = Estimate.of(experiment.gains(rng, runs))
+    blur = _STANDARD_ERRORS * (estimate.standard_error or 0.0)
+    if abs(estimate.mean - claimed) > blur + 1 / _REVISIONS:
+        runs *= _SECOND_LOOK
+    elif until_visible and abs(claimed) <= blur < abs(claimed) * math.sqrt(_SECOND_LOOK / _MARGIN):
+        runs = math.ceil(runs * _MARGIN * (blur / claimed) ** 2)
+    if runs > experiment.runs:
         estimate = Estimate.of(experiment.gains(rng, runs))
-        error, miss = estimate.standard_error or 0.0, abs(estimate.mean - claimed)
-        if miss <= _STANDARD_ERRORS * error + 1 / _REVISIONS:
-            break
+    error, miss = estimate.standard_error or 0.0, abs(estimate.mean - claimed)
     mantissa, exponent = _in_floats(unit)
     close = miss <= _STANDARD_ERRORS * error + _ROUNDING * abs(claimed)
     visible = abs(claimed) > _STANDARD_ERRORS * error or not exact

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from counterexamples.advice import harm_bound
 from counterexamples.scope import Scope
 from counterexamples.verdict import Verdict
 from symbolic.conditions.outcome import Fails, Holds
@@ -9,7 +10,8 @@ from symbolic.conditions.prove import prove
 from symbolic.conditions.theorem1 import payoff_domain
 from symbolic.deadline import Deadline
 from symbolic.errors import InputError
-from symbolic.language.reading import read_term
+from symbolic.language.reading import read_fraction, read_term
+from symbolic.language.reals import show
 from symbolic.language.terms import Term, all_of, any_of, call, compare
 from symbolic.model.rule import Rule
 from whyimitate.api.check import check
@@ -50,7 +52,7 @@ def verdict(audit: Audit, deadline: Deadline) -> None:
     if claimed == Verdict.UNDECIDED:
         audit.doubt(f"the verdict is undecided: {audit.need('reason', str)}")
     audit.pass_over("reason")
-    _witness(audit, rule, scope, Verdict(claimed))
+    _witness(audit, rule, scope, Verdict(claimed), deadline)
     if claimed == Verdict.IMPROVING or (rule.parameters and claimed != Verdict.UNDECIDED):
         _proof(audit, rule, scope, Verdict(claimed), deadline)
     elif claimed == Verdict.UNDECIDED:
@@ -68,7 +70,7 @@ def _typed_formula(audit: Audit, rule: Rule) -> None:
         audit.deny(f"the formula {typed}, under the line's options, is not the rule {rule.formula}")
 
 
-def _witness(audit: Audit, rule: Rule, scope: Scope, claimed: Verdict) -> None:
+def _witness(audit: Audit, rule: Rule, scope: Scope, claimed: Verdict, deadline: Deadline) -> None:
     family = bool(rule.parameters)
     if "counterexample" in audit or (claimed is Verdict.NOT_IMPROVING and not family):
         saved = audit.part("counterexample")
@@ -76,6 +78,8 @@ def _witness(audit: Audit, rule: Rule, scope: Scope, claimed: Verdict) -> None:
             saved.need("shares")  # the verdict is for an infinite population
         found = witnesses.counterexample(saved, rule, scope)
         witnesses.simulation(audit, found.improvement)
+        if "worst_found" in audit:
+            _worst_found(audit, rule, scope, deadline)
         if not family:
             witnesses.probe(rule)
     audit.pass_over("simulation")
@@ -83,6 +87,23 @@ def _witness(audit: Audit, rule: Rule, scope: Scope, claimed: Verdict) -> None:
         witnesses.failing_point(audit, rule)
         if not (family or claimed is Verdict.NOT_A_RULE):
             audit.deny(f"a formula that is not a rule cannot have the verdict {claimed}")
+
+
+def _worst_found(audit: Audit, rule: Rule, scope: Scope, deadline: Deadline) -> None:
+    """With the bound on the harm, which is for the same member and is proved afresh."""
+    saved = audit.part("worst_found")
+    bandit, improvement = witnesses.counterexample(saved, rule, scope, "the worst bandit found")
+    if "bound" not in audit:
+        return
+    bound = read_fraction(audit.get("bound"), "bound")
+    claim = f"no bandit has an expected improvement below {bound}"
+    member = witnesses.member_at(rule, saved.get("parameters", dict) or {})
+    if improvement < bound:
+        audit.deny(f"it is not so that {claim}: the worst one found has {show(improvement)}")
+    elif (proved := harm_bound(member, scope, bandit, deadline)) is not None and bound <= proved:
+        audit.confirm(f"{claim}, proved again")
+    else:
+        audit.doubt(f"it was not proved again that {claim}")
 
 
 def _check_again(rule: Rule, scope: Scope, deadline: Deadline) -> CheckResult:

@@ -1,0 +1,151 @@
+"""From any counterexample to one that can be seen: simple numbers, and a loss near the worst that is found.
+
+Floats propose the bandits, and each is confirmed exactly. Nothing says that no bandit does more harm.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from fractions import Fraction
+from itertools import islice, product
+from typing import NamedTuple
+
+from counterexamples.candidates.losses import LossTable, Proposal, simplicity
+from counterexamples.candidates.lotteries import worse_first
+from counterexamples.candidates.numbers import beside, landmarks, nearly, spread
+from counterexamples.candidates.two_arms import ActionPair, between_groups
+from counterexamples.scope import Scope
+from counterexamples.search.members import Members, Values, replaced
+from counterexamples.witness import Candidate, Counterexample, present_arms
+from symbolic.conditions.theorem1 import action_counts, ordered_pairs
+from symbolic.deadline import Deadline
+from symbolic.language.reals import Number, Unsettled
+from symbolic.model.bandit import Bandit
+from symbolic.model.population import Population
+from symbolic.model.rule import NotARule, Rule
+
+_VISIBLE, _NEARLY_ALL, _VISIBLE_MEMBER = 0.5, 0.995, 0.75
+"""Parts of the worst loss: for the bandit that is shown, for the worst one found, and for a member."""
+_STEPS = (Fraction(1, 25), Fraction(1, 100), Fraction(1, 1000))
+"""How far, as parts of the interval, the second search looks to each side of the first one's payoffs."""
+_MOST_ACTION_PAIRS = 12
+_MOST_LANDMARKS = 8
+_MOST_MEMBERS = 60
+_MOST_PAYOFFS_ON_COINS = 24
+
+
+class Harm(NamedTuple):
+    shown: Counterexample
+    worst: Counterexample
+
+
+def visible_harm(family: Rule, scope: Scope, found: Counterexample, deadline: Deadline) -> Harm:
+    """For a rule that observes one other individual. If floats fail, `found` is all that there is."""
+    with suppress(Unsettled, NotARule, OverflowError):
+        if found.parameters:
+            return _of_family(family, scope, found, deadline)
+        return _Search(family, scope, found, deadline).harm() or Harm(found, found)
+    return Harm(found, found)
+
+
+def _of_family(family: Rule, scope: Scope, found: Counterexample, deadline: Deadline) -> Harm:
+    """Each parameter in turn takes the simplest value at which the loss is near its greatest."""
+    members = Members(family)
+    values = tuple((found.parameters or {})[key] for key in family.parameters)
+
+    def search(values: Values) -> _Search:
+        return _Search(family.member(members.point(values)), scope, found, deadline)
+
+    for index in range(len(values)):
+        tried = (replaced(values, index, value) for value in members.simple_values())
+        allowed = islice(filter(members.is_plausible, tried), _MOST_MEMBERS // len(values))
+        losses = {other: search(other).rough_loss() for other in [*allowed, values] if not deadline.passed}
+        least = _VISIBLE_MEMBER * max(losses.values(), default=0)
+        visible = (other for other, loss in losses.items() if loss >= least > 0)
+        values = next((other for other in visible if members.is_rule(other, deadline)), values)
+    if not (harm := search(values).harm(is_same_rule=members.point(values) == found.parameters)):
+        return Harm(found, found)
+    return Harm(*(replace(witness, parameters=members.point(values)) for witness in harm))
+
+
+class _Search:
+    def __init__(self, rule: Rule, scope: Scope, found: Counterexample, deadline: Deadline) -> None:
+        self._rule, self._scope, self._found, self._deadline = rule, scope, found, deadline
+        self._low, self._high = rule.interval
+        self._state = None if scope.is_symmetric or not scope.graph else scope.graph.state_of(found)
+        """Where sampling is not symmetric, everybody stays where the counterexample put her."""
+
+    def rough_loss(self) -> float:
+        payoffs = [*spread(self._low, self._high, 4), *self._beside([self._low, self._high], _STEPS[1:2])]
+        return max((table.worst for table in self._tables(payoffs)), default=0)
+
+    def harm(self, *, is_same_rule: bool = True) -> Harm | None:
+        tables = list(self._tables(self._first_payoffs()))
+        if best := _simplest(tables, _NEARLY_ALL):
+            payoffs = [payoff for arm in best[1].arms for payoff in arm[:2]]
+            nearby = [*payoffs, *self._beside(payoffs, _STEPS[::-1]), self._low, self._high]
+            tables += self._tables(nearby, [(best[0].pair, best[0].together)])
+        shown, worst = (self._confirmed(_simplest(tables, part)) for part in (_VISIBLE, _NEARLY_ALL))
+        known = [witness for witness in (shown, worst, self._found if is_same_rule else None) if witness]
+        if not known:
+            return None
+        worst = min(known, key=lambda witness: nearly(witness.expected_improvement))
+        is_visible = shown and 3 * nearly(shown.expected_improvement) <= nearly(worst.expected_improvement)
+        return Harm(shown if shown and is_visible else worst, worst)
+
+    def _first_payoffs(self) -> list[Number]:
+        """Simple ones, the counterexample's, and those at which the formula may change its ways."""
+        low, high = self._low, self._high
+        marks = [p for m in landmarks(self._rule.formula) for p in (m, low + m, high - m) if low < p < high]
+        used = [payoff for arm in self._found.arms for payoff in arm.payoffs]
+        simple, ends = spread(low, high, 8), self._beside([low, high], _STEPS[1:2])
+        return [*simple[:5], *used, *ends, *simple[5:], *list(dict.fromkeys(marks))[:_MOST_LANDMARKS]]
+
+    def _beside(self, payoffs: Sequence[Number], steps: Sequence[Fraction]) -> list[Number]:
+        width = nearly(self._high - self._low)
+        return [beside(nearly(p), side * step * width) for step, p, side in product(steps, payoffs, (-1, 1))]
+
+    def _tables(
+        self, payoffs: Sequence[Number], meetings: Sequence[tuple[ActionPair, bool]] = ()
+    ) -> Iterator[LossTable]:
+        bandits = self._scope.bandits
+        offered = [p for p in dict.fromkeys(bandits.support or payoffs) if self._low <= p <= self._high]
+        offered = offered if bandits.name == "all" else offered[:_MOST_PAYOFFS_ON_COINS]
+        for pair, together in meetings or self._meetings():
+            if not self._deadline.passed:
+                yield LossTable(pair, offered, bandits.name, together, self._deadline)
+
+    def _meetings(self) -> Iterator[tuple[ActionPair, bool]]:
+        """Two actions, and whether both individuals play the first."""
+        rule = self._rule
+        if self._state is None:
+            for actions, pair in product(action_counts(rule), ordered_pairs(rule)[:_MOST_ACTION_PAIRS]):
+                for together in (False,) if rule.only_copies else (False, True):
+                    yield ActionPair(rule, *pair, actions), together
+        elif len(arms := present_arms(self._found)) == 2:
+            yield from ((side, False) for side in between_groups(rule, self._state, *arms).sides)
+
+    def _confirmed(self, best: tuple[LossTable, Proposal] | None) -> Counterexample | None:
+        if best is None:
+            return None
+        table, (arms, _) = best
+        pair = table.pair
+        first, second = arms if pair.rule.uses_actions or table.together else worse_first(arms)
+        rest = first.arm if self._scope.bandits.name == "common-noise" else None
+        bandit, state = pair.candidate(first.arm, second.arm, rest)
+        if self._state:
+            placed = dict(zip(present_arms(self._found), bandit, strict=True))
+            bandit = Bandit([placed.get(arm, bandit[0]) for arm in range(len(self._found.arms))])
+        elif table.together:
+            state = Population(tuple(2 * (arm == pair.own) for arm in range(pair.actions)))
+        return self._scope.confirm(self._rule, Candidate(bandit, self._state or state))
+
+
+def _simplest(tables: Sequence[LossTable], part: float) -> tuple[LossTable, Proposal] | None:
+    """Among the proposals that lose that part of the most."""
+    least = part * max((table.worst for table in tables), default=0)
+    proposals = [(table, table.simplest(least)) for table in tables if table.worst >= least > 0]
+    offered = [(table, proposal) for table, proposal in proposals if proposal]
+    return min(offered, key=lambda entry: simplicity(entry[1]), default=None)
