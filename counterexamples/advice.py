@@ -18,7 +18,8 @@ from counterexamples.scope import Scope
 from counterexamples.verdict import Verdict
 from counterexamples.witness import Counterexample, present_arms
 from symbolic.deadline import Deadline, Effort
-from symbolic.errors import InternalError
+from symbolic.errors import InputError, InternalError
+from symbolic.language.limits import check_exponents
 from symbolic.language.reals import Number, Unsettled, term_of, tidy
 from symbolic.language.terms import ZERO, Term, call, scaled
 from symbolic.model.bandit import Bandit
@@ -72,13 +73,19 @@ def advise(
 ) -> Advice:
     """For a rule that observes one other individual, or for the member of a family that does the harm."""
     rule = family.member(found.parameters or {})
+    try:
+        check_exponents(rule.formula)
+    except InputError:  # a member may have powers on which Z3 would never finish
+        return Advice()
     advice = replace(
         _advise(rule, scope, found, deadline), bound=harm_bound(rule, scope, worst.arms, deadline)
     )
     if advice.bound is not None and worst.expected_improvement < advice.bound:
         raise InternalError(f"a bandit does worse than the proved bound {advice.bound}")
     if family.parameters:
-        return replace(advice, family_classes=_within_classes(family, advice.classes or (), deadline).classes)
+        return replace(
+            advice, family_classes=_within_classes(family, scope, advice.classes or (), deadline).classes
+        )
     return advice
 
 
@@ -87,7 +94,7 @@ def harm_bound(rule: Rule, scope: Scope, worst: Bandit, deadline: Deadline) -> F
     from counterexamples.search.bound import QUICK, bound
     from counterexamples.search.space import Constraints, Space
 
-    if not (scope.is_symmetric and scope.bandits.name == "all" and (rule.actions or rule.only_copies)):
+    if not (scope.is_as_for_two(rule) and scope.bandits.name == "all" and (rule.actions or rule.only_copies)):
         return None
     step, payoffs = deadline.within(Effort.BRIEF), [payoff for arm in worst for payoff in arm.payoffs]
     space = Space(rule, Constraints(rule.actions or 2, scope.bandits.support), step)
@@ -108,6 +115,8 @@ def _advise(rule: Rule, scope: Scope, found: Counterexample, deadline: Deadline)
             left_open.append(words)
         return verdict is Verdict.IMPROVING
 
+    if rule.degrees:
+        return _within_classes(rule, scope, _CLASSES if scope.bandits.is_everything else (), deadline)
     if not scope.is_symmetric and is_improving(rule, Scope(scope.bandits), "under symmetric sampling"):
         return Advice(holds_if_symmetric=True)
     imitative = rule.replace(mutation=ZERO)
@@ -115,7 +124,7 @@ def _advise(rule: Rule, scope: Scope, found: Counterexample, deadline: Deadline)
         return Advice(holds_without_mutation=True, nearby=rule.formula)
     advice = Advice(left_open=tuple(left_open))
     if rule.only_copies and scope == EVERYWHERE:
-        advice = _within_classes(rule, _CLASSES, deadline)
+        advice = _within_classes(rule, scope, _CLASSES, deadline)
     first, second, *_ = dict.fromkeys([*present_arms(found), 0, 1])
     try:
         readings = _nonlinear_readings(rule, found) if scope.bandits.name == "all" else []
@@ -124,14 +133,14 @@ def _advise(rule: Rule, scope: Scope, found: Counterexample, deadline: Deadline)
         return advice
 
 
-def _within_classes(rule: Rule, classes: Iterable[str], deadline: Deadline) -> Advice:
+def _within_classes(rule: Rule, scope: Scope, classes: Iterable[str], deadline: Deadline) -> Advice:
     """The wider classes are tried first, since they settle those within them."""
     proved: set[str] = set()
     left_open: list[str] = []
     for bandits in reversed([*classes]):
         if bandits in proved:
             continue
-        criterion = criteria_for(rule, Scope(BanditClass(bandits)))[0]
+        criterion = criteria_for(rule, Scope(BanditClass(bandits), scope.graph))[0]
         proof = ProofState(criterion, criterion.obligations)
         fails = any(proof.failures(deadline.within(Effort.BRIEF), Effort.BRIEF))
         if proof.holds:

@@ -16,7 +16,7 @@ from symbolic.language.algebra import simplify
 from symbolic.language.exact import value_at
 from symbolic.language.reals import Number, Unsettled, tidy
 from symbolic.model.bandit import Bandit
-from symbolic.model.improvement import expected_improvement, next_shares, switching
+from symbolic.model.improvement import expected_improvement, in_state, next_shares, switching
 from symbolic.model.population import InfinitePopulation, Population
 from symbolic.model.rule import Rule
 
@@ -42,7 +42,8 @@ class Example:
         if self.rule.samples > 1:
             return self.reaches_unplayed_arm
         meetings = [(own, other) for own, other in self.population.meetings if other is not None]
-        laws = ((meeting, switching(self.rule, self.bandit, *meeting)) for meeting in meetings)
+        rule = in_state(self.rule, self.population)
+        laws = ((meeting, switching(rule, self.bandit, *meeting)) for meeting in meetings)
         return any(chance != 0 for meeting, law in laws for k, chance in enumerate(law) if k not in meeting)
 
 

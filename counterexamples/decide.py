@@ -108,7 +108,9 @@ def _examine_formula(is_rule: ProofState, deadline: Deadline, effort: float) -> 
     for obligation, point in is_rule.failures(deadline, effort):
         seen = zip((obligation.other, obligation.third), "yz"[: rule.samples], strict=False)
         panel = tuple((action, point[payoff]) for action, payoff in seen)
-        rule.response(obligation.own, point["x"], panel, obligation.actions)  # which raises `NotARule`
+        rule.response(
+            obligation.own, point["x"], panel, obligation.actions, obligation.degrees
+        )  # raises `NotARule`
         raise InternalError(f"{obligation.claim} fails at {point}, where the rule is sound")
 
 

@@ -21,6 +21,7 @@ from counterexamples.search.members import Members, Values, replaced
 from counterexamples.witness import Candidate, Counterexample, present_arms
 from symbolic.conditions.theorem1 import action_counts, ordered_pairs
 from symbolic.deadline import Deadline
+from symbolic.language.exact import Point
 from symbolic.language.reals import Number, Unsettled
 from symbolic.model.bandit import Bandit
 from symbolic.model.population import Population
@@ -44,13 +45,16 @@ class Harm(NamedTuple):
 def visible_harm(family: Rule, scope: Scope, found: Counterexample, deadline: Deadline) -> Harm:
     """For a rule that observes one other individual. If floats fail, `found` is all that there is."""
     with suppress(Unsettled, NotARule, OverflowError):
-        if found.parameters:
-            return _of_family(family, scope, found, deadline)
-        return _Search(family, scope, found, deadline).harm() or Harm(found, found)
+        member = found.parameters or {}
+        if member and not family.degrees:
+            member = _visible_member(family, scope, found, deadline)
+        search = _Search(family.member(member), scope, found, deadline)
+        if harm := search.harm(is_same_rule=member == (found.parameters or {})):
+            return Harm(*(replace(witness, parameters=member or None) for witness in harm))
     return Harm(found, found)
 
 
-def _of_family(family: Rule, scope: Scope, found: Counterexample, deadline: Deadline) -> Harm:
+def _visible_member(family: Rule, scope: Scope, found: Counterexample, deadline: Deadline) -> Point:
     """Each parameter in turn takes the simplest value at which the loss is near its greatest."""
     members = Members(family)
     values = tuple((found.parameters or {})[key] for key in family.parameters)
@@ -65,23 +69,21 @@ def _of_family(family: Rule, scope: Scope, found: Counterexample, deadline: Dead
         least = _VISIBLE_MEMBER * max(losses.values(), default=0)
         visible = (other for other, loss in losses.items() if loss >= least > 0)
         values = next((other for other in visible if members.is_rule(other, deadline)), values)
-    if not (harm := search(values).harm(is_same_rule=members.point(values) == found.parameters)):
-        return Harm(found, found)
-    return Harm(*(replace(witness, parameters=members.point(values)) for witness in harm))
+    return members.point(values)
 
 
 class _Search:
     def __init__(self, rule: Rule, scope: Scope, found: Counterexample, deadline: Deadline) -> None:
         self._rule, self._scope, self._found, self._deadline = rule, scope, found, deadline
         self._low, self._high = rule.interval
-        self._state = None if scope.is_symmetric or not scope.graph else scope.graph.state_of(found)
-        """Where sampling is not symmetric, everybody stays where the counterexample put her."""
+        self._state = None if scope.is_as_for_two(rule) or not scope.graph else scope.graph.state_of(found)
+        """Where two individuals do not stand for all, everybody stays where the counterexample put her."""
 
     def rough_loss(self) -> float:
         payoffs = [*spread(self._low, self._high, 4), *self._beside([self._low, self._high], _STEPS[1:2])]
         return max((table.worst for table in self._tables(payoffs)), default=0)
 
-    def harm(self, *, is_same_rule: bool = True) -> Harm | None:
+    def harm(self, *, is_same_rule: bool) -> Harm | None:
         tables = list(self._tables(self._first_payoffs()))
         if best := _simplest(tables, _NEARLY_ALL):
             payoffs = [payoff for arm in best[1].arms for payoff in arm[:2]]

@@ -59,6 +59,10 @@ class Scope:
     def has_equal_attention(self) -> bool:
         return self.graph is None or self.is_symmetric or self.graph.most_watched is None
 
+    def is_as_for_two(self, rule: Rule) -> bool:
+        """Whether any state is an average over pairs of individuals who follow that one rule."""
+        return self.is_symmetric and not rule.degrees
+
     def acts_as_symmetric(self, rule: Rule) -> bool:
         """Under equal attention two groups sample each other equally often, which is all that two need."""
         return self.is_symmetric or (rule.actions == 2 and self.has_equal_attention)

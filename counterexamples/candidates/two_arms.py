@@ -15,8 +15,9 @@ from symbolic.conditions.points import simplest_between
 from symbolic.conditions.theorem1 import action_counts
 from symbolic.deadline import Deadline
 from symbolic.language.reals import Number, Real, Unsettled, approximate, distinct, tidy, total
-from symbolic.language.terms import Term
+from symbolic.language.terms import Term, add
 from symbolic.model.bandit import Arm, Bandit
+from symbolic.model.degrees import meetings_by_degrees
 from symbolic.model.population import Population
 from symbolic.model.rule import Rule
 
@@ -56,7 +57,11 @@ def between_groups(rule: Rule, state: Population, first: int, second: int) -> Ac
     """Two individuals who copy each other as often as, in that state, the players of those two arms do."""
 
     def copying(own: int, other: int) -> Term:
-        return state.meetings.get((own, other), 0) * rule.chance(own, other, other, len(state.counts))
+        rules = [(rule, state.meetings.get((own, other), Fraction(0)))]
+        if rule.degrees:
+            split = meetings_by_degrees(state).get((own, other), {})
+            rules = [(rule.at_degrees(*degrees), weight) for degrees, weight in split.items()]
+        return add(weight * each.chance(own, other, other, len(state.counts)) for each, weight in rules)
 
     return ActionPair(rule.between(copying(first, second), copying(second, first)), 0, 1)
 

@@ -2,14 +2,9 @@
 
 from __future__ import annotations
 
-from counterexamples.criteria.classes import (
-    CommonNoise,
-    FiniteSupport,
-    OrderedArms,
-    SurePayoffs,
-    SymmetricArms,
-)
+from counterexamples.criteria.classes import CLASS_CRITERIA
 from counterexamples.criteria.criterion import Criterion
+from counterexamples.criteria.degrees import EdgeByEdge
 from counterexamples.criteria.graphs import EqualAttention, NeverDownhill, UnequalAttention
 from counterexamples.criteria.theorem1 import Theorem1
 from counterexamples.criteria.two_samples import TwoSamples
@@ -19,14 +14,11 @@ from symbolic.model.rule import Rule
 
 CRITERIA: tuple[type[Criterion], ...] = (
     TwoSamples,
+    EdgeByEdge,
     NeverDownhill,
     UnequalAttention,
     EqualAttention,
-    SurePayoffs,
-    OrderedArms,
-    CommonNoise,
-    SymmetricArms,
-    FiniteSupport,
+    *CLASS_CRITERIA,
     Theorem1,
 )
 """In the order in which they are tried. The first that applies must be sufficient."""
@@ -34,9 +26,11 @@ CRITERIA: tuple[type[Criterion], ...] = (
 
 def criteria_for(rule: Rule, scope: Scope) -> list[Criterion]:
     """Those that apply. A family's region is that of the first."""
-    every = (criterion(rule, scope) for criterion in CRITERIA if criterion.samples == rule.samples)
+    kind = rule.samples, rule.degrees
+    every = (each(rule, scope) for each in CRITERIA if (each.samples, each.sees_degrees) == kind)
     if criteria := [criterion for criterion in every if criterion.applies]:
         return criteria
+    rule.require_no_degrees()
     if rule.samples == 2:
         raise InputError("--samples 2 is decided over all bandits and an infinite population only")
     hint = "For more, counterexamples searches for harm, and evaluate and simulate take your own bandit."

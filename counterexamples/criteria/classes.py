@@ -42,7 +42,6 @@ class ClassCriterion(ImitationCriterion):
     """The name of its class."""
     name = "Lemma 1"
     conditions: ClassVar[Mapping[str, str]] = {"order": "net switching meets the condition for this class"}
-    ledger_ids = ("schlag.lemma1", "schlag.eq7")
 
     @abstractmethod
     def claims(self, g: Net) -> Iterator[tuple[Term, Domain]]: ...
@@ -50,6 +49,11 @@ class ClassCriterion(ImitationCriterion):
     def stronger(self, g: Net) -> tuple[Term, Domain] | None:
         """One claim that implies them all."""
         return None
+
+    @property
+    def ledger_ids(self) -> tuple[str, ...]:
+        theorem = "linear" if self.bandits == "all" else self.bandits
+        return f"extensions.classes.{theorem}", "extensions.graphs.balanced"
 
     @property
     def applies(self) -> bool:
@@ -221,3 +225,6 @@ class FiniteSupport(ClassCriterion):
 
     def switching_candidates(self, at: FailingPoint, deadline: Deadline) -> Iterable[Candidate]:
         return on_payoffs(at.pair, self.scope.bandits.support or (), deadline)
+
+
+CLASS_CRITERIA = (SurePayoffs, OrderedArms, CommonNoise, SymmetricArms, FiniteSupport)

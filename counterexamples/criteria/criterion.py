@@ -35,11 +35,10 @@ class Criterion(ABC):
 
     samples: ClassVar[int] = 1
     """How many others its rules observe."""
+    sees_degrees: ClassVar[bool] = False
     name: ClassVar[str]
     conditions: ClassVar[Mapping[str, str]]
     """Its own kinds of obligation, in words."""
-    ledger_ids: ClassVar[tuple[str, ...]] = ()
-    """The theorems that carry the obligations to every bandit and state, under symmetric sampling."""
     sampling: ClassVar[str] = "under symmetric sampling"
     states: ClassVar[str] = (
         "in any population and state, if sampling is symmetric (c samples d as often as d samples c)"
@@ -51,6 +50,11 @@ class Criterion(ABC):
     @property
     @abstractmethod
     def applies(self) -> bool: ...
+
+    @property
+    @abstractmethod
+    def ledger_ids(self) -> tuple[str, ...]:
+        """The theorems that carry the obligations to every bandit and state."""
 
     @property
     def is_sufficient(self) -> bool:

@@ -39,6 +39,10 @@ class NeverDownhill(ImitationCriterion):
     conditions: ClassVar[Mapping[str, str]] = {"downhill": "nobody copies someone who earned less"}
 
     @property
+    def ledger_ids(self) -> tuple[str, ...]:
+        return ("extensions.graphs.never-downhill",)
+
+    @property
     def applies(self) -> bool:
         return self.scope.bandits.name == "deterministic" and not self.scope.acts_as_symmetric(self.rule)
 
@@ -55,6 +59,10 @@ class UnequalAttention(ImitationCriterion):
 
     name = "Nobody ever switches"
     conditions: ClassVar[Mapping[str, str]] = {"no switching": "nobody switches"}
+
+    @property
+    def ledger_ids(self) -> tuple[str, ...]:
+        return ("extensions.graphs.never-switching",)
 
     @property
     def applies(self) -> bool:
@@ -107,6 +115,10 @@ class EqualAttention(Theorem1):
         "affine": "the chance of copying is affine in the payoffs",
     }
     ranks_by_sigma = False
+
+    @property
+    def ledger_ids(self) -> tuple[str, ...]:
+        return ("extensions.graphs.affine",)
 
     @property
     def applies(self) -> bool:

@@ -25,8 +25,13 @@ class Theorem1(ImitationCriterion):
         "sign": "σ ≥ 0",
         "linearity": "net switching is linear in the payoffs",
     }
-    ledger_ids = ("schlag.theorem1", "schlag.lemma1", "schlag.eq7", "schlag.eq10", "schlag.eq17")
     ranks_by_sigma = True
+
+    @property
+    def ledger_ids(self) -> tuple[str, ...]:
+        if not self.scope.is_symmetric:
+            return "extensions.classes.linear", "extensions.graphs.balanced"
+        return "schlag.theorem1", "schlag.lemma1", "schlag.eq7", "schlag.eq10", "schlag.eq17"
 
     @property
     def applies(self) -> bool:

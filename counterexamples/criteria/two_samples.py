@@ -39,9 +39,12 @@ class TwoSamples(Criterion):
         "three apart": "where three actions meet, the net flow is linear, with rate t",
         "triple rate": "t ≥ 0",
     }
-    ledger_ids = ("two-samples.sufficiency",)
     sampling = "in an infinite population"
     states = "in any state of an infinite population with random sampling"
+
+    @property
+    def ledger_ids(self) -> tuple[str, ...]:
+        return ("two-samples.sufficiency",)
 
     @property
     def applies(self) -> bool:

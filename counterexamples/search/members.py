@@ -33,6 +33,7 @@ class Members:
 
     def __init__(self, family: Rule, *conditions: Term) -> None:
         family.require_one_sample()
+        family.require_no_degrees()
         self.family = family
         self.allowed = all_of([family.where, compare(family.low, "<", family.high), *conditions])
         self._claim = all_of(obligation.claim for obligation in probability_obligations(family))

@@ -11,6 +11,7 @@ from itertools import combinations, product
 
 from symbolic.conditions.outcome import Domain
 from symbolic.language.terms import ZERO, Term, add, between, compare, name, substitute
+from symbolic.model.degrees import Degrees
 from symbolic.model.rule import Rule, X, Y
 
 
@@ -28,6 +29,8 @@ class Obligation:
     """The action of the second sample, if there is one."""
     stronger: tuple[Term, Domain] | None = None
     """A claim that implies this one, and that is often easier to prove. Its failure shows nothing."""
+    degrees: Degrees | None = None
+    """Those of the two who meet, if the rule mentions them."""
 
 
 def payoff_domain(rule: Rule, payoffs: Iterable[str] = "xy") -> Domain:

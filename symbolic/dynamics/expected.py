@@ -13,6 +13,7 @@ from symbolic.language.operators import TRANSCENDENTAL
 from symbolic.language.reals import Number, Real, tidy
 from symbolic.language.terms import Term, subterms
 from symbolic.model.bandit import Bandit
+from symbolic.model.degrees import sees_degrees
 from symbolic.model.improvement import Behaviour, improvement_to, next_shares
 from symbolic.model.panels import samples_of
 from symbolic.model.population import InfinitePopulation, MatrixSampling, Population
@@ -52,7 +53,10 @@ class ExpectedRound:
 
     @cached_property
     def switching(self) -> Switching | None:
-        return switching_table(self.behaviour, self.bandit) if samples_of(self.behaviour) == 1 else None
+        """None where it is not the two arms alone that settle it."""
+        if samples_of(self.behaviour) > 1 or sees_degrees(self.behaviour):
+            return None
+        return switching_table(self.behaviour, self.bandit)
 
     @property
     def favoured(self) -> int | None:

@@ -126,5 +126,6 @@ def for_unknown_name(typed: str) -> str:
     quote = '"' if "'" in typed else "'"
     return (
         f"If it is a payoff, declare it with --own {quote}{typed}{quote} or --other {quote}{typed}{quote}. "
+        "If it is a degree, declare both with --degrees OWN,OTHER. "
         f"If it is a constant, write a plain name in its place, or add --set {quote}{typed}=VALUE{quote}."
     )

@@ -8,6 +8,7 @@ from functools import cache
 from symbolic.errors import InputError
 from symbolic.language.reals import Number
 from symbolic.model.bandit import Bandit
+from symbolic.model.degrees import Degrees
 from symbolic.model.panels import require_few_panels
 from symbolic.model.rule import Rule
 
@@ -34,7 +35,10 @@ class CachedRule:
         if rule.samples > 1:
             require_few_panels(bandit, rule.samples)
         self.samples, self.response = rule.samples, cache(rule.response)
+        self.degrees = rule.degrees
         self._choice = cache(rule.choice)
 
-    def choice(self, own: int, x: Number, other: int, y: Number, actions: int) -> Sequence[Number]:
-        return self._choice(own, x, other, y, actions)
+    def choice(
+        self, own: int, x: Number, other: int, y: Number, actions: int, degrees: Degrees | None = None
+    ) -> Sequence[Number]:
+        return self._choice(own, x, other, y, actions, degrees)

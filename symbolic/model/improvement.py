@@ -8,6 +8,7 @@ from typing import Protocol, cast
 from symbolic.language.reals import Number, tidy, total
 from symbolic.model import panels
 from symbolic.model.bandit import Bandit
+from symbolic.model.degrees import AveragedOverDegrees, OnDegrees, sees_degrees
 from symbolic.model.population import InfinitePopulation, Population
 
 
@@ -16,6 +17,11 @@ class Behaviour(Protocol):
 
     def choice(self, own: int, x: Number, other: int, y: Number, actions: int) -> Sequence[Number]:
         """F(own, x, other, y): the probability of each action in the next round."""
+
+
+def in_state(rule: Behaviour, state: Population | InfinitePopulation) -> Behaviour:
+    """The rule itself, unless it mentions degrees. Those are averaged over the meetings of the state."""
+    return AveragedOverDegrees.in_state(cast(OnDegrees, rule), state) if sees_degrees(rule) else rule
 
 
 def switching(rule: Behaviour, bandit: Bandit, own: int, other: int) -> tuple[Number, ...]:
@@ -32,6 +38,7 @@ def next_shares(
     """(4): the expected share of each action in the next round."""
     if panels.samples_of(rule) > 1:
         return panels.next_shares(panels.switching(cast(panels.Observer, rule), bandit), state)
+    rule = in_state(rule, state)
     flows: list[list[Number]] = [[] for _ in bandit]
     for (own, other), weight in state.meetings.items():
         if other is None:

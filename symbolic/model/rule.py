@@ -14,7 +14,8 @@ from symbolic.language.exact import Point, Undefined, holds_at, value_at
 from symbolic.language.limits import check_exponents
 from symbolic.language.reading import read_number
 from symbolic.language.reals import Number, Unsettled, show, term_of, total
-from symbolic.language.terms import TRUE, ZERO, Term, add, call, compare, name, substitute
+from symbolic.language.terms import TRUE, ZERO, Operand, Term, add, call, compare, name, substitute
+from symbolic.model.degrees import DEGREE_NAMES, Degrees, needs_a_graph, refuse_undeclared_degrees
 from symbolic.model.panel_rules import sample_names
 from symbolic.model.panels import Panel
 from symbolic.model.rule_reading import (
@@ -42,6 +43,7 @@ class RuleOptions(TypedDict, total=False):
     mutation: object
     general: bool
     samples: int | None
+    degrees: object
 
 
 @dataclass(frozen=True, init=False)
@@ -52,6 +54,7 @@ class Rule:
     expression, in `x` (own payoff), `y` (sampled payoff) and the actions `i` and `j`, which count from 1.
     With `general`, it is instead F(i, x, j, y)_k of (1): the probability of choosing the action `k`.
     With `samples=2` the rule also sees the action `k` and the payoff `z` of a second individual.
+    `degrees` gives the formula's names for the two degrees on a graph: `own_degree` and `other_degree` here.
     """
 
     formula: Term
@@ -62,6 +65,7 @@ class Rule:
     actions: int | None
     general: bool
     samples: int
+    degrees: bool
     fixed: Mapping[str, Term] = field(compare=False)
     """The parameters that `set` gave values, which the other fields no longer mention."""
 
@@ -79,6 +83,7 @@ class Rule:
         mutation: object = None,
         general: bool = False,
         samples: int | None = None,
+        degrees: object = None,
     ) -> None:
         reader = RuleReader(
             payoffs,
@@ -89,6 +94,7 @@ class Rule:
             actions,
             general,
             sample_count(formula, samples),
+            degrees,
         )
         term, noise = reader.formula(formula), reader.mutation(mutation)
         reader.finish()
@@ -101,6 +107,7 @@ class Rule:
             actions=reader.actions,
             general=general,
             samples=reader.samples,
+            degrees=degrees is not None,
             fixed=reader.fixed,
         )
 
@@ -128,7 +135,10 @@ class Rule:
         if unknown := sorted(options.keys() - RuleOptions.__annotations__.keys()):
             raise TypeError(f"unexpected keyword argument {unknown[0]!r}")
         if not isinstance(rule, Rule):
-            return cls(rule, **options)
+            typed = cls(rule, **options)
+            if not typed.degrees:
+                refuse_undeclared_degrees(typed.formula)
+            return typed
         if options.keys() - {"set"}:
             raise InputError(f"give {', '.join(options)} to Rule(...), not beside a finished Rule")
         member = rule.member(read_assignments(options.get("set")))
@@ -154,7 +164,12 @@ class Rule:
     def between(self, forth: Term, back: Term) -> Rule:
         """The rule for two actions in which those are the first's and the second's chances of copying."""
         formula = call("if", compare(name("i"), "==", 1), forth, back)
-        return self.replace(formula=formula, mutation=ZERO, actions=2, general=False)
+        return self.replace(formula=formula, mutation=ZERO, actions=2, general=False, degrees=False)
+
+    def at_degrees(self, own: Operand, other: Operand) -> Rule:
+        """The rule of an individual of the first degree who samples one of the second."""
+        values = dict(zip(DEGREE_NAMES, (own, other), strict=True))
+        return self.replace(formula=substitute(self.formula, values), degrees=False)
 
     def as_options(self) -> dict[str, object]:
         """Plain data from which `Rule(**data)` makes an equal rule."""
@@ -164,6 +179,7 @@ class Rule:
             "actions": self.actions,
             "general": self.general,
             "samples": self.samples if self.samples > 1 else None,
+            "degrees": ",".join(DEGREE_NAMES) if self.degrees else None,
         }
         given = {key: value for key, value in optional.items() if value}
         return {"formula": str(self.formula), "payoffs": [str(self.low), str(self.high)], **given}
@@ -172,7 +188,7 @@ class Rule:
     def parameters(self) -> tuple[str, ...]:
         """The free parameters, named ends of the interval included."""
         names = frozenset().union(*(getattr(self, key).names for key in _TERM_FIELDS))
-        return tuple(sorted(names - reserved_names(self.samples, self.general)))
+        return tuple(sorted(names - reserved_names(self.samples, self.general, self.degrees)))
 
     @cached_property
     def interval(self) -> tuple[Number, Number]:
@@ -201,6 +217,10 @@ class Rule:
             hint = "check, counterexamples, evaluate and simulate take a rule that observes several."
             raise InputError("this needs a rule that observes one other individual", hint=hint)
 
+    def require_no_degrees(self) -> None:
+        if self.degrees:
+            raise needs_a_graph()
+
     def require_actions(self, actions: int) -> None:
         if self.actions not in (None, actions):
             raise InputError(f"the rule is for {self.actions} actions, but the bandit has {actions} arms")
@@ -208,6 +228,7 @@ class Rule:
     def chance(self, own: int, other: int, chosen: int, actions: int) -> Term:
         """F(own, x, other, y)_chosen, as a term in x, y and the parameters. Actions count from 0."""
         self.require_one_sample()
+        self.require_no_degrees()
         labels = {"i": own + 1, "j": other + 1} | ({"k": chosen + 1} if self.general else {})
         deliberate, noise = substitute(self.formula, labels), substitute(self.mutation, labels)
         if not self.general:
@@ -219,15 +240,23 @@ class Rule:
             return deliberate
         return noise / actions if deliberate == ZERO else (1 - noise) * deliberate + noise / actions
 
-    def choice(self, own: int, x: Number, other: int, y: Number, actions: int) -> list[Number]:
+    def choice(
+        self, own: int, x: Number, other: int, y: Number, actions: int, degrees: Degrees | None = None
+    ) -> list[Number]:
         """F(own, x, other, y), exactly. Raises `NotARule` if that is no probability distribution."""
         self.require_one_sample()
-        law = self.response(own, x, ((other, y),), actions)
+        law = self.response(own, x, ((other, y),), actions, degrees)
         return [law.get(action, _NEVER) for action in range(actions)]
 
-    def response(self, own: int, x: Number, seen: Panel, actions: int) -> dict[int, Number]:
+    def response(
+        self, own: int, x: Number, seen: Panel, actions: int, degrees: Degrees | None = None
+    ) -> dict[int, Number]:
         """`choice` for any number of samples. An action that is left out has no chance."""
         point = self._point(own, x, seen)
+        if degrees:
+            point |= zip(DEGREE_NAMES, map(Fraction, degrees), strict=True)
+        elif self.degrees:
+            raise needs_a_graph()
         law: dict[int, Number] = {}
         if self.general:
             law = {k: self._probability(self.formula, point | {"k": Fraction(k + 1)}) for k in range(actions)}
@@ -278,7 +307,11 @@ class Rule:
         return value
 
     def _shown(self, point: Point) -> dict[str, Number]:
-        return {key: value for key, value in point.items() if key[0] in "xyz" or self.uses_actions}
+        return {
+            key: value
+            for key, value in point.items()
+            if key[0] in "xyz" or key in DEGREE_NAMES or self.uses_actions
+        }
 
 
 def _holds(condition: Term) -> bool:

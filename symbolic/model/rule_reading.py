@@ -14,6 +14,7 @@ from symbolic.language.reading import read_constant, read_list, read_term, read_
 from symbolic.language.reals import Unsettled, term_of
 from symbolic.language.terms import TRUE, ZERO, Term, name, substitute, subterms
 from symbolic.model.catalogue import BUILT_IN, PANEL_BUILT_IN
+from symbolic.model.degrees import DEGREE_NAMES, read_degree_names
 from symbolic.model.panel_rules import MAX_SAMPLES, sample_names
 
 MAX_ACTIONS = 20
@@ -24,8 +25,9 @@ def action_names(samples: int, general: bool = False) -> frozenset[str]:
     return frozenset([*(["i", "k"] if general else ["i"]), *(action for action, _ in sample_names(samples))])
 
 
-def reserved_names(samples: int, general: bool) -> frozenset[str]:
-    return action_names(samples, general) | {"x", *(payoff for _, payoff in sample_names(samples))}
+def reserved_names(samples: int, general: bool, degrees: bool = False) -> frozenset[str]:
+    payoffs = ["x", *(payoff for _, payoff in sample_names(samples))]
+    return action_names(samples, general) | {*payoffs, *(DEGREE_NAMES if degrees else ())}
 
 
 def sample_count(formula: object, samples: object) -> int:
@@ -58,6 +60,7 @@ class RuleReader:
         actions: int | None,
         general: bool,
         samples: int,
+        degrees: object,
     ) -> None:
         self.samples, self._general = samples, general
         self._action_names = action_names(samples, general)
@@ -68,7 +71,14 @@ class RuleReader:
             raise InputError("--general cannot go with --samples, since both use k")
         for _, payoff in sample_names(samples)[1:]:
             self._declared.declare(None, payoff, "a later sample's payoff")
-        self._payoff_names = self._declared.ours
+        self._payoff_names = dict(self._declared.ours)
+        if degrees is not None:
+            if samples > 1:
+                raise InputError("--degrees cannot go with --samples, which is for random sampling")
+            roles = "the own degree", "the sampled one's degree"
+            for typed, ours, role in zip(read_degree_names(degrees), DEGREE_NAMES, roles, strict=True):
+                self._declared.declare(typed, ours, role)
+        self._degree_names = {key: ours for key, ours in self._declared.ours.items() if ours in DEGREE_NAMES}
         self.fixed = {
             key: term_of(read_constant(value, f"the value of {key}")) for key, value in values.items()
         }
@@ -103,6 +113,8 @@ class RuleReader:
             raise InputError(
                 "with several samples, the chance of a mutation may depend on x alone", term.place
             )
+        if self._degree_names and term.names & set(DEGREE_NAMES):
+            raise InputError("the chance of a mutation cannot depend on the degrees", term.place)
         if self._general and "k" in term.names:
             raise InputError(
                 "the chance of a mutation cannot depend on the action chosen", place_of(term, "k")
@@ -110,6 +122,8 @@ class RuleReader:
         return term
 
     def finish(self) -> None:
+        if self._degree_names and self._mentioned.isdisjoint(self._degree_names):
+            raise InputError(f"the rule mentions neither of the degrees {' and '.join(self._degree_names)}")
         if unused := sorted(self.fixed.keys() - self._mentioned):
             known = ", ".join(sorted(self._mentioned - {"x", "y"} - self._payoff_names.keys()))
             hint = f"The names in the rule are {known}." if known else ""
@@ -124,11 +138,13 @@ class RuleReader:
         if in_code and what == "the rule" and not self._sees_both_payoffs(term):
             raise unknown_name(term, in_code[0])
         spelled_out = [word for word in known if word in term.names or not word.isidentifier()]
-        return with_plain_names(term, spelled_out, reserved_names(self.samples, self._general))
+        return with_plain_names(
+            term, spelled_out, reserved_names(self.samples, self._general, bool(self._degree_names))
+        )
 
     def _sees_both_payoffs(self, term: Term) -> bool:
         """If not, a name such as `other.payoff` may be the one that is missing."""
-        return all(typed in term.names or typed != ours for typed, ours in self._declared.ours.items())
+        return all(typed in term.names or typed != ours for typed, ours in self._payoff_names.items())
 
     def _renamed(self, term: Term) -> Term:
         if taken := sorted(term.names & ({"x", "y"} - self._payoff_names.keys())):
@@ -136,7 +152,10 @@ class RuleReader:
             raise InputError(
                 f"{taken[0]} is not a payoff here, and cannot be a parameter", place_of(term, taken[0]), hint
             )
-        return self._resolved(term, {typed: name(ours) for typed, ours in self._payoff_names.items()})
+        if taken := sorted(term.names & ({*self._degree_names.values()} - self._declared.ours.keys())):
+            hint = f"With --degrees the degrees are {' and '.join(self._degree_names)}."
+            raise InputError(f"{taken[0]} cannot be a parameter here", place_of(term, taken[0]), hint)
+        return self._resolved(term, {typed: name(ours) for typed, ours in self._declared.ours.items()})
 
     def _resolved(self, term: Term, renaming: Mapping[str, Term]) -> Term:
         self._mentioned |= term.names
@@ -151,6 +170,8 @@ class RuleReader:
         if reserved := sorted(names & {"x", "y", *self._payoff_names, *self._action_names}):
             kind = "an action" if reserved[0] in self._action_names else "a payoff"
             raise InputError(f"{reserved[0]} stands for {kind}, so it cannot be {use}")
+        if reserved := sorted(names & {*self._degree_names, *self._degree_names.values()}):
+            raise InputError(f"{reserved[0]} stands for a degree, so it cannot be {use}")
 
     def _interval(self, payoffs: object) -> tuple[Term, Term]:
         ends = payoffs.split("..") if isinstance(payoffs, str) else read_list(payoffs, "payoffs")
@@ -191,7 +212,7 @@ class RuleReader:
     def _refuse_misnamed_payoffs(self, term: Term, source: object) -> None:
         """`1/(1+exp(pi_a-pi_b))` must not pass as a constant rule with two parameters."""
         declared = self.where.names | self.low.names | self.high.names | self._action_names
-        undeclared = sorted(term.names - declared - self.fixed.keys() - self._payoff_names.keys())
+        undeclared = sorted(term.names - declared - self.fixed.keys() - self._declared.ours.keys())
         for word in undeclared:
             if word in ("X", "Y"):
                 hint = "The payoffs are x and y, in lower case. For other names use --own and --other."

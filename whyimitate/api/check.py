@@ -82,7 +82,7 @@ def check(
         point=decision.point,
         still_holds=advice.still_holds,
         nearby=None if read.parameters else advice.nearby,
-        theorems=decision.criterion.ledger_ids if decision.criterion and scope.is_symmetric else None,
+        theorems=decision.criterion.ledger_ids if decision.criterion else None,
         obligations=decision.discharged or None,
         simulation=_simulated(analysis.example, seed) if analysis.example else None,
         bandits=bandit_class.name,

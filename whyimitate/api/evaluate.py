@@ -63,6 +63,9 @@ def evaluate(
     def long_run(on: Bandit) -> Takeover:
         if not fixation:
             return Takeover()
+        if setting.rule.degrees:
+            hint = "simulate estimates who takes over."
+            raise InputError("--fixation does not take a rule that mentions degrees", hint=hint)
         from symbolic.dynamics import fixation as chains
 
         return takeover(chains.fixation(behaviour, on, given.population("--fixation"), together=together))

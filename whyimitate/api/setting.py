@@ -83,6 +83,8 @@ def _read_setting(
     else:
         state = Population.read(counts, len(named.bandit), "random" if sampling is None else sampling)
         network = _read_network(state.sampling) if isinstance(state.sampling, MatrixSampling) else None
+    if network is None:
+        parsed.require_no_degrees()
     if parsed.samples > 1:
         require_random(state, parsed.samples)
     return setting_of(parsed, named, state, network)

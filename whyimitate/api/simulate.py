@@ -9,6 +9,7 @@ from symbolic.dynamics.mean import last_shares, step_of
 from symbolic.language.reading import read_whole
 from symbolic.model.bandit import Bandit
 from symbolic.model.cached import CachedRule
+from symbolic.model.degrees import AveragedOverDegrees
 from whyimitate.api.setting import (
     MAX_ROUNDS,
     MAX_RUNS,
@@ -51,8 +52,9 @@ def simulate(
 
     def outcome(bandit: Bandit) -> SimulatedRuns:
         behaviour = tabulated(setting.rule, bandit) or exact
-        engine = engine_for(cells_for(behaviour, bandit), population, together)
-        step = step_of(behaviour, bandit, 1 if together else 1 / size)
+        engine = engine_for(cells_for(behaviour, bandit, population), population, together)
+        mixed = AveragedOverDegrees.placed_at_random(exact, population) if exact.degrees else behaviour
+        step = step_of(mixed, bandit, 1 if together else 1 / size)
         experiment = Experiment(engine, step, names, start, size, rounds, runs, seed)
         played = experiment.play(trajectories)
         return SimulatedRuns(

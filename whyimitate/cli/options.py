@@ -99,6 +99,7 @@ graph_options = combined(
     ),
     click.option("--directed", is_flag=True, help="The graph's first column samples its second."),
     click.option("--undirected", is_flag=True, help="Every edge of the graph runs both ways."),
+    click.option("--degrees", metavar="OWN,OTHER", help="Your names for the two degrees on the graph."),
 )
 placement_option = click.option(
     "--placement", type=FILE, help="A table of node, arm: who plays what on the graph."

@@ -71,6 +71,8 @@ def _refusing() -> Iterator[None]:
 def _parts(rule: Rule, scope: Scope, analysis: Analysis) -> list[Namespace]:
     if rule.samples > 1:
         raise NoCertificate("the definitions there are of rules that observe one other individual")
+    if rule.degrees:
+        raise NoCertificate("the definitions there are of rules that do not mention degrees")
     parts, decision, example = [], analysis.decision, analysis.example
     if members := improving_members(rule, decision):
         if not (decision.sigma and scope.bandits.is_everything) or not scope.is_symmetric:

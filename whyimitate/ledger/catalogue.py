@@ -10,12 +10,12 @@ from symbolic.errors import InputError
 from symbolic.proofs.checker import check_theories
 from symbolic.proofs.outcome import Report
 from whyimitate.isolation import TimedOut, run_isolated
-from whyimitate.ledger import schlag, two_samples, valimaki
+from whyimitate.ledger import extensions, schlag, two_samples, valimaki
 from whyimitate.ledger.entry import Entry, Finding, undecided
 from whyimitate.ledger.methods import ByKernel
 from whyimitate.results.statement import Omission
 
-_SOURCES = {"schlag": schlag, "two-samples": two_samples, "valimaki": valimaki}
+_SOURCES = {"schlag": schlag, "two-samples": two_samples, "extensions": extensions, "valimaki": valimaki}
 ENTRIES: Mapping[str, Entry] = {entry.id: entry for source in _SOURCES.values() for entry in source.ENTRIES}
 OUT_OF_SCOPE: Mapping[str, Sequence[Omission]] = {
     key: source.OUT_OF_SCOPE for key, source in _SOURCES.items()

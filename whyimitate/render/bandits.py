@@ -10,6 +10,7 @@ from counterexamples.witness import Counterexample, present_arms
 from symbolic.language.reals import Number, tidy
 from symbolic.language.terms import TRUE, ZERO, Term, name
 from symbolic.model.bandit import Arm, Bandit
+from symbolic.model.degrees import DEGREE_NAMES
 from symbolic.model.improvement import next_shares, switching
 from symbolic.model.panel_rules import sample_names
 from symbolic.model.population import InfinitePopulation
@@ -60,6 +61,9 @@ def rule_blocks(rule: Rule) -> list[Block]:
         ]
     elif rule.uses_actions:
         key += [" ", math(name("i")), " is the own action and ", math(name("j")), " the sampled one."]
+    if rule.degrees:
+        own, other = (math(name(word)) for word in DEGREE_NAMES)
+        key += [" ", own, " and ", other, " are the numbers of others whom the two can sample."]
     if rule.actions:
         key.append(f" There are {rule.actions} actions.")
     if rule.mutation != ZERO:
@@ -100,6 +104,8 @@ def counterexample_blocks(rule: Rule, found: Counterexample) -> list[Block]:
         after = next_shares(member, found.arms, InfinitePopulation(found.shares))
         shares = listed([quantity(tidy(share))] for share in after)
         return [bandit_table(found.arms), loss, Prose("The next round's shares are ", *shares, ".")]
+    if rule.degrees:
+        return [bandit_table(found.arms), loss]
     moves = [(i, j, j) for i, j in permutations(arms, 2)]
     for i, j in list(permutations(arms, 2)) or [(arms[0], arms[0])]:
         law = switching(member, found.arms, i, j)

@@ -35,7 +35,7 @@ _EQUALS, _ABOUT = Math("=", "="), Math("≈", r"\approx")
 
 
 def argument(result: CheckResult) -> Iterator[Block]:
-    if result.rule.samples > 1:
+    if result.rule.samples > 1 or result.rule.degrees:
         return
     if result.sigma is not None and not isinstance(result.sigma, Mapping):
         yield from _improves(result, to_term(result.sigma))

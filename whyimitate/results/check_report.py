@@ -38,10 +38,12 @@ from whyimitate.render.document import (
 from whyimitate.render.pictures import net_switching_picture, region_picture, worse_arm_picture
 
 if TYPE_CHECKING:
+    from whyimitate.files.networks import Network
     from whyimitate.results.check import CheckResult
 
 _LINE = Math("σ(y − x)", r"\sigma\,(y - x)")
 _NET = Math("f(x, y) − f(y, x)", "f(x, y) - f(y, x)")
+_ABOUT = Math("≈", r"\approx")
 _DOMINANCE = {
     "dominant": " It is dominant: no improving rule gains more in any bandit or state (Proposition 1).",
     "degenerate": " It is degenerate: it never gains either (Corollary 1).",
@@ -80,7 +82,11 @@ def report(result: CheckResult) -> Document:
         blocks += _family(result)
     elif result.verdict is Verdict.IMPROVING:
         blocks += _improving(result)
-        blocks += [net_switching_picture(result.rule)] if result.rule.samples == 1 else []
+        blocks += (
+            [net_switching_picture(result.rule)]
+            if result.rule.samples == 1 and not result.rule.degrees
+            else []
+        )
     elif result.verdict is Verdict.NOT_IMPROVING:
         blocks += _not_improving(result)
     else:
@@ -206,18 +212,31 @@ def _why(result: CheckResult, example: Example) -> Iterator[Block]:
             "Why: an improving rule never takes up an action that it has neither played nor seen, since that "
             "action may be the worst (Lemma 1)."
         )
+    elif result.rule.degrees:
+        yield Prose(
+            "Why: on some edge, net switching weighted by the chances of sampling ",
+            *(
+                ["is not ", _LINE, " for any ", SIGMA, " ≥ 0."]
+                if result.bandits == "all"
+                else ["runs the wrong way."]
+            ),
+        )
     elif result.network and not result.network.sampling.is_symmetric and result.bandits == "all":
         yield Prose(_ASYMMETRY, " To judge the rule apart from that, leave out ", Code("--graph"), ".")
 
 
 def _reading(reading: Reading) -> list[Inline]:
     x, y, net = reading
-    rate: list[Inline] = [", which takes ", SIGMA, " = ", *_brief(tidy(net / (y - x)))] if x != y else []
-    return [*_brief(net), " at ", *assignments({"x": x, "y": y}), *rate]
+    rate: list[Inline] = [", which takes ", SIGMA, *_is(tidy(net / (y - x)))] if x != y else []
+    level: list[Inline] = ["about ", decimal(net)] if show(net).is_long else [quantity(net)]
+    return [*level, " at ", *assignments({"x": x, "y": y}), *rate]
 
 
-def _brief(value: Number) -> list[Inline]:
-    return ["about ", decimal(value)] if show(value).is_long else [quantity(value)]
+def _is(value: Number) -> list[Inline]:
+    shown = show(value)
+    return (
+        [" = ", quantity(value)] if shown.exact and not shown.is_long else [" ", _ABOUT, " ", decimal(value)]
+    )
 
 
 def _what_remains(result: CheckResult) -> Iterator[Block]:
@@ -230,19 +249,27 @@ def _what_remains(result: CheckResult) -> Iterator[Block]:
         yield Prose(f"Still holds{within}: without the mutation, the rule is improving.")
         return
     if advice.holds_if_symmetric and result.network:
-        if result.network.directed:
-            factor = "min(1, chance that she samples you / chance that you sample her)"
-            yield Prose(f"Still holds{within}: the rule is improving under symmetric sampling.")
-        else:
-            factor = "min(1, own degree / her degree)"
-            yield Prose(f"Still holds{within}: the expected average, weighted by degree, never falls.")
-        noise = "" if result.rule.mutation == ZERO else ", mutation included,"
-        yield Prose(f"Repair: multiply the chance of copying someone{noise} by ", Code(factor), ".")
+        yield from _on_a_graph(result, result.network, within)
     elif advice.classes:
         yield from _classes("that member" if result.rule.parameters else "it", advice.classes)
     if result.nearby is not None:
         proviso = " under symmetric sampling" if result.network else ""
         yield Prose(f"A nearby rule that is improving{proviso}: ", math(result.nearby))
+
+
+def _on_a_graph(result: CheckResult, network: Network, within: str) -> Iterator[Block]:
+    """For a rule that is improving under symmetric sampling."""
+    holds = "the expected average, weighted by degree, never falls"
+    if network.directed:
+        holds = "the rule is improving under symmetric sampling"
+    yield Prose(f"Still holds{within}: {holds}.")
+    noise = "" if result.rule.mutation == ZERO else ", mutation included,"
+    repair = f"Repair: multiply the chance of copying someone{noise} by "
+    if network.directed or any(len(set(row.values())) > 1 for row in network.sampling.rows):
+        yield Prose(repair, Code("min(1, chance that she samples you / chance that you sample her)"), ".")
+    else:
+        option = Code("--degrees own_degree,other_degree")
+        yield Prose(repair, Code("min(1, own_degree/other_degree)"), ", and check it with ", option, ".")
 
 
 def _classes(subject: str, classes: tuple[str, ...]) -> Iterator[Block]:

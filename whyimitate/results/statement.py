@@ -10,7 +10,12 @@ from enum import StrEnum
 from whyimitate.render.document import Block, Code, Formula, Heading, Items, Math, Prose, Table, Text
 from whyimitate.results.result import UNSAVED
 
-_SOURCES = {"schlag": "Schlag (1998)", "two-samples": "Two samples", "valimaki": "Välimäki (2022)"}
+_SOURCES = {
+    "schlag": "Schlag (1998)",
+    "two-samples": "Two samples",
+    "extensions": "Narrower classes and graphs",
+    "valimaki": "Välimäki (2022)",
+}
 _CORRECTED = ".corrected"
 
 

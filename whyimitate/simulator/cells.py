@@ -67,6 +67,10 @@ class Cells:
         """The next arm of each individual, from her cell and those that she sees."""
         return self._choice_lotteries.draw_within(rng, own * self.sights + self._sight(seen))
 
+    def context(self, samplers: Integers, sampled: Integers) -> tuple[Integers, ...]:
+        """What else those individuals see when they sample those others, for `choose`."""
+        return ()
+
     def _sight(self, seen: tuple[Integers, ...]) -> Integers:
         return seen[0]
 

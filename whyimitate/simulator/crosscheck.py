@@ -88,7 +88,7 @@ def cross_check(
     if not unit:
         return CrossCheck(0.0, 0.0, 0, agrees=True)
     merits = np.array([float((mean - worst) / unit) for mean in bandit.means])
-    experiment = _experiment(cells_for(rule, bandit), population, merits)
+    experiment = _experiment(cells_for(rule, bandit, population), population, merits)
     claimed, rng = float(exact / unit), np.random.default_rng(seed)
 
     runs = experiment.runs

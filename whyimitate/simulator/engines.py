@@ -67,9 +67,6 @@ class _OnePopulation:
     def is_over(self, counts: Integers) -> bool:
         return self._cells.is_settled(counts, self._size)
 
-    def _revised(self, rng: Generator, own: Integers, *others: Integers) -> Integers:
-        return self._cells.choose(rng, *self._cells.play(rng, np.array([own, *others])))
-
 
 class CountEngine(_OnePopulation):
     """Random sampling, exactly, from the counts alone. Its cost does not depend on N."""
@@ -91,7 +88,7 @@ class CountEngine(_OnePopulation):
         for taken in range(1, self._cells.samples):
             unseen = states - sum(np.eye(self._cells.arms, dtype=np.int64)[arm] for arm in others)
             others.append(_arm_of_anyone(rng, unseen, self._size - 1 - taken))
-        states[runs, self._revised(rng, own, *others)] += 1
+        states[runs, self._cells.choose(rng, *self._cells.play(rng, np.array([own, *others])))] += 1
         return states
 
     def counts(self, states: Integers) -> Integers:
@@ -130,16 +127,21 @@ class AgentEngine(_OnePopulation):
         runs = np.arange(len(states))
         if not self._together:
             revisers = rng.integers(self._size, size=len(states))
-            own, other = states[runs, revisers], states[runs, self._sampled(rng, revisers, runs.shape)]
-            states[runs, revisers] = np.where(self._loners[revisers], own, self._revised(rng, own, other))
+            seen = self._sampled(rng, revisers, runs.shape)
+            pair = states[runs, np.array([revisers, seen])]
+            chosen = self._cells.choose(
+                rng, *self._cells.play(rng, pair), *self._cells.context(revisers, seen)
+            )
+            states[runs, revisers] = np.where(self._loners[revisers], pair[0], chosen)
             return states
         cells = self._cells.play(rng, states)
         if isinstance(self._sampling, PairSampling):
             sampled = self._partners(rng, len(states))
         else:
             sampled = self._sampled(rng, self._everyone, states.shape)
+        context = self._cells.context(self._everyone, sampled)
         sampled += runs[:, None] * self._size
-        chosen = self._cells.choose(rng, cells, cells.take(sampled))
+        chosen = self._cells.choose(rng, cells, cells.take(sampled), *context)
         chosen[:, self._still] = states[:, self._still]
         return chosen
 

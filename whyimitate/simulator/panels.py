@@ -11,13 +11,18 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 
 from symbolic.model.bandit import Bandit
+from symbolic.model.degrees import graph_of, sees_degrees
 from symbolic.model.improvement import Behaviour
 from symbolic.model.panels import Observer, samples_of
+from symbolic.model.population import InfinitePopulation, Population
 from whyimitate.simulator.cells import Cells
+from whyimitate.simulator.degrees import DegreeCells
 from whyimitate.simulator.draws import Floats, Integers, split
 
 
-def cells_for(rule: Behaviour, bandit: Bandit) -> Cells:
+def cells_for(rule: Behaviour, bandit: Bandit, state: Population | InfinitePopulation | None = None) -> Cells:
+    if state and sees_degrees(rule):
+        return DegreeCells(rule, bandit, graph_of(state))
     return Cells(rule, bandit) if samples_of(rule) == 1 else PanelCells(rule, bandit)
 
 

@@ -25,6 +25,7 @@ _RULE_OPTIONS = {
     "mutation": object,
     "general": bool,
     "samples": int,
+    "degrees": object,
 }
 
 

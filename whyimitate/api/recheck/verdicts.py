@@ -80,11 +80,11 @@ def _witness(audit: Audit, rule: Rule, scope: Scope, claimed: Verdict, deadline:
         witnesses.simulation(audit, found.improvement)
         if "worst_found" in audit:
             _worst_found(audit, rule, scope, deadline)
-        if not family:
+        if not (family or rule.degrees):
             witnesses.probe(rule)
     audit.pass_over("simulation")
     if "point" in audit or claimed is Verdict.NOT_A_RULE:
-        witnesses.failing_point(audit, rule)
+        witnesses.failing_point(audit, rule, scope)
         if not (family or claimed is Verdict.NOT_A_RULE):
             audit.deny(f"a formula that is not a rule cannot have the verdict {claimed}")
 

@@ -14,6 +14,7 @@ from symbolic.language.reading import read_number, read_whole
 from symbolic.language.reals import Number, Unsettled, show, significant
 from symbolic.model.bandit import Bandit
 from symbolic.model.cached import CachedRule
+from symbolic.model.degrees import DEGREE_NAMES
 from symbolic.model.improvement import expected_improvement
 from symbolic.model.panel_rules import sample_names
 from symbolic.model.rule import NotARule, Rule
@@ -60,10 +61,16 @@ def counterexample(audit: Audit, rule: Rule, scope: Scope, subject: str = _THE_O
     return Evaluated(bandit, improvement)
 
 
-def failing_point(audit: Audit, rule: Rule) -> None:
+def failing_point(audit: Audit, rule: Rule, scope: Scope) -> None:
     """That the formula is undefined, or no probability, at the saved point."""
     point = audit.part("point")
     member = member_at(rule, {key: point.need(key) for key in rule.parameters})
+    if rule.degrees:
+        own, other = (read_whole(point.need(key), key) for key in DEGREE_NAMES)
+        rows = scope.graph.sampling.rows if scope.graph else ()
+        if not any(len(rows[node]) == other for row in rows if len(row) == own for node in row):
+            raise InputError(f"no node of degree {own} in the graph samples one of degree {other}")
+        member = member.at_degrees(own, other)
     action_keys, payoff_keys = zip(("i", "x"), *sample_names(rule.samples), strict=True)
     payoffs = {key: read_number(point.need(key), key) for key in payoff_keys}
     meetings = _plain_meetings(rule)
