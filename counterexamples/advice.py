@@ -68,9 +68,7 @@ class Advice:
         return ("without mutation",) if self.holds_without_mutation else self.classes
 
 
-def advise(
-    family: Rule, scope: Scope, worst: Counterexample, found: Counterexample, deadline: Deadline
-) -> Advice:
+def advise(family: Rule, scope: Scope, found: Counterexample, deadline: Deadline) -> Advice:
     """For a rule that observes one other individual, or for the member of a family that does the harm."""
     rule = family.member(found.parameters or {})
     try:
@@ -78,9 +76,9 @@ def advise(
     except InputError:  # a member may have powers on which Z3 would never finish
         return Advice()
     advice = replace(
-        _advise(rule, scope, found, deadline), bound=harm_bound(rule, scope, worst.arms, deadline)
+        _advise(rule, scope, found, deadline), bound=harm_bound(rule, scope, found.arms, deadline)
     )
-    if advice.bound is not None and worst.expected_improvement < advice.bound:
+    if advice.bound is not None and found.expected_improvement < advice.bound:
         raise InternalError(f"a bandit does worse than the proved bound {advice.bound}")
     if family.parameters:
         return replace(
@@ -89,14 +87,14 @@ def advise(
     return advice
 
 
-def harm_bound(rule: Rule, scope: Scope, worst: Bandit, deadline: Deadline) -> Fraction | None:
+def harm_bound(rule: Rule, scope: Scope, harmful: Bandit, deadline: Deadline) -> Fraction | None:
     """One that is quick to prove, and rounded to two digits. The fit starts from that bandit."""
     from counterexamples.search.bound import QUICK, bound
     from counterexamples.search.space import Constraints, Space
 
     if not (scope.is_as_for_two(rule) and scope.bandits.name == "all" and (rule.actions or rule.only_copies)):
         return None
-    step, payoffs = deadline.within(Effort.BRIEF), [payoff for arm in worst for payoff in arm.payoffs]
+    step, payoffs = deadline.within(Effort.BRIEF), [payoff for arm in harmful for payoff in arm.payoffs]
     space = Space(rule, Constraints(rule.actions or 2, scope.bandits.support), step)
     with suppress(Unsettled, NotARule, OverflowError):
         if require_rule(rule, step) is None and (proved := bound(space, (), payoffs, step, QUICK)):

@@ -27,7 +27,7 @@ from symbolic.model.bandit import Bandit
 from symbolic.model.population import Population
 from symbolic.model.rule import NotARule, Rule
 
-_VISIBLE, _NEARLY_ALL, _VISIBLE_MEMBER = 0.5, 0.995, 0.75
+_VISIBLE, _NEARLY_ALL, _VISIBLE_MEMBER = 0.4, 0.995, 0.85
 """Parts of the worst loss: for the bandit that is shown, for the worst one found, and for a member."""
 _STEPS = (Fraction(1, 25), Fraction(1, 100), Fraction(1, 1000))
 """How far, as parts of the interval, the second search looks to each side of the first one's payoffs."""
@@ -102,7 +102,7 @@ class _Search:
         low, high = self._low, self._high
         marks = [p for m in landmarks(self._rule.formula) for p in (m, low + m, high - m) if low < p < high]
         used = [payoff for arm in self._found.arms for payoff in arm.payoffs]
-        simple, ends = spread(low, high, 8), self._beside([low, high], _STEPS[1:2])
+        simple, ends = spread(low, high, 10), self._beside([low, high], _STEPS[1:2])
         return [*simple[:5], *used, *ends, *simple[5:], *list(dict.fromkeys(marks))[:_MOST_LANDMARKS]]
 
     def _beside(self, payoffs: Sequence[Number], steps: Sequence[Fraction]) -> list[Number]:

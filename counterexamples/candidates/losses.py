@@ -27,7 +27,11 @@ _HALF = Fraction(1, 2)
 _FIXED_CHANCES = (_HALF, Fraction(1, 5), Fraction(4, 5))
 _FIXED_PRIZES = 8
 """A fixed arm that is not sure pays two of this many payoffs, the first in the list."""
-_MOST_COMPARED = 150
+_MOST_COMPARED = 40
+_SIMPLE = 24
+"""Denominators up to this are told apart in floats."""
+_TWO_LOTTERIES = 3
+"""A sure arm is so much easier to follow that its bandit may have denominators this many times as large."""
 
 
 class Proposal(NamedTuple):
@@ -89,10 +93,17 @@ class LossTable:
     def simplest(self, least: float) -> Proposal | None:
         """The arms with the simplest numbers among those that lose at least that much."""
         rows, columns = np.nonzero(self._losses >= least)
-        sizes, (a, b) = np.array([min(complexity(p), 2**40) for p in self._payoffs]), self._rivals
-        fixed = np.array([sizes[m] + (sizes[n] + p.denominator) * (m != n) for m, n, p in self._fixed])
-        rough = fixed[rows] + (sizes[a] + (sizes[b] + 2) * (a != b))[columns]
-        chosen = np.lexsort((-self._losses[rows, columns], rough))[:_MOST_COMPARED]
+        losses, best, bend = (table[rows, columns] for table in (self._losses, self._chance, self._bend))
+        reach = np.sqrt((losses - least) / np.where(bend > 0, bend, np.inf))
+        chances = np.full(len(rows), _SIMPLE + 1)
+        for denominator in range(_SIMPLE, 0, -1):
+            chances[abs(np.round(best * denominator) / denominator - best) <= reach] = denominator
+        sizes = np.array([min(complexity(payoff), 2**40) for payoff in self._payoffs])
+        fixed = np.array([(max(sizes[m], sizes[n], p.denominator), m != n) for m, n, p in self._fixed])[rows]
+        a, b = (ends[columns] for ends in self._rivals)
+        largest = np.max([fixed[:, 0], sizes[a], sizes[b], chances], axis=0)
+        rough = largest * np.where(fixed[:, 1] & (a != b), _TWO_LOTTERIES, 1)
+        chosen = np.lexsort((-losses, rough))[:_MOST_COMPARED]
         proposals = [self._proposal(rows[n], columns[n], least) for n in chosen]
         return min(proposals, key=simplicity, default=None)
 
@@ -131,8 +142,10 @@ class LossTable:
         return laws
 
 
-def simplicity(proposal: Proposal) -> tuple[int, float]:
-    return pair_size(proposal.arms), -proposal.loss
+def simplicity(proposal: Proposal) -> tuple[int, int, float]:
+    largest = max(complexity(number) for arm in proposal.arms for number in arm)
+    weight = _TWO_LOTTERIES if all(arm.chance for arm in proposal.arms) else 1
+    return largest * weight, pair_size(proposal.arms), -proposal.loss
 
 
 def _coins_in_class(bandits: str, low: Floats, high: Floats, rival_low: Floats, rival_high: Floats) -> Floats:

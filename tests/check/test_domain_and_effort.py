@@ -68,7 +68,8 @@ def test_every_criterion_words_each_of_its_obligations():
     star = [[0, "1/2", "1/2"], [1, 0, 0], [1, 0, 0]]
     options = [{}, {"samples": 2}, {"graph": cycle}, {"graph": star, "bandits": "deterministic"}]
     options += [{"support": "0, 1"}, {"bandits": "ordered"}, {"bandits": "common-noise"}]
-    results = [check("0", **chosen) for chosen in options]
+    results = [check("0", **chosen) for chosen in [*options, {"bandits": "symmetric"}]]
+    results.append(check("y*min(1, a/b)", graph=star, degrees="a,b"))
     criteria = [criterion for r in results for criterion in criteria_for(r.rule, r.scope)]
     assert set(map(type, criteria)) == set(CRITERIA)
     assert all(criterion.wording(o.kind) for criterion in criteria for o in criterion.obligations())
@@ -103,4 +104,4 @@ def test_advice_that_is_left_undecided_says_so():
     rule = Rule("1/(1+exp(-10*(y-x)))")
     advice = advise(rule, Scope(), check(rule).counterexample, Deadline.after(0))
     assert advice.still_holds == ()
-    assert len(advice.left_open) == 3
+    assert len(advice.left_open) == 4

@@ -76,6 +76,7 @@ def test_what_still_holds_is_said():
         "deterministic",
         "common-noise",
         "ordered",
+        "symmetric",
     )
     assert check(HUMP, timeout=PATIENT).still_holds == ("deterministic",)
     assert check("max(x-y,0)", timeout=PATIENT).still_holds == ()

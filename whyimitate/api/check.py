@@ -61,7 +61,7 @@ def check(
     except (TimeoutError, TimedOut):
         analysis = Analysis(OUT_OF_TIME)
     decision, forms = analysis.decision, analysis.closed_forms
-    advice = _advice(read, scope, analysis, deadline)
+    advice = _advice(read, scope, decision, deadline)
     sigma = {f"{i + 1},{j + 1}": _value(rate) for (i, j), rate in (decision.sigma or {}).items()}
     return CheckResult(
         rule=read,
@@ -95,13 +95,12 @@ def check(
     )
 
 
-def _advice(rule: Rule, scope: Scope, analysis: Analysis, deadline: Deadline) -> Advice:
+def _advice(rule: Rule, scope: Scope, decision: Decision, deadline: Deadline) -> Advice:
     """As a job of its own, so that the verdict is not lost if this overruns."""
-    worst, found = analysis.worst_found, analysis.decision.counterexample
-    if not (worst and found):
+    if decision.counterexample is None or rule.samples > 1:
         return Advice()
     try:
-        return run_isolated(advise, rule, scope, worst, found, seconds=deadline.remaining)
+        return run_isolated(advise, rule, scope, decision.counterexample, seconds=deadline.remaining)
     except TimedOut:
         return Advice(left_open=("under narrower assumptions",))
 

@@ -13,6 +13,7 @@ from symbolic.errors import InputError
 from symbolic.language.reading import read_fraction, read_term
 from symbolic.language.reals import show
 from symbolic.language.terms import Term, all_of, any_of, call, compare
+from symbolic.model.bandit import Bandit
 from symbolic.model.rule import Rule
 from whyimitate.api.check import check
 from whyimitate.api.recheck import witnesses
@@ -79,7 +80,7 @@ def _witness(audit: Audit, rule: Rule, scope: Scope, claimed: Verdict, deadline:
         found = witnesses.counterexample(saved, rule, scope)
         witnesses.simulation(audit, found.improvement)
         if "worst_found" in audit:
-            _worst_found(audit, rule, scope, deadline)
+            _worst_found(audit, rule, scope, found.bandit, deadline)
         if not (family or rule.degrees):
             witnesses.probe(rule)
     audit.pass_over("simulation")
@@ -89,10 +90,10 @@ def _witness(audit: Audit, rule: Rule, scope: Scope, claimed: Verdict, deadline:
             audit.deny(f"a formula that is not a rule cannot have the verdict {claimed}")
 
 
-def _worst_found(audit: Audit, rule: Rule, scope: Scope, deadline: Deadline) -> None:
+def _worst_found(audit: Audit, rule: Rule, scope: Scope, shown: Bandit, deadline: Deadline) -> None:
     """With the bound on the harm, which is for the same member and is proved afresh."""
     saved = audit.part("worst_found")
-    bandit, improvement = witnesses.counterexample(saved, rule, scope, "the worst bandit found")
+    _, improvement = witnesses.counterexample(saved, rule, scope, "the worst bandit found")
     if "bound" not in audit:
         return
     bound = read_fraction(audit.get("bound"), "bound")
@@ -100,7 +101,7 @@ def _worst_found(audit: Audit, rule: Rule, scope: Scope, deadline: Deadline) -> 
     member = witnesses.member_at(rule, saved.get("parameters", dict) or {})
     if improvement < bound:
         audit.deny(f"it is not so that {claim}: the worst one found has {show(improvement)}")
-    elif (proved := harm_bound(member, scope, bandit, deadline)) is not None and bound <= proved:
+    elif (proved := harm_bound(member, scope, shown, deadline)) is not None and bound <= proved:
         audit.confirm(f"{claim}, proved again")
     else:
         audit.doubt(f"it was not proved again that {claim}")
