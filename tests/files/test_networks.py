@@ -86,6 +86,11 @@ def test_the_reading_says_what_was_done(saved):
         assert words in network.reading
 
 
+def test_a_column_of_words_can_be_declared_to_hold_no_weights(saved):
+    network = read_network(saved("Ada,Ben,friend\nAda,Cy,kin\n"), layout=Layout("weight=none"))
+    assert by_name(network)["Ada"] == {"Ben": HALF, "Cy": HALF}
+
+
 def test_names_that_look_like_slips_are_pointed_out(saved):
     assert "Ann and ANN are two nodes" in read_network(saved("Ann,Bo\nANN,Bo")).reading
     assert "NaN is the only node" in read_network(saved("1,2\n2,NaN")).reading
@@ -165,6 +170,7 @@ GRAPHML = """<graphml><key id="w" for="edge" attr.name="Weight" attr.type="doubl
     ("content", "columns"),
     [
         ("1 2 0.5\n2 3 1\n", "weight=3"),
+        ("# a b weight\n1 2 0.5\n2 3 1\n", None),
         ("1,2,{'weight': 9, 'kind': 'kin'}\n2,3,{'kind': \"'weight': 1\", 'weight': np.int64(18)}\n", None),
         ("1 2 {'calls': Fraction(1, 2), 'weight': 7}\n2 3 {}\n", "weight=calls"),
         ("calls,who,whom\n1,1,2\n2,2,3\n", "source=who,target=whom,weight=calls"),

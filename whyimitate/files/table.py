@@ -66,7 +66,7 @@ class TableFile:
         """No header was found, so the fault is in any name that the user gave and that no row has."""
         for role, name in given.items():
             is_there = any(_named(row, name) for row in self.rows.top[:MOST_TITLE_ROWS])
-            if not (is_there or name.isdecimal() or role in self.layout.roles_found):
+            if not (is_there or name.isdecimal() or name == NO_COLUMN or role in self.layout.roles_found):
                 cause = f"--columns says that {name!r} is the {role}, but no column has that name"
                 raise self.error(self.first_row(), cause)
 

@@ -22,6 +22,8 @@ _USUAL_HEADINGS = [
     ("source", "target"),
     ("from", "to"),
     ("src", "dst"),
+    ("source", "dest"),
+    ("origin", "destination"),
     ("fromnode", "tonode"),
     ("fromnodeid", "tonodeid"),
     ("sourceid", "targetid"),
@@ -59,7 +61,20 @@ def table_edges(table: TableFile) -> Edges:
         raise table.error(
             table.first_row(), "this could be an adjacency matrix or a list of edges", hint=hint
         )
-    return listed_edges(headed or _by_first_row(table, usual, numbered))
+    return listed_edges(headed or _without_usual_header(table, usual, numbered))
+
+
+def _without_usual_header(table: TableFile, usual: Body | None, numbered: dict[str, int]) -> Body:
+    rows = table.untitled()
+    if len(rows) == 1 or is_dictionary(rows[0].cells[-1]):
+        return _headerless(table, rows, numbered)
+    if body := _under_own_header(table, rows, numbered):
+        return body
+    if numbered or not _could_be_header(rows, usual):
+        return _headerless(table, rows, numbered)
+    if any(map(is_numeral, rows[0].cells[2:])):
+        _headerless(table, rows, numbered)  # whether those are weights is the first question
+    raise _header_or_edge(table, rows[0])
 
 
 def _titles(body: Body) -> list[str]:
@@ -95,31 +110,48 @@ def _series(names: Iterable[str]) -> set[str]:
     return {"a" if len(name) == 1 and name.isalpha() else name.rstrip("0123456789") for name in names}
 
 
-def _by_first_row(table: TableFile, usual: Body | None, numbered: dict[str, int]) -> Body:
-    """Where no usual headings settle it. A first row whose names come again is an edge."""
-    rows = table.untitled()
-    first = rows[0]
-    if len(rows) == 1 or is_dictionary(first.cells[-1]):
-        return _headerless(table, rows, numbered)
-    is_wide_and_in_words = len(first.cells) > 2 and not any(map(is_numeral, first.cells))
-    weighted = table.under_header(_WEIGHT) if is_wide_and_in_words else None
-    weight = dict(weighted.columns) if weighted and weighted.header == first else {}
-    if weight or is_index_heading(first.cells[0]):
-        return _under_own_header(table, rows, weight | numbered)
-    names = [first.cell(0), first.cell(1)]
+def _under_own_header(table: TableFile, rows: Sequence[Row], numbered: dict[str, int]) -> Body | None:
+    """An index or a heading of weights marks a header. The ends are the two columns that are left."""
+    header, known, width = rows[0], numbered, max(len(row.cells) for row in rows[1:])
+    weighted = table.under_header(_WEIGHT) if len(header.cells) > 2 else None
+    if weighted and weighted.header == header and not any(map(is_numeral, header.cells)):
+        known = {**weighted.columns, **numbered}
+    elif weighted and weighted.header in table.rows.comments and _is_plain_triple(weighted):
+        header, known = weighted.header, {"weight": 2} | numbered
+    elif not is_index_heading(header.cells[0]):
+        return None
+    headed = [column for column, cell in enumerate(header.cells[:width]) if not is_index_heading(cell)]
+    left = [column for column in headed if column not in known.values()]
+    unplaced = [role for role in _ENDS if role not in known]
+    if len(left) < len(unplaced):
+        raise table.error(header, "an edge needs two columns of nodes")
+    if unplaced and len(left) > len(unplaced):
+        raise _which_ends(table, header, [header.cells[column] for column in left])
+    return table.below(header, dict(zip(unplaced, left, strict=False)) | known)
+
+
+def _is_plain_triple(body: Body) -> bool:
+    """As in `# a b weight`, and unlike a remark that mentions weights."""
+    return body.width == 3 and body.columns == {"weight": 2}
+
+
+def _could_be_header(rows: Sequence[Row], usual: Body | None) -> bool:
+    """Not if a name in the first row comes again, unless it is a word such as source; nor among numbers."""
+    names = rows[0].cells[:2]
+    if usual and usual.header == rows[0] and all(name.isalpha() and len(name) > 2 for name in names):
+        return True
     others = set(map(node_name, {cell for row in rows[1:] for cell in row.cells[:2]}))
-    is_new = others.isdisjoint(map(node_name, names)) and not all(map(is_numeral, chain(names, others)))
-    is_usual = usual and usual.header == first and all(name.isalpha() and len(name) > 2 for name in names)
-    if numbered or not (is_new or is_usual):
-        return _headerless(table, rows, numbered)
-    if is_wide_and_in_words:
-        raise _which_ends(table, first, names)
-    _headerless(table, rows, numbered)  # its questions come first
-    fix = f"add --columns source={names[0]},target={names[1]}"
-    if any(name.isdecimal() or "," in name for name in names):
+    return others.isdisjoint(map(node_name, names)) and not all(map(is_numeral, chain(names, others)))
+
+
+def _header_or_edge(table: TableFile, row: Row) -> InputError:
+    if len(row.cells) > 2 and not any(map(is_numeral, row.cells)):
+        return _which_ends(table, row, row.cells)
+    fix = f"add --columns source={row.cells[0]},target={row.cells[1]}"
+    if any(name.isdecimal() or "," in name for name in row.cells[:2]):
         fix = "change it to source, target"
     hint = f"If it is a header, {fix}. If it is an edge, add --columns source=1,target=2."
-    raise table.error(first, "this row could be a header or an edge", hint=hint)
+    return table.error(row, "this row could be a header or an edge", hint=hint)
 
 
 def _which_ends(table: TableFile, header: Row, names: Sequence[str]) -> InputError:
@@ -128,22 +160,6 @@ def _which_ends(table: TableFile, header: Row, names: Sequence[str]) -> InputErr
         "An adjacency matrix has the same names above its columns as beside its rows."
     )
     return table.error(header, "any two of these columns could be the ends of an edge", hint=hint)
-
-
-def _under_own_header(table: TableFile, rows: Sequence[Row], known: dict[str, int]) -> Body:
-    """The ends are the two columns that are left beside an index and the weights."""
-    header = rows[0]
-    left = [
-        column
-        for column, cell in enumerate(header.cells[: max(len(row.cells) for row in rows[1:])])
-        if not is_index_heading(cell) and column not in known.values()
-    ]
-    unplaced = [role for role in _ENDS if role not in known]
-    if len(left) < len(unplaced):
-        raise table.error(header, "an edge needs two columns of nodes")
-    if unplaced and len(left) > len(unplaced):
-        raise _which_ends(table, header, [header.cells[column] for column in left])
-    return table.below(header, dict(zip(unplaced, left, strict=False)) | known)
 
 
 def _headerless(table: TableFile, rows: Sequence[Row], numbered: dict[str, int]) -> Body:
