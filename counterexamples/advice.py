@@ -14,7 +14,7 @@ from typing import NamedTuple
 from counterexamples.candidates.two_arms import ActionPair
 from counterexamples.criteria import criteria_for
 from counterexamples.decide import EVERYWHERE, ProofState, decide, require_rule
-from counterexamples.scope import Scope
+from counterexamples.scope import CheckScope
 from counterexamples.verdict import Verdict
 from counterexamples.witness import Counterexample, present_arms
 from symbolic.deadline import Deadline, Effort
@@ -36,7 +36,7 @@ _CLASSES = {
 """Each class of bandits, with those that lie within it."""
 
 
-class Reading(NamedTuple):
+class NetSwitchingAt(NamedTuple):
     """Net switching at one pair of payoffs."""
 
     x: Number
@@ -46,7 +46,7 @@ class Reading(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Advice:
-    readings: tuple[Reading, ...] = ()
+    readings: tuple[NetSwitchingAt, ...] = ()
     nearby: Term | None = None
     holds_if_symmetric: bool = False
     holds_without_mutation: bool = False
@@ -68,7 +68,7 @@ class Advice:
         return ("without mutation",) if self.holds_without_mutation else self.classes
 
 
-def advise(family: Rule, scope: Scope, found: Counterexample, deadline: Deadline) -> Advice:
+def advise(family: Rule, scope: CheckScope, found: Counterexample, deadline: Deadline) -> Advice:
     """For a rule that observes one other individual, or for the member of a family that does the harm."""
     rule = family.member(found.parameters or {})
     try:
@@ -87,15 +87,15 @@ def advise(family: Rule, scope: Scope, found: Counterexample, deadline: Deadline
     return advice
 
 
-def harm_bound(rule: Rule, scope: Scope, harmful: Bandit, deadline: Deadline) -> Fraction | None:
+def harm_bound(rule: Rule, scope: CheckScope, harmful: Bandit, deadline: Deadline) -> Fraction | None:
     """One that is quick to prove, and rounded to two digits. The fit starts from that bandit."""
     from counterexamples.search.bound import QUICK, bound
-    from counterexamples.search.space import Constraints, Space
+    from counterexamples.search.space import Constraints, SearchSpace
 
     if not (scope.is_as_for_two(rule) and scope.bandits.name == "all" and (rule.actions or rule.only_copies)):
         return None
     step, payoffs = deadline.within(Effort.BRIEF), [payoff for arm in harmful for payoff in arm.payoffs]
-    space = Space(rule, Constraints(rule.actions or 2, scope.bandits.support), step)
+    space = SearchSpace(rule, Constraints(rule.actions or 2, scope.bandits.support), step)
     with suppress(Unsettled, NotARule, OverflowError):
         if require_rule(rule, step) is None and (proved := bound(space, (), payoffs, step, QUICK)):
             least = proved.least_improvement
@@ -104,10 +104,10 @@ def harm_bound(rule: Rule, scope: Scope, harmful: Bandit, deadline: Deadline) ->
     return None
 
 
-def _advise(rule: Rule, scope: Scope, found: Counterexample, deadline: Deadline) -> Advice:
+def _advise(rule: Rule, scope: CheckScope, found: Counterexample, deadline: Deadline) -> Advice:
     left_open = []
 
-    def is_improving(variant: Rule, within: Scope, words: str) -> bool:
+    def is_improving(variant: Rule, within: CheckScope, words: str) -> bool:
         verdict = decide(variant, deadline.within(Effort.BRIEF), within).verdict
         if verdict is Verdict.UNDECIDED:
             left_open.append(words)
@@ -115,7 +115,7 @@ def _advise(rule: Rule, scope: Scope, found: Counterexample, deadline: Deadline)
 
     if rule.degrees:
         return _within_classes(rule, scope, _CLASSES if scope.bandits.is_everything else (), deadline)
-    if not scope.is_symmetric and is_improving(rule, Scope(scope.bandits), "under symmetric sampling"):
+    if not scope.is_symmetric and is_improving(rule, CheckScope(scope.bandits), "under symmetric sampling"):
         return Advice(holds_if_symmetric=True)
     imitative = rule.replace(mutation=ZERO)
     if rule != imitative and is_improving(imitative, scope, "without the mutation"):
@@ -131,14 +131,14 @@ def _advise(rule: Rule, scope: Scope, found: Counterexample, deadline: Deadline)
         return advice
 
 
-def _within_classes(rule: Rule, scope: Scope, classes: Iterable[str], deadline: Deadline) -> Advice:
+def _within_classes(rule: Rule, scope: CheckScope, classes: Iterable[str], deadline: Deadline) -> Advice:
     """The wider classes are tried first, since they settle those within them."""
     proved: set[str] = set()
     left_open: list[str] = []
     for bandits in reversed([*classes]):
         if bandits in proved:
             continue
-        criterion = criteria_for(rule, Scope(BanditClass(bandits), scope.graph))[0]
+        criterion = criteria_for(rule, CheckScope(BanditClass(bandits), scope.graph))[0]
         proof = ProofState(criterion, criterion.obligations)
         fails = any(proof.failures(deadline.within(Effort.BRIEF), Effort.BRIEF))
         if proof.holds:
@@ -148,7 +148,7 @@ def _within_classes(rule: Rule, scope: Scope, classes: Iterable[str], deadline: 
     return Advice(classes=tuple(key for key in _CLASSES if key in proved), left_open=tuple(left_open))
 
 
-def _nonlinear_readings(rule: Rule, found: Counterexample) -> list[Reading]:
+def _nonlinear_readings(rule: Rule, found: Counterexample) -> list[NetSwitchingAt]:
     """One or two readings from the counterexample that no σ >= 0 fits. Empty if the fault lies elsewhere."""
     arms = present_arms(found)
     if len(arms) != 2:
@@ -157,7 +157,7 @@ def _nonlinear_readings(rule: Rule, found: Counterexample) -> list[Reading]:
     readings = []
     for payoffs in product(found.arms[arms[0]].payoffs, found.arms[arms[1]].payoffs):
         x, y = payoffs if rule.uses_actions else sorted(payoffs)
-        reading = Reading(x, y, tidy(pair.net(x, y)))
+        reading = NetSwitchingAt(x, y, tidy(pair.net(x, y)))
         if reading.net * (y - x) < 0 or (x == y and reading.net):
             return [reading]
         if x != y:

@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from counterexamples.criteria.two_samples import ClosedForms, closed_forms
 from counterexamples.decide import decide
-from counterexamples.scope import Scope
+from counterexamples.scope import CheckScope
 from counterexamples.verdict import Decision, Verdict
 from counterexamples.witness import Counterexample
 from symbolic.deadline import TIME_RAN_OUT, Deadline, Effort
@@ -56,7 +56,7 @@ class Analysis:
     worst_found: Counterexample | None = None
 
 
-def analyse(rule: Rule, scope: Scope, deadline: Deadline) -> Analysis:
+def analyse(rule: Rule, scope: CheckScope, deadline: Deadline) -> Analysis:
     if rule.parameters:
         from counterexamples.families.decide import decide_family
 
@@ -80,7 +80,7 @@ def analyse(rule: Rule, scope: Scope, deadline: Deadline) -> Analysis:
     return Analysis(decision, example, _dominance(rule, scope, decision), forms, worst)
 
 
-def _dominance(rule: Rule, scope: Scope, decision: Decision) -> str | None:
+def _dominance(rule: Rule, scope: CheckScope, decision: Decision) -> str | None:
     """Corollary 1 and Proposition 1. For a family it is said only if it is the same for all members."""
     if not (decision.sigma and decision.criterion):
         return None
@@ -96,7 +96,7 @@ def _dominance(rule: Rule, scope: Scope, decision: Decision) -> str | None:
         return None
 
 
-def _harmful_example(rule: Rule, scope: Scope, found: Counterexample) -> Example:
+def _harmful_example(rule: Rule, scope: CheckScope, found: Counterexample) -> Example:
     population: Population | InfinitePopulation
     if found.shares:
         population = InfinitePopulation(found.shares)
@@ -107,7 +107,7 @@ def _harmful_example(rule: Rule, scope: Scope, found: Counterexample) -> Example
     return Example(rule.member(found.parameters or {}), found.arms, population, found.expected_improvement)
 
 
-def _sample_example(rule: Rule, scope: Scope) -> Example | None:
+def _sample_example(rule: Rule, scope: CheckScope) -> Example | None:
     low, high = rule.interval
     if scope.bandits.support:
         low, high = scope.bandits.support[0], scope.bandits.support[-1]

@@ -10,9 +10,9 @@ from itertools import takewhile
 from counterexamples.candidates.two_arms import ActionPair
 from counterexamples.criteria import criteria_for
 from counterexamples.criteria.criterion import Criterion, FailingPoint
-from counterexamples.scope import Scope
+from counterexamples.scope import CheckScope
 from counterexamples.verdict import OUT_OF_TIME, Decision, Discharged, Verdict, improving, undecided
-from counterexamples.witness import Candidate
+from counterexamples.witness import CandidateWitness
 from symbolic.conditions.discharge import Discharger
 from symbolic.conditions.outcome import Fails, Holds, Undecided
 from symbolic.conditions.theorem1 import Obligation
@@ -22,7 +22,7 @@ from symbolic.language.exact import Point
 from symbolic.language.reals import Unsettled
 from symbolic.model.rule import NotARule, Rule
 
-EVERYWHERE = Scope()
+EVERYWHERE = CheckScope()
 
 
 class ProofState:
@@ -72,7 +72,7 @@ class ProofState:
         return None
 
 
-def decide(rule: Rule, deadline: Deadline, scope: Scope = EVERYWHERE) -> Decision:
+def decide(rule: Rule, deadline: Deadline, scope: CheckScope = EVERYWHERE) -> Decision:
     criteria = criteria_for(rule, scope)
     is_rule = ProofState(criteria[0], criteria[0].probability_obligations)
     proofs = [ProofState(criterion, criterion.obligations) for criterion in criteria]
@@ -141,7 +141,9 @@ def _search(is_rule: ProofState, proofs: list[ProofState], deadline: Deadline) -
     return None
 
 
-def _refuted(is_rule: ProofState, candidates: Iterable[Candidate], deadline: Deadline) -> Decision | None:
+def _refuted(
+    is_rule: ProofState, candidates: Iterable[CandidateWitness], deadline: Deadline
+) -> Decision | None:
     """A counterexample needs the formula to be a probability only at its own payoffs."""
     rule, scope = is_rule.criterion.rule, is_rule.criterion.scope
     for candidate in takewhile(lambda _: not deadline.passed, candidates):

@@ -16,9 +16,9 @@ from counterexamples.candidates.losses import LossTable, Proposal, simplicity
 from counterexamples.candidates.lotteries import worse_first
 from counterexamples.candidates.numbers import beside, landmarks, nearly, spread
 from counterexamples.candidates.two_arms import ActionPair, between_groups
-from counterexamples.scope import Scope
-from counterexamples.search.members import Members, Values, replaced
-from counterexamples.witness import Candidate, Counterexample, present_arms
+from counterexamples.scope import CheckScope
+from counterexamples.search.members import Members, ParameterValues, replaced
+from counterexamples.witness import CandidateWitness, Counterexample, present_arms
 from symbolic.conditions.theorem1 import action_counts, ordered_pairs
 from symbolic.deadline import Deadline
 from symbolic.language.exact import Point
@@ -42,7 +42,7 @@ class Harm(NamedTuple):
     worst: Counterexample
 
 
-def visible_harm(family: Rule, scope: Scope, found: Counterexample, deadline: Deadline) -> Harm:
+def visible_harm(family: Rule, scope: CheckScope, found: Counterexample, deadline: Deadline) -> Harm:
     """For a rule that observes one other individual. If floats fail, `found` is all that there is."""
     with suppress(Unsettled, NotARule, OverflowError):
         member = found.parameters or {}
@@ -54,12 +54,12 @@ def visible_harm(family: Rule, scope: Scope, found: Counterexample, deadline: De
     return Harm(found, found)
 
 
-def _visible_member(family: Rule, scope: Scope, found: Counterexample, deadline: Deadline) -> Point:
+def _visible_member(family: Rule, scope: CheckScope, found: Counterexample, deadline: Deadline) -> Point:
     """Each parameter in turn takes the simplest value at which the loss is near its greatest."""
     members = Members(family)
     values = tuple((found.parameters or {})[key] for key in family.parameters)
 
-    def search(values: Values) -> _Search:
+    def search(values: ParameterValues) -> _Search:
         return _Search(family.member(members.point(values)), scope, found, deadline)
 
     for index in range(len(values)):
@@ -73,7 +73,7 @@ def _visible_member(family: Rule, scope: Scope, found: Counterexample, deadline:
 
 
 class _Search:
-    def __init__(self, rule: Rule, scope: Scope, found: Counterexample, deadline: Deadline) -> None:
+    def __init__(self, rule: Rule, scope: CheckScope, found: Counterexample, deadline: Deadline) -> None:
         self._rule, self._scope, self._found, self._deadline = rule, scope, found, deadline
         self._low, self._high = rule.interval
         self._state = None if scope.is_as_for_two(rule) or not scope.graph else scope.graph.state_of(found)
@@ -142,7 +142,7 @@ class _Search:
             bandit = Bandit([placed.get(arm, bandit[0]) for arm in range(len(self._found.arms))])
         elif table.together:
             state = Population(tuple(2 * (arm == pair.own) for arm in range(pair.actions)))
-        return self._scope.confirm(self._rule, Candidate(bandit, self._state or state))
+        return self._scope.confirm(self._rule, CandidateWitness(bandit, self._state or state))
 
 
 def _simplest(tables: Sequence[LossTable], part: float) -> tuple[LossTable, Proposal] | None:

@@ -8,7 +8,7 @@ from fractions import Fraction
 from functools import cached_property
 from itertools import permutations
 
-from counterexamples.witness import Candidate, Counterexample, confirm
+from counterexamples.witness import CandidateWitness, Counterexample, confirm
 from symbolic.model.bandit_class import BanditClass
 from symbolic.model.population import InfinitePopulation, MatrixSampling, Population
 from symbolic.model.rule import Rule
@@ -45,7 +45,7 @@ class Graph:
 
 
 @dataclass(frozen=True)
-class Scope:
+class CheckScope:
     """By default that of Theorem 1: every bandit, and any symmetric sampling."""
 
     bandits: BanditClass = field(default_factory=BanditClass)
@@ -67,7 +67,7 @@ class Scope:
         """Under equal attention two groups sample each other equally often, which is all that two need."""
         return self.is_symmetric or (rule.actions == 2 and self.has_equal_attention)
 
-    def confirm(self, rule: Rule, candidate: Candidate) -> Counterexample | None:
+    def confirm(self, rule: Rule, candidate: CandidateWitness) -> Counterexample | None:
         """A counterexample within this scope. One for two individuals is moved on to the graph."""
         (bandit, state), graph = candidate, self.graph
         if not self.bandits.contains(bandit):

@@ -16,7 +16,7 @@ from symbolic.model.rule import Rule
 ONE_ON_EACH_ARM = Population((1, 1))
 
 
-class Candidate(NamedTuple):
+class CandidateWitness(NamedTuple):
     """A bandit and a state in which the rule may do harm."""
 
     bandit: Bandit

@@ -12,7 +12,7 @@ from counterexamples import strategies as model
 from counterexamples.candidates.numbers import spread
 from counterexamples.search.by_z3 import some_rule
 from counterexamples.search.drawing import parameter_values
-from counterexamples.search.members import Members, Values
+from counterexamples.search.members import Members, ParameterValues
 from counterexamples.strategies import Matrix
 from symbolic.deadline import Effort
 from symbolic.errors import InputError
@@ -100,7 +100,7 @@ def members(family: object, **options: Unpack[RuleOptions]) -> SearchStrategy[Ru
         raise InputError("no member of the family was shown to be a rule", hint="Narrow it with where=.")
 
     @cache
-    def admits(values: Values) -> bool:
+    def admits(values: ParameterValues) -> bool:
         return known.is_plausible(values) and bool(run_within(Effort.THOROUGH, known.is_rule, values))
 
     drawn = parameter_values(anchor, known.simple_values(), admits)

@@ -17,7 +17,7 @@ from typing import NamedTuple, TypeAlias
 from counterexamples.candidates.lotteries import Lottery
 from counterexamples.candidates.near_ties import chances_beside_tie, mixed, uniform
 from counterexamples.candidates.numbers import unit_fractions
-from counterexamples.witness import Candidate
+from counterexamples.witness import CandidateWitness
 from symbolic.deadline import Deadline
 from symbolic.language.reals import Number, Unsettled, approximate
 from symbolic.model import panels
@@ -44,7 +44,7 @@ class _CachedRule(NamedTuple):
     response: Callable[[int, Number, panels.Panel, int], Mapping[int, Number]]
 
 
-def harmful(rule: Rule, trials: Iterable[Trial], deadline: Deadline) -> Iterator[Candidate]:
+def harmful(rule: Rule, trials: Iterable[Trial], deadline: Deadline) -> Iterator[CandidateWitness]:
     """For each trial, the first state in which the rule loses. Arms that nobody plays make up the number."""
     cached = _CachedRule(rule.samples, cache(rule.response))
     for arms, shares_to_try in trials:
@@ -57,7 +57,7 @@ def harmful(rule: Rule, trials: Iterable[Trial], deadline: Deadline) -> Iterator
                 state = InfinitePopulation(tuple(shares))
                 if improvement_to(panels.next_shares(table, state), played, state) < 0:
                     bandit = Bandit([*arms, *[rule.interval[0]] * idle])
-                    yield Candidate(bandit, InfinitePopulation((*shares, *[Fraction(0)] * idle)))
+                    yield CandidateWitness(bandit, InfinitePopulation((*shares, *[Fraction(0)] * idle)))
                     break
 
 

@@ -10,7 +10,7 @@ from itertools import combinations, pairwise, permutations, product
 
 from counterexamples.candidates.lotteries import Lottery, sure
 from counterexamples.candidates.near_ties import violating_chances
-from counterexamples.witness import Candidate
+from counterexamples.witness import CandidateWitness
 from symbolic.conditions.points import simplest_between
 from symbolic.conditions.theorem1 import action_counts
 from symbolic.deadline import Deadline
@@ -46,11 +46,11 @@ class ActionPair:
         """Which action holds which arm matters only to a rule that tells the actions apart."""
         return [self, ActionPair(self.rule, self.other, self.own)] if self.rule.uses_actions else [self]
 
-    def candidate(self, first: Arm, second: Arm, rest: Arm | None = None) -> Candidate:
+    def candidate(self, first: Arm, second: Arm, rest: Arm | None = None) -> CandidateWitness:
         """Every other action has the arm `rest`, which by default is as bad as can be."""
         arms, actions = {self.own: first, self.other: second}, range(self.actions)
         bandit = Bandit([arms.get(action) or rest or self.rule.interval[0] for action in actions])
-        return Candidate(bandit, Population(tuple(map((self.own, self.other).count, actions))))
+        return CandidateWitness(bandit, Population(tuple(map((self.own, self.other).count, actions))))
 
 
 def between_groups(rule: Rule, state: Population, first: int, second: int) -> ActionPair:
@@ -66,7 +66,7 @@ def between_groups(rule: Rule, state: Population, first: int, second: int) -> Ac
     return ActionPair(rule.between(copying(first, second), copying(second, first)), 0, 1)
 
 
-def on_payoffs(pair: ActionPair, payoffs: Iterable[Number], deadline: Deadline) -> Iterator[Candidate]:
+def on_payoffs(pair: ActionPair, payoffs: Iterable[Number], deadline: Deadline) -> Iterator[CandidateWitness]:
     """Bandits with only these payoffs, the simplest first. If (9) fails among them, one does harm."""
     support, sides = distinct(payoffs), pair.sides
     for side, (x, y) in product(sides, combinations(support, 2)):

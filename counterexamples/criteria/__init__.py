@@ -8,7 +8,7 @@ from counterexamples.criteria.degrees import EdgeByEdge
 from counterexamples.criteria.graphs import EqualAttention, NeverDownhill, UnequalAttention
 from counterexamples.criteria.theorem1 import Theorem1
 from counterexamples.criteria.two_samples import TwoSamples
-from counterexamples.scope import Scope
+from counterexamples.scope import CheckScope
 from symbolic.errors import InputError
 from symbolic.model.rule import Rule
 
@@ -24,7 +24,7 @@ CRITERIA: tuple[type[Criterion], ...] = (
 """In the order in which they are tried. The first that applies must be sufficient."""
 
 
-def criteria_for(rule: Rule, scope: Scope) -> list[Criterion]:
+def criteria_for(rule: Rule, scope: CheckScope) -> list[Criterion]:
     """Those that apply. A family's region is that of the first."""
     kind = rule.samples, rule.degrees
     every = (each(rule, scope) for each in CRITERIA if (each.samples, each.sees_degrees) == kind)

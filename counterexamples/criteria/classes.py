@@ -13,7 +13,7 @@ from counterexamples.candidates.lotteries import Lottery
 from counterexamples.candidates.near_ties import NUDGES, nudged_apart, shifted, uniform
 from counterexamples.candidates.two_arms import ActionPair, on_payoffs
 from counterexamples.criteria.criterion import FailingPoint, ImitationCriterion
-from counterexamples.witness import Candidate
+from counterexamples.witness import CandidateWitness
 from symbolic.conditions import theorem1
 from symbolic.conditions.outcome import Domain, Fails
 from symbolic.conditions.prove import prove
@@ -79,7 +79,7 @@ class ClassCriterion(ImitationCriterion):
             for claim, domain in self.claims(g):
                 yield Obligation("order", claim, domain, *pair, actions, stronger=self.stronger(g))
 
-    def search(self, obligation: Obligation, deadline: Deadline) -> Iterator[Candidate]:
+    def search(self, obligation: Obligation, deadline: Deadline) -> Iterator[CandidateWitness]:
         """Lemma 1's own bandit may lie outside the class, but one of sure arms lies in every class."""
         if obligation.kind != "imitation":
             return
@@ -89,7 +89,7 @@ class ClassCriterion(ImitationCriterion):
             for x, y in product(payoffs, repeat=2):
                 bandit, _ = ActionPair(rule, i, j, actions).candidate(Arm(x), Arm(y), Arm(payoffs[0]))
                 for players in ((i, i), (i, j), (j, j)):
-                    yield Candidate(bandit, Population(tuple(map(players.count, range(actions)))))
+                    yield CandidateWitness(bandit, Population(tuple(map(players.count, range(actions)))))
 
     def why_open(self, obligation: Obligation) -> str:
         if obligation.kind == "imitation":
@@ -111,7 +111,7 @@ class SurePayoffs(ClassCriterion):
     def claims(self, g: Net) -> Iterator[tuple[Term, Domain]]:
         yield compare(g(X, Y), ">=", 0), self.domain("x", "y").given(compare(X, "<", Y))
 
-    def switching_candidates(self, at: FailingPoint, deadline: Deadline) -> Iterable[Candidate]:
+    def switching_candidates(self, at: FailingPoint, deadline: Deadline) -> Iterable[CandidateWitness]:
         return [at.pair.candidate(Arm(at.point["x"]), Arm(at.point["y"]))]
 
 
@@ -130,7 +130,7 @@ class OrderedArms(ClassCriterion):
         if self.rule.uses_actions:
             yield compare(g(X, Y) + g(Y, X), "==", 0), self.domain("x", "y")
 
-    def switching_candidates(self, at: FailingPoint, deadline: Deadline) -> Iterator[Candidate]:
+    def switching_candidates(self, at: FailingPoint, deadline: Deadline) -> Iterator[CandidateWitness]:
         x, y = at.point["x"], at.point["y"]
         for chance in (Fraction(1), *NUDGES):
             if _THIRD in at.point:  # mostly x on both arms, and otherwise y on one and more on the other
@@ -156,12 +156,12 @@ class CommonNoise(ClassCriterion):
         room = compare(X, "<", _HIGHER), compare(moved, "<=", self.rule.high)
         yield compare(g(X, moved) + g(Y, _HIGHER), ">=", 0), self.domain("x", "y", _THIRD).given(*room)
 
-    def switching_candidates(self, at: FailingPoint, deadline: Deadline) -> Iterator[Candidate]:
+    def switching_candidates(self, at: FailingPoint, deadline: Deadline) -> Iterator[CandidateWitness]:
         if self.scope.bandits.support:
             noise = uniform([at.point["x"], at.point["y"]])
             yield at.pair.candidate(noise, shifted(noise, at.point[_THIRD] - at.point["x"]))
 
-    def search(self, obligation: Obligation, deadline: Deadline) -> Iterator[Candidate]:
+    def search(self, obligation: Obligation, deadline: Deadline) -> Iterator[CandidateWitness]:
         """No bound on the number of the noise's values exists, so this decides nothing."""
         if obligation.kind == "imitation":
             yield from super().search(obligation, deadline)
@@ -206,7 +206,7 @@ class SymmetricArms(ClassCriterion):
     def _better_coin(self) -> Domain:
         return self.domain("x", "y", _THIRD, _FOURTH).given(compare(X + _HIGHER, "<", Y + name(_FOURTH)))
 
-    def switching_candidates(self, at: FailingPoint, deadline: Deadline) -> Iterable[Candidate]:
+    def switching_candidates(self, at: FailingPoint, deadline: Deadline) -> Iterable[CandidateWitness]:
         coins = (uniform([at.point[key] for key in keys]) for keys in (("x", _THIRD), ("y", _FOURTH)))
         return [at.pair.candidate(*coins)]
 
@@ -223,7 +223,7 @@ class FiniteSupport(ClassCriterion):
         for x, y in product(support, support) if self.rule.uses_actions else combinations(support, 2):
             yield compare(g(x, y), "==", rate * (y - x)), domain
 
-    def switching_candidates(self, at: FailingPoint, deadline: Deadline) -> Iterable[Candidate]:
+    def switching_candidates(self, at: FailingPoint, deadline: Deadline) -> Iterable[CandidateWitness]:
         return on_payoffs(at.pair, self.scope.bandits.support or (), deadline)
 
 

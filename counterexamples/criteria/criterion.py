@@ -9,8 +9,8 @@ from typing import ClassVar, NamedTuple
 
 from counterexamples.candidates.near_ties import uniform
 from counterexamples.candidates.two_arms import ActionPair
-from counterexamples.scope import Scope
-from counterexamples.witness import Candidate
+from counterexamples.scope import CheckScope
+from counterexamples.witness import CandidateWitness
 from symbolic.conditions import theorem1
 from symbolic.conditions.theorem1 import Obligation
 from symbolic.deadline import Deadline
@@ -31,7 +31,7 @@ class Criterion(ABC):
     """A theorem that reduces "this rule is improving in this scope" to claims about single payoffs."""
 
     rule: Rule
-    scope: Scope
+    scope: CheckScope
 
     samples: ClassVar[int] = 1
     """How many others its rules observe."""
@@ -77,11 +77,11 @@ class Criterion(ABC):
     @abstractmethod
     def obligations(self) -> list[Obligation]: ...
 
-    def candidates(self, at: FailingPoint, deadline: Deadline) -> Iterable[Candidate]:
+    def candidates(self, at: FailingPoint, deadline: Deadline) -> Iterable[CandidateWitness]:
         """Bandits that may do harm, built on the point where an obligation fails."""
         return ()
 
-    def search(self, obligation: Obligation, deadline: Deadline) -> Iterable[Candidate]:
+    def search(self, obligation: Obligation, deadline: Deadline) -> Iterable[CandidateWitness]:
         """A last resort, for an obligation that was not proved when no criterion has settled the rule."""
         return ()
 
@@ -109,7 +109,7 @@ class ImitationCriterion(Criterion):
     def obligations(self) -> list[Obligation]:
         return [*theorem1.imitation_obligations(self.rule), *self.switching_obligations()]
 
-    def candidates(self, at: FailingPoint, deadline: Deadline) -> Iterable[Candidate]:
+    def candidates(self, at: FailingPoint, deadline: Deadline) -> Iterable[CandidateWitness]:
         if at.obligation.kind != "imitation":
             return self.switching_candidates(at, deadline)
         # Make the actions that were seen equally good, and every other action as bad as can be.
@@ -120,5 +120,5 @@ class ImitationCriterion(Criterion):
     def switching_obligations(self) -> Iterable[Obligation]:
         """What it asks of a rule that only imitates."""
 
-    def switching_candidates(self, at: FailingPoint, deadline: Deadline) -> Iterable[Candidate]:
+    def switching_candidates(self, at: FailingPoint, deadline: Deadline) -> Iterable[CandidateWitness]:
         return ()

@@ -14,8 +14,8 @@ from counterexamples.candidates.two_arms import ActionPair, between_groups
 from counterexamples.criteria.classes import CLASS_CRITERIA, ClassCriterion
 from counterexamples.criteria.criterion import FailingPoint, ImitationCriterion
 from counterexamples.criteria.theorem1 import Theorem1
-from counterexamples.scope import Graph, Scope
-from counterexamples.witness import Candidate
+from counterexamples.scope import CheckScope, Graph
+from counterexamples.witness import CandidateWitness
 from symbolic.conditions import theorem1
 from symbolic.conditions.outcome import Domain, Fails
 from symbolic.conditions.prove import prove
@@ -109,19 +109,21 @@ class EdgeByEdge(ImitationCriterion):
                         degrees=kind.degrees,
                     )
 
-    def candidates(self, at: FailingPoint, deadline: Deadline) -> Iterator[Candidate]:
+    def candidates(self, at: FailingPoint, deadline: Deadline) -> Iterator[CandidateWitness]:
         if at.obligation.kind == "imitation":
             bandits = [bandit for bandit, _ in super().candidates(at, deadline)]
             for bandit, state in product(bandits, self._states(at.obligation)):
-                yield Candidate(bandit, state)
+                yield CandidateWitness(bandit, state)
         else:
             yield from self._between_groups(at.obligation, deadline, thorough=False)
 
-    def search(self, obligation: Obligation, deadline: Deadline) -> Iterator[Candidate]:
+    def search(self, obligation: Obligation, deadline: Deadline) -> Iterator[CandidateWitness]:
         if obligation.kind != "imitation":
             yield from self._between_groups(obligation, deadline, thorough=True)
 
-    def _between_groups(self, failed: Obligation, deadline: Deadline, thorough: bool) -> Iterator[Candidate]:
+    def _between_groups(
+        self, failed: Obligation, deadline: Deadline, thorough: bool
+    ) -> Iterator[CandidateWitness]:
         """In a state with two arms, the two groups act as two individuals do under an averaged rule."""
         for state in self._states(failed):
             inner = self._for_two(between_groups(self.rule, state, failed.own, failed.other).rule)
@@ -136,7 +138,7 @@ class EdgeByEdge(ImitationCriterion):
                 with suppress(NotARule):  # which the obligations on the formula itself will show
                     for two, _ in inner.search(obligation, step) if thorough else inner.candidates(at, step):
                         arms = (two[arm == failed.other] for arm in range(failed.actions))
-                        yield Candidate(Bandit(arms), state)
+                        yield CandidateWitness(Bandit(arms), state)
 
     def _states(self, failed: Obligation) -> Iterator[Population]:
         """One arm for either end of an edge with those degrees, for both ends, or for the hubs."""
@@ -151,7 +153,9 @@ class EdgeByEdge(ImitationCriterion):
                 yield self._graph.state(dict.fromkeys(group, failed.other), failed.own, failed.actions)
 
     def _for_two(self, rule: Rule) -> ImitationCriterion:
-        criteria = (criterion(rule, Scope(self.scope.bandits)) for criterion in (*CLASS_CRITERIA, Theorem1))
+        criteria = (
+            criterion(rule, CheckScope(self.scope.bandits)) for criterion in (*CLASS_CRITERIA, Theorem1)
+        )
         return next(criterion for criterion in criteria if criterion.applies)
 
     def _at_all_degrees(self, obligations: list[Obligation]) -> list[Obligation]:

@@ -13,7 +13,7 @@ from counterexamples.candidates.near_ties import NUDGES, nudged_apart, shifted, 
 from counterexamples.candidates.two_arms import ActionPair
 from counterexamples.criteria.criterion import FailingPoint, ImitationCriterion
 from counterexamples.criteria.theorem1 import Theorem1
-from counterexamples.witness import Candidate
+from counterexamples.witness import CandidateWitness
 from symbolic.conditions.theorem1 import Obligation, action_counts, action_pairs, ordered_pairs, payoff_domain
 from symbolic.deadline import Deadline
 from symbolic.language.terms import ZERO, Term, compare, substitute
@@ -74,15 +74,15 @@ class UnequalAttention(ImitationCriterion):
     def switching_obligations(self) -> Iterator[Obligation]:
         return _copying_is(ZERO, "no switching", self.rule)
 
-    def switching_candidates(self, at: FailingPoint, deadline: Deadline) -> Iterator[Candidate]:
+    def switching_candidates(self, at: FailingPoint, deadline: Deadline) -> Iterator[CandidateWitness]:
         sides, interval = [(side, self._state(side)) for side in at.pair.sides], self.rule.interval
         for nudge, payoffs, (side, state) in product(
             NUDGES, (interval, (at.point["x"], at.point["y"])), sides
         ):
             for arms in nudged_apart(uniform(payoffs), interval, nudge):
-                yield Candidate(side.candidate(*arms).bandit, state)
+                yield CandidateWitness(side.candidate(*arms).bandit, state)
 
-    def search(self, obligation: Obligation, deadline: Deadline) -> Iterator[Candidate]:
+    def search(self, obligation: Obligation, deadline: Deadline) -> Iterator[CandidateWitness]:
         """Her arm is the other one less a little, since such bandits lie in the narrower classes."""
         pair, (low, high) = ActionPair(self.rule, *action_pairs(self.rule)[0]), self.rule.interval
         if support := self.scope.bandits.support:
@@ -93,7 +93,7 @@ class UnequalAttention(ImitationCriterion):
         state = self._state(pair)
         for payoffs, shift in trials:
             worse = uniform(payoffs)
-            yield Candidate(pair.candidate(worse, shifted(worse, shift), worse).bandit, state)
+            yield CandidateWitness(pair.candidate(worse, shifted(worse, shift), worse).bandit, state)
 
     def _state(self, pair: ActionPair) -> Population:
         graph = self.scope.graph
@@ -138,11 +138,11 @@ class EqualAttention(Theorem1):
         plane = corner + ((right - corner) * (X - low) + (top - corner) * (Y - low)) / (high - low)
         yield from _copying_is(plane, "affine", self.rule)
 
-    def switching_candidates(self, at: FailingPoint, deadline: Deadline) -> Iterator[Candidate]:
+    def switching_candidates(self, at: FailingPoint, deadline: Deadline) -> Iterator[CandidateWitness]:
         if at.obligation.kind != "affine":
             yield from super().switching_candidates(at, deadline)
 
-    def search(self, obligation: Obligation, deadline: Deadline) -> Iterator[Candidate]:
+    def search(self, obligation: Obligation, deadline: Deadline) -> Iterator[CandidateWitness]:
         """Three arms of almost equal means and unlike spreads, two of them at the ends of a one-way edge."""
         graph, (low, high), actions = self.scope.graph, self.rule.interval, self.rule.actions or 3
         assert graph
@@ -153,7 +153,7 @@ class EqualAttention(Theorem1):
             for doubled, single in permutations([Arm(wide.mean), wide]):
                 for pair in nudged_apart(doubled, (low, high), nudge):
                     for arms in permutations([single, *pair]):
-                        yield Candidate(Bandit([*arms, *[low] * (actions - 3)]), state)
+                        yield CandidateWitness(Bandit([*arms, *[low] * (actions - 3)]), state)
 
     def why_open(self, obligation: Obligation) -> str:
         if obligation.kind == "affine":

@@ -7,7 +7,7 @@ from typing import ClassVar
 
 from counterexamples.candidates.two_arms import ActionPair, on_payoffs
 from counterexamples.criteria.criterion import FailingPoint, ImitationCriterion
-from counterexamples.witness import Candidate
+from counterexamples.witness import CandidateWitness
 from symbolic.conditions.bisection import peak
 from symbolic.conditions.theorem1 import Obligation, action_pairs, linearity_obligations, switching_rate
 from symbolic.deadline import Deadline
@@ -48,7 +48,7 @@ class Theorem1(ImitationCriterion):
         for pair, rate in self.sigma().items():
             yield from linearity_obligations(self.rule, *pair, rate)
 
-    def switching_candidates(self, at: FailingPoint, deadline: Deadline) -> Iterator[Candidate]:
+    def switching_candidates(self, at: FailingPoint, deadline: Deadline) -> Iterator[CandidateWitness]:
         if not self.scope.bandits.is_everything:
             return
         claim, box = at.obligation.claim, at.obligation.domain.box

@@ -10,7 +10,7 @@ from counterexamples.candidates import infinite
 from counterexamples.candidates.near_ties import uniform
 from counterexamples.candidates.numbers import spread
 from counterexamples.criteria.criterion import Criterion, FailingPoint
-from counterexamples.witness import Candidate
+from counterexamples.witness import CandidateWitness
 from symbolic.conditions import two_samples
 from symbolic.conditions.outcome import Domain, Fails, Holds
 from symbolic.conditions.plainest import plainest
@@ -60,7 +60,7 @@ class TwoSamples(Criterion):
     def obligations(self) -> list[Obligation]:
         return two_samples.improvement_obligations(self.rule)
 
-    def candidates(self, at: FailingPoint, deadline: Deadline) -> Iterator[Candidate]:
+    def candidates(self, at: FailingPoint, deadline: Deadline) -> Iterator[CandidateWitness]:
         return infinite.harmful(self.rule, self._trials(at.obligation.kind, at.point, deadline), deadline)
 
     def _trials(self, kind: str, point: Point, deadline: Deadline) -> Iterator[infinite.Trial]:

@@ -8,7 +8,7 @@ from counterexamples.criteria import criteria_for
 from counterexamples.criteria.criterion import Criterion
 from counterexamples.decide import decide
 from counterexamples.families.region import RegionSearch
-from counterexamples.scope import Scope
+from counterexamples.scope import CheckScope
 from counterexamples.verdict import Decision, Verdict, improving, methods_of, undecided
 from symbolic.conditions import theorem1
 from symbolic.conditions.outcome import Domain, Holds, Undecided
@@ -25,7 +25,7 @@ from symbolic.model.rule import Rule
 _MEMBERS_TRIED = 25
 
 
-def decide_family(rule: Rule, scope: Scope, deadline: Deadline) -> Decision:
+def decide_family(rule: Rule, scope: CheckScope, deadline: Deadline) -> Decision:
     allowed = theorem1.payoff_domain(rule, ()).where
     if isinstance(find_point(allowed, deadline.within(Effort.MODERATE)), Holds):
         raise InputError(

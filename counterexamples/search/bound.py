@@ -17,8 +17,8 @@ from itertools import product
 import numpy as np
 
 from counterexamples.candidates.numbers import simplest, spread
-from counterexamples.search.members import Values
-from counterexamples.search.space import ArmAssignment, Space
+from counterexamples.search.members import ParameterValues
+from counterexamples.search.space import ArmAssignment, SearchSpace
 from symbolic.conditions.outcome import Domain, Fails, Holds
 from symbolic.conditions.prove import joined_methods, prove
 from symbolic.conditions.theorem1 import payoff_domain
@@ -50,8 +50,8 @@ class Bound:
 
 
 def bound(
-    space: Space,
-    values: Values,
+    space: SearchSpace,
+    values: ParameterValues,
     payoffs: Sequence[Number],
     deadline: Deadline,
     slacks: Sequence[float] = TIGHT,
@@ -70,8 +70,8 @@ def bound(
 class _Prover:
     def __init__(
         self,
-        space: Space,
-        values: Values,
+        space: SearchSpace,
+        values: ParameterValues,
         payoffs: Sequence[Number],
         deadline: Deadline,
         slacks: Sequence[float],

@@ -9,20 +9,20 @@ from hypothesis.strategies import DrawFn
 
 from counterexamples.candidates.lotteries import PayoffGrid
 from counterexamples.search.drawing import pairs, parameter_values, shrunk_example
-from counterexamples.search.members import Values
-from counterexamples.search.space import SearchPoint, Space
+from counterexamples.search.members import ParameterValues
+from counterexamples.search.space import SearchPoint, SearchSpace
 from symbolic.deadline import Deadline
 
 TRIES = 2_000
 
 
-def search(space: Space, anchor: Values, seed: int, deadline: Deadline) -> SearchPoint | None:
+def search(space: SearchSpace, anchor: ParameterValues, seed: int, deadline: Deadline) -> SearchPoint | None:
     """`anchor` is a plausible member, which the others are drawn towards."""
     members = parameter_values(anchor, space.members.simple_values(), lambda v: space.member(v) is not None)
     assignments = st.sampled_from(space.assignments)
 
     @cache
-    def grid(values: Values) -> PayoffGrid:
+    def grid(values: ParameterValues) -> PayoffGrid:
         member = space.member(values)
         assert member
         return member.grid_with(10, written=True)

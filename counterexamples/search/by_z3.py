@@ -10,8 +10,8 @@ from typing import Generic, Literal, TypeAlias, TypeVar
 
 from counterexamples.candidates.lotteries import lottery
 from counterexamples.candidates.numbers import nearly
-from counterexamples.search.members import Members, Values
-from counterexamples.search.space import ArmAssignment, SearchPoint, Space
+from counterexamples.search.members import Members, ParameterValues
+from counterexamples.search.space import ArmAssignment, SearchPoint, SearchSpace
 from symbolic.conditions.outcome import Holds
 from symbolic.conditions.prove import find_point
 from symbolic.conditions.refinement import Refinement
@@ -45,7 +45,7 @@ Unknowns: TypeAlias = tuple[Term, Term, Term]
 _MAX_SIMPLIFIED_NODES = 300
 
 
-def search(space: Space, deadline: Deadline) -> SearchPoint | NoModel:
+def search(space: SearchSpace, deadline: Deadline) -> SearchPoint | NoModel:
     """A confirmed candidate, or "unsat", which proves that there is none."""
     by_assignment = {assignment: list(_questions(space, assignment)) for assignment in space.assignments}
     waiting = [
@@ -69,10 +69,10 @@ def search(space: Space, deadline: Deadline) -> SearchPoint | NoModel:
     return "unknown" if by_assignment else "unsat"
 
 
-def some_rule(members: Members, deadline: Deadline) -> Values | None:
+def some_rule(members: Members, deadline: Deadline) -> ParameterValues | None:
     """Parameter values that give a rule; None if Z3 cannot tell. A family with no rule in it is bad input."""
 
-    def rule_at(point: Point) -> Values | None:
+    def rule_at(point: Point) -> ParameterValues | None:
         values = _values(members, point)
         return values if members.is_rule(values, deadline) else None
 
@@ -116,7 +116,7 @@ class _Question(Generic[T]):
             self._taught = len(self._members.necessary)
 
 
-def _questions(space: Space, assignment: ArmAssignment) -> Iterator[_Question[SearchPoint]]:
+def _questions(space: SearchSpace, assignment: ArmAssignment) -> Iterator[_Question[SearchPoint]]:
     """Slices of the space, which Z3 settles sooner, and last the whole of it."""
     arrivals = {action: _shortest(change) for action, change in space.arrivals(assignment).items()}
     first, second = ((name(f"low {arm}"), name(f"high {arm}"), name(f"chance {arm}")) for arm in "12")
@@ -136,7 +136,7 @@ def _questions(space: Space, assignment: ArmAssignment) -> Iterator[_Question[Se
 
 
 def _question(
-    space: Space, assignment: ArmAssignment, arrivals: dict[int, Term], *pair: Unknowns
+    space: SearchSpace, assignment: ArmAssignment, arrivals: dict[int, Term], *pair: Unknowns
 ) -> _Question[SearchPoint]:
     def confirmed(point: Point) -> SearchPoint | None:
         first, second = (lottery(*(tidy(value_at(part, point)) for part in arm)) for arm in pair)
@@ -180,7 +180,7 @@ def _outcomes(arm: Unknowns) -> list[tuple[Term, Term]]:
     return [(low, ONE)] if chance == ZERO else [(low, 1 - chance), (high, chance)]
 
 
-def _on_offer(space: Space, payoffs: Iterator[Term]) -> Term:
+def _on_offer(space: SearchSpace, payoffs: Iterator[Term]) -> Term:
     support = [term_of(payoff) for payoff in space.constraints.support or ()]
     offered = (
         any_of(compare(payoff, "==", s) for s in support)
@@ -191,7 +191,7 @@ def _on_offer(space: Space, payoffs: Iterator[Term]) -> Term:
     return all_of([space.members.allowed, *offered])
 
 
-def _gaps(space: Space, placed: list[Term], spare: list[Term]) -> Iterator[Term]:
+def _gaps(space: SearchSpace, placed: list[Term], spare: list[Term]) -> Iterator[Term]:
     if gap := space.constraints.gap:
         apart = [*combinations(placed, 2), *product(placed, spare)]
         if space.rule.uses_actions:
@@ -217,5 +217,5 @@ def _shortest(term: Term) -> Term:
     )
 
 
-def _values(members: Members, point: Point) -> Values:
+def _values(members: Members, point: Point) -> ParameterValues:
     return tuple(point.get(key, Fraction(0)) for key in members.family.parameters)

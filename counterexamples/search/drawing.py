@@ -20,7 +20,7 @@ from hypothesis.strategies import DrawFn, SearchStrategy
 
 from counterexamples.candidates.lotteries import CHANCES, Pair, PayoffGrid, lottery, sure
 from counterexamples.candidates.numbers import HALVINGS
-from counterexamples.search.members import Values, replaced
+from counterexamples.search.members import ParameterValues, replaced
 from symbolic.deadline import Deadline
 
 T = TypeVar("T")
@@ -76,8 +76,11 @@ def shrunk_example(
 
 @st.composite
 def parameter_values(
-    draw: DrawFn, anchor: Values, choices: Sequence[Fraction], admits: Callable[[Values], bool]
-) -> Values:
+    draw: DrawFn,
+    anchor: ParameterValues,
+    choices: Sequence[Fraction],
+    admits: Callable[[ParameterValues], bool],
+) -> ParameterValues:
     """Values that are admitted, as `anchor` is. Filtering would starve on a narrow region, so a drawn point
     that is refused is approached from the anchor instead, one parameter at a time and as far as is admitted.
     """

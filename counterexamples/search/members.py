@@ -18,13 +18,13 @@ from symbolic.language.reals import Number, Unsettled, term_of
 from symbolic.language.terms import Term, all_of, compare, substitute
 from symbolic.model.rule import NotARule, Rule
 
-Values: TypeAlias = tuple[Number, ...]
+ParameterValues: TypeAlias = tuple[Number, ...]
 """One for each free parameter, in the order of `Rule.parameters`."""
 
 _SIMPLE_VALUES = "0 1 1/2 2 -1 1/3 2/3 3 1/4 3/4 -1/2 3/2 5 -2 1/5 4/5 10 1/10 9/10 -1/4 -10 100 1/100"
 
 
-def replaced(values: Values, index: int, value: Number) -> Values:
+def replaced(values: ParameterValues, index: int, value: Number) -> ParameterValues:
     return (*values[:index], value, *values[index + 1 :])
 
 
@@ -40,12 +40,12 @@ class Members:
         self.necessary = [self._claim_at(point) for point in product(unit_fractions(2), repeat=2)]
         """Conditions on the parameters that every rule meets. Each member that is no rule adds one."""
         self._plausible = Domain({}, all_of([self.allowed, *self.necessary]))
-        self._proved: dict[Values, bool] = {}
+        self._proved: dict[ParameterValues, bool] = {}
 
-    def point(self, values: Values) -> dict[str, Number]:
+    def point(self, values: ParameterValues) -> dict[str, Number]:
         return dict(zip(self.family.parameters, values, strict=True))
 
-    def is_plausible(self, values: Values) -> bool:
+    def is_plausible(self, values: ParameterValues) -> bool:
         """Whether the values are allowed, and give a rule at least at a few payoffs. This is quick."""
         try:
             self.family.member(self.point(values))
@@ -53,7 +53,7 @@ class Members:
             return False
         return lies_in(self._plausible, self.point(values))
 
-    def is_rule(self, values: Values, deadline: Deadline) -> bool:
+    def is_rule(self, values: ParameterValues, deadline: Deadline) -> bool:
         """Whether the member is allowed, and proved to be a rule."""
         if values not in self._proved:
             try:
@@ -69,7 +69,7 @@ class Members:
             dict.fromkeys([*map(Fraction, _SIMPLE_VALUES.split()), *written, *(-value for value in written)])
         )
 
-    def _prove(self, values: Values, deadline: Deadline) -> bool:
+    def _prove(self, values: ParameterValues, deadline: Deadline) -> bool:
         member = self.family.member(self.point(values))
         try:
             return require_rule(member, deadline) is None

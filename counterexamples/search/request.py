@@ -12,9 +12,9 @@ from typing import Literal, TypeAlias
 from counterexamples.decide import decide, require_rule
 from counterexamples.search import by_z3
 from counterexamples.search.bound import Bound, bound
-from counterexamples.search.members import Values
+from counterexamples.search.members import ParameterValues
 from counterexamples.search.several_samples import among_several
-from counterexamples.search.space import Constraints, SearchPoint, Space
+from counterexamples.search.space import Constraints, SearchPoint, SearchSpace
 from counterexamples.search.walk import Walk
 from counterexamples.search.worst_case import most_damaging
 from counterexamples.verdict import Verdict
@@ -60,7 +60,7 @@ def find_counterexamples(request: Request, deadline: Deadline) -> SearchOutcome:
 
 
 def _with_one_sample(request: Request, deadline: Deadline) -> SearchOutcome:
-    space = Space(request.rule, request.constraints, deadline)
+    space = SearchSpace(request.rule, request.constraints, deadline)
     if request.rule.parameters:
         anchor = by_z3.some_rule(space.members, deadline)  # also, "there is none" needs a member
         if anchor is None:
@@ -87,7 +87,9 @@ def _among_several(request: Request, deadline: Deadline) -> SearchOutcome:
     return SearchOutcome(counterexamples=found, doubt=doubt if found else "the search found none")
 
 
-def _search(request: Request, space: Space, anchor: Values, deadline: Deadline) -> SearchOutcome:
+def _search(
+    request: Request, space: SearchSpace, anchor: ParameterValues, deadline: Deadline
+) -> SearchOutcome:
     """Z3 mostly answers at once or not at all, so it gets a short turn first and an unlimited one last."""
     turns: list[tuple[Engine, float]] = [("z3", Effort.MODERATE), ("hypothesis", inf), ("z3", inf)]
     turns = [(engine, effort) for engine, effort in turns if request.engine in (None, engine)]
@@ -117,7 +119,7 @@ def _search(request: Request, space: Space, anchor: Values, deadline: Deadline) 
     )
 
 
-def _smallest(space: Space, first: SearchPoint, count: int, deadline: Deadline) -> SearchOutcome:
+def _smallest(space: SearchSpace, first: SearchPoint, count: int, deadline: Deadline) -> SearchOutcome:
     confirmed = cache(partial(space.confirm, crowded=True))  # on the way, so that a timeout loses none
 
     def accepts(candidate: SearchPoint) -> bool:
@@ -129,7 +131,7 @@ def _smallest(space: Space, first: SearchPoint, count: int, deadline: Deadline) 
     )
 
 
-def _worst(space: Space, first: SearchPoint, deadline: Deadline) -> SearchOutcome:
+def _worst(space: SearchSpace, first: SearchPoint, deadline: Deadline) -> SearchOutcome:
     worst = most_damaging(space, first, deadline)
     counterexample = space.confirm(worst) or space.confirm(first)
     if counterexample is None:

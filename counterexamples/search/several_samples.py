@@ -14,7 +14,7 @@ from random import Random
 from counterexamples.candidates.infinite import Trial, harmful, small_bandits, states
 from counterexamples.candidates.near_ties import mixed
 from counterexamples.candidates.numbers import complexity, landmarks, spread
-from counterexamples.search.space import Constraints, Member
+from counterexamples.search.space import ConstrainedRule, Constraints
 from counterexamples.witness import Counterexample, confirm
 from symbolic.deadline import Deadline
 from symbolic.model.bandit import Arm, Bandit
@@ -80,7 +80,7 @@ def _drawn(rule: Rule, constraints: Constraints, random: Random, tries: int) -> 
 
 def _completed(trials: Iterator[Trial], rule: Rule, wanted: Constraints) -> Iterator[Trial]:
     """Those that meet the constraints, with arms that nobody plays to make up the number."""
-    member = Member(rule, wanted)
+    member = ConstrainedRule(rule, wanted)
     for arms, shares in trials:
         played = Bandit(arms)
         if _fits(played, wanted):

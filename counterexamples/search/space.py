@@ -23,7 +23,7 @@ from counterexamples.candidates.lotteries import (
     worse_first,
 )
 from counterexamples.candidates.numbers import complexity, landmarks, nearly, roundings, spread
-from counterexamples.search.members import Members, Values, replaced
+from counterexamples.search.members import Members, ParameterValues, replaced
 from counterexamples.witness import Counterexample, confirm
 from symbolic.deadline import Deadline
 from symbolic.language.reals import Number, Unsettled, term_of
@@ -58,7 +58,7 @@ class ArmAssignment(NamedTuple):
 
 
 class SearchPoint(NamedTuple):
-    values: Values
+    values: ParameterValues
     assignment: ArmAssignment
     pair: Pair
 
@@ -68,7 +68,7 @@ class SearchPoint(NamedTuple):
         return pair_size(self.pair) + sum(map(complexity, self.values)) + sum(digits)
 
 
-class Space:
+class SearchSpace:
     """The bandits that meet the constraints, for each member of a family. A single rule is its own member."""
 
     def __init__(self, rule: Rule, constraints: Constraints, deadline: Deadline) -> None:
@@ -79,7 +79,7 @@ class Space:
             self.low, self.high = term_of(constraints.support[0]), term_of(constraints.support[-1])
         has_room = compare(constraints.gap * (constraints.arms - 1), "<=", self.high - self.low)
         self.members = Members(rule, has_room)
-        self.member: Callable[[Values], Member | None] = cache(self._member)
+        self.member: Callable[[ParameterValues], ConstrainedRule | None] = cache(self._member)
 
     @property
     def assignments(self) -> list[ArmAssignment]:
@@ -115,7 +115,7 @@ class Space:
     def accepts(self, candidate: SearchPoint) -> bool:
         return self.loss(candidate) > 0 and self.is_rule(candidate.values)
 
-    def is_rule(self, values: Values) -> bool:
+    def is_rule(self, values: ParameterValues) -> bool:
         """A single rule has been examined before the search."""
         return not values or self.members.is_rule(values, self._deadline)
 
@@ -154,13 +154,13 @@ class Space:
     def _simple_values(self) -> list[Fraction]:
         return self.members.simple_values()
 
-    def _member(self, values: Values) -> Member | None:
+    def _member(self, values: ParameterValues) -> ConstrainedRule | None:
         if values and not self.members.is_plausible(values):
             return None
-        return Member(self.rule.member(self.members.point(values)), self.constraints)
+        return ConstrainedRule(self.rule.member(self.members.point(values)), self.constraints)
 
 
-class Member:
+class ConstrainedRule:
     """One rule under the constraints, with its choices remembered."""
 
     def __init__(self, rule: Rule, constraints: Constraints) -> None:

@@ -9,8 +9,8 @@ from itertools import chain, combinations, product, takewhile
 from typing import NamedTuple
 
 from counterexamples.candidates.lotteries import Lottery, lottery, sure
-from counterexamples.search.members import Values, replaced
-from counterexamples.search.space import ArmAssignment, SearchPoint, Space
+from counterexamples.search.members import ParameterValues, replaced
+from counterexamples.search.space import ArmAssignment, SearchPoint, SearchSpace
 from symbolic.conditions.points import rounded
 from symbolic.deadline import Deadline
 from symbolic.errors import InputError
@@ -31,7 +31,7 @@ _TOLERANCE = Fraction(1, 20_000)
 class _Position(NamedTuple):
     """A candidate with the gap in place of the rival's chance, since harm lies on a ridge of fixed gap."""
 
-    values: Values
+    values: ParameterValues
     assignment: ArmAssignment
     arm: Lottery
     rival_payoffs: tuple[Number, Number]
@@ -39,7 +39,7 @@ class _Position(NamedTuple):
     rival_first: bool
 
     @classmethod
-    def of(cls, candidate: SearchPoint, space: Space) -> _Position:
+    def of(cls, candidate: SearchPoint, space: SearchSpace) -> _Position:
         member = space.member(candidate.values)
         assert member
         rival_first = not candidate.pair[1].chance
@@ -55,7 +55,7 @@ class _Position(NamedTuple):
         return SearchPoint(self.values, self.assignment, (rival, arm) if self.rival_first else (arm, rival))
 
 
-def most_damaging(space: Space, found: SearchPoint, deadline: Deadline) -> SearchPoint:
+def most_damaging(space: SearchSpace, found: SearchPoint, deadline: Deadline) -> SearchPoint:
     """A candidate that does at least as much harm. Nothing says that it does the most."""
     member = space.member(found.values)
     if member and not 1 / _WIDEST < member.high - member.low < _WIDEST:
@@ -74,7 +74,7 @@ def most_damaging(space: Space, found: SearchPoint, deadline: Deadline) -> Searc
     return _shortened(space, _climb(space, highest, _STEPS, deadline).candidate)
 
 
-def _most_damaging_member(space: Space, best: SearchPoint, deadline: Deadline) -> SearchPoint:
+def _most_damaging_member(space: SearchSpace, best: SearchPoint, deadline: Deadline) -> SearchPoint:
     """Try simple values of each parameter in turn, each on a few bandits."""
     for index, value in product(range(len(best.values)), space.members.simple_values()):
         values = replaced(best.values, index, value)
@@ -85,7 +85,7 @@ def _most_damaging_member(space: Space, best: SearchPoint, deadline: Deadline) -
     return best
 
 
-def _starts(space: Space, values: Values, *, thorough: bool) -> Iterator[SearchPoint]:
+def _starts(space: SearchSpace, values: ParameterValues, *, thorough: bool) -> Iterator[SearchPoint]:
     member = space.member(values)
     assert member
     grid, inset = member.grid, (member.high - member.low) / 100
@@ -101,7 +101,9 @@ def _starts(space: Space, values: Values, *, thorough: bool) -> Iterator[SearchP
             yield SearchPoint(values, assignment, (arm, rival))
 
 
-def _climb(space: Space, position: _Position, steps: tuple[Fraction, ...], deadline: Deadline) -> _Position:
+def _climb(
+    space: SearchSpace, position: _Position, steps: tuple[Fraction, ...], deadline: Deadline
+) -> _Position:
     loss = space.loss(position.candidate)
     for step in steps:
         for _ in range(_MOVES_PER_STEP):
@@ -115,7 +117,7 @@ def _climb(space: Space, position: _Position, steps: tuple[Fraction, ...], deadl
     return position
 
 
-def _moves(space: Space, position: _Position, step: Fraction) -> Iterator[_Position]:
+def _moves(space: SearchSpace, position: _Position, step: Fraction) -> Iterator[_Position]:
     member = space.member(position.values)
     assert member
     reach = step * (member.high - member.low)
@@ -147,7 +149,7 @@ def _moves(space: Space, position: _Position, step: Fraction) -> Iterator[_Posit
             yield position._replace(values=replaced(values, index, value + side * step))
 
 
-def _shortened(space: Space, candidate: SearchPoint) -> SearchPoint:
+def _shortened(space: SearchSpace, candidate: SearchPoint) -> SearchPoint:
     def at(point: Point) -> SearchPoint:
         numbers = list(point.values())
         return SearchPoint(

@@ -16,13 +16,13 @@ from symbolic.language.smt import Encoding, StandIn, numeral
 from symbolic.language.terms import call, name
 
 if TYPE_CHECKING:
-    from symbolic.conditions.solver import Model
+    from symbolic.conditions.solver import SolverModel
 
 _LARGEST_EXPONENT = 200
 _PRECISIONS = (4, 8, 16, 32, 64, 100)
 
 
-def refinements(encoding: Encoding, model: Model) -> list[str]:
+def refinements(encoding: Encoding, model: SolverModel) -> list[str]:
     """Facts that the model breaks. There are none if it is too near the truth to tell."""
     facts = [fact for stand in encoding.floors for fact in _floor_steps(stand, model)]
     facts += [fact for op, stand in encoding.functions for fact in _mean_values(op, stand, model)]
@@ -42,7 +42,7 @@ def laws_of_exp(encoding: Encoding) -> Iterator[str]:
         yield f"(=> (= (+ {s} {t}) 0.0) (= (* {u} {v}) 1.0))"
 
 
-def _floor_steps(stand: StandIn, model: Model) -> Iterator[str]:
+def _floor_steps(stand: StandIn, model: SolverModel) -> Iterator[str]:
     t, v = stand
     whole = math.floor(model.near(t))
     if model.near(v) != whole:
@@ -50,7 +50,7 @@ def _floor_steps(stand: StandIn, model: Model) -> Iterator[str]:
             yield f"(ite (>= {t} {numeral(step)}) (>= {v} {numeral(step)}) (<= {v} {numeral(step - 1)}))"
 
 
-def _tangents(stand: StandIn, model: Model) -> Iterator[str]:
+def _tangents(stand: StandIn, model: SolverModel) -> Iterator[str]:
     """exp(t) = exp(c)·exp(t − c), and 1 + d <= exp(d) <= 1/(1 − d). Short numbers are tried first."""
     t, v = stand
     argument, value = model.near(t), model.near(v)
@@ -72,7 +72,7 @@ def _exp_bounds(argument: Fraction, bits: int) -> tuple[Fraction, Fraction]:
     return math.floor(low / unit) * unit, math.ceil(high / unit) * unit
 
 
-def _mean_values(op: str, stand: StandIn, model: Model) -> Iterator[str]:
+def _mean_values(op: str, stand: StandIn, model: SolverModel) -> Iterator[str]:
     """Near c, f(t) is f(c) plus t − c times a slope that f has there. Wide intervals are tried first."""
     t, v = stand
     argument, value = model.near(t), model.near(v)

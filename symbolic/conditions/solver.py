@@ -22,7 +22,7 @@ from symbolic.language.terms import call, number
 
 
 @dataclass(frozen=True)
-class Model:
+class SolverModel:
     _model: z3.ModelRef
     _encoding: Encoding
 
@@ -40,7 +40,7 @@ class Model:
         return self._model.eval(z3.Real(symbol, self._model.ctx), model_completion=True)
 
 
-Answer: TypeAlias = Model | Literal["unsat", "unknown"]
+Answer: TypeAlias = SolverModel | Literal["unsat", "unknown"]
 Fragment: TypeAlias = Literal["any", "linear", "nonlinear"]
 
 _CONTEXTS: WeakKeyDictionary[Deadline, z3.Context] = WeakKeyDictionary()
@@ -117,7 +117,7 @@ def _answer(solver: z3.Solver, encoding: Encoding, deadline: Deadline) -> Answer
         return "unknown"
     if limit:
         deadline.spend(_units_used(solver) - before + EFFORT_PER_QUERY)
-    return Model(solver.model(), encoding) if answer == z3.sat else "unsat"
+    return SolverModel(solver.model(), encoding) if answer == z3.sat else "unsat"
 
 
 @contextmanager

@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 
 import z3
 
-from symbolic.conditions.solver import Model as Solution
+from symbolic.conditions.solver import SolverModel as Solution
 from symbolic.conditions.solver import solve
 from symbolic.deadline import Deadline, Effort
 from symbolic.kernel.sorts import NAT

@@ -11,7 +11,7 @@ from counterexamples.advice import advise
 from counterexamples.check import analyse
 from counterexamples.criteria import CRITERIA, criteria_for
 from counterexamples.decide import decide
-from counterexamples.scope import Scope
+from counterexamples.scope import CheckScope
 from symbolic.deadline import Deadline, Effort
 from whyimitate import InputError, Rule, check
 from whyimitate.ledger import catalogue
@@ -80,8 +80,8 @@ def test_every_criterion_words_each_of_its_obligations():
 def test_a_slow_clock_changes_nothing(monkeypatch, formula):
     def outcome():
         rule, deadline = Rule(formula), Deadline.after(1_000_000)
-        decision = analyse(rule, Scope(), deadline).decision
-        return decision, rule.parameters or advise(rule, Scope(), decision.counterexample, deadline)
+        decision = analyse(rule, CheckScope(), deadline).decision
+        return decision, rule.parameters or advise(rule, CheckScope(), decision.counterexample, deadline)
 
     first, ticks = outcome(), iter(range(10**9))
     monkeypatch.setattr(time, "monotonic", lambda: next(ticks))  # a second passes at every look
@@ -102,6 +102,6 @@ def test_what_the_timeout_cuts_short_says_so():
 
 def test_advice_that_is_left_undecided_says_so():
     rule = Rule("1/(1+exp(-10*(y-x)))")
-    advice = advise(rule, Scope(), check(rule).counterexample, Deadline.after(0))
+    advice = advise(rule, CheckScope(), check(rule).counterexample, Deadline.after(0))
     assert advice.still_holds == ()
     assert len(advice.left_open) == 4

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Unpack
 
 from counterexamples.advice import Advice, advise
 from counterexamples.check import Analysis, Example, analyse
-from counterexamples.scope import Graph, Scope
+from counterexamples.scope import CheckScope, Graph
 from counterexamples.verdict import OUT_OF_TIME, Decision, Verdict
 from symbolic.deadline import TIME_RAN_OUT, Deadline
 from symbolic.errors import InputError
@@ -52,11 +52,11 @@ def check(
     deadline, read = Deadline.after(seconds), Rule.read(rule, **options)
     bandit_class = BanditClass.read(bandits, support)
     bandit_class.require_within(read)
-    network, scope = None, Scope(bandit_class)
+    network, scope = None, CheckScope(bandit_class)
     try:
         with time_limit(seconds), Layout(columns, sheet) as layout:
             network = _network(graph, directed, undirected, layout)
-        scope = Scope(bandit_class, Graph(network.nodes, network.sampling) if network else None)
+        scope = CheckScope(bandit_class, Graph(network.nodes, network.sampling) if network else None)
         analysis = run_isolated(analyse, read, scope, seconds=deadline.remaining)
     except (TimeoutError, TimedOut):
         analysis = Analysis(OUT_OF_TIME)
@@ -95,7 +95,7 @@ def check(
     )
 
 
-def _advice(rule: Rule, scope: Scope, decision: Decision, deadline: Deadline) -> Advice:
+def _advice(rule: Rule, scope: CheckScope, decision: Decision, deadline: Deadline) -> Advice:
     """As a job of its own, so that the verdict is not lost if this overruns."""
     if decision.counterexample is None or rule.samples > 1:
         return Advice()

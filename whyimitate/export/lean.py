@@ -8,7 +8,7 @@ from importlib.resources import files
 from typing import NamedTuple
 
 from counterexamples.check import Analysis
-from counterexamples.scope import Scope
+from counterexamples.scope import CheckScope
 from symbolic.certificates.piecewise import NoCertificate
 from symbolic.deadline import Effort
 from symbolic.errors import InputError
@@ -43,7 +43,7 @@ class Namespace(NamedTuple):
     theorems: tuple[str, ...]
 
 
-def verdict_to_lean(rule: Rule, scope: Scope, analysis: Analysis) -> str:
+def verdict_to_lean(rule: Rule, scope: CheckScope, analysis: Analysis) -> str:
     with _refusing():
         return _file(_PRELUDE, _parts(rule, scope, analysis))
 
@@ -68,7 +68,7 @@ def _refusing() -> Iterator[None]:
         raise refusal(error) from None
 
 
-def _parts(rule: Rule, scope: Scope, analysis: Analysis) -> list[Namespace]:
+def _parts(rule: Rule, scope: CheckScope, analysis: Analysis) -> list[Namespace]:
     if rule.samples > 1:
         raise NoCertificate("the definitions there are of rules that observe one other individual")
     if rule.degrees:

@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from counterexamples.criteria import criteria_for
-from counterexamples.scope import Scope
+from counterexamples.scope import CheckScope
 from counterexamples.verdict import Decision
 from symbolic.certificates.piecewise import NoCertificate, normal_form
 from symbolic.conditions import theorem1
@@ -34,7 +34,7 @@ _STAND_INS = (
 )
 
 
-def to_smtlib(family: Rule, scope: Scope, decision: Decision) -> str:
+def to_smtlib(family: Rule, scope: CheckScope, decision: Decision) -> str:
     if rule := improving_members(family, decision):
         status, claim = "unsat", f"none can fail, so the rule is improving on {scope.bandits.description}"
         assert decision.criterion

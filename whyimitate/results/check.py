@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from counterexamples.advice import Advice
 from counterexamples.check import Analysis
-from counterexamples.scope import Scope
+from counterexamples.scope import CheckScope
 from counterexamples.verdict import Discharged, Verdict
 from counterexamples.witness import Counterexample
 from symbolic.language.exact import Point
@@ -65,7 +65,7 @@ class CheckResult(Result):
     support: tuple[Number, ...] | None = None
     graph: Mapping[str, Mapping[str, Number]] | None = None
     """For each node, the chance that she samples each other node."""
-    scope: Scope = field(repr=False, metadata=UNSAVED)
+    scope: CheckScope = field(repr=False, metadata=UNSAVED)
     analysis: Analysis = field(repr=False, metadata=UNSAVED)
     advice: Advice = field(repr=False, metadata=UNSAVED)
     network: Network | None = field(default=None, repr=False, metadata=UNSAVED)

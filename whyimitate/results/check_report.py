@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING
 
-from counterexamples.advice import Reading
+from counterexamples.advice import NetSwitchingAt
 from counterexamples.check import Example
 from counterexamples.criteria.criterion import Criterion
 from counterexamples.verdict import Verdict
@@ -225,7 +225,7 @@ def _why(result: CheckResult, example: Example) -> Iterator[Block]:
         yield Prose(_ASYMMETRY, " To judge the rule apart from that, leave out ", Code("--graph"), ".")
 
 
-def _reading(reading: Reading) -> list[Inline]:
+def _reading(reading: NetSwitchingAt) -> list[Inline]:
     x, y, net = reading
     rate: list[Inline] = [", which takes ", SIGMA, *_is(tidy(net / (y - x)))] if x != y else []
     level: list[Inline] = ["about ", decimal(net)] if show(net).is_long else [quantity(net)]

@@ -9,8 +9,8 @@ from itertools import islice
 
 import numpy as np
 
-from symbolic.conditions.solver import Model as Solution
 from symbolic.conditions.solver import Session
+from symbolic.conditions.solver import SolverModel as Solution
 from symbolic.deadline import Deadline, Effort
 from symbolic.language.exact import Point, Undefined, value_at
 from symbolic.language.reals import Number, Unsettled, approximate

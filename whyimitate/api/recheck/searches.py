@@ -5,7 +5,7 @@ from __future__ import annotations
 from fractions import Fraction
 from itertools import pairwise
 
-from counterexamples.scope import Scope
+from counterexamples.scope import CheckScope
 from counterexamples.verdict import Verdict
 from symbolic.deadline import Deadline
 from symbolic.language.reading import read_fraction
@@ -24,7 +24,7 @@ def counterexamples(audit: Audit, deadline: Deadline) -> None:
     improvements = []
     for position, part in enumerate(audit.parts("counterexamples"), start=1):
         subject = f"counterexample {position}"
-        bandit, improvement = witnesses.counterexample(part, rule, Scope(bandits), subject)
+        bandit, improvement = witnesses.counterexample(part, rule, CheckScope(bandits), subject)
         improvements.append(improvement)
         if len(bandit) != arms or any(high - low < gap for low, high in pairwise(sorted(bandit.means))):
             audit.deny(f"{subject} does not have {arms} arms whose means are at least {gap} apart")
@@ -66,7 +66,9 @@ def falsification(audit: Audit, _deadline: Deadline) -> None:
     """The file holds the function's values at the counterexample's payoffs, but not the function."""
     audit.pass_over("function", "payoffs", "seed", "margin", "calls", "reason")
     if audit.need("verdict", str) == Verdict.NOT_IMPROVING:
-        witnesses.counterexample(audit.part("counterexample"), saved_rule(audit), Scope(), "the saved values")
+        witnesses.counterexample(
+            audit.part("counterexample"), saved_rule(audit), CheckScope(), "the saved values"
+        )
     elif "counterexample" in audit:
         audit.deny("a function with a counterexample has the verdict not_improving")
     else:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from counterexamples.advice import harm_bound
-from counterexamples.scope import Scope
+from counterexamples.scope import CheckScope
 from counterexamples.verdict import Verdict
 from symbolic.conditions.outcome import Fails, Holds
 from symbolic.conditions.prove import prove
@@ -28,7 +28,7 @@ _PROVED = ("sigma", *_CLOSED_FORMS, "region", "necessary", "member")
 def answer(audit: Audit, _deadline: Deadline) -> None:
     """A rule with several counterexamples or one, whose keys may also stand beside the rule."""
     audit.pass_over("name", "comment")
-    rule, scope = saved_rule(audit), Scope(saved_class(audit), saved_graph(audit))
+    rule, scope = saved_rule(audit), CheckScope(saved_class(audit), saved_graph(audit))
     if "counterexamples" in audit:
         for position, part in enumerate(audit.parts("counterexamples"), start=1):
             witnesses.counterexample(part, rule, scope, f"counterexample {position}")
@@ -48,7 +48,7 @@ def verdict(audit: Audit, deadline: Deadline) -> None:
         audit.doubt(f"there is no verdict, since the rule could not be checked: {audit.need('error', str)}")
         return
     audit.pass_over("method", "theorems", "obligations", "still_holds", "nearby")
-    rule, scope = saved_rule(audit), Scope(saved_class(audit), saved_graph(audit))
+    rule, scope = saved_rule(audit), CheckScope(saved_class(audit), saved_graph(audit))
     _typed_formula(audit, rule)
     if claimed == Verdict.UNDECIDED:
         audit.doubt(f"the verdict is undecided: {audit.need('reason', str)}")
@@ -71,7 +71,7 @@ def _typed_formula(audit: Audit, rule: Rule) -> None:
         audit.deny(f"the formula {typed}, under the line's options, is not the rule {rule.formula}")
 
 
-def _witness(audit: Audit, rule: Rule, scope: Scope, claimed: Verdict, deadline: Deadline) -> None:
+def _witness(audit: Audit, rule: Rule, scope: CheckScope, claimed: Verdict, deadline: Deadline) -> None:
     family = bool(rule.parameters)
     if "counterexample" in audit or (claimed is Verdict.NOT_IMPROVING and not family):
         saved = audit.part("counterexample")
@@ -90,7 +90,7 @@ def _witness(audit: Audit, rule: Rule, scope: Scope, claimed: Verdict, deadline:
             audit.deny(f"a formula that is not a rule cannot have the verdict {claimed}")
 
 
-def _worst_found(audit: Audit, rule: Rule, scope: Scope, shown: Bandit, deadline: Deadline) -> None:
+def _worst_found(audit: Audit, rule: Rule, scope: CheckScope, shown: Bandit, deadline: Deadline) -> None:
     """With the bound on the harm, which is for the same member and is proved afresh."""
     saved = audit.part("worst_found")
     _, improvement = witnesses.counterexample(saved, rule, scope, "the worst bandit found")
@@ -107,13 +107,13 @@ def _worst_found(audit: Audit, rule: Rule, scope: Scope, shown: Bandit, deadline
         audit.doubt(f"it was not proved again that {claim}")
 
 
-def _check_again(rule: Rule, scope: Scope, deadline: Deadline) -> CheckResult:
+def _check_again(rule: Rule, scope: CheckScope, deadline: Deadline) -> CheckResult:
     bandits, graph = scope.bandits, scope.graph and as_network(scope.graph)
     seconds = timeout_before(deadline)
     return check(rule, bandits=bandits.name, support=bandits.support, graph=graph, timeout=seconds)
 
 
-def _proof(audit: Audit, rule: Rule, scope: Scope, claimed: Verdict, deadline: Deadline) -> None:
+def _proof(audit: Audit, rule: Rule, scope: CheckScope, claimed: Verdict, deadline: Deadline) -> None:
     """What no witness can show is proved afresh from the rule. The saved obligations play no part."""
     fresh = _check_again(rule, scope, deadline)
     if fresh.verdict is not claimed:
@@ -138,7 +138,7 @@ def _proof(audit: Audit, rule: Rule, scope: Scope, claimed: Verdict, deadline: D
         _family(audit, fresh, scope, deadline)
 
 
-def _family(audit: Audit, fresh: CheckResult, scope: Scope, deadline: Deadline) -> None:
+def _family(audit: Audit, fresh: CheckResult, scope: CheckScope, deadline: Deadline) -> None:
     rule = fresh.rule
 
     def condition(key: str) -> Term:
@@ -179,7 +179,7 @@ def _family(audit: Audit, fresh: CheckResult, scope: Scope, deadline: Deadline) 
         _improving_member(audit, witnesses.member_at(rule, values), scope, deadline)
 
 
-def _improving_member(audit: Audit, member: Rule, scope: Scope, deadline: Deadline) -> None:
+def _improving_member(audit: Audit, member: Rule, scope: CheckScope, deadline: Deadline) -> None:
     subject, found = (
         f"the member with {witnesses.listed(member.fixed)}",
         _check_again(member, scope, deadline),

@@ -8,7 +8,7 @@ from fractions import Fraction
 from itertools import product
 from typing import NamedTuple
 
-from counterexamples.scope import Scope
+from counterexamples.scope import CheckScope
 from symbolic.errors import InputError
 from symbolic.language.reading import read_number, read_whole
 from symbolic.language.reals import Number, Unsettled, show, significant
@@ -37,7 +37,7 @@ def member_at(rule: Rule, values: Mapping[str, object]) -> Rule:
     return member
 
 
-def counterexample(audit: Audit, rule: Rule, scope: Scope, subject: str = _THE_ONLY_ONE) -> Evaluated:
+def counterexample(audit: Audit, rule: Rule, scope: CheckScope, subject: str = _THE_ONLY_ONE) -> Evaluated:
     """Raises `InputError` if it is no instance of the model, and denies it if it is no counterexample."""
     member, bandit = member_at(rule, audit.get("parameters", dict) or {}), Bandit(audit.need("arms", list))
     state = saved_state(audit, len(bandit), scope.graph)
@@ -61,7 +61,7 @@ def counterexample(audit: Audit, rule: Rule, scope: Scope, subject: str = _THE_O
     return Evaluated(bandit, improvement)
 
 
-def failing_point(audit: Audit, rule: Rule, scope: Scope) -> None:
+def failing_point(audit: Audit, rule: Rule, scope: CheckScope) -> None:
     """That the formula is undefined, or no probability, at the saved point."""
     point = audit.part("point")
     member = member_at(rule, {key: point.need(key) for key in rule.parameters})

@@ -9,7 +9,7 @@ from random import Random
 
 from counterexamples.decide import decide
 from counterexamples.families.decide import decide_family
-from counterexamples.scope import Scope
+from counterexamples.scope import CheckScope
 from counterexamples.verdict import Verdict
 from counterexamples.witness import confirm
 from symbolic.conditions.theorem1 import net_switching, payoff_domain
@@ -179,7 +179,7 @@ def parameters(random: Random) -> WorkedProblem | None:
         return None
     answer, inside = _range(least, most), payoff_domain(rule).given(between(least, _S, most))
     require_proof(between(0, rule.formula, 1), inside)
-    region = decide_family(rule, Scope(), Deadline.after(SECONDS)).region
+    region = decide_family(rule, CheckScope(), Deadline.after(SECONDS)).region
     assert region is not None
     require_proof(any_of([all_of([region, answer]), call("not", any_of([region, answer]))]))
     rows: list[list[Text]] = [
