@@ -30,6 +30,22 @@ def test_a_branch_is_matched_part_by_part():
     assert [entry.id for entry in catalogue.branch("schlag.theorem1")] == ["schlag.theorem1"]
 
 
+def test_an_id_that_has_moved_still_works():
+    old = "schlag.lemma1-proof.bandit.corrected"
+    statement = whyimitate.verify(old)[old]
+    assert (statement.id, statement.status) == ("schlag.lemma1-proof.bandit", "proved")
+
+
+def test_our_own_variant_is_not_put_to_the_author(cli):
+    assert "Our own variant, not the author's" in cli("verify", "valimaki.fails.horizon").stdout
+    assert not any(entry.is_ours for entry in catalogue.errata())
+
+
+def test_a_check_of_scalars_says_so():
+    [statement] = whyimitate.verify("schlag.section4.proportional").statements
+    assert statement.method.startswith("scalar algebra only")
+
+
 def test_a_branch_shows_its_evidence(cli):
     run = cli("verify", "schlag.theorem2.iii")
     assert run.exit_code == 1

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from os import PathLike, fspath
 from os.path import isfile
 from pathlib import Path
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from symbolic.errors import InputError
 from symbolic.language.reading import read_whole
@@ -19,6 +19,12 @@ from whyimitate.results.verify import Verification
 Target: TypeAlias = str | PathLike[str]
 Progress: TypeAlias = Callable[[Statement, int], None]
 """Called with each statement of the ledger once it is checked, and the number that there will be."""
+
+
+class _FromLedger(NamedTuple):
+    statements: list[Statement]
+    omissions: Mapping[str, Sequence[Omission]] | None
+    moved: Mapping[str, str]
 
 
 def verify(
@@ -45,21 +51,22 @@ def verify(
     claims = (claim,) if isinstance(claim, str) else tuple(claim)
     if claims and len(files) != 1:
         raise InputError("--claim picks claims of one proof file", hint="Name exactly one.")
-    statements, omissions = _ledger(ids, errata, seconds, seed, on_result) if ids or not named else ([], None)
+    ledger = _ledger(ids, errata, seconds, seed, on_result) if ids or not named else _FromLedger([], None, {})
     proofs = tuple(
         check_proof(text, file, timeout=seconds, seed=seed, no_search=no_search, claims=claims)
         for file, text in files.items()
     )
     result = Verification(
         scope="named" if named else "errata" if errata else "ledger",
-        statements=(*statements, *(claim for proof in proofs for claim in proof.statements)),
-        out_of_scope=omissions,
+        statements=(*ledger.statements, *(claim for proof in proofs for claim in proof.statements)),
+        out_of_scope=ledger.omissions,
         files=files or None,
         used_files={path: text for proof in proofs for path, text in proof.used_files.items()} or None,
         seed=seed,
         no_search=no_search or None,
         claims=claims or None,
         proofs=proofs,
+        moved=ledger.moved,
     )
     return result.came_from([*files, *(result.used_files or ())])
 
@@ -83,7 +90,7 @@ def _is_file(target: Target) -> bool:
 
 def _ledger(
     ids: Sequence[str], errata: bool, seconds: float, seed: int, on_result: Progress | None
-) -> tuple[list[Statement], Mapping[str, Sequence[Omission]] | None]:
+) -> _FromLedger:
     from whyimitate.ledger import catalogue
 
     chosen = {entry.id: entry for root in ids for entry in catalogue.branch(root)} or catalogue.ENTRIES
@@ -93,4 +100,4 @@ def _ledger(
         statements.append(entry.with_finding(finding))
         if on_result:
             on_result(statements[-1], len(entries))
-    return statements, None if ids or errata else catalogue.OUT_OF_SCOPE
+    return _FromLedger(statements, None if ids or errata else catalogue.OUT_OF_SCOPE, catalogue.MOVED)

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from difflib import get_close_matches
 
+from symbolic.cores import usable_cores
 from symbolic.deadline import Deadline
 from symbolic.errors import InputError
 from symbolic.proofs.checker import check_theories
-from symbolic.proofs.outcome import Report
-from whyimitate.isolation import TimedOut, run_isolated
+from whyimitate.isolation import MAX_TIMEOUT, TimedOut, run_isolated, stop_workers
 from whyimitate.ledger import extensions, schlag, two_samples, valimaki
 from whyimitate.ledger.entry import Entry, Finding, undecided
 from whyimitate.ledger.methods import ByKernel
@@ -52,28 +53,41 @@ def errata() -> list[Entry]:
 
 
 def findings(entries: Sequence[Entry], seconds: float, seed: int) -> Iterator[Finding]:
-    """Each check in turn, in a worker. The proofs share theories, so the kernel checks them all in one go."""
-    names = [name for entry in entries if isinstance(entry.check, ByKernel) for name in entry.check.theories]
-    try:
-        theories = run_isolated(_checked, names, seconds=seconds) if names else None
-    except TimedOut:
-        theories = None
+    """In the entries' order, from a worker on each core. Each entry has `seconds`.
+
+    The proofs of one source share theories, so one kernel checks them all, in the time of them all.
+    """
+    together: dict[str, list[str]] = {}
     for entry in entries:
         if isinstance(entry.check, ByKernel):
-            yield entry.examine(Deadline.after(seconds), seed, theories) if theories else OUT_OF_TIME
-            continue
-        try:
-            yield run_isolated(_examined, entry.id, seed, seconds=seconds)
-        except TimedOut:
-            yield OUT_OF_TIME
+            together.setdefault(entry.id.partition(".")[0], []).append(entry.id)
+    alone = [[entry.id] for entry in entries if not isinstance(entry.check, ByKernel)]
+    pool = ThreadPoolExecutor(usable_cores())
+    jobs: dict[str, Future[dict[str, Finding]]] = {}
+    try:
+        for keys in (*together.values(), *alone):
+            jobs |= dict.fromkeys(keys, pool.submit(_in_a_worker, keys, seed, seconds * len(keys)))
+        for entry in entries:
+            yield jobs[entry.id].result()[entry.id]
+    except KeyboardInterrupt:
+        pool.shutdown(wait=False, cancel_futures=True)
+        stop_workers()
+        raise
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
-def _checked(theories: list[str], deadline: Deadline) -> Mapping[str, Report] | None:
-    reports = check_theories(theories, {}, deadline)
-    return None if deadline.timed_out else reports
+def _in_a_worker(keys: list[str], seed: int, seconds: float) -> dict[str, Finding]:
+    try:
+        return run_isolated(_examined, keys, seed, seconds=min(seconds, MAX_TIMEOUT))
+    except TimedOut:
+        return dict.fromkeys(keys, OUT_OF_TIME)
 
 
-def _examined(key: str, seed: int, deadline: Deadline) -> Finding:
-    finding = ENTRIES[key].examine(deadline, seed)
+def _examined(keys: list[str], seed: int, deadline: Deadline) -> dict[str, Finding]:
+    checks = [ENTRIES[key].check for key in keys]
+    names = [name for check in checks if isinstance(check, ByKernel) for name in check.theories]
+    theories = check_theories(names, {}, deadline) if names else None
+    found = {key: ENTRIES[key].examine(deadline, seed, theories) for key in keys}
     # A step that ran out of time proves nothing, and the check may have taken that for a no.
-    return OUT_OF_TIME if deadline.timed_out else finding
+    return dict.fromkeys(keys, OUT_OF_TIME) if deadline.timed_out else found

@@ -44,6 +44,8 @@ class Finding:
     """What those theorems state."""
     assumptions: tuple[str, ...] | None = None
     """The names of all that they assume."""
+    further_evidence: tuple[Block, ...] = ()
+    """Witnesses after the first, which the errata page leaves out."""
 
 
 Check: TypeAlias = Callable[[Run], Finding]
@@ -124,4 +126,5 @@ class Entry:
             assumptions=finding.assumptions,
             formulas=formulas,
             evidence=finding.evidence,
+            further_evidence=finding.further_evidence,
         )

@@ -159,7 +159,7 @@ def together(first: Finding, others: Sequence[tuple[str, Finding]]) -> Finding:
         return failed[0]
     further = (block for words, other in others for block in (Prose(words), *other.evidence))
     witness = {**(first.witness or {}), "others": [other.witness for _, other in others]}
-    return replace(first, evidence=(*first.evidence, *further), witness=witness)
+    return replace(first, further_evidence=tuple(further), witness=witness)
 
 
 def is_improving(rule: Rule, run: Run) -> bool:

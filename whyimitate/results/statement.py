@@ -82,6 +82,7 @@ class Statement:
     assumptions: tuple[str, ...] | None
     formulas: tuple[Math, ...] = field(metadata=UNSAVED, repr=False)
     evidence: tuple[Block, ...] = field(metadata=UNSAVED, repr=False)
+    further_evidence: tuple[Block, ...] = field(metadata=UNSAVED, repr=False)
 
     @property
     def source(self) -> str:
@@ -109,6 +110,7 @@ class Statement:
             *map(Formula, self.formulas),
             Prose(outcome.strip()),
             *self.evidence,
+            *self.further_evidence,
         ]
 
 
@@ -124,7 +126,7 @@ def in_full(statements: Sequence[Statement]) -> Iterator[Block]:
 
 def overview(statements: Sequence[Statement], omissions: Mapping[str, Sequence[Omission]]) -> Iterator[Block]:
     """A line for each statement, with its correction beside it, and at the end the counts."""
-    corrections = _corrections(statements)
+    corrections = corrections_of(statements)
     for source in dict.fromkeys(statement.source for statement in statements):
         rows: list[list[Text]] = [
             [
@@ -173,28 +175,5 @@ def _group(statement: Statement) -> str:
     return f"{statement.source}, corrected" if statement.id.endswith(_CORRECTED) else statement.source
 
 
-def errata_page(statements: Sequence[Statement]) -> Iterator[Block]:
-    corrections = _corrections(statements)
-    flawed = [statement for statement in statements if statement.flaw]
-    yield Prose(
-        "The main results of both sources stand. These statements and steps need mending as they are "
-        "printed, some of them only in the reading that is named. "
-        "We worked from transcriptions, so a slip may not be the author's. Each witness is evaluated "
-        "exactly, from the definitions; the kind of flaw is model-labelled. Payoffs lie in [0, 1] in the "
-        "witnesses to Schlag (1998)."
-    )
-    yield Prose("This page is written by ", Code("whyimitate verify --errata --output docs/errata.md"), ".")
-    yield Table(
-        ["source", "place", "flaw", "id"], [[s.source, s.place, str(s.flaw), Code(s.id)] for s in flawed]
-    )
-    for statement in flawed:
-        yield Heading([f"{statement.source}: ", Code(statement.id)])
-        yield from statement.blocks()
-        if correction := corrections.get(statement.id):
-            words = f"{correction.statement} {correction.remark or ''}".strip()
-            yield Prose(f"Corrected ({correction.status}): {words}")
-            yield from map(Formula, correction.formulas)
-
-
-def _corrections(statements: Sequence[Statement]) -> dict[str, Statement]:
+def corrections_of(statements: Sequence[Statement]) -> dict[str, Statement]:
     return {s.id.removesuffix(_CORRECTED): s for s in statements if s.id.endswith(_CORRECTED)}

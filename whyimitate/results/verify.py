@@ -8,9 +8,10 @@ from typing import Literal
 
 from symbolic.errors import InputError
 from whyimitate.render.document import Block, Code, Document, Heading, Table
+from whyimitate.results.errata import errata_page
 from whyimitate.results.proofs import CheckedClaim, CheckedProof
 from whyimitate.results.result import UNSAVED, ExitStatus, Result
-from whyimitate.results.statement import Omission, Statement, Status, errata_page, in_full, overview
+from whyimitate.results.statement import Omission, Statement, Status, in_full, overview
 
 _EXIT_STATUS = {Status.REFUTED: ExitStatus.REFUTED, Status.UNDECIDED: ExitStatus.UNDECIDED}
 
@@ -32,9 +33,12 @@ class Verification(Result):
     claims: tuple[str, ...] | None = None
     """Those that were asked for, if not all."""
     proofs: tuple[CheckedProof, ...] = field(default=(), metadata=UNSAVED, repr=False)
+    moved: Mapping[str, str] = field(default_factory=dict, metadata=UNSAVED, repr=False)
+    """For an id that was published and is no longer in use, the id that took its place."""
 
     def __getitem__(self, key: str) -> Statement | CheckedClaim:
-        return {statement.id: statement for statement in self.statements}[key]
+        by_id = {statement.id: statement for statement in self.statements}
+        return by_id[key if key in by_id else self.moved.get(key, key)]
 
     @property
     def _of_the_ledger(self) -> list[Statement]:

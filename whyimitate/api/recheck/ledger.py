@@ -75,11 +75,12 @@ def _as_first_released(part: Audit, fresh: Mapping[str, Any]) -> Mapping[str, An
     key = part.need("id", str)
     recorded, formula = _first_release()[key]
     is_now_proved = fresh["status"] == Status.PROVED and recorded in (Status.BOUNDED, Status.TESTED)
+    method = f"now proved: {fresh['method']}" if is_now_proved else fresh["method"]
     return {
         **fresh,
         "id": key,
         "status": recorded if is_now_proved else fresh["status"],
-        "method": f"now proved, as {fresh['id']}" if is_now_proved else fresh["method"],
+        "method": method if fresh["id"] == key else f"{method}. That entry is now {fresh['id']}",
         "formula": formula,
         "recorded": recorded,
         "assumptions": None,
@@ -93,7 +94,8 @@ def _statement(part: Audit, fresh: Mapping[str, Any]) -> None:
         part.pass_over("formula", "id", *_FINDINGS)
         part.doubt(f"{key} was not settled again: {fresh['method']}")
         return
-    if fresh["status"] == Status.PROVED and status in (Status.BOUNDED, Status.TESTED):
+    was_only_tried = status in (Status.BOUNDED, Status.TESTED) and part.get("recorded") == status
+    if fresh["status"] == Status.PROVED and was_only_tried:
         part.pass_over(*_FINDINGS)  # a later release may prove what an earlier one could only try
         if len(part.compare(fresh, "id", "formula")) == 2:
             part.confirm(f"{key} is {status}, and now also proved: {fresh['method']}")
