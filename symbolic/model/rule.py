@@ -294,16 +294,14 @@ class Rule:
         return payoffs | actions
 
     def _probability(self, term: Term, point: Point) -> Number:
-        subject = "" if term is self.formula else "has a mutation chance that "
+        is_of_mutation = term is not self.formula
         try:
             value = value_at(term, point)
         except Undefined as error:
-            raise NotARule(self._shown(point), f"{subject}is undefined", undefined=error) from None
+            raise NotARule(self._shown(point), "is undefined", error, None, is_of_mutation) from None
         if not _is_probability(value):
-            side = "below 0" if value < 0 else "above 1"
-            raise NotARule(
-                self._shown(point), f"{subject}is {show(value, 12)}, which is {side},", value=value
-            )
+            fault = f"is {show(value, 12)}, which is {'below 0' if value < 0 else 'above 1'},"
+            raise NotARule(self._shown(point), fault, None, value, is_of_mutation)
         return value
 
     def _shown(self, point: Point) -> dict[str, Number]:
@@ -339,15 +337,21 @@ class NotARule(InputError):
     """At `point` the formula is undefined, or its `value` is no probability."""
 
     def __init__(
-        self, point: Point, fault: str, undefined: Undefined | None = None, value: Number | None = None
+        self,
+        point: Point,
+        fault: str,
+        undefined: Undefined | None = None,
+        value: Number | None = None,
+        is_of_mutation: bool = False,
     ) -> None:
         where = ", ".join(f"{key} = {coordinate}" for key, coordinate in point.items())
-        super().__init__(f"the rule {fault} at {where}")
-        self.args = (point, fault, undefined, value)
-        self.point, self.undefined, self.value = point, undefined, value
+        subject = "the rule has a mutation chance that" if is_of_mutation else "the rule"
+        super().__init__(f"{subject} {fault} at {where}")
+        self.args = (point, fault, undefined, value, is_of_mutation)
+        self.point, self.undefined, self.value, self.is_of_mutation = point, undefined, value, is_of_mutation
         if undefined:
             self.hint = 'Give that case a value, as in "y/(x+y) if x+y > 0 else 1/2", or narrow --payoffs.'
-        elif value is not None and "mutation" not in fault:
+        elif value is not None and not is_of_mutation:
             self.hint = "If your simulation tests random() < p, which clips p to [0, 1], add --clip."
 
     def __str__(self) -> str:

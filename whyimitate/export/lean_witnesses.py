@@ -135,7 +135,7 @@ def no_rule(rule: Rule, fault: NotARule) -> list[str]:
     elif rule.general:
         claim = f"¬IsLaw fun k : Fin {actions} => {lean.applied('chance (K := Rat)', **places)}"
     else:
-        function = "mutation" if "mutation" in fault.cause else "chance"
+        function = "mutation" if fault.is_of_mutation else "chance"
         claim = f"¬Between 0 1 ({lean.applied(f'{function} (K := Rat)', **places)})"
     inside = " ∧ ".join(f"Between (K := Rat) {lean.interval} {payoff}" for payoff in (x, y))
     return [
