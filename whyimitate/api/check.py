@@ -87,7 +87,7 @@ def check(
         simulation=_simulated(analysis.example, seed) if analysis.example else None,
         bandits=bandit_class.name,
         support=bandit_class.support,
-        graph=_rows_by_name(network) if network else None,
+        graph=network.chances if network else None,
         scope=scope,
         analysis=analysis,
         advice=advice,
@@ -126,13 +126,6 @@ def _network(graph: object, directed: bool, undirected: bool, layout: Layout) ->
     if not any(network.sampling.rows):
         raise InputError("nobody in this graph has anyone to sample")
     return network
-
-
-def _rows_by_name(network: Network) -> dict[str, dict[str, Number]]:
-    nodes, rows = network.nodes, network.sampling.rows
-    return {
-        node: {nodes[d]: chance for d, chance in row.items()} for node, row in zip(nodes, rows, strict=True)
-    }
 
 
 def _value(term: Term) -> Number | Term:

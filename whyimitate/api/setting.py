@@ -120,9 +120,8 @@ def setting_of(
 ) -> BanditSetting:
     graph = placement = None
     if network and isinstance(state, Population):
-        nodes, rows = network.nodes, network.sampling.rows
-        graph = {node: {nodes[d]: p for d, p in row.items()} for node, row in zip(nodes, rows, strict=True)}
-        placement = {node: arm + 1 for node, arm in zip(nodes, state.individuals, strict=True)}
+        graph = network.chances
+        placement = {node: arm + 1 for node, arm in zip(network.nodes, state.individuals, strict=True)}
     return BanditSetting(
         rule=rule,
         arms=named.bandit,

@@ -34,6 +34,12 @@ class Network:
     lists_every_node: bool = True
     """A list of edges has no way to name an isolated node."""
 
+    @property
+    def chances(self) -> dict[str, dict[str, Fraction]]:
+        """That each node samples each other, as a result saves them."""
+        nodes, rows = self.nodes, self.sampling.rows
+        return {node: {nodes[d]: p for d, p in row.items()} for node, row in zip(nodes, rows, strict=True)}
+
     def with_isolated(self, nodes: Sequence[str]) -> Network:
         """With more nodes, which a placement names."""
         named = ", ".join(nodes[:_MOST_NODES_NAMED]) + (", ..." if len(nodes) > _MOST_NODES_NAMED else "")
