@@ -110,7 +110,7 @@ def run_isolated(
 
 def run_within(effort: float, function: Callable[..., T], *args: object) -> T:
     """As `run_isolated`, for work that has no timeout of the user's, and so is limited by effort alone."""
-    return run_isolated(_with_effort, effort, function, args, seconds=MAX_TIMEOUT)
+    return cast(T, run_isolated(_with_effort, effort, function, args, seconds=MAX_TIMEOUT))
 
 
 def _with_effort(effort: float, function: Callable[..., T], args: tuple[object, ...], whole: Deadline) -> T:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from itertools import product
-from typing import TYPE_CHECKING
 
 from counterexamples.check import Example
 from symbolic.conditions.theorem1 import net_switching
@@ -25,16 +24,14 @@ from whyimitate.render.document import (
 )
 from whyimitate.render.sentences import formula, require, say, shown, to_term, weighted, words
 from whyimitate.render.theories import Sources
-
-if TYPE_CHECKING:
-    from whyimitate.results.check import CheckResult
+from whyimitate.results.check_findings import CheckFindings
 
 _MOST_ROWS = 40
 """Nobody follows a longer table by hand."""
 _EQUALS, _ABOUT = Math("=", "="), Math("≈", r"\approx")
 
 
-def argument(result: CheckResult) -> Iterator[Block]:
+def argument(result: CheckFindings) -> Iterator[Block]:
     if result.rule.samples > 1 or result.rule.degrees:
         return
     if result.sigma is not None and not isinstance(result.sigma, Mapping):
@@ -43,7 +40,7 @@ def argument(result: CheckResult) -> Iterator[Block]:
         yield from _harms(result.analysis.example)
 
 
-def _improves(result: CheckResult, sigma: Term) -> Iterator[Block]:
+def _improves(result: CheckFindings, sigma: Term) -> Iterator[Block]:
     """Theorem 1's argument, if it is the one on which the verdict rests."""
     rule = result.rule
     methods = dict.fromkeys(o.method for o in result.obligations or () if o.kind == "linearity")

@@ -36,10 +36,10 @@ from whyimitate.render.document import (
     quantity,
 )
 from whyimitate.render.pictures import net_switching_picture, region_picture, worse_arm_picture
+from whyimitate.results.check_findings import CheckFindings
 
 if TYPE_CHECKING:
     from whyimitate.files.networks import Network
-    from whyimitate.results.check import CheckResult
 
 _LINE = Math("σ(y − x)", r"\sigma\,(y - x)")
 _NET = Math("f(x, y) − f(y, x)", "f(x, y) - f(y, x)")
@@ -64,7 +64,7 @@ _LONGEST_REGION = 400
 """Nodes. A longer condition is left to the JSON."""
 
 
-def report(result: CheckResult) -> Document:
+def report(result: CheckFindings) -> Document:
     blocks = rule_blocks(result.rule)
     if "z" in result.rule.parameters:
         blocks.append(
@@ -97,27 +97,27 @@ def report(result: CheckResult) -> Document:
     return Document(f"Is the rule improving? {result.verdict.replace('_', ' ').capitalize()}", blocks)
 
 
-def _criterion(result: CheckResult) -> Criterion:
+def _criterion(result: CheckFindings) -> Criterion:
     """For a rule, or a region, that is proved improving."""
     assert result.analysis.decision.criterion
     return result.analysis.decision.criterion
 
 
-def _scope(result: CheckResult) -> str:
+def _scope(result: CheckFindings) -> str:
     return result.scope.bandits.description
 
 
-def _within(result: CheckResult) -> str:
+def _within(result: CheckFindings) -> str:
     everything = result.scope.bandits.is_everything
     return "" if everything else f" among {_scope(result).replace('every bandit', 'bandits')}"
 
 
-def _fault(result: CheckResult) -> Iterator[Block]:
+def _fault(result: CheckFindings) -> Iterator[Block]:
     if fault := result.analysis.decision.fault:
         yield Verbatim(str(fault).replace("the rule", "The formula", 1))
 
 
-def _improving(result: CheckResult) -> Iterator[Block]:
+def _improving(result: CheckFindings) -> Iterator[Block]:
     sampling = _criterion(result).states
     if result.network:
         symmetric = result.network.sampling.is_symmetric
@@ -133,7 +133,7 @@ def _improving(result: CheckResult) -> Iterator[Block]:
         )
 
 
-def _rate(result: CheckResult) -> Iterator[Block]:
+def _rate(result: CheckFindings) -> Iterator[Block]:
     remark = _DOMINANCE.get(result.dominance or "", "")
     if result.rates and result.expected_improvement and result.mean_dynamic:
         yield Prose("Its rates are ", *assignments(result.rates), ". Expected improvement is")
@@ -152,7 +152,7 @@ def _rate(result: CheckResult) -> Iterator[Block]:
         yield Prose("Net switching ", _NET, " is ", _LINE, " with ", SIGMA, " = ", rate, f".{remark}")
 
 
-def _proof(result: CheckResult) -> Iterator[Block]:
+def _proof(result: CheckFindings) -> Iterator[Block]:
     methods: dict[str, dict[str, None]] = {}
     for entry in result.obligations or ():
         methods.setdefault(entry.kind, {}).update(dict.fromkeys(entry.method.split(", ")))
@@ -164,7 +164,7 @@ def _proof(result: CheckResult) -> Iterator[Block]:
         yield Prose("The kernel's theorems carry these to every bandit and state; see ", command, ".")
 
 
-def _witness(result: CheckResult) -> Iterator[Block]:
+def _witness(result: CheckFindings) -> Iterator[Block]:
     assert result.counterexample
     yield from counterexample_blocks(result.rule, result.counterexample)
     if result.simulation:
@@ -180,7 +180,7 @@ def _witness(result: CheckResult) -> Iterator[Block]:
         yield Prose(*size)
 
 
-def _not_improving(result: CheckResult) -> Iterator[Block]:
+def _not_improving(result: CheckFindings) -> Iterator[Block]:
     found, example = result.counterexample, result.analysis.example
     assert found
     assert example
@@ -199,7 +199,7 @@ def _not_improving(result: CheckResult) -> Iterator[Block]:
         )
 
 
-def _why(result: CheckResult, example: Example) -> Iterator[Block]:
+def _why(result: CheckFindings, example: Example) -> Iterator[Block]:
     if result.advice.holds_if_symmetric:
         yield Prose(_ASYMMETRY)
     elif result.advice.readings and not example.reaches_unplayed_arm:
@@ -239,7 +239,7 @@ def _is(value: Number) -> list[Inline]:
     )
 
 
-def _what_remains(result: CheckResult) -> Iterator[Block]:
+def _what_remains(result: CheckFindings) -> Iterator[Block]:
     advice, within = result.advice, _within(result)
     if advice.family_classes:
         yield from _classes("every member that is a rule", advice.family_classes)
@@ -257,7 +257,7 @@ def _what_remains(result: CheckResult) -> Iterator[Block]:
         yield Prose(f"A nearby rule that is improving{proviso}: ", math(result.nearby))
 
 
-def _on_a_graph(result: CheckResult, network: Network, within: str) -> Iterator[Block]:
+def _on_a_graph(result: CheckFindings, network: Network, within: str) -> Iterator[Block]:
     """For a rule that is improving under symmetric sampling."""
     holds = "the expected average, weighted by degree, never falls"
     if network.directed:
@@ -279,13 +279,13 @@ def _classes(subject: str, classes: tuple[str, ...]) -> Iterator[Block]:
     yield Prose(f"Still holds: {subject} is improving on {places}.{skew if 'symmetric' in classes else ''}")
 
 
-def _undecided(result: CheckResult) -> Iterator[Block]:
+def _undecided(result: CheckFindings) -> Iterator[Block]:
     timed_out = result.analysis.decision.timed_out
     hint: list[Inline] = [" A longer ", Code("--timeout"), " may help."] if timed_out else []
     yield Prose(f"Undecided: {result.reason}.", *hint)
 
 
-def _family(result: CheckResult) -> Iterator[Block]:
+def _family(result: CheckFindings) -> Iterator[Block]:
     if result.verdict is Verdict.IMPROVING:
         yield Prose("Every member that the conditions allow is a rule.")
         yield from _improving(result)
@@ -316,7 +316,7 @@ def _family(result: CheckResult) -> Iterator[Block]:
         yield figure
 
 
-def _partly_settled(result: CheckResult) -> Iterator[Block]:
+def _partly_settled(result: CheckFindings) -> Iterator[Block]:
     if result.verdict is Verdict.DEPENDS and result.member:
         yield Prose("It depends: the member with ", *assignments(result.member), " is improving.")
         yield Prose(f"The exact region was not found: {result.reason}.")
