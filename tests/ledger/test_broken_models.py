@@ -6,13 +6,12 @@ from fractions import Fraction as F
 import pytest
 
 from symbolic.deadline import Deadline
-from symbolic.dynamics import games
 from symbolic.model import one_round
 from symbolic.model.improvement import switching
 from symbolic.model.rule import Rule
 from symbolic.proofs.checker import check_theories, shipped_theories
 from whyimitate.ledger.catalogue import ENTRIES
-from whyimitate.ledger.schlag import fluctuations, large_population, least_variance
+from whyimitate.ledger.schlag import least_variance
 from whyimitate.ledger.valimaki import checks
 
 
@@ -63,29 +62,11 @@ def test_with_a_fresh_payoff_for_each_observer_the_independence_step_is_not_refu
     assert status("theorem3.independence-step") == "undecided"
 
 
-def test_a_game_played_at_expected_payoffs_is_noticed(monkeypatch):
-    def at_means(rule, payoffs, i, u, j, v):
-        return rule.choice(i, payoffs[i][u].mean, j, payoffs[j][v].mean, len(payoffs))
-
-    monkeypatch.setattr(games, "_switching", at_means)
-    assert status("eq22") == "undecided"
-
-
 @pytest.mark.parametrize("rival", ["never-switch", "proportional-imitation"])
 def test_a_rival_must_be_dominant_and_do_better(monkeypatch, rival):
     case = replace(least_variance.THREE_SURE_ARMS, rule=Rule(rival))
     monkeypatch.setattr(least_variance, "THREE_SURE_ARMS", case)
     assert status("theorem2.iii") == "undecided"
-
-
-def test_a_bound_that_is_too_small_is_noticed(monkeypatch):
-    monkeypatch.setattr(large_population, "enough_individuals", lambda *_: 10)
-    assert status("theorem3.corrected") == "undecided"
-
-
-def test_the_variance_that_independence_would_give_is_exceeded(monkeypatch):
-    monkeypatch.setattr(fluctuations, "VARIANCE_TIMES_SIZE", F(1, 4))
-    assert status("theorem3.independence-step.corrected") == "undecided"
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,8 @@ from whyimitate.results.statement import Status
 ERRATA = Path(__file__).parents[2] / "docs" / "errata.md"
 SAVED = Path(__file__).parent / "saved"
 PROVED = """eq5 eq7 eq10 eq17 eq19 eq20 eq21 lemma1 theorem1 corollary1 corollary2 proposition1 theorem2.ii
-    remark1 remark4 section7.noise section7.example"""
+    remark1 remark4 section7.noise section7.example
+    theorem3 section10.convergence remark2 remark6 eq22 eq24 theorem2.iii.corrected"""
 REFUTED = """schlag.theorem2.iii schlag.theorem2.conjecture schlag.remark3 schlag.theorem3.independence-step
     schlag.section11.switching valimaki.eq1 valimaki.whittle.integral valimaki.pandora.retirement"""
 
@@ -67,7 +68,7 @@ def test_the_whole_ledger(tmp_path, monkeypatch):
     data = {statement["id"]: statement for statement in json.loads(ledger.to_json())["statements"]}
     assert all(("witness" in s) == (s["status"] == "refuted") for s in data.values())
     assert data["schlag.theorem2.iii"]["witness"]["variances"] == ["7/288", "1/48"]
-    assert data["schlag.theorem3"]["witness"]["chances"] == {"4": "4/9", "6": "17/50"}
+    assert data["schlag.theorem3.pairwise"]["witness"]["chances"] == {"4": "4/9", "6": "17/50"}
 
     recheck_the_first_release(ledger, monkeypatch)
 

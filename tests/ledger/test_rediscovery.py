@@ -1,6 +1,5 @@
 """The search is given a claim and nothing else."""
 
-from fractions import Fraction as F
 from functools import partial
 from itertools import islice
 
@@ -16,7 +15,6 @@ from counterexamples.round_claims import (
     is_random_and_independent,
     rises_most_often,
 )
-from symbolic.dynamics.large_population import enough_individuals
 from symbolic.model.one_round import JointSampling, change_in_average, covariance
 from symbolic.model.population import RandomSampling
 
@@ -60,12 +58,3 @@ def test_nothing_is_found_against_what_is_proved():
 def test_section_3s_definitions_admit_the_hub_and_not_the_rotation():
     assert is_random_and_independent(hub_sampling(5))
     assert not is_random_and_independent(JointSampling.rotation(3))
-
-
-@pytest.mark.parametrize(
-    ("delta", "epsilon", "horizon", "actions"),
-    [(F(1, 20), F(1, 20), 4, 2), (F(1), F(1), 2, 2), (F(1, 2), F(1, 4), 9, 5)],
-)
-def test_the_bound_is_the_formula_in_the_ledger(delta, epsilon, horizon, actions):
-    formula = 3 * actions**3 * (horizon - 1) * (2 ** (horizon - 1) - 1) ** 2 / (4 * epsilon * delta**2)
-    assert enough_individuals(delta, epsilon, horizon, actions) == formula

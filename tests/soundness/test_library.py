@@ -38,7 +38,7 @@ def random_symbol(rng, signature, sizes):
         return table
     if arguments == ("Real",):
         return lambda u: abs(u - table(0)) + u * u
-    if "->" in arguments[0]:
+    if "->Real" in arguments[0]:
         shift = rng.choice([0, 1])
         return lambda v, s: shift * table(s) + max(value for _, value in v) / 2
     if arguments[-1] in sizes and rng.random() < 0.7:

@@ -30,6 +30,8 @@ ENTRIES = (
 MOVED = {
     "schlag.lemma1-proof.bandit": "schlag.lemma1-proof.bandit.literal",
     "schlag.lemma1-proof.bandit.corrected": "schlag.lemma1-proof.bandit",
+    "schlag.theorem3": "schlag.theorem3.pairwise",
+    "schlag.theorem3.corrected": "schlag.theorem3",
 }
 
 OUT_OF_SCOPE = (
@@ -37,7 +39,7 @@ OUT_OF_SCOPE = (
     Omission("Footnote 9", "relaxing the entrant's memory, for which no model is given"),
     Omission("Section 5.2 and footnote 12", "the evolutionary case for the planner's criterion, cited"),
     Omission("Footnotes 13 and 16", "comparisons with the evolutionary literature, cited"),
-    Omission("Footnote 19", "the changes to the proof of Theorem 3 that games call for, cited"),
+    Omission("Section 11", "games of more than two players, for which no result is stated"),
     Omission(
         "Section 12", "the best-response dynamic, other derivations of the replicator, and experiments, cited"
     ),

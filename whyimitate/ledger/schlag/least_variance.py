@@ -32,7 +32,6 @@ from whyimitate.ledger.schlag.rules import READIEST, REVIEWING
 from whyimitate.results.statement import Flaw, Status
 
 THREE_SURE_ARMS = Case(REVIEWING, Bandit([0, "1/2", 1]), Population((1, 1, 1)))
-LEAST_VARIANCE = ByKernel("variance:same_mean", "variance:least_variance")
 _DOMINANT_PAIR = "0 <= x <= y <= 1 and 0 <= forth <= 1 and 0 <= back <= 1 and forth - back = y - x"
 
 
@@ -107,33 +106,32 @@ ENTRIES = (
     Entry(
         id="schlag.theorem2.iii.corrected",
         place="Theorem 2(iii)",
-        statement="With two actions, and samples drawn at random and independently, it does have the least "
-        "variance, for every N: given the realized payoffs, every dominant rule has the same mean, and none "
-        "has a smaller variance.",
-        check=LEAST_VARIANCE,
+        statement="With two actions, and samples drawn at random and independently, no dominant rule gives "
+        "next round's average payoff a smaller variance, for any N.",
+        check=ByKernel("least_variance:least_payoff_variance"),
         recorded=Status.PROVED,
-        remark="The law of total variance then removes the condition on the payoffs. That last step is "
-        "outside the kernel. Uniqueness is not claimed.",
+        remark="The average is of expected payoffs. Uniqueness is not claimed.",
     ),
     Entry(
         id="schlag.theorem2.iii.three",
         place="Theorem 2(iii)",
-        statement="With two actions and three individuals it has the least variance under every symmetric "
-        "sampling procedure, correlated or not.",
+        statement="With two actions and three individuals, and given their payoffs, every dominant rule has "
+        "the same mean and none a smaller variance, under each of six extreme sampling procedures.",
         formula="N = 3 -> Var(proportional, payoffs) <= Var(dominant, payoffs)",
         check=_any_procedure_of_three,
         recorded=Status.PROVED,
-        remark="It is shown for the six extreme procedures. Any other is a mixture of them, with the same "
-        "mean.",
+        remark="Every symmetric procedure for three, correlated or not, is a mixture of those six. The "
+        "step to mixtures, and to payoffs that are not given, is not checked.",
     ),
     Entry(
         id="schlag.theorem2.iii.pairs",
         place="Theorem 2(iii)",
-        statement="If individuals sample each other, no dominant rule gives a pair a smaller variance, "
-        "with any number of actions.",
+        statement="If two individuals sample each other, then given their payoffs no dominant rule gives "
+        "their choices a smaller total variance.",
         formula=f"{_DOMINANT_PAIR} -> forth*(1 - forth) + back*(1 - back) >= (y - x)*(1 - (y - x))",
         check=by_arithmetic,
         recorded=Status.PROVED,
-        remark="The two chances of copying are forth and back, with payoffs scaled to [0, 1].",
+        remark="Only this inequality is checked. The two chances of copying are forth and back, with "
+        "payoffs scaled to [0, 1].",
     ),
 )

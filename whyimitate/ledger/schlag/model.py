@@ -124,8 +124,8 @@ ENTRIES = (
         place="Remark 2",
         statement="Under an improving rule, the payoff expected before entry does not fall from "
         "round to round.",
-        check=ByKernel("consequences:remark2"),
+        check=ByKernel("remark2:prospect_rises"),
         recorded=Status.PROVED,
-        remark="It is shown for any law of the state t, and so for the law in any round.",
+        remark="The sampling procedure is any symmetric one, and the entry state is any.",
     ),
 )
