@@ -11,7 +11,7 @@ from symbolic.model.improvement import next_shares
 from symbolic.model.one_round import next_counts
 from symbolic.model.population import InfinitePopulation, Population
 from whyimitate.ledger.entry import Entry, Finding, Run
-from whyimitate.ledger.methods import for_all_reals, refuted_if
+from whyimitate.ledger.methods import ByKernel, for_all_reals, refuted_if
 from whyimitate.render.bandits import bandit_table
 from whyimitate.render.document import Block, Math, Prose
 from whyimitate.results.statement import Status
