@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from fractions import Fraction
-
-from symbolic.certificates.piecewise import MINUS_ONE, literal
+from symbolic.certificates.piecewise import MINUS_ONE
 from symbolic.language.operators import form
 from symbolic.language.terms import Term
 
@@ -27,10 +25,6 @@ def spell(term: Term) -> str:
 def argument(term: Term) -> str:
     """Spelled so that it can follow the name of a function."""
     return _within(term, _ATOM)
-
-
-def rational(value: Fraction) -> str:
-    return spell(literal(value))
 
 
 def variable(word: str) -> str:
