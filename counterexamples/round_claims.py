@@ -1,4 +1,4 @@
-"""The paper's claims about one round, each as a question that a case answers exactly."""
+"""What the witnesses against the paper's claims about one round are built from."""
 
 from __future__ import annotations
 
@@ -10,32 +10,12 @@ from symbolic.language.reals import Number
 from symbolic.model.one_round import (
     Draw,
     JointSampling,
-    chance_of_rise,
-    change_in_average,
     covariance,
     next_states,
 )
 from symbolic.model.rule import Rule
-from symbolic.model.variance import variance
 
 PROPORTIONAL = Rule("proportional-imitation")
-
-
-def has_least_variance(case: Case) -> bool:
-    """Theorem 2(iii), against the case's rule."""
-    ours, rivals = (variance(rule, case.bandit, case.population) for rule in (PROPORTIONAL, case.rule))
-    return ours <= rivals
-
-
-def rises_most_often(case: Case, *, strictly: bool = True, realized: bool = False) -> bool:
-    """The conjecture after Theorem 2, against the case's rule."""
-    ours, rivals = (
-        chance_of_rise(
-            change_in_average(rule, case.bandit, case.population, realized=realized), strictly=strictly
-        )
-        for rule in (PROPORTIONAL, case.rule)
-    )
-    return ours >= rivals
 
 
 def covariances(case: Case, arm: int) -> dict[tuple[int, int], Number]:
@@ -46,11 +26,6 @@ def covariances(case: Case, arm: int) -> dict[tuple[int, int], Number]:
         return covariance(law, lambda state: int(state[c] == arm), lambda state: int(state[d] == arm))
 
     return {pair: of(*pair) for pair in combinations(range(case.population.size), 2)}
-
-
-def has_uncorrelated_choices(case: Case) -> bool:
-    """What the independence in the proof of Theorem 3 implies."""
-    return not any(any(covariances(case, arm).values()) for arm in range(len(case.bandit)))
 
 
 def hub_sampling(size: int) -> JointSampling:

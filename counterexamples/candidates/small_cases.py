@@ -1,11 +1,8 @@
-"""Small bandits, states, sampling procedures and dominant rules, simplest first, for payoffs in [0, 1].
-
-A claim about one round is a function that says whether it holds in a case. Nothing here knows any claim.
-"""
+"""Small bandits, states, sampling procedures and dominant rules, simplest first, for payoffs in [0, 1]."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
@@ -29,21 +26,6 @@ class Case:
     population: Population
 
 
-@dataclass(frozen=True)
-class CaseSearch:
-    witness: Case | None
-    cases: int
-    """How many were tried."""
-
-
-def search(holds: Callable[[Case], bool], cases: Iterable[Case]) -> CaseSearch:
-    tried = 0
-    for tried, case in enumerate(cases, start=1):
-        if not holds(case):
-            return CaseSearch(case, tried)
-    return CaseSearch(None, tried)
-
-
 def small_cases(
     sizes: Sequence[int],
     actions: Sequence[int] = (2, 3),
@@ -58,14 +40,6 @@ def small_cases(
             for sampling in samplings or _samplings(size):
                 for population in _states(count, size, sampling):
                     yield from (Case(rule, bandit, population) for rule in rivals)
-
-
-def random_case(random: Random, rules: Sequence[Rule], largest: int = 4) -> Case:
-    """With any symmetric sampling."""
-    bandit, size = random_bandit(random, random.randint(2, 3)), random.randint(2, largest)
-    seats = [random.randrange(len(bandit)) for _ in range(size)]
-    population = Population.placed(seats, len(bandit), random.choice(_samplings(size)))
-    return Case(random.choice(rules), bandit, population)
 
 
 def random_bandit(random: Random, actions: int) -> Bandit:

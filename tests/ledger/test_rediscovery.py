@@ -6,21 +6,42 @@ from itertools import islice
 import pytest
 
 import whyimitate
-from counterexamples.candidates.small_cases import search, small_cases
+from counterexamples.candidates.small_cases import small_cases
 from counterexamples.round_claims import (
     PROPORTIONAL,
-    has_least_variance,
-    has_uncorrelated_choices,
+    covariances,
     hub_sampling,
     is_random_and_independent,
-    rises_most_often,
 )
-from symbolic.model.one_round import JointSampling, change_in_average, covariance
+from symbolic.model.one_round import JointSampling, chance_of_rise, change_in_average, covariance
 from symbolic.model.population import RandomSampling
+from symbolic.model.variance import variance
+
+
+def has_least_variance(case):
+    """Theorem 2(iii), against the case's rule."""
+    ours, rivals = (variance(rule, case.bandit, case.population) for rule in (PROPORTIONAL, case.rule))
+    return ours <= rivals
+
+
+def rises_most_often(case, *, strictly=True, realized=False):
+    """The conjecture after Theorem 2, against the case's rule."""
+    ours, rivals = (
+        chance_of_rise(
+            change_in_average(rule, case.bandit, case.population, realized=realized), strictly=strictly
+        )
+        for rule in (PROPORTIONAL, case.rule)
+    )
+    return ours >= rivals
+
+
+def has_uncorrelated_choices(case):
+    """What the independence in the proof of Theorem 3 implies."""
+    return not any(any(covariances(case, arm).values()) for arm in range(len(case.bandit)))
 
 
 def witness_against(claim, **limits):
-    found = search(claim, small_cases(**{"sizes": (2, 3, 4), **limits})).witness
+    found = next(case for case in small_cases(**{"sizes": (2, 3, 4), **limits}) if not claim(case))
     assert whyimitate.check(found.rule).dominance == "dominant"
     return found
 
@@ -51,8 +72,7 @@ def test_the_independence_step():
 
 def test_nothing_is_found_against_what_is_proved():
     cases = small_cases(sizes=(2, 3, 4, 9), actions=(2,), samplings=[RandomSampling()])
-    found = search(has_least_variance, islice(cases, 400))
-    assert (found.witness, found.cases) == (None, 400)
+    assert [has_least_variance(case) for case in islice(cases, 400)] == [True] * 400
 
 
 def test_section_3s_definitions_admit_the_hub_and_not_the_rotation():

@@ -55,14 +55,14 @@ def proved(method: str, *evidence: Block) -> Finding:
     return Finding(Status.PROVED, method, evidence)
 
 
-def bounded(size: str, *evidence: Block) -> Finding:
+def bounded(size: str) -> Finding:
     """True in every instance up to that size."""
-    return Finding(Status.BOUNDED, size, evidence)
+    return Finding(Status.BOUNDED, size)
 
 
-def tested(count: int, instances: str, seed: int, *evidence: Block) -> Finding:
+def tested(count: int, instances: str, seed: int) -> Finding:
     """True in that many sampled instances."""
-    return Finding(Status.TESTED, f"{count:,} {instances}, seed {seed}", evidence)
+    return Finding(Status.TESTED, f"{count:,} {instances}, seed {seed}")
 
 
 def refuted(summary: str, witness: Mapping[str, object], *evidence: Block) -> Finding:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from random import Random
 
-from counterexamples.candidates.small_cases import Case, search
+from counterexamples.candidates.small_cases import Case
 from counterexamples.decide import decide
 from counterexamples.verdict import Verdict
 from symbolic.conditions.outcome import Domain, Fails, Holds, Undecided
@@ -17,7 +17,7 @@ from symbolic.language.terms import ONE, Term, subterms
 from symbolic.model.rule import Rule
 from symbolic.proofs.checker import check_theories
 from symbolic.proofs.outcome import Claim, Definition, Report
-from whyimitate.ledger.entry import Check, Finding, Run, bounded, proved, refuted, tested, undecided
+from whyimitate.ledger.entry import Finding, Run, bounded, proved, refuted, tested, undecided
 from whyimitate.ledger.exhibits import case_blocks, case_data
 from whyimitate.render.bandits import assignments
 from whyimitate.render.document import Block, Code, Items, Prose, Text
@@ -109,27 +109,14 @@ def for_all_reals(run: Run, claims: Iterable[Term]) -> Finding:
     return proved(f"scalar algebra only, by {joined_methods(methods)}")
 
 
-def sampled(count: int, instances: str, holds: Callable[[Random], bool], *evidence: Block) -> Check:
-    """`holds` draws an instance, and says whether the statement is true of it."""
-
-    def check(run: Run) -> Finding:
-        random = Random(run.seed)
-        for draw in range(1, count + 1):
-            if not holds(random):
-                return undecided(f"fails in draw {draw} with seed {run.seed}")
-        return tested(count, instances, run.seed, *evidence)
-
-    return check
-
-
-def exhaustively(holds: Callable[[Case], bool], cases: Iterable[Case], size: str) -> Finding:
-    found = search(holds, cases)
-    if found.witness:
-        blocks = case_blocks(found.witness, [found.witness.rule])
-        return refuted(
-            f"fails in small case {found.cases}", case_data(found.witness, [found.witness.rule]), *blocks
-        )
-    return bounded(f"{found.cases:,} cases, {size}") if found.cases else undecided("there is no case to try")
+def in_random_cases(run: Run, measure: Callable[[Random], Point], count: int, cases: str) -> Finding:
+    """The entry's formula, at the values that `measure` gives for a case that it draws."""
+    assert run.formula is not None
+    random = Random(run.seed)
+    for draw in range(1, count + 1):
+        if not holds_at(run.formula, measure(random)):
+            return undecided(f"fails in draw {draw} with seed {run.seed}")
+    return tested(count, cases, run.seed)
 
 
 def in_each_case(run: Run, measure: Callable[[Case], Point], cases: Iterable[Case], size: str) -> Finding:

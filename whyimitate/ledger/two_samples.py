@@ -13,7 +13,7 @@ from counterexamples.decide import decide
 from counterexamples.verdict import Verdict
 from symbolic.conditions.outcome import Holds
 from symbolic.conditions.prove import find_point
-from symbolic.language.exact import holds_at
+from symbolic.language.exact import Point
 from symbolic.language.reals import Number, significant, term_of
 from symbolic.language.terms import Term, add, all_of, compare, name
 from symbolic.model.bandit import Bandit
@@ -21,7 +21,7 @@ from symbolic.model.improvement import average_payoff, expected_improvement, nex
 from symbolic.model.population import InfinitePopulation, Population
 from symbolic.model.rule import Rule
 from whyimitate.ledger.entry import Entry, Finding, Run, proved, undecided
-from whyimitate.ledger.methods import ByKernel, sampled
+from whyimitate.ledger.methods import ByKernel, in_random_cases
 from whyimitate.render.bandits import bandit_table
 from whyimitate.render.document import Block, Code, Items, Prose
 from whyimitate.results.statement import Omission, Status
@@ -106,19 +106,18 @@ def _argument(
 
 
 def _speeds_up(run: Run) -> Finding:
-    def holds(random: Random) -> bool:
+    def one_round(random: Random) -> Point:
         bandit, samples = random_bandit(random, 2), random.randint(1, _MOST_SAMPLES)
         state = InfinitePopulation(Population((random.randint(1, 5), random.randint(1, 5))).shares)
-        values = {
+        return {
             "n": Fraction(samples),
             "p_now": state.shares[0],
             "p_next": next_shares(Rule(_SEQUENTIAL, samples=samples), bandit, state)[0],
             "pi_arm": bandit.means[0],
             "pi_bar": average_payoff(bandit, state.shares),
         }
-        return run.formula is not None and holds_at(run.formula, values)
 
-    return sampled(30, f"cases with up to {_MOST_SAMPLES} samples", holds)(run)
+    return in_random_cases(run, one_round, 30, f"cases with up to {_MOST_SAMPLES} samples")
 
 
 ENTRIES = (

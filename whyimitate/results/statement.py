@@ -45,7 +45,7 @@ class Flaw(StrEnum):
 
 @dataclass(frozen=True)
 class Omission:
-    """A passage that is out of scope: it is not mathematics, or it is cited from elsewhere."""
+    """A passage that is out of scope: it is not mathematics, is cited from elsewhere, or is not covered."""
 
     place: str
     topic: str

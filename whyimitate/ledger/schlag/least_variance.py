@@ -120,6 +120,7 @@ ENTRIES = (
         formula="N = 3 -> Var(proportional, payoffs) <= Var(dominant, payoffs)",
         check=_any_procedure_of_three,
         recorded=Status.PROVED,
+        is_ours=True,
         remark="Every symmetric procedure for three, correlated or not, is a mixture of those six. The "
         "step to mixtures, and to payoffs that are not given, is not checked.",
     ),
@@ -131,6 +132,7 @@ ENTRIES = (
         formula=f"{_DOMINANT_PAIR} -> forth*(1 - forth) + back*(1 - back) >= (y - x)*(1 - (y - x))",
         check=by_arithmetic,
         recorded=Status.PROVED,
+        is_ours=True,
         remark="Only this inequality is checked. The two chances of copying are forth and back, with "
         "payoffs scaled to [0, 1].",
     ),

@@ -2,14 +2,8 @@
 
 from __future__ import annotations
 
-from random import Random
-
-from counterexamples.candidates.small_cases import random_case
-from symbolic.model.improvement import expected_improvement, next_shares
-from symbolic.model.one_round import change_in_average, expectation, next_counts
 from whyimitate.ledger.entry import Entry, Finding, Run
-from whyimitate.ledger.methods import ByKernel, by_arithmetic, refuted_if, sampled
-from whyimitate.ledger.schlag.rules import ANY
+from whyimitate.ledger.methods import ByKernel, by_arithmetic, refuted_if
 from whyimitate.render.document import Prose
 from whyimitate.results.statement import Flaw, Status
 
@@ -26,19 +20,6 @@ def _widest_circle(_: Run) -> Finding:
     )
     witness: dict[str, object] = {"size": size, "reach": reach, "neighbours": found}
     return refuted_if(found != 2 * reach, f"{found} neighbours, not {2 * reach}", witness, [Prose(words)])
-
-
-def _improvement_is_the_mean(random: Random) -> bool:
-    case = random_case(random, ANY)
-    instance = case.rule, case.bandit, case.population
-    return expectation(change_in_average(*instance), lambda change: change) == expected_improvement(*instance)
-
-
-def _shares_are_the_mean(random: Random) -> bool:
-    case = random_case(random, ANY)
-    instance, arm = (case.rule, case.bandit, case.population), random.randrange(len(case.bandit))
-    players = expectation(next_counts(*instance), lambda counts: counts[arm])
-    return players == next_shares(*instance)[arm] * case.population.size
 
 
 ENTRIES = (
@@ -91,19 +72,17 @@ ENTRIES = (
         id="schlag.eq3",
         place="Equation (3), and the display before it",
         statement="The entrant's expected gain is the mean change in the average, over the law of the round.",
-        formula="EIP = sum(c,d: Pr(c,d)*sum(r: Fbar(s(c),s(d),r)*pi(r)))/N - average",
-        check=sampled(100, "cases", _improvement_is_the_mean),
-        recorded=Status.TESTED,
-        remark="The proofs take this as the definition. The check compares it with the enumerated round.",
+        check=ByKernel("process:eq3"),
+        recorded=Status.PROVED,
+        remark="The sampling procedure is any one, and the law of the round is built from the draws, the "
+        "samples and the choices.",
     ),
     Entry(
         id="schlag.eq4",
         place="Equation (4)",
         statement="Next round's expected share of an action is the mean of the switching probabilities.",
-        formula="next_p(i) = sum(c,d: Pr(c,d)*Fbar(s(c),s(d),i))/N",
-        check=sampled(100, "cases", _shares_are_the_mean),
-        recorded=Status.TESTED,
-        remark="The proofs take this as the definition. The check compares it with the enumerated round.",
+        check=ByKernel("process:eq4"),
+        recorded=Status.PROVED,
     ),
     Entry(
         id="schlag.eq5",

@@ -10,5 +10,3 @@ READIEST = Rule("1 - max(x - y, 0)")
 IMITATE_IF_BETTER = Rule("imitate-if-better")
 
 DOMINANT = (PROPORTIONAL, REVIEWING, OBSERVATION, READIEST)
-IMPROVING = (*DOMINANT, Rule("y/3 + x*y/2"))
-ANY = (*IMPROVING, IMITATE_IF_BETTER, Rule("x*y^2"), Rule("y", mutation="x/3"))
