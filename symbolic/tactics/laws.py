@@ -139,6 +139,8 @@ class Laws:
                         self._function(arg, sort)
             case "==" | "!=" if split_sort(sort_of(term.args[0], kernel.symbols)):
                 self._equal_if_they_agree(*term.args)
+                if {arg.op for arg in term.args} & {"update", "function"}:
+                    self._agree_if_equal(*term.args)
 
     def _range(self, term: Term) -> None:
         """The normal form takes the last term out of a range that ends at n + 1, and so hides its end."""
@@ -170,6 +172,16 @@ class Laws:
         for other in self._functions[:-1]:
             if {term.op, other.op} & {"update", "function"} and sort_of(other, self._kernel.symbols) == sort:
                 self._equal_if_they_agree(other, term)
+
+    def _agree_if_equal(self, left: Term, right: Term) -> None:
+        """Arithmetic works out the values of a function that is written out, and so loses sight of it."""
+        sort, equation = sort_of(left, self._kernel.symbols), compare(left, "==", right)
+        functions = [name(f"'{word}:{sort}") for word in ("left", "right")]
+        point = name(f"'point:{(split_sort(sort) or sort)[0]}")
+        agree = call("==", *(call("at", function, point) for function in functions))
+        law = self._kernel.arithmetic(call("implies", call("==", *functions), agree))
+        values = {str(function.label): side for function, side in zip(functions, equation.args, strict=True)}
+        self._add_law(self._kernel.instantiate(law, values), equation)
 
     def _equal_if_they_agree(self, left: Term, right: Term) -> None:
         (law,) = self._kernel.laws(equation := compare(left, "==", right))

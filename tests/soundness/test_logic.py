@@ -74,6 +74,7 @@ TRUE_CLAIMS = {
     "many variables under one definition": (
         f"define ok := [all(i,j,u,v: {LONG})]\nclaim yes: ok = 1 -> all(i,j,u,v: {LONG}) by ok"
     ),
+    "a function given by an equation": "claim yes: S = function(k: 2*f(k)) -> sum(i: S(i)) = 2*sum(i: f(i))",
     "words that the file declares": (
         "symbol prod(Action), all, fix, take(Real): Real\n"
         "claim yes: fix + all*prod(i) = prod(i)*all + fix\n    fix + all*prod(i)\n  = prod(i)*all + fix"
