@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from symbolic.kernel.rules import Hypothesis
 
 _MAX_STATES = 32
-_MAX_PROOFS = 8
+_MAX_PROOFS = 6
 
 
 class AtAllSizes:
@@ -43,7 +43,7 @@ class AtAllSizes:
         if objection and objection.hypothesis:
             return objection  # with tables for which it fails, from which the search learns
         self._proofs_left -= 1
-        deadline = deadline.within(Effort.MODERATE)
+        deadline = deadline.within(Effort.BRIEF)
         if self._proofs_left >= 0 and _holds_at_all_sizes(model.grounding, hypothesis, deadline):
             return None
         return Objection()

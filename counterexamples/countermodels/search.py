@@ -28,7 +28,7 @@ _WEIGHTS_OF_ALL = {2: 1, 3: 1.2, 4: 2, 5: 4, 1: 10}
 """By the size of every sort. The heavier a shape is, the less effort it gets."""
 _WEIGHTS_OF_ONE = {3: 2, 4: 3, 5: 5, 6: 6, 7: 7, 8: 8, 1: 10}
 """By the size of one sort, while the others are small."""
-_WEIGHTS_OF_HORIZONS = {1: 1.5, 4: 2, 7: 3, 12: 4, 32: 6, 100: 10}
+_WEIGHTS_OF_HORIZONS = {1: 1.5, 4: 2, 7: 3, 12: 4, 32: 6, 180: 10}
 _WEIGHT_IF_STATED = 6
 _FIRST_TURN = 100_000
 """The effort that a shape is taken to have had before it starts."""
@@ -89,7 +89,12 @@ class Search:
 
     def _attempts(self, deadline: Deadline) -> list[_Attempt]:
         problem = self._problem
-        allowed = (sizes for sizes in sizes_to_try(problem) if not self._is_hopeless(sizes, deadline))
+        deadline = deadline.within(Effort.BRIEF)
+        allowed = (
+            sizes
+            for sizes in sizes_to_try(problem)
+            if deadline.passed or not self._is_hopeless(sizes, deadline)
+        )
         least = next(allowed, dict.fromkeys(problem.sorts, 2))
         every = forms_to_try(problem)
         # If the claim mentions no symbol with a form, then any form that the assumptions allow will do.

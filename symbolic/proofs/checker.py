@@ -255,7 +255,7 @@ class _File:
             if not any(model and needed <= assumptions for assumptions, model in models.items()):
                 assumptions = frozenset(setting.assumptions)
                 if assumptions not in models:
-                    models[assumptions] = find_model(setting, self._theories.deadline.share(0.5))
+                    models[assumptions] = find_model(setting, self._theories.deadline)
         for assumptions, model in models.items():
             if model and needed <= assumptions:
                 return model

@@ -19,7 +19,6 @@ from symbolic.language.terms import COMPARISONS, FALSE, ONE, TRUE, ZERO, Term, a
 MAX_OPERATIONS = 150_000
 EFFORT_PER_OPERATION = 80
 _MAX_BITS = 100_000
-"""A quadratic recursion doubles the length of its numbers at each step."""
 
 
 class Folding:
@@ -119,8 +118,12 @@ def _sum(args: tuple[Term, ...]) -> Term:
     return parts[0] if len(parts) == 1 else Term("add", tuple(parts))
 
 
+def bit_length(value: Fraction) -> int:
+    return max(map(int.bit_length, value.as_integer_ratio()))
+
+
 def _require_short(value: Fraction) -> None:
-    if max(map(int.bit_length, value.as_integer_ratio())) > _MAX_BITS:
+    if bit_length(value) > _MAX_BITS:
         raise PastLimit(f"a number in it has more than {_MAX_BITS:,} bits")
 
 

@@ -96,10 +96,11 @@ class Grounding:
         quantified: Callable[[Term, Values], Term],
         point: Point | None = None,
         varying: frozenset[str] = frozenset(),
+        folding: Folding | None = None,
     ) -> None:
         self.setting, self.shape, self.point = setting, shape, point
         self._quantified, self._varying = quantified, varying
-        self.folding = Folding()
+        self.folding = folding or Folding()
         self.make = self.folding.make
         self.unknowns: dict[str, Unknown] = {}
         self.stands: dict[str, Stand] = {}

@@ -41,7 +41,7 @@ class Induction:
         depth = max((sequence.order for sequence, _ in entries), default=1)
         *before, after = (make("add", self._n, number(k)) for k in range(depth + 1))
         firsts = [number(self._start + k) for k in range(depth + 1)]
-        conjectures = [*conjectures, *(self._guesses(entries) if guessing else ())]
+        conjectures = [*conjectures, *(self._guesses(entries, depth) if guessing else ())]
         kept = [c for c in conjectures if c not in self.invariants and all(c(n) == TRUE for n in firsts)]
         while kept:
             known = all_of(c(n) for c in [*self.invariants, *kept] for n in before)
@@ -90,8 +90,11 @@ class Induction:
             entries = list(met)
         return entries[:_MAX_ENTRIES]
 
-    def _guesses(self, entries: list[_Entry]) -> Iterator[Conjecture]:
-        """Signs, bounds by 1 and by the value at the horizon, and totals that are kept."""
+    def _guesses(self, entries: list[_Entry], depth: int) -> Iterator[Conjecture]:
+        """Signs, bounds by 1 and by the value at the horizon, totals that are kept, and cycles."""
+        for entry in entries if depth > 1 else ():
+            yield partial(self._repeats, entry, depth)
+            yield partial(self._is_among_the_first, entry, depth)
         families: dict[object, list[_Entry]] = {}
         for entry in entries:
             families.setdefault(entry[0].family, []).append(entry)
@@ -103,6 +106,14 @@ class Induction:
                 if len(group) == 1 and group[0][0].sort in NUMBERS:
                     bounds += [(">", ZERO), (">=", ZERO), ("<", ZERO), ("<", ONE), ("<=", ONE), (">=", ONE)]
                 yield from (partial(self._bounded, group, *bound) for bound in dict.fromkeys(bounds))
+
+    def _repeats(self, entry: _Entry, period: int, n: Term) -> Term:
+        make = self._grounding.make
+        return make("==", self._value(entry, make("add", n, number(period))), self._value(entry, n))
+
+    def _is_among_the_first(self, entry: _Entry, count: int, n: Term) -> Term:
+        make, firsts = self._grounding.make, (number(self._start + k) for k in range(count))
+        return make("or", *(make("==", self._value(entry, n), self._value(entry, k)) for k in firsts))
 
     def _total(self, group: list[_Entry], n: Term) -> Term:
         return self._grounding.make("add", *(self._value(entry, n) for entry in group))

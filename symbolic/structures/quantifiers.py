@@ -9,7 +9,9 @@ from typing import TypeAlias
 from symbolic.kernel.sorts import NAT, is_finite, variable_sort
 from symbolic.language.exact import Point
 from symbolic.language.terms import CONNECTIVES, QUANTIFIERS, Term, call
+from symbolic.structures.folding import Folding
 from symbolic.structures.grounding import Grounding, Shape, Values
+from symbolic.structures.long_numbers import Enclosing, Rounding
 from symbolic.structures.setting import Setting
 
 Path: TypeAlias = tuple[Term, ...]
@@ -80,7 +82,9 @@ class Reading(ABC):
         point: Point | None = None,
         varying: frozenset[str] = frozenset(),
     ) -> None:
-        self.grounding = Grounding(setting, shape, self._inside_a_number, point, varying)
+        is_exact = varying or shape.horizon is None
+        folding = Folding() if is_exact else Rounding() if point is None else Enclosing()
+        self.grounding = Grounding(setting, shape, self._inside_a_number, point, varying, folding)
         self._witnesses = witnesses
 
     def read(self, clause: Term, values: Values, path: Path = ()) -> Term:

@@ -30,7 +30,7 @@ def miscounts(problem: Problem, sizes: Mapping[str, int], deadline: Deadline) ->
 
     def is_about_members(clause: Term) -> bool:
         free = problem.setting.reached([clause]).intersection(problem.free)
-        return all(is_finite(problem.symbols[symbol].result) for symbol in free)
+        return not is_infinite(clause) and all(is_finite(problem.symbols[s].result) for s in free)
 
     return _contradict(problem, sizes, [], list(filter(is_about_members, problem.assumed)), deadline)
 

@@ -50,6 +50,7 @@ class Templates:
             yield from map(self._function, self._tails(name(self._times[0])))
         elif others != reals and self._result == REAL:
             yield self._function(add([self._coefficient(), *map(self._linear, others)]))
+            yield self._function(add([self._coefficient(), *(self._linear(u, "maximum") for u in others)]))
         elif others and self._result == REAL:
             yield from self._curves(reals)
         if len(self._times) == 1 and not others:
@@ -63,13 +64,14 @@ class Templates:
         if self._result == REAL:
             yield self._coefficient(self._members) + self._coefficient() / (n + 1)
 
-    def _linear(self, argument: Term) -> Term:
+    def _linear(self, argument: Term, op: str = "sum") -> Term:
+        """Of a function, a weighted sum of its values, or the largest of them."""
         domain, values = split_sort(variable_sort(argument.label)) or ("", "")
         if values != REAL:
             return ZERO if domain else self._coefficient() * argument
         index = fresh(f"j:{domain}", self._parameters)
         weight = self._coefficient([*self._members, *self._times, index])
-        return Term("sum", (weight * call("at", argument, name(index)),), index)
+        return Term(op, (weight * call("at", argument, name(index)),), index)
 
     def _curves(self, reals: Sequence[Term]) -> Iterator[Function]:
         points = knots(self._problem)
@@ -78,13 +80,15 @@ class Templates:
         kinks = [(call("max", v - u, 0), ZERO) for u, v in combinations(reals, 2)]
         ends = [(call("min", u, points[0]), _indicator(compare(u, "<", points[0]))) for u in reals]
         ends += [(call("max", u, points[-1]), _indicator(compare(u, ">=", points[-1]))) for u in reals]
+        sigmoids = [(u / (1 + call("abs", u)), 1 / (1 + call("abs", u)) ** 2) for u in reals]
         families = [
             lines,
             lines + squares,
             lines + kinks if kinks else [],
             _pieces(reals, points) + ends,
             _pieces(reals, points),
-            [(u / (1 + call("abs", u)), 1 / (1 + call("abs", u)) ** 2) for u in reals],
+            sigmoids,
+            _pieces(reals, sorted({*points, *_QUARTERS})) + sigmoids,
             _pieces(reals, _QUARTERS) + lines,
             [(_indicator(compare(u, ">=", point)), ZERO) for u in reals for point in points],
             lines + squares + [(u**3, 3 * u**2) for u in reals],

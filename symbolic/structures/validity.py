@@ -17,6 +17,7 @@ from symbolic.language.exact import Point, Undefined, holds_at
 from symbolic.language.reals import Unsettled
 from symbolic.language.smt import Encoding
 from symbolic.language.terms import TRUE, Term, all_of, any_of, call, compare, name, subterms
+from symbolic.structures.folding import bit_length
 from symbolic.structures.grounding import Grounding
 
 Answer: TypeAlias = Point | Literal["unsat", "unknown"]
@@ -58,7 +59,7 @@ def _answer(encoding: Encoding, about: Term, deadline: Deadline) -> Answer:
 
 def is_long(number: Term) -> bool:
     """Whether it would slow Z3 down more than its count of effort shows."""
-    return max(map(int.bit_length, number.value.as_integer_ratio())) > _MAX_BITS
+    return bit_length(number.value) > _MAX_BITS
 
 
 def exception_to(claim: Term, given: Term, deadline: Deadline) -> Answer:

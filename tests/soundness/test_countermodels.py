@@ -60,6 +60,7 @@ TRUE = {
     "a logarithm outside its domain": "claim c: exp(log(a)) = a",
     "a root outside its domain": "claim c: 0*sqrt(a) = 0 and sqrt(a)^2 = a",
     "a denominator that vanishes late": "assume s: x(n + 1) = x(n) + 1/(n - 90)\nclaim c: a = 1",
+    "a long number": "define V(0) := 1/3\ndefine V(n + 1) := V(n)*(1 - V(n))\nclaim c: V(20) > V(21)",
     "a best member": "claim c: f(i) <= f(argmax(j: f(j)))",
     "a chosen natural": "claim c: n > 70 -> choose(t: t > 70) > 70",
     "an update": "claim c: z[c := i](c) = i",
@@ -74,7 +75,7 @@ TRUE = {
 
 @pytest.mark.parametrize("text", TRUE.values(), ids=TRUE)
 def test_no_countermodel_is_made_up(text):
-    assert countermodel(text, Effort.BRIEF) is None
+    assert countermodel(text, 3 * Effort.GLANCE) is None
 
 
 def test_a_recursion_is_computed_forward():
@@ -82,6 +83,25 @@ def test_a_recursion_is_computed_forward():
     n = int(found.variables["n"][()])
     assert found.sides == (sum(Fraction(1, t + 1) for t in range(n)), 3)
     assert n >= 11
+
+
+def test_a_long_recursion_is_enclosed():
+    found = countermodel("define V(0) := 1/50\ndefine V(n + 1) := V(n)*(5 - V(n))/4\nclaim c: V(n) < 9/10")
+    share, rounds = 1 / 50, int(found.variables["n"][()])
+    for _ in range(rounds):
+        share *= (5 - share) / 4
+    assert rounds > 20
+    assert share > 0.9
+
+
+def test_an_assumption_for_every_bandit_is_met_with_any_number_of_outcomes():
+    text = """index o: Outcome
+symbol val(Outcome), P(Outcome): Real
+assume total: sum(o: P(o)) = 1
+assume unbiased: sum(o: P(o)*g(val(o))) = g(sum(o: P(o)*val(o))) for every val, P
+"""
+    assert countermodel(f"{text}claim c: g(1) = g(0)")
+    assert not countermodel(f"{text}claim c: g(0) + g(2) = 2*g(1)", Effort.BRIEF)
 
 
 def test_a_tie_is_avoided_where_it_is_not_needed():
