@@ -29,8 +29,6 @@ class Induction:
     def __init__(self, grounding: Grounding, deadline: Deadline) -> None:
         self._grounding, self._deadline = grounding, deadline
         self._start = grounding.shape.horizon or 0
-        self._n = grounding.variable(NAT)
-        grounding.late.add(self._n)
         self.invariants: list[Conjecture] = []
         """Each holds from the horizon on."""
 
@@ -39,19 +37,26 @@ class Induction:
         grounding, make = self._grounding, self._grounding.make
         entries = self._entries()
         depth = max((sequence.order for sequence, _ in entries), default=1)
-        *before, after = (make("add", self._n, number(k)) for k in range(depth + 1))
+        # It is new, so no sequence has it as a parameter, as that of sum(t < n: f(t,n)) has n.
+        now = self._late_time()
+        *before, after = (make("add", now, number(k)) for k in range(depth + 1))
         firsts = [number(self._start + k) for k in range(depth + 1)]
         conjectures = [*conjectures, *(self._guesses(entries, depth) if guessing else ())]
         kept = [c for c in conjectures if c not in self.invariants and all(c(n) == TRUE for n in firsts)]
         while kept:
             known = all_of(c(n) for c in [*self.invariants, *kept] for n in before)
             goals = {c: c(after) for c in kept}
-            labels = known.names.union(self._n.names, *(goal.names for goal in goals.values()))
-            given = all_of([known, make(">=", self._n, firsts[0]), within_sorts(grounding, labels)])
+            labels = known.names.union(now.names, *(goal.names for goal in goals.values()))
+            given = all_of([known, make(">=", now, firsts[0]), within_sorts(grounding, labels)])
             if (survivors := self._survivors(goals, given)) == kept:
                 break
             kept = survivors
         self.invariants += kept
+
+    def _late_time(self) -> Term:
+        """A new variable, for any time from the horizon on."""
+        self._grounding.late.add(time := self._grounding.variable(NAT))
+        return time
 
     def _survivors(self, goals: dict[Conjecture, Term], given: Term) -> list[Conjecture]:
         answer = exception_to(all_of(goals.values()), given, self._deadline)
@@ -81,12 +86,13 @@ class Induction:
     def _entries(self) -> list[_Entry]:
         """The sequences met so far, and those that their steps mention."""
         entries: list[_Entry] = []
+        time = self._late_time()
         while len(entries) < _MAX_ENTRIES:
             met = dict.fromkeys((stand.sequence, stand.path) for stand in self._grounding.stands.values())
             if len(met) == len(entries):
                 break
             for sequence, _ in list(met)[len(entries) :]:
-                self._grounding.along(sequence, self._grounding.make("add", self._n, number(sequence.order)))
+                self._grounding.along(sequence, self._grounding.make("add", time, number(sequence.order)))
             entries = list(met)
         return entries[:_MAX_ENTRIES]
 

@@ -46,6 +46,11 @@ TRUE = {
     "a sum over the future": (
         "assume s: x(n + 1) = x(n) + [n > 90]*(1 + sum(t < n + 2: [t = n + 1]*x(t)) - x(n))\nclaim c: a = 1"
     ),
+    "a sum whose terms depend on its end": "claim c: some(n: sum(t < n: [100 <= t and t + 2 <= n]) > 0)",
+    "a recursion on its diagonal": (
+        "define V(0,m) := 0\ndefine V(n + 1,m) := V(n,m) + [100 <= n and n + 2 <= m]\n"
+        "claim c: some(n: V(n,n) > 0)"
+    ),
     "a limit": (
         "assume s: all(eps: eps > 0 -> some(n: all(t: t >= n -> abs(x(t) - a) < eps)))\n"
         "assume p: x(n) >= 0\nclaim c: a >= 0"
@@ -149,6 +154,10 @@ def test_every_operator_has_countermodels(text):
 )
 def test_usual_assumptions_have_models(text):
     assert min(model(text).sizes.values(), default=2) >= 2
+
+
+def test_an_assumption_that_fails_late_has_no_model():
+    assert model("assume s: sum(t < n: [100 <= t and t + 2 <= n]) <= 0") is None
 
 
 def test_a_candidate_gives_a_table():
