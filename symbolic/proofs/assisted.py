@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from itertools import islice
 
 from symbolic.errors import InputError, Place
 from symbolic.kernel.rules import Theorem
@@ -20,7 +21,9 @@ from symbolic.proofs.outline import outline
 from symbolic.proofs.scope import NotProved, Scope, display
 from symbolic.proofs.steps import Proved
 
-_ROUNDS_BEFORE_LOOKING_UP = 3
+_LARGE_THEORY = 25
+"""Facts."""
+_EARLY_ROUNDS = 4
 
 
 class AssistedProof(ClaimProof):
@@ -30,6 +33,7 @@ class AssistedProof(ClaimProof):
         super().__init__(scope, domains, written)
         self._automation, self._written = automation, written
         self._is_checking_a_proposal = False
+        self._is_bare = written.citations is None and not written.lines
         self._rounds = 0
 
     def _step(
@@ -37,7 +41,7 @@ class AssistedProof(ClaimProof):
     ) -> Proved:
         if self._is_checking_a_proposal:
             return super()._step(goal, citations, place, context)
-        if self._written.citations is None and not self._written.lines:
+        if self._is_bare:
             return self._whole(goal, place, context)
         try:
             return super()._step(goal, citations, place, context)
@@ -56,31 +60,31 @@ class AssistedProof(ClaimProof):
             raise
 
     def _whole(self, goal: Goal, place: Place, context: Context) -> Proved:
-        """If the first rounds fail, a few facts may still do it in one step."""
         if not self._automation.options.is_on:
             with suppress(NotProved):
                 return super()._step(goal, (), place, context)
             raise NotProved(Failure("it has no proof, and the search is off", place))
-        failure = None
-        for found in self._found(goal, None, context, EFFORT_FOR_A_CLAIM):
-            if found:
-                self.additions.append(Addition("proof", place, found[1].text, found[1].variables))
-                return found[0]
-            if not failure and self._rounds >= _ROUNDS_BEFORE_LOOKING_UP:
-                try:
-                    proved = super()._step(goal, None, place, context)
-                except NotProved as error:
-                    failure = error
-                else:
-                    line = f"hence by {', '.join(proved.citations) or 'arithmetic'}"
-                    self.additions.append(Addition("proof", place, (line,)))
-                    return proved
-        raise failure or NotProved(Failure("no proof of this was found", place))
+        # In a large theory, a few of its facts often give a claim in one step, which is quickest found so.
+        rounds = self._found(goal, None, context, EFFORT_FOR_A_CLAIM)
+        early = islice(rounds, 0 if len(context.scope.facts) > _LARGE_THEORY else _EARLY_ROUNDS)
+        if not (found := next(filter(None, early), None)):
+            try:
+                proved = super()._step(goal, None, place, context)
+            except NotProved:
+                if not (found := next(filter(None, rounds), None)):
+                    raise
+            else:
+                line = f"hence by {', '.join(proved.citations) or 'arithmetic'}"
+                self.additions.append(Addition("proof", place, (line,)))
+                return proved
+        self.additions.append(Addition("proof", place, found[1].text, found[1].variables))
+        return found[0]
 
     def _lemma(self, statement: Term, place: Place) -> Theorem | None:
         """It becomes a claim of its own, where a check without the search can look it up."""
         text, statement, scope, variables = self._automation.spelled(self._scope, statement)
-        for found in self._found(Goal.of(TRUE, statement), None, Context(scope), EFFORT_FOR_A_STEP):
+        effort = EFFORT_FOR_A_CLAIM // 4 if self._is_bare else EFFORT_FOR_A_STEP
+        for found in self._found(Goal.of(TRUE, statement), None, Context(scope), effort):
             if found:
                 proved, proposal = found
                 self._automation.keep(variables)

@@ -9,10 +9,11 @@ from symbolic.kernel.sorts import NUMBERS, variable_sort
 from symbolic.kernel.syntax import substitute
 from symbolic.language.terms import ZERO, Term, name
 from symbolic.prover.context import Context, remembered
-from symbolic.prover.facts import Fact, Step
+from symbolic.prover.facts import Fact, Routine, Step
 from symbolic.prover.solver import needed
 from symbolic.tactics.monomials import (
     APPLICATIONS,
+    SUMS,
     Values,
     conditions_and_conclusion,
     general_variables,
@@ -21,6 +22,7 @@ from symbolic.tactics.monomials import (
     symbols_of,
 )
 
+_EFFORT, _EFFORT_FOR_ROUTINE = 60_000, 15_000
 _MAX_PER_FACT = 40
 _MAX_PREMISES = 80
 _MAX_NUMBERS = 5
@@ -28,7 +30,8 @@ _MAX_NUMBERS = 5
 
 def follows(context: Context, goal: Term, premises: Sequence[Fact], kind: type[Step] = Step) -> Step | None:
     """By real arithmetic, in which each sum is just an unknown number."""
-    used = needed(context.view, goal, [premise.statement for premise in premises])
+    effort = _EFFORT_FOR_ROUTINE if kind is Routine else _EFFORT
+    used = needed(context.view, goal, [premise.statement for premise in premises], effort)
     return None if used is None else kind(goal, tuple(premises[position] for position in used))
 
 
@@ -58,7 +61,9 @@ def relevant(context: Context, terms: Sequence[Term], reach: int, first: Sequenc
                     continue
                 inside = view.atoms(instance.statement)
                 new = [atom for atom in inside if atom not in known]
-                is_linked = len(new) < len(inside) or not inside
+                is_linked = (
+                    len(new) < len(inside) or not inside or (turn < reach and _sums_them(context, new, known))
+                )
                 if is_linked and (turn < reach or not any(atom.args for atom in new)):
                     chosen[instance.statement] = instance
                     atoms |= dict.fromkeys(new)
@@ -66,6 +71,15 @@ def relevant(context: Context, terms: Sequence[Term], reach: int, first: Sequenc
         if turn >= reach and len(atoms) == len(known):
             break
     return list(chosen.values())
+
+
+def _sums_them(context: Context, totals: Sequence[Term], atoms: Sequence[Term]) -> bool:
+    """Whether one of the first is the sum of a symbol that is among the second."""
+    symbols = {atom.label for atom in atoms if atom.op == "apply"}
+    return any(
+        total.op in SUMS and total.args[0].op == "apply" and total.args[0].label in symbols
+        for total in totals
+    )
 
 
 def _on_diagonals(context: Context, terms: Sequence[Term]) -> Iterator[Term]:
@@ -94,6 +108,7 @@ def _instances(
         if atom.op == trigger.op
         for values in context.algebra.atom_matches(trigger, atom)
     ]
+    partial += _inside_sums(context, fact, atoms) if is_generous else []
     partial = sorted(
         {frozenset(values.items()): values for values in partial}.values(), key=len, reverse=True
     )
@@ -107,6 +122,20 @@ def _instances(
             break
     context.algebra.spend(20 * len(atoms) + 100 * len(found))
     yield from filter(None, (_instance(context, fact, values) for values in found))
+
+
+def _inside_sums(context: Context, fact: Fact, atoms: Sequence[Term]) -> list[Values]:
+    """The values at which one of the atoms is a term of a sum in the fact."""
+    sums = [
+        atom for atom in context.view.atoms(fact.statement) if atom.op in SUMS and general_variables(atom)
+    ]
+    summands = [factors[0] for total in sums if len(factors := context.algebra.opened((total,)).factors) == 1]
+    matches = (
+        v for summand in summands for atom in atoms for v in context.algebra.atom_matches(summand, atom)
+    )
+    return [
+        {label: value for label, value in values.items() if label in fact.variables} for values in matches
+    ]
 
 
 def _constants(context: Context, fact: Fact) -> list[Term]:

@@ -21,12 +21,14 @@ from symbolic.tactics.monomials import (
     as_sum,
     combined,
     comparison,
+    depth_of_sums,
     parts_of,
     symbols_of,
     times,
 )
 
 _MAX_ARRANGEMENTS = 16
+_DEEPEST_TO_REARRANGE = 3
 _MAX_STEPS = 400
 
 
@@ -121,7 +123,7 @@ def _rewrite(context: Context, monomial: Monomial) -> _Rewrite | None:
         for found in _rewrites(context, rule, monomial):
             if monomial not in found.rest:
                 return found
-    return _rearranged(context, monomial)
+    return _rearranged(context, monomial) if depth_of_sums(times(monomial)) <= _DEEPEST_TO_REARRANGE else None
 
 
 def _rewrites(context: Context, rule: Rule, monomial: Monomial) -> Iterator[_Rewrite]:

@@ -10,7 +10,9 @@ from symbolic.language.terms import Term, compare, name, subterms
 from symbolic.prover.context import Context, remembered
 from symbolic.prover.facts import Fact, Given, Routine, Step
 from symbolic.prover.instances import follows, relevant
-from symbolic.tactics.monomials import SUMS, Index, is_general
+from symbolic.tactics.monomials import SUMS, Index, conditions_and_conclusion, is_general, symbols_of
+
+_FEW_ATOMS = 3
 
 
 def in_range(indices: Iterable[Index]) -> list[Fact]:
@@ -49,7 +51,24 @@ def _sign(context: Context, atom: Term, relation: str) -> Fact | None:
         return Routine(goal)
     if atom.op in SUMS:
         return _of_sum(context, atom, relation) or evident(context, goal)
-    return evident(context, goal) or evident(context, goal, reach=1)
+    if atom.op != "apply":
+        return evident(context, goal) or evident(context, goal, reach=1)
+    near = (
+        evident(context, goal) if relevant(context, [goal], 0) or context.algebra.sort(atom) == NAT else None
+    )
+    return near or (evident(context, goal, reach=1) if _is_pinned(context, str(atom.label)) else None)
+
+
+@remembered
+def _is_pinned(context: Context, symbol: str) -> bool:
+    """Whether a fact gives its value, or ties it to a very few others."""
+    for fact in context.facts:
+        conclusion = conditions_and_conclusion(fact.statement)[1]
+        if symbol in symbols_of(context.view.unfolded(conclusion)):
+            is_a_side = any(side.label == symbol for side in conclusion.args)
+            if is_a_side or len(context.view.atoms(conclusion)) <= _FEW_ATOMS:
+                return True
+    return False
 
 
 @remembered

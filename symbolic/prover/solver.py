@@ -15,7 +15,7 @@ from symbolic.language.terms import COMPARISONS, Term, any_of, call, compare, su
 from symbolic.prover.context import View
 from symbolic.tactics.monomials import APPLICATIONS
 
-_EFFORT = 60_000
+_EFFORT_FOR_A_POINT = 60_000
 _EFFORT_TO_SET_UP = 3_000
 _EFFORT_PER_NODE = 6
 _LONGEST_WAIT = 3
@@ -66,16 +66,16 @@ class Question:
             self._readings[congruence] = background, whole.children()[1:]
         return self._readings[congruence]
 
-    def core(self) -> list[int] | None:
+    def core(self, effort: int) -> list[int] | None:
         """The positions of a few conditions that cannot all hold, if any. The first is among them."""
         kept = list(range(1, self._count))
-        if self._ask([0, *kept], (), _EFFORT) != "unsat":
+        if self._ask([0, *kept], (), effort) != "unsat":
             return None
         size = max(1, len(kept) // 2)
         while kept:
             for start in reversed(range(0, len(kept), size)):
                 fewer = kept[:start] + kept[start + size :]
-                if self._ask([0, *fewer], (), _EFFORT // 4, is_hurried=True) == "unsat":
+                if self._ask([0, *fewer], (), effort // 3, is_hurried=True) == "unsat":
                     kept = fewer
             if size == 1:
                 break
@@ -84,7 +84,7 @@ class Question:
 
     def negative_point(self, weights: Sequence[Fraction]) -> list[float] | Literal["unsat", "unknown"]:
         """The numbers' values at a point where the conditions hold and this weighted sum is below 0."""
-        answer = self._ask(range(self._count), weights, _EFFORT)
+        answer = self._ask(range(self._count), weights, _EFFORT_FOR_A_POINT)
         if isinstance(answer, str):
             return answer
         model, numbers = answer
@@ -133,7 +133,7 @@ def _units(solver: z3.Solver) -> int:
     return int(statistics.get_key_value("rlimit count")) if "rlimit count" in statistics.keys() else 0  # noqa: SIM118
 
 
-def needed(view: View, goal: Term, premises: Sequence[Term]) -> list[int] | None:
+def needed(view: View, goal: Term, premises: Sequence[Term], effort: int) -> list[int] | None:
     """If the goal follows by arithmetic, the positions of the premises that it needs."""
-    core = Question(view, [call("not", goal), *premises]).core()
+    core = Question(view, [call("not", goal), *premises]).core(effort)
     return None if core is None else [position - 1 for position in core[1:]]

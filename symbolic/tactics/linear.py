@@ -67,13 +67,15 @@ class LinearStep:
         kernel: Kernel,
         algebra: Algebra,
         unfold: Sequence[Theorem],
+        unfolded: Callable[[Term], Term],
         prove: Callable[[Term, Term, Sequence[Theorem]], Theorem],
     ) -> None:
         """`prove` takes a guard, a small goal, and theorems that may help beside the step's own facts."""
         self._kernel, self._algebra, self._unfold, self._prove = kernel, algebra, unfold, prove
+        self._unfolded = unfolded
 
     def _polynomial(self, term: Term) -> Polynomial:
-        return self._algebra.polynomial(self._kernel.unfolded(term, self._unfold))
+        return self._algebra.polynomial(self._unfolded(term))
 
     def prove(self, guard: Term, goal: Term, facts: Sequence[Fact], weighs_inequalities: bool) -> Theorem:
         sides = comparison(self._algebra, goal)

@@ -17,7 +17,7 @@ from typing import NamedTuple, TypeAlias
 from symbolic.deadline import Deadline
 from symbolic.kernel.normal import Monomial, Normaliser, Polynomial
 from symbolic.kernel.sorts import NAT, NUMBERS, REAL, Symbol, variable_sort
-from symbolic.kernel.syntax import ANALYTIC, Rejected, body_at, fresh, sort_of, substitute, symbols_in
+from symbolic.kernel.syntax import ANALYTIC, Rejected, body_at, fresh, sort_of, substitute
 from symbolic.language.terms import BINDERS, ONE, Term, add, call, compare, conjuncts, name, number
 from symbolic.language.text import bound_variables
 
@@ -30,7 +30,11 @@ _MAX_GUESSES = 36
 _EFFORT_PER_NODE = 30
 _EFFORT_PER_MATCH = 150
 
-symbols_of = lru_cache(maxsize=20_000)(symbols_in)
+
+@lru_cache(maxsize=50_000)
+def symbols_of(term: Term) -> frozenset[str]:
+    """As the kernel's `symbols_in`, but remembered for each part."""
+    return frozenset([str(term.label)] if term.op == "apply" else ()).union(*map(symbols_of, term.args))
 
 
 class OutOfEffort(Exception):

@@ -12,13 +12,13 @@ from symbolic.deadline import Deadline, Effort
 from symbolic.kernel.equations import is_rewrite
 from symbolic.kernel.rules import Kernel, Theorem
 from symbolic.kernel.syntax import MAX_POWER, Rejected, body_at, fresh, guarded, implies, symbols_in
-from symbolic.language.terms import ONE, ZERO, Term, all_of, compare, name, subterms
+from symbolic.language.terms import ONE, ZERO, Term, all_of, compare, conjuncts, name, subterms
 from symbolic.tactics import sums
 from symbolic.tactics.laws import Laws, prolific
 from symbolic.tactics.lemmas import Lemma
 from symbolic.tactics.linear import LinearStep
 from symbolic.tactics.matching import Fact, Matcher
-from symbolic.tactics.monomials import Algebra, OutOfEffort
+from symbolic.tactics.monomials import Algebra, OutOfEffort, symbols_of
 from symbolic.tactics.quantifiers import generalise
 
 ORDERS = ("==", "<=", "<", ">=", ">")
@@ -46,7 +46,11 @@ class StepProver:
 
     def unfolded(self, term: Term) -> Term:
         if term not in self._unfolded:
-            self._unfolded[term] = self.kernel.unfolded(term, self.unfold)
+            current = term
+            for equation in self.unfold:
+                if conjuncts(equation.statement)[0].args[0].label in symbols_of(current):
+                    current = self.kernel.unfolded(current, [equation])
+            self._unfolded[term] = current
         return self._unfolded[term]
 
     def prove(self, guard: Term, goal: Term) -> Theorem:
@@ -117,9 +121,12 @@ class StepProver:
                 statement
             )
 
-        algebra = Algebra(self.kernel.symbols, self.kernel.normaliser, Deadline(math.inf, Effort.GLANCE))
+        if self.frugal and weighs_inequalities:
+            return None
+        effort = Effort.GLANCE // 5 if self.frugal else Effort.GLANCE
+        algebra = Algebra(self.kernel.symbols, self.kernel.normaliser, Deadline(math.inf, effort))
         with suppress(Rejected, OutOfEffort):
-            return LinearStep(self.kernel, algebra, self.unfold, prove_part).prove(
+            return LinearStep(self.kernel, algebra, self.unfold, self.unfolded, prove_part).prove(
                 guard, goal, self.facts, weighs_inequalities
             )
         return None
