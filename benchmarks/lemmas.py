@@ -13,13 +13,15 @@ import argparse
 import re
 import statistics
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from itertools import cycle
 from pathlib import Path
 
 from benchmarks.lemmas_directly import Unsupported, script
 from symbolic.deadline import Deadline
 from symbolic.proofs.automation import SearchOptions
-from symbolic.proofs.checker import check_text, shipped_theories
+from symbolic.proofs.checker import Theories, check_text, shipped_theories
+from symbolic.proofs.outcome import Claim
 from symbolic.proofs.proof_reader import cited, logical_lines
 from symbolic.proofs.reader import blocks
 from whyimitate.api.proofs import check_proof
@@ -27,7 +29,8 @@ from whyimitate.isolation import TimedOut, run_isolated
 
 LEMMAS = Path(__file__).with_name("lemmas")
 _WANTED = {"true": "proved", "false": "refuted"}
-_TIME_FOR_THEORIES = 60
+_TWIN = "_unaided"
+_DAY = 86_400
 
 
 def by_us(text: str, seconds: float) -> str:
@@ -86,23 +89,34 @@ def timed(method: Callable[[str, float], str], text: str, seconds: float) -> tup
     return method(text, seconds), time.perf_counter() - start
 
 
-def unaided(theory: str) -> Iterator[tuple[str, str]]:
-    """For each claim, the theory as far as that claim, whose proof is left out."""
+def with_twins(theory: str, is_chosen: Iterator[bool]) -> str:
+    """The theory, with a copy that has no proof in front of each chosen claim."""
     text = shipped_theories()[theory]
-    for block in blocks(text, theory):
-        if title := re.match(r"claim\s+(\w+)", block.text):
-            yield title[1], text[: block.start] + cited(next(logical_lines(block)))[0].text + "\n"
+    claims = [block for block in blocks(text, theory) if block.text.startswith("claim") and next(is_chosen)]
+    for block in reversed(claims):
+        title, _, statement = cited(next(logical_lines(block)))[0].text.partition(":")
+        text = f"{text[: block.start]}{title}{_TWIN}:{statement}\n{text[block.start :]}"
+    return text
 
 
-def shipped(seconds: float) -> dict[str, tuple[str, float]]:
-    """The time that the lines before a claim take is measured apart, and does not count."""
-    results = {}
-    for theory in shipped_theories():
-        for title, text in unaided(theory):
-            before = text[: text.rindex("\nclaim") + 1] + "claim nothing_more: 0 = 0\n"
-            _, preamble = timed(by_us, before, _TIME_FOR_THEORIES)
-            status, taken = timed(by_us, text, preamble + seconds)
-            results[f"{theory}:{title}"] = status, max(0.0, taken - preamble)
+def shipped(theories: Sequence[str], every: int, seconds: float) -> dict[str, tuple[str, float]]:
+    """By the processor's time for each claim, since the theories before it have to be checked too."""
+    results: dict[str, tuple[str, float]] = {}
+    is_chosen, times = cycle([True] + [False] * (every - 1)), [0.0]
+
+    def note(claim: Claim) -> None:
+        times.append(time.process_time())
+        if claim.name.endswith(_TWIN):
+            taken, key = times[-1] - times[-2], f"{claim.place.file}:{claim.name.removesuffix(_TWIN)}"
+            results[key] = claim.status if taken <= seconds else "late", taken
+
+    options = SearchOptions(is_refuted=lambda *_: time.process_time() - times[-1] > seconds)
+    for theory in theories:
+        text, checker = with_twins(theory, is_chosen), Theories(Deadline.after(_DAY), search=options)
+        if _TWIN in text:
+            checker.check("\n".join(re.findall(r"^use .*", text, re.MULTILINE)), theory)
+            times.append(time.process_time())
+            checker.check(text, theory, on_claim=note)
     return results
 
 
@@ -112,12 +126,14 @@ def main() -> None:
     parser.add_argument("sets", nargs="*", default=[*sets, "shipped"])
     parser.add_argument("--seconds", type=float, default=10)
     parser.add_argument("--alone", action="store_true")
+    parser.add_argument("--theories", nargs="+", default=[*shipped_theories()], help="for the shipped claims")
+    parser.add_argument("--every", type=int, default=1, help="take only one shipped claim in so many")
     options = parser.parse_args()
     peers = {} if options.alone else {"Z3": directly(_ask_z3), "cvc5": directly(_ask_cvc5)}
     by_us("claim warm_up: 0 = 0", options.seconds)
     for title in options.sets:
         if title == "shipped":
-            report(title, shipped(options.seconds), "proved")
+            report(title, shipped(options.theories, options.every, options.seconds), "proved")
             continue
         texts = {path.stem: path.read_text("utf-8") for path in sorted((LEMMAS / title).glob("*.proof"))}
         for label, method in {"whyimitate": by_us, **peers}.items():

@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import count
 
-from symbolic.deadline import Deadline, Effort
+from symbolic.deadline import Deadline
 from symbolic.errors import InputError, Place
 from symbolic.kernel.rules import Theorem
 from symbolic.kernel.syntax import guarded, implies, symbols_in
@@ -26,8 +26,8 @@ from symbolic.prover.problem import Known, Problem, Search
 from symbolic.prover.writing import Style, Writer
 from symbolic.tactics.matching import Fact
 
-EFFORT_FOR_A_CLAIM = 5 * Effort.MODERATE
-EFFORT_FOR_A_STEP = 2 * Effort.BRIEF
+EFFORT_FOR_A_CLAIM, EFFORT_FOR_A_STEP = 24_000_000, 2_000_000
+"""The prover spends about 2,500,000 a second."""
 
 
 @dataclass(frozen=True)

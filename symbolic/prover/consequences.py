@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from itertools import combinations, islice
 
 from symbolic.kernel.sorts import REAL, Symbol, is_finite, variable_sort
 from symbolic.language.terms import FALSE, ONE, ZERO, Term, compare, name
+from symbolic.prover.calculations import calculated
 from symbolic.prover.combination import Reach, combination
 from symbolic.prover.comparisons import QUICK, nonnegative
 from symbolic.prover.context import Context, remembered
 from symbolic.prover.facts import Fact, Step
 from symbolic.prover.instances import relevant
+from symbolic.prover.logic import outside_binders
 from symbolic.prover.multiples import Multiple
 from symbolic.prover.rewriting import concluded, simple, symmetries, totals
 from symbolic.prover.signs import sign
@@ -31,6 +33,7 @@ from symbolic.tactics.monomials import (
 _NEAR = Reach(2, 60)
 _MAX_HYPOTHESES = 8
 _MAX_SUMS = 6
+_MAX_WRITTEN_SUMS = 4
 _MAX_BOUNDS = 5
 
 
@@ -67,13 +70,23 @@ def bounds_on_sums(context: Context, goal: Term) -> tuple[Fact, ...]:
             and sides.relation != "=="
         ):
             constants += [side for side in (sides.larger, sides.smaller) if not general_variables(side)]
+    constants += [-constant for constant in constants if context.names.binder(constant)]
     constants = list(dict.fromkeys(constants))[:_MAX_BOUNDS]
     pairs = [*((total, constant) for total in sums for constant in constants), *combinations(sums, 2)]
-    found = []
+    return (*_in_order(context, pairs), *_squares_of_sums(context, sums))
+
+
+@remembered
+def compared_sums(context: Context, goal: Term) -> tuple[Fact, ...]:
+    """How the goal's own sums compare with each other, as they are written."""
+    sums = dict.fromkeys(part for part in outside_binders(context.view.unfolded(goal)) if part.op in SUMS)
+    return tuple(_in_order(context, combinations(list(sums)[:_MAX_WRITTEN_SUMS], 2)))
+
+
+def _in_order(context: Context, pairs: Iterable[tuple[Term, Term]]) -> Iterator[Fact]:
     for larger, smaller in (ordered for pair in pairs for ordered in (pair, pair[::-1])):
         if parts := combination(context, larger - smaller, _NEAR):
-            found.append(concluded(context, compare(larger, ">=", smaller), larger - smaller, parts))
-    return (*found, *_squares_of_sums(context, sums))
+            yield calculated(context, compare(larger, ">=", smaller), larger - smaller, parts)
 
 
 def _squares_of_sums(context: Context, sums: Sequence[Term]) -> Iterator[Fact]:

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
-from symbolic.kernel.sorts import is_finite, variable_sort
+from symbolic.kernel.sorts import REAL, is_finite, variable_sort
 from symbolic.kernel.syntax import body_at
-from symbolic.language.terms import Term, compare
+from symbolic.language.terms import Term, call, compare, name, subterms
 from symbolic.prover.combination import Reach, combination
-from symbolic.prover.context import Context, Prove
+from symbolic.prover.context import Context, Prove, remembered
+from symbolic.prover.factoring import written_out
 from symbolic.prover.facts import Fact, Step
 from symbolic.prover.instances import relevant
 from symbolic.prover.logic import outside_binders, replaced
@@ -20,9 +22,10 @@ from symbolic.tactics.monomials import (
     parts_of,
     summed,
     symbols_of,
+    times,
 )
 
-_REACH = Reach(6, 400)
+_REACHES = (Reach(6, 200), Reach(5, 200, has_products=True))
 _MAX_MULTIPLIERS = 3
 
 
@@ -49,26 +52,34 @@ def _best(context: Context, op: str, value: Term, label: str) -> Term:
 def by_worst_case(context: Context, goal: Term, sides: Comparison) -> Fact | None:
     """Take the goal at the member where its gap is least, with the fact that it is least there."""
     labels = [label for label in sorted(goal.names) if is_finite(variable_sort(label))]
-    if sides.relation != ">=" or not labels or not _is_circular(context, goal):
+    present = symbols_of(context.view.unfolded(goal))
+    if sides.relation != ">=" or not labels or present.isdisjoint(_circular(context)):
         return None
-    least = sides.gap
+    gap = context.polynomial(sides.gap)
+    constant = {
+        monomial: value for monomial, value in gap.items() if times(monomial).names.isdisjoint(labels)
+    }
+    least = varying = written_out(
+        {monomial: value for monomial, value in gap.items() if monomial not in constant}
+    )
     for label in labels:
         least = context.names.shortened(Term("minimum", (least,), label))
-    context = context.knowing((), about=[least])
-    worst = _best(context, "minimum", sides.gap, labels[0])
-    shown = by_multiplier(context, compare(least, ">=", 0), least, [worst] * (len(labels) == 1))
+    worst = [_best(context, "minimum", varying, label) for label in labels if len(labels) == 1]
+    bound = least + written_out(constant)
+    shown = by_multiplier(context.knowing((), about=[least]), compare(bound, ">=", 0), bound, worst)
     return shown and Step(goal, (shown,), "it is enough to look at the worst case")
 
 
 def by_multiplier(context: Context, goal: Term, gap: Term, members: Sequence[Term] = ()) -> Fact | None:
     """Show that the gap is at least 0 when multiplied by something positive, such as 1 - beta."""
-    if (parts := combination(context, gap, _REACH)) is not None:
-        return concluded(context, goal, gap, parts)
-    for factor, reason in list(_positive_factors(context, gap, members))[:_MAX_MULTIPLIERS]:
-        if (parts := combination(context, factor * gap, _REACH)) is not None:
-            return Step(
-                goal, (concluded(context, compare(factor * gap, ">=", 0), factor * gap, parts), reason)
-            )
+    factors = list(islice(_positive_factors(context, gap, members), _MAX_MULTIPLIERS))
+    for reach in _REACHES:
+        for factor, reason in factors:
+            if (parts := combination(context, factor * gap, reach)) is not None:
+                multiplied = concluded(context, compare(factor * gap, ">=", 0), factor * gap, parts)
+                return Step(goal, (multiplied, reason))
+        if (parts := combination(context, gap, reach)) is not None:
+            return concluded(context, goal, gap, parts)
     return None
 
 
@@ -96,27 +107,25 @@ def _positive_factors(context: Context, gap: Term, members: Sequence[Term]) -> I
             yield total, Step(compare(total, ">", 0), (fact,))
 
 
-def _is_circular(context: Context, goal: Term) -> bool:
-    """Whether a fact bounds one of the goal's symbols by its own values at other members."""
-    wanted = symbols_of(context.view.unfolded(goal))
-    for fact in context.facts:
+@remembered
+def _circular(context: Context) -> list[str]:
+    """The symbols that a general fact ties to their own values at other members."""
+    found = []
+    for fact in (fact for fact in context.facts if fact.variables and not fact.is_from_library):
         statement = context.view.unfolded(context.names.restored(context.view.unfolded(fact.statement)))
-        parts = [
-            (part, bound)
-            for part, bound in parts_of(statement)
-            if part.op == "apply" and part.label in wanted
-        ]
-        here = {part.label for part, bound in parts if part.names and bound.isdisjoint(part.names)}
-        if any(part.label in here for part, bound in parts if not bound.isdisjoint(part.names)):
-            return True
-    return False
+        parts = [(part, bound) for part, bound in parts_of(statement) if part.op == "apply" and part.names]
+        here = {part.label for part, bound in parts if bound.isdisjoint(part.names)}
+        found += [str(part.label) for part, bound in parts if part.label in here and part.names <= bound]
+    return list(dict.fromkeys(found))
 
 
 def with_greatest(context: Context, goal: Term) -> Context:
-    """With the maximum of each of the goal's functions of one member, if the facts are circular."""
-    functions = [
-        a for a in context.view.atoms(goal) if a.op == "apply" and [x.op for x in a.args] == ["name"]
-    ]
-    finite = [atom for atom in functions if is_finite(variable_sort(atom.args[0].label))]
-    maxima = [context.names.shortened(Term("maximum", (atom,), atom.args[0].label)) for atom in finite]
-    return context.knowing((), about=maxima[:1]) if _is_circular(context, goal) else context
+    """With the maximum of a function of which a fact is circular, or of its size if the goal is about sizes."""
+    for symbol in _circular(context):
+        arguments, result = context.algebra.symbols[symbol]
+        if len(arguments) == 1 and is_finite(arguments[0]) and result == REAL:
+            value = Term("apply", (name(label := f"a:{arguments[0]}"),), symbol)
+            is_about_size = any(part.op == "abs" for part in subterms(goal))
+            greatest = Term("maximum", (call("abs", value) if is_about_size else value,), label)
+            return context.knowing((), about=[context.names.shortened(greatest)])
+    return context

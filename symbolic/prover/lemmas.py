@@ -14,6 +14,8 @@ from symbolic.prover.domains import in_general
 from symbolic.prover.factoring import factored, is_square
 from symbolic.prover.facts import Fact, Step
 from symbolic.prover.rewriting import simple
+from symbolic.prover.signs import sign
+from symbolic.prover.suggestions import weights
 from symbolic.tactics.monomials import Index, as_sum, general, opened_parts, times, without
 
 
@@ -57,6 +59,19 @@ def _as_mean(context: Context, term: Term) -> Iterator[tuple[Function, Function]
             yield Function((str(index.label),), weight), Function((str(index.label),), rest)
 
 
+def _as_mean_of_ratios(context: Context, term: Term) -> Iterator[tuple[Function, Function]]:
+    """sum(i: f(i)) is the mean of f(i)/q(i), under any positive weights q."""
+    for total in weights(context, []) if term.op == "sum" else ():
+        (index, *others), factors = context.algebra.opened((total,))
+        if (
+            not others
+            and context.algebra.fits(index.variable, str(term.label))
+            and sign(context, times(factors), ">")
+        ):
+            ratio = body_at(term, index.variable) / times(factors)
+            yield Function((index.label,), times(factors)), Function((index.label,), ratio)
+
+
 def summation_by_parts(context: Context, gap: Term, prove: Prove) -> Iterator[Fact | None]:
     """For a gap sum(x: d(x)*f(x)), where the facts speak of the sums of d above the levels of f."""
     if not (found := as_one_sum(context, simple(context, gap))):
@@ -95,7 +110,9 @@ def about_squares(context: Context, goal: Term, prove: Prove) -> Iterator[Fact |
     """The square of a mean, and the inequality of Cauchy and Schwarz, for the sums as they were written."""
     parts = list(dict.fromkeys(opened_parts(context.view.unfolded(goal))))
     for square in filter(is_square, parts):
-        for weight, value in _as_mean(context, square.args[0]):
+        for weight, value in [*_as_mean(context, square.args[0])] or _as_mean_of_ratios(
+            context, square.args[0]
+        ):
             yield by_lemma(context, context.view.lemma_for("squared_mean", {"p": weight, "f": value}), prove)
     sums = [found for part in parts if part.op == "sum" and (found := _as_sum_of_squares(context, part))]
     for (p, f), (q, g) in combinations(sums, 2):

@@ -9,8 +9,10 @@ from symbolic.kernel.normal import Monomial
 from symbolic.kernel.syntax import substitute
 from symbolic.language.terms import Term, call
 from symbolic.prover.context import Context
+from symbolic.prover.facts import Fact
 from symbolic.prover.multiples import Multiple
 from symbolic.prover.signs import nonnegative_product, sign
+from symbolic.prover.terms_of_sums import term_of
 from symbolic.tactics.monomials import Index, times, without
 
 _MAX_ARGUMENTS = 4
@@ -25,6 +27,13 @@ def tangents(context: Context, monomial: Monomial, gap: Sequence[Monomial]) -> I
             continue
         arguments = dict.fromkeys([logarithm.args[0], *_arguments(context, gap, indices, weight)])
         positive = {a: reason for a in islice(arguments, _MAX_ARGUMENTS) if (reason := sign(context, a, ">"))}
+        for other in (
+            other for other in positive if other != logarithm.args[0] and logarithm.args[0] in positive
+        ):
+            for u, v in ((logarithm.args[0], other), (other, logarithm.args[0])):
+                if order := _is_a_term_of(context, u, v):
+                    uses = (context.view.lemma("log_increasing", u=u, v=v), order, positive[u], *signs)
+                    yield Multiple(indices, call("log", v), call("log", u), times(weight), uses)
         for powers in sorted(product((0, 1, -1), repeat=len(positive)), key=lambda p: sum(map(abs, p))):
             if powers and powers[0]:
                 chosen = [
@@ -35,6 +44,17 @@ def tangents(context: Context, monomial: Monomial, gap: Sequence[Monomial]) -> I
                 )
                 uses = (context.view.lemma("log_bounds", u=ratio), *signs, *(positive[a] for a, _ in chosen))
                 yield Multiple(indices, ratio - 1, call("log", ratio), times(weight), uses)
+
+
+def _is_a_term_of(context: Context, term: Term, total: Term) -> Fact | None:
+    """And so at most the total."""
+    bound = term_of(context, total) if total.op == "sum" else None
+    own = [label for label in bound.variables if label not in total.names] if bound else []
+    for member in context.members_of(term) if len(own) == 1 else ():
+        instance = bound.at({own[0]: member}) if bound and context.algebra.fits(member, own[0]) else None
+        if instance and context.polynomial(instance.statement.args[0]) == context.polynomial(term):
+            return instance
+    return None
 
 
 def _arguments(
@@ -51,6 +71,9 @@ def _arguments(
                 if all(context.algebra.fits(value, label) for label, value in values.items()):
                     yield (argument := context.algebra.normal(substitute(factor.args[0], values)))
                     exponentials += _exponentials(context, argument, indices)
+    for fact in (fact for fact in context.facts if not fact.variables):
+        for atom in context.view.atoms(fact.statement):
+            exponentials += _exponentials(context, atom, indices) if atom.op == "sum" else ()
     yield from exponentials
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import z3
 
-from symbolic.deadline import Deadline, Effort
+from symbolic.deadline import Deadline
 from symbolic.kernel.equations import is_rewrite
 from symbolic.kernel.normal import Normaliser
 from symbolic.kernel.sorts import Symbol
@@ -23,6 +23,7 @@ from symbolic.prover.search import prove_or_induct
 from symbolic.prover.terms_of_sums import bounds_on_weights
 from symbolic.tactics.monomials import Algebra, OutOfEffort, symbols_of
 
+_SHORTEST_ROUND, _LONGEST_ROUND = 1_000_000, 3_000_000
 _MANY_LEMMAS = 5
 """With this many facts about the goal's definitions, those are better left folded at first."""
 _MAX_UNFOLDED_FACT = 400
@@ -61,7 +62,7 @@ class _Track:
     cost: int
     level: int = GLANCE
     spent: float = 0
-    allowance: int = Effort.BRIEF
+    allowance: int = _SHORTEST_ROUND
 
 
 class Search:
@@ -104,7 +105,7 @@ class Search:
                 found = Found(conclusion, context.view) if conclusion else None
                 track.level = len(LEVELS) if found else track.level + 1
             except OutOfEffort:
-                track.allowance = min(2 * track.allowance, Effort.MODERATE)
+                track.allowance = min(2 * track.allowance, _LONGEST_ROUND)
             except (PastLimit, Rejected, RecursionError):
                 track.level = len(LEVELS)
             track.spent += allowed - deadline.effort_left

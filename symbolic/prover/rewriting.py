@@ -158,7 +158,7 @@ def _applied(
 
 
 def _rearranged(context: Context, monomial: Monomial) -> _Rewrite | None:
-    """A step toward the first in the alphabet of the monomials that the symmetries make of this one."""
+    """A step toward the last in the alphabet of the monomials that the symmetries make of this one."""
     first_steps: dict[Monomial, _Rewrite | None] = {monomial: None}
     waiting = [monomial]
     while waiting and len(first_steps) < _MAX_ARRANGEMENTS:
@@ -172,7 +172,7 @@ def _rearranged(context: Context, monomial: Monomial) -> _Rewrite | None:
                     waiting.append(other)
     if len(first_steps) == 1 or waiting:
         return None
-    return first_steps[min(first_steps, key=lambda m: to_text(times(m)))]
+    return first_steps[max(first_steps, key=lambda m: to_text(times(m)))]
 
 
 @remembered

@@ -115,9 +115,13 @@ def _late_rounds(context: Context, goal: Term) -> list[Fact]:
 def _on_comparison(context: Context, goal: Term, sides: Comparison, level: int) -> Iterator[Fact | None]:
     deeper = _at(level)
     if piecewise_part(context, goal):
+        if orders := consequences.compared_sums(context, goal):
+            yield by_arithmetic(context.knowing(orders), goal, 0)
         yield by_cases(context, goal, deeper)
         if level < THOROUGH:
             return
+    if level == QUICK:
+        yield by_worst_case(context, goal, sides)
     yield by_clearing(context, goal, sides, deeper)
     if sides.relation == "==":
         yield by_equations(context, goal, sides, level)
@@ -125,8 +129,6 @@ def _on_comparison(context: Context, goal: Term, sides: Comparison, level: int) 
         return
     yield by_each_member(context, goal, sides, deeper)
     yield by_squaring(context, goal, sides, deeper)
-    if level == QUICK:
-        yield by_worst_case(context, goal, sides)
     yield by_inequalities(context, goal, sides, level)
     yield by_exponentials(context, goal, sides, deeper)
     if level >= THOROUGH and sides.relation == ">=":

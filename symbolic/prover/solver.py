@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cached_property
@@ -13,13 +14,14 @@ from symbolic.kernel.arithmetic import Problem
 from symbolic.kernel.sorts import NAT, NUMBERS
 from symbolic.language.terms import COMPARISONS, Term, any_of, call, compare, subterms
 from symbolic.prover.context import View
-from symbolic.tactics.monomials import APPLICATIONS
+from symbolic.tactics.monomials import APPLICATIONS, Algebra
 
 _EFFORT_FOR_A_POINT = 60_000
 _EFFORT_TO_SET_UP = 3_000
 _EFFORT_PER_NODE = 6
-_LONGEST_WAIT = 3
-"""Seconds. Z3's units do not count its work on very long numbers."""
+_EFFORT_OF_A_WAIT = 2_000_000
+_LONGEST_WAIT = 1
+"""Seconds of the processor's own time. Z3's units do not count its work on very long numbers."""
 
 
 class Question:
@@ -107,8 +109,7 @@ class Question:
             solver = (
                 z3.SimpleSolver(ctx=context) if congruence else z3.Tactic("qfnra-nlsat", context).solver()
             )
-            seconds = min(_LONGEST_WAIT, algebra.deadline.remaining)
-            solver.set(rlimit=effort, timeout=1 + int(1000 * seconds), ctrl_c=False)
+            solver.set(rlimit=effort, ctrl_c=False)
             for assertion in (*background, *(terms[position] for position in chosen)):
                 z3.Z3_solver_assert(context.ref(), solver.solver, assertion.as_ast())
             if weights:
@@ -116,15 +117,27 @@ class Question:
                     z3.RealVal(str(w), context) * n for w, n in zip(weights, numbers, strict=True) if w
                 ]
                 solver.add(z3.Sum(addends) < 0)
-            before = _units(solver)
-            answer = solver.check()
-            algebra.spend(_EFFORT_TO_SET_UP + _units(solver) - before)
+            answer = _checked(solver, algebra)
             if answer == z3.unsat:
                 self._used_congruence = congruence
                 return "unsat"
             if answer == z3.sat:
                 return solver.model(), numbers
         return "unknown"
+
+
+def _checked(solver: z3.Solver, algebra: Algebra) -> z3.CheckSatResult:
+    """Z3's clock runs on while other programs have the processor, so it is set again until it is fair."""
+    before, seconds = _units(solver), _LONGEST_WAIT
+    while True:
+        solver.set(timeout=1 + int(1000 * min(seconds, algebra.deadline.remaining)))
+        start = time.thread_time()
+        answer = solver.check()
+        was_stopped = answer == z3.unknown and solver.reason_unknown() == "timeout"
+        if not was_stopped or algebra.deadline.timed_out or time.thread_time() - start > _LONGEST_WAIT / 2:
+            algebra.spend(_EFFORT_OF_A_WAIT if was_stopped else _EFFORT_TO_SET_UP + _units(solver) - before)
+            return answer
+        seconds *= 4
 
 
 def _units(solver: z3.Solver) -> int:
