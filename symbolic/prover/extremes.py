@@ -120,7 +120,7 @@ def _circular(context: Context) -> list[str]:
 
 
 def with_greatest(context: Context, goal: Term) -> Context:
-    """With the maximum of a function of which a fact is circular, or of its size if the goal is about sizes."""
+    """With the maximum of a function that a fact ties to itself, or of its size if the goal has abs."""
     for symbol in _circular(context):
         arguments, result = context.algebra.symbols[symbol]
         if len(arguments) == 1 and is_finite(arguments[0]) and result == REAL:

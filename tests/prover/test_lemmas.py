@@ -61,7 +61,7 @@ def test_the_search_stops_once_the_claim_is_refuted():
 
     text = (LEMMAS / "false" / "given" / "chebyshev.proof").read_text("utf-8")
     assert last_claim(text, is_refuted=is_refuted)[1].question
-    assert rounds == [0, 1]
+    assert rounds == [-1, 0, 1]
 
 
 def test_effort_and_not_the_clock_ends_the_search():
