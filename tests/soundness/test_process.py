@@ -58,6 +58,7 @@ SECOND = {"interval2", "bounded2", "P_game2_nonnegative", "P_game2_total"}
         ("least_variance", "least_payoff_variance", AT_RANDOM | CONDITIONS | {"largest", "only_two"}),
         ("game", "eq22", PROCESS | LOTTERIES),
         ("game_gain", "weakly_compatible", PROCESS | LOTTERIES | CONDITIONS),
+        ("compatible", "compatible_is_improving", PROCESS | {"symmetric", "four_outcomes"}),
         ("two_populations", "eq24", AT_RANDOM | LOTTERIES | SECOND | CONDITIONS | {"largest"}),
     ],
 )

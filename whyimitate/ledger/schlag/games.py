@@ -84,9 +84,8 @@ ENTRIES = (
     Entry(
         id="schlag.section11.compatible",
         place="Section 11.1, after (23)",
-        statement="An improving rule meets (23) in every game. In a game that ignores the opponent, the left "
-        "side of (23) is any rule's expected improvement, so no other rule does.",
-        check=ByKernel("game_gain:weakly_compatible", "game:bandit_as_game"),
+        statement="A rule meets (23) in every game and state exactly when it is improving.",
+        check=ByKernel("compatible:compatible_is_improving"),
         recorded=Status.PROVED,
         remark="This uses the switching probabilities at the realized payoffs.",
     ),
