@@ -26,7 +26,7 @@ _INDENTED_STATEMENT = re.compile(
     rf"""\n\s*( (claim|assume)\s+{NAME}\s*:
               | (define|candidate)\s+{NAME}\s*(\(.*\))?\s*:=
               | (index|variable|symbol)\s+{NAME}(\(.*\))?(\s*,.*)?\s*:\s*\w+(\s*->\s*\w+)*[^\S\n]*$
-              | use\s+{_PATH} )""",
+              | use\s+({_PATH}|{NAME}(\s*,\s*({NAME}|{_PATH}))*[^\S\n]*$) )""",
     re.MULTILINE | re.VERBOSE,
 )
 _SUCCESSOR = re.compile(rf"({NAME})\s*\+\s*1|1\s*\+\s*({NAME})")

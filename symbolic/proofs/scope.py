@@ -20,6 +20,7 @@ from symbolic.kernel.syntax import Function, Rejected, require_sort, sort_of, su
 from symbolic.language.limits import check_exponents
 from symbolic.language.terms import BINDERS, FUNCTIONS, Term, call, name, subterms
 from symbolic.proofs import source
+from symbolic.proofs.ambiguities import refuse_ambiguities, require_plain_name
 from symbolic.proofs.outcome import Failure
 from symbolic.proofs.source import Citations, Word
 from symbolic.structures.setting import Recursion, Setting
@@ -180,6 +181,7 @@ class Scope:
     def add_variable(self, word: Word, sort: str) -> None:
         if self.variables.get(word.text) != f"{word.text}:{sort}":
             _require_free(word, self.symbols | self.own_variables)
+            require_plain_name(word)
         self.variables[word.text] = f"{word.text}:{sort}"
         self.own_variables.add(word.text)
 
@@ -187,6 +189,7 @@ class Scope:
         _require_free(
             word, self.own_variables | (self.symbols if self.prefix else self.kernel.symbols.keys())
         )
+        require_plain_name(word)
         self.variables.pop(word.text, None)
         self.symbols.add(word.text)
 
@@ -208,6 +211,7 @@ class Scope:
             raise InputError(f"{word.text} has arguments of other sorts here than at 0", word.place)
         base = Function(first, self.read(written.base.body))
         step = Function(later, self._resolved(written.step.body, {word.text: len(later)}))
+        refuse_ambiguities(written.step.body, self.variables)
         check_exponents(written.step.body)
         _require_bound(base, written.base.name)
         _require_bound(step, word)
@@ -255,6 +259,7 @@ class Scope:
 
     def read(self, formula: Term, sort: str | None = None) -> Term:
         term = self._resolved(formula, {})
+        refuse_ambiguities(formula, self.variables)
         with located(formula.place):
             if sort:
                 require_sort(term, sort, self.kernel.symbols)

@@ -145,6 +145,17 @@ def test_domains_must_be_shown(text, reason):
         ("claim c: a >= b\n  -u\n  >= b - u", "9:3: this line could belong"),
         ("claim c: a = a\n  have 0 <= a\n  <= 1", "10:3: this step has no line before it"),
         ("claim c: a = a\n  suppose 0 <= a\n  <= 1", "10:3: this step has no line before it"),
+        ("assume p: a >= 1\n  b >= 0", "9:3: this could start a new condition"),
+        ("assume p: a >= 1\n  all(i: f(i) > 0)", "9:3: this could start a new condition"),
+        ("assume p: a >= 0 # so\n  -1 <= b <= 1", "9:3: this could start a new condition"),
+        ("claim c: all(i: f(i) >= f(j)\n  (a + 1) > 0)", "9:3: this could start a new condition"),
+        ("claim c: all(m, t < n: x(m) = x(t))", "8:17: it is not clear whether this range is for both"),
+        ("claim c: some(m, t <= n: x(m) = x(t))", "whether this range is for both"),
+        ("claim c: all(n < n: x(n) > 0)", "8:14: a range cannot end at its own variable"),
+        ("symbol TRUE: Real", "a formula would not read TRUE as this name"),
+        ("symbol \U0001d41a: Real", "8:8: a formula would not read"),
+        ("variable u²: Real", "a formula would not read u² as this name"),
+        ("section Symmetry\n  use symmetric", "9:3: this looks like a statement"),
         ("section Main\n  claim c: a >= 1", "9:3: this looks like a statement"),
         ("text So:\n\u00a0assume p: a >= 1\nclaim c: a = a", "9:2: this looks like a statement"),
         ("text So\n  symbol g(Real), h: Real\nclaim c: a = a", "9:3: this looks like a statement"),
@@ -188,6 +199,20 @@ def test_malformed_files(text, message):
 )
 def test_a_proof_may_still_begin_with_a_step_where_that_is_plain(steps):
     assert last_claim(f"claim yes: a + b <= 1 + a + b\n{steps}").status == "proved"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "assume p: 0 <= a\n  - b <= 1\nclaim yes: b <= a by p",
+        "assume p: 0 <= a\n  -b\nclaim yes: b <= a by p",
+        "assume p: 0 <= 2*\n  a <= 1\nclaim yes: 2 a <= 1 by p",
+        "claim yes: all(i, t < n: n > 0) and all(t < n, m: n > 0) and all(m < n, t < n: m + t < 2*n)",
+        "claim yes: all(m: all(t < n: n > 0))",
+    ],
+)
+def test_wrapped_lines_and_ranges_with_one_reading(text):
+    assert last_claim(text).status == "proved"
 
 
 LEMMAS = """\
