@@ -40,9 +40,8 @@ class Examiner:
         """Refuted, if little effort shows that, and with the verdict on its failed step."""
         if not (claim.question and claim.failure):
             return claim
-        claim = self._refuted(claim, _EFFORT_FOR_A_GLANCE)
-        assert claim.failure
-        return replace(claim, failure=self._diagnosed(claim.failure))
+        claim = replace(claim, failure=self._diagnosed(claim.failure))
+        return self._refuted(claim, min(_EFFORT_FOR_A_GLANCE, _effort_for(claim)))
 
     def examined(self, claim: Claim) -> Claim:
         """With the status that the whole search earns it."""
@@ -51,7 +50,7 @@ class Examiner:
         claim = self._refuted(claim, _effort_for(claim))
         if claim.status == "refuted" or self._deadline.passed:
             return claim
-        effort = Effort.BRIEF if claim.is_written else Effort.MODERATE
+        effort = Effort.BRIEF // 2 if claim.is_written else Effort.MODERATE
         if any(assumption.general for assumption in question.setting.assumptions):
             lenient = Search(question.setting, question.statement, self._seed, at_these_sizes)
             if doubtful := lenient.run(effort // 2, self._deadline):
@@ -71,7 +70,7 @@ class Examiner:
     def _diagnosed(self, failure: Failure) -> Failure:
         if not (step := failure.step) or self._deadline.passed:
             return failure
-        if model := self._search(step.question).run(Effort.BRIEF, self._deadline):
+        if model := self._search(step.question).run(_EFFORT_FOR_A_GLANCE, self._deadline):
             step = replace(step, verdict="false", model=_displayed(model))
         elif step.from_cited and self._search(step.from_cited).run(Effort.BRIEF // 2, self._deadline):
             step = replace(step, verdict="lacks a fact")
@@ -86,7 +85,9 @@ def _effort_for(claim: Claim) -> int:
         return EFFORT_FOR_A_CLAIM
     step = claim.failure and claim.failure.step
     is_one_step = step and claim.question and step.question.statement == claim.question.statement
-    return Effort.MODERATE if is_one_step else _EFFORT_FOR_A_GLANCE
+    if is_one_step:
+        return Effort.MODERATE
+    return Effort.BRIEF // 2 if step and step.verdict != "false" else _EFFORT_FOR_A_GLANCE
 
 
 def _displayed(model: Model) -> Model:

@@ -16,7 +16,7 @@ from symbolic.kernel.sorts import NAT
 from symbolic.language.exact import Point, Undefined, holds_at
 from symbolic.language.reals import Unsettled
 from symbolic.language.smt import Encoding
-from symbolic.language.terms import TRUE, Term, all_of, any_of, call, compare, name, subterms
+from symbolic.language.terms import TRUE, Term, all_of, any_of, call, compare, name, rewrite, subterms
 from symbolic.structures.folding import bit_length
 from symbolic.structures.grounding import Grounding
 
@@ -39,14 +39,28 @@ def holds_exactly(condition: Term, point: Point) -> bool:
 
 
 def is_linear(condition: Term) -> bool:
-    return not any(first and second for first, second in products(condition))
+    return not any(products(condition))
 
 
 def solution(condition: Term, deadline: Deadline, *, total: bool = False) -> Answer:
     """A point at which it holds. With `total`, 1/0 and the like may have any value."""
+    if not is_linear(condition) and solution(_linearised(condition), deadline, total=True) == "unsat":
+        return "unsat"
     encoding = Encoding()
     encoding.require(encoding.value(condition) if total else encoding.holds(condition))
     return _answer(encoding, condition, deadline)
+
+
+def _linearised(condition: Term) -> Term:
+    """With an unknown for each product. The nonlinear solver is slow to see what needs no multiplying."""
+    unknowns: dict[Term, Term] = {}
+
+    def step(part: Term) -> Term:
+        if all(_factors(part)):
+            return unknowns.setdefault(part, name(f"product {len(unknowns)}"))
+        return part
+
+    return rewrite(condition, step)
 
 
 def _answer(encoding: Encoding, about: Term, deadline: Deadline) -> Answer:
@@ -108,10 +122,14 @@ _LINEAR = {"add", "neg", "if", "min", "max", "abs", "clip", "mul", "div"}
 
 
 def products(condition: Term) -> Iterator[tuple[frozenset[str], frozenset[str]]]:
-    for part in subterms(condition):
-        if part.op == "mul":
-            yield part.args[0].names, part.args[1].names
-        elif part.op == "div":
-            yield part.args[1].names, part.args[1].names
-        elif part.args and not part.is_condition and part.op not in _LINEAR:
-            yield part.names, part.names
+    """For each operation that is not linear, the names in its two factors."""
+    return filter(all, map(_factors, subterms(condition)))
+
+
+def _factors(term: Term) -> tuple[frozenset[str], frozenset[str]]:
+    if term.op == "mul":
+        return term.args[0].names, term.args[1].names
+    if term.op == "div":
+        return term.args[1].names, term.args[1].names
+    is_curved = term.args and not term.is_condition and term.op not in _LINEAR
+    return (term.names, term.names) if is_curved else (frozenset(), frozenset())
