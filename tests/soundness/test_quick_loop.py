@@ -104,6 +104,9 @@ def test_an_edit_has_only_what_it_affects_checked_again(tmp_path):
     with pytest.raises(whyimitate.InputError):
         after("claim third", "claim first")
     assert after("claim first: b", "claim third: b") == []
+    with pytest.raises(whyimitate.InputError, match="Did you mean claim"):
+        after("by arithmetic\n", "by arithmetic\nclam\n")
+    assert after("clam\n", "") == []
     assert after("a(i) <= 1", "a(i) <= 0") == every
     assert watcher.claims["wrong"].status == "proved"
 

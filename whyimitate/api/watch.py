@@ -7,6 +7,7 @@ from typing import Any
 
 from symbolic.proofs.imports import used_files
 from symbolic.proofs.outcome import Claim
+from symbolic.proofs.reader import read_statements
 from symbolic.proofs.selection import titled_blocks
 from whyimitate.api.proofs import check_proof
 from whyimitate.files.text import read_text
@@ -41,6 +42,8 @@ class Watcher:
         while stale := [t for t, c in self._current(blocks) if t in wanted and self._contexts.get(t) != c]:
             self._check(text, () if stale == titles else stale)
             self._contexts |= {title: context for title, context in self._current(blocks) if title in stale}
+        if not self.checked:
+            read_statements(text, self._file)  # for any error after the last claim
         self.claims = {title: self.claims[title] for title in wanted}
         self._contexts = {title: self._contexts[title] for title in wanted}
         return Document(self._file, update_blocks(list(self.claims.values()), self.checked))
