@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import pickle
 import queue
@@ -14,8 +15,12 @@ from typing import BinaryIO
 from symbolic.deadline import Deadline
 from symbolic.errors import InputError
 
+_OBJECTS_PER_COLLECTION = 100_000
+"""A proof keeps millions of terms alive. At the default of 700, walking them takes an eighth of its time."""
+
 
 def serve() -> None:
+    gc.set_threshold(_OBJECTS_PER_COLLECTION)
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # whatever a library prints must not land among the replies
     requests = os.fdopen(os.dup(0), "rb")
