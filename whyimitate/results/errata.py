@@ -38,7 +38,7 @@ def errata_page(statements: Sequence[Statement]) -> Iterator[Block]:
         yield Prose(error.statement)
         yield from map(Formula, error.formulas)
         yield from error.evidence
-        yield Prose(*_outcome(error, statements))
+        yield Prose(_outcome(error, statements))
     for flaw, (title, meaning) in _LESSER.items():
         if flawed := [s for s in statements if s.flaw is flaw]:
             yield Heading(title)
@@ -48,14 +48,16 @@ def errata_page(statements: Sequence[Statement]) -> Iterator[Block]:
 
 
 def _in_brief(flawed: Statement, statements: Sequence[Statement]) -> list[Inline]:
-    opening: list[Inline] = [f"{flawed.source}, {flawed.place} (", Code(flawed.id), f"). {flawed.statement} "]
-    return [*opening, *_outcome(flawed, statements)]
+    words = f"Claim: {flawed.statement} Finding: {_outcome(flawed, statements)}"
+    return [f"{flawed.source}, {flawed.place} (", Code(flawed.id), f"). {words}"]
 
 
-def _outcome(flawed: Statement, statements: Sequence[Statement]) -> list[Inline]:
-    """What the check found, how far that reaches, and the repair."""
-    sentences = [f"{flawed.status.capitalize()}: {flawed.method}.", flawed.remark]
-    sentences += [f"The same happens in {s.place}." for s in statements if s.repeats == flawed.id]
+def _outcome(flawed: Statement, statements: Sequence[Statement]) -> str:
+    """What is wrong, how far that reaches, and the repair."""
+    is_surprise = flawed.status is not flawed.recorded
+    sentences = [f"This run found it {flawed.status}: {flawed.method}." if is_surprise else "", flawed.remark]
+    if repeats := [s.id for s in statements if s.repeats == flawed.id]:
+        sentences.append(f"It recurs in {' and '.join(repeats)}.")
     if correction := corrections_of(statements).get(flawed.id):
         sentences.append(f"Corrected ({correction.status}): {correction.statement}")
-    return [" ".join(filter(None, sentences))]
+    return " ".join(filter(None, sentences))

@@ -77,13 +77,14 @@ ENTRIES = (
         check=_never_the_worse,
         recorded=Status.REFUTED,
         flaw=Flaw.EDGE_CASE,
-        remark="The witness has only two individuals. The section's own setting, a large population, is "
-        "not affected.",
+        remark="It fails with two individuals. The section's own setting, a large population, is not "
+        "affected.",
     ),
     Entry(
         id="schlag.remark5.corrected",
         place="Remark 5",
-        statement="That holds for three or more individuals who sample at random and independently.",
+        statement="In every small case tried, that holds for three or more individuals who sample at random "
+        "and independently.",
         formula="N >= 3 -> chance_worse > 0 and chance_better > 0 and chance_worse + chance_better = 1",
         check=_either_takes_over,
         recorded=Status.BOUNDED,
@@ -92,12 +93,13 @@ ENTRIES = (
     Entry(
         id="schlag.footnote17",
         place="Footnote 17",
-        statement="The rule does switch both ways, unless the two arms' payoff ranges are disjoint.",
+        statement="An improving rule that is not degenerate switches both ways between two arms, unless "
+        "their payoff ranges are disjoint.",
         formula="high_1 >= low_2 and high_2 >= low_1 -> Fbar(1,2,2) > 0 and Fbar(2,1,1) > 0",
         check=_touching_supports,
         recorded=Status.REFUTED,
         flaw=Flaw.EDGE_CASE,
-        remark="Only ranges that share a single point are affected.",
+        remark="It fails if the ranges share just one point.",
     ),
     Entry(
         id="schlag.footnote17.corrected",

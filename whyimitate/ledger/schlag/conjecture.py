@@ -113,8 +113,8 @@ ENTRIES = (
         check=_conjecture_witnesses,
         recorded=Status.REFUTED,
         flaw=Flaw.CONJECTURE,
-        remark="The paper offers this only as a conjecture. We read it as about one round, from a given "
-        "state. It fails whether to increase means to rise or not to fall.",
+        remark="We read it as about one round, from a given state. Another dominant rule does better "
+        "already with two individuals, whether to increase means to rise or not to fall.",
     ),
     Entry(
         id="schlag.theorem2.conjecture.corrected",

@@ -71,7 +71,7 @@ ENTRIES = (
         check=_copying_ties,
         recorded=Status.REFUTED,
         flaw=Flaw.EDGE_CASE,
-        remark="Only ties are affected: a rule may also copy an equal payoff.",
+        remark="It fails only at ties: another dominant rule also copies an equal payoff.",
     ),
     Entry(
         id="schlag.theorem2.i.corrected",

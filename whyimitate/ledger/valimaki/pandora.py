@@ -95,7 +95,7 @@ ENTRIES = (
     Entry(
         id="valimaki.pandora.experiment",
         place=_PLACE,
-        statement="That amount is always positive.",
+        statement="A box's index is always strictly above its mean.",
         formula="0 <= p <= 1 and v >= 0 and 0 <= delta < 1 -> delta*(1 - p)*p*v/(1 - delta + p*delta) > 0",
         check=by_arithmetic,
         recorded=Status.REFUTED,
@@ -105,7 +105,7 @@ ENTRIES = (
     Entry(
         id="valimaki.pandora.experiment.corrected",
         place=_PLACE,
-        statement="It is positive exactly when there is something to learn and a future in which to use it.",
+        statement="That holds exactly when there is something to learn and a future in which to use it.",
         check=ByKernel("boxes:experiments_pay"),
         recorded=Status.PROVED,
     ),

@@ -84,7 +84,7 @@ ENTRIES = (
     Entry(
         id="valimaki.whittle.integral",
         place=_PLACE,
-        statement="The bandit's value is this integral, with B the bound L on the rewards.",
+        statement="Whittle's integral gives the bandit's value, if its end B is the bound L on the rewards.",
         formula=INTEGRAL_FORMULA,
         check=_integral_stops_short,
         recorded=Status.REFUTED,

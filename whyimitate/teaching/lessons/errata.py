@@ -62,7 +62,7 @@ def _write(sources: Sources) -> Iterator[Block]:
         "One exact counterexample settles a claim. A thousand cases without one do not, so a search that "
         "finds nothing is reported as tested or bounded, and never as proved. Nor can a machine tell "
         "whether a formula says what its author meant. `whyimitate verify --errata` lists every fault that "
-        "we found, with its witness."
+        "we found, with the errors first."
     )
 
 
