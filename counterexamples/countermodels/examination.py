@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from counterexamples.countermodels.search import Search
+from counterexamples.countermodels.search import CountermodelSearch
 from symbolic.deadline import Deadline, Effort
 from symbolic.proofs.outcome import Claim, Failure, Question
 from symbolic.proofs.scope import display
@@ -22,18 +22,18 @@ class Examiner:
 
     def __init__(self, seed: int, deadline: Deadline) -> None:
         self._seed, self._deadline = seed, deadline
-        self._searches: dict[object, Search] = {}
+        self._searches: dict[object, CountermodelSearch] = {}
 
     def is_refuted(self, question: Question, rounds: int) -> bool:
         """After the prover's round of that number. Before its first, the number is -1."""
         effort = min(_EFFORT_AT_FIRST + (rounds + 1) * Effort.MODERATE, EFFORT_FOR_A_CLAIM)
         return self._search(question).run(effort, self._deadline) is not None
 
-    def _search(self, question: Question) -> Search:
+    def _search(self, question: Question) -> CountermodelSearch:
         setting = question.setting
         key = question.statement, setting.assumptions, *setting.definitions, *setting.candidates.values()
         if key not in self._searches:
-            self._searches[key] = Search(setting, question.statement, self._seed)
+            self._searches[key] = CountermodelSearch(setting, question.statement, self._seed)
         return self._searches[key]
 
     def glanced_at(self, claim: Claim) -> Claim:
@@ -52,7 +52,7 @@ class Examiner:
             return claim
         effort = Effort.BRIEF // 2 if claim.is_written else Effort.MODERATE
         if any(assumption.general for assumption in question.setting.assumptions):
-            lenient = Search(question.setting, question.statement, self._seed, at_these_sizes)
+            lenient = CountermodelSearch(question.setting, question.statement, self._seed, at_these_sizes)
             if doubtful := lenient.run(effort // 2, self._deadline):
                 return replace(claim, model=_displayed(doubtful))
         if not question.is_defined or not (example := find_model(question.setting, self._deadline)):

@@ -48,7 +48,7 @@ class _Attempt:
     turns: int = field(default=0, compare=False)
 
 
-class Search:
+class CountermodelSearch:
     """It can be run for some effort, and later go on where it stopped."""
 
     def __init__(self, setting: Setting, claim: Term, seed: int, in_general: InGeneral | None = None) -> None:

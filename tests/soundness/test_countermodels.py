@@ -4,7 +4,7 @@ from fractions import Fraction
 
 import pytest
 
-from counterexamples.countermodels.search import Search
+from counterexamples.countermodels.search import CountermodelSearch
 from symbolic.deadline import Deadline, Effort
 from symbolic.structures.search import find_model
 from tests.soundness.questions import question_of
@@ -22,7 +22,7 @@ symbol f(Action), g(Real), x(Nat), y(Nat), a, b: Real
 
 def countermodel(text, effort=2 * Effort.MODERATE):
     question = question_of(DECLARED + text)
-    return Search(question.setting, question.statement, 0).run(effort, Deadline.after(600))
+    return CountermodelSearch(question.setting, question.statement, 0).run(effort, Deadline.after(600))
 
 
 def model(text):

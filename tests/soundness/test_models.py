@@ -5,7 +5,7 @@ import sys
 from contextlib import suppress
 from fractions import Fraction
 
-from counterexamples.countermodels.search import Search
+from counterexamples.countermodels.search import CountermodelSearch
 from symbolic.deadline import Deadline, Effort
 from symbolic.kernel.rules import Hypothesis
 from symbolic.kernel.sorts import Symbol
@@ -66,7 +66,7 @@ def tally(seed, count):
             excluded += 1
             assert not any(is_false(claim, *random_world(rng, sizes)) for _ in range(20)), claim
         setting = Setting(SYMBOLS, {}, {}, (Hypothesis("assumed", assumed),))
-        model = Search(setting, claim, 0).run(Effort.GLANCE, Deadline.after(60))
+        model = CountermodelSearch(setting, claim, 0).run(Effort.GLANCE, Deadline.after(60))
         if model and all(isinstance(v, Fraction) for table in model.tables.values() for v in table.values()):
             found += 1
             sizes, symbols = {"Agent": 1, "Action": 1, **model.sizes}, symbols_of(model)
