@@ -153,7 +153,7 @@ class Grounding:
             label = entry_label(symbol, unknown.key) if is_listed else f"{symbol}#{len(self.sorts)}"
             is_free = self.shape.horizon is None or symbol in self._varying
             if self.point is not None and not is_free:
-                if label not in self.point:
+                if not is_listed or label not in self.point:
                     raise PastLimit(f"the model gives no value to {label}")
                 self.unknowns[label] = unknown
                 return term_of(self.point[label])
@@ -271,7 +271,8 @@ class Grounding:
             return self.apply(symbol, (*args[:position], value, *args[position + 1 :]))
 
         for position, (arg, sort) in enumerate(zip(args, sorts, strict=True)):
-            if self._is_listed(sort) and not _is_literal(arg) and not (form and split_sort(sort)):
+            is_passed_on = split_sort(sort) and form and not isinstance(form, Recurrence)
+            if self._is_listed(sort) and not _is_literal(arg) and not is_passed_on:
                 table = self.folding.table(sort, map(partial(changed, position), self.members(sort)))
                 return self.at(table, arg)
             is_row = sort == NAT and form is None and not is_varying
@@ -287,6 +288,8 @@ class Grounding:
 
         def start(n: int) -> Term:
             if isinstance(form, Recurrence):
+                if not all(map(_is_literal, before + after)):
+                    raise PastLimit(f"no table gives the first values of {symbol}")
                 return self.entry(symbol, (*before, number(n), *after), result)
             return self.ground(form.base.body, dict(zip(form.base.parameters, before + after, strict=True)))
 

@@ -129,6 +129,8 @@ def test_larger_sorts_are_reached(size):
         "claim c: [some(n: x(n) > 0)] <= [x(0) > 0]",
         "claim c: some(u: u^2 + a*u + b = 0)",
         "claim c: some(t: t < n and x(t) > 0) -> choose(t: t < n and x(t) > 0) = 0",
+        "symbol h(Nat, Agent -> Action): Real\nassume s: h(n + 1,z) = h(n,z) + 1\nclaim c: h(1,z) >= 0",
+        "symbol h(Nat, Nat): Real\nassume s: h(n + 1,m) = h(n,m) + 1\nclaim c: h(1,m) >= h(0,0)",
         "assume s: x(n + 2) = x(n + 1) + x(n)\nassume p: x(n) > 0\nclaim c: x(n + 1) <= 2*x(n)",
         "assume s: x(n + 1) = sum(t < n + 1: y(t))/(n + 1)\nclaim c: x(n + 2) <= max(y(n), y(n + 1))",
     ],
