@@ -81,7 +81,3 @@ class Deadline:
         self.effort_left -= effort
         if self.whole:
             self.whole.spend(effort)
-
-    def share(self, fraction: float, at_most: float = math.inf) -> Deadline:
-        """An earlier deadline, which leaves the rest of the time to later steps."""
-        return Deadline.after(min(at_most, self.remaining * fraction))
