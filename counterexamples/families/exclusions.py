@@ -93,17 +93,21 @@ def fixed_points(rule: Rule, obligations: Sequence[Obligation]) -> list[SamplePo
 
 
 def rays(rule: Rule, obligations: Sequence[Obligation]) -> list[SamplePoint]:
-    """From each corner of the square towards the other corners and the middles of the sides."""
+    """From each corner of the square towards the other corners and the middles of the sides.
+
+    A second sample earns what the observer does.
+    """
     ends = product(product(_ENDS, repeat=2), product(_ENDS_AND_MIDDLE, repeat=2))
     paths = [
         [a + (b - a) * STEP if a != b else a for a, b in zip(start, end, strict=True)]
         for start, end in ends
         if start != end
     ]
+    counts = [(obligation, len(payoff_names(rule, obligation))) for obligation in obligations]
     return [
-        _sample(rule, obligation, path)
-        for obligation in obligations
-        if len(payoff_names(rule, obligation)) == 2
+        _sample(rule, obligation, [*path, path[0]][:count])
+        for obligation, count in counts
+        if count == 2 or (count == 3 and rule.samples == 2)
         for path in paths
     ]
 

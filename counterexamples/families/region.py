@@ -110,5 +110,8 @@ class RegionSearch:
 
 
 def _needs_exp(condition: Term) -> bool:
-    """Whether a parameter stands in an exponent or under a transcendental function."""
-    return any(node.op in {*TRANSCENDENTAL, "pow"} and node.args[-1].names for node in subterms(condition))
+    """Whether a parameter is in an exponent or a transcendental function, or must miss such a value."""
+    missed = (part for node in subterms(condition) if node.op == "!=" for part in subterms(node))
+    return any(part.op in TRANSCENDENTAL for part in missed) or any(
+        node.op in {*TRANSCENDENTAL, "pow"} and node.args[-1].names for node in subterms(condition)
+    )

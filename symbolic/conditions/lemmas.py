@@ -3,29 +3,33 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from itertools import combinations
+from itertools import combinations, islice, permutations
 from typing import TYPE_CHECKING
 
+from symbolic.language.algebra import simplify
 from symbolic.language.balls import ball, fraction_bounds, rounded_outward
 from symbolic.language.calculus import derivative
 from symbolic.language.enclosure import Interval, enclose
 from symbolic.language.operators import operator_named
 from symbolic.language.smt import Encoding, StandIn, numeral
-from symbolic.language.terms import call, name
+from symbolic.language.terms import call, name, substitute
 
 if TYPE_CHECKING:
     from symbolic.conditions.solver import SolverModel
 
 _LARGEST_EXPONENT = 200
+_HIGHEST_ORDER = 5
+_NEAR_ZERO = Fraction(1, 4)
 _PRECISIONS = (4, 8, 16, 32, 64, 100)
 
 
 def refinements(encoding: Encoding, model: SolverModel) -> list[str]:
     """Facts that the model breaks. There are none if it is too near the truth to tell."""
     facts = [fact for stand in encoding.floors for fact in _floor_steps(stand, model)]
-    facts += [fact for op, stand in encoding.functions for fact in _mean_values(op, stand, model)]
+    for op, stand in encoding.functions:
+        facts += [*islice(_series_at_zero(op, stand, model), 1)] or _mean_values(op, stand, model)
     return facts + [fact for stand in encoding.exponentials for fact in _tangents(stand, model)]
 
 
@@ -40,6 +44,12 @@ def laws_of_exp(encoding: Encoding) -> Iterator[str]:
         yield f"(ite (>= {t} 0.0) (<= {pade}) (>= {pade}))"
     for (s, u), (t, v) in combinations(encoding.exponentials[:4], 2):
         yield f"(=> (= (+ {s} {t}) 0.0) (= (* {u} {v}) 1.0))"
+
+
+def chords_of_exp(encoding: Encoding) -> Iterator[str]:
+    """The slope of a chord lies between those at its ends. Only a quotient that nears 0/0 needs this."""
+    for (s, u), (t, v) in permutations(encoding.exponentials[:3], 2):
+        yield f"(=> (distinct {s} {t}) (< (* {u} (- {t} {s})) (- {v} {u})))"
 
 
 def _floor_steps(stand: StandIn, model: SolverModel) -> Iterator[str]:
@@ -96,3 +106,32 @@ def _mean_values(op: str, stand: StandIn, model: SolverModel) -> Iterator[str]:
         if operator_named(op).increasing:
             yield f"(ite (>= {t} {c}) (>= {v} {numeral(low)}) (<= {v} {numeral(high)}))"
         return
+
+
+def _series_at_zero(op: str, stand: StandIn, model: SolverModel) -> Iterator[str]:
+    """Taylor's polynomials with Lagrange's remainder, which are tight at 0 as no straight line is."""
+    t, v = stand
+    argument, value = model.near(t), model.near(v)
+    if not 0 < abs(argument) < _NEAR_ZERO:
+        return
+    side, slope = (1 if argument > 0 else -1), call(op, name("t"))
+    near, distance = sorted([Fraction(0), side * _NEAR_ZERO]), f"(* {numeral(side)} {t})"
+    known: list[list[Fraction]] = []  # bounds on the coefficient of each power of the distance from 0
+    for order in range(_HIGHEST_ORDER + 1):
+        ranges = enclose(substitute(slope, {"t": 0}), {}), enclose(slope, {"t": Interval.between(*near)})
+        if not (ranges[0] and ranges[1]):
+            return
+        scale = Fraction(side**order, math.factorial(order))
+        at_zero, remainder = (sorted(scale * end for end in rounded_outward(*r, 16)) for r in ranges if r)
+        lower, upper = zip(*known, remainder, strict=True)
+        least, most = (sum(c * abs(argument) ** k for k, c in enumerate(cs)) for cs in (lower, upper))
+        if not least <= value <= most:
+            bounds = f"(<= {_polynomial(lower, distance)} {v} {_polynomial(upper, distance)})"
+            yield f"(=> (<= 0.0 {distance} {numeral(_NEAR_ZERO)}) {bounds})"
+        known.append(at_zero)
+        slope = simplify(derivative(slope, "t"))
+
+
+def _polynomial(coefficients: Sequence[Fraction], variable: str) -> str:
+    first, *rest = coefficients
+    return f"(+ {numeral(first)} (* {variable} {_polynomial(rest, variable)}))" if rest else numeral(first)

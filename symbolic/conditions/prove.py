@@ -16,18 +16,20 @@ from symbolic.conditions.outcome import Domain, Fails, Holds, Outcome, Undecided
 from symbolic.conditions.pieces import given_order, piece_at
 from symbolic.conditions.points import grid, lies_in, rounded, violates
 from symbolic.conditions.refinement import Refinement
+from symbolic.conditions.singularities import by_mean_values
 from symbolic.deadline import Deadline, Effort
 from symbolic.language.addends import uncancelled
-from symbolic.language.algebra import cancels
+from symbolic.language.algebra import cancels, with_single_angles
 from symbolic.language.balls import rounded_outward
 from symbolic.language.exact import Point, Undefined
 from symbolic.language.operators import TRANSCENDENTAL
 from symbolic.language.reals import Unsettled
 from symbolic.language.smt import Encoding
-from symbolic.language.terms import FALSE, ZERO, Term, call, compare, conjuncts, name, subterms
+from symbolic.language.terms import FALSE, NAMED_ROOTS, ZERO, Term, call, compare, conjuncts, name, subterms
 
 _FIRST_POINTS = 10
 _PROBED_NODES = 2_000
+_EFFORT_PER_ROOT = 30_000
 _NEAR = Fraction(1, 10**20)
 _NOT_ALGEBRAIC = TRANSCENDENTAL | {"floor"}
 
@@ -89,6 +91,12 @@ def _with_growing_effort(
     else:
         methods = [partial(_prove_outline, *outline), rest_of_grid, search.run]
     methods.append(partial(bisect, claim, domain))
+    if not defined and (smooth := by_mean_values(claim, domain)):
+        methods.insert(0, partial(_prove_stronger, "mean values", *smooth))
+    if claim.op != "==" and (expanded := with_single_angles(claim)) != claim:
+        methods.append(partial(_prove_stronger, "cancellation", expanded, domain))
+    if _has_transcendental_equation(claim):
+        methods.insert(0, partial(_probe_boundaries, claim, domain))
     reason, effort = "no method applies", int(Effort.GLANCE)
     while methods and not deadline.passed:
         for method in list(methods):
@@ -101,6 +109,24 @@ def _with_growing_effort(
                 reason = outcome.reason if method == search.run else reason
         effort *= 4
     return Undecided(deadline.reason if deadline.passed else reason)
+
+
+def _probe_boundaries(claim: Term, domain: Domain, deadline: Deadline) -> Outcome:
+    starts = list(grid(domain, claim.names))[::-1][:_FIRST_POINTS]  # the corners are mostly exceptions
+    for point in (point for start in starts for point in boundary_points(claim, start)):
+        if deadline.passed:
+            break
+        deadline.spend(_EFFORT_PER_ROOT)
+        if violates(claim, domain, point):
+            return Fails(point)
+    return Undecided("it holds at the points tried")
+
+
+def _prove_stronger(method: str, claim: Term, domain: Domain, deadline: Deadline) -> Outcome:
+    outcome = prove(claim, domain, deadline)
+    if isinstance(outcome, Holds):
+        return Holds(joined_methods([method, outcome.method]))
+    return Undecided("a stronger claim was not proved")
 
 
 def _outline(claim: Term, domain: Domain) -> tuple[Term, Domain] | None:
@@ -143,7 +169,9 @@ class _Search:
         self._encoding = encoding = Encoding()
         encoding.require(encoding.holds(domain.condition))
         encoding.require(f"(not {encoding.value(claim) if defined else encoding.holds(claim)})")
-        self._refinement = Refinement(encoding, linear=linear)
+        self._refinement = Refinement(
+            encoding, linear=linear, chords=any(_is_singular(n, domain) for n in subterms(claim))
+        )
 
     def run(self, deadline: Deadline) -> Outcome:
         refinement = self._refinement
@@ -166,8 +194,7 @@ class _Search:
         """Z3's models may be closing in on a point that they cannot reach."""
         simple = rounded(point, lambda near: all(abs(near[key] - point[key]) < _NEAR for key in near))
         candidates: Iterable[Point] = [simple]
-        inner = (node for side in self._claim.args for node in subterms(side))
-        if last_chance or any(node.op in ("==", "!=") and _is_transcendental(node) for node in inner):
+        if last_chance or _has_transcendental_equation(self._claim):
             candidates = chain(candidates, boundary_points(self._claim, simple))
         outcome = _probe(self._claim, self._domain, candidates)
         return outcome if isinstance(outcome, Fails) else None
@@ -193,7 +220,19 @@ def _is_linear(node: Term) -> bool:
         return any(arg.op == "number" for arg in node.args)
     if node.op == "div":
         return node.args[1].op == "number"
-    return node.op not in _NOT_ALGEBRAIC | {"pow", "sqrt", "polyroot"}
+    return node.op not in _NOT_ALGEBRAIC | {"pow", "sqrt", *NAMED_ROOTS}
+
+
+def _is_singular(node: Term, domain: Domain) -> bool:
+    """Whether it is a transcendental quotient whose divisor may be 0."""
+    if node.op != "div" or not node.names <= domain.box.keys() or not _is_transcendental(node):
+        return False
+    return not encloser_on(domain.box).truth(compare(node.args[1], "!=", 0))
+
+
+def _has_transcendental_equation(claim: Term) -> bool:
+    inner = (node for side in claim.args for node in subterms(side))
+    return any(node.op in ("==", "!=") and _is_transcendental(node) for node in inner)
 
 
 def _is_transcendental(term: Term) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Literal
 
-from symbolic.conditions.lemmas import laws_of_exp, refinements
+from symbolic.conditions.lemmas import chords_of_exp, laws_of_exp, refinements
 from symbolic.deadline import Deadline
 from symbolic.language.exact import Point
 from symbolic.language.smt import Encoding
@@ -14,8 +14,8 @@ from symbolic.language.smt import Encoding
 class Refinement:
     """Counterexample-guided refinement of an encoding. What it learns is kept from one run to the next."""
 
-    def __init__(self, encoding: Encoding, *, linear: bool = False) -> None:
-        self._encoding, self._linear = encoding, linear
+    def __init__(self, encoding: Encoding, *, linear: bool = False, chords: bool = False) -> None:
+        self._encoding, self._linear, self._chords = encoding, linear, chords
         self.rounds = 0
         """How often the bounds on exp and floor have been tightened."""
         self.ending: Literal["unsat", "unknown", "stuck"] = "unknown"
@@ -41,6 +41,6 @@ class Refinement:
                 return
             self.rounds += 1
             if self.rounds == 2:
-                facts += laws_of_exp(encoding)
+                facts += [*laws_of_exp(encoding), *(chords_of_exp(encoding) if self._chords else ())]
             for fact in facts:
                 encoding.require(fact)

@@ -28,9 +28,12 @@ from symbolic.language.quotients import (
     StartAgain,
     monomial_term,
 )
-from symbolic.language.terms import Term, call, name, scaled, substitute
+from symbolic.language.terms import NAMED_ROOTS, Term, add, call, name, rewrite, scaled, substitute, subterms
 
 T = TypeVar("T")
+
+_MOST_ANGLES = 4
+_SINUSOIDS = {op for op in TRANSCENDENTAL if operator_named(op).sinusoid}
 
 
 def simplify(term: Term) -> Term:
@@ -38,7 +41,8 @@ def simplify(term: Term) -> Term:
 
     It may be defined in more places (`x/x` becomes 1), so definedness must be shown on the original.
     """
-    return _computed(_Algebra.canonical, term)
+    spellings = dict.fromkeys([term, with_single_angles(term)])
+    return min((_computed(_Algebra.canonical, spelling) for spelling in spellings), key=lambda t: t.size)
 
 
 def factorise(term: Term) -> tuple[Fraction, list[tuple[Term, int]]]:
@@ -61,7 +65,31 @@ def _computed(method: Callable[[_Algebra, Term], T], term: Term) -> T:
 
 def cancels(term: Term) -> bool:
     """Whether the term is shown to be zero wherever it is defined. False means only "not shown"."""
-    return _computed(_Algebra.is_zero, term)
+    return any(_computed(_Algebra.is_zero, t) for t in dict.fromkeys([term, with_single_angles(term)]))
+
+
+def with_single_angles(term: Term) -> Term:
+    """An equal term, by f(a + b) = f(a)·cos(b) + f′(a)·sin(b), which holds of every sinusoid."""
+    return rewrite(term, _split_angle) if any(node.op in _SINUSOIDS for node in subterms(term)) else term
+
+
+def _split_angle(term: Term) -> Term:
+    if term.op not in _SINUSOIDS:
+        return term
+    angles = []
+    for coefficient, part in addends(term.args[0]):
+        times = (
+            abs(coefficient.numerator)
+            if part != EIGHTH_TURN and abs(coefficient.numerator) <= _MOST_ANGLES
+            else 1
+        )
+        angles += [scaled(coefficient / times, part)] * times if times else []
+    if not 1 < len(angles) <= _MOST_ANGLES:
+        return term
+    first, rest = angles[0], add(angles[1:])
+    slope = substitute(derivative(call(term.op, name("t")), "t"), {"t": first})
+    cosine, sine = (_split_angle(call(op, rest)) for op in ("cos", "sin"))
+    return call(term.op, first) * cosine + slope * sine
 
 
 class _Algebra(Quotients):
@@ -95,7 +123,7 @@ class _Algebra(Quotients):
     def _expand(self, term: Term) -> Ratio:
         if term.op == "number":
             return self.number(term.value)
-        if term.op in ("name", "if", "floor", "polyroot"):
+        if term.op in ("name", "if", "floor", *NAMED_ROOTS):
             raise KeepWhole
         operator = operator_named(term.op)
         if operator.definition:

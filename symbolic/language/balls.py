@@ -5,12 +5,14 @@ from __future__ import annotations
 import math
 import threading
 from fractions import Fraction
+from functools import lru_cache
 from typing import cast
 
 from flint import acb, arb, ctx, fmpq, fmpz_poly
 
-from symbolic.language.operators import implementation
-from symbolic.language.terms import Term, subterms
+from symbolic.language.calculus import derivative
+from symbolic.language.operators import OPERATORS, implementation
+from symbolic.language.terms import NAMED_ROOTS, ROOT_VARIABLE, Term, subterms
 
 
 class Precision:
@@ -33,22 +35,63 @@ class Precision:
         self._turn.release()
 
 
-def ball(term: Term, bits: int) -> arb:
-    """A ball that holds the value of a term with no names and no cases. It is NaN if `bits` are too few."""
+def ball(term: Term, bits: int, at: arb | None = None) -> arb:
+    """A ball that holds the value of a term with no cases. It is NaN if `bits` are too few.
+
+    If the term has a name, the ball holds all its values while that name ranges over `at`.
+    """
     values: dict[Term, arb] = {}
     with Precision(bits):
         for node in subterms(term):
-            if node.op == "number":
+            if node.op == "name" and at is not None:
+                values[node] = at
+            elif node.op == "number":
                 values[node] = arb(fmpq(*node.value.as_integer_ratio()))
-            elif node.op == "polyroot":
-                root = polynomial_root(node, bits)
+            elif node.op in NAMED_ROOTS:
+                root = root_ball(node, bits)
                 values[node] = arb.nan() if root is None else root
             else:
                 values[node] = implementation(node.op, "arb")(*[values[arg] for arg in node.args])
     return values[term]
 
 
-def polynomial_root(term: Term, bits: int = 53) -> arb | None:
+def root_ball(term: Term, bits: int = 53) -> arb | None:
+    """None if the root is not shown to exist."""
+    return _polynomial_root(term, bits) if term.op == "polyroot" else _root_between(term, bits)
+
+
+def is_smooth(function: Term) -> bool:
+    """Whether it can be the equation of a `root_between`."""
+    ops = {node.op for node in subterms(function)} - {"name", "number", *NAMED_ROOTS}
+    return function.names == {ROOT_VARIABLE} and all(
+        op in OPERATORS and OPERATORS[op].derivative for op in ops
+    )
+
+
+@lru_cache(maxsize=256)
+def _root_between(term: Term, bits: int) -> arb | None:
+    """The function must change sign, with a slope that is never 0. Interval Newton steps then close in."""
+    function, slope, bits = term.equation, derivative(term.equation, ROOT_VARIABLE), bits + 16
+    ends = [ball(end, bits) for end in term.args]
+    with Precision(bits):
+        around = arb.union(*ends)
+        first, second = (ball(function, bits, end) for end in ends)
+        rate = ball(slope, bits, around)
+        if not (first * second < 0 and ball(function, bits, around).is_finite() and (rate > 0 or rate < 0)):
+            return None
+        while True:
+            middle = around.mid()
+            value, nearer = ball(function, bits, middle), ball(slope, bits, around)
+            closer = middle - value / (nearer if nearer > 0 or nearer < 0 else rate)
+            if not closer.rad() < around.rad() / 2 and not value.contains(0):  # a halving does better
+                closer = middle.union(around.upper() if (value < 0) == (rate > 0) else around.lower())
+            closer = around.intersection(closer) if closer.is_finite() else around
+            if not closer.rad() < around.rad() * 0.75:
+                return around
+            around = closer
+
+
+def _polynomial_root(term: Term, bits: int) -> arb | None:
     """`polyroot(k, a, ..., z)` is the k-th smallest distinct real root of a*t^n + ... + z."""
     position, *coefficients = (int(arg.value) for arg in term.args)
     if not any(coefficients):

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
 
 from symbolic.errors import InputError, Place
 from symbolic.language import hints, limits
+from symbolic.language.balls import is_smooth
 from symbolic.language.origins import NETLOGO, SPREADSHEET
 from symbolic.language.pasted import Pasted
 from symbolic.language.spellings import (
@@ -31,6 +32,7 @@ from symbolic.language.terms import (
     Term,
     call,
     number,
+    root_between,
 )
 
 if TYPE_CHECKING:
@@ -258,6 +260,11 @@ class Builder:
         if function == function_named("where"):
             return self._c_conditional(*args)
         term = function.build(*map(self.as_number, args))
+        if term.op == "root_between":
+            equation, *ends = term.args
+            if not (is_smooth(equation) and all(end.op == "number" for end in ends)):
+                raise self._error("root_between takes a smooth function of t, and two fractions", token)
+            return root_between(equation, *(end.value for end in ends))
         if term.op == "polyroot" and any(a.op != "number" or a.value.denominator > 1 for a in term.args):
             raise self._error("polyroot takes whole numbers only", token)
         if term.op == "polyroot" and len(args) - 2 > limits.MAX_ROOT_DEGREE:

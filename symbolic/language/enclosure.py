@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from flint import arb, fmpq
 
-from symbolic.language.balls import Precision, polynomial_root
+from symbolic.language.balls import Precision, root_ball
 from symbolic.language.operators import Operator, implementation, operator_named
 from symbolic.language.terms import Term
 
@@ -77,8 +77,8 @@ class Encloser:
                 if term.label not in self._box:
                     raise _Unbounded
                 return self._box[str(term.label)]
-            case "polyroot":
-                root = polynomial_root(term)
+            case "polyroot" | "root_between":
+                root = root_ball(term)
                 if root is None:
                     raise _Unbounded
                 return _outward(root, root)

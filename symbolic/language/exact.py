@@ -13,7 +13,7 @@ from typing import TypeAlias, cast
 
 from flint import fmpz
 
-from symbolic.language.balls import polynomial_root
+from symbolic.language.balls import root_ball
 from symbolic.language.operators import operator_named
 from symbolic.language.reals import Number, Real, sign, term_of, tidy
 from symbolic.language.terms import Term, call, name
@@ -88,8 +88,8 @@ class _Evaluator:
                 return args[0] / args[1]
             case "pow" | "sqrt":
                 return _power(term.args[0], args[0], tidy(args[1]) if term.op == "pow" else Fraction(1, 2))
-            case "polyroot":
-                if polynomial_root(term) is None:
+            case "polyroot" | "root_between":
+                if root_ball(term) is None:
                     raise Undefined(term, "names a root that does not exist")
                 return Real.of(term)
         (argument,) = args

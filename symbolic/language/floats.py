@@ -13,10 +13,10 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from symbolic.language.balls import polynomial_root
+from symbolic.language.balls import root_ball
 from symbolic.language.enclosure import SIGNS_OF
 from symbolic.language.operators import implementation
-from symbolic.language.terms import Term, subterms
+from symbolic.language.terms import NAMED_ROOTS, Term, subterms
 
 Floats: TypeAlias = NDArray[np.float64]
 
@@ -46,8 +46,8 @@ def float_values(term: Term, point: Mapping[str, ArrayLike]) -> Floats:
 def _value(node: Term, args: list[Floats], scale: float) -> ArrayLike:
     if node.op == "number":
         return float(node.value)
-    if node.op == "polyroot":
-        root = polynomial_root(node)
+    if node.op in NAMED_ROOTS:
+        root = root_ball(node)
         return np.nan if root is None else float(root)
     if node.op in _LOGIC:
         return _LOGIC[node.op](*args)

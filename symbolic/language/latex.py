@@ -161,6 +161,7 @@ class _LatexPrinter(Printer):
                 return rf"\sqrt{{{latex(args[0])}}}", Precedence.ATOM
             case _ if term.is_condition:
                 return self.condition(term)
+        args = (term.equation, *args) if term.op == "root_between" else args
         return form(term.op, "latex") + _fenced(", ".join(map(latex, args))), Precedence.ATOM
 
     def _binder(self, term: Term) -> tuple[str, Precedence]:

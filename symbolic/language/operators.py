@@ -123,6 +123,7 @@ _ROOTS = (
     Operator("sqrt", "sqrtf", domain=lambda t: compare(t, ">=", 0), increasing=True,
              derivative=lambda t: 1 / (2 * call("sqrt", t)), arb="sqrt", numpy="sqrt", sympy="sqrt"),
     Operator("polyroot", arity=3, variadic=True, latex=r"\operatorname{polyroot}"),
+    Operator("root_between", arity=3, latex=r"\operatorname{root\_between}"),
 )
 _TRANSCENDENTAL = (
     Operator("exp", "expf", values={ZERO: ONE}, derivative=lambda t: call("exp", t), increasing=True,

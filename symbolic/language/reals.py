@@ -15,9 +15,20 @@ from typing import NamedTuple, TypeAlias
 
 from flint import arb
 
-from symbolic.language.algebra import simplify
+from symbolic.language.algebra import cancels, simplify
 from symbolic.language.balls import Precision, ball, separation_bits, to_fraction
-from symbolic.language.terms import ONE, Term, add, call, number, scaled
+from symbolic.language.terms import (
+    ONE,
+    ROOT_VARIABLE,
+    ZERO,
+    Term,
+    add,
+    call,
+    number,
+    scaled,
+    substitute,
+    subterms,
+)
 from symbolic.language.text import fraction_text, to_text
 
 Number: TypeAlias = "Fraction | Real"
@@ -32,6 +43,12 @@ _LONGEST_PLAIN, _LONGEST_READABLE = 20, 60
 
 class Unsettled(ArithmeticError):
     """A number is too close to zero to tell its sign, and is not shown to be zero."""
+
+
+def _is_multiple_of_equation(term: Term, root: Term) -> bool:
+    nought = substitute(root.equation, {ROOT_VARIABLE: root})
+    factor = simplify(term / nought)
+    return ball(factor, _PRECISIONS[1]).is_finite() and cancels(term - factor * nought)
 
 
 class Real:
@@ -50,7 +67,12 @@ class Real:
 
     @cached_property
     def _simplified(self) -> Term:
-        return simplify(self.term) if self.term.size <= _MAX_SIMPLIFIED_NODES else self.term
+        if self.term.size > _MAX_SIMPLIFIED_NODES:
+            return self.term
+        roots = (node for node in subterms(self.term) if node.op == "root_between")
+        return (
+            ZERO if any(_is_multiple_of_equation(self.term, root) for root in roots) else simplify(self.term)
+        )
 
     def ball(self, bits: int = 53) -> arb:
         """A ball with that many correct leading bits, or failing that the tightest one tried."""

@@ -13,19 +13,29 @@ from typing import NamedTuple
 
 from symbolic.errors import InternalError
 from symbolic.language.algebra import simplify
-from symbolic.language.balls import fraction_bounds, polynomial_root
+from symbolic.language.balls import fraction_bounds, root_ball
 from symbolic.language.operators import OPERATORS, TRANSCENDENTAL, operator_named, requirement, split
-from symbolic.language.terms import COMPARISONS, CONNECTIVES, Term, call, compare, subterms
+from symbolic.language.terms import (
+    COMPARISONS,
+    CONNECTIVES,
+    NAMED_ROOTS,
+    ROOT_VARIABLE,
+    Term,
+    call,
+    compare,
+    substitute,
+    subterms,
+)
 from symbolic.language.text import fraction_text
 
-_MAX_ROOT_ORDER = 12
+_MAX_named_rootORDER = 12
 """Past this, a fractional power is cheaper as an exponential than as a root of a polynomial."""
 _MAX_PAIRED = 8
 _MAX_RELATED_POWER = 6
 _SYMBOLS = {op: op for op in (*COMPARISONS, *CONNECTIVES)}
 _SYMBOLS |= {op: operator.smt for op, operator in OPERATORS.items() if operator.smt}
 _SYMBOLS |= {"if": "ite", "implies": "=>", "==": "=", "!=": "distinct"}
-_PARTIAL = {"polyroot", *(op for op, operator in OPERATORS.items() if operator.domain)}
+_PARTIAL = {*NAMED_ROOTS, *(op for op, operator in OPERATORS.items() if operator.domain)}
 
 
 class StandIn(NamedTuple):
@@ -135,8 +145,8 @@ class Encoding:
                 return stand.argument
             case "floor":
                 return self._floor(args[0])
-            case "polyroot":
-                return self._polynomial_root(term)
+            case "polyroot" | "root_between":
+                return self._named_root(term)
         if definition := operator_named(term.op).definition:
             return self.value(definition(*term.args))
         if cases := split(term):
@@ -161,7 +171,7 @@ class Encoding:
         return conjunction([*inner, self._own_domain(term)])
 
     def _own_domain(self, term: Term) -> str:
-        if term.op == "polyroot" and polynomial_root(term) is None:
+        if term.op in NAMED_ROOTS and root_ball(term) is None:
             return "false"
         if term.op == "pow" and term.args[1].op != "number":
             # A negative base is defined at whole exponents, which this leaves open.
@@ -185,7 +195,7 @@ class Encoding:
         return root
 
     def _power(self, base: Term, exponent: Term) -> str:
-        if exponent.op == "number" and exponent.value.denominator <= _MAX_ROOT_ORDER:
+        if exponent.op == "number" and exponent.value.denominator <= _MAX_named_rootORDER:
             top, order = exponent.value.as_integer_ratio()
             if order > 1 and top == 1:
                 return self._root(self.value(base), order)
@@ -251,12 +261,15 @@ class Encoding:
         self.floors.append(stand)
         return v
 
-    def _polynomial_root(self, term: Term) -> str:
-        root, around = self._fresh("root"), polynomial_root(term)
+    def _named_root(self, term: Term) -> str:
+        root, around = self._fresh("root"), root_ball(term)
         if around is not None:
             low, high = map(numeral, fraction_bounds(around))
             value = "0.0"
-            for coefficient in term.args[1:]:
+            if term.op == "root_between":
+                self._values[term] = root
+                value = self.value(substitute(term.equation, {ROOT_VARIABLE: term}))
+            for coefficient in term.args[1:] if term.op == "polyroot" else ():
                 value = f"(+ (* {value} {root}) {numeral(coefficient.value)})"
             self.require(f"(and (<= {low} {root} {high}) (= {value} 0.0))")
         return root

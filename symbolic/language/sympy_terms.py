@@ -65,6 +65,8 @@ def to_sympy(term: Term, symbols: Mapping[str, Expression] | None = None) -> Exp
 def sympy_operation(op: str, args: list[Expression]) -> Expression:
     if op in _NOT_IN_THE_TABLE:
         return _NOT_IN_THE_TABLE[op](*args)
+    if op == "root_between":
+        raise InputError("SymPy has no form for root_between", hint="Give that number as a decimal.")
     operator = operator_named(op)
     if operator.definition and not operator.sympy:
         holes = {str(position): arg for position, arg in enumerate(args)}

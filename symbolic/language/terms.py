@@ -30,6 +30,9 @@ BINDERS = {
 """How each is spelled. The last two run over t < n, and have n as a second argument."""
 FUNCTIONS = ("min", "max", "clip", "abs", "floor", "sqrt", "exp", "expm1", "log", "tanh", "polyroot")
 """Those whose names are reserved. The list never grows, or saved rules and proofs could change meaning."""
+NAMED_ROOTS = ("polyroot", "root_between")
+"""Constants that an equation defines."""
+ROOT_VARIABLE = "t"
 _OPPOSITES = {"<": ">=", "<=": ">", "==": "!=", "!=": "==", ">=": "<", ">": "<="}
 
 Operand: TypeAlias = "Term | Fraction | int"
@@ -41,7 +44,11 @@ class Term:
     __slots__ = ("_hash", "args", "depth", "label", "names", "op", "place", "size")
 
     def __init__(
-        self, op: str, args: tuple[Term, ...] = (), label: Fraction | str = "", place: Place | None = None
+        self,
+        op: str,
+        args: tuple[Term, ...] = (),
+        label: Fraction | str | Term = "",
+        place: Place | None = None,
     ) -> None:
         self.op = op
         self.args = args
@@ -82,6 +89,12 @@ class Term:
     def value(self) -> Fraction:
         """The value of a `number`."""
         assert isinstance(self.label, Fraction)
+        return self.label
+
+    @property
+    def equation(self) -> Term:
+        """The function of which a `root_between` is the zero. Its name is not free, so it is no subterm."""
+        assert isinstance(self.label, Term)
         return self.label
 
     @property
@@ -180,6 +193,11 @@ def add(terms: Iterable[Term]) -> Term:
     if all(part.op == "number" for part in parts):
         return number(sum(part.value for part in parts))
     return parts[0] if len(parts) == 1 else Term("add", tuple(parts))
+
+
+def root_between(function: Term, low: Fraction, high: Fraction) -> Term:
+    """The one t between those numbers at which the function is 0."""
+    return Term("root_between", (number(low), number(high)), function)
 
 
 def scaled(coefficient: Fraction, term: Term) -> Term:

@@ -182,6 +182,7 @@ class _TextPrinter(Printer):
                 return self.spell(as_application(term))
             case _ if term.is_condition:
                 return self.condition(term)
+        args = (term.equation, *args) if term.op == "root_between" else args
         function = term.label if term.op == "apply" else term.op
         return f"{function}({', '.join([self.spell(arg)[0] for arg in args])})", Precedence.ATOM
 
