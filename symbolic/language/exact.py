@@ -57,7 +57,7 @@ class _Evaluator:
 
     def value(self, term: Term) -> Number:
         if not term.args:
-            return self._point[term.label] if isinstance(term.label, str) else term.label
+            return self._point[term.label] if isinstance(term.label, str) else term.value
         if term.size < _WORTH_REMEMBERING:
             return self._compute(term)
         if term not in self._known:
