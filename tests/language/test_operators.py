@@ -65,7 +65,7 @@ def test_a_record_is_true(op):
 
 @pytest.mark.parametrize("op", FUNCTIONS)
 def test_every_spelling_is_read_and_printed(op):
-    arguments = ", ".join("123"[: FUNCTIONS[op].arity])
+    arguments = "t - 2, 1, 3" if op == "root_between" else ", ".join("123"[: FUNCTIONS[op].arity])
     term = parse(f"{op}({arguments})")
     assert all(parse(f"{word}({arguments})") == term for word in FUNCTIONS[op].spellings.split())
     assert to_latex(term)
