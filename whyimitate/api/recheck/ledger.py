@@ -67,7 +67,8 @@ def _is_from_first_release(part: Audit) -> bool:
 
 def _present_id(part: Audit) -> str:
     key = part.need("id", str)
-    return catalogue.MOVED.get(key, key) if _is_from_first_release(part) else key
+    is_current = key in catalogue.ENTRIES and not _is_from_first_release(part)
+    return key if is_current else catalogue.MOVED.get(key, key)
 
 
 def _as_first_released(part: Audit, fresh: Mapping[str, Any]) -> Mapping[str, Any]:
