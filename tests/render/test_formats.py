@@ -90,6 +90,11 @@ def test_pieces_make_up_the_formula(wide_blocks):
     assert max(map(width, pieces(formulas[1]))) <= 30
 
 
+def test_cases_stay_whole_in_a_piece_that_starts_inside_a_bracket():
+    cases = r"\begin{cases} n & \text{if } u \le a \\ 2 & \text{otherwise} \end{cases}"
+    assert any(cases in piece for piece in pieces(rf"W(c, d)^{{{cases}}}"))
+
+
 def test_markdown_leaves_formulas_alone(wide_blocks, result_of):
     """A code host reads the Markdown first, and typesets what is left between the dollars."""
     tricky = Math("", r"\bar{\pi}_{i} \{a\} [b](c) a*b*c x<y |z| \bar{\pi}_{j}")

@@ -53,8 +53,9 @@ def _split(latex: str, places: str, respect_brackets: bool) -> list[str]:
     cuts, depth = [0], 0
     tokens = rf"(?P<place>{places})|(?P<opens>{opens})|(?P<closes>{closes})|\\Big[lr][][()]|\\."
     for token in re.finditer(tokens, latex):
-        depth += (token.lastgroup == "opens") - (token.lastgroup == "closes")
-        if token.lastgroup == "place" and depth <= 0 and latex[cuts[-1] : token.start()].strip():
+        # A bracket may close that an earlier piece opened.
+        depth = max(0, depth + (token.lastgroup == "opens") - (token.lastgroup == "closes"))
+        if token.lastgroup == "place" and not depth and latex[cuts[-1] : token.start()].strip():
             cuts.append(token.start())
     return [latex[start:end] for start, end in zip(cuts, [*cuts[1:], len(latex)], strict=True)]
 
