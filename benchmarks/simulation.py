@@ -5,6 +5,7 @@
 Rates are by CPU time. Each figure is the best of three.
 """
 
+import random
 import time
 import timeit
 import tracemalloc
@@ -15,15 +16,16 @@ import networkx as nx
 import numpy as np
 
 import whyimitate
-from symbolic.model.population import Population
+from symbolic.model.population import Population, RandomSampling
 from whyimitate.files.networks import read_network
 from whyimitate.simulator.cells import Cells
-from whyimitate.simulator.engines import AgentEngine, CountEngine
+from whyimitate.simulator.engines import AgentEngine, CountEngine, engine_for
 from whyimitate.simulator.runs import play
 
 CHANCES = (0.6, 0.5)
 ARMS = [{1: 0.6, 0: 0.4}, {1: 0.5, 0: 0.5}]
 CELLS = Cells(whyimitate.Rule("proportional-imitation"), whyimitate.Bandit(ARMS))
+MUTATION = 0.01
 ROUNDS = 10
 """Too few for an arm to take over, after which our runs would cost nothing."""
 
@@ -89,6 +91,32 @@ def our_rate(kind, size, runs, graph=None):
     return size * runs * ROUNDS / min(seconds for seconds, _ in attempts), attempts[0][1][:, 0].mean() / size
 
 
+def plain_loop(rounds, neighbours):
+    """One long run of proportional imitation with rare mutation, as a modeller would write it."""
+    size, uniform, randrange = len(neighbours), random.random, random.randrange
+    state = [node % 2 for node in range(size)]
+    for _ in range(rounds):
+        reviser = randrange(size)
+        other = random.choice(neighbours[reviser])
+        gain = (uniform() < CHANCES[state[other]]) - (uniform() < CHANCES[state[reviser]])
+        if uniform() < MUTATION:
+            state[reviser] = randrange(2)
+        elif uniform() < gain:
+            state[reviser] = state[other]
+
+
+def one_long_run(label, graph, rounds=1_000_000):
+    size = len(graph) if graph else 1_000
+    neighbours = [list(graph[node]) for node in graph] if graph else [range(size)] * size
+    sampling = read_network(graph).sampling if graph else RandomSampling()
+    population = Population.placed([node % 2 for node in range(size)], 2, sampling)
+    cells = Cells(whyimitate.Rule("proportional-imitation", mutation=MUTATION), whyimitate.Bandit(ARMS))
+    engine = engine_for(cells, population, together=False)
+    jobs = [lambda: play(engine, np.random.default_rng(0), rounds, 1), lambda: plain_loop(rounds, neighbours)]
+    ours, theirs = map(min, zip(*([timed(job)[0] for job in jobs] for _ in range(3)), strict=True))
+    print(f"Long run, {label}: {1e6 * ours / rounds:.2f} µs a revision, {theirs / ours:.1f}× a plain loop.")
+
+
 def peak_memory(rounds):
     tracemalloc.start()
     whyimitate.simulate("proportional-imitation", ARMS, (500, 500), mutation=0.01, rounds=rounds, runs=1000)
@@ -111,6 +139,9 @@ def main():
         ),
     ]:
         print(f"{label:34}{ours:10.2g}{theirs:10.2g}{ours / theirs:8.0f}   {our_share:.3f} {their_share:.3f}")
+
+    one_long_run("well mixed, N = 1,000", None)
+    one_long_run("scale-free, N = 10,000", graph)
 
     small, large = (size / our_rate(CountEngine, size, 20_000)[0] for size in (10**3, 10**9))
     print(f"\nA round on counts at N = 10^9 costs {large / small:.2f} times one at N = 10^3.")

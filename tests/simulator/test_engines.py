@@ -22,6 +22,7 @@ from whyimitate.simulator.draws import Lotteries, split
 from whyimitate.simulator.engines import AgentEngine, CountEngine, engine_for
 from whyimitate.simulator.estimate import Estimate
 from whyimitate.simulator.games import GameEngine
+from whyimitate.simulator.in_turn import play_in_turn
 from whyimitate.simulator.runs import play
 
 RUNS = 40_000
@@ -65,8 +66,8 @@ def by_counts(law):
     return counts
 
 
-def one_reviser(rule, population):
-    seats, law = population.individuals, defaultdict(float)
+def one_reviser(rule, population, seats=None):
+    seats, law = seats or population.individuals, defaultdict(float)
     for c, own in enumerate(seats):
         row = population.sampling.row(c, len(seats))
         law[seats] += (not row) / len(seats)
@@ -82,6 +83,30 @@ def test_the_agent_engine_has_the_exact_law(rule, sampling):
     cells, population = Cells(rule, BANDIT), Population.read("2,1,1", 3, sampling)
     assert fits(one_round(AgentEngine(cells, population)), next_states(rule, BANDIT, population))
     assert fits(one_round(AgentEngine(cells, population, together=False)), one_reviser(rule, population))
+
+
+@pytest.mark.parametrize("sampling", ["circle", WEIGHTED], ids=["circle", "weighted"])
+def test_three_revisions_in_turn_have_the_exact_law(sampling):
+    rule, population = RULES["mutating"], Population.read("2,1,1", 3, sampling)
+    law = {population.individuals: 1.0}
+    for _ in range(3):
+        law, earlier = defaultdict(float), law
+        for seats, chance in earlier.items():
+            for following, step in one_reviser(rule, population, seats).items():
+                law[following] += chance * step
+    engine, rng = AgentEngine(Cells(rule, BANDIT), population, together=False), np.random.default_rng(0)
+    assert fits(np.array([play_in_turn(engine, rng, 3, None) for _ in range(3_000)]), by_counts(law))
+
+
+def test_a_long_run_in_turn_moves_by_the_exact_law():
+    rule, population = RULES["mutating"], Population((2, 1, 1))
+    engine = engine_for(Cells(rule, BANDIT), population, together=False)
+    assert engine.in_turn(rounds=100_000, runs=1)
+    runs = play(engine, np.random.default_rng(0), 100_000, 1, keep=True)
+    (path,) = runs.trajectories
+    assert fits(path[1:][(path[:-1] == (2, 1, 1)).all(axis=1)], by_counts(one_reviser(rule, population)))
+    assert (path[-1] == runs.final[0]).all()
+    assert (runs.final == play(engine, np.random.default_rng(0), 100_000, 1).final).all()
 
 
 @pytest.mark.parametrize("rule", RULES.values(), ids=RULES)

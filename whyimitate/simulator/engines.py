@@ -28,6 +28,10 @@ MAX_AGENTS = 10_000_000
 """Individuals that are followed one by one, as on a circle, in pairs or on a graph."""
 _AGENT_COST = 40
 """About how many entries of the rule's table can be gone through in the time that one individual takes."""
+_LONG_RUN = 1_000
+"""Rounds. Below this, starting each run by itself costs more than it saves."""
+_CHOICES_IN_A_STEP = 600
+"""About how many choices can be drawn ahead in the time that NumPy takes for one step of a few runs."""
 
 
 class Process(Protocol):
@@ -55,7 +59,7 @@ def engine_for(cells: Cells, population: Population, together: bool = True) -> P
     return (CountEngine if anonymous and not few else AgentEngine)(cells, population, together)
 
 
-class _OnePopulation:
+class OnePopulation:
     def __init__(self, cells: Cells, population: Population, together: bool, limit: int) -> None:
         if population.size > limit:
             raise InputError(
@@ -63,12 +67,21 @@ class _OnePopulation:
                 f"for simulating {population.sampling.name} sampling"
             )
         self._cells, self._size, self._together = cells, population.size, together
+        self._population = population
+
+    def in_turn(self, rounds: int, runs: int) -> AgentEngine | None:
+        """The engine for playing the runs one after another, if that is quicker than all at once."""
+        cells = self._cells
+        is_long = rounds >= _LONG_RUN and self._size <= min(10 * rounds, MAX_AGENTS)
+        if self._together or cells.samples > 1 or not is_long or runs * cells.arms**2 > _CHOICES_IN_A_STEP:
+            return None
+        return self if isinstance(self, AgentEngine) else AgentEngine(cells, self._population, together=False)
 
     def is_over(self, counts: Integers) -> bool:
         return self._cells.is_settled(counts, self._size)
 
 
-class CountEngine(_OnePopulation):
+class CountEngine(OnePopulation):
     """Random sampling, exactly, from the counts alone. Its cost does not depend on N."""
 
     def __init__(self, cells: Cells, population: Population, together: bool = True) -> None:
@@ -103,7 +116,7 @@ def _arm_of_anyone(rng: Generator, counts: Integers, size: int) -> Integers:
     return arms
 
 
-class AgentEngine(_OnePopulation):
+class AgentEngine(OnePopulation):
     """Any sampling, individual by individual. A state is each individual's arm."""
 
     def __init__(self, cells: Cells, population: Population, together: bool = True) -> None:
@@ -144,6 +157,17 @@ class AgentEngine(_OnePopulation):
         chosen = self._cells.choose(rng, cells, cells.take(sampled), *context)
         chosen[:, self._still] = states[:, self._still]
         return chosen
+
+    def revisions(self, rng: Generator, count: int) -> tuple[Integers, Integers, Integers]:
+        """Who revises, whom she samples, and her choice: by her arm, the other's arm, and the revision."""
+        revisers = rng.integers(self._size, size=count)
+        seen = self._sampled(rng, revisers, revisers.shape)
+        arms = np.arange(self._cells.arms)
+        own, other = self._cells.play(rng, np.broadcast_to(arms[:, None], (2, len(arms), count)))
+        sights = np.broadcast_arrays(own[:, None], other[None], *self._cells.context(revisers, seen))
+        choices = self._cells.choose(rng, *sights)
+        choices[:, :, self._loners[revisers]] = arms[:, None, None]
+        return revisers, seen, choices
 
     def counts(self, states: Integers) -> Integers:
         slots = states + np.arange(len(states))[:, None] * self._cells.arms

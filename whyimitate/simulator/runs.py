@@ -8,7 +8,8 @@ import numpy as np
 from numpy.random import Generator
 
 from whyimitate.simulator.draws import Integers
-from whyimitate.simulator.engines import Process
+from whyimitate.simulator.engines import OnePopulation, Process
+from whyimitate.simulator.in_turn import play_in_turn
 
 _BATCH = 12_000
 """Numbers. A batch of this size stays in the processor's cache."""
@@ -27,6 +28,10 @@ def play(engine: Process, rng: Generator, rounds: int, runs: int, keep: bool = F
     first = engine.counts(engine.start[None])[0]
     final = np.empty((runs, len(first)), np.int64)
     kept = np.tile(first, (runs, rounds + 1, 1)) if keep else None
+    if isinstance(engine, OnePopulation) and (agents := engine.in_turn(rounds, runs)):
+        for run in range(runs):
+            final[run] = play_in_turn(agents, rng, rounds, None if kept is None else kept[run])
+        return PlayedRuns(final, kept)
     size = max(1, _BATCH // engine.width)
     for batch in (slice(begin, begin + size) for begin in range(0, runs, size)):
         states = np.tile(engine.start, (len(final[batch]), 1))
