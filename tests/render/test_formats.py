@@ -92,7 +92,7 @@ def test_pieces_make_up_the_formula(wide_blocks):
 
 def test_cases_stay_whole_in_a_piece_that_starts_inside_a_bracket():
     cases = r"\begin{cases} n & \text{if } u \le a \\ 2 & \text{otherwise} \end{cases}"
-    assert any(cases in piece for piece in pieces(rf"W(c, d)^{{{cases}}}"))
+    assert any(cases in piece for piece in pieces(rf"f(W(c, d))^{{{cases}}}"))
 
 
 def test_markdown_leaves_formulas_alone(wide_blocks, result_of):
