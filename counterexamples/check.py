@@ -18,6 +18,7 @@ from symbolic.language.reals import Number, Unsettled, tidy
 from symbolic.model.bandit import Bandit
 from symbolic.model.improvement import expected_improvement, in_state, next_shares, switching
 from symbolic.model.population import InfinitePopulation, Population
+from symbolic.model.reinforcement import MixedAction
 from symbolic.model.rule import Rule
 
 
@@ -39,7 +40,7 @@ class Example:
     @property
     def strays(self) -> bool:
         """Whether somebody may take up an action that she neither played nor saw."""
-        if self.rule.samples > 1:
+        if self.rule.samples > 1 or self.rule.reinforcement:
             return self.reaches_unplayed_arm
         meetings = [(own, other) for own, other in self.population.meetings if other is not None]
         rule = in_state(self.rule, self.population)
@@ -64,7 +65,7 @@ def analyse(rule: Rule, scope: CheckScope, deadline: Deadline) -> Analysis:
     else:
         decision = decide(rule, deadline, scope)
     example, forms, worst = None, None, None
-    if decision.counterexample and rule.samples == 1:
+    if decision.counterexample and rule.samples == 1 and not rule.reinforcement:
         from counterexamples.harm import visible_harm
 
         shown, worst = visible_harm(rule, scope, decision.counterexample, deadline.within(Effort.MODERATE))
@@ -98,7 +99,9 @@ def _dominance(rule: Rule, scope: CheckScope, decision: Decision) -> str | None:
 
 def _harmful_example(rule: Rule, scope: CheckScope, found: Counterexample) -> Example:
     population: Population | InfinitePopulation
-    if found.shares:
+    if found.chances:
+        population = MixedAction(found.chances)
+    elif found.shares:
         population = InfinitePopulation(found.shares)
     elif scope.graph:
         population = scope.graph.state_of(found)
@@ -122,6 +125,8 @@ def _sample_example(rule: Rule, scope: CheckScope) -> Example | None:
     population: Population | InfinitePopulation = Population((1, 1, *[0] * len(spare)))
     if rule.samples > 1:
         population = InfinitePopulation(population.shares)
+    if rule.reinforcement:
+        population = MixedAction(population.shares)
     if scope.graph:
         population = Population.placed(
             (n % 2 for n in range(len(scope.graph.nodes))), len(bandit), scope.graph.sampling

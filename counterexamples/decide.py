@@ -20,6 +20,7 @@ from symbolic.deadline import Deadline, Effort
 from symbolic.errors import InternalError
 from symbolic.language.exact import Point
 from symbolic.language.reals import Unsettled
+from symbolic.model.reinforcement import CHANCE
 from symbolic.model.rule import NotARule, Rule
 
 EVERYWHERE = CheckScope()
@@ -104,13 +105,15 @@ def require_rule(rule: Rule, deadline: Deadline) -> str | None:
 
 
 def _examine_formula(is_rule: ProofState, deadline: Deadline, effort: float) -> None:
+    """Where an obligation fails, exact evaluation raises `NotARule`."""
     rule = is_rule.criterion.rule
     for obligation, point in is_rule.failures(deadline, effort):
-        seen = zip((obligation.other, obligation.third), "yz"[: rule.samples], strict=False)
-        panel = tuple((action, point[payoff]) for action, payoff in seen)
-        rule.response(
-            obligation.own, point["x"], panel, obligation.actions, obligation.degrees
-        )  # raises `NotARule`
+        if rule.reinforcement:
+            rule.new_chance(point[CHANCE], point["x"])
+        else:
+            seen = zip((obligation.other, obligation.third), "yz"[: rule.samples], strict=False)
+            panel = tuple((action, point[payoff]) for action, payoff in seen)
+            rule.response(obligation.own, point["x"], panel, obligation.actions, obligation.degrees)
         raise InternalError(f"{obligation.claim} fails at {point}, where the rule is sound")
 
 
@@ -148,9 +151,10 @@ def _refuted(
     rule, scope = is_rule.criterion.rule, is_rule.criterion.scope
     for candidate in takewhile(lambda _: not deadline.passed, candidates):
         if found := scope.confirm(rule, candidate):
+            source = "the definition" if rule.reinforcement else "equations (2) and (3)"
             return Decision(
                 verdict=Verdict.NOT_IMPROVING,
-                method="a counterexample, evaluated exactly from equations (2) and (3)",
+                method=f"a counterexample, evaluated exactly from {source}",
                 reason=is_rule.why_open,
                 counterexample=found,
             )

@@ -11,6 +11,7 @@ from symbolic.language.reals import Number, Unsettled
 from symbolic.model.bandit import Bandit
 from symbolic.model.improvement import expected_improvement
 from symbolic.model.population import InfinitePopulation, Population
+from symbolic.model.reinforcement import MixedAction
 from symbolic.model.rule import Rule
 
 ONE_ON_EACH_ARM = Population((1, 1))
@@ -27,14 +28,16 @@ class CandidateWitness(NamedTuple):
 class Counterexample:
     """A bandit and a state in which expected improvement (3) is negative. Make one with `confirm`.
 
-    The state is `counts` under random sampling, `placement` (node to arm, from 1) on a graph, or
-    `shares` in an infinite population. For a family, `parameters` picks the member.
+    The state is `counts` under random sampling, `placement` (node to arm, from 1) on a graph,
+    `shares` in an infinite population, or one learner's `chances`.
+    For a family, `parameters` picks the member.
     """
 
     arms: Bandit
     counts: tuple[int, ...] | None = None
     placement: Mapping[str, int] | None = None
     shares: tuple[Fraction, ...] | None = None
+    chances: tuple[Fraction, ...] | None = None
     expected_improvement: Number
     parameters: Mapping[str, Number] | None = None
 
@@ -42,7 +45,7 @@ class Counterexample:
 def present_arms(found: Counterexample) -> list[int]:
     if found.placement:
         return sorted({arm - 1 for arm in found.placement.values()})
-    return [arm for arm, weight in enumerate(found.counts or found.shares or ()) if weight]
+    return [arm for arm, weight in enumerate(found.counts or found.shares or found.chances or ()) if weight]
 
 
 def confirm(
@@ -67,6 +70,8 @@ def confirm(
     except Unsettled:
         return None
     found = Counterexample(arms=bandit, expected_improvement=improvement, parameters=parameters or None)
+    if isinstance(state, MixedAction):
+        return replace(found, chances=state.shares)
     if isinstance(state, InfinitePopulation):
         return replace(found, shares=state.shares)
     if nodes:

@@ -36,6 +36,7 @@ class Criterion(ABC):
     samples: ClassVar[int] = 1
     """How many others its rules observe."""
     sees_degrees: ClassVar[bool] = False
+    reinforces: ClassVar[bool] = False
     name: ClassVar[str]
     conditions: ClassVar[Mapping[str, str]]
     """Its own kinds of obligation, in words."""

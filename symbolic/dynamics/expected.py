@@ -17,6 +17,7 @@ from symbolic.model.degrees import sees_degrees
 from symbolic.model.improvement import Behaviour, improvement_to, next_shares
 from symbolic.model.panels import samples_of
 from symbolic.model.population import InfinitePopulation, MatrixSampling, Population
+from symbolic.model.reinforcement import MixedAction
 from symbolic.model.rule import Rule
 from symbolic.model.variance import variance
 
@@ -54,7 +55,11 @@ class ExpectedRound:
     @cached_property
     def switching(self) -> Switching | None:
         """None where it is not the two arms alone that settle it."""
-        if samples_of(self.behaviour) > 1 or sees_degrees(self.behaviour):
+        if (
+            samples_of(self.behaviour) > 1
+            or sees_degrees(self.behaviour)
+            or isinstance(self.state, MixedAction)
+        ):
             return None
         return switching_table(self.behaviour, self.bandit)
 

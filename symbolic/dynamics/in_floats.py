@@ -30,7 +30,7 @@ def floats_serve(rule: Rule, bandit: Bandit) -> bool:
     numbers = [number for arm in bandit for outcome in arm for number in outcome]
     return (
         rule.samples == 1
-        and not (rule.general or rule.degrees)
+        and not (rule.general or rule.degrees or rule.reinforcement)
         and all(
             isinstance(n, Fraction) and (not n or Fraction(1, _LARGEST) < abs(n) < _LARGEST) for n in numbers
         )

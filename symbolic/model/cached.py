@@ -35,7 +35,7 @@ class CachedRule:
         if rule.samples > 1:
             require_few_panels(bandit, rule.samples)
         self.samples, self.response = rule.samples, cache(rule.response)
-        self.degrees = rule.degrees
+        self.degrees, self.new_chance = rule.degrees, rule.new_chance
         self._choice = cache(rule.choice)
 
     def choice(

@@ -13,7 +13,7 @@ from symbolic.model import panel_rules
 @dataclass(frozen=True, slots=True)
 class BuiltIn:
     formula: str
-    """In x and y, and `alpha` and `omega` for the ends of the payoff interval."""
+    """In x and y, or p and x, with `alpha` and `omega` for the ends of the payoff interval."""
     description: str
 
     def on(self, low: Term, high: Term) -> Term:
@@ -56,6 +56,27 @@ BUILT_IN = {
     "payoff-ratio": BuiltIn(
         "(y - alpha)/(x + y - alpha - alpha) if x + y > alpha + alpha else 1/2",
         "choose between the two in proportion to their payoffs",
+    ),
+}
+REINFORCEMENT_BUILT_IN = {
+    "cross": BuiltIn(
+        "p + (1 - p)*(x - alpha)/(omega - alpha)",
+        "move towards the action played, in proportion to its payoff",
+    ),
+    "bush-mosteller": BuiltIn(
+        "p + rate*(1 - p)*(x - alpha)/(omega - alpha)", "Cross's rule with a learning rate (reward-inaction)"
+    ),
+    "roth-erev": BuiltIn(
+        "(total*p + (x - alpha))/(total + (x - alpha))",
+        "add the payoff to the action's propensity, the propensities being scaled to a fixed total",
+    ),
+    "reward-penalty": BuiltIn(
+        "p + (reward*(1 - p)*(x - alpha) - penalty*p*(omega - x))/(omega - alpha)",
+        "move towards the action as far as it paid, and away as far as it did not",
+    ),
+    "aspiration": BuiltIn(
+        "p + ((1 - p) if x >= level else p)*(x - level)/(omega - alpha)",
+        "move towards the action if it paid more than a level, and away if less",
     ),
 }
 PANEL_BUILT_IN = {

@@ -10,6 +10,7 @@ from symbolic.model import panels
 from symbolic.model.bandit import Bandit
 from symbolic.model.degrees import AveragedOverDegrees, OnDegrees, sees_degrees
 from symbolic.model.population import InfinitePopulation, Population
+from symbolic.model.reinforcement import Learner, MixedAction, next_chances
 
 
 class Behaviour(Protocol):
@@ -36,6 +37,8 @@ def next_shares(
     rule: Behaviour, bandit: Bandit, state: Population | InfinitePopulation
 ) -> tuple[Number, ...]:
     """(4): the expected share of each action in the next round."""
+    if isinstance(state, MixedAction):
+        return next_chances(cast(Learner, rule), bandit, state)
     if panels.samples_of(rule) > 1:
         return panels.next_shares(panels.switching(cast(panels.Observer, rule), bandit), state)
     rule = in_state(rule, state)

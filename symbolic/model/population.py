@@ -214,18 +214,22 @@ class InfinitePopulation:
 
     @classmethod
     def read(cls, shares: object, arms: int) -> InfinitePopulation:
-        given = _one_for_each_arm(shares, "shares", arms)
-        entries = tuple(without_float_error([read_fraction(share, "a share") for share in given], given))
-        if min(entries) < 0:
-            raise InputError(f"a share cannot be negative, as {min(entries)} is")
-        if sum(entries) != 1:
-            raise InputError(f"the shares sum to {sum(entries)}, not 1")
-        return cls(entries)
+        return cls(read_distribution(shares, "share", arms))
 
     @property
     def meetings(self) -> Meetings:
         present = [(arm, share) for arm, share in enumerate(self.shares) if share]
         return {(i, j): p * q for i, p in present for j, q in present}
+
+
+def read_distribution(values: object, noun: str, arms: int) -> tuple[Fraction, ...]:
+    given = _one_for_each_arm(values, f"{noun}s", arms)
+    entries = tuple(without_float_error([read_fraction(value, f"a {noun}") for value in given], given))
+    if min(entries) < 0:
+        raise InputError(f"a {noun} cannot be negative, as {min(entries)} is")
+    if sum(entries) != 1:
+        raise InputError(f"the {noun}s sum to {sum(entries)}, not 1")
+    return entries
 
 
 def _one_for_each_arm(values: object, what: str, arms: int) -> list[object]:

@@ -18,9 +18,11 @@ from symbolic.language.terms import TRUE, ZERO, Operand, Term, add, call, compar
 from symbolic.model.degrees import DEGREE_NAMES, Degrees, needs_a_graph, refuse_undeclared_degrees
 from symbolic.model.panel_rules import sample_names
 from symbolic.model.panels import Panel
+from symbolic.model.reinforcement import CHANCE, needs_imitation, refuse_undeclared_chance
 from symbolic.model.rule_reading import (
     RuleReader,
     action_names,
+    chance_name,
     read_assignments,
     reserved_names,
     sample_count,
@@ -44,6 +46,8 @@ class RuleOptions(TypedDict, total=False):
     general: bool
     samples: int | None
     degrees: object
+    reinforcement: bool
+    chance: str | None
 
 
 @dataclass(frozen=True, init=False)
@@ -55,6 +59,7 @@ class Rule:
     With `general`, it is instead F(i, x, j, y)_k of (1): the probability of choosing the action `k`.
     With `samples=2` the rule also sees the action `k` and the payoff `z` of a second individual.
     `degrees` gives the formula's names for the two degrees on a graph: `own_degree` and `other_degree` here.
+    With `reinforcement`, it is one learner's new chance of the action that she played with the chance `p`.
     """
 
     formula: Term
@@ -66,6 +71,7 @@ class Rule:
     general: bool
     samples: int
     degrees: bool
+    reinforcement: bool
     fixed: Mapping[str, Term] = field(compare=False)
     """The parameters that `set` gave values, which the other fields no longer mention."""
 
@@ -84,6 +90,8 @@ class Rule:
         general: bool = False,
         samples: int | None = None,
         degrees: object = None,
+        reinforcement: bool = False,
+        chance: str | None = None,
     ) -> None:
         reader = RuleReader(
             payoffs,
@@ -95,6 +103,7 @@ class Rule:
             general,
             sample_count(formula, samples),
             degrees,
+            chance_name(formula, reinforcement, chance),
         )
         term, noise = reader.formula(formula), reader.mutation(mutation)
         reader.finish()
@@ -108,6 +117,7 @@ class Rule:
             general=general,
             samples=reader.samples,
             degrees=degrees is not None,
+            reinforcement=reader.reinforcement,
             fixed=reader.fixed,
         )
 
@@ -138,6 +148,8 @@ class Rule:
             typed = cls(rule, **options)
             if not typed.degrees:
                 refuse_undeclared_degrees(typed.formula)
+            if typed.samples == 1 and not (typed.reinforcement or typed.general):
+                refuse_undeclared_chance(typed.formula, typed.low, typed.high)
             return typed
         if options.keys() - {"set"}:
             raise InputError(f"give {', '.join(options)} to Rule(...), not beside a finished Rule")
@@ -180,6 +192,7 @@ class Rule:
             "general": self.general,
             "samples": self.samples if self.samples > 1 else None,
             "degrees": ",".join(DEGREE_NAMES) if self.degrees else None,
+            "reinforcement": self.reinforcement,
         }
         given = {key: value for key, value in optional.items() if value}
         return {"formula": str(self.formula), "payoffs": [str(self.low), str(self.high)], **given}
@@ -188,7 +201,8 @@ class Rule:
     def parameters(self) -> tuple[str, ...]:
         """The free parameters, named ends of the interval included."""
         names = frozenset().union(*(getattr(self, key).names for key in _TERM_FIELDS))
-        return tuple(sorted(names - reserved_names(self.samples, self.general, self.degrees)))
+        reserved = reserved_names(self.samples, self.general, self.degrees, self.reinforcement)
+        return tuple(sorted(names - reserved))
 
     @cached_property
     def interval(self) -> tuple[Number, Number]:
@@ -212,7 +226,12 @@ class Rule:
             hint = f"Give it a value, as in --set {self.parameters[0]}=1."
             raise InputError(f"the rule has the free parameter {self.parameters[0]}", hint=hint)
 
+    def require_imitation(self) -> None:
+        if self.reinforcement:
+            raise needs_imitation()
+
     def require_one_sample(self) -> None:
+        self.require_imitation()
         if self.samples > 1:
             hint = "check, counterexamples, evaluate and simulate take a rule that observes several."
             raise InputError("this needs a rule that observes one other individual", hint=hint)
@@ -259,7 +278,7 @@ class Rule:
             raise needs_a_graph()
         law: dict[int, Number] = {}
         if self.general:
-            law = {k: self._probability(self.formula, point | {"k": Fraction(k + 1)}) for k in range(actions)}
+            law = {k: self.probability(self.formula, point | {"k": Fraction(k + 1)}) for k in range(actions)}
             if (whole := total(law.values())) != 1:
                 raise NotARule(self._shown(point), f"has chances that sum to {show(whole, 12)}, not 1,")
         elif self.samples > 1:
@@ -267,12 +286,16 @@ class Rule:
         elif (other := seen[0][0]) == own:
             law[own] = _CERTAIN
         else:
-            law[other] = self._probability(self.formula, point)
+            law[other] = self.probability(self.formula, point)
             law[own] = _CERTAIN - law[other]
         if self.mutation == ZERO:
             return law
-        noise = self._probability(self.mutation, point)
+        noise = self.probability(self.mutation, point)
         return {k: (1 - noise) * law.get(k, _NEVER) + noise / actions for k in range(actions)}
+
+    def new_chance(self, p: Number, x: Number) -> Number:
+        """That of a reinforcement rule, exactly. Raises `NotARule` if it is no probability."""
+        return self.probability(self.formula, {CHANCE: p, "x": x})
 
     def _copying_among(self, own: int, x: Number, seen: Panel) -> dict[int, Number]:
         """The formula applies to each sample in turn."""
@@ -280,7 +303,7 @@ class Rule:
         for sample, times in Counter(seen).items():
             others = list(seen)
             others.remove(sample)
-            chance = self._probability(self.formula, self._point(own, x, (sample, *others)))
+            chance = self.probability(self.formula, self._point(own, x, (sample, *others)))
             law[sample[0]] = law.get(sample[0], _NEVER) + times * chance
         if (whole := total(law.values())) > 1:
             point = self._shown(self._point(own, x, seen))
@@ -293,7 +316,7 @@ class Rule:
             payoffs[payoff_name], actions[action_name] = payoff, _label(action)
         return payoffs | actions
 
-    def _probability(self, term: Term, point: Point) -> Number:
+    def probability(self, term: Term, point: Point) -> Number:
         is_of_mutation = term is not self.formula
         try:
             value = value_at(term, point)
@@ -308,7 +331,7 @@ class Rule:
         return {
             key: value
             for key, value in point.items()
-            if key[0] in "xyz" or key in DEGREE_NAMES or self.uses_actions
+            if key[0] in "xyz" or key in (*DEGREE_NAMES, CHANCE) or self.uses_actions
         }
 
 

@@ -13,9 +13,10 @@ from symbolic.language.limits import check_exponents
 from symbolic.language.reading import read_constant, read_list, read_term, read_whole
 from symbolic.language.reals import Unsettled, term_of
 from symbolic.language.terms import TRUE, ZERO, Term, name, substitute, subterms
-from symbolic.model.catalogue import BUILT_IN, PANEL_BUILT_IN
+from symbolic.model.catalogue import BUILT_IN, PANEL_BUILT_IN, REINFORCEMENT_BUILT_IN
 from symbolic.model.degrees import DEGREE_NAMES, read_degree_names
 from symbolic.model.panel_rules import MAX_SAMPLES, sample_names
+from symbolic.model.reinforcement import CHANCE
 
 MAX_ACTIONS = 20
 _NO_NUMBERS = frozenset({"inf", "infinity", "oo", "nan", "none", "null"})
@@ -25,7 +26,11 @@ def action_names(samples: int, general: bool = False) -> frozenset[str]:
     return frozenset([*(["i", "k"] if general else ["i"]), *(action for action, _ in sample_names(samples))])
 
 
-def reserved_names(samples: int, general: bool, degrees: bool = False) -> frozenset[str]:
+def reserved_names(
+    samples: int, general: bool, degrees: bool = False, reinforcement: bool = False
+) -> frozenset[str]:
+    if reinforcement:
+        return frozenset({CHANCE, "x"})
     payoffs = ["x", *(payoff for _, payoff in sample_names(samples))]
     return action_names(samples, general) | {*payoffs, *(DEGREE_NAMES if degrees else ())}
 
@@ -37,6 +42,12 @@ def sample_count(formula: object, samples: object) -> int:
     if count > MAX_SAMPLES:
         raise InputError(f"samples is {count}, past the limit of {MAX_SAMPLES}")
     return count
+
+
+def chance_name(formula: object, reinforcement: bool, chance: str | None) -> str | None:
+    """What a reinforcement rule calls the chance of the action played. None for a rule of imitation."""
+    is_built_in = _built_in_name(formula) in REINFORCEMENT_BUILT_IN.keys() - BUILT_IN.keys()
+    return CHANCE if chance is None and (reinforcement or is_built_in) else chance
 
 
 def read_assignments(values: object) -> Mapping[str, object]:
@@ -61,7 +72,9 @@ class RuleReader:
         general: bool,
         samples: int,
         degrees: object,
+        chance: str | None,
     ) -> None:
+        self.reinforcement, self._chance_name = chance is not None, str(chance).strip()
         self.samples, self._general = samples, general
         self._action_names = action_names(samples, general)
         self._declared = Declarations()
@@ -78,6 +91,11 @@ class RuleReader:
             roles = "the own degree", "the sampled one's degree"
             for typed, ours, role in zip(read_degree_names(degrees), DEGREE_NAMES, roles, strict=True):
                 self._declared.declare(typed, ours, role)
+        if self.reinforcement:
+            social = {"other": other, "general": general, "samples": samples > 1, "degrees": degrees}
+            if given := [option for option, value in social.items() if value]:
+                raise InputError(f"--{given[0]} cannot go with --reinforcement, which is for one learner")
+            self._declared.declare(chance, CHANCE, "the chance")
         self._degree_names = {key: ours for key, ours in self._declared.ours.items() if ours in DEGREE_NAMES}
         self.fixed = {
             key: term_of(read_constant(value, f"the value of {key}")) for key, value in values.items()
@@ -96,6 +114,8 @@ class RuleReader:
         if callable(source) and not hasattr(source, "free_symbols"):
             hint = "Type its formula, or let whyimitate.falsify search the function for a counterexample."
             raise InputError("a Python function cannot be read as a formula", hint=hint)
+        if self.reinforcement:
+            return self._new_chance(source)
         if (key := _built_in_name(source)) in PANEL_BUILT_IN:
             return self._resolved(PANEL_BUILT_IN[key].on(self.low, self.high, self.samples), {})
         if key in BUILT_IN:
@@ -107,7 +127,36 @@ class RuleReader:
         self._refuse_misnamed_payoffs(term, source)
         return self._renamed(term)
 
+    def _new_chance(self, source: object) -> Term:
+        if (key := _built_in_name(source)) in REINFORCEMENT_BUILT_IN:
+            return self._resolved(REINFORCEMENT_BUILT_IN[key].on(self.low, self.high), {})
+        if key in BUILT_IN or key in PANEL_BUILT_IN:
+            hint = f"The reinforcement rules are {', '.join(REINFORCEMENT_BUILT_IN)}."
+            raise InputError(f"{key} is a rule of imitation", hint=hint)
+        term = self._read(source, "the rule", "rule")
+        undeclared = term.names - self._declared.ours.keys()
+        if social := sorted(term.names & {"y"} | undeclared & self._action_names):
+            hint = "It may mention the chance p, the payoff x, and parameters with other names."
+            raise InputError(f"a reinforcement rule has no {social[0]}", place_of(term, social[0]), hint)
+        if CHANCE in undeclared:
+            hint = f"With --chance the chance is {self._chance_name}."
+            raise InputError(f"{CHANCE} cannot be a parameter here", place_of(term, CHANCE), hint)
+        free = sorted(undeclared - self.fixed.keys() - self.where.names - self.low.names - self.high.names)
+        for typed, ours in self._declared.ours.items():
+            if free and ours != "y" and typed not in term.names:
+                role, option = ("chance", "--chance") if ours == CHANCE else ("payoff", "--own")
+                hint = f"Name the {role} with {option}, or give each constant a value with --set."
+                if near := get_close_matches(key, REINFORCEMENT_BUILT_IN, n=1, cutoff=0.75):
+                    hint = f"Did you mean the built-in rule {near[0]}?"
+                cause = (
+                    f"the formula does not mention the {role} {typed}, and has the unknown name {free[0]!r}"
+                )
+                raise InputError(cause, place_of(term, free[0]), hint)
+        return self._renamed(term)
+
     def mutation(self, source: object) -> Term:
+        if self.reinforcement and source is not None:
+            raise InputError("--mutation cannot go with --reinforcement: the other actions keep their ratios")
         term = ZERO if source is None else self._renamed(self._read(source, "mutation", "rule"))
         if self.samples > 1 and term.names & (reserved_names(self.samples, False) - {"x"}):
             raise InputError(
@@ -135,12 +184,11 @@ class RuleReader:
         if not isinstance(source, str):
             return term
         in_code = sorted(word for word in term.names - known if not word.isidentifier())
-        if in_code and what == "the rule" and not self._sees_both_payoffs(term):
+        if in_code and what == "the rule" and not self.reinforcement and not self._sees_both_payoffs(term):
             raise unknown_name(term, in_code[0])
         spelled_out = [word for word in known if word in term.names or not word.isidentifier()]
-        return with_plain_names(
-            term, spelled_out, reserved_names(self.samples, self._general, bool(self._degree_names))
-        )
+        reserved = reserved_names(self.samples, self._general, bool(self._degree_names), self.reinforcement)
+        return with_plain_names(term, spelled_out, reserved)
 
     def _sees_both_payoffs(self, term: Term) -> bool:
         """If not, a name such as `other.payoff` may be the one that is missing."""
@@ -172,6 +220,8 @@ class RuleReader:
             raise InputError(f"{reserved[0]} stands for {kind}, so it cannot be {use}")
         if reserved := sorted(names & {*self._degree_names, *self._degree_names.values()}):
             raise InputError(f"{reserved[0]} stands for a degree, so it cannot be {use}")
+        if self.reinforcement and (reserved := sorted(names & {CHANCE, self._chance_name})):
+            raise InputError(f"{reserved[0]} stands for the chance, so it cannot be {use}")
 
     def _interval(self, payoffs: object) -> tuple[Term, Term]:
         ends = payoffs.split("..") if isinstance(payoffs, str) else read_list(payoffs, "payoffs")
@@ -227,7 +277,10 @@ class RuleReader:
         if undeclared and term.names.isdisjoint(self._payoff_names):
             hint = "Call the own payoff x and the sampled one y, or name them with --own and --other."
             if near := get_close_matches(
-                _built_in_name(source), [*BUILT_IN, *PANEL_BUILT_IN], n=1, cutoff=0.75
+                _built_in_name(source),
+                [*BUILT_IN, *PANEL_BUILT_IN, *REINFORCEMENT_BUILT_IN],
+                n=1,
+                cutoff=0.75,
             ):
                 hint = f"Did you mean the built-in rule {near[0]}?"
             cause = f"the formula mentions neither payoff, and has the unknown name {undeclared[0]!r}"

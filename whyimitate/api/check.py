@@ -97,7 +97,7 @@ def check(
 
 def _advice(rule: Rule, scope: CheckScope, decision: Decision, deadline: Deadline) -> Advice:
     """As a job of its own, so that the verdict is not lost if this overruns."""
-    if decision.counterexample is None or rule.samples > 1:
+    if decision.counterexample is None or rule.samples > 1 or rule.reinforcement:
         return Advice()
     try:
         return run_isolated(advise, rule, scope, decision.counterexample, seconds=deadline.remaining)

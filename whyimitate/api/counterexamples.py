@@ -36,6 +36,7 @@ def counterexamples(
     The bandits have that many `arms`, pay only what is in `support`, and have means at least `gap` apart.
     """
     read, wanted = Rule.read(rule, **options), read_whole(count, "count", least=1)
+    read.require_imitation()
     if wanted > MAX_COUNT:
         raise InputError(f"count is {wanted}, past the limit of {MAX_COUNT:,}")
     if worst and wanted > 1:

@@ -51,6 +51,8 @@ def derive(
         rule = PAPERS_RULES[topic] or "never-switch"  # of an unknown rule, only the interval is read
         options.setdefault("payoffs", "alpha..omega")
     setting = SymbolicSetting.read(Rule.read(rule, **options), arms, counts)
+    if topic != "replicator":
+        setting.rule.require_imitation()
     try:
         derivation = run_isolated(_derived, topic, setting, is_unknown, seconds=seconds)
     except TimedOut:
@@ -66,6 +68,7 @@ def _derived(topic: str, setting: SymbolicSetting, is_unknown: bool, deadline: D
     from symbolic.derive.counterexample import counterexample
     from symbolic.derive.improvement import expected_improvement
     from symbolic.derive.linearity import linearity
+    from symbolic.derive.reinforcement import expected_motion
     from symbolic.derive.replicator import replicator
 
     rule = setting.rule
@@ -73,7 +76,9 @@ def _derived(topic: str, setting: SymbolicSetting, is_unknown: bool, deadline: D
         raise InputError("the conditions on the parameters contradict each other", rule.where.place)
     if not rule.parameters:
         require_rule(rule, deadline.within(Effort.MODERATE))
-    if topic == "linearity":
+    if rule.reinforcement:
+        derivation = expected_motion(setting)
+    elif topic == "linearity":
         derivation = linearity(rule.low, rule.high) if is_unknown else coefficients(rule, deadline)
     elif topic == "counterexample":
         derivation = counterexample(setting, deadline)

@@ -39,6 +39,7 @@ def dynamic(
     size = len(named.bandit)
     start = [Fraction(1, size)] * size if shares is None else shares
     setting = setting_of(Rule.read(rule, **options), named, InfinitePopulation.read(start, size))
+    setting.rule.require_imitation()
     rounds = read_limited(rounds, "rounds", 0, min(MAX_ROUNDS, MAX_KEPT // size))
     table = switching_table(CachedRule(setting.rule, setting.arms), setting.arms)
     return Dynamic(

@@ -78,7 +78,7 @@ def evaluate(
     expected, simulation = ExpectedRound.of(setting.rule, behaviour, bandit, state), None
     if not isinstance(state, Population) or state.size <= _MOST_CROSS_CHECKED:
         simulation = cross_check(expected.behaviour, bandit, state, expected.improvement, seed)
-    variance = expected.variance
+    variance, after = expected.variance, tuple(figure(tidy(share)) for share in expected.shares)
     return Evaluation(
         **vars(setting if expected.behaviour is behaviour else _remarking(setting, _IN_FLOATS)),
         **vars(ending),
@@ -86,7 +86,8 @@ def evaluate(
         expected_improvement=figure(expected.improvement),
         variance=None if variance is None else figure(variance),
         switching=expected.switching,
-        next_shares=tuple(figure(tidy(share)) for share in expected.shares),
+        next_shares=None if setting.chances else after,
+        next_chances=after if setting.chances else None,
         favoured=expected.favoured,
         simulation=simulation,
         with_mean_payoffs=by_means,

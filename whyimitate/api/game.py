@@ -105,6 +105,7 @@ def _rules(rule: object, second_rule: object, second_payoffs: object, options: R
 def _read_side(ordinal: str, rule: Rule, payoffs: Payoffs, counts: object) -> tuple[CachedRule, Population]:
     try:
         require_few_payoffs(sum(len(lottery) for row in payoffs for lottery in row), len(payoffs))
+        rule.require_imitation()
         return CachedRule(rule, faced(payoffs)), Population.read(counts, len(payoffs))
     except InputError as error:
         hint = error.hint.replace("--payoffs", "--second-payoffs") if ordinal == "second" else error.hint

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from symbolic.language.terms import name
-from symbolic.model.catalogue import BUILT_IN, PANEL_BUILT_IN
+from symbolic.model.catalogue import BUILT_IN, PANEL_BUILT_IN, REINFORCEMENT_BUILT_IN
 from whyimitate.results.rules import Listing, RulesResult
 
 
@@ -14,4 +14,5 @@ def rules() -> RulesResult:
     several = [
         Listing(key, rule.description, str(rule.on(*ends, 2)), 2) for key, rule in PANEL_BUILT_IN.items()
     ]
-    return RulesResult((*single, *several))
+    alone = [Listing(key, rule.description, rule.formula, 0) for key, rule in REINFORCEMENT_BUILT_IN.items()]
+    return RulesResult((*single, *several), tuple(alone))

@@ -6,6 +6,7 @@ import random
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
 from symbolic.errors import InputError
@@ -13,6 +14,7 @@ from symbolic.language.reading import read_whole
 from symbolic.language.reals import Unsettled
 from symbolic.model.panels import require_random
 from symbolic.model.population import InfinitePopulation, MatrixSampling, Population
+from symbolic.model.reinforcement import MixedAction
 from symbolic.model.rule import Rule, RuleOptions
 from whyimitate.files.bandits import NamedBandit, read_bandit
 from whyimitate.files.layout import Layout
@@ -31,6 +33,7 @@ class SettingOptions(RuleOptions, total=False):
 
     bandit: object
     shares: object
+    chances: object
     sampling: object
     graph: object
     placement: object
@@ -51,14 +54,24 @@ def read_setting(
 def _read_setting(
     rule: object, arms: object, counts: object, rest: SettingOptions, seed: int, layout: Layout
 ) -> BanditSetting:
-    bandit = rest.pop("bandit", None)
+    bandit, chances = rest.pop("bandit", None), rest.pop("chances", None)
     shares, sampling = rest.pop("shares", None), rest.pop("sampling", None)
     graph, placement = rest.pop("graph", None), rest.pop("placement", None)
     directed, undirected = rest.pop("directed", False), rest.pop("undirected", False)
     parsed = Rule.read(rule, **rest)  # type: ignore[misc]  # only the rule's options are left
     named = read_bandit(arms, bandit, layout)
     parsed.require_actions(len(named.bandit))
-
+    if parsed.reinforcement:
+        if directed or undirected or any(v is not None for v in (counts, shares, sampling, graph, placement)):
+            hint = "Give only --chances, as in 1/4,3/4: her chance of playing each arm."
+            raise InputError("a reinforcement rule is for one learner, and has no population", hint=hint)
+        size = len(named.bandit)
+        start = MixedAction.read([Fraction(1, size)] * size if chances is None else chances, size)
+        return setting_of(parsed, named, start)
+    if chances is not None:
+        raise InputError(
+            "--chances is one learner's mixed action", hint="Add --reinforcement, or give --counts."
+        )
     if graph is None and (placement is not None or directed or undirected):
         raise InputError("--placement, --directed and --undirected need a --graph")
     if sampling is not None and (graph is not None or shares is not None):
@@ -127,7 +140,8 @@ def setting_of(
         arms=named.bandit,
         arm_names=named.names,
         counts=state.counts if isinstance(state, Population) else None,
-        shares=None if isinstance(state, Population) else state.shares,
+        shares=state.shares if type(state) is InfinitePopulation else None,
+        chances=state.shares if isinstance(state, MixedAction) else None,
         sampling=state.sampling.name if isinstance(state, Population) else None,
         graph=graph,
         placement=placement,

@@ -6,6 +6,7 @@ from typing import Unpack
 
 from symbolic.dynamics.in_floats import tabulated
 from symbolic.dynamics.mean import last_shares, step_of
+from symbolic.errors import InputError
 from symbolic.language.reading import read_whole
 from symbolic.model.bandit import Bandit
 from symbolic.model.cached import CachedRule
@@ -21,6 +22,7 @@ from whyimitate.api.setting import (
 )
 from whyimitate.api.stopping import stoppable
 from whyimitate.results.experiment import Experiment
+from whyimitate.results.learning import Learning
 from whyimitate.results.simulate import SimulatedRuns, Simulation
 from whyimitate.simulator.engines import engine_for
 from whyimitate.simulator.panels import cells_for
@@ -41,11 +43,15 @@ def simulate(
     seed: int = 0,
     timeout: float | None = None,
     **options: Unpack[SettingOptions],
-) -> Simulation:
+) -> Simulation | Learning:
     """Play the process out. Each individual gets one payoff in a round, which all who sample her see."""
     together, seed = is_together(schedule), read_whole(seed, "seed")
     rounds, runs = read_limited(rounds, "rounds", 0, MAX_ROUNDS), read_limited(runs, "runs", 1, MAX_RUNS)
     setting = read_setting(rule, arms, counts, options, seed)
+    if setting.chances:
+        if compare_means or not together:
+            raise InputError("--compare-means and --schedule are for a population, not for one learner")
+        return Learning.simulated(setting, rounds, runs, seed, trajectories)
     population, exact = setting.population("a simulation"), CachedRule(setting.rule, setting.arms)
     names = [f"arm {name}" for name in setting.arm_names]
     start, size = population.counts, population.size

@@ -14,6 +14,7 @@ from whyimitate.cli.options import (
     TakesFormula,
     graph_options,
     idle_seed_option,
+    reinforcement_options,
     rule_options,
     seed_option,
     table_options,
@@ -33,6 +34,7 @@ if TYPE_CHECKING:
 @click.option("--from", "source", type=FILE, help="Check a rule on each line, and print JSON Lines.")
 @table_options
 @rule_options
+@reinforcement_options
 @where_option
 @click.option(
     "--bandits",
@@ -100,6 +102,7 @@ def counterexamples(**options: Any) -> Result:
 )
 @click.argument("rule", required=False)
 @rule_options
+@reinforcement_options
 @where_option
 @click.option(
     "--arm", "arms", multiple=True, metavar="ARM", help='An arm in formulas, as in "0:1-q, 1:q". Repeat it.'

@@ -16,6 +16,7 @@ from whyimitate.cli.options import (
     idle_seed_option,
     placement_option,
     population_options,
+    reinforcement_options,
     rule_options,
     seed_option,
     table_options,
@@ -35,6 +36,10 @@ _schedule_option = click.option(
 )
 _shares_option = click.option(
     "--shares", metavar="1/4,3/4", help="Each arm's share of an infinite population."
+)
+_learner_options = combined(
+    reinforcement_options,
+    click.option("--chances", metavar="1/4,3/4", help="That learner's chance of playing each arm."),
 )
 _compare_means_option = click.option(
     "--compare-means", is_flag=True, help="Also show what happens if the rule sees mean payoffs."
@@ -67,6 +72,7 @@ def _kept_for_csv(options: dict[str, Any]) -> dict[str, Any]:
 @_compare_means_option
 @table_options
 @rule_options
+@_learner_options
 @where_option
 @seed_option
 @timeout_option
@@ -91,6 +97,7 @@ def evaluate(rule: str, **options: Any) -> Result:
 @_compare_means_option
 @table_options
 @rule_options
+@_learner_options
 @seed_option
 @timeout_option
 @prints_picture

@@ -69,6 +69,12 @@ rule_options = combined(
     click.option("--samples", type=int, metavar="N", help="How many others the rule observes. [default: 1]"),
     click.option("--general", is_flag=True, help="The formula is the chance of choosing action k."),
 )
+reinforcement_options = combined(
+    click.option(
+        "--reinforcement", is_flag=True, help="The formula is one learner's new chance of the action played."
+    ),
+    click.option("--chance", metavar="NAME", help="Your name for that action's old chance, p."),
+)
 bandit_options = combined(
     click.option(
         "--arm", "arms", multiple=True, metavar="ARM", help='0.3 (sure) or "0:3/5, 1:2/5". Repeat it.'

@@ -69,7 +69,7 @@ def _refusing() -> Iterator[None]:
 
 
 def _parts(rule: Rule, scope: CheckScope, analysis: Analysis) -> list[Namespace]:
-    if rule.samples > 1:
+    if rule.samples > 1 or rule.reinforcement:
         raise NoCertificate("the definitions there are of rules that observe one other individual")
     if rule.degrees:
         raise NoCertificate("the definitions there are of rules that do not mention degrees")

@@ -1,4 +1,4 @@
-"""Our own theorems for narrower classes of bandits and for graphs, on which the verdicts of `check` rest."""
+"""Our own theorems for classes of bandits, graphs and reinforcement, on which verdicts of `check` rest."""
 
 from __future__ import annotations
 
@@ -22,6 +22,7 @@ _CLASSES = {
     "symmetric": ("symmetric", "symmetric arms", "runs on average to the better of any two fair coins"),
 }
 """The end of each class's theorems' names, its arms, and what it asks of net switching."""
+_SCALED = "Payoffs are scaled to lie between 0 and 1, which changes neither the sign of a gain nor a line."
 
 
 def _proved(key: str, statement: str, *theorems: str, remark: str = "") -> Entry:
@@ -76,6 +77,20 @@ ENTRIES = (
             remark="Chances of copying may depend on the degrees, and are weighted by those of sampling.",
         )
         for key, (theorem, arms, condition) in _CLASSES.items()
+    ),
+    _proved(
+        "reinforcement.many",
+        "Among three or more actions, a reinforcement rule h(p, x) is improving exactly when its step "
+        "(h − p)/(1 − p) is a + bx, for constants a and b ≥ 0.",
+        "reinforcement:among_many",
+        remark=_SCALED,
+    ),
+    _proved(
+        "reinforcement.two",
+        "Between two actions, a reinforcement rule is improving exactly when its step is a(p) + b(p)x, where "
+        "b ≥ 0, and a and b are the same at p and at 1 − p.",
+        "reinforcement:among_two",
+        remark=_SCALED,
     ),
 )
 

@@ -14,6 +14,7 @@ from symbolic.model.degrees import DEGREE_NAMES
 from symbolic.model.improvement import next_shares, switching
 from symbolic.model.panel_rules import sample_names
 from symbolic.model.population import InfinitePopulation
+from symbolic.model.reinforcement import CHANCE, MixedAction
 from symbolic.model.rule import Rule
 from whyimitate.render.document import Block, Formula, Inline, Math, Prose, Table, Text, math, quantity
 
@@ -46,6 +47,10 @@ def rule_blocks(rule: Rule) -> list[Block]:
         " the sampled one, both in [",
     ]
     key += [math(rule.low), ", ", math(rule.high), "]."]
+    if rule.reinforcement:
+        lead = ["One learner gives the action that she played the new chance"]
+        key = [math(name(CHANCE)), " is its old chance, and ", math(name("x")), " its payoff, in ["]
+        key += [math(rule.low), ", ", math(rule.high), "]. The other actions keep their ratios."]
     if rule.samples > 1:
         lead = [
             f"Observe {rule.samples} others. Copy each, taken in turn as the sampled one, with probability"
@@ -100,10 +105,11 @@ def counterexample_blocks(rule: Rule, found: Counterexample) -> list[Block]:
     """The bandit, the switching probabilities (2) between the arms in play, and the loss."""
     member, arms = rule.member(found.parameters or {}), present_arms(found)
     loss = Prose(f"With {_state(found)}, expected improvement is ", quantity(found.expected_improvement), ".")
-    if found.shares:
-        after = next_shares(member, found.arms, InfinitePopulation(found.shares))
-        shares = listed([quantity(tidy(share))] for share in after)
-        return [bandit_table(found.arms), loss, Prose("The next round's shares are ", *shares, ".")]
+    if found.shares or found.chances:
+        state = MixedAction(found.chances) if found.chances else InfinitePopulation(found.shares or ())
+        after = listed([quantity(tidy(share))] for share in next_shares(member, found.arms, state))
+        noun = "expected chances" if found.chances else "shares"
+        return [bandit_table(found.arms), loss, Prose(f"The next round's {noun} are ", *after, ".")]
     if rule.degrees:
         return [bandit_table(found.arms), loss]
     moves = [(i, j, j) for i, j in permutations(arms, 2)]
@@ -118,6 +124,8 @@ def counterexample_blocks(rule: Rule, found: Counterexample) -> list[Block]:
 
 
 def _state(found: Counterexample) -> str:
+    if found.chances:
+        return f"the chances {', '.join(map(str, found.chances))}"
     if found.shares:
         return f"shares {', '.join(map(str, found.shares))}"
     if found.placement:

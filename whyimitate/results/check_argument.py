@@ -32,7 +32,7 @@ _EQUALS, _ABOUT = Math("=", "="), Math("≈", r"\approx")
 
 
 def argument(result: CheckFindings) -> Iterator[Block]:
-    if result.rule.samples > 1 or result.rule.degrees:
+    if result.rule.samples > 1 or result.rule.degrees or result.rule.reinforcement:
         return
     if result.sigma is not None and not isinstance(result.sigma, Mapping):
         yield from _improves(result, to_term(result.sigma))

@@ -43,6 +43,7 @@ if TYPE_CHECKING:
 
 _LINE = Math("σ(y − x)", r"\sigma\,(y - x)")
 _NET = Math("f(x, y) − f(y, x)", "f(x, y) - f(y, x)")
+_STEP = Math("(h − p)/(1 − p)", "(h - p)/(1 - p)")
 _ABOUT = Math("≈", r"\approx")
 _DOMINANCE = {
     "dominant": " It is dominant: no improving rule gains more in any bandit or state (Proposition 1).",
@@ -66,7 +67,7 @@ _LONGEST_REGION = 400
 
 def report(result: CheckFindings) -> Document:
     blocks = rule_blocks(result.rule)
-    if "z" in result.rule.parameters:
+    if "z" in result.rule.parameters and not result.rule.reinforcement:
         blocks.append(
             Prose("Here z is a parameter. For a second sampled payoff, add ", Code("--samples 2"), ".")
         )
@@ -84,7 +85,7 @@ def report(result: CheckFindings) -> Document:
         blocks += _improving(result)
         blocks += (
             [net_switching_picture(result.rule)]
-            if result.rule.samples == 1 and not result.rule.degrees
+            if result.rule.samples == 1 and not (result.rule.degrees or result.rule.reinforcement)
             else []
         )
     elif result.verdict is Verdict.NOT_IMPROVING:
@@ -200,7 +201,15 @@ def _not_improving(result: CheckFindings) -> Iterator[Block]:
 
 
 def _why(result: CheckFindings, example: Example) -> Iterator[Block]:
-    if result.advice.holds_if_symmetric:
+    if result.rule.reinforcement:
+        where = "at p and at 1 − p" if result.rule.actions == 2 else "at every p"
+        yield Prose(
+            "Why: with h the new chance, the step ", _STEP,
+            f" must be a + bx, with b ≥ 0 and the same a and b {where}. That is so for ", Code("cross"), ".",
+        )  # fmt: skip
+        if len(example.bandit) > 2 and not result.rule.actions:
+            yield Prose("If there are only two actions, add ", Code("--actions 2"), ", which asks less.")
+    elif result.advice.holds_if_symmetric:
         yield Prose(_ASYMMETRY)
     elif result.advice.readings and not example.reaches_unplayed_arm:
         yield Prose(

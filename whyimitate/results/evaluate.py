@@ -45,6 +45,8 @@ class Evaluation(Takeover, BanditSetting, Result):
     """Of next round's average expected payoff. It is a float where the exact formula would fill pages."""
     switching: Switching | None = None
     next_shares: tuple[Number | float, ...] | None = None
+    next_chances: tuple[Number | float, ...] | None = None
+    """In place of `next_shares`, for one learner."""
     favoured: int | None = None
     """The arm, from 1, whose share is expected to grow the most, if there is one such."""
     simulation: CrossCheck | None = None
@@ -64,7 +66,8 @@ class Evaluation(Takeover, BanditSetting, Result):
         return next(block for block in reversed(self.document().blocks) if isinstance(block, Table))
 
     def _round(self) -> list[Block]:
-        if self.next_shares is None or self.expected_improvement is None:
+        after = self.next_shares or self.next_chances
+        if after is None or self.expected_improvement is None:
             return self._scan()
         names = self.arm_names
         moves: list[list[Text]] = [
@@ -74,13 +77,14 @@ class Evaluation(Takeover, BanditSetting, Result):
         ]
         shares: list[list[Text]] = [
             [name, quantity(now), quantity(then)]
-            for name, now, then in zip(names, self.state.shares, self.next_shares, strict=True)
+            for name, now, then in zip(names, self.state.shares, after, strict=True)
         ]
         figures: list[Inline] = ["Expected improvement is ", quantity(self.expected_improvement)]
-        figures.append(f" in a round in which everyone revises together. {self._favour()}")
+        figures += [" in a round" if self.chances else " in a round in which everyone revises together"]
+        figures += [f". {self._favour()}"]
         blocks: list[Block] = [
             *([Table(["plays", "samples", "moves to", "with chance"], moves)] if moves else []),
-            Table(["arm", "share", "expected next round"], shares),
+            Table(["arm", "chance" if self.chances else "share", "expected next round"], shares),
             Prose(*figures),
         ]
         if self.variance is not None:

@@ -30,6 +30,11 @@ MAX_KEPT = 10_000_000
 _MOST_RUNS_DRAWN = 10
 
 
+def runs_summary(runs: int, rounds: int, seed: int) -> Prose:
+    note = " Each ± is a standard error." if runs > 1 else ""
+    return Prose(f"{counted(runs, 'run')} of {counted(rounds, 'round')}, with seed {seed}.{note}")
+
+
 @dataclass(frozen=True)
 class Experiment:
     """The seed fixes the runs, so trajectories need not be kept: a file or a picture plays them again."""
@@ -61,10 +66,7 @@ class Experiment:
         return play(self.engine, np.random.default_rng(self.seed), self.rounds, self.runs, keep)
 
     def summary(self) -> Prose:
-        note = " Each ± is a standard error." if self.runs > 1 else ""
-        return Prose(
-            f"{counted(self.runs, 'run')} of {counted(self.rounds, 'round')}, with seed {self.seed}.{note}"
-        )
+        return runs_summary(self.runs, self.rounds, self.seed)
 
     def mean_shares(self, final: Integers) -> list[Estimate]:
         return [Estimate.of(counts / self.size) for counts in final.T]

@@ -16,20 +16,21 @@ class Listing:
     samples: int
     """Where this is 2, the rule also takes any other number."""
 
+    def with_formula(self) -> Text:
+        return [Code(self.name), f": {self.description}. ", Code(self.formula)]
+
 
 @dataclass(frozen=True)
 class RulesResult(Result):
     kind = "rules"
 
     rules: tuple[Listing, ...]
+    reinforcement: tuple[Listing, ...]
 
     def document(self) -> Document:
-        single: list[Text] = [
-            [Code(r.name), f": {r.description}. ", Code(r.formula)] for r in self.rules if r.samples == 1
-        ]
         several: list[Text] = [[Code(r.name), f": {r.description}."] for r in self.rules if r.samples > 1]
         blocks: list[Block] = [
-            Items(single),
+            Items([r.with_formula() for r in self.rules if r.samples == 1]),
             Prose(
                 "alpha and omega are the ends of the payoff interval. Fix other names with ",
                 Code("--set"),
@@ -37,5 +38,7 @@ class RulesResult(Result):
             ),
             Prose("These observe two others, or as many as ", Code("--samples"), " says:"),
             Items(several),
+            Prose("These are for one learner, with ", Code("--reinforcement"), ":"),
+            Items([r.with_formula() for r in self.reinforcement]),
         ]
         return Document("Built-in rules", blocks)

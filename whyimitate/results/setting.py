@@ -36,6 +36,7 @@ class BanditSetting:
     arm_names: tuple[str, ...]
     counts: tuple[int, ...] | None
     shares: tuple[Fraction, ...] | None
+    chances: tuple[Fraction, ...] | None
     sampling: str | None
     graph: Mapping[str, Mapping[str, Fraction]] | None = field(repr=False)
     """The chance that each node samples each other."""
@@ -56,12 +57,16 @@ class BanditSetting:
             who = f"There are {self.state.size:,} individuals. Each samples {others} at random."
         elif isinstance(self.state, Population):
             who = f"There are {self.state.size:,} individuals. {_SAMPLINGS[self.state.sampling.name]}"
+        elif self.chances:
+            who = f"She starts with the chances {', '.join(map(str, self.chances))}."
         else:
             who = "The population is infinite."
         sentences = [who.strip(), SCHEDULES[schedule]] if schedule else [who.strip()]
         return [*rule_blocks(self.rule), table, *map(Prose, self.readings), Prose(" ".join(sentences))]
 
     def population(self, purpose: str) -> Population:
+        if self.chances:
+            raise InputError(f"{purpose} needs a population, not one learner", hint="simulate follows her.")
         if not isinstance(self.state, Population):
             raise InputError(f"{purpose} needs a finite population", hint="Give --counts, not --shares.")
         return self.state

@@ -9,6 +9,8 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
+from typing import cast
 
 import numpy as np
 from numpy.random import Generator
@@ -18,10 +20,12 @@ from symbolic.language.reals import Number, significant
 from symbolic.model.bandit import Bandit
 from symbolic.model.improvement import Behaviour
 from symbolic.model.population import InfinitePopulation, Population
+from symbolic.model.reinforcement import Learner, MixedAction
 from whyimitate.simulator.cells import Cells
 from whyimitate.simulator.draws import Floats
 from whyimitate.simulator.engines import AgentEngine, engine_for
 from whyimitate.simulator.estimate import Estimate
+from whyimitate.simulator.learners import learner_gains
 from whyimitate.simulator.panels import cells_for
 from whyimitate.simulator.runs import play
 
@@ -88,7 +92,12 @@ def cross_check(
     if not unit:
         return CrossCheck(0.0, 0.0, 0, agrees=True)
     merits = np.array([float((mean - worst) / unit) for mean in bandit.means])
-    experiment = _experiment(cells_for(rule, bandit, population), population, merits)
+    if isinstance(population, MixedAction):
+        experiment = _Experiment(
+            partial(learner_gains, cast(Learner, rule), bandit, population, merits), _REVISIONS
+        )
+    else:
+        experiment = _experiment(cells_for(rule, bandit, population), population, merits)
     claimed, rng = float(exact / unit), np.random.default_rng(seed)
 
     runs = experiment.runs

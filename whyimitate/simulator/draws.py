@@ -10,6 +10,8 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
+from symbolic.model.bandit import Bandit
+
 Integers: TypeAlias = NDArray[np.int64]
 Floats: TypeAlias = NDArray[np.float64]
 
@@ -80,3 +82,18 @@ class Lotteries:
         for thresholds in self._thresholds[1:]:
             passed += luck >= thresholds.take(lotteries)
         return passed
+
+
+class Payoffs:
+    """A bandit's payoffs, as floats."""
+
+    def __init__(self, bandit: Bandit) -> None:
+        self._arms = [np.array(list(arm), dtype=float).T for arm in bandit]
+
+    def draw(self, rng: Generator, arms: Integers) -> Floats:
+        """One from each arm named."""
+        drawn = np.empty(arms.shape)
+        for position, (payoffs, chances) in enumerate(self._arms):
+            players = arms == position
+            drawn[players] = rng.choice(payoffs, np.count_nonzero(players), p=chances)
+        return drawn

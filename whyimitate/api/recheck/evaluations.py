@@ -13,16 +13,16 @@ from whyimitate.api.recheck.audit import Audit
 from whyimitate.api.recheck.inputs import as_network, saved_graph, saved_rule, saved_state, state_inputs
 
 _LONG_RUN = ("fixation", "fixation_log10", "no_fixation", "fixation_time")
-_ONE_ROUND = ("expected_improvement", "variance", "switching", "next_shares", "favoured")
+_ONE_ROUND = ("expected_improvement", "variance", "switching", "next_shares", "next_chances", "favoured")
 
 
 def evaluation(audit: Audit, _deadline: Deadline) -> None:
     audit.pass_over("arm_names", "readings")
     rule, arms, graph = saved_rule(audit), audit.need("arms", list), saved_graph(audit)
-    state = saved_state(audit, len(arms), graph)
+    state = saved_state(audit, rule, len(arms), graph)
     where: dict[str, Any]
     if isinstance(state, InfinitePopulation):
-        where = {"shares": state.shares}
+        where = {"chances" if rule.reinforcement else "shares": state.shares}
     elif graph:
         where = {"graph": as_network(graph), "placement": audit.get("placement")}
     else:

@@ -10,6 +10,7 @@ from symbolic.language.reading import read_fraction, read_whole
 from symbolic.model.bandit import Bandit
 from symbolic.model.bandit_class import BanditClass
 from symbolic.model.population import NAMED_SAMPLING, InfinitePopulation, MatrixSampling, Population
+from symbolic.model.reinforcement import MixedAction
 from symbolic.model.rule import Rule
 from whyimitate.api.recheck.audit import Audit
 from whyimitate.files.networks import Network
@@ -26,6 +27,8 @@ _RULE_OPTIONS = {
     "general": bool,
     "samples": int,
     "degrees": object,
+    "reinforcement": bool,
+    "chance": str,
 }
 
 
@@ -68,8 +71,10 @@ def saved_graph(audit: Audit) -> Graph | None:
     return Graph(tuple(saved), MatrixSampling(tuple(rows)))
 
 
-def saved_state(audit: Audit, arms: int, graph: Graph | None) -> Population | InfinitePopulation:
+def saved_state(audit: Audit, rule: Rule, arms: int, graph: Graph | None) -> Population | InfinitePopulation:
     """With no state given, one individual plays each arm."""
+    if rule.reinforcement:
+        return MixedAction.read(audit.need("chances"), arms)
     if graph:
         placement = audit.need("placement", dict)
         if placement.keys() != set(graph.nodes):
@@ -88,7 +93,7 @@ def saved_state(audit: Audit, arms: int, graph: Graph | None) -> Population | In
 def state_inputs(bandit: Bandit, state: Population | InfinitePopulation) -> dict[str, object]:
     arms = [", ".join(f"{payoff}:{chance}" for payoff, chance in arm) for arm in bandit]
     if isinstance(state, InfinitePopulation):
-        return {"arms": arms, "shares": state.shares}
+        return {"arms": arms, "chances" if isinstance(state, MixedAction) else "shares": state.shares}
     return {"arms": arms, "counts": state.counts, "sampling": state.sampling.name}
 
 

@@ -17,6 +17,7 @@ from symbolic.model.cached import CachedRule
 from symbolic.model.degrees import DEGREE_NAMES
 from symbolic.model.improvement import expected_improvement
 from symbolic.model.panel_rules import sample_names
+from symbolic.model.reinforcement import CHANCE
 from symbolic.model.rule import NotARule, Rule
 from whyimitate.api.recheck.audit import Audit
 from whyimitate.api.recheck.inputs import saved_state, state_inputs
@@ -40,7 +41,7 @@ def member_at(rule: Rule, values: Mapping[str, object]) -> Rule:
 def counterexample(audit: Audit, rule: Rule, scope: CheckScope, subject: str = _THE_ONLY_ONE) -> Evaluated:
     """Raises `InputError` if it is no instance of the model, and denies it if it is no counterexample."""
     member, bandit = member_at(rule, audit.get("parameters", dict) or {}), Bandit(audit.need("arms", list))
-    state = saved_state(audit, len(bandit), scope.graph)
+    state = saved_state(audit, rule, len(bandit), scope.graph)
     if subject == _THE_ONLY_ONE:
         audit.inputs.update({key: member.fixed[key] for key in rule.parameters} | state_inputs(bandit, state))
     improvement = expected_improvement(CachedRule(member, bandit), bandit, state)
@@ -65,6 +66,9 @@ def failing_point(audit: Audit, rule: Rule, scope: CheckScope) -> None:
     """That the formula is undefined, or no probability, at the saved point."""
     point = audit.part("point")
     member = member_at(rule, {key: point.need(key) for key in rule.parameters})
+    if rule.reinforcement:
+        _failing_chance(audit, member, *(read_number(point.need(key), key) for key in (CHANCE, "x")))
+        return
     if rule.degrees:
         own, other = (read_whole(point.need(key), key) for key in DEGREE_NAMES)
         rows = scope.graph.sampling.rows if scope.graph else ()
@@ -88,11 +92,27 @@ def failing_point(audit: Audit, rule: Rule, scope: CheckScope) -> None:
         audit.deny(f"the formula does give a probability at {listed(payoffs)}")
 
 
+def _failing_chance(audit: Audit, rule: Rule, p: Number, x: Number) -> None:
+    low, high = rule.interval
+    if not (0 < p < 1 and low <= x <= high):
+        raise InputError(f"the point lies outside the chances (0, 1) and the payoffs [{low}, {high}]")
+    try:
+        rule.new_chance(p, x)
+    except NotARule as fault:
+        audit.confirm(fault.cause)
+    else:
+        audit.deny(f"the formula does give a probability at {listed({CHANCE: p, 'x': x})}")
+
+
 def probe(rule: Rule) -> None:
     """Raises `NotARule` if a few simple points show it. Nothing but a solver could show the opposite."""
     low, high = rule.interval
     payoffs = [low + (high - low) * Fraction(step, 4) for step in range(5)]
     with suppress(Unsettled):
+        if rule.reinforcement:
+            for quarters, x in product((1, 2, 3), payoffs):
+                rule.new_chance(Fraction(quarters, 4), x)
+            return
         for meeting, (x, y) in product(_plain_meetings(rule), product(payoffs, repeat=2)):
             _respond(rule, meeting, [x, *[y] * rule.samples])
 
