@@ -27,7 +27,10 @@ def serve() -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)  # nor may a job that reads /dev/stdin take the next job
     jobs: queue.SimpleQueue[tuple[bytes, float]] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(requests, jobs), daemon=True).start()
-    import counterexamples.check  # noqa: F401  (what nearly every job needs, loaded before the first arrives)
+    import counterexamples.check
+
+    if jobs.empty():  # so there is time for what a refutation needs, which includes NumPy
+        import counterexamples.harm  # noqa: F401
 
     def reply(message: bytes) -> None:
         pickle.dump(message, replies)

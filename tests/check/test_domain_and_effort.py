@@ -97,7 +97,8 @@ def test_effort_is_charged_to_the_whole():
 
 def test_what_the_timeout_cuts_short_says_so():
     assert decide(Rule("y*y*(1-x)/(x+y) if x+y > 0 else 0"), Deadline.after(0)).reason == "time ran out"
-    assert "time ran out" in catalogue._examined("schlag.theorem2.i", 0, Deadline.after(0)).method
+    (finding,) = catalogue._examined(["schlag.theorem2.i"], 0, Deadline.after(0)).values()
+    assert "time ran out" in finding.method
 
 
 def test_advice_that_is_left_undecided_says_so():
