@@ -122,13 +122,26 @@ def _advise(rule: Rule, scope: CheckScope, found: Counterexample, deadline: Dead
         return Advice(holds_without_mutation=True, nearby=rule.formula)
     advice = Advice(left_open=tuple(left_open))
     if rule.only_copies and scope == EVERYWHERE:
-        advice = _within_classes(rule, scope, _CLASSES, deadline)
+        advice = _within_classes(rule, scope, _promising_classes(rule, found, deadline), deadline)
     first, second, *_ = dict.fromkeys([*present_arms(found), 0, 1])
     try:
         readings = _nonlinear_readings(rule, found) if scope.bandits.name == "all" else []
         return replace(advice, readings=tuple(readings), nearby=_nearby_rule(imitative, first, second))
     except (Unsettled, NotARule):  # the formula need not have been proved to be a rule
         return advice
+
+
+def _promising_classes(rule: Rule, found: Counterexample, deadline: Deadline) -> list[str]:
+    from counterexamples.harm import seems_harmful
+
+    promising: list[str] = []
+    for bandits, narrower in _CLASSES.items():
+        scope = CheckScope(BanditClass(bandits))
+        if {*narrower} <= {*promising} and not seems_harmful(
+            rule, scope, found, deadline.within(Effort.BRIEF)
+        ):
+            promising.append(bandits)
+    return promising
 
 
 def _within_classes(rule: Rule, scope: CheckScope, classes: Iterable[str], deadline: Deadline) -> Advice:

@@ -31,6 +31,7 @@ _VISIBLE, _NEARLY_ALL, _VISIBLE_MEMBER = 0.4, 0.995, 0.85
 """Parts of the worst loss: for the bandit that is shown, for the worst one found, and for a member."""
 _STEPS = (Fraction(1, 25), Fraction(1, 100), Fraction(1, 1000))
 """How far, as parts of the interval, the second search looks to each side of the first one's payoffs."""
+_PLAIN_LOSS = 1e-6
 _MOST_ACTION_PAIRS = 12
 _MOST_LANDMARKS = 8
 _MOST_MEMBERS = 60
@@ -52,6 +53,13 @@ def visible_harm(family: Rule, scope: CheckScope, found: Counterexample, deadlin
         if harm := search.harm(is_same_rule=member == (found.parameters or {})):
             return Harm(*(replace(witness, parameters=member or None) for witness in harm))
     return Harm(found, found)
+
+
+def seems_harmful(rule: Rule, scope: CheckScope, found: Counterexample, deadline: Deadline) -> bool:
+    """Whether floats plainly show harm in that scope, so that it is idle to look for a proof."""
+    with suppress(Unsettled, NotARule, OverflowError):
+        return _Search(rule, scope, found, deadline).rough_loss() > _PLAIN_LOSS
+    return False
 
 
 def _visible_member(family: Rule, scope: CheckScope, found: Counterexample, deadline: Deadline) -> Point:

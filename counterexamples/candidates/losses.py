@@ -27,7 +27,7 @@ _HALF = Fraction(1, 2)
 _FIXED_CHANCES = (_HALF, Fraction(1, 5), Fraction(4, 5))
 _FIXED_PRIZES = 8
 """A fixed arm that is not sure pays two of this many payoffs, the first in the list."""
-_MOST_COMPARED = 40
+_MOST_COMPARED = 12
 _SIMPLE = 24
 """Denominators up to this are told apart in floats."""
 _TWO_LOTTERIES = 3

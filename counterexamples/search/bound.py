@@ -20,6 +20,7 @@ from counterexamples.candidates.numbers import simplest, spread
 from counterexamples.search.members import ParameterValues
 from counterexamples.search.space import ArmAssignment, SearchSpace
 from symbolic.conditions.outcome import Domain, Fails, Holds
+from symbolic.conditions.points import Rational
 from symbolic.conditions.prove import joined_methods, prove
 from symbolic.conditions.theorem1 import payoff_domain
 from symbolic.deadline import Deadline, Effort
@@ -137,17 +138,15 @@ class _Prover:
         return domain.given(*space.members.necessary) if space.rule.parameters else domain
 
     def _parabola(self, slope: Fraction, height: Fraction) -> Fraction:
-        """The greatest value of d(M − λd)/2 over the gaps d that are allowed."""
-        gaps = [self._space.constraints.gap, self.width]
-        if slope > 0 and gaps[0] < height / (2 * slope) < gaps[1]:
-            gaps.append(height / (2 * slope))
-        return max(gap * (height - slope * gap) / 2 for gap in gaps)
+        return _greatest_loss(slope, height, self._space.constraints.gap, self.width)
 
     def _best_slope(self, samples: Floats) -> Fraction:
         """By ternary search, since the bound is convex in λ."""
 
-        def bound_at(slope: float) -> Fraction:
-            return self._parabola(Fraction(slope), Fraction(_height(samples, slope)))
+        gaps = float(self._space.constraints.gap), float(self.width)
+
+        def bound_at(slope: float) -> float:
+            return _greatest_loss(slope, _height(samples, slope), *gaps)
 
         high = _STEEPEST / float(self.width)
         low = -high
@@ -157,6 +156,14 @@ class _Prover:
         near = (Fraction(low).limit_denominator(3**power) for power in range(25))
         good_enough = bound_at(low) + abs(bound_at(low)) * _CLOSE + _ROUNDING
         return next((slope for slope in near if bound_at(float(slope)) <= good_enough), Fraction(low))
+
+
+def _greatest_loss(slope: Rational, height: Rational, least: Rational, most: Rational) -> Rational:
+    """The greatest value of d(M − λd)/2 over the gaps d between the least and the most."""
+    gaps = [least, most]
+    if slope > 0 and least < height / (2 * slope) < most:
+        gaps.append(height / (2 * slope))
+    return max(gap * (height - slope * gap) / 2 for gap in gaps)
 
 
 def _height(samples: Floats, slope: float) -> float:

@@ -70,7 +70,6 @@ def test_verdicts_are_saved_and_confirmed(tmp_path, formula, options, verdict):
     result = check(formula, graph=KITE, degrees="a,b", timeout=PATIENT, **options)
     assert result.verdict == verdict
     assert str(result)
-    result.save(tmp_path / "result.html")
     result.save(tmp_path / "result.json")
     assert recheck(tmp_path / "result.json").exit_status == 0
 

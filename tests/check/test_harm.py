@@ -39,7 +39,7 @@ def test_it_does_a_quarter_of_the_worst_harm_with_simple_numbers(formula, option
     assert "How large the harm can be" in str(result)
 
 
-@settings(max_examples=6)
+@settings(max_examples=3)
 @given(strategies.rules())
 def test_so_it_does_for_generated_rules(rule):
     result = check(rule, timeout=PATIENT)

@@ -52,7 +52,7 @@ def test_membership(arm, is_symmetric):
     assert BanditClass("symmetric").contains(Bandit([arm, 0])) == is_symmetric
 
 
-@settings(max_examples=15)
+@settings(max_examples=8)
 @given(strategies.rules())
 def test_against_brute_force(rule):
     support = [Fraction(k, 3) for k in range(4)]

@@ -17,7 +17,7 @@ _CLASSES = {
     "common-noise": (
         "common_noise",
         "arms with common noise",
-        "meets g(u, v + d) + g(v, u + d) ≥ 0 for d > 0",
+        "meets drift(u, v + d) + drift(v, u + d) ≥ 0 for d > 0",
     ),
     "symmetric": ("symmetric", "symmetric arms", "runs on average to the better of any two fair coins"),
 }
@@ -40,7 +40,7 @@ ENTRIES = (
     *(
         _proved(
             f"classes.{key}",
-            f"On {arms}, an imitating rule is improving if its net switching g {condition}.",
+            f"On {arms}, an imitating rule is improving if its net switching {condition}.",
             f"classes:improves_if_{theorem}",
             remark="The players of any two actions must sample each other equally often.",
         )
@@ -71,7 +71,7 @@ ENTRIES = (
     *(
         _proved(
             f"degrees.{key}",
-            f"On {arms} and any graph, an imitating rule is improving if on each edge its net switching g "
+            f"On {arms} and any graph, an imitating rule is improving if on each edge its net switching "
             f"{condition}.",
             f"degrees:edges_{theorem}",
             remark="Chances of copying may depend on the degrees, and are weighted by those of sampling.",
