@@ -20,7 +20,7 @@ _BLOCK = 4_096
 def play_in_turn(engine: AgentEngine, rng: Generator, rounds: int, path: Integers | None) -> Integers:
     """The final counts. `path` has a row for the start and for each round, and is filled in."""
     state: list[int] = engine.start.tolist()
-    counts = engine.counts(engine.start[None])[0]
+    counts: Integers = engine.counts(engine.start[None])[0]
     arms, played = len(counts), 0
     while played < rounds and not engine.is_over(counts[None]):
         revisers, seen, choices = engine.revisions(rng, min(_BLOCK, rounds - played))

@@ -46,7 +46,8 @@ def _either_takes_over(run: Run) -> Finding:
     def endings(case: Case) -> Point:
         chances, means = fixation(case.rule, case.bandit, case.population).chances, case.bandit.means
         worse, better = chances if means[0] <= means[1] else chances[::-1]
-        assert isinstance(worse, Fraction) and isinstance(better, Fraction), "small chains are solved exactly"
+        if not (isinstance(worse, Fraction) and isinstance(better, Fraction)):
+            raise TypeError("a chain this small should have been solved exactly")
         return {"N": Fraction(case.population.size), "chance_worse": worse, "chance_better": better}
 
     cases = small_cases(sizes=(2, 3, 4, 5), actions=(2,), samplings=[RandomSampling()], rules=DOMINANT)
