@@ -10,6 +10,7 @@ from whyimitate.render.document import (
     Code,
     Document,
     Figure,
+    Foldout,
     Formula,
     Heading,
     Items,
@@ -56,6 +57,7 @@ def everywhere():
             Calculation(x, [CalculationLine(EQUALS, x, words, words)]),
             Table([words, "n"], [[words, Code(words)], [words, "1"]]),
             Verbatim(words),
+            Foldout(words, [Prose(words), Calculation(x, [CalculationLine(EQUALS, x)], words)]),
         ]
 
     return blocks

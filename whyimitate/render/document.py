@@ -6,7 +6,8 @@ from terms and numbers, never from a user's text.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import TYPE_CHECKING, TypeAlias
@@ -139,6 +140,8 @@ class CalculationLine:
 class Calculation:
     first: Math
     steps: Sequence[CalculationLine]
+    label: str = ""
+    """The number of the equation that it arrives at."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -160,7 +163,33 @@ class Figure:
     draw: Callable[[Axes], None]
 
 
-Block: TypeAlias = Heading | Prose | Items | Formula | Calculation | Table | Verbatim | Figure
+@dataclass(frozen=True, slots=True)
+class Foldout:
+    """A hint, a solution or evidence. It starts closed where a format can fold, and is in full elsewhere."""
+
+    summary: Text
+    blocks: Sequence[Block]
+
+
+class Interactive(ABC):
+    """What responds to the reader of an HTML page. Only a page with such a block has a script."""
+
+    @abstractmethod
+    def static(self) -> Sequence[Block]:
+        """What takes its place in every other format, and in a browser that runs no scripts."""
+
+
+Block: TypeAlias = (
+    Heading | Prose | Items | Formula | Calculation | Table | Verbatim | Figure | Foldout | Interactive
+)
+
+
+def unfolded(blocks: Iterable[Block]) -> Iterator[Block]:
+    """Each block, and after a foldout those inside it."""
+    for block in blocks:
+        yield block
+        if isinstance(block, Foldout):
+            yield from unfolded(block.blocks)
 
 
 @dataclass(frozen=True, slots=True)

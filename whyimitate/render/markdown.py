@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import html
 import re
 from collections.abc import Sequence
 from typing import assert_never
@@ -13,9 +14,11 @@ from whyimitate.render.document import (
     Code,
     Document,
     Figure,
+    Foldout,
     Formula,
     Heading,
     Inline,
+    Interactive,
     Items,
     Link,
     Math,
@@ -91,10 +94,12 @@ class MarkdownWriter:
                 number = rf" \qquad \text{{{label}}}" if label and re.fullmatch(_PLAIN_TAG, label) else ""
                 unusual_label = f"\n\n{self._line(label)}" if label and not number else ""
                 return f"$$\n{_latex(math.latex)}{number}\n$${unusual_label}"
-            case Calculation(first, steps):
+            case Calculation(first, steps, label):
                 if starts_on_one_line(block):
-                    return "\n>\n".join([self._step(steps[0], first.latex), *map(self._step, steps[1:])])
-                return "\n>\n".join([_quoted_formula(first.latex), *map(self._step, steps)])
+                    lines = [self._step(steps[0], first.latex), *map(self._step, steps[1:])]
+                else:
+                    lines = [_quoted_formula(first.latex), *map(self._step, steps)]
+                return "\n>\n".join(lines) + (f" &emsp;**{self._line(label)}**" if label else "")
             case Table(header, rows):
                 head, *body = (" | ".join(map(self._cell, row)) for row in (header, *rows))
                 return "\n".join(f"| {row} |" for row in (head, " | ".join(["---"] * len(header)), *body))
@@ -104,6 +109,12 @@ class MarkdownWriter:
             case Figure(caption):
                 picture = f"![{_escaped(plain(caption))}]({self._attach(block, self._images)})"
                 return f"{picture}\n\n{self._line(caption)}"
+            case Foldout(summary, blocks):
+                # Markdown is not read on the line of a tag.
+                title = html.escape(plain(summary)).replace("$", _ENTITIES["$"])
+                return f"<details><summary>{title}</summary>\n\n{self.blocks(blocks)}\n\n</details>"
+            case Interactive():
+                return self.blocks(block.static())
         assert_never(block)
 
     def _step(self, step: CalculationLine, subject: str = "") -> str:

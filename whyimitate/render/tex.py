@@ -15,9 +15,11 @@ from whyimitate.render.document import (
     Code,
     Document,
     Figure,
+    Foldout,
     Formula,
     Heading,
     Inline,
+    Interactive,
     Items,
     Link,
     Math,
@@ -69,12 +71,11 @@ def _block(block: Block, attach: Attach) -> str:
                 return rf"\[ {math.latex} " + (rf"\tag*{{{tag}}} " if tag else "") + r"\]"
             number = rf"\qquad {tag}" if tag else ""
             return _environment("center", rf"\lineskip=4pt {_math(math, display=True)}{number}")
-        case Calculation(first, steps):
+        case Calculation(first, steps, label):
             subject = first.latex if starts_on_one_line(block) else ""
-            if subject:
-                lines = [_step(steps[0], subject), *map(_step, steps[1:])]
-            else:
-                lines = [rf"\item[] {_math(first, display=True)}", *map(_step, steps)]
+            lines = [] if subject else [rf"\item[] {_math(first, display=True)}"]
+            for number, step in enumerate(steps, start=1):
+                lines.append(_step(step, subject if number == 1 else "", "" if steps[number:] else label))
             return _environment("calculation", "\n".join(lines), f"{{{subject}}}")
         case Table():
             return "\n".join(_table(block, columns) for columns in _column_groups(block))
@@ -84,6 +85,11 @@ def _block(block: Block, attach: Attach) -> str:
             return _environment("flushleft", "\n".join([r"\small\parskip=0pt", *lines]))
         case Figure(caption):
             return rf"\illustration{{{attach(block, 'pdf')}}}{{{_text(caption)}}}"
+        case Foldout(summary, blocks):
+            title = rf"\textit{{{_text(summary)}}}\par\nopagebreak"
+            return "\n\n".join([title, *(_block(inner, attach) for inner in blocks)])
+        case Interactive():
+            return "\n\n".join(_block(inner, attach) for inner in block.static())
     assert_never(block)
 
 
@@ -91,9 +97,10 @@ def _evidence(kind: str) -> str:
     return rf" \evidence{{{escaped(kind)}}}" if kind else ""
 
 
-def _step(step: CalculationLine, subject: str = "") -> str:
+def _step(step: CalculationLine, subject: str, label: str) -> str:
     note = (_text(step.reason) + _evidence(step.evidence)).strip()
     line = rf"\item[{{${subject} {step.relation.latex}$}}] {_math(step.math, display=True)}"
+    line += rf"\qquad {escaped(label)}" if label else ""
     return f"{line}\n  \\reason{{{note}}}" if note else line
 
 

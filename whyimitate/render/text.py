@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import textwrap
+from collections.abc import Iterable
 
 from whyimitate.render.document import (
     Block,
     Calculation,
     Document,
+    Foldout,
     Formula,
     Heading,
+    Interactive,
     Items,
     Math,
     Prose,
@@ -25,7 +28,11 @@ _GLUE = "\0"
 
 
 def to_text(document: Document) -> str:
-    return "\n\n".join(filter(None, map(_block, document.blocks)))
+    return _blocks(document.blocks)
+
+
+def _blocks(blocks: Iterable[Block]) -> str:
+    return "\n\n".join(filter(None, map(_block, blocks)))
 
 
 def plain(text: Text) -> str:
@@ -58,17 +65,21 @@ def _block(block: Block) -> str:
             return "\n".join(_wrapped(item, "- ", "  ") for item in items)
         case Formula(math):
             return f"  {plain(math)}    {plain(block.tag)}".rstrip()
-        case Calculation(first, steps):
+        case Calculation(first, steps, label):
             lines = [f"    {plain(first)}"]
             for step in steps:
                 lines.append(f"  {step.relation.plain} {plain(step.math)}")
                 if note := plain(step.note):
                     lines.append(_wrapped(note.strip(), " " * 8, " " * 8))
-            return "\n".join(lines)
+            return "\n".join(lines) + (f"    {plain(label)}" if label else "")
         case Table(header, rows):
             cells = [[plain(cell) for cell in row] for row in (header, *rows)]
             widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
             return "\n".join(("  " + "   ".join(map(str.ljust, row, widths))).rstrip() for row in cells)
         case Verbatim(text):
             return "\n".join(map(printable, text.splitlines()))
+        case Foldout(summary, blocks):
+            return _blocks([Prose(*inlines(summary)), *blocks])
+        case Interactive():
+            return _blocks(block.static())
     return ""
