@@ -19,14 +19,14 @@ from symbolic.proofs.scope import Scope
 from symbolic.structures.confirmation import Confirmation
 from symbolic.structures.equations import form_of, is_well_founded
 from symbolic.structures.grounding import Form, Shape
-from symbolic.structures.problem import Problem
+from symbolic.structures.problem import ModelProblem
 
 
 def is_countermodel(
     question: Question, sizes: Mapping[str, int], point: Point, formulas: Sequence[str], deadline: Deadline
 ) -> bool:
     """`formulas` are equations as they are printed. `point` has a value for each entry, by its label."""
-    problem = Problem(question.setting, question.statement)
+    problem = ModelProblem(question.setting, question.statement)
     try:
         forms = dict(_form(problem, text, question.variables, deadline) for text in formulas)
         if any(sizes.get(sort, 0) < 1 for sort in problem.sorts) or not is_well_founded(
@@ -40,7 +40,9 @@ def is_countermodel(
         return False
 
 
-def _form(problem: Problem, text: str, variables: Mapping[str, str], deadline: Deadline) -> tuple[str, Form]:
+def _form(
+    problem: ModelProblem, text: str, variables: Mapping[str, str], deadline: Deadline
+) -> tuple[str, Form]:
     """The tables of its coefficients join the problem's symbols."""
     equation = parse(text, "proof")
     if equation.op != "==" or (symbol := str(equation.args[0].label)) not in problem.free:
@@ -66,7 +68,7 @@ def _form(problem: Problem, text: str, variables: Mapping[str, str], deadline: D
     return symbol, form
 
 
-def _horizon(problem: Problem, forms: Mapping[str, Form], point: Point) -> int:
+def _horizon(problem: ModelProblem, forms: Mapping[str, Form], point: Point) -> int:
     """The last row of the tables over Nat."""
     times = [0]
     for label in point:

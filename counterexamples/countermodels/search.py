@@ -19,7 +19,7 @@ from symbolic.structures.forms import forms_to_try
 from symbolic.structures.frames import Frame, InGeneral
 from symbolic.structures.grounding import Shape
 from symbolic.structures.model import Model
-from symbolic.structures.problem import Problem
+from symbolic.structures.problem import ModelProblem
 from symbolic.structures.search import sizes_to_try
 from symbolic.structures.setting import Setting
 from symbolic.structures.sizes import miscounts, rules_out, stated_numbers
@@ -52,7 +52,7 @@ class CountermodelSearch:
     """It can be run for some effort, and later go on where it stopped."""
 
     def __init__(self, setting: Setting, claim: Term, seed: int, in_general: InGeneral | None = None) -> None:
-        self._problem, self._seed = Problem(setting, claim), seed % 2**32
+        self._problem, self._seed = ModelProblem(setting, claim), seed % 2**32
         self._in_general = in_general or AtAllSizes()
         self._waiting: list[_Attempt] | None = None
         self._miscounted: dict[tuple[int, ...], bool] = {}
@@ -161,7 +161,7 @@ def _growth(sizes: Mapping[str, int], least: Mapping[str, int]) -> float:
     return max(1.0, sqrt(prod(sizes.values()) / prod(least.values())))
 
 
-def _dimensions(problem: Problem, least: dict[str, int]) -> Iterator[tuple[float, dict[str, int], int]]:
+def _dimensions(problem: ModelProblem, least: dict[str, int]) -> Iterator[tuple[float, dict[str, int], int]]:
     """Weights, sizes and horizons. `least` has the smallest sizes that the assumptions seem to allow."""
     stated = dict.fromkeys((n + k for n in stated_numbers(problem)[-3:] for k in (0, 1)), _WEIGHT_IF_STATED)
     listed = [(1.0, least, 2)]

@@ -12,8 +12,8 @@ from symbolic.kernel.rules import Theorem
 from symbolic.kernel.syntax import PastLimit, Rejected
 from symbolic.language.terms import TRUE, Term
 from symbolic.proofs import source
-from symbolic.proofs.automation import EFFORT_FOR_A_CLAIM, EFFORT_FOR_A_STEP, Automation, Proposal
-from symbolic.proofs.claims import ClaimProof, Context
+from symbolic.proofs.automation import EFFORT_FOR_A_CLAIM, EFFORT_FOR_A_STEP, Automation, ProposedProof
+from symbolic.proofs.claims import ClaimProof, ProofSoFar
 from symbolic.proofs.domains import Domains
 from symbolic.proofs.moves import Goal
 from symbolic.proofs.outcome import Addition, AdditionKind, Failure, ProofPart, Question, SideFact
@@ -37,7 +37,12 @@ class AssistedProof(ClaimProof):
         self._rounds = 0
 
     def _step(
-        self, goal: Goal, citations: source.Citations, place: Place, context: Context, is_last: bool = False
+        self,
+        goal: Goal,
+        citations: source.Citations,
+        place: Place,
+        context: ProofSoFar,
+        is_last: bool = False,
     ) -> Proved:
         if self._is_checking_a_proposal:
             return super()._step(goal, citations, place, context)
@@ -59,7 +64,7 @@ class AssistedProof(ClaimProof):
                     return proved
             raise
 
-    def _whole(self, goal: Goal, place: Place, context: Context) -> Proved:
+    def _whole(self, goal: Goal, place: Place, context: ProofSoFar) -> Proved:
         if not self._automation.options.is_on:
             with suppress(NotProved):
                 return super()._step(goal, (), place, context)
@@ -84,7 +89,7 @@ class AssistedProof(ClaimProof):
         """It becomes a claim of its own, where a check without the search can look it up."""
         text, statement, scope, variables = self._automation.spelled(self._scope, statement)
         effort = EFFORT_FOR_A_CLAIM // 4 if self._is_bare else EFFORT_FOR_A_STEP
-        for found in self._found(Goal.of(TRUE, statement), None, Context(scope), effort):
+        for found in self._found(Goal.of(TRUE, statement), None, ProofSoFar(scope), effort):
             if found:
                 proved, proposal = found
                 self._automation.keep(variables)
@@ -97,8 +102,8 @@ class AssistedProof(ClaimProof):
         return None
 
     def _found(
-        self, goal: Goal, citations: source.Citations, context: Context, effort: int
-    ) -> Iterator[tuple[Proved, Proposal] | None]:
+        self, goal: Goal, citations: source.Citations, context: ProofSoFar, effort: int
+    ) -> Iterator[tuple[Proved, ProposedProof] | None]:
         """None stands for a round that failed. It ends early if the claim is refuted meanwhile."""
         if not self._automation.options.is_on:
             return
@@ -118,7 +123,7 @@ class AssistedProof(ClaimProof):
                 return
             yield None
 
-    def _checked(self, goal: Goal, proposal: Proposal, context: Context) -> Proved | None:
+    def _checked(self, goal: Goal, proposal: ProposedProof, context: ProofSoFar) -> Proved | None:
         """By the ordinary checker. A proposal that fails leaves no trace."""
         before = self.citations, list(self._defined), self._is_checking_a_proposal
         self.citations, self._is_checking_a_proposal = {}, True

@@ -20,11 +20,11 @@ from symbolic.proofs.outcome import Question
 from symbolic.proofs.proof_reader import read_proof
 from symbolic.proofs.scope import METHODS, NotProved, Scope
 from symbolic.proofs.spans import Span
-from symbolic.prover.context import Library
+from symbolic.prover.context import LemmaSource
 from symbolic.prover.lettering import Lettering
-from symbolic.prover.problem import Known, Problem, Search
+from symbolic.prover.problem import Known, ProofTask, Search
 from symbolic.prover.writing import Style, Writer
-from symbolic.tactics.matching import Fact
+from symbolic.tactics.matching import Premise
 
 EFFORT_FOR_A_CLAIM, EFFORT_FOR_A_STEP = 24_000_000, 2_000_000
 """The prover spends about 2,500,000 a second."""
@@ -41,7 +41,7 @@ FULL_SEARCH = SearchOptions()
 
 
 @dataclass(frozen=True)
-class Proposal:
+class ProposedProof:
     """The lines of a proof, as text and as read."""
 
     text: tuple[str, ...]
@@ -56,7 +56,7 @@ class Proposal:
 class Automation:
     """The prover, for the claims of one file."""
 
-    def __init__(self, text: str, library: Library, deadline: Deadline, options: SearchOptions) -> None:
+    def __init__(self, text: str, library: LemmaSource, deadline: Deadline, options: SearchOptions) -> None:
         self._library, self._deadline, self.options = library, deadline, options
         self._words = set(re.findall(r"\w+", text))
         self.lemmas: dict[str, Theorem] = {}
@@ -83,8 +83,8 @@ class Automation:
         return Lettering(scope.variables, {*self._words, *scope.kernel.symbols})
 
     def proposals(
-        self, scope: Scope, goal: Goal, citations: source.Citations, local: Sequence[Fact], effort: int
-    ) -> Iterator[Proposal | None]:
+        self, scope: Scope, goal: Goal, citations: source.Citations, local: Sequence[Premise], effort: int
+    ) -> Iterator[ProposedProof | None]:
         """None stands for a round that found nothing. Each proof comes in ever more detail."""
         problem = self._problem(scope, goal, citations, local)
         for found in Search(problem, self._deadline.within(effort)).rounds():
@@ -99,12 +99,14 @@ class Automation:
                     if text not in written:
                         written.add(text)
                         lines = read_proof("\n".join(text), {*scope.symbols, *scope.variables})
-                        yield Proposal(text, *lines, lettering.new, _with_variables(scope, lettering.new))
+                        yield ProposedProof(
+                            text, *lines, lettering.new, _with_variables(scope, lettering.new)
+                        )
             yield None
 
     def _problem(
-        self, scope: Scope, goal: Goal, citations: source.Citations, local: Sequence[Fact]
-    ) -> Problem:
+        self, scope: Scope, goal: Goal, citations: source.Citations, local: Sequence[Premise]
+    ) -> ProofTask:
         known = [Known(_within(goal.guard, fact.theorem.statement), fact.fixed) for fact in local]
         if citations is None:
             titles = [*scope.definitions]
@@ -119,7 +121,7 @@ class Automation:
             facts = [known for citation in citations for known in _cited(scope, citation, goal.statement)]
             facts += [Known(theorem.statement, title=title) for title, theorem in self.lemmas.items()]
         definitions = {symbol: t.statement for symbol, t in scope.definitions.items() if symbol in titles}
-        return Problem(goal.statement, scope.kernel.symbols, self._library, definitions, [*facts, *known])
+        return ProofTask(goal.statement, scope.kernel.symbols, self._library, definitions, [*facts, *known])
 
 
 def _with_variables(scope: Scope, sorts: Mapping[str, str]) -> Scope:

@@ -18,7 +18,7 @@ from symbolic.proofs.automation import FULL_SEARCH, Automation, SearchOptions
 from symbolic.proofs.claims import ClaimProof
 from symbolic.proofs.domains import Domains
 from symbolic.proofs.imports import foundation, path_of
-from symbolic.proofs.instances import Instance, read_function, require_fit
+from symbolic.proofs.instances import TheoryInstance, read_function, require_fit
 from symbolic.proofs.library import Library
 from symbolic.proofs.outcome import Assumption, Claim, Definition, Failure, Item, Question, Report
 from symbolic.proofs.reader import read_statements
@@ -161,7 +161,7 @@ class _File:
                 if statement.name.text in scope.instances:
                     raise InputError(f"{statement.name.text} is already an instance", statement.name.place)
                 try:
-                    instance = Instance(scope, statement)
+                    instance = TheoryInstance(scope, statement)
                 except PastLimit as error:
                     raise InputError(str(error), statement.name.place) from None
                 scope.instances[statement.name.text] = instance.specialise

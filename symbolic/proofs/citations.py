@@ -11,7 +11,7 @@ from symbolic.language.terms import Term
 from symbolic.proofs.scope import NamedLine, Scope, located, unknown
 from symbolic.proofs.source import Citation
 from symbolic.tactics.lemmas import Lemma, sorts_for
-from symbolic.tactics.matching import Fact
+from symbolic.tactics.matching import Premise
 from symbolic.tactics.quantifiers import stripped
 from symbolic.tactics.step import StepProver
 
@@ -19,7 +19,7 @@ _PATIENCE = 30
 
 
 def prover_citing(
-    scope: Scope, citations: Sequence[Citation], statement: Term, local: Sequence[Fact]
+    scope: Scope, citations: Sequence[Citation], statement: Term, local: Sequence[Premise]
 ) -> StepProver:
     """A definition that is cited without values is unfolded."""
     unfolded = {c.fact.text for c in citations if c.fact.text in scope.definitions and not c.values}
@@ -27,14 +27,14 @@ def prover_citing(
     given = [each for citation in kept for each in _given(scope, citation, statement)]
     return StepProver(
         scope.kernel,
-        [*local, *(fact for fact in given if isinstance(fact, Fact))],
+        [*local, *(fact for fact in given if isinstance(fact, Premise))],
         [theorem for symbol, theorem in reversed(scope.definitions.items()) if symbol in unfolded],
         _PATIENCE,
         lemmas=[lemma for lemma in given if isinstance(lemma, Lemma)],
     )
 
 
-def _given(scope: Scope, citation: Citation, statement: Term) -> Iterator[Fact | Lemma]:
+def _given(scope: Scope, citation: Citation, statement: Term) -> Iterator[Premise | Lemma]:
     """The library's symbols stand for any formulas. So do those of a used file, if the step lacks them."""
     if citation.fact.text in scope.lines:
         yield _line_at(scope, citation, scope.lines[citation.fact.text])
@@ -57,14 +57,14 @@ def _given(scope: Scope, citation: Citation, statement: Term) -> Iterator[Fact |
             yield lemma.at(kernel, functions)
         else:
             fixed = frozenset[str]().union(*(value.names for value in values.values()))
-            yield Fact(kernel.instantiate(theorem, values), fixed)
+            yield Premise(kernel.instantiate(theorem, values), fixed)
     except Rejected as error:
         if not lemma.generic - functions.keys() or functions:
             place = (error.culprit and error.culprit.place) or citation.fact.place
             raise InputError(f"{citation.fact.text} does not fit: {error}", place) from None
 
 
-def _line_at(scope: Scope, citation: Citation, line: NamedLine) -> Fact:
+def _line_at(scope: Scope, citation: Citation, line: NamedLine) -> Premise:
     """Values can be given to the variables of its leading `all`, and to those that the proof leaves free."""
     kernel = scope.kernel
     theorem = line.theorem or kernel.arithmetic(implies(line.guard, line.condition))
@@ -72,7 +72,7 @@ def _line_at(scope: Scope, citation: Citation, line: NamedLine) -> Fact:
     free = {label: label for label in line.condition.names - line.fixed}
     values, _ = _assignments(scope, citation, free | bound, ())
     with located(citation.fact.place):
-        return Fact(
+        return Premise(
             kernel.instantiate(theorem, values), line.fixed.union(*(v.names for v in values.values()))
         )
 

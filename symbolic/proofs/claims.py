@@ -14,19 +14,19 @@ from symbolic.language.terms import TRUE, Term, call, compare
 from symbolic.proofs import outcome, source
 from symbolic.proofs.domains import Domains
 from symbolic.proofs.moves import Goal, scope_after
-from symbolic.proofs.outcome import Addition, Calculation, Failure, ProofPart, SideFact, Step
-from symbolic.proofs.outline import Have, Link, Outline, Rest, outline
+from symbolic.proofs.outcome import Addition, CheckedCalculation, CheckedStep, Failure, ProofPart, SideFact
+from symbolic.proofs.outline import CalculationLink, Have, Outline, Rest, outline
 from symbolic.proofs.scope import NamedLine, NotProved, Scope, display
 from symbolic.proofs.steps import Proved, prove_step
-from symbolic.tactics.matching import Fact
+from symbolic.tactics.matching import Premise
 from symbolic.tactics.step import StepProver
 
 
-class Context(NamedTuple):
+class ProofSoFar(NamedTuple):
     """What the lines so far have shown, and the names that they have given."""
 
     scope: Scope
-    facts: tuple[Fact, ...] = ()
+    facts: tuple[Premise, ...] = ()
 
 
 class ClaimProof:
@@ -51,7 +51,7 @@ class ClaimProof:
         try:
             self._defined += self._domains.prove(self.statement, self._place, self._lemma)
             self.is_defined = not self._domains.awaits_recursions(self.statement)
-            return self._with_domains(self._follow(self._outline, Context(self._scope), self.accepted))
+            return self._with_domains(self._follow(self._outline, ProofSoFar(self._scope), self.accepted))
         except (Rejected, PastLimit) as error:
             raise NotProved(Failure(str(error), self._place)) from None
         except RecursionError:
@@ -62,14 +62,14 @@ class ClaimProof:
         if (guard := guarded(self.statement)[0]) == TRUE:
             return False
         present = symbols_in(guard)
-        facts = [Fact(theorem) for theorem in assumptions if symbols_in(theorem.statement) <= present]
+        facts = [Premise(theorem) for theorem in assumptions if symbols_in(theorem.statement) <= present]
         try:
             StepProver(self._scope.kernel, facts, []).prove(TRUE, call("not", guard))
         except (Rejected, PastLimit, RecursionError):
             return False
         return True
 
-    def _follow(self, proof: Outline, context: Context, accepted: list[ProofPart]) -> Theorem:
+    def _follow(self, proof: Outline, context: ProofSoFar, accepted: list[ProofPart]) -> Theorem:
         """The theorem of the proof's goal."""
         goal, fixed = proof.goal, proof.goal.statement.names
         for part in proof.parts:
@@ -80,7 +80,7 @@ class ClaimProof:
                     scope = scope.with_line(title.text, NamedLine(goal.guard, part.condition, fixed, theorem))
             else:
                 theorem = self._calculation(goal.guard, part, context, accepted)
-            context = Context(scope, (*context.facts, Fact(theorem, fixed)))
+            context = ProofSoFar(scope, (*context.facts, Premise(theorem, fixed)))
         if proof.rest:
             return self._move(goal.guard, proof.rest, context, accepted)
         if context.facts and context.facts[-1].theorem.statement == goal.statement:
@@ -90,7 +90,12 @@ class ClaimProof:
         return proved.theorem
 
     def _step(
-        self, goal: Goal, citations: source.Citations, place: Place, context: Context, is_last: bool = False
+        self,
+        goal: Goal,
+        citations: source.Citations,
+        place: Place,
+        context: ProofSoFar,
+        is_last: bool = False,
     ) -> Proved:
         proved = prove_step(context.scope, *goal, citations, place, context.facts)
         self.citations |= dict.fromkeys(proved.citations)
@@ -100,10 +105,10 @@ class ClaimProof:
         """A proof of something that a domain needs, and that no fact gives in one step."""
         return None
 
-    def _require_defined(self, term: Term, guard: Term, line: source.Line, context: Context) -> None:
+    def _require_defined(self, term: Term, guard: Term, line: source.Line, context: ProofSoFar) -> None:
         self._defined += self._domains.prove(term, line.place, self._lemma, guard, context.facts)
 
-    def _have(self, guard: Term, have: Have, context: Context, accepted: list[ProofPart]) -> Theorem:
+    def _have(self, guard: Term, have: Have, context: ProofSoFar, accepted: list[ProofPart]) -> Theorem:
         self._require_defined(have.condition, guard, have.line, context)
         if have.proof:
             own: list[ProofPart] = []
@@ -116,11 +121,11 @@ class ClaimProof:
         return proved.theorem
 
     def _calculation(
-        self, guard: Term, chain: Sequence[Link], context: Context, accepted: list[ProofPart]
+        self, guard: Term, chain: Sequence[CalculationLink], context: ProofSoFar, accepted: list[ProofPart]
     ) -> Theorem:
         first, last = chain[0].relation.args[0], chain[-1].relation.args[1]
         theorems: list[Theorem] = []
-        steps: list[Step] = []
+        steps: list[CheckedStep] = []
         for link in chain:
             self._require_defined(link.relation, guard, link.line, context)
             proved = self._step(Goal(guard, link.relation), link.line.citations, link.line.place, context)
@@ -128,7 +133,7 @@ class ClaimProof:
                 accepted.pop()
             theorems.append(proved.theorem)
             steps.append(
-                Step(
+                CheckedStep(
                     link.relation.op,
                     display(link.relation.args[1]),
                     proved.citations,
@@ -136,12 +141,12 @@ class ClaimProof:
                     link.line.remark,
                 )
             )
-            accepted.append(Calculation(display(first), tuple(steps)))
+            accepted.append(CheckedCalculation(display(first), tuple(steps)))
         relations = {link.relation.op for link in chain}
         relation = next(op for op in ("<", ">", "<=", ">=", "==") if op in relations)
         return self._scope.kernel.arithmetic(implies(guard, compare(first, relation, last)), theorems)
 
-    def _move(self, guard: Term, rest: Rest, context: Context, accepted: list[ProofPart]) -> Theorem:
+    def _move(self, guard: Term, rest: Rest, context: ProofSoFar, accepted: list[ProofPart]) -> Theorem:
         move, line = rest.move, rest.line
         self._require_defined(move.term, guard, line, context)
         sides = []
@@ -154,7 +159,7 @@ class ClaimProof:
         variables = tuple(word.text for word in line.variables)
         citations = tuple(title for side in sides for title in side.citations)
         kind = "induct on a set" if line.kind == "induct" and not sides else line.kind
-        accepted.append(outcome.Move(kind, variables, display(move.term), citations))
+        accepted.append(outcome.CheckedMove(kind, variables, display(move.term), citations))
         context = context._replace(scope=scope_after(context.scope, move, line))
         return move.conclude(self._follow(rest.proof, context, accepted), *(side.theorem for side in sides))
 
@@ -163,7 +168,7 @@ class ClaimProof:
         kernel, domains, place = self._scope.kernel, self._domains, self._place
         theorem = kernel.arithmetic(self.statement, [theorem])
         # The claim holds whatever 1/0 is, so it may itself show that a recursion never divides by 0.
-        itself = [Fact(theorem)]
+        itself = [Premise(theorem)]
         recursions = domains.prove_recursions(self.statement, place, self._lemma, itself)
         theorem = kernel.arithmetic(self.statement, [theorem, *self._defined, *recursions])
         checked = set()

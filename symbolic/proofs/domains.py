@@ -14,7 +14,7 @@ from symbolic.language.text import to_text
 from symbolic.proofs.outcome import Failure
 from symbolic.proofs.scope import NotProved, Scope, display
 from symbolic.proofs.steps import prove_step
-from symbolic.tactics.matching import Fact
+from symbolic.tactics.matching import Premise
 from symbolic.tactics.step import StepProver
 
 LemmaSearch: TypeAlias = Callable[[Term, Place], Theorem | None]
@@ -53,13 +53,13 @@ class Domains:
         self._proofs: dict[Term, Theorem] = {}
 
     def prove(
-        self, term: Term, place: Place, search: LemmaSearch, guard: Term = TRUE, local: Sequence[Fact] = ()
+        self, term: Term, place: Place, search: LemmaSearch, guard: Term = TRUE, local: Sequence[Premise] = ()
     ) -> list[Theorem]:
         """A theorem for each obligation outside recursions, or `NotProved`."""
         return [self._prove(found, place, search, local) for found in dict.fromkeys(self._found(term, guard))]
 
     def prove_recursions(
-        self, term: Term, place: Place, search: LemmaSearch, local: Sequence[Fact]
+        self, term: Term, place: Place, search: LemmaSearch, local: Sequence[Premise]
     ) -> list[Theorem]:
         """The same for the recursions that the term mentions, in every round."""
         return [self._prove(found, place, search, local) for found in self._in_recursions(term)]
@@ -79,7 +79,7 @@ class Domains:
         )
 
     def _prove(
-        self, obligation: _Obligation, place: Place, search: LemmaSearch, local: Sequence[Fact]
+        self, obligation: _Obligation, place: Place, search: LemmaSearch, local: Sequence[Premise]
     ) -> Theorem:
         if known := self._known(obligation):
             return known
@@ -94,7 +94,7 @@ class Domains:
             if found := search(implies(context, compare(argument, relation, 0)), place):
                 with suppress(NotProved):
                     theorem = prove_step(
-                        self._scope, context, obligation.goal, (), place, [Fact(found)]
+                        self._scope, context, obligation.goal, (), place, [Premise(found)]
                     ).theorem
                     return self._proofs.setdefault(theorem.statement, theorem)
         verb = "is" if argument.op == "number" else "may be"

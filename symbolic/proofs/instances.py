@@ -52,7 +52,7 @@ def require_fit(
         require_sort(function.body, signature.result, scope.kernel.symbols)
 
 
-class Instance:
+class TheoryInstance:
     def __init__(self, scope: Scope, written: source.Instance) -> None:
         self._scope = scope
         self._name = written.name

@@ -17,7 +17,7 @@ Status: TypeAlias = Literal["proved", "refuted", "bounded", "tested", "undecided
 
 
 @dataclass(frozen=True)
-class Step:
+class CheckedStep:
     relation: str
     """One of ==, <=, <, >=, >."""
     term: Term
@@ -28,9 +28,9 @@ class Step:
 
 
 @dataclass(frozen=True)
-class Calculation:
+class CheckedCalculation:
     first: Term
-    steps: tuple[Step, ...]
+    steps: tuple[CheckedStep, ...]
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class SideFact:
 
 
 @dataclass(frozen=True)
-class Move:
+class CheckedMove:
     """A line that begins with fix, suppose, obtain, take or induct."""
 
     kind: str
@@ -53,7 +53,7 @@ class Move:
     citations: tuple[str, ...]
 
 
-ProofPart: TypeAlias = Calculation | SideFact | Move
+ProofPart: TypeAlias = CheckedCalculation | SideFact | CheckedMove
 
 
 @dataclass(frozen=True)
@@ -152,8 +152,8 @@ class Claim:
         return any(addition.kind == "proof" for addition in self.additions)
 
     @property
-    def calculations(self) -> tuple[Calculation, ...]:
-        return tuple(part for part in self.proof if isinstance(part, Calculation))
+    def calculations(self) -> tuple[CheckedCalculation, ...]:
+        return tuple(part for part in self.proof if isinstance(part, CheckedCalculation))
 
 
 Item: TypeAlias = Prose | Variables | Symbols | Definition | Assumption | Claim

@@ -15,7 +15,7 @@ from symbolic.tactics.step import ORDERS
 
 
 @dataclass(frozen=True)
-class Link:
+class CalculationLink:
     """One step of a calculation."""
 
     relation: Term
@@ -41,7 +41,7 @@ class Rest:
 @dataclass(frozen=True)
 class Outline:
     goal: Goal
-    parts: tuple[list[Link] | Have, ...]
+    parts: tuple[list[CalculationLink] | Have, ...]
     rest: Rest | None
     citations: Citations
     """For the last step, from the parts to the goal."""
@@ -50,7 +50,7 @@ class Outline:
 
 def outline(scope: Scope, goal: Goal, lines: Sequence[Line], citations: Citations, place: Place) -> Outline:
     """Raises `InputError` if the lines are malformed."""
-    parts: list[list[Link] | Have] = []
+    parts: list[list[CalculationLink] | Have] = []
     last = goal.conclusion.args[0] if goal.conclusion.op in ORDERS else None
     for position, line in enumerate(lines):
         scope.require_known(None if line.lines else line.citations)
@@ -83,7 +83,7 @@ def outline(scope: Scope, goal: Goal, lines: Sequence[Line], citations: Citation
         else:
             if previous not in ORDERS:
                 parts.append(chain := [])
-            chain.append(Link(compare(last, line.kind, term), line))
+            chain.append(CalculationLink(compare(last, line.kind, term), line))
             if {"<", ">"} <= {link.relation.op[0] for link in chain}:
                 raise InputError("this calculation goes both up and down", line.place)
         last = term

@@ -17,7 +17,7 @@ from symbolic.proofs.outcome import Question, RejectedStep
 from symbolic.proofs.scope import METHODS, Scope, display
 from symbolic.proofs.source import Citation, Citations
 from symbolic.prover.lettering import Lettering
-from symbolic.tactics.matching import Fact, Matcher
+from symbolic.tactics.matching import Matcher, Premise
 from symbolic.tactics.step import ORDERS, StepProver
 
 _MAX_CONDITIONS = 6
@@ -73,7 +73,7 @@ def _from_cited(question: Question, prover: StepProver) -> Question:
     return Question(implies(given, question.statement), setting, is_defined=True)
 
 
-def _closed(fact: Fact) -> Term:
+def _closed(fact: Premise) -> Term:
     statement = fact.theorem.statement
     for label in sorted(statement.names - fact.fixed):
         statement = Term("all", (statement,), label)
@@ -113,7 +113,7 @@ def _why_unused(scope: Scope, citation: Citation, statement: Term, whole: StepPr
     return None
 
 
-def _is_among(fact: Fact, facts: Sequence[Fact]) -> bool:
+def _is_among(fact: Premise, facts: Sequence[Premise]) -> bool:
     return any(fact.theorem.statement == other.theorem.statement for other in facts)
 
 

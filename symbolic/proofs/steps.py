@@ -18,7 +18,7 @@ from symbolic.proofs.rejections import leftover, rejected_step
 from symbolic.proofs.scope import METHODS, NotProved, Scope
 from symbolic.proofs.source import Citation, Citations
 from symbolic.tactics.induction import OverSupport
-from symbolic.tactics.matching import Fact
+from symbolic.tactics.matching import Premise
 from symbolic.tactics.step import StepProver
 
 _PATIENCE_PER_GUESS = 8
@@ -34,7 +34,7 @@ class Proved:
 
 
 def prove_step(
-    scope: Scope, guard: Term, goal: Term, citations: Citations, place: Place, local: Sequence[Fact] = ()
+    scope: Scope, guard: Term, goal: Term, citations: Citations, place: Place, local: Sequence[Premise] = ()
 ) -> Proved:
     """The theorem guard -> goal, or `NotProved`. `local` holds what the same proof has shown so far."""
     prover = StepProver(scope.kernel, local, [])
@@ -72,7 +72,7 @@ def _by_induction(scope: Scope, prover: StepProver, statement: Term, citation: C
     return induction.conclude(scope.kernel, base, step)
 
 
-def _search(scope: Scope, guard: Term, goal: Term, local: Sequence[Fact]) -> Proved:
+def _search(scope: Scope, guard: Term, goal: Term, local: Sequence[Premise]) -> Proved:
     if goal.op == "and" and len(goal.args) > 1:  # each part may need facts of its own
         parts = [_search(scope, guard, part, local) for part in goal.args]
         theorem = scope.kernel.arithmetic(implies(guard, goal), [part.theorem for part in parts])
@@ -86,7 +86,7 @@ def _search(scope: Scope, guard: Term, goal: Term, local: Sequence[Fact]) -> Pro
             break
     else:
         raise Rejected("no proof was found")
-    prover = replace(prover, facts=[*local, *(Fact(known[title]) for title in _used(theorem, known))])
+    prover = replace(prover, facts=[*local, *(Premise(known[title]) for title in _used(theorem, known))])
     for spare in prover.unfold:
         with suppress(Rejected, PastLimit):
             unfold = [definition for definition in prover.unfold if definition is not spare]
@@ -96,14 +96,14 @@ def _search(scope: Scope, guard: Term, goal: Term, local: Sequence[Fact]) -> Pro
 
 
 def _guesses(
-    scope: Scope, statement: Term, known: dict[str, Theorem], local: Sequence[Fact]
+    scope: Scope, statement: Term, known: dict[str, Theorem], local: Sequence[Premise]
 ) -> Iterator[StepProver]:
     """Ever more generous choices of definitions to unfold and of facts to use."""
 
     def prover(
         titles: Sequence[str], unfold: Sequence[Theorem], patience: int = _PATIENCE_PER_GUESS
     ) -> StepProver:
-        facts = [*local, *(Fact(known[title]) for title in titles)]
+        facts = [*local, *(Premise(known[title]) for title in titles)]
         return StepProver(scope.kernel, facts, unfold, patience, frugal=True)
 
     definitions = scope.definitions_under(statement)

@@ -8,7 +8,7 @@ from symbolic.kernel.normal import Polynomial
 from symbolic.language.terms import ZERO, Term, compare
 from symbolic.prover.context import Context
 from symbolic.prover.factoring import written_out
-from symbolic.prover.facts import Calculation, Combination, Fact, Step
+from symbolic.prover.facts import Combination, Fact, Inference, InferenceChain
 from symbolic.prover.multiples import Multiple
 from symbolic.prover.rewriting import concluded, simple
 from symbolic.tactics.monomials import combined
@@ -17,13 +17,13 @@ _LONGEST_LINE = 8
 """In monomials."""
 
 
-def calculated(context: Context, goal: Term, gap: Term, parts: Sequence[Multiple]) -> Step:
+def calculated(context: Context, goal: Term, gap: Term, parts: Sequence[Multiple]) -> Inference:
     """The goal, where its gap simplifies to what the parts' gaps add up to."""
     uses = concluded(context, goal, gap, parts).uses
     return Combination(goal, uses, calculation=_calculation(context, goal, parts))
 
 
-def _calculation(context: Context, goal: Term, parts: Sequence[Multiple]) -> Calculation | None:
+def _calculation(context: Context, goal: Term, parts: Sequence[Multiple]) -> InferenceChain | None:
     (left, right), direction = goal.args, 1 if goal.op == "<=" else -1
     if not parts or not all(part.is_plain or part.smaller == ZERO for part in parts):
         return None
@@ -36,7 +36,7 @@ def _calculation(context: Context, goal: Term, parts: Sequence[Multiple]) -> Cal
         following = right if current == end and part is ordered[-1] else written_out(current)
         links += _links(context, line, following, part, direction)
         line = following
-    return Calculation(goal, tuple(links)) if line == right else None
+    return InferenceChain(goal, tuple(links)) if line == right else None
 
 
 def _ordered(
@@ -53,18 +53,18 @@ def _ordered(
     return ordered
 
 
-def _links(context: Context, line: Term, following: Term, part: Multiple, direction: int) -> list[Step]:
+def _links(context: Context, line: Term, following: Term, part: Multiple, direction: int) -> list[Inference]:
     relation = "==" if part.is_equation else "<=" if direction > 0 else ">="
     if part.is_plain:
         routine = _routine(context, direction * (following - line) - part.gap)
-        return [Step(compare(line, relation, following), (*part.uses, *routine))]
+        return [Inference(compare(line, relation, following), (*part.uses, *routine))]
     apart = following - part.gap if direction > 0 else following + part.gap
-    dropped = Step(compare(apart, relation, following), part.uses, part.remark)
+    dropped = Inference(compare(apart, relation, following), part.uses, part.remark)
     if apart == line or (
         following == ZERO and context.polynomial(line) == context.polynomial(apart) and not part.remark
     ):
-        return [Step(compare(line, relation, following), part.uses, part.remark)]
-    return [Step(compare(line, "==", apart), _routine(context, line - apart)), dropped]
+        return [Inference(compare(line, relation, following), part.uses, part.remark)]
+    return [Inference(compare(line, "==", apart), _routine(context, line - apart)), dropped]
 
 
 def _routine(context: Context, zero: Term) -> tuple[Fact, ...]:

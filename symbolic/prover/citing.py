@@ -9,23 +9,23 @@ from symbolic.kernel.sorts import REAL, variable_sort
 from symbolic.kernel.syntax import substitute
 from symbolic.language.terms import Term, call, conjuncts, subterms
 from symbolic.prover.context import View
-from symbolic.prover.facts import Cited, Fact, Instance, Part, Routine, Step
+from symbolic.prover.facts import Cited, Fact, Inference, Instantiation, Part, Routine
 from symbolic.tactics.monomials import symbols_of
 
 
 def reasons_for(fact: Fact, keeps_routine: bool) -> list[Fact]:
     """Each is cited, given or stated on a line, or is an instance of one that is."""
-    uses = fact.uses if isinstance(fact, Step) else (fact,)
+    uses = fact.uses if isinstance(fact, Inference) else (fact,)
     return [reason for use in uses for reason in _standing_for(use, keeps_routine)]
 
 
 def _standing_for(fact: Fact, keeps_routine: bool) -> Iterator[Fact]:
-    if isinstance(fact, Instance):
+    if isinstance(fact, Instantiation):
         for reason in _standing_for(fact.source, keeps_routine):
-            values = reason.values if isinstance(reason, Instance) else {}
+            values = reason.values if isinstance(reason, Instantiation) else {}
             composed = {label: substitute(value, fact.values) for label, value in values.items()}
             yield source_of(reason).at({**fact.values, **composed})
-    elif isinstance(fact, Step) and len(fact.uses) == 1 and _says(fact.uses[0]) == _says(fact):
+    elif isinstance(fact, Inference) and len(fact.uses) == 1 and _says(fact.uses[0]) == _says(fact):
         yield from _standing_for(fact.uses[0], keeps_routine)
     elif isinstance(fact, Routine) and not (keeps_routine and _is_worth_a_line(fact)):
         yield from reasons_for(fact, keeps_routine)
@@ -46,7 +46,7 @@ def _is_worth_a_line(routine: Routine) -> bool:
 
 
 def source_of(fact: Fact) -> Fact:
-    return fact.source if isinstance(fact, Instance) else fact
+    return fact.source if isinstance(fact, Instantiation) else fact
 
 
 def is_hard_to_guess(fact: Cited) -> bool:

@@ -17,7 +17,7 @@ from symbolic.language.terms import (
 )
 from symbolic.prover.facts import Fact, Part, Witnessed
 from symbolic.prover.naming import Names
-from symbolic.tactics.monomials import Algebra, comparison, conditions_and_conclusion, general
+from symbolic.tactics.monomials import SumAlgebra, comparison, conditions_and_conclusion, general
 
 
 def negation(condition: Term) -> Term:
@@ -41,7 +41,7 @@ def has_quantifier(term: Term) -> bool:
     return any(part.op in QUANTIFIERS for part in subterms(term))
 
 
-def clauses(algebra: Algebra, names: Names, fact: Fact) -> Iterator[Fact]:
+def clauses(algebra: SumAlgebra, names: Names, fact: Fact) -> Iterator[Fact]:
     if has_quantifier(fact.statement):
         statement = _without_quantifiers(names, fact.statement, True, set(labels_in(fact.statement)))
         before = set(subterms(fact.statement))
@@ -73,7 +73,7 @@ def _without_quantifiers(names: Names, term: Term, is_asserted: bool, taken: set
     )
 
 
-def _pieces(algebra: Algebra, conditions: tuple[Term, ...], statement: Term) -> Iterator[Term]:
+def _pieces(algebra: SumAlgebra, conditions: tuple[Term, ...], statement: Term) -> Iterator[Term]:
     more, conclusion = conditions_and_conclusion(statement)
     conditions += more
     if conclusion.op == "not" and negation(conclusion.args[0]) != conclusion:
@@ -96,7 +96,7 @@ def _pieces(algebra: Algebra, conditions: tuple[Term, ...], statement: Term) -> 
             yield from _pieces(algebra, conditions, branch)
 
 
-def _branches(algebra: Algebra, statement: Term) -> Iterator[Term]:
+def _branches(algebra: SumAlgebra, statement: Term) -> Iterator[Term]:
     """abs(x) <= c says that x <= c and that -x <= c. So it is with max, and with min on the other side."""
     if not (found := comparison(algebra, statement)):
         return

@@ -12,7 +12,7 @@ from symbolic.prover.calculations import calculated
 from symbolic.prover.combination import Reach, combination
 from symbolic.prover.comparisons import QUICK, nonnegative
 from symbolic.prover.context import Context, remembered
-from symbolic.prover.facts import Fact, Step
+from symbolic.prover.facts import Fact, Inference
 from symbolic.prover.instances import relevant
 from symbolic.prover.logic import outside_binders
 from symbolic.prover.multiples import Multiple
@@ -130,8 +130,8 @@ def _each_term_zero(context: Context, parts: Sequence[Multiple], reasons: tuple[
     for part in parts:
         if part.indices and not part.is_equation and not any(index.end for index in part.indices):
             bound = one_term(context, part.indices, part.summand, part.uses)
-            whole = Step(compare(bound.statement.args[1], "<=", 0), reasons)
-            yield Step(
+            whole = Inference(compare(bound.statement.args[1], "<=", 0), reasons)
+            yield Inference(
                 compare(bound.statement.args[0], "<=", 0), (bound, whole), "each term of a zero sum is 0"
             )
 

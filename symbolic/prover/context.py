@@ -22,9 +22,9 @@ from symbolic.kernel.syntax import (
 )
 from symbolic.language.terms import BINDERS, Term, compare, conjuncts, name, subterms
 from symbolic.prover.clauses import clauses
-from symbolic.prover.facts import Cited, Fact, Given, Instance, cited
+from symbolic.prover.facts import Cited, Fact, Given, Instantiation, cited
 from symbolic.prover.naming import Names
-from symbolic.tactics.monomials import APPLICATIONS, Algebra, general_variables, symbols_of
+from symbolic.tactics.monomials import APPLICATIONS, SumAlgebra, general_variables, symbols_of
 
 _MAX_UNFOLDINGS = 12
 _LAWS = {
@@ -43,7 +43,7 @@ _LAWS = {
 """The lemmas of the library that are at hand wherever an operator is."""
 
 
-class Library(Protocol):
+class LemmaSource(Protocol):
     @property
     def symbols(self) -> Mapping[str, Symbol]: ...
 
@@ -53,10 +53,10 @@ class Library(Protocol):
 class Workshop(NamedTuple):
     """What all the attempts on one goal share."""
 
-    algebra: Algebra
+    algebra: SumAlgebra
     names: Names
     solver: z3.Context
-    library: Library
+    library: LemmaSource
 
 
 class View:
@@ -164,7 +164,7 @@ class Context:
 
     def forgetting(self, fact: Fact) -> Context:
         """Without the fact of which this is an instance."""
-        general = fact.source if isinstance(fact, Instance) else fact
+        general = fact.source if isinstance(fact, Instantiation) else fact
         if general not in self.memory:
             self.memory[general] = Context(self.view, None, [f for f in self.facts if f is not general])
         context: Context = self.memory[general]

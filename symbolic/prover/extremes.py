@@ -11,7 +11,7 @@ from symbolic.language.terms import Term, call, compare, name, subterms
 from symbolic.prover.combination import Reach, combination
 from symbolic.prover.context import Context, Prove, remembered
 from symbolic.prover.factoring import written_out
-from symbolic.prover.facts import Fact, Step
+from symbolic.prover.facts import Fact, Inference
 from symbolic.prover.instances import relevant
 from symbolic.prover.logic import outside_binders, replaced
 from symbolic.prover.rewriting import concluded, simple
@@ -41,7 +41,7 @@ def by_each_member(context: Context, goal: Term, sides: Comparison, prove: Prove
                 member = context.new_variable(str(binder.label), unfolded)
                 shown = prove(context, replaced(unfolded, part, body_at(binder, member)))
                 best = _best(context, binder.op, binder.args[0], str(binder.label))
-                return shown and Step(goal, (shown.at({str(member.label): best}),))
+                return shown and Inference(goal, (shown.at({str(member.label): best}),))
     return None
 
 
@@ -67,7 +67,7 @@ def by_worst_case(context: Context, goal: Term, sides: Comparison) -> Fact | Non
     worst = [_best(context, "minimum", varying, label) for label in labels if len(labels) == 1]
     bound = least + written_out(constant)
     shown = by_multiplier(context.knowing((), about=[least]), compare(bound, ">=", 0), bound, worst)
-    return shown and Step(goal, (shown,), "it is enough to look at the worst case")
+    return shown and Inference(goal, (shown,), "it is enough to look at the worst case")
 
 
 def by_multiplier(context: Context, goal: Term, gap: Term, members: Sequence[Term] = ()) -> Fact | None:
@@ -77,7 +77,7 @@ def by_multiplier(context: Context, goal: Term, gap: Term, members: Sequence[Ter
         for factor, reason in factors:
             if (parts := combination(context, factor * gap, reach)) is not None:
                 multiplied = concluded(context, compare(factor * gap, ">=", 0), factor * gap, parts)
-                return Step(goal, (multiplied, reason))
+                return Inference(goal, (multiplied, reason))
         if (parts := combination(context, gap, reach)) is not None:
             return concluded(context, goal, gap, parts)
     return None
@@ -104,7 +104,7 @@ def _positive_factors(context: Context, gap: Term, members: Sequence[Term]) -> I
         is_on_a_sort = len(fact.variables) == 1 and is_finite(variable_sort(fact.variables[0]))
         if sides and sides.relation == ">" and is_on_a_sort and len(simple(context, sides.gap)) == 1:
             total = summed([Index(fact.variables[0])], sides.gap)
-            yield total, Step(compare(total, ">", 0), (fact,))
+            yield total, Inference(compare(total, ">", 0), (fact,))
 
 
 @remembered

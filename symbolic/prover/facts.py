@@ -29,7 +29,7 @@ class Fact:
     @cached_property
     def origin(self) -> Fact:
         """The fact of which it is only a piece or an instance."""
-        return self.premises[0].origin if isinstance(self, Instance | Part) else self
+        return self.premises[0].origin if isinstance(self, Instantiation | Part) else self
 
     @property
     def is_from_library(self) -> bool:
@@ -41,7 +41,7 @@ class Fact:
 
     def at(self, values: Mapping[str, Term]) -> Fact:
         values = {label: value for label, value in values.items() if label in self.statement.names}
-        return Instance(substitute(self.statement, values), self, values) if values else self
+        return Instantiation(substitute(self.statement, values), self, values) if values else self
 
     def for_all(self, labels: tuple[str, ...]) -> Fact:
         """For a fact that was proved at fixed variables of which nothing was supposed."""
@@ -92,7 +92,7 @@ class Given(Fact):
 
 
 @dataclass(frozen=True, eq=False)
-class Instance(Fact):
+class Instantiation(Fact):
     source: Fact
     values: Mapping[str, Term]
 
@@ -102,7 +102,7 @@ class Instance(Fact):
 
 
 @dataclass(frozen=True, eq=False)
-class Step(Fact):
+class Inference(Fact):
     """The checker can reach it from `uses` in one step."""
 
     uses: tuple[Fact, ...] = ()
@@ -114,7 +114,7 @@ class Step(Fact):
 
 
 @dataclass(frozen=True, eq=False)
-class Routine(Step):
+class Routine(Inference):
     """So small a step that the checker should take it in its stride, and it gets no line at first."""
 
 
@@ -124,8 +124,8 @@ class Part(Routine):
 
 
 @dataclass(frozen=True, eq=False)
-class Calculation(Fact):
-    links: tuple[Step, ...]
+class InferenceChain(Fact):
+    links: tuple[Inference, ...]
     """Each starts from the right side of the one before."""
 
     @property
@@ -134,13 +134,13 @@ class Calculation(Fact):
 
 
 @dataclass(frozen=True, eq=False)
-class Combination(Step):
-    calculation: Calculation | None = None
+class Combination(Inference):
+    calculation: InferenceChain | None = None
     """The same reasoning in a form that is easier to follow."""
 
 
 @dataclass(frozen=True, eq=False)
-class Witnessed(Step):
+class Witnessed(Inference):
     """What some(...) says, of the names for its witnesses."""
 
     witnesses: tuple[Term, ...] = ()

@@ -5,7 +5,7 @@ from __future__ import annotations
 from symbolic.language.terms import ZERO, Term, add, compare, number
 from symbolic.prover.context import Context, Prove
 from symbolic.prover.factoring import written_out
-from symbolic.prover.facts import Fact, Step
+from symbolic.prover.facts import Fact, Inference
 from symbolic.prover.identities import is_nonzero
 from symbolic.prover.instances import follows
 from symbolic.prover.multiples import Multiple
@@ -33,11 +33,11 @@ def by_clearing(context: Context, goal: Term, sides: Comparison, prove: Prove) -
         return plainly
     part = Multiple((), larger, smaller, inverse**degree, (shown, reason), sides.relation == "==")
     if simple(context, sides.gap - part.gap):
-        return Step(goal, (shown, reason))
+        return Inference(goal, (shown, reason))
     step = concluded(context, goal, sides.gap, [part])
     if sides.relation != ">":
         return step
-    return Step(goal, (Step(compare(part.gap, ">", 0), part.uses), *step.uses[1:]))
+    return Inference(goal, (Inference(compare(part.gap, ">", 0), part.uses), *step.uses[1:]))
 
 
 def _cleared(context: Context, sides: Comparison, inverse: Term, degree: int) -> tuple[Term, Term]:

@@ -9,26 +9,26 @@ from typing import NamedTuple, TypeAlias
 from symbolic.kernel.normal import Monomial
 from symbolic.language.terms import ONE, ZERO, Term, call, compare, number
 from symbolic.prover.context import Context
-from symbolic.prover.facts import Fact, Routine, Step
+from symbolic.prover.facts import Fact, Inference, Routine
 from symbolic.prover.signs import sign
 from symbolic.tactics.monomials import as_sum, cancellation, largest, times
 
 
-class Rule(NamedTuple):
+class RewriteRule(NamedTuple):
     """An equation, by which the monomial `pattern` is to give way to the rest."""
 
     pattern: Monomial
     fact: Fact
 
 
-def rule_for(context: Context, atom: Term) -> Rule | None:
+def rule_for(context: Context, atom: Term) -> RewriteRule | None:
     maker = _MAKERS.get(atom.op)
     return maker(context, atom) if maker else None
 
 
-def _rule(atom: Term, value: Term, *reasons: Fact | None) -> Rule | None:
+def _rule(atom: Term, value: Term, *reasons: Fact | None) -> RewriteRule | None:
     return (
-        Rule((atom,), Step(compare(atom, "==", value), tuple(filter(None, reasons))))
+        RewriteRule((atom,), Inference(compare(atom, "==", value), tuple(filter(None, reasons))))
         if all(reasons)
         else None
     )
@@ -38,22 +38,22 @@ def is_nonzero(context: Context, term: Term) -> Fact | None:
     return sign(context, term, ">") or sign(context, term, "!=")
 
 
-def _inverse(context: Context, inverse: Term) -> Rule | None:
+def _inverse(context: Context, inverse: Term) -> RewriteRule | None:
     if inverse.args[1] == ZERO or not (nonzero := is_nonzero(context, inverse.args[1])):
         return None
     equation = cancellation(context.algebra, inverse)
-    return Rule(largest(context.polynomial(equation.args[0])), Routine(equation, (nonzero,)))
+    return RewriteRule(largest(context.polynomial(equation.args[0])), Routine(equation, (nonzero,)))
 
 
-def _root(context: Context, root: Term) -> Rule | None:
+def _root(context: Context, root: Term) -> RewriteRule | None:
     if root.args[0] in (ZERO, ONE):
         return _rule(root, root.args[0])
     if not (nonnegative := sign(context, root.args[0])):
         return None
-    return Rule((root, root), Step(compare(root**2, "==", root.args[0]), (nonnegative,)))
+    return RewriteRule((root, root), Inference(compare(root**2, "==", root.args[0]), (nonnegative,)))
 
 
-def _logarithm(context: Context, logarithm: Term) -> Rule | None:
+def _logarithm(context: Context, logarithm: Term) -> RewriteRule | None:
     cite, argument = context.view.lemma, logarithm.args[0]
     if argument == ONE:
         return _rule(logarithm, ZERO, cite("log_one"))
@@ -83,7 +83,7 @@ def _without_inverse(factors: list[Term], bottom: Term, coefficient: Fraction) -
     return factors[:position] + factors[position + 1 :]
 
 
-def _exponential(context: Context, exponential: Term) -> Rule | None:
+def _exponential(context: Context, exponential: Term) -> RewriteRule | None:
     cite, argument = context.view.lemma, exponential.args[0]
     if argument == ZERO:
         return _rule(exponential, ONE, cite("exp_zero"))
@@ -100,5 +100,5 @@ def _exponential(context: Context, exponential: Term) -> Rule | None:
     return None
 
 
-_Maker: TypeAlias = Callable[[Context, Term], Rule | None]
+_Maker: TypeAlias = Callable[[Context, Term], RewriteRule | None]
 _MAKERS: dict[str, _Maker] = {"div": _inverse, "sqrt": _root, "log": _logarithm, "exp": _exponential}

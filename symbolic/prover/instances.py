@@ -9,7 +9,7 @@ from symbolic.kernel.sorts import NUMBERS, variable_sort
 from symbolic.kernel.syntax import substitute
 from symbolic.language.terms import ZERO, Term, name
 from symbolic.prover.context import Context, remembered
-from symbolic.prover.facts import Fact, Routine, Step
+from symbolic.prover.facts import Fact, Inference, Routine
 from symbolic.prover.solver import needed
 from symbolic.tactics.monomials import (
     APPLICATIONS,
@@ -28,7 +28,9 @@ _MAX_PREMISES = 80
 _MAX_NUMBERS = 5
 
 
-def follows(context: Context, goal: Term, premises: Sequence[Fact], kind: type[Step] = Step) -> Step | None:
+def follows(
+    context: Context, goal: Term, premises: Sequence[Fact], kind: type[Inference] = Inference
+) -> Inference | None:
     """By real arithmetic, in which each sum is just an unknown number."""
     effort = _EFFORT_FOR_ROUTINE if kind is Routine else _EFFORT
     used = needed(context.view, goal, [premise.statement for premise in premises], effort)

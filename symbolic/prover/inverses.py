@@ -6,7 +6,7 @@ from symbolic.kernel.normal import Polynomial
 from symbolic.language.terms import Term, call, compare
 from symbolic.prover.context import Context, Prove
 from symbolic.prover.factoring import written_out
-from symbolic.prover.facts import Fact, Step
+from symbolic.prover.facts import Fact, Inference
 from symbolic.prover.rewriting import concluded, simple
 from symbolic.tactics.monomials import Comparison
 
@@ -60,5 +60,5 @@ def _restated(
     context: Context, goal: Term, sides: Comparison, larger: Term, smaller: Term, uses: tuple[Fact, ...]
 ) -> Fact:
     """The goal, from reasons for the same comparison with its terms moved from side to side."""
-    moved = Step(compare(larger, sides.relation, smaller), uses)
-    return Step(goal, (moved, *concluded(context, goal, sides.gap - (larger - smaller)).uses))
+    moved = Inference(compare(larger, sides.relation, smaller), uses)
+    return Inference(goal, (moved, *concluded(context, goal, sides.gap - (larger - smaller)).uses))

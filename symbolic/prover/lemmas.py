@@ -12,7 +12,7 @@ from symbolic.language.terms import Term, all_of, conjuncts, name
 from symbolic.prover.context import Context, Prove
 from symbolic.prover.domains import in_general
 from symbolic.prover.factoring import factored, is_square
-from symbolic.prover.facts import Fact, Step
+from symbolic.prover.facts import Fact, Inference
 from symbolic.prover.rewriting import simple
 from symbolic.prover.signs import sign
 from symbolic.prover.suggestions import weights
@@ -30,7 +30,7 @@ def by_lemma(context: Context, lemma: Fact, prove: Prove) -> Fact | None:
             reasons.append(reason)
         else:
             return None
-    return Step(implies(all_of(kept), conclusion), (lemma, *reasons))
+    return Inference(implies(all_of(kept), conclusion), (lemma, *reasons))
 
 
 def jensen(context: Context, goal: Term, prove: Prove) -> Iterator[Fact | None]:

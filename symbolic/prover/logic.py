@@ -8,7 +8,7 @@ from symbolic.kernel.syntax import body_at, meaning
 from symbolic.language.terms import BINDERS, FALSE, Term, all_of, call, compare
 from symbolic.prover.clauses import negation
 from symbolic.prover.context import Context, Prove, remembered
-from symbolic.prover.facts import Block, Cited, Fact, Given, Instance, Part, Routine, Step
+from symbolic.prover.facts import Block, Cited, Fact, Given, Inference, Instantiation, Part, Routine
 from symbolic.tactics.monomials import comparison, depth_of_sums
 
 _PIECEWISE = ("abs", "max", "min", "clip", "if")
@@ -21,7 +21,7 @@ def from_all(goal: Term, reasons: Iterable[Fact | None]) -> Fact | None:
         if not reason:
             return None
         found.append(reason)
-    return Step(goal, tuple(found))
+    return Inference(goal, tuple(found))
 
 
 @remembered
@@ -45,7 +45,7 @@ def by_connectives(context: Context, goal: Term, prove: Prove) -> Fact | None:
             return from_all(goal, (_in_passing(prove(context, part)) for part in parts))
         case "implies", [condition, conclusion]:
             shown = supposing(context, condition, conclusion, prove)
-            return shown if not shown or shown.statement == goal else Step(goal, (shown,))
+            return shown if not shown or shown.statement == goal else Inference(goal, (shown,))
         case "not", [condition] if negation(condition) != goal:
             return from_all(goal, [prove(context, negation(condition))])
         case "all", _:
@@ -56,20 +56,20 @@ def by_connectives(context: Context, goal: Term, prove: Prove) -> Fact | None:
             for part in reversed(parts):
                 others = all_of(negation(other) for other in parts if other != part)
                 if shown := supposing(context, others, part, prove):
-                    return Step(goal, (shown,))
+                    return Inference(goal, (shown,))
         case "!=", [left, right] if comparison(context.algebra, compare(left, "==", right)):
             for relation in (">", "<"):
                 if shown := prove(context, compare(left, relation, right)):
-                    return Step(goal, (shown,))
+                    return Inference(goal, (shown,))
     return None
 
 
 def _in_passing(fact: Fact | None) -> Fact | None:
     """A part of a conjunction needs no line of its own if it is plain arithmetic."""
     is_plain = (
-        type(fact) is Step
+        type(fact) is Inference
         and not depth_of_sums(fact.statement)
-        and all(isinstance(use, Instance | Part | Cited | Given) for use in fact.uses)
+        and all(isinstance(use, Instantiation | Part | Cited | Given) for use in fact.uses)
     )
     return Routine(fact.statement, fact.premises) if fact and is_plain else fact
 

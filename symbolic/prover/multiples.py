@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from symbolic.language.terms import ONE, ZERO, Term, compare
-from symbolic.prover.facts import Fact, Routine, Step
+from symbolic.prover.facts import Fact, Inference, Routine
 from symbolic.tactics.monomials import Index, summed
 
 
@@ -39,10 +39,10 @@ class Multiple:
         turned = replace(self, larger=self.smaller, smaller=self.larger) if factor < 0 else self
         return replace(turned, coefficient=self.coefficient * abs(factor))
 
-    def fact(self) -> Step:
+    def fact(self) -> Inference:
         sides = (
             side if side == ZERO else summed(self.indices, self.weight * side)
             for side in (self.larger, self.smaller)
         )
         statement = compare(next(sides), "==" if self.is_equation else ">=", next(sides))
-        return (Routine if self.is_routine else Step)(statement, self.uses, self.remark)
+        return (Routine if self.is_routine else Inference)(statement, self.uses, self.remark)

@@ -14,14 +14,14 @@ from symbolic.kernel.syntax import Function, body_at, replace_symbols, sort_of, 
 from symbolic.language.terms import BINDERS, Term, compare, name, rewrite
 from symbolic.prover.factoring import written_out
 from symbolic.prover.facts import Fact, Given
-from symbolic.tactics.monomials import Algebra, general, symbols_of
+from symbolic.tactics.monomials import SumAlgebra, general, symbols_of
 
 _NAMED = ("maximum", "minimum", "argmax", "argmin", "choose", "prod")
 _BEST = {"maximum": "argmax", "minimum": "argmin"}
 
 
 class Names:
-    def __init__(self, symbols: dict[str, Symbol], algebra: Algebra) -> None:
+    def __init__(self, symbols: dict[str, Symbol], algebra: SumAlgebra) -> None:
         self._symbols, self._algebra = symbols, algebra
         self._by_shape: dict[Term, str] = {}
         self._laws: dict[str, list[Fact]] = {}

@@ -16,12 +16,12 @@ from symbolic.kernel.sorts import Symbol
 from symbolic.kernel.syntax import PastLimit, Rejected
 from symbolic.language.terms import Term, conjuncts, subterms
 from symbolic.prover.comparisons import GLANCE, LEVELS
-from symbolic.prover.context import Context, Library, View, Workshop
+from symbolic.prover.context import Context, LemmaSource, View, Workshop
 from symbolic.prover.facts import Cited, Fact, Given, cited
 from symbolic.prover.naming import Names
 from symbolic.prover.search import prove_or_induct
 from symbolic.prover.terms_of_sums import bounds_on_weights
-from symbolic.tactics.monomials import Algebra, OutOfEffort, symbols_of
+from symbolic.tactics.monomials import OutOfEffort, SumAlgebra, symbols_of
 
 _SHORTEST_ROUND, _LONGEST_ROUND = 1_000_000, 3_000_000
 _MANY_LEMMAS = 5
@@ -39,10 +39,10 @@ class Known(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Problem:
+class ProofTask:
     goal: Term
     symbols: Mapping[str, Symbol]
-    library: Library
+    library: LemmaSource
     definitions: Mapping[str, Term]
     """Each after those that it mentions."""
     facts: Sequence[Known]
@@ -66,10 +66,10 @@ class _Track:
 
 
 class Search:
-    def __init__(self, problem: Problem, deadline: Deadline) -> None:
+    def __init__(self, problem: ProofTask, deadline: Deadline) -> None:
         self._deadline = deadline
         symbols = dict(problem.symbols)
-        self._algebra = Algebra(symbols, Normaliser(symbols, Deadline(deadline.end)), deadline)
+        self._algebra = SumAlgebra(symbols, Normaliser(symbols, Deadline(deadline.end)), deadline)
         self._names = Names(symbols, self._algebra)
         self._workshop = Workshop(self._algebra, self._names, z3.Context(), problem.library)
         self._problem = problem

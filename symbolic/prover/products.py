@@ -10,7 +10,7 @@ from symbolic.kernel.syntax import Function, substitute
 from symbolic.language.terms import ONE, Term, call, compare, name, rewrite
 from symbolic.prover.context import Context, Prove
 from symbolic.prover.domains import in_general
-from symbolic.prover.facts import Fact, Step
+from symbolic.prover.facts import Fact, Inference
 from symbolic.prover.lemmas import as_one_sum, by_lemma
 from symbolic.prover.rewriting import simple
 from symbolic.tactics.monomials import (
@@ -71,7 +71,7 @@ def _of_one(context: Context, product: Term, prove: Prove) -> Iterator[Fact | No
     f, short = _factor(product), context.names.shortened
     each = Term("all", (compare(product.args[0], "==", 1),), product.label)
     if simple(context, product.args[0]) == {(): 1} and (ones := in_general(context, each, prove)):
-        yield Step(compare(short(product), "==", 1), (ones,))
+        yield Inference(compare(short(product), "==", 1), (ones,))
         return
     yield _use(context, prove, "product_positive", f=f) or _use(context, prove, "product_nonnegative", f=f)
     yield _use(context, prove, "product_at_most_factor", f=f)
@@ -112,7 +112,7 @@ def _through_exp(context: Context, term: Term, prove: Prove) -> Iterator[Fact | 
             and (raised := _use(context, prove, "product_by_logarithms", f=_factor(product)))
         ):
             total = raised.statement.args[1].args[0]
-            yield Step(compare(term, "==", total), (raised, context.view.lemma("log_exp", u=total)))
+            yield Inference(compare(term, "==", total), (raised, context.view.lemma("log_exp", u=total)))
         return
     if found := as_one_sum(context, context.polynomial(term.args[0])):
         index, body = found

@@ -7,7 +7,7 @@ from fractions import Fraction
 from math import lcm
 
 from symbolic.kernel.normal import Polynomial
-from symbolic.tactics.monomials import Algebra, combined
+from symbolic.tactics.monomials import SumAlgebra, combined
 from symbolic.tactics.simplex import Column, exact_coefficients
 
 _FEW_COLUMNS = 60
@@ -18,7 +18,7 @@ _EFFORT_PER_ENTRY = 25
 
 
 def coefficients(
-    algebra: Algebra,
+    algebra: SumAlgebra,
     target: Polynomial,
     columns: Sequence[Column],
     cuts: Sequence[Mapping[int, float]] = (),
@@ -49,7 +49,7 @@ def coefficients(
 
 
 def _solved(
-    algebra: Algebra,
+    algebra: SumAlgebra,
     target: Polynomial,
     columns: Sequence[Column],
     cuts: Sequence[Mapping[int, float]],

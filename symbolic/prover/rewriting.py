@@ -11,8 +11,8 @@ from symbolic.kernel.normal import Monomial, Polynomial
 from symbolic.language.terms import Term, compare, rewrite
 from symbolic.language.text import to_text
 from symbolic.prover.context import Context, remembered
-from symbolic.prover.facts import Fact, Step
-from symbolic.prover.identities import Rule, rule_for
+from symbolic.prover.facts import Fact, Inference
+from symbolic.prover.identities import RewriteRule, rule_for
 from symbolic.prover.multiples import Multiple
 from symbolic.tactics.monomials import (
     APPLICATIONS,
@@ -40,7 +40,7 @@ class _Rewrite(NamedTuple):
 
 
 @remembered
-def totals(context: Context) -> list[Rule]:
+def totals(context: Context) -> list[RewriteRule]:
     """The equations that give the value of a sum by constants."""
     rules = []
     for fact in context.facts:
@@ -49,12 +49,12 @@ def totals(context: Context) -> list[Rule]:
                 continue
             varying = [m for m in context.polynomial(found.gap) if any(atom.args for atom in m)]
             if len(varying) == 1 and len(varying[0]) == 1 and varying[0][0].op in SUMS:
-                rules += [Rule(varying[0], fact)] * (set(fact.variables) <= varying[0][0].names)
+                rules += [RewriteRule(varying[0], fact)] * (set(fact.variables) <= varying[0][0].names)
     return rules
 
 
 @remembered
-def symmetries(context: Context) -> list[Rule]:
+def symmetries(context: Context) -> list[RewriteRule]:
     """The equations that only rearrange the arguments of a symbol, perhaps with a change of sign."""
     rules = []
     for fact in context.facts:
@@ -63,7 +63,7 @@ def symmetries(context: Context) -> list[Rule]:
             if alike and sorted(map(repr, atoms[0].args)) == sorted(map(repr, atoms[1].args)):
                 gap = context.polynomial(fact.statement.args[0] - fact.statement.args[1])
                 if set(gap) == {(atom,) for atom in atoms} and len({*map(abs, gap.values())}) == 1:
-                    rules += [Rule(atoms[:1], fact)] * bool(fact.variables)
+                    rules += [RewriteRule(atoms[:1], fact)] * bool(fact.variables)
     return rules
 
 
@@ -100,10 +100,10 @@ def simplifications(context: Context, polynomial: Polynomial) -> list[Multiple]:
     return multiples
 
 
-def concluded(context: Context, goal: Term, gap: Term, parts: Sequence[Multiple] = ()) -> Step:
+def concluded(context: Context, goal: Term, gap: Term, parts: Sequence[Multiple] = ()) -> Inference:
     """The goal, where its gap simplifies to what the parts' gaps add up to."""
     rest = combined([(1, context.polynomial(gap)), *((-1, context.polynomial(part.gap)) for part in parts)])
-    return Step(goal, tuple(part.fact() for part in (*parts, *simplifications(context, rest))))
+    return Inference(goal, tuple(part.fact() for part in (*parts, *simplifications(context, rest))))
 
 
 def value_of(context: Context, term: Term) -> Fact | None:
@@ -112,7 +112,7 @@ def value_of(context: Context, term: Term) -> Fact | None:
     if (simpler := simplified(context, polynomial)) == polynomial:
         return None
     statement = compare(term, "==", as_sum(simpler))
-    return Step(statement, concluded(context, statement, term - statement.args[1]).uses)
+    return Inference(statement, concluded(context, statement, term - statement.args[1]).uses)
 
 
 @remembered
@@ -126,7 +126,7 @@ def _rewrite(context: Context, monomial: Monomial) -> _Rewrite | None:
     return _rearranged(context, monomial) if depth_of_sums(times(monomial)) <= _DEEPEST_TO_REARRANGE else None
 
 
-def _rewrites(context: Context, rule: Rule, monomial: Monomial) -> Iterator[_Rewrite]:
+def _rewrites(context: Context, rule: RewriteRule, monomial: Monomial) -> Iterator[_Rewrite]:
     pattern, fact = rule
     if symbols_of(times(pattern)) <= symbols_of(times(monomial)):
         for values, cofactors, indices in context.algebra.matches(pattern, monomial):
@@ -134,7 +134,7 @@ def _rewrites(context: Context, rule: Rule, monomial: Monomial) -> Iterator[_Rew
 
 
 @remembered
-def _leading(context: Context, rule: Rule) -> Fraction:
+def _leading(context: Context, rule: RewriteRule) -> Fraction:
     left, right = rule.fact.statement.args
     return context.polynomial(left - right)[rule.pattern]
 
@@ -176,7 +176,7 @@ def _rearranged(context: Context, monomial: Monomial) -> _Rewrite | None:
 
 
 @remembered
-def _about(context: Context, atom: Term) -> Rule | None:
+def _about(context: Context, atom: Term) -> RewriteRule | None:
     """The arguments are simplified first."""
     compared = (
         atom.args[0].args if atom.op == "if" else atom.args if atom.op in (*APPLICATIONS, "div") else ()
@@ -188,7 +188,7 @@ def _about(context: Context, atom: Term) -> Rule | None:
     if not values:
         return rule_for(context, atom)
     simpler = rewrite(atom, lambda part: values[part].statement.args[1] if part in values else part)
-    return Rule((atom,), Step(compare(atom, "==", simpler), tuple(values.values())))
+    return RewriteRule((atom,), Inference(compare(atom, "==", simpler), tuple(values.values())))
 
 
 def _sums_in(term: Term) -> int:

@@ -14,7 +14,7 @@ from symbolic.prover.context import Context, Prove, remembered
 from symbolic.prover.domains import with_domains
 from symbolic.prover.examples import by_example
 from symbolic.prover.extremes import by_each_member, by_multiplier, by_worst_case, with_greatest
-from symbolic.prover.facts import Fact, Step
+from symbolic.prover.facts import Fact, Inference
 from symbolic.prover.fractions import by_clearing
 from symbolic.prover.ground import by_arithmetic
 from symbolic.prover.induction import by_induction
@@ -150,7 +150,7 @@ def _against_a_supposition(context: Context, level: int) -> Iterator[Fact | None
     for fact in context.facts:
         if fact.is_local and not fact.variables and fact.statement.op in ("<", "<=", ">=", ">", "!="):
             opposite = prove(context, negation(fact.statement), level)
-            yield opposite and Step(FALSE, (fact, opposite))
+            yield opposite and Inference(FALSE, (fact, opposite))
 
 
 def _forward(context: Context, goal: Term) -> Iterator[Fact | None]:

@@ -8,7 +8,7 @@ from symbolic.kernel.sorts import NAT, variable_sort
 from symbolic.kernel.syntax import substitute
 from symbolic.language.terms import Term, compare, name, subterms
 from symbolic.prover.context import Context, remembered
-from symbolic.prover.facts import Fact, Given, Routine, Step
+from symbolic.prover.facts import Fact, Given, Inference, Routine
 from symbolic.prover.instances import follows, relevant
 from symbolic.tactics.monomials import SUMS, Index, conditions_and_conclusion, is_general, symbols_of
 
@@ -74,7 +74,7 @@ def _is_pinned(context: Context, symbol: str) -> bool:
 @remembered
 def _of_sum(context: Context, total: Term, relation: str) -> Fact | None:
     uses = None if relation == "!=" else _of_terms(context, total, relation)
-    return None if uses is None else Step(compare(total, relation, 0), uses)
+    return None if uses is None else Inference(compare(total, relation, 0), uses)
 
 
 def _of_terms(context: Context, total: Term, relation: str) -> tuple[Fact, ...] | None:

@@ -14,7 +14,7 @@ from symbolic.kernel.arithmetic import Problem
 from symbolic.kernel.sorts import NAT, NUMBERS
 from symbolic.language.terms import COMPARISONS, Term, any_of, call, compare, subterms
 from symbolic.prover.context import View
-from symbolic.tactics.monomials import APPLICATIONS, Algebra
+from symbolic.tactics.monomials import APPLICATIONS, SumAlgebra
 
 _EFFORT_FOR_A_POINT = 60_000
 _EFFORT_TO_SET_UP = 3_000
@@ -24,7 +24,7 @@ _LONGEST_WAIT = 1
 """Seconds of the processor's own time. Z3's units do not count its work on very long numbers."""
 
 
-class Question:
+class SolverQuery:
     """Conditions, any of which can be asserted, and some numbers whose values are of interest."""
 
     def __init__(self, view: View, conditions: Sequence[Term], numbers: Sequence[Term] = ()) -> None:
@@ -126,7 +126,7 @@ class Question:
         return "unknown"
 
 
-def _checked(solver: z3.Solver, algebra: Algebra) -> z3.CheckSatResult:
+def _checked(solver: z3.Solver, algebra: SumAlgebra) -> z3.CheckSatResult:
     """Z3's clock runs on while other programs have the processor, so it is set again until it is fair."""
     before, seconds = _units(solver), _LONGEST_WAIT
     while True:
@@ -148,5 +148,5 @@ def _units(solver: z3.Solver) -> int:
 
 def needed(view: View, goal: Term, premises: Sequence[Term], effort: int) -> list[int] | None:
     """If the goal follows by arithmetic, the positions of the premises that it needs."""
-    core = Question(view, [call("not", goal), *premises]).core(effort)
+    core = SolverQuery(view, [call("not", goal), *premises]).core(effort)
     return None if core is None else [position - 1 for position in core[1:]]

@@ -8,7 +8,7 @@ from itertools import islice, product
 from symbolic.kernel.syntax import Function, substitute
 from symbolic.language.terms import Term, any_of, call, compare
 from symbolic.prover.context import Context, remembered
-from symbolic.prover.facts import Fact, Routine, Step
+from symbolic.prover.facts import Fact, Inference, Routine
 from symbolic.prover.ground import by_arithmetic
 from symbolic.prover.instances import follows, relevant, stand_ins
 from symbolic.prover.multiples import Multiple
@@ -28,8 +28,8 @@ def strictly(context: Context, goal: Term, gap: Term, parts: Sequence[Multiple])
     inequalities = [part for part in parts if not part.is_equation and not any(i.end for i in part.indices)]
     for part in inequalities:
         if everywhere := evident(context, compare(part.summand, ">", 0)):
-            whole = Step(compare(summed(part.indices, part.summand), ">", 0), (everywhere,), part.remark)
-            return Step(goal, (whole, *others[: parts.index(part)], *others[parts.index(part) + 1 :]))
+            whole = Inference(compare(summed(part.indices, part.summand), ">", 0), (everywhere,), part.remark)
+            return Inference(goal, (whole, *others[: parts.index(part)], *others[parts.index(part) + 1 :]))
     context, members = with_witnesses(context, tuple(context.members_of(gap)))
     terms = [(part, point) for part in inequalities for point in _points(context, part, members)]
     for chosen, reach in [*(([term], 0) for term in terms), (terms, 0), (terms, 1)]:
@@ -41,7 +41,9 @@ def strictly(context: Context, goal: Term, gap: Term, parts: Sequence[Multiple])
                 if point
             ]
             reached = [parts.index(part) for part, point in chosen if point][: len(chosen) == 1]
-            return Step(goal, (positive, *bounds, *(u for n, u in enumerate(others) if n not in reached)))
+            return Inference(
+                goal, (positive, *bounds, *(u for n, u in enumerate(others) if n not in reached))
+            )
     return None
 
 
@@ -85,9 +87,11 @@ def _positive_terms(context: Context) -> Iterator[Fact]:
                 if positive and not any(index.end for index in indices):
                     labels, term = [index.label for index in indices], times(factors)
                     none = quantified("all", labels, compare(term, "<=", 0))
-                    otherwise: Fact = Step(call("implies", none, compare(summed(indices, term), "<=", 0)))
+                    otherwise: Fact = Inference(
+                        call("implies", none, compare(summed(indices, term), "<=", 0))
+                    )
                     if len(labels) == 1:
                         otherwise = context.view.lemma_for(
                             "positive_term", {"f": Function((labels[0],), term)}
                         )
-                    yield Step(quantified("some", labels, compare(term, ">", 0)), (otherwise, positive))
+                    yield Inference(quantified("some", labels, compare(term, ">", 0)), (otherwise, positive))

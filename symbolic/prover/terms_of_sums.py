@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from symbolic.kernel.syntax import Function, labels_in, substitute
 from symbolic.language.terms import Term, call, compare, name
 from symbolic.prover.context import Context
-from symbolic.prover.facts import Calculation, Fact, Step
+from symbolic.prover.facts import Fact, Inference, InferenceChain
 from symbolic.prover.rewriting import totals, value_of
 from symbolic.prover.signs import nonnegative_product
 from symbolic.tactics.monomials import Index, Values, general, summed, times
@@ -29,7 +29,9 @@ def one_term(
     if len(indices) == 1:
         lemma = context.view.lemma_for("one_term", {"f": Function((indices[0].label,), summand)})
         instance = lemma.at(dict(zip(lemma.words, point.values(), strict=False)))
-        return Step(compare(substitute(summand, point), "<=", summed(indices, summand)), (instance, *signs))
+        return Inference(
+            compare(substitute(summand, point), "<=", summed(indices, summand)), (instance, *signs)
+        )
     chosen = times(call("if", compare(name(label), "==", value), 1, 0) for label, value in point.items())
     term, alone, whole = (
         substitute(summand, point),
@@ -37,10 +39,10 @@ def one_term(
         summed(indices, summand),
     )
     links = (
-        Step(compare(term, "==", alone)),
-        Step(compare(alone, "<=", whole), tuple(signs), "one term of the sum"),
+        Inference(compare(term, "==", alone)),
+        Inference(compare(alone, "<=", whole), tuple(signs), "one term of the sum"),
     )
-    return Calculation(compare(term, "<=", whole), links)
+    return InferenceChain(compare(term, "<=", whole), links)
 
 
 def term_of(context: Context, total: Term) -> Fact | None:
@@ -56,4 +58,4 @@ def bounds_on_weights(context: Context) -> Iterator[Fact]:
     """A chance is at most 1."""
     for (total,), _ in totals(context):
         if (term := term_of(context, total)) and (value := value_of(context, total)):
-            yield Step(compare(term.statement.args[0], "<=", value.statement.args[1]), (term, value))
+            yield Inference(compare(term.statement.args[0], "<=", value.statement.args[1]), (term, value))

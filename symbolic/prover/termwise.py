@@ -26,7 +26,7 @@ from symbolic.prover.multiples import Multiple
 from symbolic.prover.programme import coefficients
 from symbolic.prover.rewriting import simple
 from symbolic.prover.signs import in_range, sign
-from symbolic.prover.solver import Question
+from symbolic.prover.solver import SolverQuery
 from symbolic.prover.suggestions import weights
 from symbolic.tactics.monomials import Index, general_variables, summed, symbols_of, times
 from symbolic.tactics.simplex import Column
@@ -87,7 +87,7 @@ class _Frame:
     def __init__(self, context: Context, slots: tuple[Index, ...], ways: dict[Term, Polynomial]) -> None:
         self._context, self.slots, self.ways = context, slots, ways
         self._premises: list[Fact] = []
-        self._question: Question | None = None
+        self._question: SolverQuery | None = None
 
     def check(self, mixture: Sequence[Fraction]) -> Multiple | list[float] | None:
         """The sum, if its summand is non-negative. Otherwise the ways' values at a point where it is not."""
@@ -98,7 +98,7 @@ class _Frame:
             return obvious
         if not self._question:
             self._premises = [*in_range(self.slots), *premises_for(context, [*self.ways], 0)]
-            self._question = Question(context.view, [p.statement for p in self._premises], [*self.ways])
+            self._question = SolverQuery(context.view, [p.statement for p in self._premises], [*self.ways])
         point = self._question.negative_point(mixture)
         if not isinstance(point, str):
             return point

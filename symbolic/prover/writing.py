@@ -12,13 +12,13 @@ from symbolic.prover.citing import definitions_under, is_hard_to_guess, reasons_
 from symbolic.prover.context import View
 from symbolic.prover.facts import (
     Block,
-    Calculation,
     Cited,
     Combination,
     Fact,
     Given,
-    Instance,
-    Step,
+    Inference,
+    InferenceChain,
+    Instantiation,
     Witnessed,
 )
 from symbolic.prover.lettering import Lettering
@@ -89,7 +89,7 @@ class Writer:
             self._conclude(fact.conclusion, level)
         elif isinstance(fact, Block):
             self._open(fact, level)
-        elif isinstance(fact, Calculation):
+        elif isinstance(fact, InferenceChain):
             self._state(fact, level)
             level.lines.append(_PLAIN_ENDING)
         else:
@@ -152,7 +152,7 @@ class Writer:
             fact = self._polished(fact)
             if isinstance(fact, Block):
                 self._state_block(fact, level, level.letters)
-            elif isinstance(fact, Calculation):
+            elif isinstance(fact, InferenceChain):
                 self._state_calculation(fact, level)
             else:
                 self._state_step(fact, level)
@@ -177,7 +177,7 @@ class Writer:
         else:
             level.lines += [head, *(_INDENT + line for line in inner.lines)]
 
-    def _state_calculation(self, calculation: Calculation, level: _Level) -> None:
+    def _state_calculation(self, calculation: InferenceChain, level: _Level) -> None:
         for link in calculation.links:
             self._obtain_witnesses(link.statement, level)
             self._state_reasons(link, level)
@@ -199,7 +199,7 @@ class Writer:
             if not isinstance(source := source_of(reason), Cited | Given):
                 self._state(source, level)
             if self._style is Style.EXPLICIT and reason is not source and not isinstance(source, Cited):
-                self._state(Step(reason.statement), level)
+                self._state(Inference(reason.statement), level)
         return reasons
 
     def _reasons(self, fact: Fact, level: _Level, letters: Mapping[str, str]) -> str:
@@ -212,7 +212,7 @@ class Writer:
     def _citation(self, reason: Fact, level: _Level, letters: Mapping[str, str]) -> str:
         if not isinstance(source := source_of(reason), Cited):
             return ""
-        values = reason.values if isinstance(reason, Instance) else {}
+        values = reason.values if isinstance(reason, Instantiation) else {}
         given = []
         for equation in source.formulas:
             parameters = {str(arg.label) for arg in equation.args[0].args}
@@ -246,7 +246,7 @@ def _with_names(term: Term, obtained: Mapping[Term, Term]) -> Term:
 
 def _unwrapped(fact: Fact) -> Fact:
     """Past the steps that say the same again, or add a condition that was not needed."""
-    while type(fact) is Step and len(fact.uses) == 1:
+    while type(fact) is Inference and len(fact.uses) == 1:
         if fact.uses[0].statement not in (fact.statement, guarded(fact.statement)[1]):
             break
         fact = fact.uses[0]
@@ -259,13 +259,13 @@ def _as_one_step(fact: Fact) -> Fact:
     if (
         isinstance(fact, Block)
         and fact.word == "suppose"
-        and isinstance(step := _unwrapped(fact.conclusion), Step)
+        and isinstance(step := _unwrapped(fact.conclusion), Inference)
     ):
         reasons = reasons_for(step, keeps_routine=False)
         if all(isinstance(source_of(reason), Cited | Given) for reason in reasons):
-            return Step(fact.statement, tuple(reasons))
+            return Inference(fact.statement, tuple(reasons))
     return fact
 
 
 def _remarked(line: str, fact: Fact) -> str:
-    return f"{line}  # {fact.remark}" if isinstance(fact, Step) and fact.remark else line
+    return f"{line}  # {fact.remark}" if isinstance(fact, Inference) and fact.remark else line

@@ -20,7 +20,7 @@ from symbolic.language.reals import approximate
 from symbolic.language.terms import FALSE, ONE, TRUE, Term, all_of, number
 from symbolic.structures.grounding import Shape, Values, bodies
 from symbolic.structures.induction import Conjecture, Induction
-from symbolic.structures.problem import Problem
+from symbolic.structures.problem import ModelProblem
 from symbolic.structures.quantifiers import Path, Reading, clauses, closed, is_infinite
 from symbolic.structures.validity import Binding, exception_to, holds_quantified, within_sorts
 
@@ -46,7 +46,7 @@ class Objection(NamedTuple):
 class Confirmation(Reading):
     def __init__(
         self,
-        problem: Problem,
+        problem: ModelProblem,
         shape: Shape,
         point: Point,
         deadline: Deadline,

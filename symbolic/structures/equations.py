@@ -21,7 +21,7 @@ from symbolic.kernel.syntax import (
 )
 from symbolic.language.terms import BINDERS, TRUE, Term, add, all_of, call, conjuncts, name
 from symbolic.structures.grounding import Form, Recurrence
-from symbolic.structures.problem import Problem
+from symbolic.structures.problem import ModelProblem
 from symbolic.structures.setting import Setting
 
 _MAX_ORDER = 4
@@ -29,7 +29,7 @@ _UNKNOWN = -(2**30)
 """The lead over a time that could be any."""
 
 
-def equations(problem: Problem, symbol: str, relations: Collection[str]) -> Iterator[Form]:
+def equations(problem: ModelProblem, symbol: str, relations: Collection[str]) -> Iterator[Form]:
     """One form for each way in which the assumptions give the symbol. Cases under conditions are joined."""
     cases: dict[tuple[int, int], list[tuple[tuple[str, ...], Term, Term]]] = {}
     for hypothesis in problem.setting.assumptions:
@@ -49,7 +49,7 @@ def equations(problem: Problem, symbol: str, relations: Collection[str]) -> Iter
             yield form
 
 
-def form_of(problem: Problem, head: Term, value: Term) -> Form | None:
+def form_of(problem: ModelProblem, head: Term, value: Term) -> Form | None:
     """The one that a single equation gives."""
     if head.op != "apply" or not (read := _read(problem, head, value)) or not value.names <= set(read[0]):
         return None
@@ -78,7 +78,7 @@ def _solved(relation: Term, symbol: str) -> Iterator[tuple[Term, Term]]:
                 yield head, other - add(rest)
 
 
-def _read(problem: Problem, head: Term, value: Term) -> tuple[tuple[str, ...], tuple[int, int]] | None:
+def _read(problem: ModelProblem, head: Term, value: Term) -> tuple[tuple[str, ...], tuple[int, int]] | None:
     """The parameters, and the position and the size of the one shift, as in n + 1."""
     shifted = [_shifted(arg) for arg in head.args]
     shifts = [(position, shift) for position, (_, shift) in enumerate(shifted) if shift]

@@ -10,14 +10,14 @@ from symbolic.kernel.syntax import Function, symbols_in
 from symbolic.language.terms import Term, subterms
 from symbolic.structures.equations import equations, is_well_founded
 from symbolic.structures.grounding import Form
-from symbolic.structures.problem import Problem
+from symbolic.structures.problem import ModelProblem
 from symbolic.structures.templates import Templates
 
 MAX_FORMS = 24
 _MAX_PICKS = 5_000
 
 
-def forms_to_try(problem: Problem) -> list[dict[str, Form]]:
+def forms_to_try(problem: ModelProblem) -> list[dict[str, Form]]:
     """Each gives a form to all the symbols that need one. The likeliest come first."""
     options: dict[str, list[Form | None]] = {}
     slopes: dict[Form, Term] = {}
@@ -55,7 +55,9 @@ def forms_to_try(problem: Problem) -> list[dict[str, Form]]:
     return distinct
 
 
-def _with_slopes(problem: Problem, forms: dict[str, Form], slopes: Mapping[Form, Term]) -> dict[str, Form]:
+def _with_slopes(
+    problem: ModelProblem, forms: dict[str, Form], slopes: Mapping[Form, Term]
+) -> dict[str, Form]:
     """A factor in an assumption about a function of its own signature is likely its derivative."""
     for clause in problem.assumed:
         factors = {arg.label for part in subterms(clause) if part.op == "mul" for arg in part.args}

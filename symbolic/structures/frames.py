@@ -18,7 +18,7 @@ from symbolic.structures.confirmation import Confirmation, Objection, finite_pre
 from symbolic.structures.folding import EFFORT_PER_OPERATION
 from symbolic.structures.grounding import Recurrence, Shape, bodies
 from symbolic.structures.instances import Instances
-from symbolic.structures.problem import Problem
+from symbolic.structures.problem import ModelProblem
 from symbolic.structures.quantifiers import closed, is_infinite
 from symbolic.structures.validity import solution
 
@@ -37,7 +37,7 @@ def at_these_sizes(model: Confirmation, hypothesis: Hypothesis, _: Deadline) -> 
 
 
 class Frame:
-    def __init__(self, problem: Problem, shape: Shape, in_general: InGeneral = at_these_sizes) -> None:
+    def __init__(self, problem: ModelProblem, shape: Shape, in_general: InGeneral = at_these_sizes) -> None:
         self.problem, self.shape, self._in_general = problem, shape, in_general
         self._instances = Instances(problem, shape)
         self.grounding = self._instances.grounding

@@ -10,7 +10,7 @@ from symbolic.kernel.sorts import NAT, REAL, Symbol, is_finite, variable_sort
 from symbolic.kernel.syntax import PastLimit
 from symbolic.language.terms import TRUE, Term, name, number, subterms
 from symbolic.structures.grounding import Shape, Values
-from symbolic.structures.problem import Problem
+from symbolic.structures.problem import ModelProblem
 from symbolic.structures.quantifiers import Path, Reading
 from symbolic.structures.templates import knots
 
@@ -22,7 +22,7 @@ _MAX_POINTS = 12
 class Instances(Reading):
     """A `some` gets a new unknown, and an `all` is taken at a few values."""
 
-    def __init__(self, problem: Problem, shape: Shape) -> None:
+    def __init__(self, problem: ModelProblem, shape: Shape) -> None:
         super().__init__(problem.setting, shape, problem.witnesses)
         points = knots(problem)
         self._numbers = [*map(number, sorted([*points, points[0] - 4, points[-1] + 3], key=abs))]

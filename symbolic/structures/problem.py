@@ -13,7 +13,7 @@ from symbolic.structures.quantifiers import clauses, closed
 from symbolic.structures.setting import Setting
 
 
-class Problem:
+class ModelProblem:
     def __init__(self, setting: Setting, claim: Term | None = None) -> None:
         self.claim = claim
         self.assumed = [c for h in setting.assumptions if not h.general for c in closed(h.statement)]

@@ -13,7 +13,7 @@ from symbolic.structures.forms import forms_to_try
 from symbolic.structures.frames import Frame
 from symbolic.structures.grounding import Shape
 from symbolic.structures.model import Model
-from symbolic.structures.problem import Problem
+from symbolic.structures.problem import ModelProblem
 from symbolic.structures.setting import Setting
 from symbolic.structures.sizes import miscounts, rules_out, stated_numbers
 
@@ -23,7 +23,7 @@ _MAX_SIZES = 64
 
 def find_model(setting: Setting, deadline: Deadline) -> Model | None:
     """Sorts of two members or more are tried first: a sort of one makes too much true."""
-    problem, deadline = Problem(setting), deadline.within(Effort.THOROUGH)
+    problem, deadline = ModelProblem(setting), deadline.within(Effort.THOROUGH)
     horizons = [0, 2, *(n + 1 for n in stated_numbers(problem)[-2:])] if problem.has_time else [0]
     options = list(product(forms_to_try(problem), dict.fromkeys(horizons)))
     for sizes in sizes_to_try(problem):
@@ -37,7 +37,7 @@ def find_model(setting: Setting, deadline: Deadline) -> Model | None:
     return None
 
 
-def _model_among(problem: Problem, shapes: list[Shape], deadline: Deadline) -> Model | None:
+def _model_among(problem: ModelProblem, shapes: list[Shape], deadline: Deadline) -> Model | None:
     """Z3 settles most shapes at a glance. The numeric search takes those that it leaves open."""
     frames = []
     for position, shape in enumerate(shapes):
@@ -53,7 +53,7 @@ def _model_among(problem: Problem, shapes: list[Shape], deadline: Deadline) -> M
     return None
 
 
-def sizes_to_try(problem: Problem) -> Iterator[dict[str, int]]:
+def sizes_to_try(problem: ModelProblem) -> Iterator[dict[str, int]]:
     stated = (size for number in stated_numbers(problem) for size in (number, number + 1))
     orders = list(dict.fromkeys([*range(2, MAX_MODEL_SIZE + 1), *stated]))
     count = len(problem.sorts)

@@ -12,20 +12,20 @@ from symbolic.language.terms import TRUE, Term, all_of, subterms
 from symbolic.structures.folding import EFFORT_PER_OPERATION
 from symbolic.structures.grounding import Shape
 from symbolic.structures.instances import Instances
-from symbolic.structures.problem import Problem
+from symbolic.structures.problem import ModelProblem
 from symbolic.structures.quantifiers import is_infinite
 from symbolic.structures.validity import solution
 
 MAX_STATED = 64
 
 
-def stated_numbers(problem: Problem) -> list[int]:
+def stated_numbers(problem: ModelProblem) -> list[int]:
     """The whole numbers in the formulas, which may be meant as a size or a time."""
     numbers = {part.value for term in problem.terms for part in subterms(term) if part.op == "number"}
     return sorted(int(number) for number in numbers if number.denominator == 1 and 2 <= number <= MAX_STATED)
 
 
-def miscounts(problem: Problem, sizes: Mapping[str, int], deadline: Deadline) -> bool:
+def miscounts(problem: ModelProblem, sizes: Mapping[str, int], deadline: Deadline) -> bool:
     """A quick test, by the assumptions that speak only of members, such as that four outcomes differ."""
 
     def is_about_members(clause: Term) -> bool:
@@ -35,12 +35,12 @@ def miscounts(problem: Problem, sizes: Mapping[str, int], deadline: Deadline) ->
     return _contradict(problem, sizes, [], list(filter(is_about_members, problem.assumed)), deadline)
 
 
-def rules_out(problem: Problem, sizes: Mapping[str, int], deadline: Deadline) -> bool:
+def rules_out(problem: ModelProblem, sizes: Mapping[str, int], deadline: Deadline) -> bool:
     return _contradict(problem, sizes, problem.denial, problem.assumed, deadline)
 
 
 def _contradict(
-    problem: Problem,
+    problem: ModelProblem,
     sizes: Mapping[str, int],
     denial: Sequence[Term],
     assumed: Sequence[Term],

@@ -10,7 +10,7 @@ from symbolic.kernel.sorts import NAT, NUMBERS, REAL, Symbol, is_finite, split_s
 from symbolic.kernel.syntax import Function, fresh
 from symbolic.language.terms import ONE, ZERO, Term, add, all_of, call, compare, name, subterms
 from symbolic.structures.grounding import Form, Recurrence
-from symbolic.structures.problem import Problem
+from symbolic.structures.problem import ModelProblem
 
 _KNOTS = tuple(map(Fraction, ["-1", "0", "1/2", "1", "2"]))
 _QUARTERS = tuple(Fraction(k, 4) for k in range(5))
@@ -20,7 +20,7 @@ _Feature = tuple[Term, Term]
 """A function and its slope to the right."""
 
 
-def knots(problem: Problem) -> list[Fraction]:
+def knots(problem: ModelProblem) -> list[Fraction]:
     """Where a piecewise-linear function may bend: at a few simple numbers, and at those in the formulas."""
     numbers = (
         part.value for term in reversed(problem.terms) for part in subterms(term) if part.op == "number"
@@ -29,7 +29,7 @@ def knots(problem: Problem) -> list[Fraction]:
 
 
 class Templates:
-    def __init__(self, problem: Problem, symbol: str) -> None:
+    def __init__(self, problem: ModelProblem, symbol: str) -> None:
         self._problem, self._symbol = problem, symbol
         arguments, self._result = problem.symbols[symbol]
         self._parameters: tuple[str, ...] = ()

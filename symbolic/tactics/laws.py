@@ -16,7 +16,7 @@ from symbolic.kernel.sorts import NAT, REAL, base_sorts, split_sort, variable_so
 from symbolic.kernel.syntax import OVER_A_RANGE, applied, body_at, guarded, is_plain_power, meaning, sort_of
 from symbolic.language.terms import QUANTIFIERS, ZERO, Term, call, compare, conjuncts, name, subterms
 from symbolic.language.text import bound_variables
-from symbolic.tactics.matching import Fact, free_parts
+from symbolic.tactics.matching import Premise, free_parts
 from symbolic.tactics.quantifiers import at_any, witness
 
 Side: TypeAlias = Literal["known", "wanted"]
@@ -56,9 +56,9 @@ class Laws:
         self, kernel: Kernel, statement: Term, unfolded: Callable[[Term], Term], is_sparing: bool
     ) -> None:
         self._kernel, self._unfolded = kernel, unfolded
-        self.facts: list[Fact] = []
+        self.facts: list[Premise] = []
         self.terms: list[Term] = []
-        self._quantifiers: dict[Fact, Term] = {}
+        self._quantifiers: dict[Premise, Term] = {}
         self._functions: list[Term] = []
         self._ends: dict[Term, dict[Term, bool]] = {}
         self._seen: set[object] = set()
@@ -66,7 +66,7 @@ class Laws:
         self._idle = set(prolific(statement) if is_sparing else ())
         self._add_term(statement, "wanted")
 
-    def notice(self, fact: Fact, instance: Theorem) -> None:
+    def notice(self, fact: Premise, instance: Theorem) -> None:
         """An instance of a fact, or of one of these laws."""
         statement = self._unfolded(instance.statement)
         if (quantifier := self._quantifiers.get(fact)) is None:
@@ -85,8 +85,8 @@ class Laws:
         self._seen.add(key)
         return is_new
 
-    def _add_law(self, law: Theorem, about: Term) -> Fact:
-        self.facts.append(Fact(law, about.names))
+    def _add_law(self, law: Theorem, about: Term) -> Premise:
+        self.facts.append(Premise(law, about.names))
         return self.facts[-1]
 
     def _condition(self, term: Term, side: Side) -> None:

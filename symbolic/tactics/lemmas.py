@@ -21,7 +21,7 @@ from symbolic.kernel.syntax import (
     substitute,
 )
 from symbolic.language.terms import BINDERS, Term, all_of, name
-from symbolic.tactics.matching import Fact, free_parts
+from symbolic.tactics.matching import Premise, free_parts
 from symbolic.tactics.quantifiers import at_any, quantified
 
 Functions: TypeAlias = dict[str, Function]
@@ -39,7 +39,7 @@ class Lemma:
     values: Mapping[str, Term] = field(default_factory=dict)
     """For some of its variables."""
 
-    def at(self, kernel: Kernel, functions: Mapping[str, Function]) -> Fact:
+    def at(self, kernel: Kernel, functions: Mapping[str, Function]) -> Premise:
         """Each assumption that the functions change becomes a condition in front of the statement."""
         sorts = sorts_for(kernel, functions, self.values)
         # The functions' own variables and the lemma's must not be taken for each other.
@@ -56,7 +56,7 @@ class Lemma:
         for label, stand_in in hidden.items():
             taken.add(own := fresh(_resorted(label, sorts), taken))
             values[_resorted(stand_in, sorts)] = self.values.get(label, name(own))
-        return Fact(kernel.instantiate(theorem, values), fixed)
+        return Premise(kernel.instantiate(theorem, values), fixed)
 
     def matches(self, kernel: Kernel, terms: Iterable[Term]) -> list[Functions]:
         """Ways to give every generic symbol a formula, so that the lemma's sums are among the terms'."""
@@ -114,7 +114,7 @@ class Lemma:
             if all(_agree(kernel, functions.get(symbol, f), f) for symbol, f in more.items()):
                 yield from self._completed(kernel, more | functions, partial)
 
-    def facts(self, kernel: Kernel, terms: Iterable[Term]) -> Iterator[Fact]:
+    def facts(self, kernel: Kernel, terms: Iterable[Term]) -> Iterator[Premise]:
         for functions in self.matches(kernel, terms):
             with suppress(Rejected):
                 yield self.at(kernel, functions)

@@ -13,11 +13,11 @@ from symbolic.kernel.normal import Monomial, Polynomial
 from symbolic.kernel.rules import Kernel, Theorem
 from symbolic.kernel.syntax import Rejected, implies, substitute
 from symbolic.language.terms import ZERO, Term, all_of, call, compare, conjuncts, name, number
-from symbolic.tactics.matching import Fact
+from symbolic.tactics.matching import Premise
 from symbolic.tactics.monomials import (
-    Algebra,
     Comparison,
     Index,
+    SumAlgebra,
     cancellation,
     comparison,
     conditions_and_conclusion,
@@ -65,7 +65,7 @@ class LinearStep:
     def __init__(
         self,
         kernel: Kernel,
-        algebra: Algebra,
+        algebra: SumAlgebra,
         unfold: Sequence[Theorem],
         unfolded: Callable[[Term], Term],
         prove: Callable[[Term, Term, Sequence[Theorem]], Theorem],
@@ -77,7 +77,7 @@ class LinearStep:
     def _polynomial(self, term: Term) -> Polynomial:
         return self._algebra.polynomial(self._unfolded(term))
 
-    def prove(self, guard: Term, goal: Term, facts: Sequence[Fact], weighs_inequalities: bool) -> Theorem:
+    def prove(self, guard: Term, goal: Term, facts: Sequence[Premise], weighs_inequalities: bool) -> Theorem:
         sides = comparison(self._algebra, goal)
         if not sides:
             raise Rejected("this is no comparison of numbers")
@@ -101,7 +101,7 @@ class LinearStep:
                     return self._added(guard, goal, sides, chosen, theorems)
         raise Rejected("no combination of the facts is this")
 
-    def _sources(self, fact: Fact) -> Iterator[_Source]:
+    def _sources(self, fact: Premise) -> Iterator[_Source]:
         free = fact.theorem.statement.names - fact.fixed
         theorem = self._kernel.instantiate(fact.theorem, {label: name(general(label)) for label in free})
         for part in conjuncts(conditions_and_conclusion(theorem.statement)[1]):
@@ -114,10 +114,10 @@ class LinearStep:
             while inner.op == "all":
                 depth, inner = depth + 1, inner.args[0]
             if depth:
-                yield from self._sources(Fact(at_any(self._kernel, condition, depth), condition.names))
+                yield from self._sources(Premise(at_any(self._kernel, condition, depth), condition.names))
             elif comparison(self._algebra, condition):
                 theorem = self._kernel.arithmetic(implies(condition, condition))
-                yield from self._sources(Fact(theorem, condition.names))
+                yield from self._sources(Premise(theorem, condition.names))
 
     def _rounds(
         self, target: Polynomial, sources: Sequence[_Source], weighs_inequalities: bool

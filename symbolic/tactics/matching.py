@@ -22,7 +22,7 @@ _PLAIN_UNKNOWNS = ("name", "apply", "at", "update", "choose", "argmax", "argmin"
 
 
 @dataclass(frozen=True)
-class Fact:
+class Premise:
     theorem: Theorem
     fixed: frozenset[str] = frozenset()
     """Variables that are not to be given other values."""

@@ -143,7 +143,7 @@ def depth_of_sums(term: Term) -> int:
     return max(map(depth_of_sums, term.args), default=0) + (term.op in SUMS)
 
 
-class Algebra:
+class SumAlgebra:
     """Normal forms and matches. Each is worked out once, and charged to `deadline`."""
 
     def __init__(self, symbols: Mapping[str, Symbol], normaliser: Normaliser, deadline: Deadline) -> None:
@@ -336,7 +336,7 @@ class Comparison(NamedTuple):
         return self.larger - self.smaller
 
 
-def comparison(algebra: Algebra, term: Term) -> Comparison | None:
+def comparison(algebra: SumAlgebra, term: Term) -> Comparison | None:
     """If the term is an equation or an inequality between numbers."""
     if term.op not in _TURNED or algebra.sort(term.args[0]) not in ("", *NUMBERS):
         return None
@@ -351,7 +351,7 @@ def conditions_and_conclusion(statement: Term) -> tuple[tuple[Term, ...], Term]:
     return (*conjuncts(statement.args[0]), *more), conclusion
 
 
-def cancellation(algebra: Algebra, inverse: Term) -> Term:
+def cancellation(algebra: SumAlgebra, inverse: Term) -> Term:
     """Where the denominator is not 0: 1/(a*b) = (1/a)*(1/b) if it is a product, and else D*(1/D) = 1."""
     (monomial, coefficient), *others = algebra.polynomial(inverse.args[1]).items()
     if others or (coefficient == 1 and len(monomial) == 1 and monomial[0].op != "div"):

@@ -17,8 +17,8 @@ from symbolic.tactics import sums
 from symbolic.tactics.laws import Laws, prolific
 from symbolic.tactics.lemmas import Lemma
 from symbolic.tactics.linear import LinearStep
-from symbolic.tactics.matching import Fact, Matcher
-from symbolic.tactics.monomials import Algebra, OutOfEffort, symbols_of
+from symbolic.tactics.matching import Matcher, Premise
+from symbolic.tactics.monomials import OutOfEffort, SumAlgebra, symbols_of
 from symbolic.tactics.quantifiers import generalise
 
 ORDERS = ("==", "<=", "<", ">=", ">")
@@ -33,7 +33,7 @@ _MAX_INSTANCES = 250
 @dataclass
 class StepProver:
     kernel: Kernel
-    facts: Sequence[Fact]
+    facts: Sequence[Premise]
     unfold: Sequence[Theorem]
     """Each before those that it mentions."""
     patience: int = 0
@@ -64,7 +64,7 @@ class StepProver:
                 return self._unrolling(goal, others, unfold)._prove(guard, goal)
         raise Rejected("no proof was found")
 
-    def _unrolling(self, goal: Term, facts: Sequence[Fact], unfold: Sequence[Theorem]) -> StepProver:
+    def _unrolling(self, goal: Term, facts: Sequence[Premise], unfold: Sequence[Theorem]) -> StepProver:
         """With each recursion listed often enough to take the goal back as far as it can go."""
         unrolled: list[Theorem] = []
         for equation in unfold:
@@ -117,14 +117,14 @@ class StepProver:
             statement = implies(guard, part)
             with suppress(Rejected):
                 return self.kernel.arithmetic(statement, known, self.unfold)
-            return replace(self, facts=[*(Fact(t, t.statement.names) for t in known), *self.facts])._directly(
-                statement
-            )
+            return replace(
+                self, facts=[*(Premise(t, t.statement.names) for t in known), *self.facts]
+            )._directly(statement)
 
         if self.frugal and weighs_inequalities:
             return None
         effort = Effort.GLANCE // 5 if self.frugal else Effort.GLANCE
-        algebra = Algebra(self.kernel.symbols, self.kernel.normaliser, Deadline(math.inf, effort))
+        algebra = SumAlgebra(self.kernel.symbols, self.kernel.normaliser, Deadline(math.inf, effort))
         with suppress(Rejected, OutOfEffort):
             return LinearStep(self.kernel, algebra, self.unfold, self.unfolded, prove_part).prove(
                 guard, goal, self.facts, weighs_inequalities
@@ -180,7 +180,7 @@ class StepProver:
         """Those of each fact at the goal's terms, and then also at the terms that those bring in."""
         kernel, laws = self.kernel, Laws(self.kernel, self.unfolded(statement), self.unfolded, is_sparing)
         facts = [*self.facts, *(fact for lemma in self.lemmas for fact in lemma.facts(kernel, laws.terms))]
-        found: dict[Fact, dict[Term, Theorem]] = {}
+        found: dict[Premise, dict[Term, Theorem]] = {}
         for round_ in range(_ROUNDS_WITH_LAWS):
             matcher, new = Matcher(laws.terms, kernel), []
             for fact in [*facts, *laws.facts]:

@@ -19,7 +19,7 @@ from symbolic.proofs.checker import Theories, _File
 from symbolic.structures.forms import forms_to_try
 from symbolic.structures.frames import Frame
 from symbolic.structures.grounding import Shape
-from symbolic.structures.problem import Problem
+from symbolic.structures.problem import ModelProblem
 from whyimitate.render.proofs import report_blocks
 
 TEXT = (Path(__file__).parent / "saved" / "standalone.proof").read_text("utf-8")
@@ -88,7 +88,7 @@ def statuses(text):
                 file.scope.read(parse(to_text(claim.statement, proof=True), "proof"), CONDITION)
                 == theorem.statement
             )
-            problem = Problem(file.scope.setting(theorem.hypotheses), theorem.statement)
+            problem = ModelProblem(file.scope.setting(theorem.hypotheses), theorem.statement)
             frame = Frame(problem, Shape(dict.fromkeys(problem.sorts, 2), forms_to_try(problem)[0], 2))
             assert frame.by_z3(Deadline.after(5)) is None, f"{claim.name} is false in\n{text}"
     return [claim.status for claim in report.claims.values()]

@@ -10,7 +10,7 @@ from symbolic.deadline import Deadline, Effort
 from symbolic.kernel.rules import Hypothesis
 from symbolic.kernel.sorts import Symbol
 from symbolic.language.terms import subterms
-from symbolic.structures.problem import Problem
+from symbolic.structures.problem import ModelProblem
 from symbolic.structures.setting import Setting
 from symbolic.structures.sizes import rules_out
 from tests.soundness.oracle import Table, Unsettled, evaluate, members, split
@@ -62,7 +62,7 @@ def tally(seed, count):
         if any(part.op == "choose" for part in subterms(claim + assumed)):
             continue  # the oracle chooses in another way
         sizes = random_world(rng)[0]
-        if rules_out(Problem(Setting(SYMBOLS, {}, {}, ()), claim), sizes, Deadline.after(60)):
+        if rules_out(ModelProblem(Setting(SYMBOLS, {}, {}, ()), claim), sizes, Deadline.after(60)):
             excluded += 1
             assert not any(is_false(claim, *random_world(rng, sizes)) for _ in range(20)), claim
         setting = Setting(SYMBOLS, {}, {}, (Hypothesis("assumed", assumed),))

@@ -156,13 +156,13 @@ def _model_remark(claim: Claim) -> list[Block]:
 def _proof_blocks(proof: Sequence[outcome.ProofPart], notation: Notation | None) -> Iterator[Block]:
     for part in proof:
         match part:
-            case outcome.Calculation():
+            case outcome.CheckedCalculation():
                 yield calculation_block(part, notation)
                 for number_, step in enumerate(part.steps, 1):
                     if step.proof:
                         yield Prose(f"The prover took step {number_} in smaller ones.")
                         yield from _proof_blocks(step.proof, notation)
-            case outcome.Move():
+            case outcome.CheckedMove():
                 yield _move_block(part, notation)
             case outcome.SideFact(statement, citations, (), remark):
                 yield Prose(
@@ -174,7 +174,7 @@ def _proof_blocks(proof: Sequence[outcome.ProofPart], notation: Notation | None)
                 yield Prose("That shows it", *([", with ", *_names(citations)] if citations else []), ".")
 
 
-def _move_block(move: outcome.Move, notation: Notation | None) -> Prose:
+def _move_block(move: outcome.CheckedMove, notation: Notation | None) -> Prose:
     variables = listed([math(name(variable))] for variable in move.variables)
     formula, reasons = _math(move.term, notation), _names(move.citations)
     match move.kind:
@@ -191,7 +191,9 @@ def _move_block(move: outcome.Move, notation: Notation | None) -> Prose:
     return Prose("By induction on the set ", *variables, ", assume the claim without any one of its members.")
 
 
-def calculation_block(calculation: outcome.Calculation, notation: Notation | None = None) -> Calculation:
+def calculation_block(
+    calculation: outcome.CheckedCalculation, notation: Notation | None = None
+) -> Calculation:
     steps = [
         CalculationLine(
             _RELATIONS[s.relation], _math(s.term, notation), _reasons(s.citations, s.remark), "kernel"

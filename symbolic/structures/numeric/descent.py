@@ -11,7 +11,7 @@ _DIFFERENCE = 1e-8
 _DAMPINGS = np.array([0.1, 1, 30])
 
 
-class Population:
+class Swarm:
     """Each point keeps the random changes that do it no harm."""
 
     def __init__(self, space: Space, count: int, random: np.random.Generator) -> None:

@@ -10,7 +10,7 @@ import numpy as np
 from symbolic.deadline import Deadline
 from symbolic.language.exact import Point
 from symbolic.language.terms import Term, all_of
-from symbolic.structures.numeric.descent import Population, descended
+from symbolic.structures.numeric.descent import Swarm, descended
 from symbolic.structures.numeric.presolve import Presolved
 from symbolic.structures.numeric.rounding import exact, has_equation, repaired, simplified
 from symbolic.structures.numeric.space import Space
@@ -44,7 +44,7 @@ class NumericSearch:
     def points(self, seed: Sequence[int], deadline: Deadline) -> Iterator[Point]:
         """One run. Each point meets the equations exactly."""
         space, random = self._space, np.random.default_rng(seed)
-        population = Population(space, _POPULATION, random)
+        population = Swarm(space, _POPULATION, random)
         for _ in range(_GENERATIONS):
             if deadline.passed or population.costs.min() == 0:
                 break
