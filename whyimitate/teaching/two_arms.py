@@ -44,7 +44,7 @@ def mean_steps(bandit: Bandit) -> list[Block]:
         worked(
             f"pi_{number}",
             (weighted((chance, payoff) for payoff, chance in arm), "probability times payoff"),
-            (arm.mean, "add up"),
+            arm.mean,
         )
         for number, arm in enumerate(bandit, start=1)
         if len(arm) > 1
@@ -62,7 +62,7 @@ def switching_steps(rule: Rule, bandit: Bandit) -> list[Block]:
     known = facts(rule, bandit)
     for symbol, column, chance in (("Fbar(1,2,2)", 3, "$f(x, y)$"), ("Fbar(2,1,1)", 4, "$f(y, x)$")):
         average = weighted((row[2], row[column]) for row in meetings)
-        lines = (average, f"average {chance} over the table, by (2)"), (known[symbol], "work out")
+        lines = (average, f"average {chance} over the table, by (2)"), known[symbol]
         blocks.append(worked(symbol, *lines, known=known))
     return blocks
 
@@ -74,7 +74,7 @@ def improvement_steps(rule: Rule, bandit: Bandit, counts: Sequence[int]) -> Calc
         "EIP",
         (formula(EQUATION_7), "equation (7), for two arms and random sampling"),
         (formula(EQUATION_7.replace(NET, "a - b"), **numbers), "put in the numbers"),
-        (known["EIP"], "work out"),
+        known["EIP"],
         known=known,
     )
 

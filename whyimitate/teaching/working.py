@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from dataclasses import replace
 from fractions import Fraction
 from typing import TypeAlias
 
@@ -16,8 +17,8 @@ from symbolic.language.terms import Term, compare, rewrite
 from whyimitate.render.document import Calculation, CalculationLine, Math
 from whyimitate.render.sentences import Value, formula, require, shown, to_term, words
 
-_Line: TypeAlias = tuple[Value, str]
-"""What the calculation comes to, and why."""
+_Line: TypeAlias = tuple[Value, str] | Value
+"""What the calculation comes to, and why. Mere arithmetic needs no reason, and joins the line before."""
 
 SECONDS = 120
 """For one check. Ours take a fraction of a second, so this is reached only if something is broken."""
@@ -40,15 +41,23 @@ def worked(
     first = previous = formula(subject)
     values = {formula(symbol): to_term(value) for symbol, value in (known or {}).items()}
     steps: list[CalculationLine] = []
-    for value, reason in lines:
+    for given in lines:
+        value, reason = given if isinstance(given, tuple) else (given, "")
         line = to_term(value)
         if shown(line).latex == shown(previous).latex:
             continue
         left, right = (rewrite(side, lambda node: values.get(node, node)) for side in (previous, line))
         evidence = "definition" if previous is first and first not in values else _equal(left, right, domain)
-        steps.append(CalculationLine(_EQUALS, shown(line), words(reason), evidence))
+        step = CalculationLine(_EQUALS, shown(line), words(reason), evidence)
+        steps.append(step if reason or not steps else _continued(steps.pop(), step))
         previous = line
     return Calculation(shown(first), steps)
+
+
+def _continued(step: CalculationLine, end: CalculationLine) -> CalculationLine:
+    both = Math(f"{step.math.plain} = {end.math.plain}", f"{step.math.latex} = {end.math.latex}")
+    kinds = dict.fromkeys(kind for kind in (step.evidence, end.evidence) if kind != "definition")
+    return replace(step, math=both, evidence=", ".join(kinds))
 
 
 def _equal(left: Term, right: Term, domain: Domain) -> str:

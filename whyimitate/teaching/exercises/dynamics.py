@@ -34,9 +34,9 @@ def replicator_steps(bandit: Bandit, share: Fraction, payoff_range: int = 1) -> 
     lines = (
         (formula(growth), "the replicator dynamic (21)"),
         (formula(growth, **known), "put in the numbers"),
-        (following, "work out"),
+        following,
     )
-    averaging = worked("pi_bar", (average, "share times expected payoff"), (mean, "add up"))
+    averaging = worked("pi_bar", (average, "share times expected payoff"), mean)
     return [averaging, worked("next_p(1)", *lines, known=known)], following
 
 
@@ -126,7 +126,7 @@ def takeover_steps(bandit: Bandit) -> tuple[list[Block], Fraction]:
     lines = (
         (formula("Fbar(2,1,1)/(Fbar(1,2,2) + Fbar(2,1,1))"), "the first switch settles it"),
         (formula("b/(a + b)", **numbers), "put in the numbers"),
-        (chance, "work out"),
+        chance,
     )
     return [
         *switching_steps(rule, bandit),

@@ -52,11 +52,11 @@ def mine_steps(arm: MarkovArm, discount: Fraction) -> list[Block]:
             "state can only lower it. So play once, and then for as long as the arm is rich. A rich spell "
             "has the expected discounted length $T$:"
         ),
-        worked("T", (stay, "a geometric series"), (exact(stay), "work out")),
+        worked("T", (stay, "a geometric series"), exact(stay)),
         worked(
             "m",
             (ratio, "discounted reward over discounted time"),
-            (indices[0], "work out"),
+            indices[0],
             known={"m": indices[0]},
         ),
     ]
@@ -95,9 +95,7 @@ def _stream(subject: str, rewards: Sequence[int], discount: Fraction, value: Fra
     )
     tail = formula("a/(1 - d)", a=last, d=discount)
     total = call("add", *first, tail) if first else tail
-    return worked(
-        subject, (total, "discount each period's reward"), (value, "work out"), known={subject: value}
-    )
+    return worked(subject, (total, "discount each period's reward"), value, known={subject: value})
 
 
 def greedy_steps(
@@ -157,7 +155,7 @@ def box_steps(boxes: Sequence[tuple[Fraction, Fraction]], discount: Fraction) ->
     steps: list[Block] = []
     for number, (p, v) in enumerate(boxes, start=1):
         value = exact_indices(box_arm(p, v), discount)[0]
-        lines = (formula(BOX_INDEX, p=p, v=v, delta=discount), "the index of a box"), (value, "work out")
+        lines = (formula(BOX_INDEX, p=p, v=v, delta=discount), "the index of a box"), value
         steps.append(worked(f"m_{number}", *lines, known={f"m_{number}": value}))
     return steps
 

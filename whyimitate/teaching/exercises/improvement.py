@@ -157,7 +157,7 @@ def experiment(random: Random) -> WorkedProblem | None:
             formula("e*(1/2)*(a - b)", e=chance, a=worse, b=better),
             "half of the experiments land on the worse arm",
         ),
-        (loss, "work out"),
+        loss,
     )
     return WorkedProblem(
         question=[

@@ -93,7 +93,7 @@ def classify(random: Random) -> WorkedProblem:
 def _by_hand(rule: Rule) -> tuple[Verdict, list[Block], Text]:
     for x, y in _CORNERS:
         if not 0 <= (value := exact(_at(rule.formula, x, y))) <= 1:
-            steps = worked(f"f({x}, {y})", (_at(rule.formula, x, y), "try a corner"), (value, "work out"))
+            steps = worked(f"f({x}, {y})", (_at(rule.formula, x, y), "try a corner"), value)
             return Verdict.NOT_A_RULE, [steps], words("It is not a rule: {} is no probability.", value)
     require_proof(between(0, rule.formula, 1), payoff_domain(rule))
     net = net_switching(rule, 0, 1)

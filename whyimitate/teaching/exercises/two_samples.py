@@ -31,7 +31,7 @@ def best_of_three_steps(bandit: Bandit, share: Fraction) -> tuple[list[Block], F
     lines = (
         (formula(_NEXT_SHARE), "the three are independent"),
         (formula(_NEXT_SHARE, **known), "put in the numbers"),
-        (following, "work out"),
+        following,
     )
     return [argument, worked("next_p(1)", *lines, known=known)], following
 

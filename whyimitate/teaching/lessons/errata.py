@@ -102,7 +102,7 @@ def _small_cases() -> Iterator[Block]:
             own.append(formula("a - b^2", a=square, b=mean))
         lines = (
             (call("add", *own) / formula("n^2", n=state.size), "one term for each individual"),
-            (value, "work out"),
+            value,
         )
         yield worked(subject, *lines, known={subject: value})
 

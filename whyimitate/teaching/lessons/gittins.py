@@ -89,7 +89,7 @@ def _index() -> Iterator[Block]:
     lines = (
         (formula("m/(1 - delta)"), "the index in every period"),
         (formula("m/(1 - d)", m=index, d=_DISCOUNT), "put in the numbers"),
-        (value.kinks[-1], "work out"),
+        value.kinks[-1],
     )
     yield worked("M", *lines, known={"M": value.kinks[-1], "m": index, "delta": _DISCOUNT})
 

@@ -27,7 +27,7 @@ def _write(sources: Sources) -> Iterator[Block]:
     yield bandit_table(bandit)
     numbers = formula("q^2*(1/2)*(b - a)", q=bandit[0].outcomes[0][1], a=bandit.means[0], b=bandit.means[1])
     reason = "two empty nets, then the coin picks arm 2, then the change in expected payoff"
-    yield worked("EIP", (numbers, reason), (loss, "work out"), known={"EIP": loss})
+    yield worked("EIP", (numbers, reason), loss, known={"EIP": loss})
     yield say(
         "It hurts. On arm 1 an empty net is bad luck, and on arm 2 it is all there is. Two payoffs cannot "
         "tell you that you are not in this bandit."

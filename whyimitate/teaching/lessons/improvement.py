@@ -27,7 +27,7 @@ def _write(sources: Sources) -> Iterator[Block]:
     yield Table(["on arm 2", "chance", "change in the average"], [list(map(shown, row)) for row in outcomes])
     yield say("The average can fall. What we ask of a rule is that it does not fall in expectation:")
     change = weighted(row[1:] for row in outcomes)
-    yield worked("EIP", (change, "chance times change"), (known["EIP"], "work out"), known=known)
+    yield worked("EIP", (change, "chance times change"), known["EIP"], known=known)
 
     yield Heading("The definition")
     yield say("Pick an individual at random. Her expected payoff in the next round is")

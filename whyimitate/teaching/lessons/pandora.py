@@ -32,7 +32,7 @@ def _write(_: Sources) -> Iterator[Block]:
     )
     for number, ((p, v), (q, w)) in enumerate((_BOXES, _BOXES[::-1]), start=1):
         total = formula("p*v/(1 - d) + (1 - p)*d*(q*w/(1 - d))", p=p, v=v, q=q, w=w, d=_DISCOUNT)
-        lines = (total, "a prize now, or else the other box a period later"), (values[number - 1], "work out")
+        lines = (total, "a prize now, or else the other box a period later"), values[number - 1]
         yield worked(f"V_{number}", *lines, known={f"V_{number}": values[number - 1]})
     yield say(
         "The long shot should go first. A success is enjoyed for ever, and a failure costs only one "

@@ -95,7 +95,7 @@ def _loss(following: Fraction) -> Block:
         "EIP2",
         (formula("(next_p(1) - p_1)*(pi_1 - pi_2)"), "what arm 1 gains in share, times its lead"),
         (formula("(a - p_1)*(pi_1 - pi_2)", a=following, **known), "put in the numbers"),
-        (found.expected_improvement, "work out"),
+        found.expected_improvement,
         known={**known, "next_p(1)": following},
     )
 
@@ -110,7 +110,7 @@ def _gain() -> Block:
         "EIP2",
         (formula(closed_form), "the speed, times the variance of two means"),
         (formula(closed_form, **known), "put in the numbers"),
-        (gain, "work out"),
+        gain,
         known=known,
     )
 
