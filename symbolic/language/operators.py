@@ -58,6 +58,8 @@ class Operator:
     smt: str = ""
     latex: str = ""
     lean: str = ""
+    javascript: str = ""
+    """A function of `numbers.js`, or of `Math`. An operator with `cases` needs none."""
 
 
 def _power_domain(base: Term, exponent: Term) -> Term | None:
@@ -100,12 +102,15 @@ _SIXTH_OF_PI, _HALF_ROOT_2 = 2 * EIGHTH_TURN / 3, call("sqrt", 2) / 2
 # fmt: off
 _ARITHMETIC = (
     Operator("add", arity=2, variadic=True, derivative=lambda *parts: (ONE,) * len(parts), increasing=True,
-             overloaded=add, exact=lambda *parts: reduce(add, parts), sympy="Add", smt="+"),
-    Operator("neg", derivative=lambda _: -ONE, overloaded=neg, exact=neg, smt="-"),
-    Operator("mul", arity=2, derivative=lambda a, b: (b, a), overloaded=mul, exact=mul, smt="*"),
+             overloaded=add, exact=lambda *parts: reduce(add, parts), sympy="Add", smt="+", javascript="add"),
+    Operator("neg", derivative=lambda _: -ONE, overloaded=neg, exact=neg, smt="-", javascript="neg"),
+    Operator("mul", arity=2, derivative=lambda a, b: (b, a), overloaded=mul, exact=mul, smt="*",
+             javascript="mul"),
     Operator("div", arity=2, derivative=lambda a, b: (1 / b, -(a / b) / b), overloaded=truediv, smt="/",
-             domain=lambda _, b: None if b.op == "number" and b.value else compare(b, "!=", 0)),
-    Operator("pow", arity=2, domain=_power_domain, derivative=_power_derivatives, overloaded=pow),
+             domain=lambda _, b: None if b.op == "number" and b.value else compare(b, "!=", 0),
+             javascript="div"),
+    Operator("pow", arity=2, domain=_power_domain, derivative=_power_derivatives, overloaded=pow,
+             javascript="pow"),
 )
 _PIECEWISE = (
     Operator("min", "minimum fmin fminf pmin", 2, variadic=True, cases=partial(_extreme_cases, "min", "<="),
@@ -117,40 +122,42 @@ _PIECEWISE = (
     Operator("abs", "fabs fabsf absolute", cases=lambda t: (compare(t, ">=", 0), t, -t),
              overloaded=abs, exact=abs, lean="abs"),
     Operator("floor", increasing=True, exact=lambda t: Fraction(math.floor(t)),
-             arb="floor", numpy="floor", sympy="floor"),
+             arb="floor", numpy="floor", sympy="floor", javascript="floor"),
 )
 _ROOTS = (
     Operator("sqrt", "sqrtf", domain=lambda t: compare(t, ">=", 0), increasing=True,
-             derivative=lambda t: 1 / (2 * call("sqrt", t)), arb="sqrt", numpy="sqrt", sympy="sqrt"),
+             derivative=lambda t: 1 / (2 * call("sqrt", t)), arb="sqrt", numpy="sqrt", sympy="sqrt",
+             javascript="Math.sqrt"),
     Operator("polyroot", arity=3, variadic=True, latex=r"\operatorname{polyroot}"),
     Operator("root_between", arity=3, latex=r"\operatorname{root\_between}"),
 )
 _TRANSCENDENTAL = (
     Operator("exp", "expf", values={ZERO: ONE}, derivative=lambda t: call("exp", t), increasing=True,
-             arb="exp", numpy="exp", sympy="exp", latex=r"\exp"),
+             arb="exp", numpy="exp", sympy="exp", latex=r"\exp", javascript="Math.exp"),
     Operator("expm1", definition=lambda t: call("exp", t) - 1, values={ZERO: ZERO},
              derivative=lambda t: call("exp", t), increasing=True,
-             arb="expm1", numpy="expm1", latex=r"\operatorname{expm1}"),
+             arb="expm1", numpy="expm1", latex=r"\operatorname{expm1}", javascript="Math.expm1"),
     Operator("log", "ln logf", domain=lambda t: compare(t, ">", 0), values={ONE: ZERO},
-             derivative=lambda t: 1 / t, increasing=True, arb="log", numpy="log", sympy="log", latex=r"\log"),
+             derivative=lambda t: 1 / t, increasing=True, arb="log", numpy="log", sympy="log", latex=r"\log",
+             javascript="Math.log"),
     Operator("tanh", "tanhf", definition=lambda t: 1 - 2 / (call("exp", 2 * t) + 1), values={ZERO: ZERO},
              derivative=lambda t: 1 - call("tanh", t) ** 2, increasing=True, bounds=(-1, 1), parity=-1,
-             arb="tanh", numpy="tanh", sympy="tanh", latex=r"\tanh"),
+             arb="tanh", numpy="tanh", sympy="tanh", latex=r"\tanh", javascript="Math.tanh"),
     Operator("erf", values={ZERO: ZERO}, increasing=True, bounds=(-1, 1), parity=-1,
              fact=lambda _, erf: compare(_size(erf), "<", 1),
              derivative=lambda t: call("exp", -(t**2)) / call("sqrt", EIGHTH_TURN),
              arb="erf", numpy="scipy.special:erf", sympy="erf", latex=r"\operatorname{erf}"),
     Operator("atan", "arctan", values={ZERO: ZERO}, derivative=lambda t: 1 / (1 + t**2),
              increasing=True, bounds=(-2, 2), parity=-1, fact=_arctangent_fact,
-             arb="atan", numpy="arctan", sympy="atan", latex=r"\arctan"),
+             arb="atan", numpy="arctan", sympy="atan", latex=r"\arctan", javascript="Math.atan"),
     Operator("sin", values={ZERO: ZERO, _SIXTH_OF_PI: ONE / 2, EIGHTH_TURN: _HALF_ROOT_2},
              derivative=lambda t: call("cos", t), bounds=(-1, 1), parity=-1, sinusoid=True, fact=_sine_fact,
-             arb="sin", numpy="sin", sympy="sin", latex=r"\sin"),
+             arb="sin", numpy="sin", sympy="sin", latex=r"\sin", javascript="Math.sin"),
     Operator("cos", values={ZERO: ONE, _SIXTH_OF_PI: call("sqrt", 3) / 2, EIGHTH_TURN: _HALF_ROOT_2},
              derivative=lambda t: -call("sin", t), bounds=(-1, 1), parity=1, sinusoid=True,
              square=lambda t: 1 - call("sin", t) ** 2,
              fact=lambda t, cosine: any_of([compare(_size(t), ">", PI / 2), compare(cosine, ">=", 0)]),
-             arb="cos", numpy="cos", sympy="cos", latex=r"\cos"),
+             arb="cos", numpy="cos", sympy="cos", latex=r"\cos", javascript="Math.cos"),
 )
 # fmt: on
 
@@ -168,7 +175,7 @@ def operator_named(op: str) -> Operator:
     return OPERATORS[op]
 
 
-def form(op: str, reading: Literal["arb", "numpy", "sympy", "latex", "lean"]) -> str:
+def form(op: str, reading: Literal["arb", "numpy", "sympy", "latex", "lean", "javascript"]) -> str:
     if not (spelling := str(getattr(operator_named(op), reading))):
         raise InternalError(f"{op} has no form in {reading}")
     return spelling
