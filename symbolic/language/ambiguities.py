@@ -189,7 +189,8 @@ class _Checks:
             raise self._refusal(whole, C_FAMILY, "^ is exclusive or", theirs, ours)
         sign, inner = exponent.parts if exponent.production == "sign" else ("", exponent)
         from_the_left = SPREADSHEET | MATLAB | NETLOGO
-        if self._origin & from_the_left and inner.production == "raised":
+        # Code in those languages may look just like mathematics.
+        if is_caret and self._origin & (from_the_left | MATHEMATICS) and inner.production == "raised":
             theirs, ours = f"({base}^{sign}{inner.parts[0]})^{inner.parts[1]}", f"{base}^({exponent})"
             raise self._refusal(whole, from_the_left, "powers are taken from the left", theirs, ours)
 

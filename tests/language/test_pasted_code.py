@@ -51,7 +51,7 @@ def refusal(formula, **options):
         ("report max (list 0 (y - x))", "max(y-x, 0)"),
         ("0 < y - x <= 1/2", "y > x and y <= x + 0.5"),
         ("((y>x)+(y>=x))/2", "(y>x) + (y==x)/2"),
-        ("y/2^3^2 - x^2", "y/512 - x*x"),
+        ("y/2**3**2 - x**2", "y/512 - x*x"),
         ("4*y//b", "floor(4*y/b)"),
     ],
 )
@@ -71,6 +71,7 @@ def test_it_means_what_it_means_there(pasted, plain):
         ("((y>x)+(y>=x))/2*np.abs(1)", "NumPy", "(y>=x)/2", "(y>x) + (y==x)/2"),
         ("IF(y>x, -(y-x)^2, 0)", "spreadsheet", "max(y-x, 0)^2", "-max(y-x, 0)^2"),
         ("=y/2^3^2", "spreadsheet", "y/64", "y/512"),
+        ("y/2^3^2", "spreadsheet", "y/64", "y/512"),
         ("y.*2^3^2", "MATLAB", "y*64", "y*512"),
         ("IF(y>x, log(100), 0)", "spreadsheet", "2*(y>x)", "log(100)*(y>x)"),
         ("y>x ? y^2x : 0", "Julia", "y^(2*x)*(y>x)", "y*y*x*(y>x)"),
