@@ -35,6 +35,7 @@ if TYPE_CHECKING:
     from whyimitate.api.simulate import simulate as simulate
     from whyimitate.api.verify import verify as verify
     from whyimitate.teaching.exercises.api import exercises as exercises
+    from whyimitate.teaching.exercises.marking import mark as mark
     from whyimitate.teaching.lessons.api import lessons as lessons
 
 # Each name is imported on first use, so that no caller pays for libraries that it does not need.
@@ -50,6 +51,7 @@ _HOMES = {
     "Rule": "symbolic.model.rule",
     "lessons": "whyimitate.teaching.lessons.api",
     "exercises": "whyimitate.teaching.exercises.api",
+    "mark": "whyimitate.teaching.exercises.marking",
     "check_all": "whyimitate.api.batch",
     "strategies": "whyimitate.strategies",
 }

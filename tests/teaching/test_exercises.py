@@ -63,17 +63,9 @@ def test_expected_improvement(kind):
         assert Fraction(exercise.answer.split("; ")[-1]) == improvement(**exercise.given)
 
 
-def test_recheck_marks_an_answer_and_says_why(cli, tmp_path):
-    for exercise in drawn("break", 3):
-        arms = exercise.answer.split("; ")
-        assert improvement(exercise.given["rule"], whyimitate.Bandit(arms), (1, 1)) < 0
-        answer = json.loads(exercise.question[exercise.question.index("{") :])
-        wrong = whyimitate.recheck(answer)
-        assert not wrong.valid
-        assert "same mean" in " ".join(str(wrong).split())
-        answer["counterexample"]["arms"] = arms
-        (tmp_path / "answer.json").write_text(json.dumps(answer))
-        assert cli("recheck", tmp_path / "answer.json").exit_code == 0
+def test_break():
+    for exercise in drawn("break"):
+        assert improvement(exercise.given["rule"], whyimitate.Bandit(exercise.answer.split("; ")), (1, 1)) < 0
 
 
 def test_an_index_is_the_best_ratio_over_the_sets_of_states_to_play_on():

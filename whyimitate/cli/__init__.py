@@ -20,7 +20,7 @@ _MODULES = {
     "dynamics": ("evaluate", "simulate", "dynamic", "game"),
     "proofs": ("verify", "recheck"),
     "gittins": ("gittins",),
-    "teaching": ("lessons", "exercises"),
+    "teaching": ("lessons", "exercises", "mark"),
 }
 _COMMANDS = {command: module for module, commands in _MODULES.items() for command in commands}
 _BAD_INPUT, _INTERNAL_ERROR, _INTERRUPTED, _PIPE_CLOSED = 2, 70, 130, 141

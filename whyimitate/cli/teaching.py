@@ -1,4 +1,4 @@
-"""The commands that write teaching material."""
+"""The commands that write teaching material, and mark the answers."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import whyimitate
-from whyimitate.cli.options import seed_option, timeout_option
+from whyimitate.cli.options import FILE, seed_option, table_options, timeout_option
 from whyimitate.cli.output import prints, prints_result
 
 if TYPE_CHECKING:
@@ -44,6 +44,23 @@ def exercises(topic: str, **options: Any) -> Result:
     """Draw exercises with worked solutions.
 
     TOPIC is imitation, dynamics, gittins or all, or single kinds, as in classify,boxes.
-    With --output sheet.tex, the solutions go to sheet-solutions.tex. A .csv file holds the answers.
+    With --output sheet.tex, the solutions go to sheet-solutions.tex. A .json file is the key for mark.
     """
     return whyimitate.exercises(topic, **options)
+
+
+@click.command()
+@click.argument("answers", type=FILE)
+@click.option("--key", type=FILE, required=True, help="What exercises wrote with --output KEY.json.")
+@click.option(
+    "--by-student", is_flag=True, help="Give a .csv file a row for each student, not for each answer."
+)
+@table_options
+@timeout_option
+@prints_result
+def mark(answers: Path, **options: Any) -> Result:
+    """Mark a class's answers to exercises.
+
+    ANSWERS is a table of student, variant, number and answer. --output marks.csv writes the sheet of marks.
+    """
+    return whyimitate.mark(answers, **options)

@@ -131,7 +131,7 @@ def greedy(random: Random) -> WorkedProblem | None:
             say(
                 f"Arm 1 always pays {sure}. Arm 2 pays {', then '.join(map(str, paid))}, and then 0 for "
                 "ever. The greedy policy plays the arm that pays more now. With {}, show that it is not "
-                "optimal.",
+                "optimal: find what it earns, and what the best policy earns.",
                 _discount(discount),
             )
         ],

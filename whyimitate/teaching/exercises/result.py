@@ -10,7 +10,13 @@ from whyimitate.render.document import Document, Heading, Prose, Table
 from whyimitate.render.folder import page_files, write_set
 from whyimitate.render.output import PAGE_FORMATS, check_destination, format_of
 from whyimitate.results.result import Result
-from whyimitate.teaching.exercises.sheets import Exercise, conventions, question_blocks, solution_blocks
+from whyimitate.teaching.exercises.sheets import (
+    Exercise,
+    conventions,
+    how_to_answer,
+    question_blocks,
+    solution_blocks,
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,7 +43,7 @@ class ExercisesResult(Result):
         return Document("Exercises and solutions", blocks)
 
     def table(self) -> Table:
-        """The key for marking."""
+        """The answers, for marking by hand."""
         rows = [[str(e.variant), str(e.number), e.kind, e.answer] for e in self.exercises]
         return Table(["variant", "exercise", "kind", "answer"], rows)
 
@@ -54,8 +60,9 @@ class ExercisesResult(Result):
         documents = {}
         for variant, (title, sheet) in enumerate(self._sheets().items(), start=1):
             name = f"{stem}-{variant:02}" if self.variants > 1 else stem
-            opening = [Prose(f"Drawn with seed {self.seed}."), *conventions(sheet)]
-            documents[name] = Document(title, opening + question_blocks(sheet))
+            opening = [Prose(f"Variant {variant}, drawn with seed {self.seed}."), *conventions(sheet)]
+            questions = [Prose("Name: ", "_" * 40), *opening, *how_to_answer(sheet), *question_blocks(sheet)]
+            documents[name] = Document(title, questions)
             documents[f"{name}-solutions"] = Document(f"{title}: solutions", opening + solution_blocks(sheet))
         return documents
 

@@ -23,14 +23,16 @@ from symbolic.language.terms import (
     between,
     call,
     compare,
+    folded,
     name,
+    rewrite,
     scaled,
     substitute,
 )
 from symbolic.model.bandit import Bandit
 from symbolic.model.rule import Rule, X, Y
 from whyimitate.render.bandits import bandit_table
-from whyimitate.render.document import Block, Table, Text, Verbatim
+from whyimitate.render.document import Block, Table, Text
 from whyimitate.render.sentences import formula, require, say, shown, words
 from whyimitate.teaching.exercises.exercise import WorkedProblem, is_small, sure_and_risky
 from whyimitate.teaching.two_arms import (
@@ -45,6 +47,16 @@ from whyimitate.teaching.working import SECONDS, exact, rational, require_proof,
 # Shapes, in which a and b become fractions. No verdict is recorded here: each is computed.
 LINEAR = ("a*max(y - x, 0) + b", "a*y + b*(1 - x)", "a*y*(1 - x) + b", "a*((1 + y - x)/2) + b", "a*y + b*x*y")
 CURVED = ("a if y > x else b", "a*y^2 + b", "a*max(y - x, 0)^2 + b", "a*(1 - x)^2 + b*y", "a*y*(1 - x^2) + b")
+_BENT = (
+    "a if y > x else b",
+    "a*(y - low)^2 + b",
+    "a*(1 - (high - y)^2) + b",
+    "a*max(y - x, 0)^2 + b",
+    "a*min(max(y - x, 0), 1/2) + b",
+    "a*(high - x)^2 + b*(y - low)",
+    "a*(y - low)*(1 - (x - low)^2) + b",
+)
+"""For payoffs from low to high. They bend in opposite ways, so no one pattern of bandit breaks them all."""
 _ODD = ("a*x + b*y", "a*max(x, y) + b*y", "a*abs(y - x) + b*(1 - x)", "a + b*(y - x)", "a*(y - x) + b*y")
 _FAMILIES = (
     "s*max(y - x, 0) + a*y + b",
@@ -57,18 +69,18 @@ _FAMILIES = (
 _HALF = Fraction(1, 2)
 _CORNERS = tuple(product((Fraction(0), Fraction(1)), repeat=2))
 _CHANCES = [Fraction(top, bottom) for bottom in range(2, 11) for top in range(1, bottom)]
-_ANSWER_FILE = """\
-{"rule": "%s",
- "counterexample": {"arms": ["1/2", "0:1/2, 1:1/2"], "counts": [1, 1]}}"""
 _S = name("s")
 
 
-def drawn_rule(random: Random, shapes: Sequence[str]) -> Rule:
+def drawn_rule(random: Random, shapes: Sequence[str], low: int = 0) -> Rule:
     """Its coefficients add up to 1 at most, and have a small common denominator."""
     denominator = random.choice((3, 4, 5, 6, 8, 10, 12))
     a = random.randrange(1, denominator)
     b = random.randint(1, denominator - a)
-    return Rule(formula(random.choice(shapes), a=Fraction(a, denominator), b=Fraction(b, denominator)))
+    shape = formula(random.choice(shapes), a=Fraction(a, denominator), b=Fraction(b, denominator))
+    if shape.names & {"low", "high"}:
+        shape = rewrite(substitute(shape, {"low": low, "high": low + 1}), folded)
+    return Rule(shape, payoffs=(low, low + 1))
 
 
 def _at(term: Term, x: Fraction | int, y: Fraction | int) -> Term:
@@ -118,9 +130,10 @@ def _by_hand(rule: Rule) -> tuple[Verdict, list[Block], Text]:
     return Verdict.IMPROVING, solution, words("It is improving by Theorem 1, with {}.", rate)
 
 
-def refute(random: Random) -> WorkedProblem | None:
-    rule = drawn_rule(random, CURVED)
-    sure, low, high = (rational(payoff) for arm in sure_and_risky(random) for payoff in arm.payoffs)
+def refute(random: Random, least: int = 0) -> WorkedProblem | None:
+    """Payoffs run from `least` to one more."""
+    rule = drawn_rule(random, _BENT, least)
+    sure, low, high = (least + rational(payoff) for arm in sure_and_risky(random) for payoff in arm.payoffs)
     down, up = (exact(_at(net_switching(rule, 0, 1), sure, y)) for y in (low, high))
     if not down < 0 < up:
         return None
@@ -135,13 +148,11 @@ def refute(random: Random) -> WorkedProblem | None:
     require(confirm(rule, found), "the counterexample")
     return WorkedProblem(
         question=[
-            say("Find a bandit and a state in which this rule has negative expected improvement."),
-            rule_formula(rule),
             say(
-                "`whyimitate recheck answer.json` marks your answer. Put your own arms and counts into "
-                "this file:"
+                f"Payoffs lie between {least} and {least + 1}. Find a bandit on which this rule has negative "
+                "expected improvement, with one individual on each arm."
             ),
-            Verbatim(_ANSWER_FILE % rule.formula),
+            rule_formula(rule),
         ],
         answer="; ".join(", ".join(f"{payoff}:{chance}" for payoff, chance in arm) for arm in found),
         solution=[

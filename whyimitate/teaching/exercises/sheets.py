@@ -4,14 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from random import Random
 
 from symbolic.errors import InputError
-from whyimitate.render.document import Block, Document, Heading, Prose, inlines
-from whyimitate.render.sentences import say
+from whyimitate.render.document import Block, Document, Heading, Items, Prose, inlines
+from whyimitate.render.sentences import say, words
 from whyimitate.render.text import to_text
 from whyimitate.results.result import UNSAVED
 from whyimitate.teaching.exercises import dynamics, gittins, improvement, rules, two_samples
+from whyimitate.teaching.exercises.answers import FORMS
 from whyimitate.teaching.exercises.exercise import DrawProblem, WorkedProblem
 
 _IMITATION: Mapping[str, DrawProblem] = {
@@ -39,6 +41,7 @@ TOPICS = {"imitation": _IMITATION, "dynamics": _DYNAMICS, "gittins": _GITTINS, "
 
 _DRAWS = 2_000
 """How often to draw for one question before concluding that its kind has no new one left."""
+_FIRST_INTERVALS = 50
 _IMITATION_CONVENTIONS = (
     "A rule $f(x, y)$ is the probability that someone who was paid $x$ copies the arm of someone who was "
     "paid $y$. Payoffs lie between 0 and 1 unless a question says otherwise. Of $N$ individuals, $m_i$ "
@@ -79,12 +82,12 @@ def kinds_of(topic: str) -> list[str]:
 
 def draw_sheets(kinds: Sequence[str], count: int, variants: int, seed: int) -> list[Exercise]:
     """Every variant takes the kinds in turn. More variants leave the earlier ones as they were."""
-    asked: set[str] = set()
+    asked: dict[str, set[str]] = {kind: set() for kind in kinds}
     exercises = []
     for variant in range(1, variants + 1):
         for number in range(1, count + 1):
             kind = kinds[(number - 1) % len(kinds)]
-            problem = _new_problem(kind, Random(f"{seed} {variant} {number} {kind}"), asked)
+            problem = _new_problem(kind, Random(f"{seed} {variant} {number} {kind}"), asked[kind], seed)
             exercise = Exercise(
                 variant=variant,
                 number=number,
@@ -100,9 +103,13 @@ def draw_sheets(kinds: Sequence[str], count: int, variants: int, seed: int) -> l
     return exercises
 
 
-def _new_problem(kind: str, random: Random, asked: set[str]) -> WorkedProblem:
+def _new_problem(kind: str, random: Random, asked: set[str], seed: int) -> WorkedProblem:
+    draw = KINDS[kind]
+    if kind == "break":
+        # On a shared interval one near tie breaks half of any set of rules, so each question has its own.
+        draw = partial(rules.refute, least=seed % _FIRST_INTERVALS + len(asked))
     for _ in range(_DRAWS):
-        if (problem := KINDS[kind](random)) and (question := _text(problem.question)) not in asked:
+        if (problem := draw(random)) and (question := _text(problem.question)) not in asked:
             asked.add(question)
             return problem
     hint = "Ask for fewer exercises or variants, or for more kinds."
@@ -122,6 +129,21 @@ def conventions(sheet: Sequence[Exercise]) -> list[Block]:
         _GITTINS_CONVENTIONS if exercise.kind in _GITTINS else _IMITATION_CONVENTIONS for exercise in sheet
     )
     return [say(text) for text in dict.fromkeys(texts)]
+
+
+def how_to_answer(sheet: Sequence[Exercise]) -> list[Block]:
+    """The forms that `mark` reads."""
+    numbers: dict[str, list[str]] = {}
+    for exercise in sheet:
+        if exercise.kind in FORMS:
+            numbers.setdefault(exercise.kind, []).append(str(exercise.number))
+    forms = [words(f"Exercise {', '.join(listed)}: {FORMS[kind]}.") for kind, listed in numbers.items()]
+    exactly = "Give exact answers: `2/3`, not `0.67`."
+    return (
+        [say(f"{exactly} Where the answer is not one number, write it so:"), Items(forms)]
+        if forms
+        else [say(exactly)]
+    )
 
 
 def question_blocks(sheet: Sequence[Exercise], level: int = 2) -> list[Block]:
