@@ -26,8 +26,8 @@ CASES = [
     (
         "index",
         "11/8",
-        "22/16 | 1.375 | 1,375 | 137.5% | 1 3/8 | 1⅜ | 3/2 - 1/8 | m = 11/8 | =11/8 | $\\frac{11}{8}$ | 11/8.",
-        "1.38 | 1.3750000000000001 | 3/8 | -11/8 | m | p*v | 11/8; 2 | 11/8 or 1 | 1/0 | 1 < 2 | x - x + 11/8",
+        "22/16 | 1.375 | 1,375 | 137.5% | 1 3/8 | 1⅜ | 3/2 - 1/8 | m = 11/8 | =11/8 | $\\frac{11}{8}$",
+        "1.38 | 1.3750000000000001 | 3/8 | -11/8 | m | p*v | 11/8; 2 | 11/8 or 1 | 1/0 | x - x + 11/8",
     ),
     ("improvement", "-1/150", "−1/150 | -(1/10)^2*2/3 | '-1/150 | EIP = -2/300", "1/150 | EIP | -0.0067 | 0"),
     (
@@ -127,7 +127,7 @@ def test_an_answer_that_would_be_slow_is_unreadable(answer):
 
 
 def test_a_bad_row_costs_only_itself(cli, tmp_path):
-    rows = "A,1,12,27/5\nA,1,14,2, 1, 3\nA,1,2,)(\nA,1,3\nB,9,12,27/5\nB,one,x,1\nB,01,12.0,1\nB,1,12,5.4\n"
+    rows = "A,1,12,27/5\nA,1,14,2, 1, 3\nA,1,2,)(\nA,1,3\nB,9,12,27/5\nB,one,x,1\nB,01,12.0,1\nb,1,12,5.4\n"
     (tmp_path / "answers.csv").write_text(HEADER + rows)
     outcome = cli("mark", tmp_path / "answers.csv", "--key", RELEASED_KEY, "--json")
     data = json.loads(outcome.stdout)

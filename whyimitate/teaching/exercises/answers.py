@@ -45,7 +45,9 @@ _LABEL = re.compile(r"^[^\W\d][\w']*(\([\w, ]*\))? *=(?!=)")
 """As in `EIP = 1/6`."""
 _INTERVAL = re.compile(r"(?:s *(?:in|∈))? *([\[(])([^;]+?)(?:[;,]|\.\.)([^,;]+)([\])])")
 _DATE = re.compile(r"\d{4}-\d\d-\d\d.*|\d\d?/\d\d?/\d{4}|\d\d?-[a-z]{3}(-\d+)?|[a-z]{3}-\d\d")
-_VULGAR_FRACTION = re.compile("[¼-¾⅐-⅞]")
+_VULGAR = re.compile("[¼-¾⅐-⅞]")
+_COMPOSED = re.compile("[¼-¾⅐-⅞！-～]")
+"""Fractions such as ½, and full-width characters."""
 
 
 class Judgement(NamedTuple):
@@ -78,9 +80,8 @@ def _tidied(answer: str) -> str:
     if _DATE.fullmatch(text):
         raise InputError("it looks like a fraction that a spreadsheet has turned into a date")
     text = re.sub(r"\\[dt]?frac\{([^{}]*)\}\{([^{}]*)\}", r"(\1)/(\2)", text)
-    return _VULGAR_FRACTION.sub(lambda found: unicodedata.normalize("NFKC", f" {found[0]}"), text).replace(
-        "\N{FRACTION SLASH}", "/"
-    )
+    text = _COMPOSED.sub(lambda found: unicodedata.normalize("NFKC", found[0]), _VULGAR.sub(r" \g<0>", text))
+    return text.replace("\N{FRACTION SLASH}", "/")
 
 
 def _number(text: str) -> Fraction:

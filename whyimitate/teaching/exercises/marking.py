@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import re
+import unicodedata
 from collections.abc import Iterable, Mapping
 from os import PathLike
 from typing import Any, NamedTuple
@@ -67,7 +68,8 @@ def _marked(row: Answer, questions: Mapping[tuple[int, int], _Question]) -> Mark
 
 
 def _whole(cell: str) -> int | str:
-    found = re.fullmatch(r"(?:variant|exercise)? *([0-9]{1,9})(?:[.,]0*)?", cell.strip().lower())
+    text = unicodedata.normalize("NFKC", cell).strip().lower()
+    found = re.fullmatch(r"(?:variant|exercise)? *([0-9]{1,9})(?:[.,]0*)?(?:e\+0+)?", text)
     return int(found[1]) if found else cell
 
 

@@ -31,14 +31,21 @@ class Total:
     total: int
 
 
+def _attempts(marks: Sequence[Mark]) -> list[tuple[str, int | str, int | str]]:
+    """Who answered what. Names that differ only in capitals are one student's, spelled as at first."""
+    names = {mark.student.casefold(): mark.student for mark in reversed(marks)}
+    return [(names[mark.student.casefold()], mark.variant, mark.number) for mark in marks]
+
+
 def add_up(marks: Sequence[Mark], questions: Collection[tuple[int, int]]) -> tuple[Total, ...]:
     """Of a student's answers to one exercise, the last counts."""
     sheets: dict[int, list[int]] = {}
     for variant, number in questions:
         sheets.setdefault(variant, []).append(number)
-    last = {(mark.student, mark.variant, mark.number): int(mark.correct) for mark in marks}
+    attempts = _attempts(marks)
+    last = {attempt: int(mark.correct) for attempt, mark in zip(attempts, marks, strict=True)}
     totals = []
-    for student, taken in dict.fromkeys((mark.student, mark.variant) for mark in marks):
+    for student, taken in dict.fromkeys(attempt[:2] for attempt in attempts):
         if isinstance(taken, int) and taken in sheets:
             points = tuple(last.get((student, taken, number)) for number in sheets[taken])
             totals.append(Total(student, taken, points, points.count(1)))
@@ -54,7 +61,7 @@ class MarksResult(Result):
     by_student: bool = field(metadata=UNSAVED)
 
     def document(self) -> Document:
-        right, students = sum(mark.correct for mark in self.marks), {mark.student for mark in self.marks}
+        right, students = sum(mark.correct for mark in self.marks), {a[0] for a in _attempts(self.marks)}
         answers = counted(len(self.marks), "answer")
         summary = Prose(f"Right: {right:,} of {answers} from {counted(len(students), 'student')}.")
         blocks: list[Block] = [summary, self._totals()]
@@ -91,7 +98,7 @@ class MarksResult(Result):
             for m in self.marks
             if m.reason.startswith(("unreadable", "rounded"))
         ]
-        attempts = Counter((m.student, m.variant, m.number) for m in self.marks)
+        attempts = Counter(_attempts(self.marks))
         doubts += [
             f"{student}, exercise {number}: there are {times} answers, and the last counts."
             for (student, _, number), times in attempts.items()
