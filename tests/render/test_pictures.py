@@ -1,6 +1,7 @@
 import math
 from fractions import Fraction
 
+import matplotlib.image
 import pytest
 from matplotlib.figure import Figure
 
@@ -60,3 +61,22 @@ def test_a_region_on_a_line_and_none_for_three_parameters():
     axes = drawn(region_picture(Rule("s*y"), parse("0 <= s <= 1/4", "condition")))
     assert [is_hatched(axes, s, 0.5) for s in (-0.03, 0.1, 0.28)] == [False, True, False]
     assert region_picture(Rule("a*b*c*y"), parse("a > 0", "condition")) is None
+
+
+def test_a_picture_is_saved_as_a_pdf_and_for_a_slide(cli, tmp_path):
+    arguments = "dynamic", "y", "--arm", "1/2", "--arm", "1", "--output"
+    assert cli(*arguments, tmp_path / "p.pdf").exit_code == 0
+    assert (tmp_path / "p.pdf").read_bytes().startswith(b"%PDF")
+    assert cli(*arguments, tmp_path / "p.png", "--slide").exit_code == 0
+    assert matplotlib.image.imread(tmp_path / "p.png").shape[:2] == (1080, 1920)
+    refused = cli(*arguments, tmp_path / "p.html", "--slide")
+    assert (refused.exit_code, (tmp_path / "p.html").exists()) == (2, False)
+    assert "--slide needs" in refused.stderr
+
+
+def test_a_picture_becomes_a_matplotlib_figure():
+    before = dict(dict.items(matplotlib.rcParams))
+    (axes,) = net_switching_picture(Rule("y")).to_matplotlib(slide=True).axes
+    gaps, net = axes.lines[0].get_data()
+    assert list(net) == list(gaps)
+    assert dict(dict.items(matplotlib.rcParams)) == before

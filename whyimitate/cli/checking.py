@@ -45,7 +45,7 @@ if TYPE_CHECKING:
 @graph_options
 @timeout_option
 @seed_option
-@prints("csv", "png", "svg", "lean", "smt2", has_items=lambda options: "source" in options)
+@prints("csv", "png", "svg", "pdf", "lean", "smt2", has_items=lambda options: "source" in options)
 def check(rule: str | None = None, source: Path | None = None, **options: Any) -> Result | Printed:
     """Prove a rule improving, or find a bandit on which it does harm.
 
@@ -57,7 +57,7 @@ def check(rule: str | None = None, source: Path | None = None, **options: Any) -
     if source:
         check_output(["csv"])
     elif options.get("samples", 1) > 1:
-        check_output(["csv", "png", "svg", "smt2"])
+        check_output(["csv", "png", "svg", "pdf", "smt2"])
     start_worker()  # it gets ready while this process is still importing
     return _check_file(source, options) if source else whyimitate.check(rule, **options)
 

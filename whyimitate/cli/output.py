@@ -18,6 +18,8 @@ Command: TypeAlias = Callable[..., "Result | Printed"]
 
 _FAILURE = "whyimitate.failure to print"
 
+_slide_option = click.option("--slide", is_flag=True, help="Draw the picture in --output for a 16:9 slide.")
+
 
 class Printed(NamedTuple):
     """A result that the command printed piece by piece as it went."""
@@ -42,18 +44,18 @@ def prints(
             help="Also write the result, in the format that the ending names.",
         )
         @functools.wraps(function)
-        def command(as_json: bool, output: Path | None, **options: Any) -> None:
+        def command(as_json: bool, output: Path | None, slide: bool = False, **options: Any) -> None:
             check_output(formats)
             given = _given(options)
-            raise click.exceptions.Exit(_run(function, given, as_json, output, has_items(given)))
+            raise click.exceptions.Exit(_run(function, given, as_json, output, slide, has_items(given)))
 
-        return command
+        return _slide_option(command) if "png" in formats else command
 
     return decorate
 
 
 prints_result = prints("csv")
-prints_picture = prints("csv", "png", "svg")
+prints_picture = prints("csv", "png", "svg", "pdf")
 
 
 def _given(options: dict[str, Any]) -> dict[str, Any]:
@@ -66,7 +68,10 @@ def _given(options: dict[str, Any]) -> dict[str, Any]:
 def check_output(formats: Sequence[str]) -> None:
     """Refuse an `--output` that is one of the inputs, cannot be written, or is in none of these formats."""
     options = dict(click.get_current_context().params)
-    if (output := options.pop("output")) is None:
+    output = options.pop("output")
+    if options.get("slide") and not (output and output.suffix.lower() in (".pdf", ".png", ".svg")):
+        raise click.UsageError("--slide needs an --output that ends in .pdf, .png or .svg.")
+    if output is None:
         return
     from whyimitate.render.output import PAGE_FORMATS, check_destination, check_no_input, files_among
 
@@ -75,7 +80,12 @@ def check_output(formats: Sequence[str]) -> None:
 
 
 def _run(
-    function: Command, options: dict[str, Any], as_json: bool, output: Path | None, has_items: bool
+    function: Command,
+    options: dict[str, Any],
+    as_json: bool,
+    output: Path | None,
+    slide: bool,
+    has_items: bool,
 ) -> int:
     text = None
     try:
@@ -84,7 +94,9 @@ def _run(
             answer = function(**options) if answer is None else answer
             result = answer.result if isinstance(answer, Printed) else answer
             text = "" if isinstance(answer, Printed) else _text(result, as_json)
-            if output:
+            if output and slide:
+                result.save_slide(output)
+            elif output:
                 result.save(output)
         status = result.exit_status
     except TimeoutError as error:

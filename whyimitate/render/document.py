@@ -10,14 +10,16 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from symbolic.language.latex import Notation, to_latex
 from symbolic.language.reals import Real, show, significant, term_of, tidy
 from symbolic.language.terms import Term
 from symbolic.language.text import fraction_text, to_text
+from whyimitate.render.canvas import drawn
 
 if TYPE_CHECKING:
+    import matplotlib.figure
     from matplotlib.axes import Axes
 
 
@@ -153,6 +155,8 @@ class Table:
 @dataclass(frozen=True, slots=True)
 class Verbatim:
     text: str
+    language: Literal["text", "python"] = "text"
+    """In a notebook, Python is a cell that can be run. So it is always our own, and never a user's text."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -161,6 +165,11 @@ class Figure:
 
     caption: Text
     draw: Callable[[Axes], None]
+
+    def to_matplotlib(self, *, slide: bool = False) -> matplotlib.figure.Figure:
+        """A new figure to restyle and save. To use axes of your own, call `draw` with them."""
+        with drawn(self.draw, slide=slide) as canvas:
+            return canvas
 
 
 @dataclass(frozen=True, slots=True)

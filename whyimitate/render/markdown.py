@@ -103,9 +103,9 @@ class MarkdownWriter:
             case Table(header, rows):
                 head, *body = (" | ".join(map(self._cell, row)) for row in (header, *rows))
                 return "\n".join(f"| {row} |" for row in (head, " | ".join(["---"] * len(header)), *body))
-            case Verbatim(text):
+            case Verbatim(text, language):
                 fence = _backticks(text, least=3)
-                return "\n".join([f"{fence}text", *map(printable, text.splitlines()), fence])
+                return "\n".join([f"{fence}{language}", *map(printable, text.splitlines()), fence])
             case Figure(caption):
                 picture = f"![{_escaped(plain(caption))}]({self._attach(block, self._images)})"
                 return f"{picture}\n\n{self._line(caption)}"

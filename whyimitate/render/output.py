@@ -9,17 +9,14 @@ import tempfile
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from symbolic.errors import InputError
 from whyimitate.render.document import Document, Figure
+from whyimitate.render.drawing import IMAGE_FORMATS, Attach, ImageType, image
 from whyimitate.render.text import to_text
 
-if TYPE_CHECKING:
-    from whyimitate.render.drawing import Attach, ImageType
-
 PAGE_FORMATS = ("html", "md", "tex", "ipynb")
-FORMATS = ("json", "txt", *PAGE_FORMATS, "csv", "png", "svg", "lean", "smt2", "proof")
+FORMATS = ("json", "txt", *PAGE_FORMATS, "csv", *IMAGE_FORMATS, "lean", "smt2", "proof")
 
 
 def check_destination(path: Path, formats: Sequence[str] = FORMATS, coming: Path | None = None) -> None:
@@ -83,8 +80,6 @@ def save(path: Path, written_as: Callable[[str, Attach], str | bytes]) -> None:
     images: dict[Path, bytes] = {}
 
     def attach(figure: Figure, kind: ImageType) -> str:
-        from whyimitate.render.drawing import image
-
         content = image(figure, kind)
         name = f"figure-{digest(content)[:10]}.{kind}"
         images[path.parent / name] = content

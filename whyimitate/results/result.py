@@ -11,7 +11,7 @@ from enum import Enum, IntEnum
 from fractions import Fraction
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar, ParamSpec, Self, TypeVar
+from typing import Any, ClassVar, ParamSpec, Self, TypeVar, cast
 
 from symbolic.errors import InputError
 from symbolic.language.reals import Real
@@ -20,11 +20,9 @@ from symbolic.language.text import fraction_text
 from symbolic.model.bandit import Arm, Bandit
 from symbolic.model.rule import Rule
 from whyimitate.render.document import Document, Figure, Table
-from whyimitate.render.output import PAGE_FORMATS, check_no_input, files_among, page, save
+from whyimitate.render.drawing import IMAGE_FORMATS, Attach, ImageType, image
+from whyimitate.render.output import PAGE_FORMATS, check_destination, check_no_input, files_among, page, save
 from whyimitate.render.text import to_text
-
-if TYPE_CHECKING:
-    from whyimitate.render.drawing import Attach
 
 FORMAT = 1
 UNSAVED = {"saved": False}
@@ -63,7 +61,7 @@ class Result(ABC):
         return next((block for block in self.document().blocks if isinstance(block, Table)), None)
 
     def figure(self) -> Figure | None:
-        """What a `.png` or `.svg` file shows."""
+        """What a `.png`, `.svg` or `.pdf` file shows."""
         return next((block for block in self.document().blocks if isinstance(block, Figure)), None)
 
     @property
@@ -94,6 +92,17 @@ class Result(ABC):
         check_no_input(Path(path), self._input_files)
         save(Path(path), self._written_as)
 
+    def save_slide(self, path: str | PathLike[str]) -> None:
+        """Write the main picture at the size of a 16:9 slide."""
+        check_no_input(Path(path), self._input_files)
+        check_destination(Path(path), IMAGE_FORMATS)
+        save(Path(path), lambda format, _: self._picture(format, slide=True))
+
+    def _picture(self, format: str, *, slide: bool) -> bytes:
+        if (figure := self.figure()) is None:
+            raise _nothing_to_write("picture", format)
+        return image(figure, cast(ImageType, format), slide=slide)
+
     def came_from(self, arguments: Iterable[object]) -> Self:
         """Remember the files among these, so that `save` never replaces one."""
         vars(self)["_input_files"] = {**self._input_files, **files_among(arguments)}
@@ -111,12 +120,8 @@ class Result(ABC):
                 if (table := self.table()) is None:
                     raise _nothing_to_write("table", format)
                 return to_csv(table)
-            case "png" | "svg":
-                from whyimitate.render.drawing import image
-
-                if (figure := self.figure()) is None:
-                    raise _nothing_to_write("picture", format)
-                return image(figure, "png" if format == "png" else "svg")
+            case _ if format in IMAGE_FORMATS:
+                return self._picture(format, slide=False)
             case "lean":
                 return self.to_lean()
             case "smt2":
