@@ -30,7 +30,6 @@ def by_name(network):
         "1 2\n2 1\n2 10\n10 2\n",
         "1 2\n1 2\n2 2\n# a remark\n2 10\n",
         "person,friend\n1,2\n2,10\n",
-        "source,target,2019\n1,2,5\n2,10,7\n",
         "time,sender,receiver\n5,1,2\n6,2,10\n",
         "id_1,id_2\n1,2\n2,10\n",
         "1 2 1.0\n2 10 1.0\n",
@@ -41,11 +40,10 @@ def by_name(network):
         '"","V1","V2"\n"1","1","2"\n"2","2","10"\n',
         '"from" "to"\n"a" 1 2\n"b" 2 10\n',
         "Unnamed: 0,a,b\n0,1,2\n1,2,10\n",
-        "#My graph\n1 2\n2 10\n",
+        "# My graph\n1 2\n2 10\n",
         ",1,2,10\n1,0,1,0\n2,1,0,1\n10,0,1,0\n",
         "node;10;1;2\n1;FALSE;TRUE;TRUE\n2;TRUE;TRUE;TRUE\n10;TRUE;FALSE;TRUE\n",
         "*Vertices 3\n1 1\n2 2\n3 10\n*Arcs\n*Edges 2\n% a remark\n1 2\n2 3 1.0\n",
-        ",1,2,10,remark\n1,0,1,0,\n2,1,0,1,the hub\n10,0,1,0,\n",
         "*Vertices 3\n3 10\n*Edgeslist\n2 1 3\n",
         "1.0,2.0\n2E+00,1.0E+01\n",
         "1 2 {}\n2 10 {'colour': 'red', 'size': 3}\n",
@@ -89,6 +87,11 @@ def test_the_reading_says_what_was_done(saved):
 def test_a_column_of_words_can_be_declared_to_hold_no_weights(saved):
     network = read_network(saved("Ada,Ben,friend\nAda,Cy,kin\n"), layout=Layout("weight=none"))
     assert by_name(network)["Ada"] == {"Ben": HALF, "Cy": HALF}
+
+
+def test_no_option_makes_names_with_spaces_into_columns(saved):
+    with pytest.raises(InputError, match="A name may hold spaces"):
+        read_network(saved("Ana Li Bo Yu {}\nAna Li Cy Ng {}\n"), layout=Layout("weight=none"))
 
 
 def test_names_that_look_like_slips_are_pointed_out(saved):
@@ -152,6 +155,13 @@ def test_a_sampling_matrix_is_taken_as_it_is():
         ("a b 0,5\nb c 1,5\n", "at commas or at spaces"),
         ("a,b\n#c,a\n", "a comment or a row"),
         ("1,1\n", "at least 2 nodes"),
+        ("source|target|1\na|b|1\nb|c|1\n", "a header or an edge"),
+        ("source,target,2019\n1,2,5\n2,10,7\n", "add --columns weight=3"),
+        ("#My graph\n1 2\n2 10\n", "csv:1:1: this line could be a comment or a row"),
+        ("d,#a\nd,# b\n# b,c\n", "csv:3:1: this line could be a comment or a row"),
+        ("Bo Fu, Gil\nFu, Gil Di\nAl Fu, Gil\n", "at commas or at spaces"),
+        (",1,2,10,remark\n1,0,1,0,\n2,1,0,1,the hub\n10,0,1,0,\n", "any two of these columns"),
+        ("a,b,c\n0,1,1\n1,0,1\n1,1,0\n", "an adjacency matrix or a list of edges"),
     ],
 )
 def test_a_graph_that_cannot_serve_is_refused(saved, content, message):

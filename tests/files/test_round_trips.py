@@ -22,6 +22,8 @@ NAMES = {
     "like headings": lambda n: ["V1", "V2", "V3", "from", "to", "node1", "node2", "w", "id"][n],
     "flows": lambda n: ["a", "target", "b", "weight", "source", "c", "d", "e", "f"][n],
     "words and numbers": lambda n: ["a", "b", 1, "Cy", 2, 3, "Di", 4, 5][n],
+    "commas": lambda n: f"Cy Ng, B{n}",
+    "hashtags": lambda n: ["#a", "#b", 1, 2, "%c", 3, "//d", 4, 5][n],
     "letters": lambda n: "uvijabwxy"[n],
     "floats": lambda n: n + 0.5,
 }

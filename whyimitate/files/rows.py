@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
@@ -39,6 +39,7 @@ class Rows:
     def __init__(self, source: Source) -> None:
         self.source = source
         self._lines = source.text.split("\n")
+        self._comment_lines: set[int] = set()
         filled = (line for line in self._lines if line.strip(_BLANKS) and not _COMMENT.match(line))
         sample = list(islice(filled, _ROWS_SAMPLED))
         self.separator = "\t" if source.is_sheet else likely_separators(sample)
@@ -53,8 +54,7 @@ class Rows:
         self._short_header = top[0] if self._has_r_row_names(top) else None
         self.top = list(map(self._aligned, top))
         """The first rows, among which the header is."""
-        above = range(1, top[0].line)
-        self.comments = [Row(line, self._comment(line)) for line in above if _COMMENT.match(self._text(line))]
+        self.comments = [Row(n, self._comment(n)) for n in sorted(self._comment_lines) if n < top[0].line]
         """Those above the first row, without their mark. One may be the header."""
 
     def __iter__(self) -> Iterator[Row]:
@@ -71,6 +71,7 @@ class Rows:
         lines = enumerate(self._lines, start=1)
         for number, line in lines:
             if _COMMENT.match(line):
+                self._comment_lines.add(number)
                 if width:
                     self.require_comment(number, width)
                 continue
@@ -121,8 +122,25 @@ class Rows:
         remark = self._remark(line)
         is_like_a_row = len(cells_of(remark, self.separator)) == width or remark.endswith("}")
         if is_like_a_row and not remark[:1].isspace():
-            hint = "For a comment, put a space after the mark. A row cannot start with it."
-            raise self.error(Row(line, ()), "this line could be a comment or a row", hint=hint)
+            raise self._comment_or_row(line)
+
+    def require_no_hidden_edge(self, nodes: Iterable[str]) -> None:
+        """Any words could be two nodes, so a comment needs a space after a mark that starts no name."""
+        is_a_name = any(map(_COMMENT.match, nodes))
+        for line in sorted(self._comment_lines):
+            remark = self._remark(line)
+            if is_a_name or (len(cells_of(remark, self.separator)) > 1 and not remark[0].isspace()):
+                raise self._comment_or_row(line)
+
+    def _comment_or_row(self, line: int) -> InputError:
+        hint = "For a comment, put a space after the mark. A name cannot start with it."
+        return self.error(Row(line, ()), "this line could be a comment or a row", hint=hint)
+
+    def could_be_spaced(self, row: Row) -> bool:
+        """Whether each comma could belong to a name, as in `Ng, Cy Bo`, with a space for the separator."""
+        text = self._text(row.line)
+        is_prose = self.separator == "," and '"' not in text and not re.search(r",\S", text)
+        return is_prose and any(" " in cell and cell[0] != "(" for cell in row.cells[:2])
 
     def error(self, row: Row, cause: str, column: int | None = None, hint: str = "") -> InputError:
         """To be raised. It points at the row, or at one of its cells."""

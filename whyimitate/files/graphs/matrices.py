@@ -58,18 +58,18 @@ def find_matrix(table: TableFile) -> AdjacencyMatrix | None:
         return _by_its_entries(unnamed, "source=1,target=2")
     if len(below) == len(set(top)) == size > 2 and not any(map(is_numeral, top)):
         named = _by_its_entries(AdjacencyMatrix(table, top, below, range(size)), "source,target")
-        return None if named is None or named.or_edges else named
+        if named and not named.or_edges:  # its entries fit, but its rows have no names
+            return named._replace(or_edges=f"source={top[0]},target={top[1]}")
     return None
 
 
 def _named_twice(table: TableFile, header: Sequence[str], rows: Sequence[Row]) -> AdjacencyMatrix | None:
     """With the same names above the columns and beside the rows, in any order or letter case."""
-    nodes, end = [node_name(row.cells[0]) for row in rows], len(rows) + 1
-    remarks = (cell for row in rows for cell in row.cells[end:])
-    if is_numeral(header[0]) or len(rows) < 2 or any(map(is_value, remarks)):
+    nodes = [node_name(row.cells[0]) for row in rows]
+    if is_numeral(header[0]) or len(rows) < 2 or any(len(row.cells) > len(header) for row in rows):
         return None
     for spelling in (str, str.casefold):
-        column_of = {spelling(title): column for column, title in enumerate(header[1:end], start=1)}
+        column_of = {spelling(title): column for column, title in enumerate(header[1:], start=1)}
         if sorted(column_of) == sorted(map(spelling, nodes)):
             return AdjacencyMatrix(table, nodes, rows, [column_of[spelling(node)] for node in nodes])
     return None

@@ -14,7 +14,7 @@ from whyimitate.files.graphs.edges import Edges, node_name
 from whyimitate.files.graphs.matrices import find_matrix
 from whyimitate.files.layout import NO_COLUMN
 from whyimitate.files.numerals import is_numeral
-from whyimitate.files.rows import Row, heading
+from whyimitate.files.rows import Row
 from whyimitate.files.table import Body, TableFile, is_index_heading
 
 _NOUNS = ("node", "vertex", "id", "user", "person", "agent", "name", "var")
@@ -38,6 +38,10 @@ _USUAL_HEADINGS = [
 ]
 _ENDS = {"source": {first for first, _ in _USUAL_HEADINGS}, "target": {last for _, last in _USUAL_HEADINGS}}
 _WEIGHT = {"weight": {"weights", "edgeweight", "w"}}
+_SPLIT_NAMES = (
+    "A name may hold spaces, or the separator. If so, save the file with commas, and with quotes round "
+    "each name that has a comma."
+)
 _ADJACENCY_LIST_STAMP = re.compile(r"([#%/]+).*\n\1 GMT \w{3} \w{3} ")
 
 
@@ -94,9 +98,7 @@ def _is_named_by_user(body: Body) -> bool:
 def _stands_apart(body: Body) -> bool:
     """Whether the headings are unlike all around them. Near V3, or before a weight, V1 and V2 are nodes."""
     header, titles, nodes = body.header, _titles(body), _nodes(body)
-    if is_dictionary(header.cells[-1]):
-        return False
-    if is_numeral(header.cells[-1]) and list(map(heading, titles)) != list(_ENDS):
+    if is_dictionary(header.cells[-1]) or is_numeral(header.cells[-1]):
         return False
     above = {cell for row in body.table.rows.top if row.line < header.line for cell in row.cells}
     beside = {cell for column, cell in enumerate(header.cells) if column not in body.columns.values()}
@@ -168,22 +170,23 @@ def _headerless(table: TableFile, rows: Sequence[Row], numbered: dict[str, int])
     body = table.headerless(columns, max(len(row.cells) for row in rows))
     nodes = {row.cell(columns[end]) for row in rows for end in _ENDS}
     widths = {len(row.cells) - is_dictionary(row.cells[-1]): row for row in reversed(rows)}
-    widest = widths[max(widths)]
-    is_told = numbered or table.layout.columns.get("weight") == NO_COLUMN
-    if max(widths) > 2 and not (is_told or (len(widths) == 1 and _has_idle_columns(table, rows, nodes))):
+    if max(widths) > 2:
+        widest, is_even = widths[max(widths)], len(widths) == 1
         cause = f"this row has {len(widest.cells)} entries, and no header says what they are"
-        hint = (
-            "If the third is the weight, add --columns weight=3, and to ignore it, add "
-            "--columns weight=none.\nPut quotes round a name that holds the separator."
-        )
-        raise table.error(widest, cause, hint=hint)
-    if max(widths) > 2 and len(widths) > 1 and table.rows.separator == " ":
-        hint = "Put quotes round a name that holds a space."
-        raise table.error(widest, "this row has more entries than others", hint=hint)
+        if table.rows.separator == " " and (is_dictionary(widest.cells[-1]) or not is_even):
+            raise table.error(widest, cause, hint=_SPLIT_NAMES)
+        is_told = numbered or table.layout.columns.get("weight") == NO_COLUMN
+        if not (is_told or (is_even and _has_idle_columns(table, rows, nodes))):
+            hint = "add --columns weight=3 if the third is the weight, or --columns weight=none to ignore it."
+            raise table.error(widest, cause, hint=f"{_SPLIT_NAMES}\nIf none does, {hint}")
     if broken := {name for name in nodes if "{" in name or name.count("(") != name.count(")")}:
         row = next(row for row in rows if not broken.isdisjoint(row.cells))
         hint = "Separate the columns with commas or tabs, or add the header source, target."
         raise table.error(row, "a name here has a brace or half a bracket", hint=hint)
+    if not numbered and all(table.rows.could_be_spaced(row) for row in rows):
+        hint = "If it is at commas, add the header source, target. If not, put quotes round each name."
+        raise table.error(rows[0], "the names could be split at commas or at spaces", hint=hint)
+    table.rows.require_no_hidden_edge(nodes)
     title = table.rows.top[0]
     if title != rows[0] and (is_numeral(title.cells[-1]) or not all(map(is_numeral, nodes))):
         hint = "Start a title with # and a space, or put the header source, target below it."
