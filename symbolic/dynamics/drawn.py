@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from functools import reduce
+from functools import lru_cache, reduce
+from itertools import combinations
+from typing import cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -13,8 +15,8 @@ from numpy.typing import ArrayLike, NDArray
 from symbolic.errors import InputError
 from symbolic.language.enclosure import SIGNS_OF
 from symbolic.language.floats import Floats, float_values
-from symbolic.language.operators import implementation
-from symbolic.language.terms import Term, name, subterms
+from symbolic.language.operators import OPERATORS, implementation
+from symbolic.language.terms import Term, add, name, subterms
 from symbolic.model.rule import Rule
 
 _ROUNDING, _TIE = 1e-12, 1e-15
@@ -25,9 +27,30 @@ def chances_at(rule: Rule, term: Term, point: Mapping[str, Floats]) -> Floats:
     """`term` is the rule's formula or its mutation. Raises `NotARule` where it is no probability."""
     values = simulated_values(term, point)
     if (doubts := is_no_chance(values)).any():
-        doubted = {key: np.broadcast_to(array, values.shape)[doubts] for key, array in point.items()}
-        values[doubts] = _second_look(rule, term, doubted)
+        values[doubts] = _second_look(rule, term, _at(point, doubts))
     return values.clip(0, 1)
+
+
+def copying_and_mutation(
+    rule: Rule, own: NDArray[np.int64], x: Floats, other: NDArray[np.int64], y: Floats
+) -> tuple[Floats, Floats]:
+    """The chances that she copies another arm, and that she takes a random one. Arms count from 0."""
+    labels = {"i": (own + 1).astype(float), "j": (other + 1).astype(float)} if rule.uses_actions else {}
+    point = {"x": x, "y": y} | labels
+    shape = np.broadcast_shapes(x.shape, y.shape)
+    differs, copying = np.broadcast_to(own != other, shape), np.zeros(shape)
+    if differs.all():
+        copying = chances_at(rule, rule.formula, point)
+    elif differs.any():
+        copying[differs] = chances_at(rule, rule.formula, _at(point, differs))
+    if rule.only_copies:
+        return copying, np.zeros(shape)
+    noise = chances_at(rule, rule.mutation, point)
+    return (1 - noise) * copying, noise
+
+
+def _at(point: Mapping[str, Floats], chosen: NDArray[np.bool_]) -> dict[str, Floats]:
+    return {key: np.broadcast_to(array, chosen.shape)[chosen] for key, array in point.items()}
 
 
 def is_no_chance(values: Floats) -> NDArray[np.bool_]:
@@ -39,18 +62,67 @@ def simulated_values(term: Term, point: Mapping[str, NDArray[np.floating]]) -> F
 
     It is NaN or infinite where the term is undefined or overflows.
     """
-    scale = reduce(np.maximum, map(np.abs, point.values()))
+    return np.broadcast_to(_parts(term, point)[term], np.broadcast(*point.values()).shape).astype(float)
+
+
+def signs_within(terms: Sequence[Term], point: Mapping[str, Floats]) -> Floats:
+    """Along a first axis, the signs of the parts at whose roots the terms could have a narrow peak."""
+    shape = np.broadcast(*point.values()).shape
+    signs = [np.nan_to_num(np.sign(_parts(root, point)[root])) for root in _turning_parts(add(terms))]
+    return np.array([np.zeros(shape), *(np.broadcast_to(sign, shape) for sign in signs)])
+
+
+@lru_cache(maxsize=64)
+def _turning_parts(term: Term) -> set[Term]:
+    """Two things make a peak: an operation that is not monotone, or two uses of a name that pull apart."""
+    parts: set[Term] = set()
+    for node in subterms(term):
+        if node.op in ("abs", "pow", "div"):
+            parts.add(node.args[node.op == "div"])
+        elif node.op in OPERATORS and (operator := OPERATORS[node.op]).sinusoid and operator.derivative:
+            parts.add(cast(Term, operator.derivative(*node.args)))
+        elif node.op in ("==", "!="):
+            parts.add(node.args[0] - node.args[1])
+        if any(first.names & second.names for first, second in combinations(node.args, 2)):
+            parts.update(root for inner in subterms(node) for root in _changes_at(inner))
+    return {part for part in parts if part.names}
+
+
+def _changes_at(node: Term) -> list[Term]:
+    if node.op in SIGNS_OF or node.op in ("min", "max", "clip"):
+        return [first - second for first, second in combinations(node.args, 2)]
+    return [node] if node.op in ("add", "log", "name") else []
+
+
+def _parts(term: Term, point: Mapping[str, NDArray[np.floating]]) -> dict[Term, Floats]:
     values: dict[Term, Floats] = {}
     with np.errstate(all="ignore"):
         for node in subterms(term):
-            args = [values[arg] for arg in node.args]
-            values[node] = np.asarray(
-                point[str(node.label)] if node.op == "name" else _value(node, args, scale)
-            )
-        return np.broadcast_to(values[term], np.shape(scale)).astype(float)
+            values[node] = np.asarray(point[str(node.label)] if node.op == "name" else _value(node, values))
+    return values
 
 
-def _value(node: Term, args: list[Floats], scale: NDArray[np.floating]) -> ArrayLike:
+def _size(node: Term, values: Mapping[Term, Floats]) -> Floats:
+    """What its rounding error is in proportion to. That is more than its value if a sum has cancelled."""
+    sizes: dict[Term, Floats] = {}
+    for part in subterms(node):
+        args = [sizes[arg] for arg in part.args]
+        match part.op:
+            case "add" | "neg" | "abs":
+                sizes[part] = reduce(np.add, args)
+            case "mul":
+                sizes[part] = args[0] * args[1]
+            case "div":
+                sizes[part] = args[0] / np.abs(values[part.args[1]])
+            case "min" | "max" | "clip" | "if":
+                sizes[part] = np.select([values[arg] == values[part] for arg in part.args], args)
+            case _:
+                sizes[part] = np.abs(values[part])
+    return np.nan_to_num(sizes[node], posinf=0)
+
+
+def _value(node: Term, values: Mapping[Term, Floats]) -> ArrayLike:
+    args = [values[arg] for arg in node.args]
     match node.op:
         case "number" | "polyroot":
             return float_values(node, {})
@@ -59,10 +131,11 @@ def _value(node: Term, args: list[Floats], scale: NDArray[np.floating]) -> Array
             return float_values(node.with_args(map(name, parts)), parts)
         case relation if relation in SIGNS_OF:
             gap = args[0] - args[1]
-            side = np.where(np.abs(gap) <= _TIE * scale, 0, np.sign(gap))
+            size = np.maximum(*(_size(arg, values) for arg in node.args))
+            side = np.where(np.abs(gap) <= _TIE * size, 0, np.sign(gap))
             return np.where(np.isnan(gap), np.nan, np.isin(side, list(SIGNS_OF[relation])))
         case "floor":
-            return np.floor(args[0] + _TIE * np.abs(args[0]))
+            return np.floor(args[0] + _TIE * _size(node.args[0], values))
         case "div":
             return np.where(args[1] == 0, np.nan, args[0] / args[1])
     value: Floats = implementation(node.op, "numpy")(*args)

@@ -102,7 +102,7 @@ def _as_chances(values: Floats) -> Floats:
 
 def tabulated(rule: Rule, bandit: Bandit) -> Tabulated | None:
     """None unless the bandit has many payoffs, and floats can evaluate the rule on them."""
-    if choice_count(bandit) > MANY_CHOICES and floats_serve(rule, bandit):
+    if bandit.is_finite and choice_count(bandit) > MANY_CHOICES and floats_serve(rule, bandit):
         with suppress(Unsettled, OverflowError):
             return Tabulated(rule, bandit)
     return None

@@ -35,10 +35,13 @@ class Stability(StrEnum):
 
 @dataclass(frozen=True)
 class RestPoint:
-    shares: tuple[Number, Number]
-    slope: Number
+    shares: tuple[Number | float, Number | float]
+    slope: Number | float
     """Of next round's share of arm 1 against this round's."""
     stability: Stability
+
+    def in_floats(self) -> RestPoint:
+        return RestPoint((float(self.shares[0]), float(self.shares[1])), float(self.slope), self.stability)
 
 
 def switching_table(rule: Behaviour, bandit: Bandit) -> Switching:

@@ -1,4 +1,4 @@
-"""The values of a rule's one free parameter at which selection reverses, on a given bandit and state.
+"""The values of the one free parameter at which selection reverses, on a given bandit and state.
 
 Where signs are exact, each reversal found is real. The search is a scan, and may miss a narrow stretch.
 """
@@ -7,28 +7,32 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from fractions import Fraction
 from functools import cache
 from itertools import groupby, pairwise
 
+from symbolic.dynamics.continuous import TOLERANCE, IntegratedRound, require_integrable
 from symbolic.dynamics.in_floats import MANY_CHOICES, FloatBandit, choice_count, floats_serve
 from symbolic.errors import InputError
 from symbolic.language.exact import Undefined, holds_at, value_at
-from symbolic.language.reals import Unsettled, sign
+from symbolic.language.reals import Number, Unsettled, sign
 from symbolic.language.terms import subterms
-from symbolic.model.bandit import Bandit
+from symbolic.model.bandit import Bandit, ContinuousArm
 from symbolic.model.cached import MAX_CHOICES, require_few_payoffs
 from symbolic.model.improvement import improvement_to, next_shares
 from symbolic.model.population import InfinitePopulation, Population
-from symbolic.model.rule import Rule
+from symbolic.model.rule import NotARule, Rule
 
 _MOST_SCANNED_EXACTLY = 150
 """Payoffs × payoffs × arms. A scan evaluates the rule on them hundreds of times."""
 _DECADES = range(-9, 9)
 _STEPS_IN_A_DECADE = (10, 15, 20, 30, 40, 50, 70)
-_DIGITS, _DIGITS_IN_FLOATS = 12, 8
+_DIGITS, _DIGITS_IN_FLOATS, _DIGITS_BY_QUADRATURE = 12, 8, 5
+_TOLERANCES = (1e-4, 1e-7, TOLERANCE)
+"""Each is tried only if the last left the sign in doubt."""
+_NARROW = 1e-2
 _LARGEST = 10**300
 """The ends of a stretch are floats."""
 
@@ -40,13 +44,14 @@ class Effect(StrEnum):
     FALLS = "falls"
     STAYS = "stays"
     NO_RULE = "no rule"
+    NO_BANDIT = "no bandit"
     EXCLUDED = "excluded"
     UNSETTLED = "unsettled"
 
 
 @dataclass(frozen=True)
 class Stretch:
-    """Its ends are right to twelve digits, eight in floats, or are the ends of the scan."""
+    """Its ends are right to twelve digits, eight in floats or up to five by quadrature, or end the scan."""
 
     low: float
     high: float
@@ -85,13 +90,71 @@ def stretches(
         except (Unsettled, OverflowError):
             return Effect.UNSETTLED
 
-    grid = _grid(rule, bandit)
-    points = [grid[0]]
+    spread = max(arm.payoffs[-1] for arm in bandit) - min(arm.payoffs[0] for arm in bandit)
+    return _scan(effect, _grid(rule, spread), digits, lambda low, high: in_floats and 0 in (low, high))
+
+
+def integrated_stretches(rule: Rule, bandit: Bandit, state: Population | InfinitePopulation) -> list[Stretch]:
+    """`stretches` for continuous arms, which may hold the parameter themselves."""
+    (parameter,) = bandit.parameters.union(rule.parameters)
+    require_integrable(rule)
+    if not (bandit.parameters or rule.low.names or rule.high.names):
+        bandit.require_within(value_at(rule.low, {}), value_at(rule.high, {}))
+    faults: list[InputError] = []
+
+    @cache
+    def effect(value: Fraction) -> Effect:
+        try:
+            if not holds_at(rule.where, {parameter: value}):
+                return Effect.EXCLUDED
+            arms = bandit.member({parameter: value})
+        except (InputError, Undefined):
+            return Effect.NO_BANDIT
+        try:
+            member = rule.member(dict.fromkeys(rule.parameters, value))
+            signs = (IntegratedRound.of(member, arms, state, tolerance).sign for tolerance in _TOLERANCES)
+            way = next((way for way in signs if way is not None), None)
+            return Effect.UNSETTLED if way is None else (Effect.STAYS, Effect.RISES, Effect.FALLS)[way]
+        except InputError as fault:
+            faults.extend([fault] if isinstance(fault, NotARule) else [])
+            return Effect.NO_RULE
+        except (Unsettled, OverflowError):
+            return Effect.UNSETTLED
+
+    fixed = [
+        arm.mean for arm in bandit if not (isinstance(arm, ContinuousArm) and arm.distribution.parameters)
+    ]
+    grid = _grid(rule, max(map(abs, fixed), default=Fraction(1)))
+    in_doubt = {v for pair in pairwise(grid) if set(map(effect, pair)) == {Effect.UNSETTLED} for v in pair}
+    found = _scan(effect, grid, _DIGITS_BY_QUADRATURE, lambda *ends: not {0, *in_doubt}.isdisjoint(ends))
+    if faults and not any(s.effect in (Effect.RISES, Effect.FALLS) and s.low < s.high for s in found):
+        raise faults[len(faults) // 2]
+    return _without_narrow_doubts(found)
+
+
+def _without_narrow_doubts(found: list[Stretch]) -> list[Stretch]:
+    """Quadrature cannot tell the sign close to a reversal. The shortest decimal there is taken for it."""
+    kept = [s for s in found if s.low < s.high or s.effect is not Effect.UNSETTLED]
+    clear = [n for n, s in enumerate(kept) if s.low < s.high and s.effect is not Effect.UNSETTLED]
+    for before, after in reversed(list(pairwise(clear))):
+        low, high = kept[before].high, kept[after].low
+        is_reversal = {kept[before].effect, kept[after].effect} == {Effect.RISES, Effect.FALLS}
+        if is_reversal and after > before + 1 and high - low < _NARROW * max(1, abs(high)):
+            rounded = (float(f"{(low + high) / 2:.{digits}g}") for digits in range(1, _DIGITS))
+            cut = next(value for value in (0.0, *rounded) if low <= value <= high)
+            kept[before : after + 1] = replace(kept[before], high=cut), replace(kept[after], low=cut)
+    return kept
+
+
+def _scan(
+    effect: Callable[[Fraction], Effect],
+    grid: list[Fraction],
+    digits: int,
+    lost_in_rounding: Callable[[Fraction, Fraction], bool],
+) -> list[Stretch]:
+    points, halvings = [grid[0]], math.ceil(digits * math.log2(10)) + 4
     for low, high in pairwise(grid):
-        lost_in_rounding = floats and 0 in (low, high)
-        points += _refined(
-            effect, low, high, 0 if lost_in_rounding else math.ceil(digits * math.log2(10)) + 4
-        )
+        points += _refined(effect, low, high, 0 if lost_in_rounding(low, high) else halvings)
     runs = [list(run) for _, run in groupby(points, effect)]
     cuts = [float(grid[0]), *(_between(a[-1], b[0], digits) for a, b in pairwise(runs)), float(grid[-1])]
     found = [Stretch(*ends, effect(run[0])) for ends, run in zip(pairwise(cuts), runs, strict=True)]
@@ -105,12 +168,11 @@ def reversals(found: list[Stretch]) -> list[float]:
     return [a.high for a, b in pairwise(wide) if a.high == b.low and {a.effect, b.effect} == opposite]
 
 
-def _grid(rule: Rule, bandit: Bandit) -> list[Fraction]:
+def _grid(rule: Rule, spread: Number) -> list[Fraction]:
     """Both signs over eighteen decades, with the numbers that the user wrote and a few between those.
 
     It is finer where a parameter is likeliest to matter: near 1, the payoffs' spread, and its reciprocal.
     """
-    spread = max(arm.payoffs[-1] for arm in bandit) - min(arm.payoffs[0] for arm in bandit)
     scale = sum(spread >= Fraction(10) ** decade for decade in _DECADES) + _DECADES.start
     fine = {middle + offset for middle in (0, scale, -scale) for offset in range(-2, 3)}
     sizes = [

@@ -1,4 +1,4 @@
-"""Multi-armed bandits (Section 2): a payoff distribution of finite support for each action."""
+"""Multi-armed bandits (Section 2): a payoff distribution for each action."""
 
 from __future__ import annotations
 
@@ -6,10 +6,12 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
+from typing import ClassVar
 
 from symbolic.errors import InputError
 from symbolic.language.reading import read_list, read_number, split_outside_brackets
 from symbolic.language.reals import Number, Real, tidy, total
+from symbolic.model.distributions import Distribution, distribution_of
 from symbolic.model.rounding import without_float_error
 
 
@@ -19,6 +21,7 @@ class Arm:
 
     outcomes: tuple[tuple[Number, Number], ...]
     """(payoff, probability), payoffs distinct and rising, probabilities positive."""
+    is_finite: ClassVar[bool] = True
 
     def __init__(self, distribution: object) -> None:
         chances: dict[Number, Number] = {}
@@ -49,10 +52,44 @@ class Arm:
     def mean(self) -> Number:
         return tidy(total(payoff * chance for payoff, chance in self))
 
+    @property
+    def ends(self) -> tuple[Number | None, Number | None]:
+        """The least and the greatest payoff. None where there is no bound."""
+        return self.outcomes[0][0], self.outcomes[-1][0]
+
+
+@dataclass(frozen=True, init=False)
+class ContinuousArm(Arm):
+    """One that is given by a distribution. Whatever asks for a list of its payoffs is refused."""
+
+    distribution: Distribution
+    is_finite = False
+
+    def __init__(self, distribution: Distribution) -> None:
+        vars(self).update(outcomes=(), distribution=distribution)
+
+    def __iter__(self) -> Iterator[tuple[Number, Number]]:
+        hint = "evaluate, simulate and dynamic take continuous arms."
+        raise InputError(f"this needs arms with finitely many payoffs, not {self.distribution}", hint=hint)
+
+    def __len__(self) -> int:
+        return len(list(self.__iter__()))
+
+    def __repr__(self) -> str:
+        return f'Arm("{self.distribution}")'
+
+    @cached_property
+    def mean(self) -> Number:
+        return self.distribution.mean
+
+    @property
+    def ends(self) -> tuple[Number | None, Number | None]:
+        return self.distribution.ends
+
 
 @dataclass(frozen=True, init=False)
 class Bandit:
-    """Two or more arms, each given as for `Arm`. Here arms count from 0; users see them count from 1."""
+    """Two or more arms, each as for `Arm`, or a distribution. Here they count from 0; for users, from 1."""
 
     arms: tuple[Arm, ...]
 
@@ -62,7 +99,7 @@ class Bandit:
         read = []
         for position, arm in enumerate(read_list(arms, "a bandit"), start=1):
             try:
-                read.append(arm if isinstance(arm, Arm) else Arm(arm))
+                read.append(arm if isinstance(arm, Arm) else _read_arm(arm))
             except InputError as error:
                 raise InputError(f"arm {position}: {error.cause}", error.place, error.hint) from None
         if len(read) < 2:
@@ -82,12 +119,37 @@ class Bandit:
     def means(self) -> tuple[Number, ...]:
         return tuple(arm.mean for arm in self)
 
+    @property
+    def is_finite(self) -> bool:
+        return all(arm.is_finite for arm in self)
+
+    @property
+    def is_bounded(self) -> bool:
+        return all(end is not None for arm in self for end in arm.ends)
+
+    @property
+    def parameters(self) -> frozenset[str]:
+        """The free parameters of its distributions."""
+        return frozenset().union(*(a.distribution.parameters for a in self if isinstance(a, ContinuousArm)))
+
+    def member(self, values: Mapping[str, Number]) -> Bandit:
+        return Bandit(
+            ContinuousArm(arm.distribution.member(values)) if isinstance(arm, ContinuousArm) else arm
+            for arm in self
+        )
+
     def require_within(self, low: Number, high: Number) -> None:
-        for position, arm in enumerate(self, start=1):
-            for payoff in (arm.payoffs[0], arm.payoffs[-1]):
-                if not low <= payoff <= high:
+        """No interval is asked to hold an unbounded bandit."""
+        for position, arm in enumerate(self if self.is_bounded else (), start=1):
+            for payoff in arm.ends:
+                if payoff is not None and not low <= payoff <= high:
                     hint = "Set the interval with --payoffs LO..HI."
                     raise InputError(f"arm {position} pays {payoff}, outside [{low}, {high}]", hint=hint)
+
+
+def _read_arm(source: object) -> Arm:
+    distribution = distribution_of(source)
+    return ContinuousArm(distribution) if distribution else Arm(source)
 
 
 def _read_chances(given: Sequence[object]) -> Sequence[Number]:

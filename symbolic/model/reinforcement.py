@@ -6,7 +6,7 @@ Her rule gives the new chance of the action that she played. The other actions k
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
@@ -38,7 +38,7 @@ class MixedAction(InfinitePopulation):
         return cls(read_distribution(shares, "chance", arms))
 
 
-def reinforced(chances: Sequence[Fraction], played: int, new: Number) -> list[Number]:
+def _reinforced(chances: Sequence[Fraction], played: int, new: Number) -> list[Number]:
     """If the other actions had no chance at all, they share equally what the played one loses."""
     rest = 1 - chances[played]
     parts = [chance / rest if rest else Fraction(1, len(chances) - 1) for chance in chances]
@@ -47,12 +47,15 @@ def reinforced(chances: Sequence[Fraction], played: int, new: Number) -> list[Nu
 
 def next_chances(rule: Learner, bandit: Bandit, state: MixedAction) -> tuple[Number, ...]:
     """The expected mixed action after one round."""
+    in_play = [(played, p) for played, p in enumerate(state.shares) if p]
+    new = {played: total(q * rule.new_chance(p, x) for x, q in bandit[played]) for played, p in in_play}
+    return expected_chances(state, new)
+
+
+def expected_chances(state: MixedAction, new: Mapping[int, Number]) -> tuple[Number, ...]:
+    """From each action's mean new chance, when it is played."""
     chances = state.shares
-    after = [
-        (p, reinforced(chances, played, total(q * rule.new_chance(p, x) for x, q in bandit[played])))
-        for played, p in enumerate(chances)
-        if p
-    ]
+    after = [(chances[played], _reinforced(chances, played, chance)) for played, chance in new.items()]
     return tuple(total(p * mixed[action] for p, mixed in after) for action in range(len(chances)))
 
 

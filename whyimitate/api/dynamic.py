@@ -7,11 +7,12 @@ from typing import Unpack
 
 import numpy as np
 
+from symbolic.dynamics.continuous import IntegratedRule, in_floats
 from symbolic.dynamics.mean import mean_step, path, rest_points, switching_table
 from symbolic.model.cached import CachedRule
 from symbolic.model.population import InfinitePopulation
-from symbolic.model.rule import Rule, RuleOptions
-from whyimitate.api.setting import MAX_ROUNDS, read_limited, setting_of, settled
+from symbolic.model.rule import RuleOptions
+from whyimitate.api.setting import MAX_ROUNDS, read_limited, setting_of, settled, with_values
 from whyimitate.api.stopping import stoppable
 from whyimitate.files.bandits import read_bandit
 from whyimitate.files.layout import Layout
@@ -35,16 +36,21 @@ def dynamic(
 ) -> Dynamic:
     """The path from `shares` (equal by default), and for two arms the rest points with their stability."""
     with Layout(columns, sheet) as layout:
-        named = read_bandit(arms, bandit, layout)
+        read, named = with_values(rule, read_bandit(arms, bandit, layout), options)
     size = len(named.bandit)
     start = [Fraction(1, size)] * size if shares is None else shares
-    setting = setting_of(Rule.read(rule, **options), named, InfinitePopulation.read(start, size))
+    setting = setting_of(read, named, InfinitePopulation.read(start, size))
     setting.rule.require_imitation()
     rounds = read_limited(rounds, "rounds", 0, min(MAX_ROUNDS, MAX_KEPT // size))
-    table = switching_table(CachedRule(setting.rule, setting.arms), setting.arms)
+    integrated = None if setting.arms.is_finite else IntegratedRule(read, setting.arms)
+    table = (
+        integrated.switching if integrated else switching_table(CachedRule(read, setting.arms), setting.arms)
+    )
+    resting = rest_points(table) if size == 2 else None
     return Dynamic(
         **vars(setting),
-        switching=table,
+        switching=in_floats(table) if integrated else table,
         path=np.array(list(path(mean_step(table), setting.state.shares, rounds))),
-        rest_points=rest_points(table) if size == 2 else None,
+        rest_points=tuple(point.in_floats() for point in resting) if integrated and resting else resting,
+        error=integrated.error if integrated else None,
     )

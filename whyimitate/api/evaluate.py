@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from fractions import Fraction
 from typing import Unpack
 
+from symbolic.dynamics.continuous import IntegratedRound
 from symbolic.dynamics.expected import ExpectedRound, as_float, rounded_graph
-from symbolic.dynamics.threshold import reversals, scans_in_floats, stretches
+from symbolic.dynamics.threshold import integrated_stretches, reversals, scans_in_floats, stretches
 from symbolic.errors import InputError
 from symbolic.language.reading import read_whole
 from symbolic.language.reals import Number, tidy
@@ -22,11 +24,13 @@ from whyimitate.results.takeover import Takeover, takeover
 from whyimitate.simulator.crosscheck import cross_check
 
 _MOST_CROSS_CHECKED = 1_000_000
+_MOST_DRAWN_ONE_BY_ONE = 100_000
 _ROUNDED_GRAPH = (
     "Exact figures on this graph would run to thousands of digits, so its chances of sampling are rounded "
     "to 16 digits, and the figures that depend on them are approximate."
 )
 _SCANNED_IN_FLOATS = "With this many payoffs the scan is in floating point, and gives eight digits."
+_SCANNED_BY_QUADRATURE = "With continuous arms the scan is by quadrature, and gives up to five digits."
 _IN_FLOATS = "With this many payoffs the exact figures would fill pages, so they are in floating point."
 
 
@@ -52,8 +56,14 @@ def evaluate(
     setting = given = read_setting(rule, arms, counts, options, seed)
     if rounded := rounded_graph(given.state):
         setting = _remarking(replace(given, state=rounded), _ROUNDED_GRAPH)
-    if len(setting.rule.parameters) == 1 and not (fixation or compare_means):
+    if len(setting.arms.parameters.union(setting.rule.parameters)) == 1 and not (fixation or compare_means):
         return _scanned(setting, schedule)
+    if not setting.arms.is_finite:
+        if fixation:
+            raise InputError(
+                "--fixation does not take continuous arms", hint="simulate estimates who takes over."
+            )
+        return _integrated(setting, schedule, compare_means, seed)
     bandit, state = setting.arms, setting.state
     behaviour = CachedRule(setting.rule, bandit)
 
@@ -94,14 +104,41 @@ def evaluate(
     )
 
 
+def _integrated(setting: BanditSetting, schedule: str, compare_means: bool, seed: int) -> Evaluation:
+    rule, bandit, state = setting.rule, setting.arms, setting.state
+    expected, simulation, by_means = IntegratedRound.of(rule, bandit, state), None, None
+    if not isinstance(state, Population) or state.size <= _MOST_DRAWN_ONE_BY_ONE:
+        simulation = cross_check(rule, bandit, state, Fraction(expected.improvement), seed)
+    if compare_means:
+        gain = expected_improvement(rule, Bandit(bandit.means), state)
+        by_means = WithMeanPayoffs(expected_improvement=as_float(gain))
+    return Evaluation(
+        **vars(setting),
+        schedule=schedule,
+        expected_improvement=expected.improvement,
+        error=expected.error,
+        switching=expected.switching,
+        next_shares=None if setting.chances else expected.shares,
+        next_chances=expected.shares if setting.chances else None,
+        favoured=expected.favoured,
+        simulation=simulation,
+        with_mean_payoffs=by_means,
+    )
+
+
 def _remarking(setting: BanditSetting, remark: str) -> BanditSetting:
     return replace(setting, readings=(*setting.readings, remark))
 
 
 def _scanned(setting: BanditSetting, schedule: str) -> Evaluation:
     rule = setting.rule
-    if in_floats := scans_in_floats(rule, setting.arms):
-        setting = _remarking(setting, _SCANNED_IN_FLOATS)
-    if not (found := stretches(rule, setting.arms, setting.state, in_floats)):
+    if not setting.arms.is_finite:
+        setting = _remarking(setting, _SCANNED_BY_QUADRATURE)
+        found = integrated_stretches(rule, setting.arms, setting.state)
+    else:
+        if in_floats := scans_in_floats(rule, setting.arms):
+            setting = _remarking(setting, _SCANNED_IN_FLOATS)
+        found = stretches(rule, setting.arms, setting.state, in_floats)
+    if not found:
         raise InputError(f"no value of {rule.parameters[0]} was found that meets {rule.where}")
     return Evaluation(**vars(setting), schedule=schedule, thresholds=reversals(found), stretches=found)

@@ -10,12 +10,13 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
 from symbolic.errors import InputError
-from symbolic.language.reading import read_whole
+from symbolic.language.reading import read_constant, read_whole
 from symbolic.language.reals import Unsettled
 from symbolic.model.panels import require_random
 from symbolic.model.population import InfinitePopulation, MatrixSampling, Population
 from symbolic.model.reinforcement import MixedAction
 from symbolic.model.rule import Rule, RuleOptions
+from symbolic.model.rule_reading import read_assignments
 from whyimitate.files.bandits import NamedBandit, read_bandit
 from whyimitate.files.layout import Layout
 from whyimitate.results.setting import SCHEDULES, BanditSetting
@@ -58,8 +59,7 @@ def _read_setting(
     shares, sampling = rest.pop("shares", None), rest.pop("sampling", None)
     graph, placement = rest.pop("graph", None), rest.pop("placement", None)
     directed, undirected = rest.pop("directed", False), rest.pop("undirected", False)
-    parsed = Rule.read(rule, **rest)  # type: ignore[misc]  # only the rule's options are left
-    named = read_bandit(arms, bandit, layout)
+    parsed, named = with_values(rule, read_bandit(arms, bandit, layout), rest)
     parsed.require_actions(len(named.bandit))
     if parsed.reinforcement:
         if directed or undirected or any(v is not None for v in (counts, shares, sampling, graph, placement)):
@@ -101,6 +101,18 @@ def _read_setting(
     if parsed.samples > 1:
         require_random(state, parsed.samples)
     return setting_of(parsed, named, state, network)
+
+
+def with_values(rule: object, named: NamedBandit, options: RuleOptions) -> tuple[Rule, NamedBandit]:
+    """The rule, read, and the bandit. `set` gives values to the parameters of either."""
+    values, free = read_assignments(options.get("set")), named.bandit.parameters
+    if not (
+        of_arms := {key: read_constant(v, f"the value of {key}") for key, v in values.items() if key in free}
+    ):
+        return Rule.read(rule, **options), named
+    read = Rule.read(rule, **(options | {"set": {key: v for key, v in values.items() if key not in free}}))
+    member = read.member({key: value for key, value in of_arms.items() if key in read.parameters})
+    return member, replace(named, bandit=named.bandit.member(of_arms))
 
 
 def _read_network(source: object, **options: Any) -> Network:

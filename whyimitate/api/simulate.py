@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from typing import Unpack
 
+from symbolic.dynamics.continuous import IntegratedRule
 from symbolic.dynamics.in_floats import tabulated
-from symbolic.dynamics.mean import last_shares, step_of
+from symbolic.dynamics.mean import last_shares, mean_step, step_of
 from symbolic.errors import InputError
 from symbolic.language.reading import read_whole
 from symbolic.model.bandit import Bandit
@@ -52,15 +53,21 @@ def simulate(
         if compare_means or not together:
             raise InputError("--compare-means and --schedule are for a population, not for one learner")
         return Learning.simulated(setting, rounds, runs, seed, trajectories)
-    population, exact = setting.population("a simulation"), CachedRule(setting.rule, setting.arms)
+    population, is_finite = setting.population("a simulation"), setting.arms.is_finite
+    exact = CachedRule(setting.rule, setting.arms) if is_finite else setting.rule
     names = [f"arm {name}" for name in setting.arm_names]
     start, size = population.counts, population.size
 
+    integrated = None if is_finite else IntegratedRule(setting.rule, setting.arms)
+
     def outcome(bandit: Bandit) -> SimulatedRuns:
-        behaviour = tabulated(setting.rule, bandit) or exact
+        behaviour, revising = tabulated(setting.rule, bandit) or exact, 1 if together else 1 / size
+        if integrated and not bandit.is_finite:
+            step = mean_step(integrated.switching, revising)
+        else:
+            mixed = AveragedOverDegrees.placed_at_random(exact, population) if exact.degrees else behaviour
+            step = step_of(mixed, bandit, revising)
         engine = engine_for(cells_for(behaviour, bandit, population), population, together)
-        mixed = AveragedOverDegrees.placed_at_random(exact, population) if exact.degrees else behaviour
-        step = step_of(mixed, bandit, 1 if together else 1 / size)
         experiment = Experiment(engine, step, names, start, size, rounds, runs, seed)
         played = experiment.play(trajectories)
         return SimulatedRuns(
@@ -78,5 +85,6 @@ def simulate(
         rounds=rounds,
         runs=runs,
         seed=seed,
+        error=integrated.error if integrated else None,
         with_mean_payoffs=outcome(Bandit(setting.arms.means)) if compare_means else None,
     )

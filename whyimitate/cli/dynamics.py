@@ -78,9 +78,9 @@ def _kept_for_csv(options: dict[str, Any]) -> dict[str, Any]:
 @timeout_option
 @prints_result
 def evaluate(rule: str, **options: Any) -> Result:
-    """Work out exactly what a rule does on your own bandit.
+    """Work out what a rule does on your own bandit.
 
-    With one parameter of RULE left free, find the values at which selection reverses.
+    With one parameter of RULE or of an arm left free, find the values at which selection reverses.
     """
     return whyimitate.evaluate(rule, **options)
 

@@ -77,7 +77,11 @@ reinforcement_options = combined(
 )
 bandit_options = combined(
     click.option(
-        "--arm", "arms", multiple=True, metavar="ARM", help='0.3 (sure) or "0:3/5, 1:2/5". Repeat it.'
+        "--arm",
+        "arms",
+        multiple=True,
+        metavar="ARM",
+        help='0.3 (sure), "0:3/5, 1:2/5" or "normal(0.5, 0.1)". Repeat it.',
     ),
     click.option("--bandit", type=FILE, help="A table of arm, payoff, probability, or of observations."),
 )

@@ -9,14 +9,14 @@ from itertools import permutations
 from counterexamples.witness import Counterexample, present_arms
 from symbolic.language.reals import Number, tidy
 from symbolic.language.terms import TRUE, ZERO, Term, name
-from symbolic.model.bandit import Arm, Bandit
+from symbolic.model.bandit import Arm, Bandit, ContinuousArm
 from symbolic.model.degrees import DEGREE_NAMES
 from symbolic.model.improvement import next_shares, switching
 from symbolic.model.panel_rules import sample_names
 from symbolic.model.population import InfinitePopulation
 from symbolic.model.reinforcement import CHANCE, MixedAction
 from symbolic.model.rule import Rule
-from whyimitate.render.document import Block, Formula, Inline, Math, Prose, Table, Text, math, quantity
+from whyimitate.render.document import Block, Code, Formula, Inline, Math, Prose, Table, Text, math, quantity
 
 SIGMA = Math("σ", r"\sigma")
 _MOST_NODES_NAMED = 6
@@ -33,8 +33,9 @@ def assignments(values: Mapping[str, Number | Term]) -> list[Inline]:
     return listed([Math(f"{a.plain} = {b.plain}", f"{a.latex} = {b.latex}")] for a, b in sides)
 
 
-def rule_blocks(rule: Rule) -> list[Block]:
-    """How the rule was read."""
+def rule_blocks(rule: Rule, is_bounded: bool = True) -> list[Block]:
+    """How the rule was read. Its interval is left out if it does not bound the payoffs."""
+    interval: list[Inline] = ["[", math(rule.low), ", ", math(rule.high), "]."]
     lead: list[Inline] = (
         ["Choose action ", math(name("k")), " with probability"]
         if rule.general
@@ -44,13 +45,12 @@ def rule_blocks(rule: Rule) -> list[Block]:
         math(name("x")),
         " is the own payoff and ",
         math(name("y")),
-        " the sampled one, both in [",
+        *([" the sampled one, both in ", *interval] if is_bounded else [" the sampled one."]),
     ]
-    key += [math(rule.low), ", ", math(rule.high), "]."]
     if rule.reinforcement:
         lead = ["One learner gives the action that she played the new chance"]
-        key = [math(name(CHANCE)), " is its old chance, and ", math(name("x")), " its payoff, in ["]
-        key += [math(rule.low), ", ", math(rule.high), "]. The other actions keep their ratios."]
+        key = [math(name(CHANCE)), " is its old chance, and ", math(name("x")), " its payoff"]
+        key += [*([", in ", *interval] if is_bounded else ["."]), " The other actions keep their ratios."]
     if rule.samples > 1:
         lead = [
             f"Observe {rule.samples} others. Copy each, taken in turn as the sampled one, with probability"
@@ -88,12 +88,18 @@ def rule_blocks(rule: Rule) -> list[Block]:
 def bandit_table(bandit: Bandit, names: Sequence[str] | None = None) -> Table:
     labels = names or [str(position + 1) for position in range(len(bandit))]
     rows: list[list[Text]] = [
-        [label, _pays(arm), quantity(arm.mean)] for label, arm in zip(labels, bandit, strict=True)
+        [label, _pays(arm), _mean(arm)] for label, arm in zip(labels, bandit, strict=True)
     ]
     return Table(["arm", "pays", "mean"], rows)
 
 
+def _mean(arm: Arm) -> Text:
+    return "" if isinstance(arm, ContinuousArm) and arm.distribution.parameters else quantity(arm.mean)
+
+
 def _pays(arm: Arm) -> list[Inline]:
+    if isinstance(arm, ContinuousArm):
+        return [Code(str(arm.distribution))]
     (lowest, _), *higher = arm
     if not higher:
         return [math(lowest), " surely"]

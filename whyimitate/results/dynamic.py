@@ -9,7 +9,7 @@ from symbolic.dynamics.mean import RestPoint, Shares, Switching, mean_step
 from whyimitate.render.document import Block, Document, Figure, Prose, Table, Text, quantity
 from whyimitate.render.paths import draw_paths, draw_phase_line, draw_simplex
 from whyimitate.results.result import Result
-from whyimitate.results.setting import BanditSetting
+from whyimitate.results.setting import BanditSetting, error_blocks
 
 _ROUNDS_SHOWN = [0, *(step * 10**power for power in range(6) for step in (1, 2, 5))]
 
@@ -23,6 +23,8 @@ class Dynamic(BanditSetting, Result):
     """Shares by round (0 is the start) and arm."""
     rest_points: tuple[RestPoint, ...] | None
     """For two arms. It is empty if every state is at rest."""
+    error: float | None = None
+    """With continuous arms: an estimate of the most by which a chance of switching is wrong."""
 
     def document(self) -> Document:
         last = len(self.path) - 1
@@ -31,6 +33,7 @@ class Dynamic(BanditSetting, Result):
             *self.setting_blocks(),
             Prose("Shares under the mean dynamic (18):"),
             self._shares(shown, ".6g"),
+            *error_blocks(self.error),
         ]
         return Document("The mean dynamic", [*blocks, *self._rest(), *self._pictures()])
 

@@ -11,7 +11,7 @@ from symbolic.dynamics.threshold import Effect, Stretch
 from symbolic.language.reals import Number
 from whyimitate.render.document import Block, Document, Inline, Prose, Table, Text, quantity
 from whyimitate.results.result import Result
-from whyimitate.results.setting import SCHEDULES, BanditSetting
+from whyimitate.results.setting import SCHEDULES, BanditSetting, error_blocks
 from whyimitate.results.takeover import Takeover, takeover_blocks
 from whyimitate.simulator.crosscheck import CrossCheck
 
@@ -20,6 +20,7 @@ _EFFECTS = {
     Effect.FALLS: "negative",
     Effect.STAYS: "zero",
     Effect.NO_RULE: "none: the formula is no rule on this bandit",
+    Effect.NO_BANDIT: "none: an arm does not take such a value",
     Effect.UNSETTLED: "its sign could not be told",
 }
 
@@ -41,6 +42,8 @@ class Evaluation(Takeover, BanditSetting, Result):
     """It bears on fixation alone: the one-round figures are for everyone revising together."""
     expected_improvement: Number | float | None = None
     """Like `next_shares` and `variance`, it is a float on a graph whose chances had to be rounded."""
+    error: float | None = None
+    """With continuous arms: an estimate of the most by which any figure is wrong."""
     variance: Number | float | None = None
     """Of next round's average expected payoff. It is a float where the exact formula would fill pages."""
     switching: Switching | None = None
@@ -86,6 +89,7 @@ class Evaluation(Takeover, BanditSetting, Result):
             *([Table(["plays", "samples", "moves to", "with chance"], moves)] if moves else []),
             Table(["arm", "chance" if self.chances else "share", "expected next round"], shares),
             Prose(*figures),
+            *error_blocks(self.error),
         ]
         if self.variance is not None:
             spread = quantity(self.variance)
@@ -107,7 +111,7 @@ class Evaluation(Takeover, BanditSetting, Result):
         return f"Arm {self.arm_names[self.favoured - 1]} is favoured, {rank}."
 
     def _scan(self) -> list[Block]:
-        (parameter,) = self.rule.parameters
+        (parameter,) = self.arms.parameters.union(self.rule.parameters)
         points = ", ".join(f"{value:.5g}" for value in self.thresholds or ())
         rows = [[f"{s.low:.10g}", f"{s.high:.10g}", _EFFECTS[s.effect]] for s in self.stretches or ()]
         return [

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from symbolic.dynamics.continuous import require_rule_on
 from symbolic.errors import InputError
 from symbolic.model.reinforcement import MixedAction
 from whyimitate.render.document import Document, Figure, Prose, Table, label
@@ -43,6 +44,8 @@ class Learning(BanditSetting, Result):
     def simulated(cls, setting: BanditSetting, rounds: int, runs: int, seed: int, keep: bool) -> Learning:
         setting.rule.require_single()
         setting.arms.require_within(*setting.rule.interval)
+        if not setting.arms.is_finite:
+            require_rule_on(setting.rule, setting.arms)
         states = deque(_states(setting, rounds, runs, seed, keep), maxlen=None if keep else 1)
         return cls(
             **vars(setting),

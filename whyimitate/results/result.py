@@ -17,7 +17,7 @@ from symbolic.errors import InputError
 from symbolic.language.reals import Real
 from symbolic.language.terms import Term
 from symbolic.language.text import fraction_text
-from symbolic.model.bandit import Arm, Bandit
+from symbolic.model.bandit import Arm, Bandit, ContinuousArm
 from symbolic.model.rule import Rule
 from whyimitate.render.document import Document, Figure, Table
 from whyimitate.render.drawing import IMAGE_FORMATS, Attach, ImageType, image
@@ -171,6 +171,8 @@ def plain_data(value: object) -> Any:
             return fraction_text(value)
         case Real() | Term():
             return str(value)
+        case ContinuousArm():
+            return str(value.distribution)
         case Rule():
             return value.as_options()
         case Mapping():

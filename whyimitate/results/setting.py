@@ -27,6 +27,14 @@ _SAMPLINGS = {
 _MOST_PAYOFFS_SHOWN = 12
 
 
+def error_blocks(error: float | None) -> list[Block]:
+    if error is None:
+        return []
+    return [
+        Prose(f"The averages over payoffs are by quadrature, with an estimated error of at most {error:.1g}.")
+    ]
+
+
 @dataclass(frozen=True, kw_only=True)
 class BanditSetting:
     """The inputs, as a result saves them. Arms count from 1 in `placement`."""
@@ -48,7 +56,7 @@ class BanditSetting:
     def setting_blocks(self, schedule: str | None = None) -> list[Block]:
         whole = bandit_table(self.arms, self.arm_names)
         rows = [
-            [name, pays if len(arm) <= _MOST_PAYOFFS_SHOWN else f"one of {len(arm)} payoffs", mean]
+            [name, pays if len(arm.outcomes) <= _MOST_PAYOFFS_SHOWN else f"one of {len(arm)} payoffs", mean]
             for (name, pays, mean), arm in zip(whole.rows, self.arms, strict=True)
         ]
         table = Table(whole.header, rows)
@@ -62,7 +70,8 @@ class BanditSetting:
         else:
             who = "The population is infinite."
         sentences = [who.strip(), SCHEDULES[schedule]] if schedule else [who.strip()]
-        return [*rule_blocks(self.rule), table, *map(Prose, self.readings), Prose(" ".join(sentences))]
+        rule = rule_blocks(self.rule, not self.arms.parameters and self.arms.is_bounded)
+        return [*rule, table, *map(Prose, self.readings), Prose(" ".join(sentences))]
 
     def population(self, purpose: str) -> Population:
         if self.chances:

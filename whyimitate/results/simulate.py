@@ -10,7 +10,7 @@ from symbolic.model.bandit import Bandit
 from whyimitate.render.document import Block, Document, Prose, Table
 from whyimitate.results.experiment import Experiment
 from whyimitate.results.result import UNSAVED, Result
-from whyimitate.results.setting import BanditSetting
+from whyimitate.results.setting import BanditSetting, error_blocks
 from whyimitate.simulator.draws import Integers
 from whyimitate.simulator.estimate import Estimate
 
@@ -55,12 +55,15 @@ class Simulation(SimulatedRuns, BanditSetting, Result):
     seed: int
     with_mean_payoffs: SimulatedRuns | None = None
     """The same rule fed each arm's mean, as other packages do, in place of a realized payoff."""
+    error: float | None = None
+    """With continuous arms: an estimate of the most by which a chance in the mean dynamic is wrong."""
 
     def document(self) -> Document:
         blocks = [
             *self.setting_blocks(self.schedule),
             self.experiment.summary(),
             *self.outcome_blocks(self.arms),
+            *error_blocks(self.error),
         ]
         if self.with_mean_payoffs:
             blocks.append(Prose("If the rule saw mean payoffs in place of realized ones:"))

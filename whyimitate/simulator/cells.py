@@ -17,6 +17,8 @@ class Cells:
     """The rule is evaluated once for each two cells."""
 
     samples = 1
+    in_bulk = True
+    """Whether a population can be followed by its counts alone."""
 
     def __init__(self, rule: Behaviour, bandit: Bandit) -> None:
         self.arms = len(bandit)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 from typing import TypeAlias
 
@@ -10,7 +10,7 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from symbolic.model.bandit import Bandit
+from symbolic.model.bandit import Arm, Bandit, ContinuousArm
 
 Integers: TypeAlias = NDArray[np.int64]
 Floats: TypeAlias = NDArray[np.float64]
@@ -88,12 +88,19 @@ class Payoffs:
     """A bandit's payoffs, as floats."""
 
     def __init__(self, bandit: Bandit) -> None:
-        self._arms = [np.array(list(arm), dtype=float).T for arm in bandit]
+        self._draws = [_drawing(arm) for arm in bandit]
 
     def draw(self, rng: Generator, arms: Integers) -> Floats:
         """One from each arm named."""
         drawn = np.empty(arms.shape)
-        for position, (payoffs, chances) in enumerate(self._arms):
+        for position, draw in enumerate(self._draws):
             players = arms == position
-            drawn[players] = rng.choice(payoffs, np.count_nonzero(players), p=chances)
+            drawn[players] = draw(rng, int(players.sum()))
         return drawn
+
+
+def _drawing(arm: Arm) -> Callable[[Generator, int], Floats]:
+    if isinstance(arm, ContinuousArm):
+        return arm.distribution.draw
+    payoffs, chances = np.array(list(arm), dtype=float).T
+    return lambda rng, count: payoffs[rng.choice(len(payoffs), count, p=chances)]

@@ -52,6 +52,8 @@ class Process(Protocol):
 def engine_for(cells: Cells, population: Population, together: bool = True) -> Process:
     if cells.samples > 1:
         require_random(population, cells.samples)
+    if not cells.in_bulk:
+        return AgentEngine(cells, population, together)
     sampling = population.sampling
     # A lone reviser's partner is uniform among the others, so pairs then need no agents.
     anonymous = type(sampling) is RandomSampling or (isinstance(sampling, PairSampling) and not together)

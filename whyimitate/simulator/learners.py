@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import cast
 
 import numpy as np
 from numpy.random import Generator
@@ -25,18 +26,25 @@ def learning(
     chances = np.tile(np.array(start.shares, dtype=float), (runs, 1))
     yield chances
     for _ in range(rounds):
-        running = chances.cumsum(axis=1)
-        played = (rng.random((runs, 1)) * running[:, -1:] >= running[:, :-1]).sum(axis=1)
-        old = np.minimum(chances[np.arange(runs), played], _NEARLY_SURE)
-        new = chances_at(rule, rule.formula, {CHANCE: old, "x": payoffs.draw(rng, played)})
-        chances = _reinforced(chances, played, new)
+        chances = _after_round(rule, payoffs, chances, rng)
         yield chances
+
+
+def _after_round(rule: Rule, payoffs: Payoffs, chances: Floats, rng: Generator) -> Floats:
+    running = chances.cumsum(axis=1)
+    played = (rng.random((len(chances), 1)) * running[:, -1:] >= running[:, :-1]).sum(axis=1)
+    old = np.minimum(chances[np.arange(len(chances)), played], _NEARLY_SURE)
+    new = chances_at(rule, rule.formula, {CHANCE: old, "x": payoffs.draw(rng, played)})
+    return _reinforced(chances, played, new)
 
 
 def learner_gains(
     rule: Learner, bandit: Bandit, state: MixedAction, merits: Floats, rng: Generator, runs: int
 ) -> Floats:
-    """What one round adds to her expected merit, in each run."""
+    """What one round adds to her expected merit, in each run. Listed payoffs are evaluated exactly."""
+    if not bandit.is_finite:
+        start = np.tile(np.array(state.shares, dtype=float), (runs, 1))
+        return np.asarray((_after_round(cast(Rule, rule), Payoffs(bandit), start, rng) - start) @ merits)
     cases = [(arm, p, x, q) for arm, p in enumerate(state.shares) if p for x, q in bandit[arm]]
     played = np.array([arm for arm, *_ in cases])
     new = np.array([float(rule.new_chance(p, x)) for _, p, x, _ in cases])

@@ -15,12 +15,16 @@ from symbolic.model.degrees import graph_of, sees_degrees
 from symbolic.model.improvement import Behaviour
 from symbolic.model.panels import Observer, samples_of
 from symbolic.model.population import InfinitePopulation, Population
+from symbolic.model.rule import Rule
 from whyimitate.simulator.cells import Cells
+from whyimitate.simulator.continuous import DrawnCells
 from whyimitate.simulator.degrees import DegreeCells
 from whyimitate.simulator.draws import Floats, Integers, split
 
 
 def cells_for(rule: Behaviour, bandit: Bandit, state: Population | InfinitePopulation | None = None) -> Cells:
+    if not bandit.is_finite:
+        return DrawnCells(cast(Rule, rule), bandit)
     if state and sees_degrees(rule):
         return DegreeCells(rule, bandit, graph_of(state))
     return Cells(rule, bandit) if samples_of(rule) == 1 else PanelCells(rule, bandit)

@@ -6,6 +6,7 @@ from typing import Any
 
 from symbolic.deadline import Deadline
 from symbolic.language.reading import read_number
+from symbolic.model.distributions import FROM_SCIPY
 from symbolic.model.population import InfinitePopulation
 from whyimitate.api.evaluate import evaluate
 from whyimitate.api.recheck import witnesses
@@ -13,12 +14,23 @@ from whyimitate.api.recheck.audit import Audit
 from whyimitate.api.recheck.inputs import as_network, saved_graph, saved_rule, saved_state, state_inputs
 
 _LONG_RUN = ("fixation", "fixation_log10", "no_fixation", "fixation_time")
-_ONE_ROUND = ("expected_improvement", "variance", "switching", "next_shares", "next_chances", "favoured")
+_ONE_ROUND = (
+    "expected_improvement",
+    "error",
+    "variance",
+    "switching",
+    "next_shares",
+    "next_chances",
+    "favoured",
+)
 
 
 def evaluation(audit: Audit, _deadline: Deadline) -> None:
     audit.pass_over("arm_names", "readings")
     rule, arms, graph = saved_rule(audit), audit.need("arms", list), saved_graph(audit)
+    if any(str(arm).startswith(FROM_SCIPY) for arm in arms):
+        audit.doubt("a SciPy distribution is saved by its name alone, so no figure can be worked out again")
+        return
     state = saved_state(audit, rule, len(arms), graph)
     where: dict[str, Any]
     if isinstance(state, InfinitePopulation):

@@ -14,6 +14,7 @@ from symbolic.model.reinforcement import MixedAction
 from symbolic.model.rule import Rule
 from whyimitate.api.recheck.audit import Audit
 from whyimitate.files.networks import Network
+from whyimitate.results.result import plain_data
 
 _RULE_OPTIONS = {
     "payoffs": object,
@@ -91,7 +92,7 @@ def saved_state(audit: Audit, rule: Rule, arms: int, graph: Graph | None) -> Pop
 
 
 def state_inputs(bandit: Bandit, state: Population | InfinitePopulation) -> dict[str, object]:
-    arms = [", ".join(f"{payoff}:{chance}" for payoff, chance in arm) for arm in bandit]
+    arms = [", ".join(f"{x}:{p}" for x, p in arm) if arm.is_finite else plain_data(arm) for arm in bandit]
     if isinstance(state, InfinitePopulation):
         return {"arms": arms, "chances" if isinstance(state, MixedAction) else "shares": state.shares}
     return {"arms": arms, "counts": state.counts, "sampling": state.sampling.name}

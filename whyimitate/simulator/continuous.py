@@ -1,0 +1,44 @@
+"""A rule on a bandit with continuous arms, whose payoffs no table can list."""
+
+from __future__ import annotations
+
+import numpy as np
+from numpy.random import Generator
+
+from symbolic.dynamics.drawn import copying_and_mutation
+from symbolic.model.bandit import Bandit
+from symbolic.model.rule import Rule
+from whyimitate.simulator.cells import Cells
+from whyimitate.simulator.draws import Integers, Payoffs
+
+
+class DrawnCells(Cells):
+    """Each draw of the latest `play` is a cell of its own, so individuals must be followed one by one."""
+
+    in_bulk = False
+
+    def __init__(self, rule: Rule, bandit: Bandit) -> None:
+        self.arms, self._rule, self._payoffs = len(bandit), rule, Payoffs(bandit)
+
+    def is_settled(self, counts: Integers, size: int) -> bool:
+        return self._rule.only_copies and bool((counts == size).any(axis=1).all())
+
+    def play(self, rng: Generator, arms: Integers) -> Integers:
+        self.arm_of = arms.flatten()
+        self._paid = self._payoffs.draw(rng, self.arm_of)
+        return np.arange(arms.size).reshape(arms.shape)
+
+    def choose(self, rng: Generator, own: Integers, *seen: Integers) -> Integers:
+        mine, hers = self.arm_of[own], self.arm_of[seen[0]]
+        # Without mutation, nothing happens to one who samples her own arm.
+        moved = mine != hers if self._rule.only_copies else np.ones(own.shape, bool)
+        i, j = mine[moved], hers[moved]
+        copying, noise = copying_and_mutation(
+            self._rule, i, self._paid[own[moved]], j, self._paid[seen[0][moved]]
+        )
+        luck = rng.random(len(i))
+        chosen = np.where(luck < copying, j, i)
+        mutants = luck >= 1 - noise
+        chosen[mutants] = rng.integers(self.arms, size=np.count_nonzero(mutants))
+        mine[moved] = chosen
+        return mine
