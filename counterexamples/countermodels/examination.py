@@ -15,6 +15,8 @@ from symbolic.structures.search import find_model
 EFFORT_FOR_A_CLAIM = 4 * Effort.MODERATE
 _EFFORT_FOR_A_GLANCE = 2 * Effort.BRIEF
 _EFFORT_AT_FIRST = 2 * Effort.GLANCE
+_SHARE = 1.5
+"""Its units take about half as long as those of the prover, which so has more than half of the time."""
 
 
 class Examiner:
@@ -24,9 +26,9 @@ class Examiner:
         self._seed, self._deadline = seed, deadline
         self._searches: dict[object, CountermodelSearch] = {}
 
-    def is_refuted(self, question: Question, rounds: int) -> bool:
-        """After the prover's round of that number. Before its first, the number is -1."""
-        effort = min(_EFFORT_AT_FIRST + (rounds + 1) * Effort.MODERATE, EFFORT_FOR_A_CLAIM)
+    def is_refuted(self, question: Question, spent: float) -> bool:
+        """With effort in proportion to what the prover has `spent` on the claim."""
+        effort = min(_EFFORT_AT_FIRST + int(_SHARE * spent), EFFORT_FOR_A_CLAIM)
         return self._search(question).run(effort, self._deadline) is not None
 
     def _search(self, question: Question) -> CountermodelSearch:

@@ -26,6 +26,14 @@ def require_plain_name(word: Word) -> None:
     raise InputError(f"a formula would not read {word.text} as this name", word.place, "Use plain letters.")
 
 
+def refuse_second_arguments(function: Place) -> None:
+    """The grammar reads T(S)(i) as a product."""
+    if point := re.match(r"\(([^()]*)\)", function.text[function.end :]):
+        head = function.text[function.start : function.end]
+        hint = f"Write {head.removesuffix(')')}, {point[1]})."
+        raise InputError(f"{head} is a function, whose argument goes in the same brackets", function, hint)
+
+
 def refuse_ambiguities(formula: Term, variables: Mapping[str, str]) -> None:
     """The formula is as it was parsed, and `variables` has the label for each name."""
     if formula.op == "mul":

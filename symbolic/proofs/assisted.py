@@ -12,7 +12,7 @@ from symbolic.kernel.rules import Theorem
 from symbolic.kernel.syntax import PastLimit, Rejected
 from symbolic.language.terms import TRUE, Term
 from symbolic.proofs import source
-from symbolic.proofs.automation import EFFORT_FOR_A_CLAIM, EFFORT_FOR_A_STEP, Automation, ProposedProof
+from symbolic.proofs.automation import EFFORT_FOR_A_STEP, Automation, ProposedProof
 from symbolic.proofs.claims import ClaimProof, ProofSoFar
 from symbolic.proofs.domains import Domains
 from symbolic.proofs.moves import Goal
@@ -29,12 +29,14 @@ _EARLY_ROUNDS = 4
 class AssistedProof(ClaimProof):
     """`additions` gets the lines that the prover found, once they have been checked."""
 
-    def __init__(self, scope: Scope, domains: Domains, written: source.Claim, automation: Automation) -> None:
+    def __init__(
+        self, scope: Scope, domains: Domains, written: source.Claim, automation: Automation, effort: int
+    ) -> None:
+        """`effort` is for the claim as a whole, if it has no proof."""
         super().__init__(scope, domains, written)
         self._automation, self._written = automation, written
         self._is_checking_a_proposal = False
-        self._is_bare = written.citations is None and not written.lines
-        self._rounds = 0
+        self._effort = effort
 
     def _step(
         self,
@@ -46,7 +48,7 @@ class AssistedProof(ClaimProof):
     ) -> Proved:
         if self._is_checking_a_proposal:
             return super()._step(goal, citations, place, context)
-        if self._is_bare:
+        if self._written.is_bare:
             return self._whole(goal, place, context)
         try:
             return super()._step(goal, citations, place, context)
@@ -70,7 +72,7 @@ class AssistedProof(ClaimProof):
                 return super()._step(goal, (), place, context)
             raise NotProved(Failure("it has no proof, and the search is off", place))
         # In a large theory, a few of its facts often give a claim in one step, which is quickest found so.
-        rounds = self._found(goal, None, context, EFFORT_FOR_A_CLAIM)
+        rounds = self._found(goal, None, context, self._effort, may_be_refuted=True)
         early = islice(rounds, 0 if len(context.scope.facts) > _LARGE_THEORY else _EARLY_ROUNDS)
         if not (found := next(filter(None, early), None)):
             try:
@@ -88,7 +90,7 @@ class AssistedProof(ClaimProof):
     def _lemma(self, statement: Term, place: Place) -> Theorem | None:
         """It becomes a claim of its own, where a check without the search can look it up."""
         text, statement, scope, variables = self._automation.spelled(self._scope, statement)
-        effort = EFFORT_FOR_A_CLAIM // 4 if self._is_bare else EFFORT_FOR_A_STEP
+        effort = max(self._effort // 4 if self._written.is_bare else 0, EFFORT_FOR_A_STEP)
         for found in self._found(Goal.of(TRUE, statement), None, ProofSoFar(scope), effort):
             if found:
                 proved, proposal = found
@@ -102,24 +104,26 @@ class AssistedProof(ClaimProof):
         return None
 
     def _found(
-        self, goal: Goal, citations: source.Citations, context: ProofSoFar, effort: int
+        self,
+        goal: Goal,
+        citations: source.Citations,
+        context: ProofSoFar,
+        effort: int,
+        may_be_refuted: bool = False,
     ) -> Iterator[tuple[Proved, ProposedProof] | None]:
         """None stands for a round that failed. It ends early if the claim is refuted meanwhile."""
         if not self._automation.options.is_on:
             return
         inner = Goal.of(*goal)
         for proposal in self._automation.proposals(context.scope, inner, citations, context.facts, effort):
-            if proposal:
+            if isinstance(proposal, ProposedProof):
                 if proved := self._checked(inner, proposal, context):
                     self._automation.keep(proposal.variables)
                     theorem = self._scope.kernel.arithmetic(goal.statement, [proved.theorem])
                     yield replace(proved, theorem=theorem), proposal
                 continue
             question = Question(self.statement, self._scope.setting(), self.is_defined)
-            self._rounds += 1
-            if effort == EFFORT_FOR_A_CLAIM and self._automation.options.is_refuted(
-                question, self._rounds - 1
-            ):
+            if may_be_refuted and self._automation.options.is_refuted(question, proposal):
                 return
             yield None
 

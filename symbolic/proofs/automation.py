@@ -26,15 +26,15 @@ from symbolic.prover.problem import Known, ProofTask, Search
 from symbolic.prover.writing import Style, Writer
 from symbolic.tactics.matching import Premise
 
-EFFORT_FOR_A_CLAIM, EFFORT_FOR_A_STEP = 24_000_000, 2_000_000
+EFFORT_FOR_A_CLAIM, EFFORT_AT_FIRST, EFFORT_FOR_A_STEP = 24_000_000, 2_500_000, 2_000_000
 """The prover spends about 2,500,000 a second."""
 
 
 @dataclass(frozen=True)
 class SearchOptions:
     is_on: bool = True
-    is_refuted: Callable[[Question, int], bool] = lambda question, round_: False
-    """Called after each round in which the prover fails. It stops once the answer is yes."""
+    is_refuted: Callable[[Question, float], bool] = lambda question, spent: False
+    """Called between the prover's rounds, with the effort spent so far. It stops once the answer is yes."""
 
 
 FULL_SEARCH = SearchOptions()
@@ -84,10 +84,12 @@ class Automation:
 
     def proposals(
         self, scope: Scope, goal: Goal, citations: source.Citations, local: Sequence[Premise], effort: int
-    ) -> Iterator[ProposedProof | None]:
-        """None stands for a round that found nothing. Each proof comes in ever more detail."""
+    ) -> Iterator[ProposedProof | float]:
+        """Each proof comes in ever more detail. Each round ends with the effort spent so far."""
+        deadline = self._deadline.within(effort)
+        allowed = deadline.effort_left
         problem = self._problem(scope, goal, citations, local)
-        for found in Search(problem, self._deadline.within(effort)).rounds():
+        for found in Search(problem, deadline).rounds():
             written = set()
             for style in Style if found else ():
                 assert found
@@ -102,7 +104,7 @@ class Automation:
                         yield ProposedProof(
                             text, *lines, lettering.new, _with_variables(scope, lettering.new)
                         )
-            yield None
+            yield allowed - deadline.effort_left
 
     def _problem(
         self, scope: Scope, goal: Goal, citations: source.Citations, local: Sequence[Premise]
@@ -119,7 +121,8 @@ class Automation:
         else:
             titles = [c.fact.text for c in citations if c.fact.text in scope.definitions and not c.values]
             facts = [known for citation in citations for known in _cited(scope, citation, goal.statement)]
-            facts += [Known(theorem.statement, title=title) for title, theorem in self.lemmas.items()]
+            added = ((title, theorem) for title, theorem in self.lemmas.items() if title in scope.claims)
+            facts += [Known(theorem.statement, title=title) for title, theorem in added]
         definitions = {symbol: t.statement for symbol, t in scope.definitions.items() if symbol in titles}
         return ProofTask(goal.statement, scope.kernel.symbols, self._library, definitions, [*facts, *known])
 

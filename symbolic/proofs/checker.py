@@ -14,7 +14,13 @@ from symbolic.kernel.sorts import CONDITION
 from symbolic.kernel.syntax import PastLimit, symbols_in
 from symbolic.proofs import source
 from symbolic.proofs.assisted import AssistedProof
-from symbolic.proofs.automation import FULL_SEARCH, Automation, SearchOptions
+from symbolic.proofs.automation import (
+    EFFORT_AT_FIRST,
+    EFFORT_FOR_A_CLAIM,
+    FULL_SEARCH,
+    Automation,
+    SearchOptions,
+)
 from symbolic.proofs.claims import ClaimProof
 from symbolic.proofs.domains import Domains
 from symbolic.proofs.imports import foundation, path_of
@@ -83,12 +89,8 @@ class Theories:
         on_claim: Callable[[Claim], None] = lambda _: None,
     ) -> Report:
         """`statements` are the text's, if it has been read. The `skipped` claims count as not proved."""
-        checked, contents = _File(self, Automation(text, self.library, self.deadline, self._search)), []
-        for item in checked.items(statements or read_statements(text, file), skipped):
-            contents.append(item)
-            if isinstance(item, Claim):
-                on_claim(item)
-        report = Report(file, tuple(contents))
+        checked = _File(self, Automation(text, self.library, self.deadline, self._search))
+        report = checked.check(statements or read_statements(text, file), file, skipped, on_claim)
         return replace(
             report, solver_steps=_solver_steps({t: checked.scope.claims[t] for t in report.claims})
         )
@@ -105,7 +107,8 @@ class Theories:
             file = _File(
                 self, Automation(self._texts[name], self.library, self.deadline, options) if path else None
             )
-            self.reports[name] = file.check(self._texts[name], path or f"{name}.proof")
+            title = path or f"{name}.proof"
+            self.reports[name] = file.check(read_statements(self._texts[name], title), title)
             file.scope.imported.update(self.reports[name].claims if path else ())
             self._scopes[name] = file.scope
         if (scope := self._scopes[name]) is None:
@@ -119,9 +122,43 @@ class _File:
         self._theories, self._automation = theories, automation
         self.scope = Scope(theories.kernel, theories.library)
         self._domains = Domains(self.scope)
+        self._unproved: list[tuple[source.Claim, Scope]] = []
+        self._last: source.Claim | None = None
 
-    def check(self, text: str, file: str) -> Report:
-        return Report(file, tuple(self.items(read_statements(text, file))))
+    def check(
+        self,
+        statements: Sequence[source.Statement],
+        file: str,
+        skipped: Collection[str] = (),
+        on_claim: Callable[[Claim], None] = lambda _: None,
+    ) -> Report:
+        """Each claim has a short search before any has a long one, so that none keeps the others waiting."""
+        self._last = next((s for s in reversed(statements) if isinstance(s, source.Claim)), None)
+        contents, claims = list[Item](), dict[str, Claim]()
+        for item in self.items(statements, skipped):
+            contents.append(item)
+            if isinstance(item, Claim):
+                claims[item.name] = item
+                on_claim(item)
+        for claim in self._second_attempts(claims):
+            claims[claim.name] = claim
+            on_claim(claim)
+        return Report(file, tuple(claims[i.name] if isinstance(i, Claim) else i for i in contents))
+
+    def _second_attempts(self, first: Mapping[str, Claim]) -> Iterator[Claim]:
+        """At the claims whose search was short, or that have more to go on now."""
+        proved: dict[str, Theorem | None] = {}
+        for written, scope in self._unproved:
+            title = written.name.text
+            if proved or (written.is_bare and written is not self._last):
+                del scope.claims[title]
+                scope.claims |= proved
+                claim = self._claim(written, scope, Domains(scope), EFFORT_FOR_A_CLAIM)
+                lemmas = (addition for addition in first[title].additions if addition.kind == "claim")
+                if claim.status == "proved":
+                    self.scope.claims[title] = proved[title] = scope.claims[title]
+                if claim.status == "proved" or written.is_bare or not self._theories.deadline.passed:
+                    yield replace(claim, additions=(*lemmas, *claim.additions))
 
     def items(self, statements: Sequence[source.Statement], skipped: Collection[str] = ()) -> Iterator[Item]:
         declared = False
@@ -169,7 +206,11 @@ class _File:
                     scope.require_known(citations)
                 yield from map(_definition, instance.replacements)
             case source.Claim():
-                yield self._claim(statement)
+                scope.require_new_fact(statement.name)
+                effort = EFFORT_FOR_A_CLAIM if statement is self._last else EFFORT_AT_FIRST
+                yield (claim := self._claim(statement, scope, self._domains, effort))
+                if claim.status != "proved" and self._automation and self._automation.options.is_on:
+                    self._unproved.append((statement, scope.snapshot()))
 
     def _candidate(self, equation: source.Equation) -> None:
         scope, word = self.scope, equation.name
@@ -200,23 +241,22 @@ class _File:
         theorem = scope.assumptions[title] = scope.kernel.assume(title, statement, general, given)
         return next(_assumption(h) for h in theorem.hypotheses if h.name == title)
 
-    def _claim(self, written: source.Claim) -> Claim:
-        scope, title, place = self.scope, written.name.text, written.name.place
-        scope.require_new_fact(written.name)
+    def _claim(self, written: source.Claim, scope: Scope, domains: Domains, effort: int) -> Claim:
+        title, place = written.name.text, written.name.place
         proof = (
-            AssistedProof(scope, self._domains, written, self._automation)
+            AssistedProof(scope, domains, written, self._automation, effort)
             if self._automation
-            else ClaimProof(scope, self._domains, written)
+            else ClaimProof(scope, domains, written)
         )
-        is_written = bool(written.lines) or written.citations is not None
+        is_written = not written.is_bare
         question = Question(proof.statement, scope.setting(), False, dict(scope.variables))
         try:
-            if self._automation and not is_written and self._automation.options.is_refuted(question, -1):
+            if self._automation and not is_written and self._automation.options.is_refuted(question, 0):
                 raise NotProved(Failure("it is false", place))
             theorem = proof.check()
             scope.kernel.certify(theorem)
             assumptions = scope.setting(theorem.hypotheses).assumptions
-            model = self._model(theorem, place)
+            model = self._model(scope, theorem, place)
         except NotProved as error:
             scope.claims[title] = None
             late = self._theories.deadline.passed
@@ -247,11 +287,11 @@ class _File:
             is_vacuous=proof.is_vacuous(scope.assumptions[h.name] for h in assumptions),
         )
 
-    def _model(self, theorem: Theorem, place: Place) -> Model:
+    def _model(self, scope: Scope, theorem: Theorem, place: Place) -> Model:
         """A model of everything assumed so far if there is one, since that serves the next claims too."""
         models = self._theories.models
         needed = frozenset(h for h in theorem.hypotheses if not h.is_definition)
-        for setting in (self.scope.setting(), self.scope.setting(needed)):
+        for setting in (scope.setting(), scope.setting(needed)):
             if not any(model and needed <= assumptions for assumptions, model in models.items()):
                 assumptions = frozenset(setting.assumptions)
                 if assumptions not in models:

@@ -116,6 +116,7 @@ def _obtain(scope: Scope, goal: Goal, line: Line) -> Move:
 def _take(scope: Scope, goal: Goal, line: Line) -> Move:
     kernel, some, (label,) = scope.kernel, goal.conclusion, scope.labels(line.variables)
     _require_quantifier(some, "some", line.variables[0], label)
+    _require_first(some, line.variables[0], label)
     value = scope.read(line.term, variable_sort(label))
 
     def conclude(inner: Theorem) -> Theorem:
@@ -155,6 +156,17 @@ def _require_quantifier(condition: Term, op: str, word: Word, label: str) -> Non
     if condition.op != op or variable_sort(condition.label) != variable_sort(label):
         hint = f"What is left to show here is {to_text(display(condition), proof=True)}"
         raise InputError(f"the goal does not begin with {op}({word.text}: ...)", word.place, hint)
+
+
+def _require_first(some: Term, word: Word, label: str) -> None:
+    """In some(i,j: C), a value that is meant for j must not go to i."""
+    inner = some
+    while some.label != label and (inner := inner.args[0]).op == "some":
+        if inner.label == label:
+            first = str(some.label).partition(":")[0]
+            raise InputError(
+                f"the goal asks for {first} before {word.text}", word.place, f"Take {first} first."
+            )
 
 
 def _require_unused(goal: Goal, word: Word, label: str) -> None:

@@ -7,11 +7,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from copy import copy
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from functools import reduce
 from itertools import chain, count
-from typing import NamedTuple
+from typing import Any, NamedTuple, cast
 
 from symbolic.errors import InputError, Place
 from symbolic.kernel.rules import Hypothesis, Kernel, Theorem, as_function
@@ -20,7 +21,7 @@ from symbolic.kernel.syntax import Function, Rejected, require_sort, sort_of, su
 from symbolic.language.limits import check_exponents
 from symbolic.language.terms import BINDERS, FUNCTIONS, Term, call, name, subterms
 from symbolic.proofs import source
-from symbolic.proofs.ambiguities import refuse_ambiguities, require_plain_name
+from symbolic.proofs.ambiguities import refuse_ambiguities, refuse_second_arguments, require_plain_name
 from symbolic.proofs.outcome import Failure
 from symbolic.proofs.source import Citations, Word
 from symbolic.structures.setting import Recursion, Setting
@@ -138,6 +139,11 @@ class Scope:
         if word.text not in self.library:
             raise unknown("fact", word, [*facts, *self.library])
         return None
+
+    def snapshot(self) -> Scope:
+        """A copy that later declarations leave as it is."""
+        tables = {key: copy(value) for key, value in vars(self).items() if isinstance(value, dict | set)}
+        return replace(self, **cast("dict[str, Any]", tables))
 
     def with_line(self, title: str, line: NamedLine) -> Scope:
         return replace(self, lines={**self.lines, title: line})
@@ -286,6 +292,8 @@ class Scope:
             signature = self.kernel.symbols.get(symbol)
             takes = len(signature.arguments) if signature and split_sort(signature.result) else len(args)
             takes = being_defined.get(word, takes)
+            if signature and split_sort(signature.result) and len(args) == takes:
+                refuse_second_arguments(place)
             return _at(Term("apply", args[:takes], symbol, place), args[takes:])
         if word in self.variables and (not args or split_sort(variable_sort(self.variables[word]))):
             return _at(Term("name", (), self.variables[word], place), args)

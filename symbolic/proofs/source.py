@@ -117,6 +117,11 @@ class Claim:
     citations: Citations
     lines: tuple[Line, ...]
 
+    @property
+    def is_bare(self) -> bool:
+        """Whether it comes with no proof."""
+        return self.citations is None and not self.lines
+
 
 @dataclass(frozen=True)
 class Instance:

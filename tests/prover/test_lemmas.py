@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from symbolic.deadline import Deadline, Effort
+from symbolic.proofs import checker
 from symbolic.proofs.automation import SearchOptions
 from symbolic.proofs.checker import check_text
 from symbolic.proofs.filling import filled_in
@@ -49,19 +50,40 @@ def test_a_lemma_is_proved_and_its_written_proof_checks_alone(lemma):
 @pytest.mark.parametrize("lemma", ["variance", "cauchy", "value_iteration", "volatility_drag"])
 def test_a_false_lemma_is_not_proved(lemma):
     text = (LEMMAS / "false" / "given" / f"{lemma}.proof").read_text("utf-8")
-    assert last_claim(text, is_refuted=lambda _, round_: round_ > 0)[1].status == "undecided"
+    assert last_claim(text, is_refuted=lambda _, spent: spent > 200_000)[1].status == "undecided"
 
 
 def test_the_search_stops_once_the_claim_is_refuted():
-    rounds = []
+    asked = []
 
-    def is_refuted(question, round_):
-        rounds.append(round_)
-        return round_ == 1
+    def is_refuted(question, spent):
+        asked.append(spent)
+        return len(asked) == 3
 
     text = (LEMMAS / "false" / "given" / "chebyshev.proof").read_text("utf-8")
     assert last_claim(text, is_refuted=is_refuted)[1].question
-    assert rounds == [-1, 0, 1]
+    assert len(asked) == 3
+    assert 0 == asked[0] < asked[1] < asked[2]
+
+
+def test_every_claim_has_a_short_search_before_any_has_a_long_one(monkeypatch):
+    monkeypatch.setattr(checker, "EFFORT_AT_FIRST", 1)
+    text = (LEMMAS / "true" / "given" / "variance.proof").read_text("utf-8")
+    statement = text.partition("claim goal:")[2].strip()
+    text += f"assume late: 1 < 2\nclaim easy: 0 < 1\nclaim again: {statement} by goal\n"
+    seen = []
+    report = checker.Theories(Deadline.after(600)).check(text, "lemma.proof", on_claim=seen.append)
+    assert [(claim.name, claim.status) for claim in seen] == [
+        *[("goal", "undecided"), ("easy", "proved"), ("again", "undecided")],
+        *[("goal", "proved"), ("again", "proved")],
+    ]
+    written, _ = last_claim(filled_in(text, report), is_on=False)
+    assert {claim.status for claim in written.claims.values()} == {"proved"}
+
+
+def test_a_long_search_cannot_use_what_is_assumed_after_its_claim():
+    report, later = last_claim("symbol a: Real\nclaim early: a > 0\nassume late: a > 1\nclaim later: a > 0")
+    assert (report.claims["early"].status, later.status) == ("undecided", "proved")
 
 
 def test_effort_and_not_the_clock_ends_the_search():

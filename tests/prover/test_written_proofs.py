@@ -2,13 +2,16 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 
 import pytest
 
 import whyimitate
+from symbolic.deadline import Deadline
 from symbolic.errors import InputError
+from symbolic.proofs.checker import check_text
 
 HEAD = """\
 index i, j: Type
@@ -127,3 +130,16 @@ def test_plain_steps_need_no_search(claim):
     head = "index i, k: Action\nindex x: Outcome\nsymbol s(Action), P(Action, Outcome), val(Outcome): Real\n"
     head += "assume s_total: sum(i: s(i)) = 1\nassume P_total: sum(x: P(i,x)) = 1\n"
     assert whyimitate.verify(written(f"{head}claim goal: {claim}"), no_search=True)["goal"].status == "proved"
+
+
+@pytest.mark.parametrize(
+    ("claim", "message"),
+    [
+        ("2*T(S)(i) = 1", "Write T(S, i)."),
+        ("some(i,j: S(i) >= S(j))\n  take j := argmin(i: S(i))\n  take i := j", "asks for i before j"),
+    ],
+)
+def test_what_would_be_misread_is_refused(claim, message):
+    text = f"index i, j: A\nvariable S: A -> Real\nsymbol T(A -> Real): A -> Real\nclaim goal: {claim}\n"
+    with pytest.raises(InputError, match=re.escape(message)):
+        check_text(text, "mine.proof", Deadline.after(600))

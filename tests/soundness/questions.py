@@ -9,6 +9,6 @@ from symbolic.proofs.reader import read_statements
 
 def question_of(text):
     file = _File(Theories(Deadline.after(600)), None)
-    file.check(text[: text.rindex("\nclaim ")], "test")
+    file.check(read_statements(text[: text.rindex("\nclaim ")], "test"), "test")
     statement = file.scope.read(read_statements(text, "test")[-1].statement, CONDITION)
     return Question(statement, file.scope.setting(), is_defined=True)

@@ -73,9 +73,9 @@ def soup(rng):
 
 def statuses(text):
     """Each proved statement is read back from its printed form, and handed to the search for models."""
-    file = _File(Theories(Deadline.after(600)))
+    file = _File(Theories(Deadline.after(600)), None)
     try:
-        report = file.check(text, "fuzz")
+        report = file.check(reader.read_statements(text, "fuzz"), "fuzz")
     except InputError as error:
         if not re.match(r"fuzz:\d+:\d+: ", str(error)):
             raise

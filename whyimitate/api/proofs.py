@@ -84,7 +84,7 @@ def _check(job: _Job, send: Callable[[Report | Claim], None], deadline: Deadline
     wanted, claims = job.claims or list(written), dict[str, Claim]()
 
     def note(claim: Claim) -> None:
-        if claim.name in wanted:
+        if claim.name in wanted and not (claim.name in claims and claims[claim.name].status == "refuted"):
             claims[claim.name] = examiner.glanced_at(claim)
             send(claims[claim.name])
 

@@ -7,6 +7,7 @@ from itertools import islice
 
 import numpy as np
 
+from symbolic.cores import one_blas_thread
 from symbolic.deadline import Deadline
 from symbolic.language.exact import Point
 from symbolic.language.terms import Term, all_of
@@ -56,7 +57,9 @@ class NumericSearch:
         count = min(_STARTS, _MAX_NUMBERS // (space.violations.length * (moving + 1)))
         if count > 1 and 0 < moving <= _MAX_MOVING and not deadline.passed:
             starts = np.hstack([population.best(count // 2), population.points[:, : count // 2]])
-            points = descended(space, space.normalised(space.jittered(starts, 0.1, random)), _STEPS, random)
+            starts = space.normalised(space.jittered(starts, 0.1, random))
+            with one_blas_thread():  # on systems this small, more threads only wait for each other
+                points = descended(space, starts, _STEPS, random)
             self._charge(count * (moving + 4), deadline, 2 * _STEPS)
             self.admissible += int((space.violations.excess(points)[:-1] < 1e-6).all(axis=0).sum())
             yield from self._rounded(points, deadline)
