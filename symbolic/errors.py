@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 _EXCERPT_WIDTH = 72
@@ -54,6 +56,15 @@ class InputError(ValueError):
             located = f"{self.place.location}: {self.cause}" if self.place.file else self.cause
             lines = [located, self.place.underlined()]
         return "\n".join([*lines, self.hint] if self.hint else lines)
+
+
+@contextmanager
+def prefixed(part: str) -> Iterator[None]:
+    """Bad input in the block is said to be in that part of the whole, as in "arm 2: "."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(part + error.cause, error.place, error.hint) from None
 
 
 class InternalError(RuntimeError):

@@ -31,9 +31,7 @@ def arms(
     *, payoffs: object = "0..1", support: object = None, max_outcomes: int = 3, max_denominator: int = 12
 ) -> SearchStrategy[Arm]:
     """Payoff distributions on the interval `payoffs`, or on the listed `support`."""
-    finest = read_whole(max_denominator, "max_denominator", least=1)
-    if finest > MAX_DENOMINATOR:
-        raise InputError(f"max_denominator is {finest}, past the limit of {MAX_DENOMINATOR}")
+    finest = read_whole(max_denominator, "max_denominator", 1, MAX_DENOMINATOR)
     if support is None:
         paid = spread(*Rule(0, payoffs=payoffs).interval, finest)
     elif not (paid := sorted({read_number(p, "a payoff") for p in read_list(support, "support")})):

@@ -13,6 +13,7 @@ from flint import fmpq_mpoly, fmpq_mpoly_ctx
 
 from symbolic.certificates.piecewise import CASES, NoCertificate, is_plain_divisor
 from symbolic.deadline import Deadline
+from symbolic.language.balls import to_fraction
 from symbolic.language.smt import Encoding, numeral
 from symbolic.language.terms import Term, call, name
 
@@ -148,7 +149,7 @@ def _weights(
     for symbol, polynomial in [*((symbols[chosen], p) for chosen, p in products.items()), ("1.0", -target)]:
         encoding.require(f"(>= {symbol} 0.0)")
         for monomial, coefficient in polynomial.terms():
-            sums[monomial].append(f"(* {numeral(Fraction(str(coefficient)))} {symbol})")
+            sums[monomial].append(f"(* {numeral(to_fraction(coefficient))} {symbol})")
     for addends in sums.values():
         encoding.require(f"(= 0.0 (+ 0.0 {' '.join(addends)}))")
     if strict:

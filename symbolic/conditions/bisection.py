@@ -70,7 +70,4 @@ def _halves(box: Ranges, key: str) -> tuple[Ranges, Ranges]:
 
 
 def _inside(box: Ranges) -> Point:
-    return {
-        key: low if low == high else low // 1 + simplest_between(low % 1, high - low // 1)
-        for key, (low, high) in box.items()
-    }
+    return {key: low if low == high else simplest_between(low, high) for key, (low, high) in box.items()}

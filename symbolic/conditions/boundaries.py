@@ -8,7 +8,7 @@ from contextlib import suppress
 from fractions import Fraction
 from itertools import chain, pairwise
 
-from symbolic.conditions.points import simplest_between
+from symbolic.conditions.points import simple_middle
 from symbolic.language.balls import ball, is_smooth, root_ball
 from symbolic.language.exact import Point, Undefined, value_at
 from symbolic.language.operators import requirement
@@ -128,6 +128,5 @@ def _isolated(equation: Term, key: str, value: Number) -> Iterator[Term]:
         if root_ball(root := root_between(function, low, high)) is not None:
             yield root
             return
-        whole, quarter = low // 1, (high - low) / 4
-        middle = whole + simplest_between(low - whole + quarter, high - whole - quarter)
+        middle = simple_middle(low, high)
         low, high = (low, middle) if changes_sign(low, middle) else (middle, high)

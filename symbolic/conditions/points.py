@@ -77,8 +77,14 @@ def _rounded(value: Number, denominator: int) -> Number:
         return value
 
 
+def simple_middle(low: Fraction, high: Fraction) -> Fraction:
+    """A simple fraction in the middle half of the interval."""
+    quarter = (high - low) / 4
+    return simplest_between(low + quarter, high - quarter) if quarter > 0 else high
+
+
 def simplest_between(low: Rational, high: Rational) -> Fraction:
-    """The fraction with the least denominator strictly between two numbers, 0 <= low < high."""
+    """The fraction with the least denominator strictly between low and high. Of whole ones, the least."""
     (a, b), (c, d) = low.as_integer_ratio(), high.as_integer_ratio()
     p, q, p_before, q_before = 1, 0, 0, 1
     while True:  # the two ends' continued fractions, as far as they agree

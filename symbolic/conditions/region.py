@@ -8,12 +8,13 @@ from fractions import Fraction
 from functools import cache
 from typing import TypeAlias
 
-from flint import fmpq, fmpq_mat
+from flint import fmpq_mat
 
 from symbolic.conditions.signs import ANY_SIGN, Sign, sign_factors
 from symbolic.conditions.solver import Session
 from symbolic.deadline import Deadline
 from symbolic.language.addends import addends
+from symbolic.language.balls import to_fmpq, to_fraction
 from symbolic.language.exact import Point, Undefined, value_at
 from symbolic.language.reals import Unsettled, sign
 from symbolic.language.smt import Encoding, conjunction
@@ -69,13 +70,11 @@ def _solved(common: Signs) -> Iterator[Term]:
     columns = [*sorted({part for row in equations for part in row} - {ONE}, key=str, reverse=True), ONE]
     pivots: dict[str, Term] = {}
     if equations:
-        table = [
-            [fmpq(*row.get(part, Fraction(0)).as_integer_ratio()) for part in columns] for row in equations
-        ]
+        table = [[to_fmpq(row.get(part, 0)) for part in columns] for row in equations]
         reduced, rank = fmpq_mat(table).rref()
         for entries in reduced.tolist()[:rank]:
             (_, pivot), *rest = [
-                (Fraction(str(c)), part) for c, part in zip(entries, columns, strict=True) if c
+                (to_fraction(c), part) for c, part in zip(entries, columns, strict=True) if c
             ]
             pivots[str(pivot.label)] = add(scaled(-c, part) for c, part in rest)
     yield from (name(pivot) - value for pivot, value in pivots.items())

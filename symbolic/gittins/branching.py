@@ -22,7 +22,7 @@ from flint import arb, arb_mat, fmpq, fmpq_mat
 from symbolic.errors import InputError, InternalError
 from symbolic.gittins.branching_arm import BranchingArm
 from symbolic.gittins.elimination import NoExactAnswer, check_bits, discounting
-from symbolic.language.balls import Precision
+from symbolic.language.balls import Precision, to_fmpq, to_fraction
 
 MIN_IMPATIENCE = Fraction(1, 10**12)
 """The least 1 − δ for brackets."""
@@ -44,7 +44,7 @@ _Number: TypeAlias = Any
 
 def exact_branching_indices(arm: BranchingArm, discount: Fraction) -> list[Fraction]:
     """Raises `NoExactAnswer` if they are not sure to be rational, or are too long."""
-    return [Fraction(int(index.p), int(index.q)) for index in _ExactRuns(arm, discount).indices()]
+    return [to_fraction(index) for index in _ExactRuns(arm, discount).indices()]
 
 
 def branching_brackets(arm: BranchingArm, discount: Fraction) -> list[tuple[float, float, float]]:
@@ -52,8 +52,7 @@ def branching_brackets(arm: BranchingArm, discount: Fraction) -> list[tuple[floa
     if 1 - discount < MIN_IMPATIENCE:
         raise InputError(f"to bracket these indices, the discount must be {float(MIN_IMPATIENCE):g} below 1")
     with Precision(_BITS):
-        exact = [index.man_exp() for index in _RoundedRuns(arm, discount).indices()]
-    indices = [int(mantissa) * Fraction(2) ** int(exponent) for mantissa, exponent in exact]
+        indices = list(map(to_fraction, _RoundedRuns(arm, discount).indices()))
     error = _ERROR * max(map(abs, (*indices, *arm.rewards)))
     if error > _ERROR * 10**300:
         raise InputError("the rewards are too large for floats, and the indices cannot be exact")
@@ -146,7 +145,7 @@ class _Runs(ABC):
 
 class _ExactRuns(_Runs):
     def number(self, value: Fraction) -> fmpq:
-        return fmpq(*value.as_integer_ratio())
+        return to_fmpq(value)
 
     def play(self, duration: Fraction) -> tuple[fmpq, fmpq]:
         factor, time = discounting(self.discount, duration)
@@ -182,7 +181,7 @@ class _ExactRuns(_Runs):
 
 class _RoundedRuns(_Runs):
     def number(self, value: Fraction) -> arb:
-        return arb(fmpq(*value.as_integer_ratio())).mid()
+        return arb(to_fmpq(value)).mid()
 
     def play(self, duration: Fraction) -> tuple[arb, arb]:
         factor = self.number(self.discount) ** self.number(duration) if self.discount else arb(0)

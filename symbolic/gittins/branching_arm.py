@@ -8,8 +8,8 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from symbolic.errors import InputError
-from symbolic.gittins.reading import read_duration, read_entry, rescaled_row
-from symbolic.language.reading import read_fraction, read_list
+from symbolic.gittins.reading import read_duration, read_numeric, rescaled_row
+from symbolic.language.reading import read_list
 
 MAX_BRANCHING_STATES = 200
 MAX_OFFSPRING = 5_000
@@ -81,7 +81,7 @@ def read_rows(given: object) -> tuple[list[BranchingRow], tuple[str, ...]]:
     check_branching_size(0, len(items))
     records = [_record(item, number) for number, item in enumerate(items, start=1)]
     states = [str(record["state"]) for record in records]
-    chances = [_read_number(record, "chance") for record in records]
+    chances = [read_numeric(record["chance"], f"the chance of state {record['state']}") for record in records]
     rescaled = []
     for state in dict.fromkeys(states):
         own = [position for position, name in enumerate(states) if name == state]
@@ -95,7 +95,7 @@ def read_rows(given: object) -> tuple[list[BranchingRow], tuple[str, ...]]:
     rows = [
         BranchingRow(
             state,
-            _read_number(record, "reward"),
+            read_numeric(record["reward"], f"the reward of state {state}"),
             chance,
             read_offspring(record["offspring"], states),
             read_duration(state, record.get("duration", 1)),
@@ -113,11 +113,6 @@ def _record(item: object, number: int) -> Mapping[str, object]:
     if isinstance(item, list | tuple) and len(item) in (4, 5):
         return dict(zip(_FIELDS, item, strict=False))
     raise InputError(f"row {number} must have a state, a reward, a chance, offspring and perhaps a duration")
-
-
-def _read_number(record: Mapping[str, object], field: str) -> Fraction:
-    what = f"the {field} of state {record['state']}"
-    return read_fraction(read_entry(record[field], what), what)
 
 
 def branching_arm(rows: Sequence[BranchingRow]) -> BranchingArm:

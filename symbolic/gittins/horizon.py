@@ -16,6 +16,7 @@ from flint import fmpq
 from symbolic.errors import InputError
 from symbolic.gittins.bernoulli import brackets
 from symbolic.gittins.elimination import check_bits
+from symbolic.language.balls import to_fmpq, to_fraction
 
 MAX_HORIZON = 60
 MAX_JOINT_POSTERIORS = 600_000
@@ -54,13 +55,13 @@ def policy_values(
         max(n.as_integer_ratio()) for n in (discount, *(sum(prior) + Fraction(horizon) for prior in priors))
     )
     check_bits(2 * horizon * longest_number.bit_length())
-    factor = fmpq(*discount.as_integer_ratio())
+    factor = to_fmpq(discount)
 
     @cache
     def mean(arm: _Posterior) -> fmpq:
         prior, pulls, wins = arm
         a, b = priors[prior]
-        return fmpq(*((a + wins) / (a + b + pulls)).as_integer_ratio())
+        return to_fmpq((a + wins) / (a + b + pulls))
 
     @cache
     def table(prior: int, last_pull: int) -> tuple[list[list[float]], list[list[float]]]:
@@ -104,4 +105,4 @@ def _value(
 
     best = value(start, horizon)
     value.cache_clear()  # the two functions refer to each other, so the cache would outlive this call
-    return Fraction(int(best.p), int(best.q))
+    return to_fraction(best)

@@ -13,10 +13,11 @@ from fractions import Fraction
 from itertools import combinations, product
 from typing import NamedTuple, TypeAlias, TypeVar
 
-from flint import fmpq, fmpq_mat
+from flint import fmpq_mat
 
 from symbolic.errors import InputError
 from symbolic.gittins.arm import MarkovArm
+from symbolic.language.balls import to_fmpq, to_fraction
 
 MAX_JOINT_STATES = 1_000
 MAX_ARMS = 12
@@ -158,8 +159,8 @@ def discounted_values(
     system, rewards = fmpq_mat(len(steps), len(steps)), fmpq_mat(len(steps), 1)
     for row, (reward, successors) in enumerate(steps.values()):
         system[row, row] = 1
-        rewards[row, 0] = fmpq(*reward.as_integer_ratio())
+        rewards[row, 0] = to_fmpq(reward)
         for after, chance in successors:
-            system[row, row_of[after]] -= fmpq(*(discount * chance).as_integer_ratio())
+            system[row, row_of[after]] -= to_fmpq(discount * chance)
     values = system.solve(rewards).entries()
-    return {state: Fraction(int(v.p), int(v.q)) for state, v in zip(steps, values, strict=True)}
+    return {state: to_fraction(v) for state, v in zip(steps, values, strict=True)}

@@ -44,6 +44,17 @@ def read_entry(value: object, what: str) -> Entry:
     return term
 
 
+def read_numeric(value: object, what: str) -> Fraction:
+    """An entry that may not have names."""
+    return read_fraction(read_entry(value, what), what)
+
+
+def read_chance(value: object, what: str) -> Entry:
+    if isinstance(chance := read_entry(value, what), Fraction) and not 0 <= chance <= 1:
+        raise InputError(f"{what} must be between 0 and 1, not {chance}")
+    return chance
+
+
 def _term(value: object, what: str) -> Term:
     try:
         return read_term(value, what)
@@ -77,7 +88,7 @@ def read_durations(states: Sequence[str], durations: object) -> tuple[Fraction, 
 
 def read_duration(state: str, value: object) -> Fraction:
     what = f"the duration of state {state}"
-    duration = read_fraction(read_entry(value, what), what)
+    duration = read_numeric(value, what)
     if not Fraction(1, MAX_DURATION) <= duration <= MAX_DURATION:
         raise InputError(
             f"{what} must be from {1 / MAX_DURATION:g} to {MAX_DURATION:,}, not {value}",

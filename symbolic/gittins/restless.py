@@ -12,17 +12,18 @@ row. The rows of resting states are kept, to show whether the policy stays optim
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, TypeAlias
 
-from flint import fmpq, fmpq_mat, fmpz, fmpz_mat
+from flint import fmpq_mat, fmpz, fmpz_mat
 
+from symbolic.conditions.points import simple_middle
 from symbolic.errors import InternalError
 from symbolic.gittins.arm import MarkovArm, over_common_denominator
 from symbolic.gittins.elimination import REWARD, TIME, check_bits, check_exact_size, fold
+from symbolic.language.balls import to_fmpq, to_fraction
 
 Advantages: TypeAlias = Callable[[Fraction, Collection[int]], tuple[Sequence[Fraction | float], float]]
 """At a subsidy, and from a guess at the states that rest: each advantage, and a bound on their errors."""
@@ -104,14 +105,12 @@ def advantages(
     arm: RestlessArm, discount: Fraction, subsidy: Fraction, resting: Collection[int] = ()
 ) -> list[Fraction]:
     """By policy iteration from the policy that rests in those states. This knows nothing of indices."""
-    size, factor = len(arm.active), fmpq(*discount.as_integer_ratio())
+    size, factor = len(arm.active), to_fmpq(discount)
     moves = [_matrix(part.transitions) * factor for part in (arm.active, arm.passive)]
     subsidised = [reward + subsidy for reward in arm.passive.rewards]
     rewards = [_matrix([part]).transpose() for part in (arm.active.rewards, subsidised)]
-    rows, identity = (
-        [part.tolist() for part in moves],
-        fmpq_mat([[int(s == t) for t in range(size)] for s in range(size)]),
-    )
+    rows = [part.tolist() for part in moves]
+    identity = fmpq_mat([[int(s == t) for t in range(size)] for s in range(size)])
     rests = [state in resting for state in range(size)]
     while True:
         system = identity - fmpq_mat([rows[rest][state] for state, rest in enumerate(rests)])
@@ -119,12 +118,12 @@ def advantages(
         gains = (rewards[0] - rewards[1] + (moves[0] - moves[1]) * values).entries()
         better = [gain < 0 if gain else rest for gain, rest in zip(gains, rests, strict=True)]
         if better == rests:
-            return [Fraction(int(gain.p), int(gain.q)) for gain in gains]
+            return [to_fraction(gain) for gain in gains]
         rests = better
 
 
 def _matrix(rows: Sequence[Sequence[Fraction]]) -> fmpq_mat:
-    return fmpq_mat([[fmpq(*entry.as_integer_ratio()) for entry in row] for row in rows])
+    return fmpq_mat([[to_fmpq(entry) for entry in row] for row in rows])
 
 
 def _exact_witness(
@@ -154,21 +153,13 @@ def find_witness(
     Each state in `since` rests from that subsidy on, and one of them stops doing so at `until`.
     """
     while step > least:
-        higher = _round_number(until, until + step)
+        higher = simple_middle(until, until + step)
         later, later_error = advantages_at(higher, since)
         if relapsed := [state for state in since if later[state] > later_error]:
             state = min(relapsed, key=since.__getitem__)
-            lower = _round_number(since[state], until)
+            lower = simple_middle(since[state], until)
             earlier, error = advantages_at(lower, [other for other in since if since[other] <= lower])
             if earlier[state] <= -error:
                 return Witness(states[state], (lower, higher), (earlier[state], later[state]))
         step /= 8
     return None
-
-
-def _round_number(low: Fraction, high: Fraction) -> Fraction:
-    """A simple fraction in the middle half of the interval."""
-    from symbolic.conditions.points import simplest_between
-
-    quarter, whole = (high - low) / 4, math.floor(low)
-    return whole + simplest_between(low - whole + quarter, high - whole - quarter) if quarter > 0 else high

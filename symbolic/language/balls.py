@@ -46,7 +46,7 @@ def ball(term: Term, bits: int, at: arb | None = None) -> arb:
             if node.op == "name" and at is not None:
                 values[node] = at
             elif node.op == "number":
-                values[node] = arb(fmpq(*node.value.as_integer_ratio()))
+                values[node] = arb(to_fmpq(node.value))
             elif node.op in NAMED_ROOTS:
                 root = root_ball(node, bits)
                 values[node] = arb.nan() if root is None else root
@@ -103,8 +103,14 @@ def _polynomial_root(term: Term, bits: int) -> arb | None:
     return sorted(roots, key=arb.mid)[position - 1] if 1 <= position <= len(roots) else None
 
 
-def to_fraction(exact: arb) -> Fraction:
-    """The value of a ball of radius zero."""
+def to_fmpq(value: Fraction | int) -> fmpq:
+    return fmpq(*value.as_integer_ratio())
+
+
+def to_fraction(exact: arb | fmpq) -> Fraction:
+    """The value of a rational, or of a ball of radius zero."""
+    if isinstance(exact, fmpq):
+        return Fraction(int(exact.p), int(exact.q))
     mantissa, exponent = exact.man_exp()
     return int(mantissa) * Fraction(2) ** int(exponent)
 

@@ -10,9 +10,9 @@ from collections.abc import Callable, Mapping
 from fractions import Fraction
 from typing import NamedTuple
 
-from flint import arb, fmpq
+from flint import arb
 
-from symbolic.language.balls import Precision, root_ball
+from symbolic.language.balls import Precision, root_ball, to_fmpq
 from symbolic.language.operators import Operator, implementation, operator_named
 from symbolic.language.terms import Term
 
@@ -28,7 +28,7 @@ class Interval(NamedTuple):
     @classmethod
     def between(cls, low: Fraction, high: Fraction) -> Interval:
         with Precision():
-            return _outward(_ball(low), _ball(high))
+            return _outward(arb(to_fmpq(low)), arb(to_fmpq(high)))
 
 
 class _Unbounded(Exception):
@@ -71,7 +71,7 @@ class Encloser:
     def _compute(self, term: Term) -> Interval:
         match term.op:
             case "number":
-                value = _ball(term.value)
+                value = arb(to_fmpq(term.value))
                 return Interval(value.lower(), value.upper())
             case "name":
                 if term.label not in self._box:
@@ -123,10 +123,6 @@ class Encloser:
 
 SIGNS_OF = {"<": {-1}, "<=": {-1, 0}, "==": {0}, "!=": {-1, 1}, ">=": {0, 1}, ">": {1}}
 """For each comparison, the signs of left − right that make it true."""
-
-
-def _ball(value: Fraction) -> arb:
-    return arb(fmpq(*value.as_integer_ratio()))
 
 
 def _outward(low: arb, high: arb) -> Interval:

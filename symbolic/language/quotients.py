@@ -8,8 +8,9 @@ from fractions import Fraction
 from functools import reduce
 from typing import NamedTuple
 
-from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
+from flint import fmpq_mpoly, fmpq_mpoly_ctx
 
+from symbolic.language.balls import to_fmpq, to_fraction
 from symbolic.language.terms import ONE, Term, add, call, scaled
 
 _MAX_MONOMIALS = 20_000
@@ -41,7 +42,7 @@ class Ratio(NamedTuple):
     @property
     def leading(self) -> Fraction:
         """The numerator's first coefficient."""
-        return Fraction(0) if self.top.is_zero() else _fraction(self.top.leading_coefficient())
+        return Fraction(0) if self.top.is_zero() else to_fraction(self.top.leading_coefficient())
 
 
 class Quotients:
@@ -58,7 +59,7 @@ class Quotients:
         return len(self._atoms) == self._ring.nvars()
 
     def number(self, value: Fraction | int) -> Ratio:
-        return Ratio(self._ring.constant(fmpq(*value.as_integer_ratio())), self._one)
+        return Ratio(self._ring.constant(to_fmpq(value)), self._one)
 
     def atom(self, term: Term) -> Ratio:
         if term not in self._indices:
@@ -130,7 +131,7 @@ class Quotients:
     def monomials(self, polynomial: fmpq_mpoly) -> Iterator[tuple[Fraction, list[tuple[Term, int]]]]:
         for exponents, coefficient in polynomial.terms():
             powers = [(atom, int(n)) for atom, n in zip(self._atoms, exponents, strict=False) if n]
-            yield _fraction(coefficient), powers
+            yield to_fraction(coefficient), powers
 
     def polynomial_term(self, polynomial: fmpq_mpoly) -> Term:
         parts = [
@@ -169,7 +170,3 @@ def _raised(base: fmpq_mpoly, exponent: int) -> fmpq_mpoly:
     ):
         raise KeepWhole
     return base**exponent
-
-
-def _fraction(value: fmpq) -> Fraction:
-    return Fraction(int(value.p), int(value.q))

@@ -82,10 +82,18 @@ def read_fraction(value: object, what: str) -> Fraction:
     return result
 
 
-def read_whole(value: object, what: str, least: int = 0) -> int:
+def read_non_negative(value: object, what: str) -> Fraction:
+    if (result := read_fraction(value, what)) < 0:
+        raise InputError(f"{what} must be at least 0, not {result}")
+    return result
+
+
+def read_whole(value: object, what: str, least: int = 0, most: float = math.inf) -> int:
     result = read_number(value, what)
     if not isinstance(result, Fraction) or result.denominator != 1 or result < least:
         raise InputError(f"{what} must be a whole number, at least {least}, not {result}")
+    if result > most:
+        raise InputError(f"{what} is {int(result):,}, past the limit of {most:,}")
     return int(result)
 
 

@@ -28,7 +28,7 @@ from symbolic.language.terms import (
 )
 from symbolic.language.text import fraction_text
 
-_MAX_named_rootORDER = 12
+_MAX_ROOT_ORDER = 12
 """Past this, a fractional power is cheaper as an exponential than as a root of a polynomial."""
 _MAX_PAIRED = 8
 _MAX_RELATED_POWER = 6
@@ -195,7 +195,7 @@ class Encoding:
         return root
 
     def _power(self, base: Term, exponent: Term) -> str:
-        if exponent.op == "number" and exponent.value.denominator <= _MAX_named_rootORDER:
+        if exponent.op == "number" and exponent.value.denominator <= _MAX_ROOT_ORDER:
             top, order = exponent.value.as_integer_ratio()
             if order > 1 and top == 1:
                 return self._root(self.value(base), order)

@@ -6,8 +6,9 @@ from typing import Unpack
 
 from counterexamples.search.request import ENGINES, Engine, Request, SearchOutcome, find_counterexamples
 from counterexamples.search.space import Constraints
+from symbolic.deadline import TIME_RAN_OUT
 from symbolic.errors import InputError
-from symbolic.language.reading import read_fraction, read_number, read_whole
+from symbolic.language.reading import read_non_negative, read_number, read_whole
 from symbolic.model.bandit_class import BanditClass
 from symbolic.model.rule import Rule, RuleOptions
 from symbolic.model.rule_reading import MAX_ACTIONS
@@ -35,10 +36,8 @@ def counterexamples(
     A family's parameters are searched too. `engine` is "z3" or "hypothesis"; by default each is tried.
     The bandits have that many `arms`, pay only what is in `support`, and have means at least `gap` apart.
     """
-    read, wanted = Rule.read(rule, **options), read_whole(count, "count", least=1)
+    read, wanted = Rule.read(rule, **options), read_whole(count, "count", 1, MAX_COUNT)
     read.require_imitation()
-    if wanted > MAX_COUNT:
-        raise InputError(f"count is {wanted}, past the limit of {MAX_COUNT:,}")
     if worst and wanted > 1:
         raise InputError("--worst gives one bandit, so it cannot go with --count")
     if engine not in (None, *ENGINES):
@@ -54,7 +53,7 @@ def counterexamples(
     try:
         outcome = run_isolated(find_counterexamples, request, seconds=read_timeout(timeout))
     except TimedOut:
-        outcome = SearchOutcome(doubt="time ran out")
+        outcome = SearchOutcome(doubt=TIME_RAN_OUT)
     bound = outcome.bound
     return Counterexamples(
         rule=read,
@@ -75,12 +74,9 @@ def counterexamples(
 
 
 def _read_constraints(rule: Rule, arms: object, support: object, gap: object) -> Constraints:
-    count = read_whole((rule.actions or 2) if arms is None else arms, "arms", least=2)
-    if count > MAX_ACTIONS:
-        raise InputError(f"arms is {count}, past the limit of {MAX_ACTIONS}")
+    count = read_whole((rule.actions or 2) if arms is None else arms, "arms", 2, MAX_ACTIONS)
     rule.require_actions(count)
-    if (least_gap := read_fraction(gap, "gap")) < 0:
-        raise InputError(f"gap must be at least 0, not {least_gap}")
+    least_gap = read_non_negative(gap, "gap")
     bandits = BanditClass.read(support=support)
     bandits.require_within(rule)
     if not (rule.low.names or rule.high.names):

@@ -6,12 +6,13 @@ import contextlib
 import math
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
 
 from symbolic.gittins.arm import Entry
 from symbolic.gittins.elimination import check_exact_size
 from symbolic.gittins.reading import read_duration, read_reward, read_row
+from symbolic.gittins.tables import GivenTable
 from whyimitate.files.layout import Layout
 from whyimitate.files.numerals import is_numeral
 from whyimitate.files.rows import Row, heading
@@ -25,19 +26,9 @@ _COLUMNS = "The columns are state, reward, and then one for each state."
 _DESTINATION = re.compile(r"(?:p|to|pto|state|tostate)?(.+)")
 
 
-@dataclass(frozen=True)
-class TransitionTable:
-    states: tuple[str, ...]
-    transitions: Sequence[Sequence[Entry | float]]
-    rewards: Sequence[Entry]
-    rescaled: tuple[str, ...]
-    """The states whose rounded probabilities were rescaled to sum to 1."""
-    durations: tuple[Fraction, ...] | None
-
-
 def read_transitions(
     path: FilePath, floats_above: float = math.inf, layout: Layout | None = None
-) -> TransitionTable:
+) -> GivenTable:
     """Exactly, except that a table of more states than `floats_above` may have floats, not yet rescaled."""
     table = read_table(path, layout)
     body = _body(table)
@@ -61,7 +52,7 @@ def read_transitions(
     durations = None
     if "duration" in body.columns:
         durations = tuple(duration_in(body, row, state) for state, row in zip(states, body.rows, strict=True))
-    return TransitionTable(states, transitions, rewards, tuple(rescaled), durations)
+    return GivenTable(states, transitions, rewards, durations, tuple(rescaled))
 
 
 def duration_in(body: Body, row: Row, state: str) -> Fraction:

@@ -85,7 +85,7 @@ class Counterexamples(Result):
             yield Prose("An arm lists payoff:probability. Each row is evaluated exactly, from (2) and (3).")
             if self.reason:
                 yield Prose(f"Note that {self.reason}.")
-            yield from self._picture()
+            yield from self._picture_blocks()
 
     @property
     def _headline(self) -> str:
@@ -104,7 +104,7 @@ class Counterexamples(Result):
             parts.append(f"means at least {self.gap} apart")
         return " and ".join(parts)
 
-    def _picture(self) -> Iterator[Block]:
+    def _picture_blocks(self) -> Iterator[Block]:
         first = self.counterexamples[0]
         if first.counts == (1, 1) and not (self.reason or self.support):
             yield worse_arm_picture(self.rule.member(first.parameters or {}), first.arms)

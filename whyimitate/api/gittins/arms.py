@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
 from os import PathLike
 
-from symbolic.errors import InputError
+from symbolic.errors import InputError, prefixed
 from symbolic.gittins.arm import Chain, MarkovArm, box_arm, sequence_arm
 from symbolic.gittins.elimination import check_exact_size
 from symbolic.gittins.programme import check_arm_count
+from symbolic.gittins.reading import read_chance
 from symbolic.language.reading import read_fraction, read_list
 from whyimitate.api.gittins.tables import read_given
 from whyimitate.files.layout import Layout
@@ -42,10 +42,8 @@ def read_arms(arms: object, sequences: object, boxes: object, layout: Layout) ->
     check_arm_count(len(given))
     read = []
     for number, (reader, value) in enumerate(given, start=1):
-        try:
+        with prefixed(f"arm {number}: "):
             read.append(reader(value))
-        except InputError as error:
-            raise InputError(f"arm {number}: {error.cause}", error.place, error.hint) from None
     return DescribedArms(tuple(arm for arm, _ in read), tuple(words for _, words in read))
 
 
@@ -60,7 +58,7 @@ def _any_arm(value: object, layout: Layout) -> tuple[MarkovArm, str]:
     def from_table(
         transitions: object, rewards: object = None, states: object = None, durations: object = None
     ) -> tuple[MarkovArm, str]:
-        given = read_given(transitions, rewards, states, durations, math.inf, layout)
+        given = read_given(transitions, rewards, states, durations, layout, exact=True)
         given.require_single_periods()
         arm, rescaled = given._replace(durations=None).in_fractions()
         source = transitions if isinstance(transitions, str | PathLike) else "a table"
@@ -92,10 +90,5 @@ def _sequence(value: object) -> tuple[MarkovArm, str]:
 
 def _box(value: object) -> tuple[MarkovArm, str]:
     chance, prize = read_pair(value, "a box", ("the chance", "the prize"))
-    check_chance(chance, "the chance")
+    read_chance(chance, "the chance")
     return box_arm(chance, prize), f"a box that holds {prize} with chance {chance}"
-
-
-def check_chance(chance: Fraction, what: str) -> None:
-    if not 0 <= chance <= 1:
-        raise InputError(f"{what} must be between 0 and 1, not {chance}")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from os import PathLike
 
 from symbolic.errors import InputError
@@ -39,28 +40,15 @@ def gittins_branching(
         arm = branching_arm(read)
     except BadRow as fault:
         raise InputError(f"row {fault.position + 1}: {fault.cause}", hint=fault.hint) from None
+    result = partial(
+        BranchingIndices, states=arm.states, rows=tuple(read), discount=factor, rescaled=rescaled
+    )
     try:
-        indices = exact_branching_indices(arm, factor)
+        return result(indices=tuple(exact_branching_indices(arm, factor)), arithmetic="exact")
     except NoExactAnswer as obstacle:
         if factor == 1:
             raise
         middles, lower, upper = zip(*branching_brackets(arm, factor), strict=True)
-        return BranchingIndices(
-            indices=middles,
-            lower=lower,
-            upper=upper,
-            arithmetic="float",
-            why_floats=obstacle.cause,
-            states=arm.states,
-            rows=tuple(read),
-            discount=factor,
-            rescaled=rescaled,
+        return result(
+            indices=middles, lower=lower, upper=upper, arithmetic="float", why_floats=obstacle.cause
         )
-    return BranchingIndices(
-        indices=tuple(indices),
-        arithmetic="exact",
-        states=arm.states,
-        rows=tuple(read),
-        discount=factor,
-        rescaled=rescaled,
-    )

@@ -9,7 +9,7 @@ from symbolic.gittins.elimination import check_digits, exact_indices
 from symbolic.gittins.policies import greedy_policy, priority_policy
 from symbolic.gittins.programme import Problem, check_arm_count, solve
 from symbolic.gittins.reading import read_numeric_discount
-from symbolic.language.reading import read_fraction, read_list, read_whole
+from symbolic.language.reading import read_list, read_non_negative, read_whole
 from whyimitate.api.gittins.arms import DescribedArms, read_arms
 from whyimitate.api.gittins.bernoulli import read_discount_and_horizon, read_prior
 from whyimitate.api.stopping import stoppable
@@ -48,7 +48,7 @@ def gittins_compare(
     sequence of rewards, and starts in its first state. Each of `boxes` is (chance, prize).
     Bernoulli arms, given as Beta `priors` (a, b), are simulated, or with a `horizon` valued exactly.
     """
-    cost, at_once = read_fraction(switching_cost, "the switching cost"), read_whole(plays, "plays", 1)
+    cost, at_once = read_non_negative(switching_cost, "the switching cost"), read_whole(plays, "plays", 1)
     if beliefs := tuple(map(read_prior, read_list(priors, "the priors"))):
         if any(read_list(given, "the arms") for given in (arms, sequences, boxes)):
             raise InputError("Bernoulli arms and finite arms cannot be mixed")
@@ -71,8 +71,6 @@ def gittins_compare(
         )
     with Layout(columns, sheet) as layout:
         given = read_arms(arms, sequences, boxes, layout)
-    if cost < 0:
-        raise InputError(f"the switching cost must be at least 0, not {cost}")
     if at_once > len(given.arms):
         raise InputError(f"{at_once} plays at once need as many arms, but there are {len(given.arms)}")
     return _exact(Problem(given.arms, factor, cost, at_once, periods), given)
@@ -106,16 +104,9 @@ def _to_horizon(
 ) -> HorizonComparison:
     from symbolic.gittins.horizon import policy_values
 
-    best, indexed, greedy = policy_values(priors, discount, horizon)
-    check_digits([best, indexed, greedy, best - indexed, best - greedy])
-    return HorizonComparison(
-        optimum=best,
-        index_policy=indexed,
-        greedy_policy=greedy,
-        priors=priors,
-        discount=discount,
-        horizon=horizon,
-    )
+    best, indexed, greedy = values = policy_values(priors, discount, horizon)
+    check_digits([*values, best - indexed, best - greedy])
+    return HorizonComparison(**values._asdict(), priors=priors, discount=discount, horizon=horizon)
 
 
 def _simulated(

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import math
 from fractions import Fraction
 from functools import partial
 from typing import Literal
@@ -14,9 +13,10 @@ from symbolic.gittins.arm import Chain, Entry, MarkovArm, check_job_ends, numeri
 from symbolic.gittins.elimination import NoExactAnswer, elimination_steps, exact_indices
 from symbolic.gittins.ranking import RankingCase, by_cases, check_names_differ, check_symbolic_size
 from symbolic.gittins.reading import read_discount
+from symbolic.gittins.tables import GivenTable
 from symbolic.language.reading import read_term
 from symbolic.language.terms import TRUE, Term
-from whyimitate.api.gittins.tables import EXACT_BY_DEFAULT, GivenTable, check_arithmetic, read_given
+from whyimitate.api.gittins.tables import check_arithmetic, read_given
 from whyimitate.api.stopping import finish_within
 from whyimitate.files.layout import Layout
 from whyimitate.results.gittins.indices import Indices
@@ -58,8 +58,7 @@ def gittins_indices(
     if needs_exact and arithmetic == "float":
         raise InputError("floats cannot give steps or closed forms")
     with Layout(columns, sheet) as layout:
-        floats_above = math.inf if needs_exact else EXACT_BY_DEFAULT
-        given = read_given(transitions, rewards, states, durations, floats_above, layout)
+        given = read_given(transitions, rewards, states, durations, layout, exact=needs_exact)
     if isinstance(factor, Fraction) and not needs_exact:
         if arithmetic == "float" or given.holds_floats:
             return finish_within(timeout, partial(_in_floats, given, factor))
@@ -72,7 +71,7 @@ def gittins_indices(
         return _in_closed_form(chain, factor, rescaled, where, timeout)
     if where is not None:
         raise InputError("there is a condition on names, but the arm has none")
-    job = partial(_exactly, steps=steps) if needs_exact else partial(_exactly_or_in_floats)
+    job = partial(_exactly, steps=steps) if needs_exact else _exactly_or_in_floats
     return finish_within(timeout, partial(job, arm, factor, rescaled))
 
 
@@ -93,10 +92,7 @@ def _exactly(arm: MarkovArm, discount: Fraction, rescaled: tuple[str, ...], step
     return Indices(
         indices=exact_indices(arm, discount),
         arithmetic="exact",
-        states=arm.states,
-        rewards=arm.rewards,
-        transitions=arm.transitions,
-        durations=arm.durations,
+        **vars(arm),
         discount=discount,
         rescaled=rescaled,
         steps=elimination_steps(arm, discount) if steps else None,
@@ -149,10 +145,7 @@ def _in_closed_form(
     return Indices(
         indices=tuple(by_cases(cases, state) for state in range(len(chain))) if cases else (),
         arithmetic="symbolic",
-        states=chain.states,
-        rewards=chain.rewards,
-        transitions=chain.transitions,
-        durations=chain.durations,
+        **vars(chain),
         discount=discount,
         rescaled=rescaled,
         domain=domain,

@@ -5,8 +5,8 @@ from __future__ import annotations
 from fractions import Fraction
 
 from symbolic.errors import InputError
-from symbolic.gittins.reading import read_entry, read_numeric_discount
-from symbolic.language.reading import read_fraction, read_whole
+from symbolic.gittins.reading import read_numeric, read_numeric_discount
+from symbolic.language.reading import read_whole
 from whyimitate.api.stopping import stoppable
 from whyimitate.results.gittins.normal import NormalBracket, NormalIndex
 
@@ -27,19 +27,17 @@ def gittins_normal(
     Their true mean is unknown, and the belief about it is Normal with this `mean` and `variance`. The bracket
     is at most `width` wide, by default 1e-4 at usual scales. `pulls` adds a table for that many more pulls.
     """
-    from symbolic.gittins.normal import NormalArm
+    from symbolic.gittins.normal import MAX_SCALE, NormalArm
 
     arm = NormalArm(
-        read_fraction(read_entry(mean, "the mean"), "the mean"),
+        read_numeric(mean, "the mean"),
         _read_positive(variance, "the variance"),
         _read_positive(noise, "the noise"),
     )
     factor, ahead = read_numeric_discount(discount), None if pulls is None else read_whole(pulls, "pulls")
-    most = (
-        arm.usual_width()
-        if width is None
-        else float(min(_read_positive(width, "the width"), Fraction(10**100)))
-    )
+    most = arm.usual_width()
+    if width is not None:
+        most = float(min(_read_positive(width, "the width"), Fraction(MAX_SCALE)))
     found = arm.brackets(factor, most, ahead or 0)
     brackets = tuple(
         NormalBracket(count, arm.variance_after(count), lower, upper)
@@ -59,7 +57,7 @@ def gittins_normal(
 
 
 def _read_positive(value: object, what: str) -> Fraction:
-    number = read_fraction(read_entry(value, what), what)
+    number = read_numeric(value, what)
     if number <= 0:
         raise InputError(f"{what} must be above 0, not {value}")
     return number

@@ -5,10 +5,8 @@ from __future__ import annotations
 from fractions import Fraction
 
 from symbolic.errors import InputError
-from symbolic.gittins.arm import Entry
-from symbolic.gittins.reading import read_discount, read_entry
+from symbolic.gittins.reading import read_chance, read_discount, read_entry
 from symbolic.language.terms import as_term
-from whyimitate.api.gittins.arms import check_chance
 from whyimitate.api.stopping import stoppable
 from whyimitate.results.gittins.pandora import PandoraBox
 
@@ -25,10 +23,10 @@ def gittins_pandora(
     """The index of a box that holds `prize` with probability `chance`. Each argument may be a formula."""
     from symbolic.gittins.pandora import Box, box_formulas
 
-    p, v, factor = _read_chance(chance, "the chance"), read_entry(prize, "the prize"), read_discount(discount)
+    p, v, factor = read_chance(chance, "the chance"), read_entry(prize, "the prize"), read_discount(discount)
     if isinstance(v, Fraction) and v < 0:
         raise InputError(f"the prize must be at least 0, not {v}")
-    q = None if rival_chance is None else _read_chance(rival_chance, "the rival's chance")
+    q = None if rival_chance is None else read_chance(rival_chance, "the rival's chance")
     if q == 0:
         raise InputError("the rival's chance must be above 0")
     box = Box(as_term(p), as_term(v), as_term(factor), as_term(1 if q is None else q))
@@ -46,10 +44,3 @@ def gittins_pandora(
         rival_chance=q,
         lead_over_rival=None if q is None else box.value_of(formulas.lead_over_rival),
     )
-
-
-def _read_chance(value: object, what: str) -> Entry:
-    chance = read_entry(value, what)
-    if isinstance(chance, Fraction):
-        check_chance(chance, what)
-    return chance

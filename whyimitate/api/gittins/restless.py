@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 import contextlib
-import math
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 from os import PathLike
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
-from symbolic.errors import InputError
-from symbolic.gittins.elimination import NoExactAnswer
+from symbolic.errors import InputError, prefixed
+from symbolic.gittins.elimination import NoExactAnswer, check_exact_size
 from symbolic.gittins.reading import read_numeric_discount
 from symbolic.gittins.restless import RestlessArm, Witness, whittle_indices
-from whyimitate.api.gittins.tables import EXACT_BY_DEFAULT, GivenTable, check_arithmetic, read_given
+from symbolic.gittins.tables import GivenTable
+from whyimitate.api.gittins.tables import check_arithmetic, read_given
 from whyimitate.api.stopping import stoppable
 from whyimitate.files.layout import Layout
 from whyimitate.results.gittins.restless import ActionTable, RestlessIndices
@@ -20,7 +21,7 @@ from whyimitate.results.gittins.restless import ActionTable, RestlessIndices
 if TYPE_CHECKING:
     from symbolic.gittins.restless_floats import FloatRestlessArm
 
-_ACTIONS = ("active", "passive")
+T = TypeVar("T")
 
 
 @stoppable
@@ -43,9 +44,7 @@ def gittins_restless(
     check_arithmetic(arithmetic)
     factor = read_numeric_discount(discount)
     with Layout(columns, sheet) as layout:
-        tables = read_actions(
-            active, passive, states, math.inf if arithmetic == "exact" else EXACT_BY_DEFAULT, layout
-        )
+        tables = read_actions(active, passive, states, layout, exact=arithmetic == "exact")
     if arithmetic == "exact":
         return _exactly(tables, factor)
     if arithmetic == "float" or tables[0].holds_floats or tables[1].holds_floats:
@@ -59,7 +58,7 @@ def gittins_restless(
 
 
 def read_actions(
-    active: object, passive: object, states: object, floats_above: float, layout: Layout
+    active: object, passive: object, states: object, layout: Layout, *, exact: bool
 ) -> tuple[GivenTable, GivenTable]:
     """With the states of the passive table in the order of the active one's."""
     tables = []
@@ -68,11 +67,9 @@ def read_actions(
         if not (is_path or (isinstance(given, tuple | list) and len(given) == 2)):
             raise InputError(f"the {action} table must be a path, or a pair (transitions, rewards)")
         parts: Any = (given, None) if is_path else given
-        try:
-            table = read_given(parts[0], parts[1], states, None, floats_above, layout)
+        with prefixed(f"in the {action} table, "):
+            table = read_given(parts[0], parts[1], states, None, layout, exact=exact)
             table.require_single_periods()
-        except InputError as error:
-            raise _in_table(action, error) from None
         tables.append(table)
     played, resting = tables
     if played.states == resting.states:
@@ -93,37 +90,22 @@ def read_actions(
 
 def exact_arm(tables: tuple[GivenTable, GivenTable]) -> tuple[RestlessArm, tuple[str, ...]]:
     """The arm, and the states whose rows were rescaled."""
-    chains = []
-    rescaled: tuple[str, ...] = ()
-    for action, table in zip(_ACTIONS, tables, strict=True):
-        try:
-            chain, rounded = table.in_fractions()
-        except InputError as error:
-            raise _in_table(action, error) from None
-        chains.append(chain)
-        rescaled += rounded
-    return RestlessArm(*chains), rescaled
+    check_exact_size(len(tables[0].states))
+    (active, rescaled), (passive, more) = _each_action(GivenTable.in_fractions, tables)
+    return RestlessArm(active, passive), rescaled + more
 
 
 def float_arm(tables: tuple[GivenTable, GivenTable]) -> tuple[FloatRestlessArm, tuple[str, ...]]:
     from symbolic.gittins.restless_floats import FloatRestlessArm
 
-    arrays = []
-    rescaled: tuple[str, ...] = ()
-    for action, table in zip(_ACTIONS, tables, strict=True):
-        try:
-            moves, rewards, rounded = table.in_floats()
-        except InputError as error:
-            raise _in_table(action, error) from None
-        arrays += [moves, rewards]
-        rescaled += rounded
-    return FloatRestlessArm(tables[0].states, *arrays), rescaled
+    active, passive = _each_action(GivenTable.in_floats, tables)
+    return FloatRestlessArm(tables[0].states, *active[:2], *passive[:2]), active[2] + passive[2]
 
 
-def _in_table(action: str, error: InputError) -> InputError:
-    if isinstance(error, NoExactAnswer):
-        return error
-    return InputError(f"in the {action} table, {error.cause}", error.place, error.hint)
+def _each_action(read: Callable[[GivenTable], T], tables: tuple[GivenTable, GivenTable]) -> Iterator[T]:
+    for action, table in zip(("active", "passive"), tables, strict=True):
+        with prefixed(f"in the {action} table, "):
+            yield read(table)
 
 
 def _exactly(tables: tuple[GivenTable, GivenTable], discount: Fraction) -> RestlessIndices:

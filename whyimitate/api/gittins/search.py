@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from fractions import Fraction
 
-from symbolic.errors import InputError
+from symbolic.errors import InputError, prefixed
 from symbolic.gittins.weitzman import Prizes, check_search_size, reservation_value, search_value
-from symbolic.language.reading import read_fraction, read_list
+from symbolic.language.reading import read_fraction, read_list, read_non_negative
 from symbolic.model.bandit import Arm, outcome_pairs
 from whyimitate.api.stopping import stoppable
 from whyimitate.results.gittins.search import BoxSearch
@@ -33,13 +32,11 @@ def gittins_search(
     check_search_size(len(given))
     read, prizes_so_far = [], 0
     for number, box in enumerate(given, start=1):
-        try:
+        with prefixed(f"box {number}: "):
             pairs = outcome_pairs(box)
             prizes_so_far += len(pairs)
             check_search_size(len(given), prizes_so_far)
-            read.append((_read_prizes(pairs), _read_cost(prices[number - 1])))
-        except InputError as error:
-            raise InputError(f"box {number}: {error.cause}", error.place, error.hint) from None
+            read.append((_read_prizes(pairs), read_non_negative(prices[number - 1], "the cost")))
     outside = read_fraction(fallback, "the fallback")
     indices = tuple(reservation_value(prizes, cost) for prizes, cost in read)
     return BoxSearch(
@@ -54,10 +51,3 @@ def gittins_search(
 
 def _read_prizes(pairs: object) -> Prizes:
     return tuple((read_fraction(prize, "a prize"), read_fraction(p, "a chance")) for prize, p in Arm(pairs))
-
-
-def _read_cost(value: object) -> Fraction:
-    cost = read_fraction(value, "the cost")
-    if cost < 0:
-        raise InputError(f"the cost must be at least 0, not {value}")
-    return cost

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
@@ -14,9 +13,9 @@ from symbolic.errors import InputError
 from symbolic.gittins.programme import check_arm_count
 from symbolic.gittins.reading import read_numeric_discount
 from symbolic.gittins.restless import RestlessArm, advantages
+from symbolic.gittins.tables import GivenTable
 from symbolic.language.reading import read_fraction, read_list
 from whyimitate.api.gittins.restless import exact_arm, float_arm, gittins_restless, read_actions
-from whyimitate.api.gittins.tables import GivenTable
 from whyimitate.api.recheck.audit import Audit
 from whyimitate.api.recheck.gittins.floats import compare_float_indices
 from whyimitate.files.layout import Layout
@@ -39,7 +38,7 @@ def restless(audit: Audit, _deadline: Deadline) -> None:
     elif arithmetic == "exact":
         _indices(audit, exact_arm(tables)[0], discount, audit.need("indices", list))
     else:
-        active, passive = ((table.rows, table.rewards) for table in tables)
+        active, passive = ((table.transitions, table.rewards) for table in tables)
         fresh = gittins_restless(active, passive, discount, arithmetic="float")
         if fresh.indexable:
             largest = float_arm(tables)[0].largest_reward
@@ -74,7 +73,7 @@ def _tables(audit: Audit, states: list[Any] | None = None) -> tuple[GivenTable, 
         states = parts[0].need("states", list)
         parts[1].compare({"states": states}, "states")
     active, passive = ((part.need("transitions", list), part.need("rewards", list)) for part in parts)
-    return read_actions(active, passive, states, math.inf, Layout())
+    return read_actions(active, passive, states, Layout(), exact=True)
 
 
 def _indices(audit: Audit, arm: RestlessArm, discount: Fraction, claimed: object) -> tuple[Fraction, ...]:
