@@ -23,7 +23,7 @@ def to_javascript(terms: Sequence[Term], names: Sequence[str]) -> str:
     """From the values of the names to those of the terms. Each shared subterm is computed once."""
     spelled: dict[Term, str] = {}
     steps: list[str] = []
-    results = [rewrite(term, _spelled_out) for term in terms]
+    results = rewrite(Term("list", tuple(terms)), _spelled_out).args
     for term in results:
         for node in subterms(term, spelled):
             if node.op == "name":

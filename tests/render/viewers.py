@@ -35,7 +35,7 @@ onload = () => document.body.textContent = JSON.stringify(views.map(frame => {
 """
 
 
-def in_browser(pages, scratch):
+def in_browser(pages, scratch, scripts=0):
     """What Chromium makes of each page at each width. Frames, because a window has a least width."""
     frames = [
         f'<iframe name="{page.name}" src="{page.as_uri()}" style="width:{width}px;border:0"></iframe>'
@@ -53,9 +53,8 @@ def in_browser(pages, scratch):
     views = json.loads(html.unescape(re.search("<body>(.*)</body>", run.stdout.decode(), re.DOTALL)[1]))
     assert len(views) == len(frames)
     for view in views:
-        faults = {
-            key: view[key] for key in ("scrolls_sideways", "scripts", "broken_images", "unknown_commands")
-        }
+        assert view["scripts"] <= scripts
+        faults = {key: view[key] for key in ("scrolls_sideways", "broken_images", "unknown_commands")}
         assert not any(faults.values()), (view["name"], view["width"], faults)
         assert view["stacked_fractions"]
     return views

@@ -1,7 +1,12 @@
-"""A document as one HTML page with no script and nothing to fetch. The markup is in `page.html`."""
+"""A document as one HTML page with nothing to fetch. The markup is in `page.html`.
+
+It has a script only if a block is `Interactive`, and its policy then lets no other script run.
+"""
 
 from __future__ import annotations
 
+import base64
+import hashlib
 import html
 import unicodedata
 from functools import cache
@@ -14,12 +19,14 @@ from markupsafe import Markup
 
 from whyimitate.render.document import Document, inlines, printable
 from whyimitate.render.drawing import embedded
+from whyimitate.render.interactive.plot import tick_text
+from whyimitate.render.interactive.script import Script
 from whyimitate.render.line_breaks import pieces, starts_on_one_line
 from whyimitate.render.text import plain
 
 
 def to_html(document: Document) -> str:
-    return _template().render(document=document)
+    return _template().render(document=document, script=Script())
 
 
 @cache
@@ -40,8 +47,11 @@ def _template() -> jinja2.Template:
         embedded=embedded,
         mathml=_mathml,
         starts_on_one_line=starts_on_one_line,
+        tick_text=tick_text,
+        sha256=lambda source: base64.b64encode(hashlib.sha256(source.encode()).digest()).decode(),
     )
-    return environment.get_template("page.html", globals={"closing": _closing})
+    environment.globals.update(closing=_closing)
+    return environment.get_template("page.html")
 
 
 def _closing(part: object) -> str:

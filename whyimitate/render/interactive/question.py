@@ -7,8 +7,10 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from symbolic.language.exact import holds_at
-from symbolic.language.terms import Term, compare, name
+from symbolic.language.javascript import stays_exact
+from symbolic.language.terms import TRUE, Term, all_of, compare, name
 from whyimitate.render.document import Block, Interactive, Items, Prose, Text, inlines
+from whyimitate.render.interactive.explorable import Readout, Remark
 from whyimitate.render.sentences import require
 
 _ANSWER = name("answer")
@@ -33,10 +35,23 @@ class Question(Interactive):
     mistakes: Sequence[tuple[Term, Text]] = ()
     """A wrong answer gets the reply of the first of these conditions that holds."""
     praise: Text = ""
+    readouts: Sequence[Readout] = ()
+    """Shown with the reply."""
 
     def __post_init__(self) -> None:
         require(holds_at(self.right, self.example), "the question has a right answer")
         require(not any(holds_at(wrong, self.example) for wrong, _ in self.mistakes), "mistakes are wrong")
+        require(stays_exact(self.right), "a mark rests on no rounding")
+
+    @property
+    def names(self) -> list[str]:
+        return [blank.name for blank in self.blanks]
+
+    @property
+    def remarks(self) -> list[Remark]:
+        wrong = [Remark(when, ["Not yet. ", *inlines(reply)], False) for when, reply in self.mistakes]
+        right = Remark(self.right, ["Right. ", *inlines(self.praise)], True)
+        return [right, *wrong, Remark(TRUE, "Not yet. Try again.", False)]
 
     def static(self) -> Sequence[Block]:
         prompt = [Prose(*inlines(self.prompt))] if self.prompt else []
@@ -50,7 +65,7 @@ def ask(
     replies = [(compare(_ANSWER, "==", wrong), reply) for wrong, reply in (mistakes or {}).items()]
     if answer:
         near = compare(((_ANSWER - answer) / answer) ** 2, "<", Fraction(1, 50) ** 2)
-        rounded = Term("and", (near, compare(_ANSWER, "!=", answer)))
+        rounded = all_of([near, compare(_ANSWER, "!=", answer)])
         replies.append((rounded, "That is close. Give the exact value, as a fraction."))
         replies.append((compare(_ANSWER, "==", -answer), "Look again at the sign."))
     blanks = [Blank("answer", label)]

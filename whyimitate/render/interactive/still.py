@@ -1,0 +1,115 @@
+"""An explorable figure at one setting, for print. Its coordinates come from the exact reading."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from fractions import Fraction
+from typing import TYPE_CHECKING
+
+from symbolic.language.exact import Point, Undefined, holds_at, value_at
+from symbolic.language.reals import show
+from symbolic.language.terms import as_term
+from whyimitate.render.document import Figure, Inline, Math, Text, inlines, label, math
+from whyimitate.render.interactive.explorable import Choice, Explorable
+from whyimitate.render.interactive.plot import Area, Dots, Handle, Line, Mark, Note, Plot, tick_text
+from whyimitate.render.text import plain
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_POINTS_IN_A_PIXEL = 0.6
+_MARGIN = 0.03
+_FINEST = 10**12
+"""A recurrence's fractions are rounded to this denominator, or their digits could double at each step."""
+
+
+def still(figure: Explorable) -> Figure:
+    setting = figure.setting(figure.in_print)
+
+    def draw(axes: Axes) -> None:
+        canvas = axes.figure.figure
+        canvas.set_figheight(canvas.get_figwidth() * (0.52 if len(figure.plots) < 3 else 0.42))
+        axes.remove()
+        for plot, panel in zip(
+            figure.plots, canvas.subplots(1, len(figure.plots), squeeze=False)[0], strict=True
+        ):
+            _draw_plot(panel, plot, setting, 9 if len(figure.plots) < 3 else 7.5)
+
+    shown: list[Inline] = []
+    for control in figure.controls:
+        value = setting[control.name]
+        picked = control.options[int(value)] if isinstance(control, Choice) else math(value)
+        shown += ["; " if shown else " Drawn for ", *inlines(control.label), ": ", *inlines(picked)]
+    remarks = [remark.text for remark in figure.remarks if holds_at(remark.when, setting)]
+    return Figure([*inlines(figure.caption), *shown, ". ", *inlines(next(iter(remarks), ""))], draw)
+
+
+def coordinates(mark: Mark, setting: Point) -> list[tuple[float, float]]:
+    points = []
+    for state in _states(mark, setting):
+        for x, y in mark.points if holds_at(mark.when, state) else ():
+            with suppress(Undefined):
+                points.append((float(value_at(as_term(x), state)), float(value_at(as_term(y), state))))
+    return points
+
+
+def _states(mark: Mark, setting: Point) -> Iterator[Point]:
+    if not mark.along:
+        yield setting
+        return
+    state = dict(setting)
+    for terms in (mark.along.start, *[mark.along.following] * mark.along.steps):
+        values = {name: float(value_at(as_term(term), state)) for name, term in terms.items()}
+        state = state | {name: Fraction(value).limit_denominator(_FINEST) for name, value in values.items()}
+        yield state
+
+
+def _draw_plot(axes: Axes, plot: Plot, setting: Point, size: float) -> None:
+    axes.set_title(_mathtext(plot.title), fontsize=size + 0.5)
+    axes.spines[["top", "right"]].set_visible(False)
+    for mark in plot.marks:
+        if points := coordinates(mark, setting):
+            words = _mathtext(mark.label)
+            if isinstance(mark, Note) and mark.value is not None:
+                words += f": {show(value_at(mark.value, setting), 3)}"
+            _draw_mark(axes, mark, points, words, size)
+    for axis, drawn, side in ((plot.across, axes.xaxis, "bottom"), (plot.up, axes.yaxis, "left")):
+        ticks = axis.ticks if axis.label else []
+        drawn.set_ticks(list(map(float, ticks)), list(map(tick_text, ticks)), fontsize=size - 1)
+        drawn.set_label_text(_mathtext(axis.label), fontsize=size)
+        axes.spines[side].set_visible(bool(axis.label))
+        axes.spines[side].set_bounds(float(axis.ticks[0]), float(axis.ticks[-1]))
+    left, right, bottom, top = plot.window
+    across, up = (right - left) * _MARGIN, (top - bottom) * _MARGIN
+    axes.set(xlim=(left - across, right + across), ylim=(bottom - up, top + up))
+    if axes.get_legend_handles_labels()[0]:
+        axes.legend(
+            loc="upper center", bbox_to_anchor=(0.5, 0), borderaxespad=4, frameon=False, fontsize=size - 1
+        )
+
+
+def _draw_mark(axes: Axes, mark: Mark, points: list[tuple[float, float]], words: str, size: float) -> None:
+    xs, ys = zip(*points, strict=True)
+    ink = mark.ink.value
+    match mark:
+        case Line(width=width, dashed=dashed):
+            axes.plot(xs, ys, "--" if dashed else "-", color=ink, lw=width * _POINTS_IN_A_PIXEL, label=words)
+        case Area(opacity=opacity):
+            axes.fill(xs, ys, color=ink, alpha=opacity, lw=0, label=words)
+        case Dots(width=width):
+            axes.plot(
+                xs, ys, "o", color=ink, ms=width * _POINTS_IN_A_PIXEL, mew=0, clip_on=False, label=words
+            )
+        case Handle():
+            axes.plot(xs, ys, "o", color=ink, mfc="white", mew=1.5, clip_on=False, zorder=4, label=words)
+        case Note(side=(across, up)):
+            alignment = {"ha": ("center", "left", "right")[across], "va": ("center", "bottom", "top")[up]}
+            offset = 5 * across, 5 * up
+            axes.annotate(words, points[0], offset, textcoords="offset points").set(
+                color=ink, fontsize=size - 1, **alignment
+            )
+
+
+def _mathtext(text: Text) -> str:
+    return "".join(f"${p.latex}$" if isinstance(p, Math) else label(plain(p)) for p in inlines(text))
