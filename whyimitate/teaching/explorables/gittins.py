@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from fractions import Fraction
 from functools import cache
+from itertools import combinations_with_replacement
 from math import ceil
 
 from symbolic.gittins.arm import MarkovArm
@@ -204,8 +205,9 @@ def _best(successes: int, failures: int, sure: Term) -> Term:
 def exploring() -> Explorable:
     pulls, t = name("pulls"), name("t")
     records: dict[str, list[Point]] = {"exploit": [], "explore": [], "give up": []}
-    for won, lost in ((won, lost) for won in range(_MOST_PULLS) for lost in range(_MOST_PULLS - won)):
-        left, belief = _pulls_left(won, lost), Fraction(won + 1, won + lost + 2)
+    for won, played in combinations_with_replacement(range(_MOST_PULLS), 2):
+        lost = played - won
+        left, belief = _pulls_left(won, lost), Fraction(won + 1, played + 2)
         tries = compare(_trying(won, lost, SURE), ">", left * SURE)
         looks_worse = compare(belief, "<", SURE)
         for kind, holds in (
