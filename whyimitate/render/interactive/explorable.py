@@ -5,10 +5,13 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import partial
 
+from symbolic.language.exact import holds_at
 from symbolic.language.terms import TRUE, Term
-from whyimitate.render.document import Block, Interactive, Text
+from whyimitate.render.document import Block, Figure, Interactive, Text, inlines, math
 from whyimitate.render.interactive.plot import Plot
+from whyimitate.render.interactive.still import draw_plots
 from whyimitate.render.sentences import require
 
 Setting = Mapping[str, Fraction | int]
@@ -93,6 +96,10 @@ class Explorable(Interactive):
         return [control.values.index(setting[control.name]) for control in self.controls]
 
     def static(self) -> Sequence[Block]:
-        from whyimitate.render.interactive.still import still
-
-        return [still(self)]
+        setting, caption = self.setting(self.in_print), list(inlines(self.caption))
+        for number, control in enumerate(self.controls):
+            value = setting[control.name]
+            picked = control.options[int(value)] if isinstance(control, Choice) else math(value)
+            caption += ["; " if number else " Drawn for ", *inlines(control.label), ": ", *inlines(picked)]
+        remark = next((remark.text for remark in self.remarks if holds_at(remark.when, setting)), "")
+        return [Figure([*caption, ". ", *inlines(remark)], partial(draw_plots, self.plots, setting))]

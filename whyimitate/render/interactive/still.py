@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from typing import TYPE_CHECKING
@@ -10,8 +10,7 @@ from typing import TYPE_CHECKING
 from symbolic.language.exact import Point, Undefined, holds_at, value_at
 from symbolic.language.reals import show
 from symbolic.language.terms import as_term
-from whyimitate.render.document import Figure, Inline, Math, Text, inlines, label, math
-from whyimitate.render.interactive.explorable import Choice, Explorable
+from whyimitate.render.document import Math, Text, inlines, label
 from whyimitate.render.interactive.plot import Area, Dots, Handle, Line, Mark, Note, Plot, tick_text
 from whyimitate.render.text import plain
 
@@ -24,25 +23,13 @@ _FINEST = 10**12
 """A recurrence's fractions are rounded to this denominator, or their digits could double at each step."""
 
 
-def still(figure: Explorable) -> Figure:
-    setting = figure.setting(figure.in_print)
-
-    def draw(axes: Axes) -> None:
-        canvas = axes.figure.figure
-        canvas.set_figheight(canvas.get_figwidth() * (0.52 if len(figure.plots) < 3 else 0.42))
-        axes.remove()
-        for plot, panel in zip(
-            figure.plots, canvas.subplots(1, len(figure.plots), squeeze=False)[0], strict=True
-        ):
-            _draw_plot(panel, plot, setting, 9 if len(figure.plots) < 3 else 7.5)
-
-    shown: list[Inline] = []
-    for control in figure.controls:
-        value = setting[control.name]
-        picked = control.options[int(value)] if isinstance(control, Choice) else math(value)
-        shown += ["; " if shown else " Drawn for ", *inlines(control.label), ": ", *inlines(picked)]
-    remarks = [remark.text for remark in figure.remarks if holds_at(remark.when, setting)]
-    return Figure([*inlines(figure.caption), *shown, ". ", *inlines(next(iter(remarks), ""))], draw)
+def draw_plots(plots: Sequence[Plot], setting: Point, axes: Axes) -> None:
+    """Side by side, in the place of the axes."""
+    canvas, is_crowded = axes.figure.figure, len(plots) > 2
+    canvas.set_figheight(canvas.get_figwidth() * (0.42 if is_crowded else 0.52))
+    axes.remove()
+    for plot, panel in zip(plots, canvas.subplots(1, len(plots), squeeze=False)[0], strict=True):
+        _draw_plot(panel, plot, setting, 7.5 if is_crowded else 9)
 
 
 def coordinates(mark: Mark, setting: Point) -> list[tuple[float, float]]:
