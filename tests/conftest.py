@@ -10,6 +10,14 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """A file's tests share one worker. So do all that need the theories, which are then checked only once."""
+    for item in items:
+        needs_theories = {"library", "libraries"} & set(item.fixturenames)
+        item.add_marker(pytest.mark.xdist_group("theories" if needs_theories else item.path.stem))
+
+
 @pytest.fixture
 def cli():
     """Run the command line in this process: `cli("check", "y").exit_code`, `.stdout`, `.stderr`."""

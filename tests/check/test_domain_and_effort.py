@@ -70,6 +70,7 @@ def test_every_criterion_words_each_of_its_obligations():
     options += [{"support": "0, 1"}, {"bandits": "ordered"}, {"bandits": "common-noise"}]
     results = [check("0", **chosen) for chosen in [*options, {"bandits": "symmetric"}]]
     results.append(check("y*min(1, a/b)", graph=star, degrees="a,b"))
+    results.append(check("p + (1 - p)*x", reinforcement=True))
     criteria = [criterion for r in results for criterion in criteria_for(r.rule, r.scope)]
     assert set(map(type, criteria)) == set(CRITERIA)
     assert all(criterion.wording(o.kind) for criterion in criteria for o in criterion.obligations())

@@ -47,14 +47,15 @@ def with_line(claim, position, **changes):
 
 
 def flipped(term):
-    """With an inequality reversed, or the right side negated, or nothing where that is 0."""
+    """With an inequality reversed, or the right side negated, or nothing where that is 0 or a function."""
     if term.op in ("implies", "and"):
         return (last := flipped(term.args[-1])) and term.with_args([*term.args[:-1], last])
     if term.op in REVERSED:
         return Term(REVERSED[term.op], term.args)
     if term.op == "==":
         return (right := flipped(term.args[1])) and term.with_args([term.args[0], right])
-    return None if term == ZERO else -term
+    is_function = term.op == "update" or (term.op == "name" and "->" in term.label)
+    return None if term == ZERO or is_function else -term
 
 
 def flipped_signs(claim):
