@@ -35,6 +35,15 @@ onload = () => document.body.textContent = JSON.stringify(views.map(frame => {
 """
 
 
+def chromium_flags(scratch):
+    return [
+        *("--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"),
+        *("--disable-background-networking", "--disable-component-update"),
+        f"--user-data-dir={scratch / 'profile'}",
+        *(["--no-sandbox"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []),
+    ]
+
+
 def in_browser(pages, scratch, scripts=0):
     """What Chromium makes of each page at each width. Frames, because a window has a least width."""
     frames = [
@@ -43,12 +52,7 @@ def in_browser(pages, scratch, scripts=0):
         for width in (PHONE, DESKTOP)
     ]
     (harness := scratch / "harness.html").write_text(f"<body>{''.join(frames)}<script>{_INSPECT}</script>")
-    flags = [
-        *("--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"),
-        *("--disable-background-networking", "--disable-component-update", "--allow-file-access-from-files"),
-        f"--user-data-dir={scratch / 'profile'}",
-        *(["--no-sandbox"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []),
-    ]
+    flags = [*chromium_flags(scratch), "--allow-file-access-from-files"]
     run = subprocess.run([CHROMIUM, *flags, "--dump-dom", harness.as_uri()], capture_output=True, check=True)
     views = json.loads(html.unescape(re.search("<body>(.*)</body>", run.stdout.decode(), re.DOTALL)[1]))
     assert len(views) == len(frames)

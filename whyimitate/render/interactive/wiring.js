@@ -15,8 +15,8 @@ function readNumber(text) {
 
 /** As a decimal, with the fraction beside it if the decimal is rounded and the fraction is short. */
 function showNumber(output, value) {
-  const decimal = Number(value).toLocaleString("en", {maximumSignificantDigits: 3, useGrouping: false});
-  const isRounded = eq(readNumber(decimal), value) !== true;
+  const to = digits => Number(value).toLocaleString("en", {maximumSignificantDigits: digits, useGrouping: false});
+  const isRounded = eq(readNumber(to(4)), value) !== true, decimal = to(isRounded ? 3 : 4);
   const exact = isRounded && isExact(value) && value.bottom < 1000n ? `${value.top}/${value.bottom}` : "";
   const [main, aside] = output.children;
   main.textContent = Number.isNaN(value) ? "none" : (isRounded ? "≈\u2009" : "") + decimal.replace("-", "−");

@@ -123,7 +123,8 @@ def boxes() -> Explorable:
         Line([(t, second / formula(BOX_INDEX, p=t, v=1))], Ink.SECOND, "index of box 2", along=chances),
         Dots([(rival["p"], rival["v"])], Ink.SECOND),
         Note([(rival["p"], rival["v"])], Ink.SECOND, "box 2", side=(0, 1)),
-        Note([(p, v)], Ink.FIRST, "box 1", side=(1, 1)),
+        Note([(p, v)], Ink.FIRST, "box 1", side=(1, 1), when=compare(p, "<=", HALF)),
+        Note([(p, v)], Ink.FIRST, "box 1", side=(-1, 1), when=compare(p, ">", HALF)),
         Handle([(p, v)], Ink.FIRST, moves=["p", "v"]),
     ]
     patience = [
