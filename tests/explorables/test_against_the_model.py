@@ -207,6 +207,19 @@ def test_reinforcement():
         assert sum(math.prod(view.points(1, stem)[1]) for stem in range(3)) == pytest.approx(following)
 
 
+def test_a_simulated_learner_takes_each_step_as_often_as_she_should():
+    figure = FIGURES["reinforcement"]
+    view, rate = View(figure, figure.setting("Small steps")), 0.1
+    steps = [step for run in range(6) for step in pairwise(view.heights(2, run))]
+    for following, chance in [
+        (lambda p: p + rate * (1 - p), lambda p: p * view.chance),
+        (lambda p: p - rate * p * view.sure, lambda p: 1 - p),
+    ]:
+        taken = sum(math.isclose(later, following(p), abs_tol=1e-9) for p, later in steps)
+        deviation = math.sqrt(sum(chance(p) * (1 - chance(p)) for p, _ in steps))
+        assert abs(taken - sum(chance(p) for p, _ in steps)) < 3 * deviation
+
+
 def test_lump_sum():
     figure = FIGURES["lump_sum"]
     found = [View(figure, {"M": lump}) for lump in figure.controls[0].values]

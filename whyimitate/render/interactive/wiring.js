@@ -126,8 +126,7 @@ function wireQuestion(form) {
   const blanks = within(form, ".blank"), reply = form.querySelector(".reply");
   const typed = blank => blank.querySelector("input[type=text], input:checked")?.value ?? "";
   form.addEventListener("input", () => reply.replaceChildren());
-  form.addEventListener("submit", event => {
-    event.preventDefault();
+  form.addEventListener("submit", () => {
     const values = blanks.map(blank => readNumber(typed(blank)));
     const unread = blanks.filter((_, i) => !isExact(values[i]));
     for (const blank of blanks) blank.querySelector("input").setAttribute("aria-invalid", unread.includes(blank));

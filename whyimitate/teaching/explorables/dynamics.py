@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from fractions import Fraction
+from random import Random
 
-from symbolic.language.terms import TRUE, Term, all_of, compare, name, number, substitute
+from symbolic.language.terms import TRUE, Term, all_of, call, compare, name, number, substitute
 from symbolic.model.rule import Rule
 from whyimitate.render.interactive.explorable import Explorable, Readout, Remark, Slider
 from whyimitate.render.interactive.plot import Axis, Dots, Handle, Ink, Line, Mark, Plot, Recurrence, sweep
@@ -26,7 +27,7 @@ from whyimitate.teaching.explorables.parts import (
     sure_slider,
 )
 
-_ROUNDS = 60
+_ROUNDS, _LEARNING_ROUNDS = 60, 100
 _P, _Q = name("p"), name("q")
 
 
@@ -279,6 +280,24 @@ def best_of_many() -> Explorable:
     )
 
 
+def _learner(seed: int, after_sure: Term, after_prize: Term) -> Line:
+    """One run. Its luck is Lehmer's generator, whose whole numbers are exact in floats too."""
+    modulus = 2**31 - 1
+    luck = name("luck") / modulus
+    step = call(
+        "if", compare(luck, "<", _P * CHANCE), after_prize, call("if", compare(luck, "<", _P), _P, after_sure)
+    )
+    following = {
+        "round": ROUND + 1,
+        "share": substitute(step, {"p": SHARE}),
+        "luck": formula("48271*luck - m*floor(48271*luck/m)", m=modulus),
+    }
+    along = Recurrence(
+        {"round": 0, "share": _P, "luck": Random(seed).randrange(1, modulus)}, following, _LEARNING_ROUNDS
+    )
+    return Line([(ROUND, SHARE)], Ink.SECOND, "" if seed else "a simulated run", along=along, width=1.2)
+
+
 def reinforcement() -> Explorable:
     arms, rule = TwoArms(), Rule("bush-mosteller", reinforcement=True).formula
     after_sure, after_prize = 1 - substitute(rule, {"p": 1 - _P, "x": SURE}), substitute(rule, {"x": 1})
@@ -290,9 +309,13 @@ def reinforcement() -> Explorable:
         Line([(_P + change, 0), (_P + change, 1)], Ink.PLAIN, "expectation", width=1.5, dashed=True),
         Handle([(_P, 0)], moves=["p"]),
     ]
+    runs = [
+        *(_learner(seed, after_sure, after_prize) for seed in range(6)),
+        path(_P, grown(name("rate") * arms.lead), _LEARNING_ROUNDS, Ink.PLAIN, "the replicator", dashed=True),
+    ]
     return Explorable(
-        task="Drag today’s chance along the foot of the second plot. Single steps go both ways. Can you "
-        "send their expectation towards the worse arm?",
+        task="The expected step never points to the worse arm, and yet a learner may end there. Lower the "
+        "learning rate, and see how closely the runs follow the replicator.",
         controls=[
             Slider("p", words("her chance of arm 2, $p$"), HALF),
             Slider("rate", "learning rate", 1, Fraction(1, 20), 1, Fraction(1, 20)),
@@ -302,11 +325,12 @@ def reinforcement() -> Explorable:
         plots=[
             arms.payoffs_plot(),
             Plot(
-                "Where one step can take her",
+                "One step",
                 Axis("tomorrow’s chance of arm 2", UNIT),
                 Axis("chance of that step", UNIT),
                 outcomes,
             ),
+            path_plot("Six learners", "chance of arm 2", _LEARNING_ROUNDS, runs),
         ],
         remarks=[
             Remark(formula("p*(1 - p) = 0"), "She plays one arm only, and will never try the other."),
@@ -326,7 +350,11 @@ def reinforcement() -> Explorable:
             Readout(words("expected change in $p$"), change),
             Readout(words("the rate times $p*(1 - p)*(pi_2 - pi_1)$"), formula("rate*p*(1 - p)") * arms.lead),
         ],
-        presets={"Small steps": {"rate": Fraction(1, 5)}, "A far better arm 2": {"chance": Fraction(9, 10)}},
+        presets={
+            "Small steps": {"rate": Fraction(1, 10), "chance": Fraction(3, 5)},
+            "A near tie": {"rate": Fraction(3, 10)},
+        },
+        in_print="Small steps",
         caption="One learner moves towards the arm that she played, in proportion to its payoff. At the "
         "rate 1 this is Cross’s rule. Her expected step is the replicator’s.",
     )
