@@ -14,7 +14,6 @@ from symbolic.conditions import theorem1
 from symbolic.conditions.outcome import Domain, Holds, Undecided
 from symbolic.conditions.plainest import plainest
 from symbolic.conditions.prove import find_point
-from symbolic.conditions.region import readable
 from symbolic.deadline import TIME_RAN_OUT, Deadline, Effort
 from symbolic.errors import InputError, InternalError
 from symbolic.language.exact import Point, Undefined
@@ -54,7 +53,7 @@ def _settled(criterion: Criterion, search: RegionSearch, deadline: Deadline) -> 
     outside = "a failing point for each member outside the region"
     if isinstance(sample, Holds):
         return replace(failure, verdict=Verdict.NOT_IMPROVING, region=FALSE, method=outside)
-    region = readable(search.remaining, deadline.within(Effort.THOROUGH))
+    region = search.region(deadline.within(Effort.THOROUGH))
     rates = (criterion.sigma() or {}).items()
     sigma = {pair: plainest(rate, Domain({}, region), deadline) for pair, rate in rates} or None
     inside = replace(
@@ -78,8 +77,8 @@ def _failing_member(criterion: Criterion, search: RegionSearch, deadline: Deadli
     rule, deadline = criterion.rule, deadline.within(Effort.THOROUGH)
     allowed = theorem1.payoff_domain(rule, ()).where
     suspect = any_of(condition for kind, condition in search.exclusions if kind != "probability")
-    rules = RegionSearch(rule, criterion.probability_obligations())
-    rules.exclusions = [exclusion for exclusion in search.exclusions if exclusion[0] == "probability"]
+    no_rules = [exclusion for exclusion in search.exclusions if exclusion.kind == "probability"]
+    rules = RegionSearch(rule, criterion.probability_obligations(), no_rules)
     for _ in range(_MEMBERS_TRIED):
         sample = find_point(all_of([rules.remaining, suspect]), deadline.within(Effort.MODERATE))
         if isinstance(sample, Holds | Undecided):
@@ -119,12 +118,12 @@ def _partly_settled(criterion: Criterion, search: RegionSearch, reason: str, dea
     if criterion.is_necessary:
         alone = RegionSearch(criterion.rule, criterion.obligations())
         if isinstance(alone.run(deadline.within(Effort.MODERATE)), Holds):
-            necessary = readable(alone.remaining, deadline.within(Effort.MODERATE))
+            necessary = alone.region(deadline.within(Effort.MODERATE))
             reason = (
                 "the members that are rules were not settled; among them the necessary condition is exact"
             )
         elif search.exclusions:
-            necessary = readable(search.remaining, deadline.within(Effort.MODERATE))
+            necessary = search.region(deadline.within(Effort.MODERATE))
     failure = _failing_member(criterion, search, deadline)
     sample = find_point(search.remaining, deadline.within(Effort.MODERATE))
     member = None if isinstance(sample, Holds | Undecided) else search.member(sample)

@@ -10,6 +10,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from fractions import Fraction
 
+from counterexamples.families.curved import CurvedCells, Elimination
 from counterexamples.families.exclusions import (
     Exclusion,
     SamplePoint,
@@ -21,43 +22,72 @@ from counterexamples.families.exclusions import (
 from counterexamples.families.projection import moving_point
 from counterexamples.verdict import Discharged
 from symbolic.conditions.discharge import Discharger
-from symbolic.conditions.outcome import Fails, Holds, Undecided
-from symbolic.conditions.prove import find_point
+from symbolic.conditions.outcome import Fails, Holds, Outcome, Undecided
+from symbolic.conditions.prove import find_point, joined_methods
+from symbolic.conditions.pruning import pruned
+from symbolic.conditions.region import readable
 from symbolic.conditions.theorem1 import Obligation, payoff_domain
 from symbolic.deadline import Deadline, Effort
 from symbolic.language.exact import Point
 from symbolic.language.operators import TRANSCENDENTAL
 from symbolic.language.reals import Number
-from symbolic.language.terms import Term, all_of, call, subterms
+from symbolic.language.terms import TRUE, Term, all_of, call, subterms
 from symbolic.model.rule import Rule
 
 _MAX_MOVING_POINTS = 30
+_FEW_PARAMETERS = 3
+_STATIONARY_POINTS = "stationary points"
 
 
 class RegionSearch:
-    def __init__(self, rule: Rule, obligations: Sequence[Obligation]) -> None:
+    def __init__(
+        self, rule: Rule, obligations: Sequence[Obligation], known: Sequence[Exclusion] = ()
+    ) -> None:
         self._rule, self._obligations = rule, obligations
-        self._open, self._discharger = list(obligations), Discharger()
+        self._open: list[tuple[Obligation, Elimination]] = []
+        self._discharger = Discharger()
         self._fixed_points, self._rays = fixed_points(rule, obligations), rays(rule, obligations)
         self._moving_points: list[SamplePoint] = []
         self.discharged: list[Discharged] = []
-        self.exclusions: list[Exclusion] = []
+        self._curved = CurvedCells(rule)
+        self._exclusions = list(known)
+        """They may have names that stand for conditions, which only `_curved` can write out."""
+
+    @property
+    def exclusions(self) -> list[Exclusion]:
+        return [Exclusion(kind, self._curved.written_out(condition)) for kind, condition in self._exclusions]
 
     @property
     def remaining(self) -> Term:
         """The allowed members that are not ruled out. No other member meets the obligations."""
-        ruled_out = [call("not", condition) for _, condition in self.exclusions]
+        return self._curved.written_out(self._remaining)
+
+    @property
+    def _remaining(self) -> Term:
+        ruled_out = [call("not", condition) for _, condition in self._exclusions]
         return all_of([payoff_domain(self._rule, ()).where, *ruled_out])
+
+    def region(self, deadline: Deadline) -> Term:
+        """`remaining`, as a person would write it."""
+        outline = readable(self._remaining, deadline)
+        if (region := self._curved.written_out(outline)) == outline:
+            return region
+        region = pruned(region, deadline)
+        if len(region.names) > _FEW_PARAMETERS:
+            return region
+        return min(readable(region, deadline.within(Effort.MODERATE)), region, key=lambda term: term.size)
 
     def member(self, point: Point) -> dict[str, Number]:
         return {key: point.get(key, Fraction(0)) for key in self._rule.parameters}
 
     def run(self, deadline: Deadline) -> Holds | Undecided:
         """`Holds` once the obligations are proved for all that remain, which may be none."""
+        self._open = [(obligation, self._curved.eliminate(obligation)) for obligation in self._obligations]
+        self._exclusions += [found for _, elimination in self._open for found in elimination.exclusions]
         while self._open:
             if deadline.passed or len(self._moving_points) > _MAX_MOVING_POINTS:
                 return Undecided("the search for the region did not come to an end")
-            sample = find_point(self.remaining, deadline.within(Effort.MODERATE))
+            sample = find_point(self._remaining, deadline.within(Effort.MODERATE))
             if isinstance(sample, Holds):
                 return sample
             if isinstance(sample, Undecided) or not self.rule_out(self.member(sample)):
@@ -68,13 +98,9 @@ class RegionSearch:
 
     def _prove_open(self, deadline: Deadline) -> Undecided | None:
         """Prove what is open until something fails for good reason. Then rule out more, and come back."""
-        is_a_rule = self._obligations[0].kind == "probability"
         while self._open:
-            obligation = self._open[0]
-            defined = is_a_rule and obligation.kind != "probability"
-            claim, outcome = self._discharger.prove(
-                obligation, deadline, defined=defined, given=self.remaining
-            )
+            obligation, elimination = self._open[0]
+            claim, outcome = self._prove(obligation, elimination, deadline)
             if isinstance(outcome, Undecided):
                 return outcome
             if isinstance(outcome, Fails):
@@ -86,6 +112,16 @@ class RegionSearch:
             self._open.pop(0)
         return None
 
+    def _prove(self, obligation: Obligation, found: Elimination, deadline: Deadline) -> tuple[Term, Outcome]:
+        if found.is_complete:
+            return obligation.claim, Holds(_STATIONARY_POINTS)
+        defined = self._obligations[0].kind == "probability" and obligation.kind != "probability"
+        given = all_of([self._remaining, found.facts])
+        claim, outcome = self._discharger.prove(obligation, deadline, defined=defined, given=given)
+        if isinstance(outcome, Holds) and found.facts != TRUE:
+            return claim, Holds(joined_methods([_STATIONARY_POINTS, outcome.method]))
+        return claim, outcome
+
     def rule_out(self, member: Point) -> bool:
         """Try the member at the points in stock, which needs no solver. True if it fails at one."""
         at_point = self._first_failure(self._fixed_points, member)
@@ -94,7 +130,7 @@ class RegionSearch:
         else:
             on_ray = self._first_failure(self._rays, member)
             found = on_ray or at_point or self._first_failure(self._moving_points, member)
-        self.exclusions += found
+        self._exclusions += found
         return bool(found)
 
     def _first_failure(self, samples: Sequence[SamplePoint], member: Point) -> list[Exclusion]:
@@ -106,7 +142,7 @@ class RegionSearch:
             obligation, moving_point(obligation.claim, inside(obligation, payoffs), point, payoffs)
         )
         self._moving_points.append(sample)
-        self.exclusions += sample.exclusions(self.member(point))
+        self._exclusions += sample.exclusions(self.member(point))
 
 
 def _needs_exp(condition: Term) -> bool:

@@ -10,6 +10,7 @@ from typing import TypeAlias
 
 from flint import fmpq_mat
 
+from symbolic.conditions.pieces import reasons_at
 from symbolic.conditions.signs import ANY_SIGN, Sign, sign_factors
 from symbolic.conditions.solver import Session
 from symbolic.deadline import Deadline
@@ -65,8 +66,14 @@ def _factors(terms: Iterable[Term]) -> list[Term]:
 
 def _solved(common: Signs) -> Iterator[Term]:
     """The linear equations in reduced echelon form, and every other factor with their pivots eliminated."""
-    rows = [_linear(factor) for factor, signs in common.items() if signs == {0}]
-    equations = [row for row in rows if row is not None]
+    pivots = solutions(factor for factor, signs in common.items() if signs == {0})
+    yield from (name(pivot) - value for pivot, value in pivots.items())
+    yield from (substitute(factor, pivots) for factor in common)
+
+
+def solutions(zeros: Iterable[Term]) -> dict[str, Term]:
+    """Some names in terms of the others, wherever the linear ones among these terms are 0."""
+    equations = [row for row in map(linear_form, zeros) if row is not None]
     columns = [*sorted({part for row in equations for part in row} - {ONE}, key=str, reverse=True), ONE]
     pivots: dict[str, Term] = {}
     if equations:
@@ -76,12 +83,12 @@ def _solved(common: Signs) -> Iterator[Term]:
             (_, pivot), *rest = [
                 (to_fraction(c), part) for c, part in zip(entries, columns, strict=True) if c
             ]
-            pivots[str(pivot.label)] = add(scaled(-c, part) for c, part in rest)
-    yield from (name(pivot) - value for pivot, value in pivots.items())
-    yield from (substitute(factor, pivots) for factor in common)
+            if pivot != ONE:
+                pivots[str(pivot.label)] = add(scaled(-c, part) for c, part in rest)
+    return pivots
 
 
-def _linear(factor: Term) -> dict[Term, Fraction] | None:
+def linear_form(factor: Term) -> dict[Term, Fraction] | None:
     parts = {part: coefficient for coefficient, part in addends(factor)}
     return parts if all(part.op == "name" or part == ONE for part in parts) else None
 
@@ -90,7 +97,7 @@ class _Region:
     def __init__(self, region: Term, deadline: Deadline) -> None:
         self._encoding, self._deadline = Encoding(), deadline
         self._session = Session(self._encoding)
-        self._inside = self._encoding.holds(region)
+        self._region, self._inside = region, self._encoding.holds(region)
         self._spell = cache(lambda item: self._encoding.holds(Sign(*item).condition))
         self._members: list[Point] = []
 
@@ -133,8 +140,8 @@ class _Region:
             {factor: _ZERO if signs & common[factor] == _ZERO else signs for factor, signs in case.items()}
             for case in cases
         ]
-        alternatives = any_of(sorted(map(_spelled, cases), key=lambda case: case.size))
-        shared = _spelled(self._weakened(common, self._any_of(cases)))
+        alternatives = any_of(sorted(map(spelled_signs, cases), key=lambda case: case.size))
+        shared = spelled_signs(self._weakened(common, self._any_of(cases)))
         if TRUE in (shared, alternatives):
             return alternatives if shared == TRUE else shared
         return call("and", shared, alternatives) if is_chain(shared) else all_of([shared, alternatives])
@@ -148,14 +155,23 @@ class _Region:
         while (model := self._outside(cases)) != "unsat":
             if isinstance(model, str) or len(cases) == _MAX_CASES:
                 return None
-            case = {factor: frozenset({sign(value_at(factor, model))}) for factor in common}
-            if not self._is_within(background, self._all_of(case)):
+            case = next(
+                (c for c in self._around(model, common) if self._is_within(background, self._all_of(c))), None
+            )
+            if case is None:
                 return None
             cases.append(self._weakened(case, background, widen=True))
         for case in sorted(cases, key=len, reverse=True):
             others = [other for other in cases if other is not case]
             cases = others if self._outside(others) == "unsat" else cases
         return cases
+
+    def _around(self, member: Point, factors: Iterable[Term]) -> Iterator[Signs]:
+        """The member's signs: first only those that put it in the region, as they make a larger case."""
+        signs = {factor: frozenset({sign(value_at(factor, member))}) for factor in factors}
+        reasons = _factors(c.args[0] - c.args[1] for c in reasons_at(self._region, member))
+        yield {factor: allowed for factor, allowed in signs.items() if factor in reasons}
+        yield signs
 
     def _outside(self, cases: list[Signs]) -> Point | str:
         model = self._session.solve(self._deadline, self._inside, f"(not {self._any_of(cases)})")
@@ -175,7 +191,7 @@ class _Region:
         return self._weakened(signs, background) if widen else signs
 
 
-def _spelled(signs: Signs) -> Term:
+def spelled_signs(signs: Signs) -> Term:
     """Constants on the right, no minus signs, and two bounds on one quantity as a chain."""
     bounds: dict[Term, list[Term]] = {}
     for factor, allowed in sorted(

@@ -1,13 +1,18 @@
+import random
+from collections import Counter
 from fractions import Fraction
-from itertools import product
+from itertools import islice, product
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from counterexamples.decide import decide
+from counterexamples.scope import CheckScope
+from symbolic.deadline import Deadline
 from symbolic.language.exact import holds_at, value_at
 from symbolic.language.parser import parse
-from whyimitate import InputError, Rule, check
+from whyimitate import InputError, Rule, check, recheck
 
 PATIENT = 200
 VALUES = [Fraction(n, 2) for n in (-3, -2, -1, 0, 1, 2, 3)]
@@ -20,6 +25,9 @@ CORNERS = "0 <= c <= 1 and 0 <= a+c <= 1 and 0 <= b+c <= 1"
         ("a*x+b*y+c", {}, f"b >= a and {CORNERS} and 0 <= a+b+c <= 1"),
         ("a*x+b*y+c+d*x*y", {}, f"b >= a and {CORNERS} and 0 <= a+b+c+d <= 1"),
         ("a*max(y-x,0)+b*max(x-y,0)+c", {}, "a >= b and 0 <= c <= 1 and a+c <= 1 and b+c >= 0"),
+        ("a*y*(1-y) + b*x*(1-x) + c", {}, "a == b and 0 <= c <= 1 and 0 <= c + a/2 <= 1"),
+        ("a*(y-x)^3 + b*(y-x)^2 + c*(y-x) if y > x else 0", {}, "a == 0 and b == 0 and 0 <= c <= 1"),
+        ("clip(a*y^2 + b, 0, 1)", {}, "a == 0 or (b <= 0 and a + b <= 0) or (b >= 1 and a + b >= 1)"),
         ("1 if y > x+t else 0", {}, "t >= 1 or t < -1"),
         ("fermi", {}, "beta == 0"),
         ("1/(1+exp(-b*(y-x-t)))", {}, "b == 0"),
@@ -99,10 +107,42 @@ def test_a_family_with_no_improving_member(family, where):
     assert holds_at(result.rule.where, result.counterexample.parameters)
 
 
-def test_the_general_quadratic_gets_its_linearity_conditions():
-    result = check("c + a*x + b*y + d*x*x + e*x*y + f*y*y", timeout=20)
+QUADRATIC = "(a*x^2 + b*x*y + c*y^2 + d*x + e*y + f)"
+
+
+def quadratics(rng):
+    """Bowls and saddles that come near 0 or 1 anywhere in the square, most of them with a == c."""
+    while True:
+        a, b = (Fraction(rng.randint(-4, 4), 8) for _ in "ab")
+        c = a if rng.random() < 0.8 else a + Fraction(1, 8)
+        u, v = (Fraction(rng.randint(-1, 5), 4) for _ in "uv")
+        height = (a < 0) + Fraction(rng.randint(-1, 1), 64)
+        d, e, f = -2 * a * u - b * v, -2 * c * v - b * u, height + a * u * u + b * u * v + c * v * v
+        yield dict(zip("abcdef", (a, b, c, d, e, f), strict=True))
+
+
+@pytest.mark.parametrize("family", [QUADRATIC, f"max(0, {QUADRATIC})"])
+def test_the_region_of_the_general_quadratic(family):
+    result = check(family, timeout=PATIENT)
+    verdicts = Counter()
+    for member in islice(quadratics(random.Random(1)), 100):
+        verdict = decide(result.rule.member(member), Deadline.after(PATIENT), CheckScope()).verdict
+        assert holds_at(result.region, member) == (verdict == "improving")
+        verdicts[verdict] += 1
+    assert min(verdicts[verdict] for verdict in ("improving", "not_improving", "not_a_rule")) >= 5
+
+
+def test_a_long_region_is_printed_and_rechecked(tmp_path):
+    result = check(QUADRATIC, timeout=PATIENT)
+    assert "e >= 0 or 2*a + e <= 0 or 4*a*f >= e^2" in str(result)
+    result.save(tmp_path / "quadratic.json")
+    assert recheck(tmp_path / "quadratic.json", timeout=PATIENT).valid
+
+
+def test_a_region_that_is_not_found_leaves_a_necessary_condition():
+    result = check("a*x^3 + b*y^3 + c*x*y + d*y + exp(e)*x*y*(x + y)", timeout=PATIENT)
     assert result.region is None
-    assert str(result.necessary) == "d == f and a <= b"
+    assert str(result.necessary) == "a == b and d >= 0"
 
 
 def test_contradictory_conditions_are_bad_input():

@@ -26,6 +26,7 @@ from whyimitate.render.document import (
     Code,
     Document,
     Formula,
+    Items,
     Inline,
     Math,
     Prose,
@@ -61,7 +62,8 @@ _ASYMMETRY = (
     "Why: Theorem 1 needs symmetric sampling, and here some sample others more often than they are "
     "sampled by them. Whoever is watched more spreads her action further, good or bad."
 )
-_LONGEST_REGION = 400
+_LONGEST_LINE = 100
+_LONGEST_REGION = 1_000
 """Nodes. A longer condition is left to the JSON."""
 
 
@@ -306,7 +308,7 @@ def _family(result: CheckFindings) -> Iterator[Block]:
         yield Prose(
             f"It depends. The formula is a rule, and improving on {_scope(result)} {sampling}, exactly when"
         )
-        yield _condition(result.region)
+        yield from _condition(result.region)
         yield from _rate(result)
         yield from _proof(result)
     else:
@@ -333,10 +335,14 @@ def _partly_settled(result: CheckFindings) -> Iterator[Block]:
         yield from _undecided(result)
     if result.necessary is not None:
         yield Prose("Every improving member meets this condition:")
-        yield _condition(result.necessary)
+        yield from _condition(result.necessary)
 
 
-def _condition(condition: Term) -> Block:
+def _condition(condition: Term) -> Iterator[Block]:
     if condition.size > _LONGEST_REGION:
-        return Prose("a condition too long to print, which ", Code("--json"), " gives in full.")
-    return Formula(math(condition))
+        yield Prose("a condition too long to print, which ", Code("--json"), " gives in full.")
+    elif condition.size > _LONGEST_LINE and condition.op in ("and", "or"):
+        yield Prose("all of these hold:" if condition.op == "and" else "one of these holds:")
+        yield Items([math(part) for part in condition.args])
+    else:
+        yield Formula(math(condition))
