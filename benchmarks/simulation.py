@@ -147,10 +147,10 @@ def main():
     print(f"\nA round on counts at N = 10^9 costs {large / small:.2f} times one at N = 10^3.")
     peak_memory(3000)  # fills the interpreter's free lists, which are of a fixed size
     print(f"Peak memory over 3,000 rounds is {peak_memory(3000) / peak_memory(30):.2f} times that over 30.")
-    for rule, values in ("proportional-imitation", {}), ("fermi", {"beta": 10}):
+    for rule, values in ("proportional-imitation", {}), ("fermi", {"beta": 10}), ("y", {}):
         solve = partial(whyimitate.evaluate, rule, ARMS, (1, 199), set=values, fixation=True)
-        seconds = min(timeit.repeat(solve, number=1, repeat=3))
-        print(f"Fixation at N = 200 on two Bernoulli arms, {rule}: {seconds:.1f} s by the clock.")
+        seconds = min(timeit.repeat(solve, timer=time.process_time, number=1, repeat=3))
+        print(f"Fixation at N = 200 on two Bernoulli arms, {rule}: {seconds:.2f} s.")
 
 
 if __name__ == "__main__":

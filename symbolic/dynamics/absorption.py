@@ -11,6 +11,8 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeAlias
 
+import numpy as np
+
 ChainState: TypeAlias = tuple[int, ...]
 Scalar: TypeAlias = Any
 """An `fmpq`, an `arf` or a float: one kind throughout a chain."""
@@ -36,7 +38,8 @@ def absorb(
     states = sorted(reached)
     numbers = {state: number for number, state in enumerate(states)}  # which hash sooner than tuples
     rows = {numbers[state]: {numbers[t]: p for t, p in reached.pop(state).items()} for state in states}
-    ends, time = _eliminated(rows | {_ENTRY: {numbers[start]: one}}, one)
+    is_dense = isinstance(one, float) and 4 * sum(map(len, rows.values())) > len(rows) ** 2
+    ends, time = (_in_a_matrix if is_dense else _eliminated)(rows | {_ENTRY: {numbers[start]: one}}, one)
     return {states[number]: chance for number, chance in ends.items()}, time
 
 
@@ -66,3 +69,28 @@ def _eliminated(rows: dict[int, dict[int, Scalar]], one: Scalar) -> tuple[dict[i
         for target in row:
             sources[target] |= earlier
     return rows[_ENTRY], steps[_ENTRY]
+
+
+def _in_a_matrix(rows: dict[int, dict[int, float]], one: float) -> tuple[dict[int, float], float]:
+    """The same steps, for floats that fill much of a matrix. The entry and the time come last in it."""
+    size = len(rows) - 1
+    matrix = np.zeros((size + 1, size + 1))
+    for source, row in rows.items():
+        matrix[source, list(row)] = list(row.values())
+    matrix[:size, size] = one
+    is_move = matrix[:, :size] > 0  # also where the chance comes to underflow
+    for state in range(size):
+        matrix[state, state] = is_move[state, state] = 0
+        if not is_move[state].any():
+            continue
+        leaving = matrix[state, :size].sum()
+        if not leaving > 0:
+            return {}, math.inf
+        later = slice(state + 1, None)
+        with np.errstate(over="ignore", invalid="ignore"):  # a time that is not finite is refused
+            matrix[later] += np.outer(matrix[later, state], matrix[state] / leaving)
+        is_move[later] |= np.outer(is_move[later, state], is_move[state])
+        matrix[:, state] = is_move[:, state] = 0
+    return {int(end): float(matrix[size, end]) for end in np.flatnonzero(is_move[size])}, float(
+        matrix[size, size]
+    )

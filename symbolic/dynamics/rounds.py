@@ -13,7 +13,6 @@ from itertools import combinations_with_replacement, product
 from typing import Any, TypeAlias
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from symbolic.dynamics.absorption import ChainState, Scalar
@@ -24,9 +23,8 @@ from symbolic.model.panels import orderings
 
 Array: TypeAlias = NDArray[Any]
 
-_ALL = slice(None)
-_BLOCK = 18
-"""Occupancies. Products of this size stay in the cache, and pass over most of the zeros."""
+_BLOCK = 14
+"""Occupancies. Products of this size stay in the cache."""
 
 
 class AnyRound:
@@ -93,24 +91,20 @@ class TwoArmRound:
         self._pascal = np.array([[math.comb(n, k) for k in range(size)] for n in range(size)], float)
 
     def __call__(self, counts: ChainState) -> dict[ChainState, float]:
-        m, n = counts
-        first, second = self._leavers(0, counts), self._leavers(1, counts)
-        joint = np.zeros((m + 1, n + 1))
-        for a, b in product(first.blocks, second.blocks):
-            ours, theirs = first.law(a, b, own_first=True), second.law(b, a, own_first=False)
-            part = ours.reshape(-1, ours.shape[2]).T @ theirs.reshape(-1, theirs.shape[2])
-            joint[: len(part), : part.shape[1]] += part
-        players = np.add.outer(np.arange(m, -1, -1), np.arange(n + 1))
-        law = np.bincount(players.ravel(), joint.ravel())
-        return {(k, m + n - k): chance for k, chance in enumerate(law.tolist()) if chance > 0}
+        larger, smaller = (
+            self._arrivals(arm, counts) for arm in sorted((0, 1), key=lambda arm: -counts[arm])
+        )
+        joint = sum(_with_few(larger, block, smaller).T @ larger.rest[block.start] for block in larger.blocks)
+        law = np.bincount(np.add.outer(*map(np.arange, np.shape(joint))).ravel(), np.ravel(joint))
+        return {(k, sum(counts) - k): chance for k, chance in enumerate(law.tolist()) if chance > 0}
 
-    def _leavers(self, arm: int, counts: ChainState) -> _Leavers:
+    def _arrivals(self, arm: int, counts: ChainState) -> _Arrivals:
         own, other = (self._occupancy_law(side, counts[side]) for side in (arm, 1 - arm))
         unlucky = np.arange(len(other))
         seen = np.array([unlucky, counts[1 - arm] - unlucky]).T / (sum(counts) - 1)
-        leave = seen @ self._choices[arm, :, :, 1 - arm].T
-        stay = seen @ self._choices[arm, :, :, arm].T + (counts[arm] - 1) / (sum(counts) - 1)
-        return _Leavers(self._pascal[: counts[arm] + 1, : counts[arm] + 1], own, leave, stay)
+        chances = [seen @ self._choices[arm, :, :, chosen].T for chosen in (0, 1)]
+        chances[arm] += (counts[arm] - 1) / (sum(counts) - 1)
+        return _Arrivals(self._pascal[: counts[arm] + 1, : counts[arm] + 1], own, *chances)
 
     def _occupancy_law(self, arm: int, players: int) -> Array:
         if len(self._bandit[arm]) == 1:
@@ -121,37 +115,46 @@ class TwoArmRound:
         return law
 
 
-class _Leavers:
-    """How many leave one arm. `leave` and `stay` are a player's, by the other occupancy and her cell.
+class _Arrivals:
+    """How many of one arm's players play the first arm next.
 
-    Within a block of this arm's occupancies, only a few players change their cell. So each law is the
-    convolution of a short law for those few with one long law, for the rest, that serves the whole block.
+    `first` and `second` are a player's chances of each arm, by the other occupancy and her cell. Within a
+    block of this arm's occupancies, only a few players change their cell. So each law is the convolution of
+    a short law for those `few` with one long law, for the `rest`, that serves the whole block.
     """
 
-    def __init__(self, pascal: Array, weights: Array, leave: Array, stay: Array) -> None:
-        self._weights, self._players = weights, len(pascal) - 1
+    def __init__(self, pascal: Array, weights: Array, first: Array, second: Array) -> None:
+        self.players = len(pascal) - 1
         self.blocks = [slice(a, min(a + _BLOCK, len(weights))) for a in range(0, len(weights), _BLOCK)]
-        self._unlucky, lucky = (_Binomials(pascal, leave[:, cell], stay[:, cell]) for cell in (0, 1))
-        self._rests: dict[int, tuple[int, Array]] = {}
-        if not leave[:, 1].any():  # only the unlucky leave
-            return
+        self.few: dict[int, Array] = {}
+        """By block, the other occupancy, this one and the arrivals. It is weighted by this one's chance."""
+        self.rest: dict[int, Array] = {}
+        """By block, the other occupancy and the arrivals."""
+        unlucky, lucky = (_Binomials(pascal, first[:, cell], second[:, cell]) for cell in (0, 1))
         few = self.blocks[0].stop - 1
-        self._few = _mixed_binomials(pascal[: few + 1, : few + 1], leave, stay)
+        short = _mixed_binomials(pascal[: few + 1, : few + 1], first, second)
         for block in self.blocks:
-            first = block.stop - 1 - few
-            rest = _convolved(self._unlucky.law(first), lucky.law(self._players - few - first))
-            self._rests[block.start] = block.start - first, _shifts(rest, few + 1)
+            least = block.stop - 1 - few
+            self.few[block.start] = short[:, block.start - least :] * weights[block, None]
+            self.rest[block.start] = _convolved(unlucky.law(least), lucky.law(self.players - few - least))
 
-    def law(self, own: slice, other: slice, *, own_first: bool) -> Array:
-        """By the two occupancies and the number who leave, times the chance of this arm's occupancy."""
-        weights, axes = self._weights[own, None], (1, 0, 2) if own_first else (0, 1, 2)
-        if not self._rests:
-            return self._unlucky.table(other, own, slice(own.stop), weights).transpose(axes)
-        skipped, shifts = self._rests[own.start]
-        few, rest = self._few[other, skipped:] * weights, np.ascontiguousarray(shifts[other])
-        law = np.empty((*few.transpose(axes).shape[:2], self._players + 1))
-        np.matmul(few, rest, out=law.transpose(axes))
-        return law
+
+def _with_few(ours: _Arrivals, block: slice, theirs: _Arrivals) -> Array:
+    """By their occupancy, the law of all their arrivals and those of our few, summed over our block.
+
+    Our rest does not vary within the block, so its long law is best left until after this sum.
+    """
+    few = ours.few[block.start].swapaxes(1, 2)
+    count, length = few.shape[1], few.shape[1] + theirs.players
+    padded, laws = np.zeros((_BLOCK, count, length + 1)), np.empty((len(few), length))
+    # Read with a row one shorter, each row moves up by one more than the last.
+    skewed = padded.reshape(_BLOCK, -1)[:, : count * length].reshape(_BLOCK, count, length)
+    for part in theirs.blocks:
+        short, size = theirs.few[part.start][block], part.stop - part.start
+        whole = short @ np.ascontiguousarray(_shifts(theirs.rest[part.start][block], short.shape[2]))
+        np.matmul(few[part], whole.swapaxes(0, 1), out=padded[:size, :, : theirs.players + 1])
+        np.matmul(np.ones(count), skewed[:size], out=laws[part])
+    return laws
 
 
 def _mixed_binomials(pascal: Array, leave: Array, stay: Array) -> Array:
@@ -164,7 +167,7 @@ def _mixed_binomials(pascal: Array, leave: Array, stay: Array) -> Array:
     room = np.where(most_stay > 0, most_stay, 1)
     extra = _Binomials(pascal, abs(gap) / room, np.where(most_stay > 0, stay.min(axis=1) / room, 1)).table()
     extra[gap < 0] = extra[gap < 0, ::-1]
-    staying = _Binomials(pascal, most_stay, least).table(trials=slice(None, None, -1))
+    staying = np.ascontiguousarray(_Binomials(pascal, most_stay, least).table()[:, ::-1])
     table: Array = (extra @ staying)[:, :, ::-1]
     return table
 
@@ -173,7 +176,13 @@ def _shifts(laws: Array, count: int) -> Array:
     """A view of each law moved up by 0, 1, ..., so that a matrix product with it is a convolution."""
     padded = np.zeros((len(laws), laws.shape[1] + 2 * (count - 1)))
     padded[:, count - 1 : count - 1 + laws.shape[1]] = laws
-    return sliding_window_view(padded, laws.shape[1] + count - 1, axis=1)[:, ::-1]
+    return _windows(padded, laws.shape[1] + count - 1)[:, ::-1]
+
+
+def _windows(rows: Array, width: int) -> Array:
+    """NumPy's `sliding_window_view` of contiguous rows, without the checks that cost more than the work."""
+    shape = (len(rows), rows.shape[1] - width + 1, width)
+    return np.ndarray(shape, float, rows.data, strides=(*rows.strides, rows.itemsize))
 
 
 def _convolved(*laws: Array) -> Array:
@@ -184,22 +193,21 @@ def _convolved(*laws: Array) -> Array:
 
 
 class _Binomials:
-    """Binomial laws by pair of chances, number of trials and number of successes, made a part at a time."""
+    """Binomial laws, for each of several pairs of chances."""
 
     def __init__(self, pascal: Array, success: Array, failure: Array) -> None:
         powers = np.arange(len(pascal))
-        failures = np.pad(failure[:, None] ** powers[::-1], ((0, 0), (0, len(pascal) - 1)))
-        self._pascal, self._successes = pascal, success[:, None, None] ** powers
-        self._failures = sliding_window_view(failures, len(pascal), axis=1)[:, ::-1]
+        self._pascal = pascal
+        self._successes, self._failures = success[:, None] ** powers, failure[:, None] ** powers
 
     def law(self, trials: int) -> Array:
-        return self.table(trials=slice(trials, trials + 1), successes=slice(trials + 1))[:, 0]
+        """By pair and number of successes."""
+        ways = self._pascal[trials, : trials + 1]
+        law: Array = ways * self._successes[:, : trials + 1] * self._failures[:, trials::-1]
+        return law
 
-    def table(
-        self, pairs: slice = _ALL, trials: slice = _ALL, successes: slice = _ALL, weights: Array | float = 1.0
-    ) -> Array:
-        table: Array = np.multiply(
-            self._failures[pairs, trials, successes], self._successes[pairs, :, successes], order="C"
-        )
-        table *= self._pascal[trials, successes] * weights
+    def table(self) -> Array:
+        """By pair, number of trials and number of successes."""
+        failures = np.subtract.outer(*[np.arange(len(self._pascal))] * 2)  # where negative, there are no ways
+        table: Array = self._pascal * self._successes[:, None] * self._failures[:, failures]
         return table

@@ -1,4 +1,5 @@
 import math
+import random
 from fractions import Fraction
 
 import numpy as np
@@ -6,6 +7,7 @@ import pytest
 import sympy
 from hypothesis import given, settings
 
+from symbolic.dynamics.absorption import absorb
 from symbolic.dynamics.fixation import fixation
 from symbolic.dynamics.rounds import AnyRound, TwoArmRound
 from symbolic.errors import InputError
@@ -71,6 +73,19 @@ def test_the_two_arm_law_is_accurate_far_into_its_tails(rule):
     general = AnyRound(rule, COINS, float)((37, 20))
     assert min(general.values()) < 1e-20
     assert TwoArmRound(rule, COINS, 57)((37, 20)) == pytest.approx(general, rel=1e-11, abs=0)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_floats_in_a_matrix_end_where_rationals_do(seed):
+    rng, states = random.Random(seed), [(n,) for n in range(9)]
+    absorbing, first, second, start, *others = rng.sample(states, len(states))
+    weights = {s: {t: Fraction(1, 10 ** rng.randrange(40)) for t in states} for s in [start, *others]}
+    laws = {s: {t: w / sum(row.values()) for t, w in row.items()} for s, row in weights.items()}
+    laws |= {absorbing: {}, first: {second: Fraction(1)}, second: {first: Fraction(1)}}
+    ends, time = absorb(lambda s: {t: float(p) for t, p in laws[s].items()}, start, 1.0)
+    exact, exact_time = absorb(laws.__getitem__, start, Fraction(1))
+    assert ends == pytest.approx(exact, rel=1e-13, abs=0)
+    assert time == pytest.approx(exact_time, rel=1e-13)
 
 
 @pytest.mark.parametrize("schedule", ["together", "one-at-a-time"])
