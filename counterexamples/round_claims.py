@@ -7,12 +7,7 @@ from itertools import combinations, permutations
 
 from counterexamples.candidates.small_cases import Case
 from symbolic.language.reals import Number
-from symbolic.model.one_round import (
-    Draw,
-    JointSampling,
-    covariance,
-    next_states,
-)
+from symbolic.model.one_round import Draw, JointSampling, covariance, next_states
 from symbolic.model.rule import Rule
 
 PROPORTIONAL = Rule("proportional-imitation")

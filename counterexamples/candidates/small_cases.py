@@ -9,6 +9,7 @@ from functools import cache
 from itertools import combinations, combinations_with_replacement, product
 from random import Random
 
+from counterexamples.candidates.numbers import unit_fractions
 from symbolic.language.terms import all_of, call, compare
 from symbolic.model.bandit import Arm, Bandit
 from symbolic.model.one_round import JointSampling
@@ -44,20 +45,15 @@ def small_cases(
 
 def random_bandit(random: Random, actions: int) -> Bandit:
     def number() -> Fraction:
-        return random.choice(_numbers(6))
+        return random.choice(sorted(unit_fractions(6)))
 
     chances = [number() for _ in range(actions)]
     return Bandit([(number(), chance), (number(), 1 - chance)] for chance in chances)
 
 
-@cache
-def _numbers(denominator: int) -> tuple[Fraction, ...]:
-    return tuple(sorted({Fraction(n, d) for d in range(1, denominator + 1) for n in range(d + 1)}))
-
-
 def _bandits(denominator: int, actions: int) -> Iterator[Bandit]:
     """Those that are new at this denominator."""
-    numbers = _numbers(denominator)
+    numbers = sorted(unit_fractions(denominator))
     if denominator <= _FINEST_LOTTERY:
         lotteries = [Arm({u: p, v: 1 - p}) for u, v in combinations(numbers, 2) for p in numbers[1:-1]]
         yield from map(Bandit, combinations_with_replacement([*map(Arm, numbers), *lotteries], actions))
@@ -93,8 +89,7 @@ def _rivals(bandit: Bandit) -> list[Rule]:
     meetings = sorted(
         {(min(pair), max(pair)) for a, b in combinations(bandit, 2) for pair in product(a.payoffs, b.payoffs)}
     )
-    named = map(_built_in, ("proportional-reviewing", "proportional-observation"))
-    rules = [_built_in("proportional-imitation"), *named, *(_readiest_at(*pair) for pair in meetings)]
+    rules = [*_named_rules(), *(_readiest_at(*pair) for pair in meetings)]
     distinct: dict[object, Rule] = {}
     for rule in rules:
         distinct.setdefault(tuple(rule.choice(0, low, 1, high, 2)[1] for low, high in meetings), rule)
@@ -102,8 +97,8 @@ def _rivals(bandit: Bandit) -> list[Rule]:
 
 
 @cache
-def _built_in(title: str) -> Rule:
-    return Rule(title)
+def _named_rules() -> list[Rule]:
+    return [Rule(f"proportional-{kind}") for kind in ("imitation", "reviewing", "observation")]
 
 
 @cache

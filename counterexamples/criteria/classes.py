@@ -146,10 +146,7 @@ class CommonNoise(ClassCriterion):
     """Under common additive noise (Section 7) it is enough that g(u, v + d) + g(v, u + d) >= 0 for d > 0."""
 
     bandits = "common-noise"
-
-    @property
-    def is_necessary(self) -> bool:
-        return False
+    is_necessary = False
 
     def claims(self, g: Net) -> Iterator[tuple[Term, Domain]]:
         moved = Y + _HIGHER - X

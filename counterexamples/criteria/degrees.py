@@ -63,14 +63,11 @@ class EdgeByEdge(ImitationCriterion):
         kind: f"on each edge, {words}"
         for kind, words in {**Theorem1.conditions, **ClassCriterion.conditions}.items()
     }
+    is_necessary = False
 
     @property
     def applies(self) -> bool:
         return self.scope.graph is not None
-
-    @property
-    def is_necessary(self) -> bool:
-        return False
 
     @property
     def ledger_ids(self) -> tuple[str, ...]:

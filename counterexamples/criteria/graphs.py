@@ -37,10 +37,7 @@ class NeverDownhill(ImitationCriterion):
 
     name = "Nobody ever switches to a lower sure payoff"
     conditions: ClassVar[Mapping[str, str]] = {"downhill": "nobody copies someone who earned less"}
-
-    @property
-    def ledger_ids(self) -> tuple[str, ...]:
-        return ("extensions.graphs.never-downhill",)
+    ledger_ids = ("extensions.graphs.never-downhill",)
 
     @property
     def applies(self) -> bool:
@@ -59,10 +56,7 @@ class UnequalAttention(ImitationCriterion):
 
     name = "Nobody ever switches"
     conditions: ClassVar[Mapping[str, str]] = {"no switching": "nobody switches"}
-
-    @property
-    def ledger_ids(self) -> tuple[str, ...]:
-        return ("extensions.graphs.never-switching",)
+    ledger_ids = ("extensions.graphs.never-switching",)
 
     @property
     def applies(self) -> bool:
@@ -115,18 +109,12 @@ class EqualAttention(Theorem1):
         "affine": "the chance of copying is affine in the payoffs",
     }
     ranks_by_sigma = False
-
-    @property
-    def ledger_ids(self) -> tuple[str, ...]:
-        return ("extensions.graphs.affine",)
+    ledger_ids = ("extensions.graphs.affine",)
+    is_necessary = False
 
     @property
     def applies(self) -> bool:
         return self.scope.has_equal_attention and not self.scope.acts_as_symmetric(self.rule)
-
-    @property
-    def is_necessary(self) -> bool:
-        return False
 
     def switching_obligations(self) -> Iterator[Obligation]:
         yield from super().switching_obligations()

@@ -41,10 +41,7 @@ class TwoSamples(Criterion):
     }
     sampling = "in an infinite population"
     states = "in any state of an infinite population with random sampling"
-
-    @property
-    def ledger_ids(self) -> tuple[str, ...]:
-        return ("two-samples.sufficiency",)
+    ledger_ids = ("two-samples.sufficiency",)
 
     @property
     def applies(self) -> bool:

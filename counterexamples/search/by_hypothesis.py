@@ -23,9 +23,7 @@ def search(space: SearchSpace, anchor: ParameterValues, seed: int, deadline: Dea
 
     @cache
     def grid(values: ParameterValues) -> PayoffGrid:
-        member = space.member(values)
-        assert member
-        return member.grid_with(10, written=True)
+        return space.allowed_member(values).grid_with(10, written=True)
 
     @st.composite
     def candidates(draw: DrawFn) -> SearchPoint:

@@ -112,6 +112,11 @@ class SearchSpace:
                 return Fraction(0)
             raise
 
+    def allowed_member(self, values: ParameterValues) -> ConstrainedRule:
+        member = self.member(values)
+        assert member
+        return member
+
     def accepts(self, candidate: SearchPoint) -> bool:
         return self.loss(candidate) > 0 and self.is_rule(candidate.values)
 
@@ -137,9 +142,7 @@ class SearchSpace:
 
     def neighbours(self, candidate: SearchPoint) -> Iterator[SearchPoint]:
         values, assignment, pair = candidate
-        member = self.member(values)
-        assert member
-        for near in member.grid.neighbours(pair):
+        for near in self.allowed_member(values).grid.neighbours(pair):
             yield SearchPoint(values, assignment, near)
         for position, value in enumerate(values):
             for other in [*self._simple_values, *roundings(value)]:

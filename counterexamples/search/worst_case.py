@@ -40,8 +40,7 @@ class _Position(NamedTuple):
 
     @classmethod
     def of(cls, candidate: SearchPoint, space: SearchSpace) -> _Position:
-        member = space.member(candidate.values)
-        assert member
+        member = space.allowed_member(candidate.values)
         rival_first = not candidate.pair[1].chance
         arm, rival = candidate.pair[::-1] if rival_first else candidate.pair
         payoffs = (rival.low, rival.high) if rival.chance else (rival.low, member.high)
@@ -86,8 +85,7 @@ def _most_damaging_member(space: SearchSpace, best: SearchPoint, deadline: Deadl
 
 
 def _starts(space: SearchSpace, values: ParameterValues, *, thorough: bool) -> Iterator[SearchPoint]:
-    member = space.member(values)
-    assert member
+    member = space.allowed_member(values)
     grid, inset = member.grid, (member.high - member.low) / 100
     payoffs = [*grid.payoffs[: 11 if thorough else 5]]
     arms = [*map(sure, payoffs if grid.closed else [*payoffs, member.low + inset, member.high - inset])]
@@ -118,8 +116,7 @@ def _climb(
 
 
 def _moves(space: SearchSpace, position: _Position, step: Fraction) -> Iterator[_Position]:
-    member = space.member(position.values)
-    assert member
+    member = space.allowed_member(position.values)
     reach = step * (member.high - member.low)
 
     def near(payoff: Number) -> list[Number]:

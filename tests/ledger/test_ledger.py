@@ -30,8 +30,8 @@ def with_status(ledger, key, status):
 
 
 def faults(saved):
-    audit = Audit(saved)
-    verification(audit, Deadline.after(600))
+    audit = Audit(saved, Deadline.after(600))
+    verification(audit)
     audit.close()
     return [finding.claim for finding in audit.findings if finding.status != "confirmed"]
 

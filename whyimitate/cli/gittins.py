@@ -22,6 +22,8 @@ from whyimitate.cli.output import prints_picture, prints_result
 if TYPE_CHECKING:
     from whyimitate.results.result import Result
 
+_computes = combined(timeout_option, idle_seed_option, prints_result)
+_draws = combined(timeout_option, idle_seed_option, prints_picture)
 _discount_option = click.option("--discount", required=True, metavar="D", help="At least 0 and below 1.")
 _job_discount_option = click.option(
     "--discount", required=True, metavar="D", help="At least 0 and below 1, or 1 for jobs that end."
@@ -66,9 +68,7 @@ def gittins() -> None:
 @_arithmetic_option
 @click.option("--steps", is_flag=True, help="Show the elimination, state by state.")
 @where_option
-@timeout_option
-@idle_seed_option
-@prints_result
+@_computes
 def chain(file: Path, **options: Any) -> Result:
     """The index of each state of a finite arm.
 
@@ -83,9 +83,7 @@ def chain(file: Path, **options: Any) -> Result:
 @click.option("--losses", metavar="L", help="[default: 0]")
 @click.option("--horizon", metavar="T", help="Only T pulls are left, this one included.")
 @_bracket_options
-@timeout_option
-@idle_seed_option
-@prints_result
+@_computes
 def bernoulli(**options: Any) -> Result:
     """Bounds on the index of an arm that pays 1 or 0."""
     return whyimitate.gittins_bernoulli(**options)
@@ -95,9 +93,7 @@ def bernoulli(**options: Any) -> Result:
 @click.option("--pulls", metavar="N", help="Wins and losses sum to at most this. [default: 10]")
 @click.option("--horizon", metavar="T", help="T pulls in all, of which each win or loss uses one up.")
 @_bracket_options
-@timeout_option
-@idle_seed_option
-@prints_picture
+@_draws
 def table(**options: Any) -> Result:
     """A Bernoulli arm's index for all counts of wins and losses."""
     return whyimitate.gittins_table(**options)
@@ -110,9 +106,7 @@ def table(**options: Any) -> Result:
 @_discount_option
 @click.option("--width", metavar="W", help="The most that the bounds may differ. [default: usually 1e-4]")
 @click.option("--pulls", metavar="N", help="Add a table for this many more pulls.")
-@timeout_option
-@idle_seed_option
-@prints_picture
+@_draws
 def normal(**options: Any) -> Result:
     """Bounds on the index of an arm with Normal payoffs."""
     return whyimitate.gittins_normal(**options)
@@ -122,9 +116,7 @@ def normal(**options: Any) -> Result:
 @click.option("--box", "boxes", multiple=True, metavar="PRIZES", help='As in "0:1/2, 10:1/2". Repeat it.')
 @click.option("--cost", "costs", multiple=True, metavar="C", help="Of opening a box. Give one for each.")
 @click.option("--fallback", metavar="X", help="What is kept if no prize is better. [default: 0]")
-@timeout_option
-@idle_seed_option
-@prints_result
+@_computes
 def search(**options: Any) -> Result:
     """Weitzman's reservation values, and the best way to search boxes."""
     return whyimitate.gittins_search(**options)
@@ -134,9 +126,7 @@ def search(**options: Any) -> Result:
 @click.argument("file", type=FILE)
 @table_options
 @_job_discount_option
-@timeout_option
-@idle_seed_option
-@prints_result
+@_computes
 def branching(file: Path, **options: Any) -> Result:
     """The indices of arms that are replaced by their offspring.
 
@@ -152,9 +142,7 @@ def branching(file: Path, **options: Any) -> Result:
 @table_options
 @_discount_option
 @_arithmetic_option
-@timeout_option
-@idle_seed_option
-@prints_result
+@_computes
 def restless(**options: Any) -> Result:
     """Whittle's indices of an arm that also moves while it rests.
 
@@ -169,9 +157,7 @@ def restless(**options: Any) -> Result:
 @click.option("--prize", metavar="V", help="Paid in every period. [default: v]")
 @click.option("--discount", metavar="D", help="[default: delta]")
 @click.option("--rival-chance", metavar="Q", help="Compare with a box of the same mean and this chance.")
-@timeout_option
-@idle_seed_option
-@prints_result
+@_computes
 def pandora(**options: Any) -> Result:
     """Derive the index of one of Pandora's boxes."""
     return whyimitate.gittins_pandora(**options)
@@ -180,9 +166,7 @@ def pandora(**options: Any) -> Result:
 @gittins.command()
 @_arm_options
 @_discount_option
-@timeout_option
-@idle_seed_option
-@prints_picture
+@_draws
 def whittle(**options: Any) -> Result:
     """The value V(s, M) with a lump sum M on offer.
 
@@ -221,9 +205,7 @@ def compare(**options: Any) -> Result:
     type=click.Choice(["switching-cost", "two-plays", "finite-horizon", "restless"]),
     help="[default: all of them]",
 )
-@timeout_option
-@idle_seed_option
-@prints_result
+@_computes
 def failures(**options: Any) -> Result:
     """The smallest bandits on which the index theorem fails."""
     return whyimitate.gittins_failures(**options)

@@ -117,9 +117,8 @@ def _harms(example: Example) -> Iterator[Block]:
         "chance that a random individual plays $i$ and samples a player of $j$:"
     )
     steps = [CalculationLine(_EQUALS, shown(add(symbols)), "by (3)", "definition")]
-    steps += [
-        CalculationLine(_EQUALS, shown(add(numbers)), "put in the numbers", "exact arithmetic")
-    ] * is_rational
+    if is_rational:
+        steps.append(CalculationLine(_EQUALS, shown(add(numbers)), "put in the numbers", "exact arithmetic"))
     yield Calculation(shown(formula("EIP")), [*steps, _comes_to(loss)])
 
 

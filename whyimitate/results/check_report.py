@@ -85,11 +85,8 @@ def report(result: CheckFindings) -> Document:
         blocks += _family(result)
     elif result.verdict is Verdict.IMPROVING:
         blocks += _improving(result)
-        blocks += (
-            [net_switching_picture(result.rule)]
-            if result.rule.samples == 1 and not (result.rule.degrees or result.rule.reinforcement)
-            else []
-        )
+        if result.rule.samples == 1 and not (result.rule.degrees or result.rule.reinforcement):
+            blocks.append(net_switching_picture(result.rule))
     elif result.verdict is Verdict.NOT_IMPROVING:
         blocks += _not_improving(result)
     else:
@@ -224,14 +221,9 @@ def _why(result: CheckFindings, example: Example) -> Iterator[Block]:
             "action may be the worst (Lemma 1)."
         )
     elif result.rule.degrees:
-        yield Prose(
-            "Why: on some edge, net switching weighted by the chances of sampling ",
-            *(
-                ["is not ", _LINE, " for any ", SIGMA, " ≥ 0."]
-                if result.bandits == "all"
-                else ["runs the wrong way."]
-            ),
-        )
+        fault: list[Inline] = ["is not ", _LINE, " for any ", SIGMA, " ≥ 0."]
+        fault = fault if result.bandits == "all" else ["runs the wrong way."]
+        yield Prose("Why: on some edge, net switching weighted by the chances of sampling ", *fault)
     elif result.network and not result.network.sampling.is_symmetric and result.bandits == "all":
         yield Prose(_ASYMMETRY, " To judge the rule apart from that, leave out ", Code("--graph"), ".")
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import reprlib
 from collections.abc import Mapping
+from copy import copy
 from typing import Any, TypeVar, overload
 
 from symbolic.deadline import Deadline
@@ -30,16 +31,21 @@ _KINDS: Mapping[type, str] = {
 class Audit:
     """Every key must be read or passed over by name. Any other is a claim that has not been confirmed."""
 
-    def __init__(self, data: Mapping[str, Any], place: str = "", parent: Audit | None = None) -> None:
-        self._data, self._place = data, place
-        self.is_by_hand: bool = parent.is_by_hand if parent else "kind" not in data
-        """What a command saved must have all its figures. An answer by hand may give fewer."""
-        self.inputs: dict[str, object] = parent.inputs if parent else {}
-        """The question as it was read, which the report shows."""
-        self._seen: set[str] = set() if parent else {"format", "kind"}
+    def __init__(self, data: Mapping[str, Any], deadline: Deadline) -> None:
+        self._data, self._place, self.deadline = data, "", deadline
+        self._seen = {"format", "kind"}
         self._parts: list[Audit] = []
-        self.findings: list[RecheckedClaim] = parent.findings if parent else []
-        self.passed_over: list[str] = parent.passed_over if parent else []
+        self.is_by_hand = "kind" not in data
+        """What a command saved must have all its figures. An answer by hand may give fewer."""
+        self.inputs: dict[str, object] = {}
+        """The question as it was read, which the report shows."""
+        self.findings: list[RecheckedClaim] = []
+        self.passed_over: list[str] = []
+
+    @property
+    def timeout(self) -> float:
+        """For a public function, which takes only a positive timeout and should end before we must."""
+        return max(self.deadline.remaining * 0.8, 0.01)
 
     def __contains__(self, key: str) -> bool:
         return self._data.get(key) is not None
@@ -75,8 +81,10 @@ class Audit:
     def _part(self, data: object, label: str) -> Audit:
         if not isinstance(data, dict):
             raise InputError(f"{self._place}{label} must be an object, not {reprlib.repr(data)}")
-        self._parts.append(Audit(data, f"{self._place}{label}.", self))
-        return self._parts[-1]
+        part = copy(self)  # so that it adds to the same findings
+        part._data, part._place, part._seen, part._parts = data, f"{self._place}{label}.", set(), []
+        self._parts.append(part)
+        return part
 
     def pass_over(self, *keys: str) -> None:
         """Keys on which no verdict or figure rests. The report names those that are there."""
@@ -121,11 +129,6 @@ class Audit:
                 self.doubt(f"{self._place}{key} is not a key that can be confirmed here")
         for part in self._parts:
             part.close()
-
-
-def timeout_before(deadline: Deadline) -> float:
-    """For a public function, which takes only a positive timeout and should end before we must."""
-    return max(deadline.remaining * 0.8, 0.01)
 
 
 def _difference(saved: object, fresh: object, place: str) -> str | None:

@@ -4,21 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from symbolic.deadline import Deadline
 from symbolic.errors import InputError
 from symbolic.language.parser import parse
 from symbolic.language.reading import read_number, read_whole
 from symbolic.language.text import to_text
 from symbolic.proofs.outcome import Claim
 from whyimitate.api.proofs import check_proof
-from whyimitate.api.recheck.audit import Audit, timeout_before
+from whyimitate.api.recheck.audit import Audit
 from whyimitate.results.proofs import CheckedClaim
 from whyimitate.results.result import plain_data
 
 _FINDINGS = ("assumptions", "countermodel", "size")
 
 
-def checked_again(audit: Audit, seed: int, deadline: Deadline) -> Iterator[Claim]:
+def checked_again(audit: Audit, seed: int) -> Iterator[Claim]:
     used, no_search = audit.get("used_files", dict) or {}, bool(audit.get("no_search", bool))
     claims = [str(title) for title in audit.get("claims", list) or ()]
 
@@ -28,14 +27,19 @@ def checked_again(audit: Audit, seed: int, deadline: Deadline) -> Iterator[Claim
         return str(used[path])
 
     for file, text in (audit.get("files", dict) or {}).items():
-        seconds = timeout_before(deadline)
         checked = check_proof(
-            str(text), file, timeout=seconds, seed=seed, no_search=no_search, claims=claims, read=saved_text
+            str(text),
+            file,
+            timeout=audit.timeout,
+            seed=seed,
+            no_search=no_search,
+            claims=claims,
+            read=saved_text,
         )
         yield from checked.report.claims.values()
 
 
-def recheck_claim(part: Audit, claim: Claim, deadline: Deadline) -> None:
+def recheck_claim(part: Audit, claim: Claim) -> None:
     """A later release may settle what an earlier one could only try, or find another countermodel."""
     part.pass_over("method", "location", "citations", "failure", "samples", "model_sizes")
     fresh, status, before = plain_data(CheckedClaim.of(claim)), part.need("status", str), len(part.findings)
@@ -51,7 +55,7 @@ def recheck_claim(part: Audit, claim: Claim, deadline: Deadline) -> None:
     finding = f"{claim.name} is {status} again: {fresh['method']}"
     if status == "refuted" and claim.question:
         finding = f"{claim.name} is false in the saved model, in which every assumption holds"
-        if not _is_countermodel(part.part("countermodel"), claim, deadline):
+        if not _is_countermodel(part.part("countermodel"), claim):
             part.deny(f"the saved model is not shown to be a countermodel to {claim.name}")
     elif status in ("bounded", "tested", "undecided") and claim.status != "undecided":
         size = read_whole(part.need("size"), "size") if status == "bounded" else 0
@@ -75,11 +79,11 @@ def _size_cleared(claim: Claim) -> int:
     return claim.size or 0
 
 
-def _is_countermodel(saved: Audit, claim: Claim, deadline: Deadline) -> bool:
+def _is_countermodel(saved: Audit, claim: Claim) -> bool:
     from counterexamples.countermodels.saved import is_countermodel
 
     assert claim.question
     sizes = {sort: read_whole(size, "a size") for sort, size in saved.need("sizes", dict).items()}
     point = {label: read_number(value, label) for label, value in saved.need("values", dict).items()}
     formulas = [str(formula) for formula in saved.get("formulas", list) or ()]
-    return is_countermodel(claim.question, sizes, point, formulas, deadline)
+    return is_countermodel(claim.question, sizes, point, formulas, saved.deadline)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import Any
 
-from symbolic.deadline import Deadline
 from symbolic.language.reading import read_number
 from symbolic.model.distributions import FROM_SCIPY
 from symbolic.model.population import InfinitePopulation
@@ -25,7 +24,7 @@ _ONE_ROUND = (
 )
 
 
-def evaluation(audit: Audit, _deadline: Deadline) -> None:
+def evaluation(audit: Audit) -> None:
     audit.pass_over("arm_names", "readings")
     rule, arms, graph = saved_rule(audit), audit.need("arms", list), saved_graph(audit)
     if any(str(arm).startswith(FROM_SCIPY) for arm in arms):

@@ -8,10 +8,9 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
-from symbolic.deadline import Deadline
 from symbolic.errors import InputError
 from symbolic.language.reading import read_whole
-from whyimitate.api.recheck.audit import Audit, timeout_before
+from whyimitate.api.recheck.audit import Audit
 from whyimitate.api.recheck.claims import checked_again, recheck_claim
 from whyimitate.ledger import catalogue
 from whyimitate.results.result import plain_data
@@ -21,26 +20,26 @@ _FINDINGS = ("witness", "recorded", "assumptions", "size", "samples")
 _WORDING = ("method", "place", "flaw", "remark", "theorems")
 
 
-def verification(audit: Audit, deadline: Deadline) -> None:
+def verification(audit: Audit) -> None:
     audit.pass_over("scope", "out_of_scope")
     saved, seed = audit.parts("statements"), read_whole(audit.need("seed"), "seed")
     # Only a claim of a proof file has a location.
     of_files = [part for part in saved if "location" in part]
     of_ledger = [part for part in saved if "location" not in part]
-    _ledger(of_ledger, seed, deadline)
-    claims = list(checked_again(audit, seed, deadline))
+    _ledger(of_ledger, seed, audit.timeout)
+    claims = list(checked_again(audit, seed))
     if len(claims) != len(of_files):
         raise InputError(f"the proof files hold {len(claims)} claims, but {len(of_files)} are reported")
     for part, claim in zip(of_files, claims, strict=True):
-        recheck_claim(part, claim, deadline)
+        recheck_claim(part, claim)
 
 
-def _ledger(parts: Sequence[Audit], seed: int, deadline: Deadline) -> None:
+def _ledger(parts: Sequence[Audit], seed: int, timeout: float) -> None:
     keys = [_present_id(part) for part in parts]
     if unknown := [key for key in keys if key not in catalogue.ENTRIES]:
         raise InputError(f"the ledger has no statement {unknown[0]!r}")
     entries = [catalogue.ENTRIES[key] for key in dict.fromkeys(keys)]
-    findings = catalogue.findings(entries, timeout_before(deadline), seed)
+    findings = catalogue.findings(entries, timeout, seed)
     fresh = {e.id: plain_data(e.with_finding(finding)) for e, finding in zip(entries, findings, strict=True)}
     for part, key in zip(parts, keys, strict=True):
         part.pass_over("statement", "repeats", "is_ours")

@@ -106,10 +106,10 @@ def kind_of(record: object, source: str) -> str:
 def audit_record(record: Mapping[str, Any], kind: str, deadline: Deadline) -> Audited:
     """For a worker process, since a file can ask for any amount of arithmetic."""
     module, function = _AUDITS[kind]
-    examine: Callable[[Audit, Deadline], None] = getattr(import_module(f"{__package__}.{module}"), function)
-    audit = Audit(record)
+    examine: Callable[[Audit], None] = getattr(import_module(f"{__package__}.{module}"), function)
+    audit = Audit(record, deadline)
     try:
-        examine(audit, deadline)
+        examine(audit)
         audit.close()
     except InputError as error:
         audit.deny(error.cause)

@@ -7,16 +7,15 @@ from itertools import pairwise
 
 from counterexamples.scope import CheckScope
 from counterexamples.verdict import Verdict
-from symbolic.deadline import Deadline
 from symbolic.language.reading import read_fraction
 from symbolic.language.reals import show
 from symbolic.model.bandit_class import BanditClass
 from whyimitate.api.recheck import witnesses
-from whyimitate.api.recheck.audit import Audit, timeout_before
+from whyimitate.api.recheck.audit import Audit
 from whyimitate.api.recheck.inputs import saved_rule
 
 
-def counterexamples(audit: Audit, deadline: Deadline) -> None:
+def counterexamples(audit: Audit) -> None:
     audit.pass_over("count", "worst", "engine", "reason", "bound_inequalities", "method")
     rule, bandits = saved_rule(audit), BanditClass.read(support=audit.get("support"))
     arms, gap = audit.need("arm_count", int), read_fraction(audit.need("gap"), "gap")
@@ -46,7 +45,7 @@ def counterexamples(audit: Audit, deadline: Deadline) -> None:
             support=bandits.support,
             gap=gap,
             seed=seed,
-            timeout=timeout_before(deadline),
+            timeout=audit.timeout,
         )
         claim = (
             "there is no such bandit" if none else f"no such bandit has an expected improvement below {bound}"
@@ -62,7 +61,7 @@ def counterexamples(audit: Audit, deadline: Deadline) -> None:
         audit.doubt("the search was undecided, so there is nothing to confirm")
 
 
-def falsification(audit: Audit, _deadline: Deadline) -> None:
+def falsification(audit: Audit) -> None:
     """The file holds the function's values at the counterexample's payoffs, but not the function."""
     audit.pass_over("function", "payoffs", "seed", "margin", "calls", "reason")
     if audit.need("verdict", str) == Verdict.NOT_IMPROVING:

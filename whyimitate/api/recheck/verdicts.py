@@ -8,7 +8,6 @@ from counterexamples.verdict import Verdict
 from symbolic.conditions.outcome import Fails, Holds
 from symbolic.conditions.prove import prove
 from symbolic.conditions.theorem1 import payoff_domain
-from symbolic.deadline import Deadline
 from symbolic.errors import InputError
 from symbolic.language.reading import read_fraction, read_term
 from symbolic.language.reals import show
@@ -17,7 +16,7 @@ from symbolic.model.bandit import Bandit
 from symbolic.model.rule import Rule
 from whyimitate.api.check import check
 from whyimitate.api.recheck import witnesses
-from whyimitate.api.recheck.audit import Audit, timeout_before
+from whyimitate.api.recheck.audit import Audit
 from whyimitate.api.recheck.inputs import as_network, rule_options, saved_class, saved_graph, saved_rule
 from whyimitate.results.check import CheckResult
 
@@ -25,7 +24,7 @@ _CLOSED_FORMS = ("dominance", "rates", "expected_improvement", "mean_dynamic")
 _PROVED = ("sigma", *_CLOSED_FORMS, "region", "necessary", "member")
 
 
-def answer(audit: Audit, _deadline: Deadline) -> None:
+def answer(audit: Audit) -> None:
     """A rule with several counterexamples or one, whose keys may also stand beside the rule."""
     audit.pass_over("name", "comment")
     rule, scope = saved_rule(audit), CheckScope(saved_class(audit), saved_graph(audit))
@@ -38,7 +37,7 @@ def answer(audit: Audit, _deadline: Deadline) -> None:
         )
 
 
-def verdict(audit: Audit, deadline: Deadline) -> None:
+def verdict(audit: Audit) -> None:
     claimed = audit.need("verdict", str)
     if claimed not in tuple(Verdict):
         raise InputError(f"there is no verdict {claimed!r}")
@@ -53,9 +52,9 @@ def verdict(audit: Audit, deadline: Deadline) -> None:
     if claimed == Verdict.UNDECIDED:
         audit.doubt(f"the verdict is undecided: {audit.need('reason', str)}")
     audit.pass_over("reason")
-    _witness(audit, rule, scope, Verdict(claimed), deadline)
+    _witness(audit, rule, scope, Verdict(claimed))
     if claimed == Verdict.IMPROVING or (rule.parameters and claimed != Verdict.UNDECIDED):
-        _proof(audit, rule, scope, Verdict(claimed), deadline)
+        _proof(audit, rule, scope, Verdict(claimed))
     elif claimed == Verdict.UNDECIDED:
         audit.pass_over("necessary", "member")
     elif claimed == Verdict.DEPENDS or any(key in audit for key in _PROVED):
@@ -67,11 +66,13 @@ def _typed_formula(audit: Audit, rule: Rule) -> None:
     if (typed := audit.get("formula", str)) is None:
         return
     again = Rule(typed, **(rule_options(audit.part("options")) if "options" in audit else {}))
-    if saved_rule(Audit({"rule": again.as_options()})) != rule:  # saving respells signs and fractions
+    if (
+        saved_rule(Audit({"rule": again.as_options()}, audit.deadline)) != rule
+    ):  # saving respells signs and fractions
         audit.deny(f"the formula {typed}, under the line's options, is not the rule {rule.formula}")
 
 
-def _witness(audit: Audit, rule: Rule, scope: CheckScope, claimed: Verdict, deadline: Deadline) -> None:
+def _witness(audit: Audit, rule: Rule, scope: CheckScope, claimed: Verdict) -> None:
     family = bool(rule.parameters)
     if "counterexample" in audit or (claimed is Verdict.NOT_IMPROVING and not family):
         saved = audit.part("counterexample")
@@ -80,7 +81,7 @@ def _witness(audit: Audit, rule: Rule, scope: CheckScope, claimed: Verdict, dead
         found = witnesses.counterexample(saved, rule, scope)
         witnesses.simulation(audit, found.improvement)
         if "worst_found" in audit:
-            _worst_found(audit, rule, scope, found.bandit, deadline)
+            _worst_found(audit, rule, scope, found.bandit)
         if not (family or rule.degrees):
             witnesses.probe(rule)
     audit.pass_over("simulation")
@@ -90,7 +91,7 @@ def _witness(audit: Audit, rule: Rule, scope: CheckScope, claimed: Verdict, dead
             audit.deny(f"a formula that is not a rule cannot have the verdict {claimed}")
 
 
-def _worst_found(audit: Audit, rule: Rule, scope: CheckScope, shown: Bandit, deadline: Deadline) -> None:
+def _worst_found(audit: Audit, rule: Rule, scope: CheckScope, shown: Bandit) -> None:
     """With the bound on the harm, which is for the same member and is proved afresh."""
     saved = audit.part("worst_found")
     _, improvement = witnesses.counterexample(saved, rule, scope, "the worst bandit found")
@@ -101,21 +102,20 @@ def _worst_found(audit: Audit, rule: Rule, scope: CheckScope, shown: Bandit, dea
     member = witnesses.member_at(rule, saved.get("parameters", dict) or {})
     if improvement < bound:
         audit.deny(f"it is not so that {claim}: the worst one found has {show(improvement)}")
-    elif (proved := harm_bound(member, scope, shown, deadline)) is not None and bound <= proved:
+    elif (proved := harm_bound(member, scope, shown, audit.deadline)) is not None and bound <= proved:
         audit.confirm(f"{claim}, proved again")
     else:
         audit.doubt(f"it was not proved again that {claim}")
 
 
-def _check_again(rule: Rule, scope: CheckScope, deadline: Deadline) -> CheckResult:
+def _check_again(audit: Audit, rule: Rule, scope: CheckScope) -> CheckResult:
     bandits, graph = scope.bandits, scope.graph and as_network(scope.graph)
-    seconds = timeout_before(deadline)
-    return check(rule, bandits=bandits.name, support=bandits.support, graph=graph, timeout=seconds)
+    return check(rule, bandits=bandits.name, support=bandits.support, graph=graph, timeout=audit.timeout)
 
 
-def _proof(audit: Audit, rule: Rule, scope: CheckScope, claimed: Verdict, deadline: Deadline) -> None:
+def _proof(audit: Audit, rule: Rule, scope: CheckScope, claimed: Verdict) -> None:
     """What no witness can show is proved afresh from the rule. The saved obligations play no part."""
-    fresh = _check_again(rule, scope, deadline)
+    fresh = _check_again(audit, rule, scope)
     if fresh.verdict is not claimed:
         audit.pass_over(*_PROVED)
         if fresh.verdict is Verdict.UNDECIDED:
@@ -135,10 +135,10 @@ def _proof(audit: Audit, rule: Rule, scope: CheckScope, claimed: Verdict, deadli
     for key in audit.compare(data, *figures):
         audit.confirm(f"{key} is {data[key]}")
     if rule.parameters:
-        _family(audit, fresh, scope, deadline)
+        _family(audit, fresh, scope)
 
 
-def _family(audit: Audit, fresh: CheckResult, scope: CheckScope, deadline: Deadline) -> None:
+def _family(audit: Audit, fresh: CheckResult, scope: CheckScope) -> None:
     rule = fresh.rule
 
     def condition(key: str) -> Term:
@@ -148,7 +148,7 @@ def _family(audit: Audit, fresh: CheckResult, scope: CheckScope, deadline: Deadl
         return term
 
     def settle(claim: Term | None, words: str, *given: Term) -> None:
-        outcome = claim and prove(claim, payoff_domain(rule, ()).given(*given), deadline)
+        outcome = claim and prove(claim, payoff_domain(rule, ()).given(*given), audit.deadline)
         if isinstance(outcome, Holds):
             audit.confirm(words)
         elif isinstance(outcome, Fails) and fresh.region is not None:
@@ -176,14 +176,11 @@ def _family(audit: Audit, fresh: CheckResult, scope: CheckScope, deadline: Deadl
             equal = None if new.get(pair) is None else compare(term, "==", read_term(new[pair], "sigma"))
             settle(equal, f"sigma is {term}", *filter(None, [fresh.region]))
     if (values := audit.get("member", dict)) is not None:
-        _improving_member(audit, witnesses.member_at(rule, values), scope, deadline)
+        _improving_member(audit, witnesses.member_at(rule, values), scope)
 
 
-def _improving_member(audit: Audit, member: Rule, scope: CheckScope, deadline: Deadline) -> None:
-    subject, found = (
-        f"the member with {witnesses.listed(member.fixed)}",
-        _check_again(member, scope, deadline),
-    )
+def _improving_member(audit: Audit, member: Rule, scope: CheckScope) -> None:
+    subject, found = f"the member with {witnesses.listed(member.fixed)}", _check_again(audit, member, scope)
     if found.verdict is Verdict.IMPROVING:
         audit.confirm(f"{subject} is improving")
     elif found.verdict is Verdict.UNDECIDED:

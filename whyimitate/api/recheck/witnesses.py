@@ -66,42 +66,40 @@ def failing_point(audit: Audit, rule: Rule, scope: CheckScope) -> None:
     """That the formula is undefined, or no probability, at the saved point."""
     point = audit.part("point")
     member = member_at(rule, {key: point.need(key) for key in rule.parameters})
-    if rule.reinforcement:
-        _failing_chance(audit, member, *(read_number(point.need(key), key) for key in (CHANCE, "x")))
-        return
+    try:
+        where = _try_chance(point, member) if rule.reinforcement else _try_meeting(point, member, scope)
+    except NotARule as fault:
+        audit.confirm(fault.cause)
+    else:
+        audit.deny(f"the formula does give a probability at {listed(where)}")
+
+
+def _try_meeting(point: Audit, rule: Rule, scope: CheckScope) -> dict[str, Number]:
     if rule.degrees:
         own, other = (read_whole(point.need(key), key) for key in DEGREE_NAMES)
         rows = scope.graph.sampling.rows if scope.graph else ()
         if not any(len(rows[node]) == other for row in rows if len(row) == own for node in row):
             raise InputError(f"no node of degree {own} in the graph samples one of degree {other}")
-        member = member.at_degrees(own, other)
+        rule = rule.at_degrees(own, other)
     action_keys, payoff_keys = zip(("i", "x"), *sample_names(rule.samples), strict=True)
     payoffs = {key: read_number(point.need(key), key) for key in payoff_keys}
     meetings = _plain_meetings(rule)
     if any(key in point for key in action_keys):
         meetings = [[read_whole(point.need(key), key, least=1) - 1 for key in action_keys]]
-    (low, high), actions = member.interval, _actions(member)
+    (low, high), actions = rule.interval, _actions(rule)
     if not all(low <= payoff <= high for payoff in payoffs.values()) or max(meetings[0]) >= actions:
         raise InputError(f"the point lies outside the rule's {actions} actions and payoffs [{low}, {high}]")
-    try:
-        for meeting in meetings:
-            _respond(member, meeting, payoffs.values())
-    except NotARule as fault:
-        audit.confirm(fault.cause)
-    else:
-        audit.deny(f"the formula does give a probability at {listed(payoffs)}")
+    for meeting in meetings:
+        _respond(rule, meeting, payoffs.values())
+    return payoffs
 
 
-def _failing_chance(audit: Audit, rule: Rule, p: Number, x: Number) -> None:
-    low, high = rule.interval
+def _try_chance(point: Audit, rule: Rule) -> dict[str, Number]:
+    (low, high), (p, x) = rule.interval, (read_number(point.need(key), key) for key in (CHANCE, "x"))
     if not (0 < p < 1 and low <= x <= high):
         raise InputError(f"the point lies outside the chances (0, 1) and the payoffs [{low}, {high}]")
-    try:
-        rule.new_chance(p, x)
-    except NotARule as fault:
-        audit.confirm(fault.cause)
-    else:
-        audit.deny(f"the formula does give a probability at {listed({CHANCE: p, 'x': x})}")
+    rule.new_chance(p, x)
+    return {CHANCE: p, "x": x}
 
 
 def probe(rule: Rule) -> None:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from fractions import Fraction
 from typing import Any
 
-from symbolic.deadline import Deadline
 from symbolic.errors import InputError
 from symbolic.gittins.policies import schedule_value
 from symbolic.gittins.programme import Problem
@@ -18,12 +17,12 @@ from whyimitate.api.recheck.gittins.restless import restless_failures
 from whyimitate.results.gittins.compare import PolicyComparison
 
 
-def whittle(audit: Audit, _deadline: Deadline) -> None:
+def whittle(audit: Audit) -> None:
     fresh = gittins_whittle(_arms(audit), audit.need("discount"))
     audit.repeat(fresh.to_dict(), "value", "bandit_value", "arm_values", "retirement_values")
 
 
-def comparison(audit: Audit, _deadline: Deadline) -> None:
+def comparison(audit: Audit) -> None:
     if "priors" in audit and "horizon" in audit:
         exact = gittins_compare(
             (), audit.need("discount"), priors=audit.need("priors", list), horizon=audit.need("horizon")
@@ -38,7 +37,7 @@ def comparison(audit: Audit, _deadline: Deadline) -> None:
     audit.repeat(fresh.to_dict(), "optimum", "index_policy", "greedy_policy", "indices", "joint_states")
 
 
-def failures(audit: Audit, _deadline: Deadline) -> None:
+def failures(audit: Audit) -> None:
     audit.pass_over("none_found")
     discount = read_numeric_discount(audit.need("discount"))
     restless_failures(audit)

@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
-from symbolic.deadline import Deadline
 from symbolic.errors import InputError
 from symbolic.language.reading import read_whole
 from whyimitate.api.gittins.bernoulli import gittins_bernoulli, gittins_table
@@ -19,12 +18,9 @@ from whyimitate.results.gittins.normal import NormalIndex
 _Bracket: TypeAlias = tuple[float, float]
 
 
-def bernoulli(audit: Audit, _deadline: Deadline) -> None:
+def bernoulli(audit: Audit) -> None:
     """One bracket, or a table of them."""
-    discount, options = (
-        audit.need("discount"),
-        {"prior": audit.need("prior", list), "horizon": audit.get("horizon")},
-    )
+    discount, prior, horizon = audit.need("discount"), audit.need("prior", list), audit.get("horizon")
     parts = audit.parts("brackets") if "brackets" in audit else [audit]
     states = [
         (read_whole(part.need("wins"), "wins"), read_whole(part.need("losses"), "losses")) for part in parts
@@ -36,17 +32,16 @@ def bernoulli(audit: Audit, _deadline: Deadline) -> None:
         raise InputError(f"the table does not have one bracket for each state up to {pulls} pulls")
 
     def compute(width: float) -> list[_Bracket]:
-        given: dict[str, Any] = {**options, "width": width}
         if pulls is None:
-            one = gittins_bernoulli(*states[0], discount, **given)
+            one = gittins_bernoulli(*states[0], discount, prior=prior, width=width, horizon=horizon)
             return [(one.lower, one.upper)]
-        table = gittins_table(pulls, discount, **given)
+        table = gittins_table(pulls, discount, prior=prior, width=width, horizon=horizon)
         return [(table[state].lower, table[state].upper) for state in states]
 
     _settle(audit, parts, [f"{wins} wins and {losses} losses" for wins, losses in states], compute, ROUNDING)
 
 
-def normal(audit: Audit, _deadline: Deadline) -> None:
+def normal(audit: Audit) -> None:
     arm = audit.need("mean"), audit.need("variance"), audit.need("noise"), audit.need("discount")
     rows = audit.parts("brackets") if "brackets" in audit else []
 

@@ -11,7 +11,6 @@ from typing import Any, TypeAlias
 from symbolic.certificates.indices import are_indices
 from symbolic.conditions.outcome import Domain
 from symbolic.conditions.points import grid, lies_in
-from symbolic.deadline import Deadline
 from symbolic.errors import InputError
 from symbolic.gittins.arm import Chain, MarkovArm, box_arm
 from symbolic.gittins.reading import read_chain, read_durations, read_shape
@@ -22,44 +21,39 @@ from whyimitate.api.gittins.branching import gittins_branching
 from whyimitate.api.gittins.indices import gittins_indices
 from whyimitate.api.gittins.pandora import gittins_pandora
 from whyimitate.api.gittins.search import gittins_search
-from whyimitate.api.recheck.audit import Audit, timeout_before
+from whyimitate.api.recheck.audit import Audit
 from whyimitate.api.recheck.gittins.floats import compare_float_indices, read_float
 from whyimitate.api.recheck.witnesses import listed
 from whyimitate.results.gittins.wording import as_list
 
-_Table: TypeAlias = tuple[list[Any], list[Any], object]
-"""The transitions, the rewards and the discount."""
-_Options: TypeAlias = dict[str, Any]
-"""The states and the durations."""
+_Arm: TypeAlias = dict[str, Any]
+"""As `gittins_indices` takes it."""
 
 _FROM_INDICES = ("retirement_values", "order", "stopping_sets")
 
 
-def chain(audit: Audit, deadline: Deadline) -> None:
+def chain(audit: Audit) -> None:
     audit.pass_over("rescaled", "why_floats")
-    table = audit.need("transitions", list), audit.need("rewards", list), audit.need("discount")
-    states, arithmetic = audit.need("states", list), audit.need("arithmetic", str)
-    indices = audit.need("indices", list)
-    options: _Options = {"states": states, "durations": audit.get("durations", list)}
-    audit.inputs.update(states=len(states), discount=table[2], arithmetic=arithmetic)
+    arm: _Arm = {key: audit.need(key, list) for key in ("transitions", "rewards", "states")}
+    arm |= {"discount": audit.need("discount"), "durations": audit.get("durations", list)}
+    states, arithmetic, indices = arm["states"], audit.need("arithmetic", str), audit.need("indices", list)
+    audit.inputs.update(states=len(states), discount=arm["discount"], arithmetic=arithmetic)
     if audit.get("verdict") == "undecided" and not indices:
         audit.pass_over(*_FROM_INDICES)
         audit.doubt("no closed forms were found, so there is nothing to confirm")
     elif len(indices) != len(states):
         audit.deny(f"there are {len(states)} states, but {len(indices)} indices")
     elif arithmetic == "symbolic":
-        _closed_forms(audit, table, options, deadline)
+        _closed_forms(audit, arm)
     elif arithmetic == "float":
-        _floats(audit, table, options)
+        _floats(audit, arm)
     else:
-        fresh = gittins_indices(*table, **options, arithmetic="exact", steps="steps" in audit)
+        fresh = gittins_indices(**arm, arithmetic="exact", steps="steps" in audit)
         audit.compare(fresh.to_dict(), "arithmetic", "indices", "steps", *_FROM_INDICES)
-        _by_definition(audit, *_at(table, options, indices, {}))
+        _by_definition(audit, *_at(arm, indices, {}))
 
 
-def _at(
-    table: _Table, options: _Options, indices: list[Any], point: Point
-) -> tuple[MarkovArm, Fraction, list[Fraction]]:
+def _at(arm: _Arm, indices: list[Any], point: Point) -> tuple[MarkovArm, Fraction, list[Fraction]]:
     """The arm, the discount and the claimed indices, where the names have those values."""
 
     def value(entry: object) -> Fraction:
@@ -68,18 +62,10 @@ def _at(
             raise InputError(f"{term} has a name that the arm does not")
         return read_fraction(value_at(term, point), "an entry")
 
-    read, _ = read_chain(*read_shape(table[0], table[1], options["states"]))
-    rows = tuple(tuple(map(value, row)) for row in read.transitions)
-    return (
-        Chain(
-            read.states,
-            rows,
-            tuple(map(value, read.rewards)),
-            read_durations(read.states, options["durations"]),
-        ),
-        value(table[2]),
-        list(map(value, indices)),
-    )
+    read, _ = read_chain(*read_shape(arm["transitions"], arm["rewards"], arm["states"]))
+    rows, rewards = tuple(tuple(map(value, row)) for row in read.transitions), tuple(map(value, read.rewards))
+    durations = read_durations(read.states, arm["durations"])
+    return Chain(read.states, rows, rewards, durations), value(arm["discount"]), list(map(value, indices))
 
 
 def _by_definition(audit: Audit, arm: MarkovArm, discount: Fraction, indices: Sequence[Fraction]) -> None:
@@ -91,21 +77,21 @@ def _by_definition(audit: Audit, arm: MarkovArm, discount: Fraction, indices: Se
         audit.deny("the indices do not satisfy Bellman's equation")
 
 
-def _floats(audit: Audit, table: _Table, options: _Options) -> None:
-    fresh = gittins_indices(*table, **options, arithmetic="float")
+def _floats(audit: Audit, arm: _Arm) -> None:
+    fresh = gittins_indices(**arm, arithmetic="float")
     saved = compare_float_indices(audit, fresh.states, fresh.indices, max(map(abs, as_list(fresh.rewards))))
     # Rounding may order tied states differently on another machine.
     audit.compare(replace(fresh, indices=saved).to_dict(), *_FROM_INDICES)
 
 
-def _closed_forms(audit: Audit, table: _Table, options: _Options, deadline: Deadline) -> None:
+def _closed_forms(audit: Audit, arm: _Arm) -> None:
     saved, where = audit.need("indices", list), read_term(audit.need("domain", str), "domain", "condition")
-    fresh = gittins_indices(*table, **options, where=where, timeout=timeout_before(deadline))
+    fresh = gittins_indices(**arm, where=where, timeout=audit.timeout)
     entries = [fresh.discount, *fresh.rewards, *(entry for row in fresh.transitions for entry in row)]
     names = frozenset().union(*(as_term(entry).names for entry in entries))
     for point in grid(Domain(dict.fromkeys(names, (Fraction(0), Fraction(1)))), where.names):
         inside = fresh.domain and lies_in(Domain({}, fresh.domain), point)
-        if inside and not are_indices(*_at(table, options, saved, point)):
+        if inside and not are_indices(*_at(arm, saved, point)):
             audit.deny(f"at {listed(point)} the indices do not satisfy Bellman's equation")
             break
     data = fresh.to_dict()
@@ -117,7 +103,7 @@ def _closed_forms(audit: Audit, table: _Table, options: _Options, deadline: Dead
         audit.doubt("the closed forms did not come out again in the same cases")
 
 
-def pandora(audit: Audit, _deadline: Deadline) -> None:
+def pandora(audit: Audit) -> None:
     inputs = audit.need("chance"), audit.need("prize"), audit.need("discount")
     fresh = gittins_pandora(*inputs, rival_chance=audit.get("rival_chance"))
     audit.repeat(
@@ -135,7 +121,7 @@ def pandora(audit: Audit, _deadline: Deadline) -> None:
         _by_definition(audit, box_arm(chance, prize), discount, indices)
 
 
-def search(audit: Audit, _deadline: Deadline) -> None:
+def search(audit: Audit) -> None:
     fresh = gittins_search(
         audit.need("boxes", list), audit.need("costs", list), fallback=audit.need("fallback")
     )
@@ -145,7 +131,7 @@ def search(audit: Audit, _deadline: Deadline) -> None:
             audit.deny(f"with {index} in hand, opening a box does not gain just its cost of {cost}")
 
 
-def branching(audit: Audit, _deadline: Deadline) -> None:
+def branching(audit: Audit) -> None:
     audit.pass_over("rescaled", "why_floats")
     fresh = gittins_branching(audit.need("rows", list), audit.need("discount"))
     audit.repeat(fresh.to_dict(), "states", "arithmetic", "indices", "lower", "upper")

@@ -8,7 +8,6 @@ from typing import Any
 
 from counterexamples.gittins.restless import compared
 from symbolic.certificates.indices import are_whittle_indices
-from symbolic.deadline import Deadline
 from symbolic.errors import InputError
 from symbolic.gittins.programme import check_arm_count
 from symbolic.gittins.reading import read_numeric_discount
@@ -22,12 +21,10 @@ from whyimitate.files.layout import Layout
 from whyimitate.results.result import plain_data
 
 
-def restless(audit: Audit, _deadline: Deadline) -> None:
+def restless(audit: Audit) -> None:
     audit.pass_over("rescaled", "why_floats")
-    tables, discount = (
-        _tables(audit, audit.need("states", list)),
-        read_numeric_discount(audit.need("discount")),
-    )
+    tables = _tables(audit, audit.need("states", list))
+    discount = read_numeric_discount(audit.need("discount"))
     if (arithmetic := audit.need("arithmetic", str)) not in ("exact", "float"):
         raise InputError(f"the arithmetic is exact or float, not {arithmetic}")
     audit.inputs.update(states=len(tables[0].states), discount=audit.need("discount"), arithmetic=arithmetic)
