@@ -184,3 +184,8 @@ def test_the_list_can_be_saved(ending, tmp_path):
 def test_bad_input_is_named(rule, options, message):
     with pytest.raises(InputError, match=message):
         search(rule, **options)
+
+
+def test_the_first_counterexample_is_saved_as_a_picture(tmp_path):
+    whyimitate.counterexamples("y > x").save(tmp_path / "harm.svg")
+    assert "<svg" in (tmp_path / "harm.svg").read_text()
