@@ -20,7 +20,7 @@ import networkx as nx
 
 import whyimitate
 from whyimitate.isolation import stop_workers
-from whyimitate.teaching.lessons.course import LESSONS
+from whyimitate.teaching.lessons.syllabus import LESSONS
 
 ARMS = ["0.3", "0:0.6, 1:0.4"]
 FERMI = "1/(1 + exp(10*(x - y)))"

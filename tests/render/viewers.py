@@ -21,14 +21,15 @@ _INSPECT = """
 const views = [...document.querySelectorAll("iframe")];
 onload = () => document.body.textContent = JSON.stringify(views.map(frame => {
   const page = frame.contentDocument, all = selector => [...page.querySelectorAll(selector)];
+  all("details").forEach(foldout => foldout.open = true);
   return {
     name: frame.name, width: frame.offsetWidth, text: page.body.innerText,
     scrolls_sideways: page.documentElement.scrollWidth > frame.offsetWidth,
     cut_formulas: all(".display").filter(box => box.scrollWidth > box.clientWidth + 1).length,
     scripts: page.scripts.length,
     broken_images: all("img").filter(image => !image.naturalWidth).length,
-    stacked_fractions: all("mfrac").every(({children: [top, bottom]}) =>
-      top.getBoundingClientRect().top < bottom.getBoundingClientRect().top),
+    stacked_fractions: all("mfrac").filter(fraction => fraction.checkVisibility()).every(
+      ({children: [top, bottom]}) => top.getBoundingClientRect().top < bottom.getBoundingClientRect().top),
     unknown_commands: all("math").map(math => math.textContent).filter(text => text.includes("\\\\")),
   };
 }));

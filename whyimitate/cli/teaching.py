@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 @click.option("--only", metavar="NAMES", help="The lessons to keep, as in gittins,pandora.")
 @click.option("--handout", is_flag=True, help="Put the lessons on one page.")
 @click.option("--format", metavar="html|md|tex|ipynb", help="[default: html]")
+@click.option("--evidence", is_flag=True, help="Say beside each step what checked it.")
+@click.option("--slides", metavar="pdf|png|svg", help="Also write each figure for a 16:9 slide.")
 @seed_option
 @timeout_option
 @prints()

@@ -50,4 +50,6 @@ def drawn(draw: Callable[[Axes], None], *, slide: bool = False) -> Iterator[matp
             axes.clear()
             axes.set_axis_off()
             axes.text(0.5, 0.5, "These numbers are too large to draw.", ha="center")
+        if slide:  # on a page, a figure may choose its own height
+            canvas.set_size_inches(size.inches)
         yield canvas

@@ -51,11 +51,11 @@ class Sources:
         conclusion = statement.args[1] if statement.op == "implies" else statement
         return displayed(substitute(conclusion, {"u": X, "v": Y}), label)
 
-    def proof(self, theory: str, name: str) -> Calculation:
+    def proof(self, theory: str, name: str, label: str = "") -> Calculation:
         """A proved claim's calculation, with the facts that each step cites put into words."""
         (calculation,) = self._claim(theory, name).calculations
         steps = [
             replace(block, math=shown(step.term), reason=in_words(step.citations))
             for block, step in zip(calculation_block(calculation).steps, calculation.steps, strict=True)
         ]
-        return Calculation(shown(calculation.first), steps)
+        return Calculation(shown(calculation.first), steps, label)

@@ -96,9 +96,9 @@ class Result(ABC):
         """Write the main picture at the size of a 16:9 slide."""
         check_no_input(Path(path), self._input_files)
         check_destination(Path(path), IMAGE_FORMATS)
-        save(Path(path), lambda format, _: self._picture(format, slide=True))
+        save(Path(path), lambda format, _: self._image(format, slide=True))
 
-    def _picture(self, format: str, *, slide: bool) -> bytes:
+    def _image(self, format: str, *, slide: bool) -> bytes:
         if (figure := self.figure()) is None:
             raise _nothing_to_write("picture", format)
         return image(figure, cast(ImageType, format), slide=slide)
@@ -121,7 +121,7 @@ class Result(ABC):
                     raise _nothing_to_write("table", format)
                 return to_csv(table)
             case _ if format in IMAGE_FORMATS:
-                return self._picture(format, slide=False)
+                return self._image(format, slide=False)
             case "lean":
                 return self.to_lean()
             case "smt2":

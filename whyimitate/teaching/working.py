@@ -14,7 +14,7 @@ from symbolic.language.algebra import cancels
 from symbolic.language.exact import value_at
 from symbolic.language.reals import Number
 from symbolic.language.terms import Term, compare, rewrite
-from whyimitate.render.document import Calculation, CalculationLine, Math
+from whyimitate.render.document import Calculation, CalculationLine, Formula, Math
 from whyimitate.render.sentences import Value, formula, require, shown, to_term, words
 
 _Line: TypeAlias = tuple[Value, str] | Value
@@ -31,8 +31,21 @@ def require_proof(claim: Term, domain: Domain = _EVERYWHERE) -> None:
     require(isinstance(prove(claim, domain, Deadline.after(SECONDS)), Holds), str(claim))
 
 
+def given(conditions: str) -> Domain:
+    return Domain({}, formula(conditions))
+
+
+def proved(claim: str, domain: Domain = _EVERYWHERE, label: str = "") -> Formula:
+    require_proof(formula(claim), domain)
+    return Formula(shown(formula(claim)), label, "solver")
+
+
 def worked(
-    subject: str, *lines: _Line, known: Mapping[str, Value] | None = None, domain: Domain = _EVERYWHERE
+    subject: str,
+    *lines: _Line,
+    known: Mapping[str, Value] | None = None,
+    domain: Domain = _EVERYWHERE,
+    label: str = "",
 ) -> Calculation:
     """`subject` = each line in turn. Every step is checked, with the `known` values of the symbols.
 
@@ -41,8 +54,8 @@ def worked(
     first = previous = formula(subject)
     values = {formula(symbol): to_term(value) for symbol, value in (known or {}).items()}
     steps: list[CalculationLine] = []
-    for given in lines:
-        value, reason = given if isinstance(given, tuple) else (given, "")
+    for entry in lines:
+        value, reason = entry if isinstance(entry, tuple) else (entry, "")
         line = to_term(value)
         if shown(line).latex == shown(previous).latex:
             continue
@@ -51,7 +64,7 @@ def worked(
         step = CalculationLine(_EQUALS, shown(line), words(reason), evidence)
         steps.append(step if reason or not steps else _continued(steps.pop(), step))
         previous = line
-    return Calculation(shown(first), steps)
+    return Calculation(shown(first), steps, label)
 
 
 def _continued(step: CalculationLine, end: CalculationLine) -> CalculationLine:

@@ -1,14 +1,17 @@
 from collections.abc import Iterator, Mapping
+from fractions import Fraction
 
+from symbolic.model.bandit import Bandit
 from symbolic.model.rule import Rule
 from whyimitate.api.check import check
 from whyimitate.render.document import Block, Heading, Math, Table
-from whyimitate.render.pictures import region_picture
-from whyimitate.render.sentences import displayed, require, say, shown, words
+from whyimitate.render.sentences import displayed, formula, require, say, shown, words
 from whyimitate.render.theories import Sources
+from whyimitate.teaching.explorables.imitation import family as floor_and_slope
 from whyimitate.teaching.lessons.lesson import EXAMPLE, Lesson
+from whyimitate.teaching.lessons.quiz import Quiz, choice, number
 from whyimitate.teaching.two_arms import facts, rule_formula
-from whyimitate.teaching.working import SECONDS
+from whyimitate.teaching.working import SECONDS, worked
 
 _RULES = ("max(y - x, 0)", "1 - x", "y", "max(y - x, 0)/2", "1")
 
@@ -60,8 +63,7 @@ def _write(sources: Sources) -> Iterator[Block]:
     yield rule_formula(family)
     yield say("Its members are improving rules exactly when")
     yield displayed(region)
-    if picture := region_picture(family, region):
-        yield picture
+    yield floor_and_slope()
     yield say(
         "Proportional imitation, written {}, adds nothing: of two who meet, the one who did better "
         "stays. So for every dominant rule $F$, and every arm $k$ other than one's own,",
@@ -71,15 +73,60 @@ def _write(sources: Sources) -> Iterator[Block]:
     sources.require("theorem2", "theorem2_least", "theorem2_unique")
     yield say(
         "It is the only dominant rule that switches least in every bandit and state, which is Theorem "
-        "2(ii). The paper also says that it has the least variance. A later lesson shows that this is "
-        "false."
+        "2(ii). So if a move costs anything at all, this is the dominant rule to choose."
+    )
+
+
+def _quiz() -> Iterator[Quiz]:
+    rule = Rule("proportional-imitation", payoffs=(0, 20))
+    chance = rule.choice(0, Fraction(7), 1, Fraction(12), 2)[1]
+    yield number(
+        "Catches lie between 0 and 20. You caught 7, and hear of 12. With what chance should you copy?",
+        chance,
+        hint="Use the steepest slope, $1/(omega - alpha)$.",
+        solution=[
+            worked(
+                "f", (formula("(12 - 7)/(20 - 0)"), "the gap, over the range"), chance, known={"f": chance}
+            )
+        ],
+        slips={Fraction(5, 12): "Divide by the range of all possible catches, not by hers."},
+    )
+    capped = Rule("min(2*max(y - x, 0), 1)")
+    require(facts(capped, Bandit(["1/4", "0:7/10, 1:3/10"]))["EIP"] < 0, "the capped rule can lose")
+    yield choice(
+        words("Why not learn twice as fast, by copying with the chance $min(2*max(y - x, 0), 1)$?"),
+        {
+            "It switches more, and gains the same.": (
+                "Its slope near 0 is twice as steep, so it does not gain the same."
+            ),
+            "It is not improving.": (
+                "The cap at 1 bends the line. Large wins then count too little, as under Imitate if Better."
+            ),
+            "Nothing is wrong with it.": "Try a sure $1/4$ against a prize of 1 with the chance $3/10$.",
+        },
+        right=1,
+        hint="Draw net switching against $y - x$.",
     )
 
 
 LESSON = Lesson(
-    "best-rule",
-    "The best rule",
-    "Proportional imitation gains the most, with the fewest switches.",
-    _write,
-    ("switching", "parameters"),
+    name="best-rule",
+    title="The best rule",
+    summary="Proportional imitation gains the most, with the fewest switches.",
+    needs=("theorem1",),
+    write=_write,
+    takeaway=(
+        "The dominant rules, which gain the most, are those with the steepest slope, $1/(omega - alpha)$. Of "
+        "them, proportional imitation switches least."
+    ),
+    try_it="A letter other than `x` and `y` is a parameter. Which members of this family are improving?",
+    code=(
+        """
+        import whyimitate
+
+        whyimitate.check("a*y + b*(1 - x)")
+        """,
+    ),
+    quiz=_quiz,
+    exercises=("switching", "parameters"),
 )

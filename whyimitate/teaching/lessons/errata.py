@@ -10,26 +10,30 @@ from symbolic.model.variance import variance
 from whyimitate.api.check import check
 from whyimitate.ledger.catalogue import ENTRIES, findings
 from whyimitate.render.bandits import bandit_table
-from whyimitate.render.document import Block, Heading, Table, Text
-from whyimitate.render.sentences import formula, require, say, shown
+from whyimitate.render.document import Block, Formula, Heading, Table, Text
+from whyimitate.render.sentences import formula, require, say, shown, words
 from whyimitate.render.theories import Sources
 from whyimitate.results.statement import Status
-from whyimitate.teaching.lessons.lesson import Lesson
+from whyimitate.teaching.lessons.gittins import definition
+from whyimitate.teaching.lessons.lesson import Lesson, verify_command
+from whyimitate.teaching.lessons.quiz import Quiz, choice, number
 from whyimitate.teaching.working import SECONDS, worked
 
 _BANDIT = Bandit([0, "1/2", 1])
 _PROPORTIONAL, _REVIEWING = Rule("proportional-imitation"), Rule("proportional-reviewing")
 
 
-def _write(sources: Sources) -> Iterator[Block]:
+def _write(_: Sources) -> Iterator[Block]:
     yield say(
         "The main results of both sources stand. Some statements beside them do not, as they are printed. "
         "We worked from transcriptions, so a slip may not be the author's. Each case here shows one way of "
         "finding a fault."
     )
     yield from _small_cases()
-    sources.require("variance", "same_mean", "least_variance")
-    yield say("With two arms, and samples drawn at random and independently, the variance is indeed least.")
+    yield say(
+        "With two arms, and samples drawn at random and independently, the variance is indeed least: see {}.",
+        verify_command("schlag.theorem2.iii.corrected"),
+    )
 
     yield Heading("Attack a step, not the theorem")
     yield say(
@@ -40,7 +44,7 @@ def _write(sources: Sources) -> Iterator[Block]:
     )
     yield say("What it has shown so far is equation (11). The rule below meets it, and fails on this bandit.")
     yield from _refutation("schlag.theorem1-proof.corner")
-    yield say("The theorem survives. That is why our own proof of it used two lotteries.")
+    yield say("The theorem survives. That is why our own proof of it has a last step, with two lotteries.")
 
     yield Heading("Compute the same thing twice")
     yield say(
@@ -48,6 +52,7 @@ def _write(sources: Sources) -> Iterator[Block]:
         "$tau$. The player then pays for one more period after seeing bad news. A dynamic programme, which "
         "knows nothing of indices, shows the cost of following that definition."
     )
+    yield Formula(definition("t <= tau"), "(1)")
     yield from _refutation("valimaki.eq1")
 
     yield Heading("Put in numbers")
@@ -113,10 +118,56 @@ def _refutation(key: str) -> Iterator[Block]:
     yield from finding.evidence
 
 
+def _quiz() -> Iterator[Quiz]:
+    yield choice(
+        "A step in a published proof turns out to be false. What follows for the theorem?",
+        {
+            "It is false.": "Theorem 1 has a gap in its proof, and is true.",
+            "It is unproved, until the gap is closed.": (
+                "Only a counterexample to the theorem itself refutes it."
+            ),
+            "Nothing, if many examples agree with it.": (
+                "Examples did agree with Theorem 2(iii), with two arms."
+            ),
+        },
+        right=1,
+        hint="Compare the first two cases of this lesson.",
+    )
+    state = Population((1, 1, 0))
+    spread = variance(_PROPORTIONAL, _BANDIT, state)
+    coin = formula("(1/2)*(1 - 1/2)*(1/2)^2/2^2"), "one coin, worth $1/2$, in an average of two"
+    yield number(
+        words(
+            "Check the table's first row. Two proportional imitators play arms that pay 0 and $1/2$. What "
+            "is the variance of their average payoff in the next round?"
+        ),
+        spread,
+        hint=(
+            "Only one of them can move. A coin with the chance $q$ and the prize $d$ has the variance "
+            "$q*(1 - q)*d^2$."
+        ),
+        solution=[worked("V", coin, spread, known={"V": spread})],
+    )
+
+
 LESSON = Lesson(
-    "errata",
-    "What the sources got wrong",
-    "Four faults, and how a machine finds them.",
-    _write,
-    ("faulty-step",),
+    name="errata",
+    title="What the sources got wrong",
+    summary="Four faults, and how a machine finds them.",
+    needs=("best-rule", "pandora"),
+    write=_write,
+    takeaway=(
+        "To test a claim, try its smallest cases, attack one step at a time, compute the same thing in two "
+        "ways, and put in numbers. One exact counterexample settles the matter."
+    ),
+    try_it="Every statement of the two sources has a name. Check a false one, and read its counterexample.",
+    code=(
+        """
+        import whyimitate
+
+        whyimitate.verify("valimaki.pandora.retirement")
+        """,
+    ),
+    quiz=_quiz,
+    exercises=("faulty-step",),
 )

@@ -2,33 +2,30 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from fractions import Fraction
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from symbolic.conditions.outcome import Domain
 from symbolic.dynamics.games import Game, mean_game_step, replicator_step
-from symbolic.dynamics.mean import path
+from symbolic.dynamics.mean import last_shares
 from symbolic.model.rule import Rule
-from whyimitate.api.game import game
 from whyimitate.render.bandits import bandit_table
-from whyimitate.render.document import Block, Figure, Heading
+from whyimitate.render.document import Block, Heading
 from whyimitate.render.sentences import formula, require, say
 from whyimitate.render.theories import Sources
 from whyimitate.teaching.exercises.dynamics import against, game_table, replicator_steps
+from whyimitate.teaching.explorables.dynamics import spiral
 from whyimitate.teaching.lessons.lesson import Lesson
+from whyimitate.teaching.lessons.quiz import Quiz, choice, number
 from whyimitate.teaching.working import require_proof, worked
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 _RULE = Rule("proportional-imitation")
 _KEEPERS, _KICKERS = [[1, 0], [0, 1]], [[0, 1], [1, 0]]
 _START = Fraction(1, 2), Fraction(3, 5)
-_ROUNDS, _SIZE = 26, 2_000
+_ROUNDS = 26
 
 
-def _write(sources: Sources) -> Iterator[Block]:
+def _write(_: Sources) -> Iterator[Block]:
     keepers, kickers = _START
     yield Heading("Penalty kicks")
     yield say(
@@ -53,8 +50,7 @@ def _write(sources: Sources) -> Iterator[Block]:
     yield Heading("Two replicators")
     yield say(
         "Let $p$ and $q$ be the shares of keepers and of kickers on side 1. Each population follows (21) "
-        "in the bandit that the other makes for it, which is the paper's equation (24). The changes in a "
-        "round are"
+        "in the bandit that the other makes for it, so the changes in a round are"
     )
     changes = []
     for subject, own, first, second, short in (
@@ -63,14 +59,16 @@ def _write(sources: Sources) -> Iterator[Block]:
     ):
         growth = formula("s*(a - (s*a + (1 - s)*b))", s=formula(own), a=formula(first), b=formula(second))
         changes.append(formula(short))
-        yield worked(subject, (growth, "the share times its lead over the average"), (changes[-1], "factor"))
+        reason = "the share times its lead over the average"
+        yield worked(subject, (growth, reason), changes[-1], label="(24)")
 
     yield Heading("Better replies need not settle")
     balance = "p*(1 - p)*q*(1 - q)"
     yield say(
-        "Each side improves against yesterday's opponents, who have meanwhile moved. The product "
-        f"$H = {balance}$ is largest at the equilibrium, where both mix evenly. Write $u = 2*p - 1$ and "
-        "$v = 2*q - 1$. After a round,"
+        "Keepers move to the side that most kickers choose, and kickers flee the side that most keepers "
+        "guard. So play goes round in circles. In the only Nash equilibrium both mix evenly. Do the circles "
+        f"close in on it? The product $H = {balance}$ is largest there, so it measures how near we are. "
+        "Write $u = 2*p - 1$ and $v = 2*q - 1$. After a round,"
     )
     later = formula(balance, p=formula("p") + changes[0], q=formula("q") + changes[1])
     factors = "(1 - u*v - p*(1 - p)*v^2)", "(1 + u*v - q*(1 - q)*u^2)"
@@ -84,51 +82,58 @@ def _write(sources: Sources) -> Iterator[Block]:
     yield say(
         "Neither of the last two factors is negative, and they are at most $1 - u*v$ and $1 + u*v$, whose "
         "product is at most 1. So no round raises $H$, and play that starts away from the equilibrium "
-        "never gets there."
+        "never gets there. Each side improves against yesterday's opponents, who have meanwhile moved."
     )
-    yield _spiral(sources.seed)
-
-
-def _spiral(seed: int) -> Figure:
     table, start = Game.read(_KEEPERS, _KICKERS), [share for first in _START for share in (first, 1 - first)]
-    mean, by_24 = (
-        np.array(list(path(step, start, _ROUNDS)))
-        for step in (mean_game_step(table, [_RULE] * 2), replicator_step(table, [Fraction(1)] * 2))
+    by_imitation = last_shares(mean_game_step(table, [_RULE] * 2), start, _ROUNDS)
+    by_24 = last_shares(replicator_step(table, [Fraction(1)] * 2), start, _ROUNDS)
+    require(np.allclose(by_imitation, by_24), "imitation in the game follows equation (24)")
+    yield spiral()
+
+
+def _quiz() -> Iterator[Quiz]:
+    steps, following = replicator_steps(against(_KEEPERS, Fraction(1, 4)), Fraction(1, 3))
+    yield number(
+        "A third of the keepers and a quarter of the kickers choose side 1. What share of keepers will next?",
+        following,
+        hint="A keeper's expected payoff on a side is the share of kickers who choose it.",
+        solution=steps,
     )
-    require(np.allclose(mean, by_24), "imitation in the game follows equation (24)")
-
-    def draw(axes: Axes) -> None:
-        counts = [int(share * _SIZE) for share in start]
-        play = game(
-            _RULE,
-            _KEEPERS,
-            _KICKERS,
-            counts[:2],
-            counts[2:],
-            rounds=_ROUNDS,
-            runs=1,
-            seed=seed,
-            trajectories=True,
-        )
-        run = [
-            side.trajectories[0, :, 0] / _SIZE
-            for side in (play.first, play.second)
-            if side.trajectories is not None
-        ]
-        axes.plot(mean[:, 0], mean[:, 2], marker=".", label="equation (24)")
-        axes.plot(*run, lw=1, label=f"a run with $N$ = {_SIZE:,}")
-        axes.plot(mean[0, 0], mean[0, 2], "o", color="black", mfc="white", label="start")
-        axes.plot(0.5, 0.5, "+", color="black", label="equilibrium")
-        axes.set(
-            xlabel="keepers on side 1, $p$",
-            ylabel="kickers on side 1, $q$",
-            xlim=(0, 1),
-            ylim=(0, 1),
-            aspect=1,
-        )
-        axes.legend(loc="center left", bbox_to_anchor=(1, 0.5), frameon=False)
-
-    return Figure("Both populations chase each other round the equilibrium, in widening circles.", draw)
+    yield choice(
+        "Both populations use an improving rule. Must each one's average payoff rise from round to round?",
+        {
+            "Yes, in expectation.": "Here the two averages add up to 1, so they cannot both rise.",
+            "No, because the bandit changes.": (
+                "The promise holds only against opponents who stay as they were."
+            ),
+            "No, because of luck in sampling.": (
+                "In an infinite population luck averages out, and it still fails."
+            ),
+        },
+        right=1,
+        hint="What do the keepers' and the kickers' averages add up to?",
+    )
 
 
-LESSON = Lesson("games", "Games", "Two populations, each of which is the other's bandit.", _write, ("game",))
+LESSON = Lesson(
+    name="games",
+    title="Games between two populations",
+    summary="Each population is the other's bandit, and play need not settle.",
+    needs=("stability",),
+    write=_write,
+    takeaway=(
+        "When two populations play a game, each follows the replicator dynamic in the bandit that the other "
+        "makes for it. In penalty kicks they circle the equilibrium, and drift away from it."
+    ),
+    try_it="Run the penalty kicks. Then pay the kickers for matching too, and see where play goes.",
+    code=(
+        """
+        import whyimitate
+
+        keepers, kickers = [[1, 0], [0, 1]], [[0, 1], [1, 0]]
+        whyimitate.game("max(y - x, 0)", keepers, kickers, [500, 500], [600, 400], rounds=30, runs=3)
+        """,
+    ),
+    quiz=_quiz,
+    exercises=("game",),
+)

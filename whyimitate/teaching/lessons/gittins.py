@@ -1,4 +1,4 @@
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from symbolic.gittins.arm import sequence_arm
@@ -6,23 +6,28 @@ from symbolic.gittins.elimination import exact_indices
 from symbolic.gittins.policies import bellman_violation, index_policy
 from symbolic.gittins.programme import Problem
 from symbolic.gittins.whittle import arm_value
-from whyimitate.api.gittins.failures import gittins_failures
 from whyimitate.render.document import Block, Formula, Heading, Math, Table
-from whyimitate.render.gittins import value_picture
-from whyimitate.render.sentences import formula, require, say, shown
+from whyimitate.render.sentences import formula, require, say, shown, words
 from whyimitate.render.theories import Sources
-from whyimitate.results.gittins.failures import failure_blocks
 from whyimitate.results.gittins.whittle import pieces_table
 from whyimitate.teaching.exercises.gittins import arm_table, greedy_steps, mine, mine_steps
+from whyimitate.teaching.explorables.gittins import lump_sum
 from whyimitate.teaching.lessons.lesson import Lesson
+from whyimitate.teaching.lessons.quiz import Quiz, choice, number
 from whyimitate.teaching.working import worked
 
 _DISCOUNT, _SURE, _PAID = Fraction(1, 2), 2, (1, 7)
-_MINE = mine(2, 6, Fraction(1, 2), Fraction(1, 2))
-_DEFINITION = Math(
-    "m(s) = sup over tau >= 1 of E[sum of delta^t*X_t for t < tau] / E[sum of delta^t for t < tau]",
-    r"m(s) = \sup_{\tau \ge 1} \frac{E \sum_{t < \tau} \delta^{t} X_t}{E \sum_{t < \tau} \delta^{t}}",
-)
+MINE = mine(2, 10, Fraction(1, 2), Fraction(1, 2))
+
+
+def definition(periods: str) -> Math:
+    """Of the index, with sums over these periods."""
+    over = shown(formula(periods))
+    total = rf"E \sum_{{{over.latex}}} \delta^{{t}}"
+    return Math(
+        f"m(s) = sup over tau of E[sum of delta^t*X_t for {over.plain}] / E[sum of delta^t for {over.plain}]",
+        rf"m(s) = \sup_{{\tau}} \frac{{{total} X_t}}{{{total}}}",
+    )
 
 
 def _write(_: Sources) -> Iterator[Block]:
@@ -47,42 +52,47 @@ def _greed() -> Iterator[Block]:
     yield say(
         "The first reward undersells arm 2. A fairer measure is its reward per period, over a whole spell."
     )
+    table, index = _spells(_PAID)
+    require(
+        best > greedy and index == exact_indices(sequence_arm([*_PAID, 0]), _DISCOUNT)[0] > _SURE,
+        "the best spell beats the sure arm",
+    )
+    yield table
+    yield say("The best ratio is {}, which beats arm 1. It is called the Gittins index of arm 2.", index)
+
+
+def _spells(paid: Sequence[int]) -> tuple[Table, Fraction]:
+    """Each spell of an arm that pays these and then nothing, and the best of their ratios."""
     rows = []
-    for length in range(1, len(_PAID) + 2):
-        reward = sum((_DISCOUNT**t * paid for t, paid in enumerate(_PAID[:length])), Fraction(0))
+    for length in range(1, len(paid) + 2):
+        reward = sum((_DISCOUNT**t * amount for t, amount in enumerate(paid[:length])), Fraction(0))
         time = sum((_DISCOUNT**t for t in range(length)), Fraction(0))
         rows.append((Fraction(length), reward, time, reward / time))
-    index = exact_indices(sequence_arm([*_PAID, 0]), _DISCOUNT)[0]
-    require(
-        best > greedy and index == max(row[-1] for row in rows) > _SURE, "the best spell beats the sure arm"
-    )
-    yield Table(
-        ["periods", "discounted reward", "discounted time", "ratio"], [list(map(shown, r)) for r in rows]
-    )
-    yield say("The best ratio is {}, which beats arm 1. It is called the Gittins index of arm 2.", index)
+    header = ["periods", "discounted reward", "discounted time", "ratio"]
+    return Table(header, [list(map(shown, row)) for row in rows]), max(row[-1] for row in rows)
 
 
 def _index() -> Iterator[Block]:
     yield Heading("The index")
     yield say(
-        "In general an arm in state $s$ pays random rewards $X_t$, and the number $tau$ of periods for "
-        "which it is played may depend on the states seen on the way. The index is defined as the best "
-        "ratio:"
+        "In general an arm in state $s$ pays random rewards $X_t$, from $t = 0$ on. A spell lasts "
+        "$tau >= 1$ periods, and you may decide when to end it in the light of what you see. With $E$ for "
+        "expectation, the index is the best ratio that any such plan gives:"
     )
-    yield Formula(_DEFINITION)
+    yield Formula(definition("t < tau"))
     yield say("Here is a mine that may strike a rich vein, at the same discount.")
-    yield arm_table(_MINE)
-    yield from mine_steps(_MINE, _DISCOUNT)
+    yield arm_table(MINE)
+    yield from mine_steps(MINE, _DISCOUNT)
 
     yield Heading("The index as a price")
-    value, index = arm_value(_MINE, _DISCOUNT), exact_indices(_MINE, _DISCOUNT)[0]
+    value, index = arm_value(MINE, _DISCOUNT), exact_indices(MINE, _DISCOUNT)[0]
     yield say(
         "Suppose that you may at any time give up the mine for a lump sum $M$. Let $V(s, M)$ be its worth "
         "with that option. Each plan for when to retire gives a straight line in $M$, and $V$ is the "
         "highest of them:"
     )
     yield pieces_table(value)
-    yield value_picture({"a new mine": value})
+    yield lump_sum(MINE, _DISCOUNT)
     yield say(
         "At the last kink you are just willing to retire at once. That sum is the index, paid for ever."
     )
@@ -95,42 +105,75 @@ def _index() -> Iterator[Block]:
 
 
 def _theorem() -> Iterator[Block]:
-    yield Heading("Why the highest index goes first")
-    yield say(
-        "Take a spell on arm $a$, with the expected discounted time $T_a$ and the ratio $m_a$, and "
-        "likewise a spell on arm $b$. A spell on $a$ discounts all that follows by $1 - (1 - delta)*T_a$, "
-        "in expectation. The arms are independent, and after both spells the world is the same in either "
-        "order. So putting $a$ first gains"
-    )
-    first, second = (
-        "m_{0}*T_{0} + (1 - (1 - delta)*T_{0})*m_{1}*T_{1}".format(*arms) for arms in ("ab", "ba")
-    )
-    yield worked(
-        "Delta",
-        (formula(f"({first}) - ({second})"), "one order less the other"),
-        (formula("(1 - delta)*T_a*T_b*(m_a - m_b)"), "multiply out, and factor"),
-    )
-    problem = Problem((_MINE, sequence_arm([_SURE]), sequence_arm([*_PAID, 0])), _DISCOUNT)
+    yield Heading("The index theorem")
+    problem = Problem((sequence_arm([_SURE]), sequence_arm([*_PAID, 0]), MINE), _DISCOUNT)
     require(bellman_violation(problem, index_policy(problem)) is None, "the index policy is optimal")
+    sure, patient, new = (exact_indices(arm, _DISCOUNT)[0] for arm in problem.arms)
+    require(new > patient > sure, "the order of the three arms")
     yield say(
-        "The spell with the higher ratio belongs in front. Repeating this exchange is the idea behind the "
-        "theorem of Gittins and Jones: it is optimal always to play an arm of the highest index. We do not "
-        "prove the theorem here. For the three arms of this lesson together, the policy's value was "
-        "checked exactly against Bellman's equation in every joint state."
+        "Now offer all three arms together. The mine has the index {}, arm 2 has {}, and the sure arm has "
+        "{}. So start with the mine, and work it while it is rich. Then play arm 2 twice, and then the sure "
+        "arm for ever. No plan does better, as Bellman's equation confirms in every joint state of the "
+        "three.",
+        new,
+        patient,
+        sure,
+    )
+    yield say(
+        "Gittins and Jones proved that this always works: it is optimal to play an arm of the highest index. "
+        "That is remarkable, because an arm's index takes no notice of its rivals. Ten arms with ten states "
+        "each have $10^10$ joint states, and the theorem replaces them by a hundred numbers."
     )
 
-    yield Heading("Where it stops working")
-    yield say(
-        "The exchange needs a waiting arm to stay as it is. A cost of switching is enough to break that."
+
+def _quiz() -> Iterator[Quiz]:
+    paid = [2, 8, 1]
+    index = exact_indices(sequence_arm([*paid, 0]), _DISCOUNT)[0]
+    table, best = _spells(paid)
+    require(best == index, "the best spell gives the index")
+    yield number(
+        words(
+            "An arm pays 2, then 8, then 1, and then nothing. With {}, what is its index?",
+            formula("delta = a", a=_DISCOUNT),
+        ),
+        index,
+        hint="For each length of spell, divide the discounted reward by the discounted time.",
+        solution=[table],
+        slips={Fraction(5): "Discount the second period, both in the reward and in the time."},
     )
-    (failure,) = gittins_failures(_DISCOUNT, under=["switching-cost"]).failures
-    yield from failure_blocks(failure, _DISCOUNT)
+    yield choice(
+        "Can an arm's index be lower than the expected reward of its next play?",
+        {
+            "Yes, if later rewards are poor.": "Nobody makes you go on to the later rewards.",
+            "No.": (
+                "To stop after one play is one of the spells, and the index is the best ratio of them all."
+            ),
+        },
+        right=1,
+        hint="What is the ratio of the shortest spell?",
+    )
 
 
 LESSON = Lesson(
-    "gittins",
-    "The Gittins index",
-    "One number for each arm tells a patient player what to do.",
-    _write,
-    ("greedy", "index"),
+    name="gittins",
+    title="The Gittins index",
+    summary="One number for each arm tells a patient player what to do.",
+    write=_write,
+    takeaway=(
+        "One arm is played in each period, the others wait, and rewards are discounted by $delta$. An arm's "
+        "Gittins index $m$ is the best ratio of expected discounted reward to expected discounted time, over "
+        "all ways of choosing when to stop. You would just give the arm up for the lump sum $m/(1 - delta)$. "
+        "It is optimal always to play an arm of the highest index."
+    ),
+    try_it="These are the mine's indices. Raise the discount towards 1. Which of them moves, and why?",
+    code=(
+        """
+        import whyimitate
+
+        moves = [[0, "1/2", "1/2"], [0, "1/2", "1/2"], [0, 0, 1]]  # from new, rich and spent
+        whyimitate.gittins_indices(moves, rewards=[2, 10, 0], discount="1/2")
+        """,
+    ),
+    quiz=_quiz,
+    exercises=("greedy", "index"),
 )

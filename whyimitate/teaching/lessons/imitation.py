@@ -1,22 +1,32 @@
 from collections.abc import Iterator
 
-from symbolic.conditions.outcome import Domain
+from symbolic.language.reals import Number
 from symbolic.model.bandit import Bandit
 from symbolic.model.improvement import expected_improvement
 from symbolic.model.population import Population
 from symbolic.model.rule import Rule
 from whyimitate.render.bandits import bandit_table
 from whyimitate.render.document import Block, Heading
-from whyimitate.render.sentences import displayed, formula, require, say
+from whyimitate.render.sentences import formula, require, say
 from whyimitate.render.theories import Sources
+from whyimitate.teaching.explorables.imitation import trap
 from whyimitate.teaching.lessons.lesson import EXAMPLE, Lesson
-from whyimitate.teaching.working import require_proof, worked
+from whyimitate.teaching.lessons.quiz import Quiz, choice, number
+from whyimitate.teaching.working import given, proved, rational, worked
+
+
+def _experiment(bandit: Bandit) -> tuple[Block, Number]:
+    """Everyone plays arm 1, and tosses a coin after two empty nets."""
+    rule = Rule("proportional-imitation", mutation="1 if x + y == 0 else 0")
+    gain = expected_improvement(rule, bandit, Population((2, 0)))
+    numbers = formula("q^2*(1/2)*(b - a)", q=bandit[0].outcomes[0][1], a=bandit.means[0], b=bandit.means[1])
+    reason = "two empty nets, then the coin picks arm 2, then the change in expected payoff"
+    return worked("EIP", (numbers, reason), gain, known={"EIP": gain}), gain
 
 
 def _write(sources: Sources) -> Iterator[Block]:
     bandit = Bandit([EXAMPLE[1], 0])
-    rule = Rule("proportional-imitation", mutation="1 if x + y == 0 else 0")
-    loss = expected_improvement(rule, bandit, Population((2, 0)))
+    steps, loss = _experiment(bandit)
     require(loss < 0, "the experiment loses")
     yield Heading("An experiment that looks free")
     yield say(
@@ -25,13 +35,12 @@ def _write(sources: Sources) -> Iterator[Block]:
         "empty nets you toss a fair coin for tomorrow's arm. Now let everyone play arm 1 of this bandit:"
     )
     yield bandit_table(bandit)
-    numbers = formula("q^2*(1/2)*(b - a)", q=bandit[0].outcomes[0][1], a=bandit.means[0], b=bandit.means[1])
-    reason = "two empty nets, then the coin picks arm 2, then the change in expected payoff"
-    yield worked("EIP", (numbers, reason), loss, known={"EIP": loss})
+    yield steps
     yield say(
         "It hurts. On arm 1 an empty net is bad luck, and on arm 2 it is all there is. Two payoffs cannot "
         "tell you that you are not in this bandit."
     )
+    yield trap()
 
     yield Heading("A trap for every experiment")
     yield say(
@@ -41,12 +50,10 @@ def _write(sources: Sources) -> Iterator[Block]:
         "Moves between $i$ and $j$ then change nothing, while each move to $k$ changes the expected payoff "
         "by"
     )
-    gap = formula("alpha - (x + y + omega)/3 < 0")
-    require_proof(gap, Domain({}, formula("alpha < omega and alpha <= x and alpha <= y")))
-    yield displayed(gap)
+    yield proved("alpha - (x + y + omega)/3 < 0", given("alpha < omega and alpha <= x and alpha <= y"))
     yield say(
         "The payoffs $x$ and $y$ do come up together, so that move happens, and nothing makes up for it. "
-        "The kernel proves the conclusion for any number of arms and individuals: if a rule is improving, "
+        "So, for any number of arms and individuals: if a rule is improving, "
         "and $k$ is neither $i$ nor $j$, then at all payoffs"
     )
     yield sources.theorem("necessity", "lemma1_imitating")
@@ -56,10 +63,50 @@ def _write(sources: Sources) -> Iterator[Block]:
     )
 
 
+def _quiz() -> Iterator[Quiz]:
+    steps, gain = _experiment(Bandit([EXAMPLE[1], 1]))
+    yield number(
+        "Keep the coin, and let the untried arm pay 1 for sure. What is expected improvement now?",
+        gain,
+        hint="The experiment happens just as often as before. Only what it gains is different.",
+        solution=[steps],
+        slips={2 * rational(gain): "Half of the time the coin picks arm 1 again."},
+    )
+    yield choice(
+        "Does Lemma 1 say that experiments are a bad idea?",
+        {
+            "Yes: they lose in every bandit.": "In the bandit of the last question they gain.",
+            "Only rare experiments are safe.": (
+                "A rare experiment loses less in its trap, but it still loses."
+            ),
+            "No: only that each one loses in some bandit.": (
+                "Someone who knows that such bandits are unlikely, or who cares about later rounds, may well "
+                "want to experiment."
+            ),
+        },
+        right=2,
+        hint="Over which bandits, and over how many rounds, must an improving rule be safe?",
+    )
+
+
 LESSON = Lesson(
-    "imitation",
-    "Why only imitation is safe",
-    "Every experiment loses in some bandit.",
-    _write,
-    ("experiment",),
+    name="imitation",
+    title="Why only imitation is safe",
+    summary="Every experiment loses in some bandit.",
+    needs=("improvement",),
+    write=_write,
+    takeaway=(
+        "An improving rule never picks an arm that it has not just seen, because an unseen arm may be the "
+        "worst of all. With the condition on net switching, this is Lemma 1."
+    ),
+    try_it="This rule experiments once in a thousand rounds. Read the trap that is found for it.",
+    code=(
+        """
+        import whyimitate
+
+        whyimitate.check("max(y - x, 0)", mutation="1/1000")
+        """,
+    ),
+    quiz=_quiz,
+    exercises=("experiment",),
 )

@@ -1,11 +1,15 @@
 from collections.abc import Iterator
+from fractions import Fraction
 
+from symbolic.model.bandit import Bandit
 from symbolic.model.rule import Rule
 from whyimitate.render.bandits import bandit_table
-from whyimitate.render.document import Block, Heading
-from whyimitate.render.sentences import require, say
+from whyimitate.render.document import Block, Foldout, Heading
+from whyimitate.render.sentences import require, say, words
 from whyimitate.render.theories import Sources
+from whyimitate.teaching.explorables.imitation import flows
 from whyimitate.teaching.lessons.lesson import EXAMPLE, Lesson
+from whyimitate.teaching.lessons.quiz import Quiz, choice, number
 from whyimitate.teaching.two_arms import facts, mean_steps, rule_formula, switching_steps
 
 
@@ -32,10 +36,15 @@ def _write(sources: Sources) -> Iterator[Block]:
     yield say(
         "This is proportional imitation. How likely is a skipper on arm 1 to move, if she meets one from "
         "arm 2? Call that $Fbar(1,2,2)$, and the chance of the opposite move $Fbar(2,1,1)$. Each is an "
-        "average over what the two can have caught, which equation (2) below states in general."
+        "average over what the two can have caught. (Equation (2), below, says so in general.)"
     )
     yield from switching_steps(rule, EXAMPLE)
-    yield say("So more move to the better arm than away from it. The course asks which rules always do that.")
+    yield say(
+        "More move to the better arm than away from it, although it usually pays less. Its wins are rare, "
+        "but they are large, and a large win is copied more often. Was that the luck of our numbers?"
+    )
+    yield flows()
+    yield say("It was not. The next lessons find all the rules that never lead the village astray.")
 
     yield Heading("The model in general")
     yield say(
@@ -60,8 +69,63 @@ def _write(sources: Sources) -> Iterator[Block]:
         "gives the switching probabilities:"
     )
     yield sources.definition("model", "Fbar", "(2)")
-    yield say("As a first proof, here is why they are a probability distribution over the next arm.")
-    yield sources.proof("model", "Fbar_total")
+    yield say(
+        "Read $Fbar(i,j,k)$ as the chance that a player of $i$, who samples a player of $j$, goes to $k$."
+    )
+    yield Foldout("Why these chances add up to 1", [sources.proof("model", "Fbar_total")])
 
 
-LESSON = Lesson("model", "The model", "Bandits, populations, sampling and rules.", _write, ("switching",))
+def _quiz() -> Iterator[Quiz]:
+    rule, bandit = Rule("proportional-imitation"), Bandit(["1/2", EXAMPLE[1]])
+    known = facts(rule, bandit)
+    yield number(
+        words("The sure ground improves, and now pays $1/2$. Arm 2 is as before. What is $Fbar(1,2,2)$?"),
+        known["Fbar(1,2,2)"],
+        hint=(
+            "She moves only on a day when the other's hold is full. How often is that, and what does she do?"
+        ),
+        solution=switching_steps(rule, bandit),
+        slips={
+            known[
+                "Fbar(2,1,1)"
+            ]: "Even when she hears of a full hold, she copies only with the chance $y - x$.",
+            Fraction(0): "The rule sees catches, not means, and on some days arm 2 pays more.",
+        },
+    )
+    yield choice(
+        "Which of these is a rule, in the sense of our model?",
+        {
+            "Copy the other if her arm has the higher mean.": "Nobody knows the means.",
+            "Copy the other if you caught nothing today.": (
+                "It uses nothing but today's two arms and catches."
+            ),
+            "Copy the other after three bad days in a row.": "That needs a memory of earlier days.",
+        },
+        right=1,
+        hint="A rule is a function of $i$, $x$, $j$ and $y$ alone.",
+    )
+
+
+LESSON = Lesson(
+    name="model",
+    title="The model",
+    summary="Bandits, populations, sampling and rules.",
+    write=_write,
+    takeaway=(
+        "Arm $i$ pays a random amount between $alpha$ and $omega$, with the mean $pi(i)$. Someone who got "
+        "$x$ samples another who got $y$, and copies her arm with the chance $f(x, y)$. Under proportional "
+        "imitation, with payoffs between 0 and 1, that is $max(y - x, 0)$. Averaged over the payoffs, a "
+        "player of $i$ who samples a player of $j$ goes to $k$ with the chance $Fbar(i,j,k)$."
+    ),
+    try_it="This finds the two chances of moving. Change the rule, or what an arm pays, and run it again.",
+    code=(
+        """
+        import whyimitate
+
+        grounds = ["1/4", "0:2/3, 1:1/3"]  # payoff:chance
+        whyimitate.evaluate("max(y - x, 0)", grounds, counts=[1, 1])
+        """,
+    ),
+    quiz=_quiz,
+    exercises=("switching",),
+)

@@ -6,16 +6,21 @@ from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from symbolic.dynamics.fixation import fixation
-from symbolic.model.population import Population
+from symbolic.model.improvement import next_shares
+from symbolic.model.population import InfinitePopulation, Population
 from symbolic.model.rule import Rule
 from whyimitate.api.dynamic import dynamic
 from whyimitate.api.simulate import simulate
 from whyimitate.render.bandits import bandit_table
 from whyimitate.render.document import Block, Figure, Heading, Table
-from whyimitate.render.sentences import require, say, words
+from whyimitate.render.sentences import formula, require, say, words
 from whyimitate.render.theories import Sources
 from whyimitate.teaching.exercises.dynamics import replicator_steps, takeover_steps
+from whyimitate.teaching.explorables.dynamics import replicator
 from whyimitate.teaching.lessons.lesson import EXAMPLE, Lesson
+from whyimitate.teaching.lessons.quiz import Quiz, choice, number
+from whyimitate.teaching.two_arms import facts
+from whyimitate.teaching.working import rational, worked
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -34,10 +39,24 @@ def _write(sources: Sources) -> Iterator[Block]:
     )
     yield bandit_table(EXAMPLE)
     yield say(
-        "We shall see that an arm's share grows by that share times its lead over the average. For "
-        "arm 1 that gives:"
+        "The share $p_1*p_2$ of the village are on arm 1 and sample someone on arm 2, and as many do the "
+        "reverse. Net switching between them is the gap between the means. So the share of arm 2 grows by"
     )
-    yield from replicator_steps(EXAMPLE, Fraction(1, 2))[0]
+    half, known = Fraction(1, 2), facts(_RULE, EXAMPLE)
+    growth = next_shares(_RULE, EXAMPLE, InfinitePopulation((half, half)))[1] - half
+    known |= {"p_1": half, "p_2": half, "Delta_p": rational(growth)}
+    yield worked(
+        "Delta_p",
+        (formula("p_1*p_2*(pi_2 - pi_1)"), "meetings, times net switching"),
+        formula("p_1*p_2*(pi_2 - pi_1)", **known),
+        growth,
+        known=known,
+    )
+    yield say(
+        "Growth is slow while arm 2 is rare, since few hear of it. It is slow again near the end, since few "
+        "are left to convert. In between it is fastest, and so the share traces an S."
+    )
+    yield replicator()
 
     yield Heading("From imitation to the replicator")
     yield say(
@@ -45,13 +64,16 @@ def _write(sources: Sources) -> Iterator[Block]:
         "of $k$. So next round's share of arm $i$ is"
     )
     yield sources.definition("replicator", "next_q", "(18)")
-    yield say("For an improving rule only net switching is left, and we know it. This is equation (20).")
-    yield sources.proof("replicator", "eq20")
-    yield say("For a dominant rule all the slopes are equal, and we reach equation (21).")
-    yield sources.proof("replicator", "eq21")
+    yield say("Under an improving rule only net switching is left, and by (10) we know what it is.")
+    yield sources.proof("replicator", "eq20", "(20)")
     yield say(
-        "Biologists know this as the replicator dynamic, in which a type multiplies by its fitness. Here "
-        "it comes from individuals who know nothing but two payoffs."
+        "Under a dominant rule all the slopes are equal, so the sum holds the population's average payoff."
+    )
+    yield sources.proof("replicator", "eq21", "(21)")
+    yield say(
+        "In words: an arm grows by its share times its lead over the average, which we call $pi_bar$. "
+        "Biologists know this as the replicator dynamic, in which a type multiplies by its fitness. Here it "
+        "comes from individuals who know nothing but two payoffs."
     )
 
     yield Heading("Finite populations")
@@ -97,10 +119,53 @@ def _closing_in(seed: int) -> Figure:
     return Figure(f"{_RUNS} runs for each size of population. They close in on the replicator dynamic.", draw)
 
 
+def _quiz() -> Iterator[Quiz]:
+    steps, following = replicator_steps(EXAMPLE, Fraction(3, 4))
+    yield number(
+        "Three quarters of a very large village fish the sure ground. What share will fish it tomorrow?",
+        following,
+        hint="Find the average payoff first, and then use (21).",
+        solution=steps,
+        slips={1 - following: "That is the share of the other ground."},
+    )
+    yield choice(
+        "Proportional imitation is improving. How can the worse arm take over a small village?",
+        {
+            "Improvement is only in expectation.": (
+                "A run of bad luck can empty the better arm, and then nobody is left to be copied."
+            ),
+            "The rule is improving only in large populations.": (
+                "Theorem 1 holds for every size, even for two."
+            ),
+            "It cannot, given time.": "Time does not help once everyone plays the same arm.",
+        },
+        right=0,
+        hint="What can happen in a single round with two individuals? What happens after that?",
+    )
+
+
 LESSON = Lesson(
-    "replicator",
-    "The replicator dynamic and finite populations",
-    "What a large population of imitators does, and what a small one may do.",
-    _write,
-    ("replicator", "takeover"),
+    name="replicator",
+    title="The replicator dynamic and finite populations",
+    summary="What a large population of imitators does, and what a small one may do.",
+    needs=("best-rule",),
+    write=_write,
+    takeaway=(
+        "A very large population of proportional imitators follows the replicator dynamic: the share $q(i)$ "
+        "of an arm grows by that share times the arm's lead over the average payoff, $pi_bar$. A small "
+        "population can lose the better arm by bad luck, and then never finds it again."
+    ),
+    try_it=(
+        "One boat in twenty has found the better ground. How often does the discovery spread? Try two boats."
+    ),
+    code=(
+        """
+        import whyimitate
+
+        grounds = ["1/4", "0:2/3, 1:1/3"]
+        whyimitate.simulate("max(y - x, 0)", grounds, counts=[19, 1], rounds=200, runs=200)
+        """,
+    ),
+    quiz=_quiz,
+    exercises=("replicator", "takeover"),
 )

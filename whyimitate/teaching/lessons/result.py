@@ -16,10 +16,16 @@ class LessonsResult(Result):
     folder: str
     seed: int
     lessons: tuple[str, ...]
+    presupposes: tuple[str, ...] = ()
+    """The lessons that these build on, and that were left out."""
     files: tuple[str, ...]
     """The index, or the handout, comes first."""
 
     def document(self) -> Document:
         start = Code(str(Path(self.folder, self.files[0])))
         written = f"{len(self.lessons)} lessons and their" if self.lessons[1:] else "1 lesson and its"
-        return Document("Lessons", [Prose(f"Wrote {written} solutions. Start at ", start, ".")])
+        lines = [Prose(f"Wrote {written} solutions. Start at ", start, ".")]
+        if self.presupposes:
+            names = ", ".join(self.presupposes)
+            lines.append(Prose(f"Presupposed, and summed up on that page: {names}."))
+        return Document("Lessons", lines)

@@ -11,8 +11,10 @@ from whyimitate.render.document import Block, Heading, Table, Text
 from whyimitate.render.sentences import displayed, formula, require, say, words
 from whyimitate.render.theories import Sources
 from whyimitate.teaching.exercises.two_samples import IMITATE_THE_BEST, best_of_three_steps
-from whyimitate.teaching.lessons.lesson import Lesson
-from whyimitate.teaching.working import worked
+from whyimitate.teaching.explorables.dynamics import best_of_many
+from whyimitate.teaching.lessons.lesson import Lesson, verify_command
+from whyimitate.teaching.lessons.quiz import Quiz, choice, number
+from whyimitate.teaching.working import exact, require_proof, worked
 
 _HALF = Fraction(1, 2)
 _BANDIT = Bandit([_HALF, "0:1/2, 2/3:1/2"])
@@ -27,7 +29,7 @@ _COMPARED = (
 )
 
 
-def _write(sources: Sources) -> Iterator[Block]:
+def _write(_: Sources) -> Iterator[Block]:
     yield Heading("Imitate the best")
     yield say(
         "Imitate if Better failed with one sample. Perhaps it only needs more to go on: look at two others, "
@@ -41,29 +43,7 @@ def _write(sources: Sources) -> Iterator[Block]:
         "The better arm shrinks. Taking the best of several payoffs rewards the arm with the highest top, "
         "and takes no account of how much it loses on a bad day. It selects for risk."
     )
-
-    yield Heading("What makes a rule safe")
-    yield say(
-        "Write $f(i,u,j,v,k,w)$ for the chance that someone who got $u$ from arm $i$ copies a sample who "
-        "got $v$ from $j$, when the other sample got $w$ from $k$. As with one sample, only net flows "
-        "matter. When three individuals meet, the net flow to the first is"
-    )
-    yield sources.definition("two_samples", "H")
-    yield say("It has to be linear in each gap between payoffs, at a rate set by the third payoff:")
-    yield displayed(formula("2*H(i,u,j,v,k,w) = r(w)*(u - v) + r(v)*(u - w)"))
-    sources.require("two_samples_necessity", "flows_are_linear")
-    sources.require("two_samples", "mean_dynamic", "sufficient")
-    yield say(
-        "Here $i$ differs from $j$ and $k$. The rate $r$ is called $s$ where $j = k$, and $t$ where all "
-        "three arms differ. Let $S(i)$ and $T(i)$ be their means under arm $i$. Two arms then trade "
-        "players at the rate $W(i,j)$: the mean over the population of $S(k)$ for the players of those two "
-        "arms, and of $T(k)$ for everyone else. That gives expected improvement."
-    )
-    yield sources.proof("two_samples", "improvement2")
-    yield say(
-        "So the rule is improving if neither rate is ever negative. These conditions are derived here, and "
-        "are not in the paper, whose Section 12 only points to the question."
-    )
+    yield best_of_many()
 
     yield Heading("What to do instead")
     yield say(
@@ -71,17 +51,39 @@ def _write(sources: Sources) -> Iterator[Block]:
         "you do not, treat the second likewise. This is sequential proportional observation. A sample who "
         "got $y$ is copied with the chance $y*(1 - z/2)$, where $z$ is the other's payoff."
     )
-    sources.require("two_samples", "sequential_weight", "sequential_dynamic", "sequential_improvement")
     yield say(
-        "Both rates are $2 - x$ at the payoff $x$, so every $W(i,j)$ is $2 - pi_bar$. Shares follow the "
-        "replicator dynamic, sped up by that factor, and expected improvement is that factor times the "
-        "variance of the arms' means over the population. On our bandit:"
+        "That is a straight line in $y$ and a straight line in $z$, so only the arms' means matter. Shares "
+        "follow the replicator dynamic, sped up by the factor $2 - pi_bar$: the first look is always used, "
+        "and the second with the chance $1 - pi_bar$. On our bandit:"
     )
     yield _gain()
     yield _comparison()
+    yield say("More samples make the wrong rule worse, and the right rule better.")
+
+    yield Heading("What makes a rule safe")
     yield say(
-        "Unlike with one sample, no rule is best in every bandit and state. "
-        "`whyimitate verify two-samples.no-dominant-rule` gives the argument."
+        "As with one sample, only net flows matter, and they must be straight lines. Let three individuals "
+        "meet, on the arms $i$, $j$ and $k$, who got $u$, $v$ and $w$. Write $H(i,u,j,v,k,w)$ for the net "
+        "flow to the first: the expected number who copy her, less the chance that she leaves. In an "
+        "improving rule, if her arm differs from the other two,"
+    )
+    copied = "{}*(1 - {}/2)".format
+    flow = f"{copied('u', 'w')} + {copied('u', 'v')} - {copied('v', 'w')} - {copied('w', 'v')}"
+    require_proof(formula(f"2*({flow}) = (2 - w)*(u - v) + (2 - v)*(u - w)"))
+    yield displayed(formula("2*H(i,u,j,v,k,w) = r(w)*(u - v) + r(v)*(u - w)"))
+    yield say(
+        "So each gap between two payoffs counts at a rate $r$, which is set by the third payoff. There is "
+        "one such rate for meetings of two arms, and one for meetings of three. If they are never negative, "
+        "the rule is improving. For sequential observation, $r(x) = 2 - x$."
+    )
+    yield say(
+        "These results are not in Schlag's paper, whose Section 12 only points to the question. For the "
+        "proofs, run {}, {} and {}. Unlike with one sample, no rule is best in every bandit and state: see "
+        "{}.",
+        *(
+            verify_command(f"two-samples.{part}")
+            for part in ("necessity", "sufficiency", "sequential", "no-dominant-rule")
+        ),
     )
 
 
@@ -117,14 +119,62 @@ def _gain() -> Block:
 
 def _comparison() -> Table:
     gains = [(label, expected_improvement(rule, _BANDIT, _STATE)) for label, rule in _COMPARED]
+    best_of_two, best_of_five, *sound = (float(gain) for _, gain in gains)
+    require(best_of_five < best_of_two < 0 < sound[0] < sound[1] < sound[2], "the order of the gains")
     rows: list[list[Text]] = [[label, f"{float(gain):+.4f}".replace("-", "−")] for label, gain in gains]
     return Table(["rule", words("$EIP2$, rounded")], rows)
 
 
+def _quiz() -> Iterator[Quiz]:
+    y, z = Fraction(1, 2), Fraction(2, 3)
+    chance = exact(formula("y*(1 - z/2)", y=y, z=z))
+    orders = formula("(1/2)*y + (1/2)*(1 - z)*y", y=y, z=z), "she is looked at first, or else second"
+    yield number(
+        words(
+            "Under sequential observation you sample two, who got {} and {}. How likely is the first of "
+            "them to be copied?",
+            y,
+            z,
+        ),
+        chance,
+        hint=(
+            "You look at her first or second, with equal chances. If second, you must have passed the other "
+            "by."
+        ),
+        solution=[worked("f", orders, chance)],
+        slips={y: "That is so if you look at her first. But the order is random."},
+    )
+    yield choice(
+        "Everyone imitates the best of a huge sample. Which arm takes over a large population?",
+        {
+            "The one with the highest mean.": "The rule looks at the top of the sample, not at its average.",
+            "The one that wins most meetings of two.": "That is so for two arms and a single sample.",
+            "The one with the highest possible payoff.": "In a huge sample, someone has been that lucky.",
+        },
+        right=2,
+        hint="Who is the best paid of a million?",
+    )
+
+
 LESSON = Lesson(
-    "two-samples",
-    "Why imitating the best fails",
-    "More samples do not repair Imitate if Better, but the right rule learns faster from them.",
-    _write,
-    ("best-of-two",),
+    name="two-samples",
+    title="Why imitating the best fails",
+    summary="More samples do not repair Imitate if Better, but the right rule learns faster from them.",
+    needs=("imitate-if-better", "replicator"),
+    write=_write,
+    takeaway=(
+        "Imitating the best of several selects for risk. A rule that is a straight line in each payoff stays "
+        "safe with more samples, and learns faster from them."
+    ),
+    try_it="Raise the number of samples, and watch expected improvement. Then try the other rule.",
+    code=(
+        """
+        import whyimitate
+
+        rule = "imitate-the-best"  # or "sequential-proportional-observation"
+        whyimitate.evaluate(rule, ["1/2", "0:1/2, 2/3:1/2"], shares="1/2,1/2", samples=2)
+        """,
+    ),
+    quiz=_quiz,
+    exercises=("best-of-two",),
 )
