@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import time
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import Literal
 
 import z3
@@ -45,6 +46,8 @@ class Arithmetic:
         self._symbols = symbols
         self._deadline = deadline
         self._context = z3.Context()
+        self._unsatisfiable: set[str] = set()
+        """Proofs pose the same small problems again and again, under other names."""
 
     def evidence(self, goal: Term, premises: Sequence[Term]) -> str | None:
         """If the goal follows: the SMT-LIB text that Z3 found unsatisfiable, or "" if none was needed."""
@@ -55,16 +58,20 @@ class Arithmetic:
         if max(map(_degree, [goal, *premises])) > MAX_DEGREE:
             raise PastLimit(f"its degree is past the limit of {MAX_DEGREE}")
         problem = Problem(self.normaliser, self._symbols, [*premises, call("not", goal)])
+        if (script := problem.script("functions")) in self._unsatisfiable:
+            return script
         # The general solver knows that equal arguments give equal values; nlsat is better at polynomials.
-        script, solver = problem.script("functions"), z3.SimpleSolver(ctx=self._context)
+        solver = z3.SimpleSolver(ctx=self._context)
         *facts, are_whole = z3.parse_smt2_string(script + problem.wholeness, ctx=self._context)
-        answer = self._ask(solver, facts)
+        if (answer := self._ask(solver, facts)) == z3.unsat:
+            self._unsatisfiable.add(script)
+            return script
         if answer == z3.sat and not z3.is_true(solver.model().eval(are_whole, model_completion=True)):
             script, solver = problem.script("integers"), z3.SimpleSolver(ctx=self._context)
         elif answer == z3.unknown:
             script, solver = problem.script("polynomials"), z3.Tactic("qfnra-nlsat", self._context).solver()
         else:
-            return script if answer == z3.unsat else None
+            return None
         facts = z3.parse_smt2_string(script, ctx=self._context)
         if answer == z3.sat:  # Z3 rounds an inequality only once it sees that both sides are integers
             facts = [z3.simplify(fact, elim_to_real=True) for fact in facts]
@@ -203,6 +210,7 @@ class Problem:
         return self._unknown(shape, parts, 1 if is_size else 0)  # no sort is empty
 
 
+@lru_cache(maxsize=50_000)
 def _degree(term: Term) -> int:
     parts = list(term.args)
     if term.op in ("all", "some", "choose"):  # Z3 sees only their free parts

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Mapping
 from fractions import Fraction
-from functools import reduce
+from functools import lru_cache, reduce
 from itertools import count
 from typing import NamedTuple
 
@@ -105,6 +105,7 @@ def guarded(statement: Term) -> tuple[Term, Term]:
     return (statement.args[0], statement.args[1]) if statement.op == "implies" else (TRUE, statement)
 
 
+@lru_cache(maxsize=50_000)
 def symbols_in(term: Term) -> frozenset[str]:
     return frozenset(str(part.label) for part in subterms(term) if part.op == "apply")
 

@@ -34,10 +34,11 @@ from whyimitate.ledger import valimaki
 from whyimitate.ledger.methods import ByKernel
 
 ARMS = {"discount", "P_nonnegative", "P_total"}
+POLICIES = {"act_nonnegative", "act_total"}
 MODEL = {
-    "gittins": {"act_nonnegative", "act_total"},
+    "gittins": POLICIES,
     "stopping": {"go_chance"},
-    "boxes": {"luck_chance", "prize_nonnegative", "box_pays", "box_opens", "box_stays"},
+    "boxes": {"luck_chance", "prize_nonnegative", "box_pays", "box_opens", "box_stays"} | POLICIES,
 }
 CITED = {
     tuple(theorem.split(":"))
@@ -232,3 +233,16 @@ def test_of_all_orders_only_that_of_the_indices_meets_pandoras_conditions_and_at
     rng = random.Random(3)
     for title, assumption in world.scope.assumptions.items():
         assert title.startswith("act") or all(world.conclusions(assumption.statement, rng)), title
+
+
+@pytest.mark.parametrize("order", [(3, 1, 2), (1, 3, 2)])
+def test_pandoras_plan_earns_the_optimum_only_in_the_order_of_the_indices(order):
+    problem = Problem((box_arm(F(1, 2), F(2)), box_arm(F(4, 5), F(1)), box_arm(F(1, 5), F(6))), F(2, 3))
+
+    def act(p, h, z, k):
+        return F(k == next(j for j in order if world.in_plan(z, j)))
+
+    constants = {"shut": lambda: 1, "full": lambda: 2, "empty": lambda: 3}
+    world = World("boxes", problem, turn=order.index, act=act, learn=lambda *_: 0, **constants)
+    gap = solve(problem).value - world.value(25, 1, 0, joint(1, 1, 1))
+    assert (0 <= gap < F(1, 1000)) == (order == (3, 1, 2))

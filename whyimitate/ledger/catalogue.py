@@ -9,7 +9,8 @@ from difflib import get_close_matches
 from symbolic.cores import usable_cores
 from symbolic.deadline import Deadline
 from symbolic.errors import InputError
-from symbolic.proofs.checker import check_theories
+from symbolic.proofs.checker import check_theories, shipped_theories
+from symbolic.proofs.imports import foundation
 from whyimitate.isolation import MAX_TIMEOUT, TimedOut, run_isolated, stop_workers
 from whyimitate.ledger import extensions, schlag, two_samples, valimaki
 from whyimitate.ledger.entry import Entry, Finding, undecided
@@ -55,12 +56,13 @@ def errata() -> list[Entry]:
 def findings(entries: Sequence[Entry], seconds: float, seed: int) -> Iterator[Finding]:
     """In the entries' order, from a worker on each core. Each entry has `seconds`.
 
-    The proofs of one source share theories, so one kernel checks them all, in the time of them all.
+    One kernel checks all the proofs that are built on one theory, in the time of them all.
     """
+    texts = shipped_theories()
     together: dict[str, list[str]] = {}
     for entry in entries:
         if isinstance(entry.check, ByKernel):
-            together.setdefault(entry.id.partition(".")[0], []).append(entry.id)
+            together.setdefault(foundation(entry.check.theories[0], texts), []).append(entry.id)
     alone = [[entry.id] for entry in entries if not isinstance(entry.check, ByKernel)]
     pool = ThreadPoolExecutor(usable_cores())
     jobs: dict[str, Future[dict[str, Finding]]] = {}

@@ -22,7 +22,10 @@ _CLASSES = {
     "symmetric": ("symmetric", "symmetric arms", "runs on average to the better of any two fair coins"),
 }
 """The end of each class's theorems' names, its arms, and what it asks of net switching."""
-_SCALED = "Payoffs are scaled to lie between 0 and 1, which changes neither the sign of a gain nor a line."
+_SCALED = (
+    "For 0 < p < 1: a learner who plays one action surely is left out. Payoffs are scaled to lie between "
+    "0 and 1, which changes neither the sign of a gain nor a line."
+)
 
 
 def _proved(key: str, statement: str, *theorems: str, remark: str = "") -> Entry:
@@ -74,7 +77,8 @@ ENTRIES = (
             f"On {arms} and any graph, an imitating rule is improving if on each edge its net switching "
             f"{condition}.",
             f"degrees:edges_{theorem}",
-            remark="Chances of copying may depend on the degrees, and are weighted by those of sampling.",
+            remark="Chances of copying may depend on the degrees, and are weighted by those of sampling. "
+            "EIP_on_graph is defined as the mean gain from copying, which is (3) for such a rule.",
         )
         for key, (theorem, arms, condition) in _CLASSES.items()
     ),

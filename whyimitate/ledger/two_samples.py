@@ -139,7 +139,9 @@ ENTRIES = (
             "two_samples_necessity:flows_are_linear", "two_samples_necessity:pair_rate_nonnegative"
         ),
         recorded=Status.PROVED,
-        remark="The rate is s where j = k, and t otherwise.",
+        remark="The rate is s where j = k, and t otherwise. The theorems give each meeting of actions a "
+        "rate of its own. A rule that only compares actions has the same rate for all of one kind, but that "
+        "step is not the kernel's.",
     ),
     Entry(
         id="two-samples.necessity.sign",

@@ -79,8 +79,8 @@ ENTRIES = (
         check=_never_the_worse,
         recorded=Status.REFUTED,
         flaw=Flaw.EDGE_CASE,
-        remark="It fails with two individuals. The section's own setting, a large population, is not "
-        "affected.",
+        remark="It fails with two individuals. The section is about large populations, and we found no "
+        "failure with three or more.",
     ),
     Entry(
         id="schlag.remark5.corrected",

@@ -113,7 +113,8 @@ ENTRIES = (
     Entry(
         id="schlag.theorem1-proof.corner.corrected",
         place="Proof of Theorem 1",
-        statement="Bandits in which both arms are lotteries reach the corners and the diagonal.",
+        statement="An improving rule meets (9) at the corners and on the diagonal too. Bandits in which "
+        "both arms are lotteries show it.",
         check=ByKernel("theorem1:net_is_linear"),
         recorded=Status.PROVED,
     ),

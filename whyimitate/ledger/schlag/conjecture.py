@@ -120,11 +120,12 @@ ENTRIES = (
         id="schlag.theorem2.conjecture.corrected",
         place="After Theorem 2",
         statement="With two actions, and two or three individuals who sample at random and independently, "
-        "it makes the average expected payoff least likely to fall.",
+        "it makes the average expected payoff least likely to fall, given the payoffs drawn.",
         formula="N <= 3 -> fall(proportional) <= fall(dominant)",
         check=_fewest_individuals,
         recorded=Status.PROVED,
-        remark="There is one polynomial inequality for each state and each order of the realized payoffs.",
+        remark="The check is one polynomial inequality for each state and each order of those payoffs. The "
+        "formula sums them up.",
     ),
     Entry(
         id="schlag.theorem2.conjecture.weak",

@@ -116,6 +116,7 @@ ENTRIES = (
         "further than δ from the two-population replicator dynamic with a chance below ε.",
         check=ByKernel("two_populations:path_eq24", "two_populations:eq24"),
         recorded=Status.PROVED,
-        remark="The distance is the sum over all the shares. The first population may use any dominant rule.",
+        remark="Each population samples at random and independently. The distance is the sum over all the "
+        "shares. The first population may use any dominant rule.",
     ),
 )

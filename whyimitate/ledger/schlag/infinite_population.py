@@ -22,7 +22,8 @@ ENTRIES = (
         "is among the best of those present at the start.",
         check=ByKernel("long_run:dies_out"),
         recorded=Status.PROVED,
-        remark="The proof shows that it falls geometrically.",
+        remark="The rule is assumed to meet the conditions of Theorem 1, as the improving rules do. The "
+        "proof shows that the share falls geometrically.",
     ),
     Entry(
         id="schlag.section10.converse",
@@ -57,7 +58,8 @@ ENTRIES = (
         "the individuals play a best action, except with a chance below ε.",
         check=ByKernel("remark6:remark6", "long_run:rate_bounded"),
         recorded=Status.PROVED,
-        remark="T and N₀ are explicit, and depend on neither N nor the initial state. It is proved for every "
-        "improving rule with positive slopes, of which proportional imitation is one.",
+        remark="T and N₀ are explicit, and depend on neither N nor the initial state. The rule is any that "
+        "meets the conditions of Theorem 1 with positive slopes, as proportional imitation does. Sampling "
+        "is random and independent.",
     ),
 )

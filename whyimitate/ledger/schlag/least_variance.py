@@ -107,10 +107,10 @@ ENTRIES = (
         id="schlag.theorem2.iii.corrected",
         place="Theorem 2(iii)",
         statement="With two actions, and samples drawn at random and independently, no dominant rule gives "
-        "next round's average payoff a smaller variance, for any N.",
+        "next round's average expected payoff a smaller variance, for any N.",
         check=ByKernel("least_variance:least_payoff_variance"),
         recorded=Status.PROVED,
-        remark="The average is of expected payoffs. Uniqueness is not claimed.",
+        remark="Uniqueness is not claimed.",
     ),
     Entry(
         id="schlag.theorem2.iii.three",

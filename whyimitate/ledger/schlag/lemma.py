@@ -126,8 +126,8 @@ ENTRIES = (
     Entry(
         id="schlag.section7.example",
         place="Section 7",
-        statement="Imitate if Better loses on a sure x against a lottery that pays α with chance λ "
-        "and otherwise ω.",
+        statement="Imitate if Better loses on a sure x against a lottery that pays α with chance λ and "
+        "otherwise ω, if 1/2 < λ < (ω − x)/(ω − α). There is such a λ if x is below the midpoint.",
         check=ByKernel(
             "example:example_means",
             "example:example_switching",

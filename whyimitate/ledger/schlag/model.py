@@ -26,8 +26,8 @@ ENTRIES = (
     Entry(
         id="schlag.footnote6",
         place="Footnote 6",
-        statement="Applied to utilities that lie in [α, ω], an improving rule raises the average expected "
-        "utility.",
+        statement="Applied to utilities that lie in [α, ω], an improving rule never lowers the average "
+        "expected utility.",
         check=ByKernel("slopes:footnote6"),
         recorded=Status.PROVED,
     ),
@@ -105,6 +105,7 @@ ENTRIES = (
         "round to round.",
         check=ByKernel("remark2:prospect_rises"),
         recorded=Status.PROVED,
-        remark="The sampling procedure is any symmetric one, and the entry state is any.",
+        remark="The rule is assumed to meet the conditions of Theorem 1, as the improving rules do. The "
+        "sampling procedure is any symmetric one, and the entry state is any.",
     ),
 )

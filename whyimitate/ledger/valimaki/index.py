@@ -100,7 +100,8 @@ ENTRIES = (
         recorded=Status.PROVED,
         remark="With the corrected index, for any number of arms and any way of breaking ties. Each arm has "
         "finitely many states: arms with infinitely many, such as a Bayesian's posteriors, are not covered. "
-        "The values are those of the first n periods, as n grows.",
+        "The values are those of the first n periods, as n grows. The past that a policy may use is the "
+        "arms played and the states that they reached.",
     ),
     Entry(
         id="valimaki.theorem21.necessity",

@@ -10,6 +10,11 @@ from whyimitate.render.document import Math
 from whyimitate.results.statement import Flaw, Status
 
 _PLACE = "Proof of Theorem 2.1"
+_DEVIATING = (
+    "deviating is defined by the recursion that the value of π(n) meets, with π(n) taken as π* wherever k is "
+    "k*. The value of π* is written as the optimum, by Theorem 2.1, which the kernel proves by Whittle's "
+    "road. So this confirms the step, and is no second proof of the theorem."
+)
 
 
 def _sequence_is_stuck(_: Run) -> Finding:
@@ -53,16 +58,16 @@ ENTRIES = (
         statement="If π(n) is π* up to τ* and then π(n − 1), its value tends to that of π*.",
         check=ByKernel("interchange:values_converge"),
         recorded=Status.PROVED,
-        remark="deviating is the value of π(n), with π(n) taken as π* wherever k is k*.",
+        remark=_DEVIATING,
     ),
     Entry(
         id="valimaki.proof.differences",
         place=_PLACE,
-        statement="The gain of π(n) over π(n − 1) is the discounted mean of the gain before it, in the "
-        "state at τ*.",
+        statement="Where k is not k*, the gain of π(n) over π(n − 1) is the discounted mean of the gain "
+        "before it, in the state at τ*.",
         check=ByKernel("interchange:differences"),
         recorded=Status.PROVED,
-        remark="deviating is the value of π(n), with π(n) taken as π* wherever k is k*.",
+        remark=_DEVIATING,
     ),
     Entry(
         id="valimaki.proof.samearm",
@@ -80,7 +85,7 @@ ENTRIES = (
         statement="With π(n) defined as π* wherever k is k*, π(1) is never worse than π(0).",
         check=ByKernel("interchange:first_step"),
         recorded=Status.PROVED,
-        remark="The kernel has Theorem 2.1 first, by Whittle's road, and uses it here for the value of π*.",
+        remark=_DEVIATING,
     ),
     Entry(
         id="valimaki.proof.recursion",
@@ -88,6 +93,6 @@ ENTRIES = (
         statement="With both repairs, each policy in the sequence is at least as good as the one before.",
         check=ByKernel("interchange:values_rise"),
         recorded=Status.PROVED,
-        remark="deviating is the value of π(n), with π(n) taken as π* wherever k is k*.",
+        remark=_DEVIATING,
     ),
 )

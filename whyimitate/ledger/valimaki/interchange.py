@@ -78,8 +78,8 @@ ENTRIES = (
     Entry(
         id="valimaki.proof.independence",
         place=_PLACE,
-        statement="The spells of two different arms are independent, so their discounts and their final "
-        "states multiply out.",
+        statement="The spells of two different arms are independent, in that the worth of one after the "
+        "other multiplies out in their discounts and their final states.",
         check=ByKernel("interchange:independent_spells"),
         recorded=Status.PROVED,
         remark="A spell plays an arm once, and plays on while it is in a given set of states.",

@@ -48,10 +48,11 @@ ENTRIES = (
     Entry(
         id="valimaki.pandora.values",
         place=_PLACE,
-        statement="With M on offer, an empty box is worth M and a full one v/(1 − δ).",
+        statement="With M ≥ 0 on offer an empty box is worth M. A full one is worth v/(1 − δ), unless M is "
+        "more.",
         check=ByKernel("boxes:open_values"),
         recorded=Status.PROVED,
-        remark="In the theorems p is luck, and v is prize.",
+        remark="In the theorems p is luck, v is prize, and M is u.",
     ),
     Entry(
         id="valimaki.pandora.retirement",
@@ -112,11 +113,13 @@ ENTRIES = (
     Entry(
         id="valimaki.pandora.order",
         place=_PLACE,
-        statement="It is best to open the boxes from the highest index down, and to keep the first prize.",
-        check=ByKernel("boxes:order"),
+        statement="It is best to open the boxes from the highest index down, and to keep the first prize: "
+        "no policy does better.",
+        check=ByKernel("boxes:plan_is_optimal", "boxes:plan_has_a_box", "boxes:order"),
         recorded=Status.PROVED,
-        remark="For any number n of boxes. The sum is that plan's value: the box whose turn is t is opened "
-        "in period t if all before it were empty, and its prize is then kept for ever.",
+        remark="For any number of boxes, none with a negative prize. The policy q keeps to that plan, which "
+        "the second theorem shows to be possible, and p is any policy. The third gives the optimum in "
+        "closed form.",
     ),
     Entry(
         id="valimaki.pandora.equal",
@@ -133,7 +136,7 @@ ENTRIES = (
     Entry(
         id="valimaki.pandora.equal.corrected",
         place=_PLACE,
-        statement="Of two boxes of equal mean, the longer shot has the higher index.",
+        statement="Of two boxes with the same positive mean, the longer shot has the higher index if δ > 0.",
         check=ByKernel("boxes:longer_shot"),
         recorded=Status.PROVED,
         remark="This answers the source's question of which to open first.",

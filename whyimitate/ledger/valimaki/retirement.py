@@ -76,7 +76,8 @@ ENTRIES = (
         "− δ.",
         check=ByKernel("stopping:scale", "stopping:no_higher_rate", "stopping:attained"),
         recorded=Status.PROVED,
-        remark="The last two theorems say that m is the supremum in the corrected equation (1).",
+        remark="The first theorem alone says little, since m is defined as 1 − δ times that lump sum. The "
+        "other two show that this m is the flow index: the supremum in the corrected equation (1).",
     ),
     Entry(
         id="valimaki.whittle.monotone",

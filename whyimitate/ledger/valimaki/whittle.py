@@ -59,8 +59,8 @@ ENTRIES = (
         statement="The slope for the whole bandit is the product of the slopes for its arms.",
         check=ByKernel("whittle:product"),
         recorded=Status.PROVED,
-        remark="At every lump sum u, for the derivatives from the right. V is the bandit's value, and U an "
-        "arm's.",
+        remark="At every lump sum u, for the derivatives from the right. U is an arm's value, and V the "
+        "bandit's: each is defined as the solution of its Bellman equation.",
     ),
     Entry(
         id="valimaki.whittle.bound",
@@ -94,17 +94,18 @@ ENTRIES = (
     Entry(
         id="valimaki.whittle.integral.corrected",
         place=_PLACE,
-        statement="With B = L/(1 − δ), the bandit's value is B less the integral of the product of the "
-        "slopes from M to B.",
+        statement="With B = L/(1 − δ) and M ≤ B, the bandit's value is B less the integral of the product "
+        "of the slopes from M to B.",
         check=ByKernel("whittle:integral"),
         recorded=Status.PROVED,
-        remark="The integral is Riemann's: every sum over pieces no longer than mesh is within mesh of it.",
+        remark="The integral is Riemann's. Cut the range into pieces no longer than mesh, and take the "
+        "integrand at the left end of each: the formula is then right to within mesh.",
     ),
     Entry(
         id="valimaki.whittle.verification",
         place=_PLACE,
-        statement="The corrected integral solves the bandit's Bellman equation, and the index policy "
-        "attains it.",
+        statement="The corrected integral solves the bandit's Bellman equation. The maximum there is "
+        "attained by an arm of highest index, or by retiring once no arm's retirement value is above M.",
         check=ByKernel("whittle:integral", "retirement:bellman", "whittle:plays_highest", "whittle:retires"),
         recorded=Status.PROVED,
     ),
