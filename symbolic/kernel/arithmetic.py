@@ -6,7 +6,7 @@ Members of sorts, and functions, are read as distinct real numbers. Only Z3's `u
 from __future__ import annotations
 
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import lru_cache
 from typing import Literal
 
@@ -62,11 +62,11 @@ class Arithmetic:
             return script
         # The general solver knows that equal arguments give equal values; nlsat is better at polynomials.
         solver = z3.SimpleSolver(ctx=self._context)
-        *facts, are_whole = z3.parse_smt2_string(script + problem.wholeness, ctx=self._context)
-        if (answer := self._ask(solver, facts)) == z3.unsat:
+        solver.from_string(script)
+        if (answer := self._ask(solver)) == z3.unsat:
             self._unsatisfiable.add(script)
             return script
-        if answer == z3.sat and not z3.is_true(solver.model().eval(are_whole, model_completion=True)):
+        if answer == z3.sat and not self._is_whole(solver.model(), script, problem.naturals):
             script, solver = problem.script("integers"), z3.SimpleSolver(ctx=self._context)
         elif answer == z3.unknown:
             script, solver = problem.script("polynomials"), z3.Tactic("qfnra-nlsat", self._context).solver()
@@ -75,8 +75,16 @@ class Arithmetic:
         facts = z3.parse_smt2_string(script, ctx=self._context)
         if answer == z3.sat:  # Z3 rounds an inequality only once it sees that both sides are integers
             facts = [z3.simplify(fact, elim_to_real=True) for fact in facts]
-        answer = self._ask(solver, facts)
-        return script if answer == z3.unsat else None
+        solver.add(*facts)
+        return script if self._ask(solver) == z3.unsat else None
+
+    def _is_whole(self, model: z3.ModelRef, script: str, naturals: Collection[str]) -> bool:
+        """Whether a model in the reals is one in the integers too."""
+        if not naturals:
+            return True
+        wholeness = f"(assert (and true {' '.join(f'(is_int {node})' for node in naturals)}))"
+        are_whole = z3.parse_smt2_string(script + wholeness, ctx=self._context)[-1]
+        return bool(z3.is_true(model.eval(are_whole, model_completion=True)))
 
     def _adds_up(self, goal: Term, premises: Sequence[Term]) -> bool:
         """Whether the goal is the sum of the premises, side by side, so that no solver is needed."""
@@ -90,13 +98,12 @@ class Arithmetic:
             gap -= part.args[0] - part.args[1]
         return not self.normaliser.polynomial(gap)
 
-    def _ask(self, solver: z3.Solver, facts: Sequence[z3.BoolRef]) -> z3.CheckSatResult:
+    def _ask(self, solver: z3.Solver) -> z3.CheckSatResult:
         """Z3's clock runs on while other programs have the processor, so it is set again until it is fair."""
-        solver.add(*facts)
         seconds = MAX_SECONDS
         while True:
-            solver.set(rlimit=EFFORT, timeout=1 + int(1000 * min(seconds, self._deadline.remaining)))
-            solver.set(ctrl_c=False)
+            milliseconds = 1 + int(1000 * min(seconds, self._deadline.remaining))
+            solver.set(rlimit=EFFORT, timeout=milliseconds, ctrl_c=False)
             clock, work = time.monotonic(), time.thread_time()
             answer = solver.check()
             was_crowded_out = (
@@ -118,7 +125,7 @@ class Problem:
         self._nodes: dict[str, tuple[str, str, bool]] = {}
         """By expression: its name, its sort, and whether it applies an unknown function."""
         self._facts: list[str] = []
-        self._naturals: dict[str, None] = {}
+        self.naturals: dict[str, None] = {}
         for fact in facts:
             self._facts.append(self._term(fact))
 
@@ -128,17 +135,12 @@ class Problem:
         for expression, (node, sort, unknown) in self._nodes.items():
             if unknown and theory == "polynomials":
                 lines.append(f"(declare-const {node} Real)")
-            elif node in self._naturals and theory == "integers":
+            elif node in self.naturals and theory == "integers":
                 lines.append(f"(declare-const n{node} Int) (define-fun {node} () Real (to_real n{node}))")
                 lines += [f"(assert (= {node} {expression}))"] if "(" in expression else []
             else:
                 lines.append(f"(define-fun {node} () {sort} {expression})")
         return "\n".join([*lines, *(f"(assert {fact})" for fact in dict.fromkeys(self._facts))])
-
-    @property
-    def wholeness(self) -> str:
-        """An assertion that tells whether a model in the reals is one in the integers too."""
-        return f"\n(assert (and true true {' '.join(f'(is_int {node})' for node in self._naturals)}))"
 
     def _node(self, expression: str, sort: str = "Real", unknown: bool = False) -> str:
         return self._nodes.setdefault(expression, (f"t{len(self._nodes)}", sort, unknown))[0]
@@ -149,7 +151,7 @@ class Problem:
         node = self._node(f"({head} {' '.join(values)})" if args else head, unknown=True)
         if least is not None:
             self._facts.append(f"(>= {node} {least}.0)")
-            self._naturals[node] = None
+            self.naturals[node] = None
         return node
 
     def _term(self, term: Term) -> str:
@@ -202,8 +204,7 @@ class Problem:
     def _atom(self, atom: Term) -> str:
         if atom.op not in BINDERS:
             return self._term(atom)
-        parts: list[Term] = []
-        shape = _shape(atom, frozenset(), parts)
+        shape, parts = _shape_and_parts(atom)
         if not is_natural(atom, self._symbols):
             return self._unknown(shape, parts)
         is_size = atom.op == "sum" and atom.args[0] == ONE
@@ -212,14 +213,18 @@ class Problem:
 
 @lru_cache(maxsize=50_000)
 def _degree(term: Term) -> int:
-    parts = list(term.args)
-    if term.op in ("all", "some", "choose"):  # Z3 sees only their free parts
-        parts = []
-        _shape(term, frozenset(), parts)
+    # Of a quantifier or a choice, Z3 sees only the free parts.
+    parts = _shape_and_parts(term)[1] if term.op in ("all", "some", "choose") else term.args
     inner = [*map(_degree, parts)]
     if is_plain_power(term):
         return inner[0] * max(1, int(term.args[1].value))
     return sum(inner) if term.op in ("mul", "div") else max([term.op != "number", *inner])
+
+
+@lru_cache(maxsize=50_000)
+def _shape_and_parts(binder: Term) -> tuple[Term, tuple[Term, ...]]:
+    parts: list[Term] = []
+    return _shape(binder, frozenset(), parts), tuple(parts)
 
 
 def _shape(term: Term, bound: frozenset[str], parts: list[Term]) -> Term:

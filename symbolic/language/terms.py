@@ -58,8 +58,9 @@ class Term:
         names = frozenset([str(label)] if op == "name" else ())
         for arg in args:
             size += arg.size
-            depth = max(depth, arg.depth)
-            names |= arg.names
+            depth = arg.depth if arg.depth > depth else depth
+            if not arg.names <= names:  # most terms can share the set of one of their arguments
+                names = names | arg.names if names else arg.names
         self.size: int = size + 1
         self.depth: int = depth + 1
         self.names: frozenset[str] = names - {label} if op in BINDERS else names

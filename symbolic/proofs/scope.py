@@ -15,7 +15,7 @@ from itertools import chain, count
 from typing import Any, NamedTuple, cast
 
 from symbolic.errors import InputError, Place
-from symbolic.kernel.rules import Hypothesis, Kernel, Theorem, as_function
+from symbolic.kernel.rules import Hypothesis, Kernel, Theorem
 from symbolic.kernel.sorts import CONDITION, NUMBERS, base_sorts, is_sort, split_sort, variable_sort
 from symbolic.kernel.syntax import Function, Rejected, require_sort, sort_of, substitute, symbols_in
 from symbolic.language.limits import check_exponents
@@ -236,7 +236,8 @@ class Scope:
         return theorem
 
     def function(self, symbol: str) -> Function:
-        return as_function(self.definitions[symbol].statement)[1]
+        head, body = self.definitions[symbol].statement.args
+        return Function(tuple(str(parameter.label) for parameter in head.args), body)
 
     def reached(self, *terms: Term) -> frozenset[str]:
         """The symbols in the terms, and in the definitions of those."""

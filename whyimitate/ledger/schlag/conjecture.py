@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from fractions import Fraction
+from functools import cache
 
 from counterexamples.candidates.small_cases import Case, small_cases
 from counterexamples.round_claims import PROPORTIONAL
@@ -86,9 +87,12 @@ def _fewest_individuals(run: Run) -> Finding:
 
 
 def _two_actions(run: Run) -> Finding:
+    @cache  # each rival meets proportional imitation in the same bandits and states
+    def fall(rule: Rule, bandit: Bandit, population: Population) -> Number:
+        return 1 - chance_of_rise(change_in_average(rule, bandit, population), strictly=False)
+
     def falls(case: Case) -> Point:
-        laws = (change_in_average(rule, case.bandit, case.population) for rule in (PROPORTIONAL, case.rule))
-        ours, theirs = (1 - chance_of_rise(law, strictly=False) for law in laws)
+        ours, theirs = (fall(rule, case.bandit, case.population) for rule in (PROPORTIONAL, case.rule))
         return {"actions": Fraction(len(case.bandit)), "fall_proportional": ours, "fall_dominant": theirs}
 
     cases = small_cases(sizes=(4, 5), actions=(2,), finest=3, samplings=[RandomSampling()])
