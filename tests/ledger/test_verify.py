@@ -49,14 +49,22 @@ def test_a_check_of_scalars_says_so():
 def test_a_branch_shows_its_evidence(cli):
     run = cli("verify", "schlag.theorem2.iii")
     assert run.exit_code == 1
-    assert all(
-        words in run.stdout for words in ("7/288", "to 2: 1/4, to 3: 1/2", "least_variance", "[kernel]")
-    )
+    assert all(words in run.stdout for words in ("7/288", "to 2: 1/4, to 3: 1/2", "least_variance"))
+    assert "payoff_variance_pir is payoff_variance, with F_pir for F" in run.stdout
+    assert "F_pir(i, u, j, v, k) = " in run.stdout
+    assert "[kernel]" in cli("verify", "schlag.eq5").stdout
+
+
+def test_theories_that_share_a_name_keep_their_own_meanings_of_it():
+    shown = str(whyimitate.verify(["extensions.graphs.never-switching", "extensions.reinforcement.two"]))
+    assert "average = sum(i: p(i)*pi(i))" in shown
+    assert "average(s, t, c)" not in shown
 
 
 def test_statements_that_hold_exit_with_0(cli):
-    run = cli("verify", "schlag.eq5", "schlag.eq4", "schlag.eq5", "--seed", 7, "--json")
-    assert (run.exit_code, statuses(run)) == (0, {"schlag.eq5": "proved", "schlag.eq4": "tested"})
+    sampled = "two-samples.sequential.more"
+    run = cli("verify", "schlag.eq5", sampled, "schlag.eq5", "--seed", 7, "--json")
+    assert (run.exit_code, statuses(run)) == (0, {"schlag.eq5": "proved", sampled: "tested"})
     assert "seed 7" in run.stdout
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from random import Random
 
@@ -13,16 +13,16 @@ from symbolic.conditions.outcome import Domain, Fails, Holds, Undecided
 from symbolic.conditions.prove import find_point, joined_methods, prove
 from symbolic.kernel.syntax import guarded
 from symbolic.language.exact import Point, holds_at
-from symbolic.language.terms import ONE, Term, subterms
+from symbolic.language.terms import ONE, Term
 from symbolic.model.rule import Rule
 from symbolic.proofs.checker import check_theories
-from symbolic.proofs.outcome import Claim, Definition, Report
 from whyimitate.ledger.entry import Finding, Run, bounded, proved, refuted, tested, undecided
 from whyimitate.ledger.exhibits import case_blocks, case_data
+from whyimitate.ledger.glossary import glossary
 from whyimitate.render.bandits import assignments
-from whyimitate.render.document import Block, Code, Items, Prose, Text
+from whyimitate.render.document import Block, Code, Prose
 from whyimitate.render.notation import PAPER, in_print
-from whyimitate.render.proofs import assumption_text, claim_blocks
+from whyimitate.render.proofs import claim_blocks
 from whyimitate.results.statement import Status
 
 
@@ -57,32 +57,11 @@ class ByKernel:
         return Finding(
             Status.PROVED,
             "kernel, all sizes",
-            (*evidence, *_glossary(claims, reports)),
+            (*evidence, *glossary(claims, reports)),
             theorems=self.theorems,
             formulas=tuple(in_print(claim.statement) for claim in claims),
             assumptions=tuple(sorted({assumed.name for claim in claims for assumed in claim.assumptions})),
         )
-
-
-def _glossary(claims: Sequence[Claim], reports: Mapping[str, Report]) -> list[Block]:
-    """What the theorems' symbols mean, and the assumptions that they rest on."""
-    known = {
-        d.name: d.statement
-        for report in reports.values()
-        for d in report.contents
-        if isinstance(d, Definition)
-    }
-    used: dict[str, Term] = {}
-    waiting = [claim.statement for claim in claims]
-    while waiting:
-        symbols = dict.fromkeys(str(node.label) for node in subterms(waiting.pop(0)))
-        new = {symbol: known[symbol] for symbol in symbols if symbol in known and symbol not in used}
-        used |= new
-        waiting += new.values()
-    assumptions = {assumption.name: assumption for claim in claims for assumption in claim.assumptions}
-    items: list[Text] = [in_print(definition) for definition in used.values()]
-    items += [[Code(title), ": ", *assumption_text(assumed, PAPER)] for title, assumed in assumptions.items()]
-    return [Prose("The definitions and assumptions:"), Items(items)]
 
 
 def by_arithmetic(run: Run) -> Finding:
