@@ -7,7 +7,7 @@ from whyimitate.teaching.exercises.gittins import mine
 from whyimitate.teaching.explorables import dynamics, gittins, imitation
 
 HALF = Fraction(1, 2)
-MINE = mine(2, 6, HALF, HALF)
+MINE = mine(2, 10, HALF, HALF)
 _MAKERS = (
     *(
         imitation.flows,

@@ -36,11 +36,11 @@ _MOST_PULLS = 10
 
 
 def lump_sum(arm: MarkovArm, discount: Fraction) -> Explorable:
-    """For an arm with no negative rewards, whose first retirement value is a multiple of a quarter."""
+    """For an arm with no negative rewards, whose first retirement value is a positive multiple of a quarter."""
     lump, value = name("M"), arm_value(arm, discount)
     prices = [index / (1 - discount) for index in exact_indices(arm, discount)]
-    tick = ceil(max(prices) / 6)
-    most = 7 * tick
+    tick = ceil(prices[0] / 2)
+    most = tick * max(3, ceil(max(prices) / tick))
     sums = Axis(words("lump sum $M$"), range(0, most + 1, tick))
     worth = call("max", *(piece.intercept + piece.slope * lump for piece in value.pieces))
     plans: list[Mark] = [
@@ -70,14 +70,15 @@ def lump_sum(arm: MarkovArm, discount: Fraction) -> Explorable:
         Handle([(lump, 0)], moves=["M"]),
     ]
     for row, (state, price) in enumerate(zip(arm.states[::-1], prices[::-1], strict=True)):
-        top = row + Fraction(11, 20)
+        bottom, top = row + Fraction(1, 5), row + Fraction(11, 20)
+        states.append(Area(box(0, most, bottom, top), Ink.FAINT, opacity=0.1))
         for relation, ink, decision in (
             ("<", Ink.GOOD, "play on"),
             ("==", Ink.PLAIN, "either"),
             (">", Ink.FAINT, "retire"),
         ):
             when = compare(lump, relation, price)
-            states.append(Area(box(0, price, row + Fraction(1, 5), top), ink, opacity=0.5, when=when))
+            states.append(Area(box(0, price, bottom, top), ink, opacity=0.5, when=when))
             states.append(Note([(most, top)], ink, f"{state}: {decision}", side=(-1, 1), when=when))
     return Explorable(
         task="Raise the lump sum until you would retire at once. What would that sum pay in each period?",
