@@ -99,7 +99,10 @@ class Explorable(Interactive):
         setting, caption = self.setting(self.in_print), list(inlines(self.caption))
         for number, control in enumerate(self.controls):
             value = setting[control.name]
-            picked = control.options[int(value)] if isinstance(control, Choice) else math(value)
-            caption += ["; " if number else " Drawn for ", *inlines(control.label), ": ", *inlines(picked)]
+            caption.append("; " if number else " Shown here: ")
+            if isinstance(control, Choice):
+                caption += inlines(control.options[int(value)])
+            else:
+                caption += [*inlines(control.label), " = ", math(value)]
         remark = next((remark.text for remark in self.remarks if holds_at(remark.when, setting)), "")
         return [Figure([*caption, ". ", *inlines(remark)], partial(draw_plots, self.plots, setting))]

@@ -15,7 +15,7 @@ Point: TypeAlias = tuple[Operand, Operand]
 
 
 class Ink(StrEnum):
-    """Dark enough for text. No meaning rests on colour alone: marks also differ in shape or have a note."""
+    """Each is dark enough for text."""
 
     FIRST = "#0068a8"
     SECOND = "#b85c00"
