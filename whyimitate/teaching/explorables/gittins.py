@@ -36,7 +36,7 @@ _MOST_PULLS = 10
 
 
 def lump_sum(arm: MarkovArm, discount: Fraction) -> Explorable:
-    """For an arm with no negative rewards, whose first retirement value is a positive multiple of a quarter."""
+    """No reward may be negative. The slider stops at quarters, and should reach each price exactly."""
     lump, value = name("M"), arm_value(arm, discount)
     prices = [index / (1 - discount) for index in exact_indices(arm, discount)]
     tick = ceil(prices[0] / 2)
