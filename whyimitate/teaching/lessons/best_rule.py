@@ -120,13 +120,11 @@ LESSON = Lesson(
         "them, proportional imitation switches least."
     ),
     try_it="A letter other than `x` and `y` is a parameter. Which members of this family are improving?",
-    code=(
-        """
+    code="""
         import whyimitate
 
         whyimitate.check("a*y + b*(1 - x)")
-        """,
-    ),
+    """,
     quiz=_quiz,
     exercises=("switching", "parameters"),
 )

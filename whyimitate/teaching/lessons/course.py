@@ -137,7 +137,7 @@ def _builds_on(lesson: Lesson, links: Mapping[str, Link]) -> list[Block]:
 def _ending(lesson: Lesson) -> Iterator[Block]:
     yield from (Heading("In short"), say(lesson.takeaway))
     yield from (Heading("Try it in Python"), say(lesson.try_it))
-    yield from (Verbatim(dedent(cell).strip(), "python") for cell in lesson.code)
+    yield Verbatim(dedent(lesson.code).strip(), "python")
 
 
 def _questions(quiz: Sequence[Quiz], on_paper: bool) -> Iterator[Block]:

@@ -3,9 +3,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 from fractions import Fraction
 from math import prod
-from typing import TYPE_CHECKING
-
-import numpy as np
 
 from symbolic.language.reals import Number
 from symbolic.model.bandit import Bandit
@@ -13,9 +10,8 @@ from symbolic.model.improvement import next_shares
 from symbolic.model.population import InfinitePopulation
 from symbolic.model.reinforcement import MixedAction, next_chances
 from symbolic.model.rule import Rule
-from whyimitate.api.simulate import simulate
 from whyimitate.render.bandits import bandit_table
-from whyimitate.render.document import Block, Figure, Heading, Table
+from whyimitate.render.document import Block, Heading, Table
 from whyimitate.render.sentences import displayed, formula, require, say, shown, weighted, words
 from whyimitate.render.theories import Sources
 from whyimitate.teaching.explorables.dynamics import reinforcement
@@ -23,18 +19,14 @@ from whyimitate.teaching.lessons.lesson import EXAMPLE, Lesson, verify_command
 from whyimitate.teaching.lessons.quiz import Quiz, choice, number
 from whyimitate.teaching.working import given, rational, require_proof, worked
 
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-
 _CROSS = Rule("cross")
 _EVEN = Fraction(1, 2), Fraction(1, 2)
-_SPAN, _RUNS = 60, 6
 
 
-def _write(sources: Sources) -> Iterator[Block]:
+def _write(_: Sources) -> Iterator[Block]:
     yield from _alone()
     yield from _replicator()
-    yield from _luck(sources.seed)
+    yield from _luck()
     yield from _other_rules()
 
 
@@ -48,7 +40,11 @@ def _one_day(rule: Rule, bandit: Bandit) -> tuple[list[Block], Number]:
         ["she plays", "it pays", "chance", "new chance of arm 2"], [list(map(shown, r)) for r in rows]
     )
     average = weighted(row[2:] for row in rows), "the expected new chance of arm 2"
-    return [table, worked("next_p(2)", average, expected, known={"next_p(2)": expected})], expected
+    return [
+        say("Here is all that one day can bring."),
+        table,
+        worked("next_p(2)", average, expected, known={"next_p(2)": expected}),
+    ], expected
 
 
 def _alone() -> Iterator[Block]:
@@ -95,10 +91,9 @@ def _replicator() -> Iterator[Block]:
         "village in her head. Each day one villager goes fishing, and every other copies that one with a "
         "chance equal to the catch. That is the improving rule $f(x, y) = y$."
     )
-    yield reinforcement()
 
 
-def _luck(seed: int) -> Iterator[Block]:
+def _luck() -> Iterator[Block]:
     yield Heading("Her luck does not average out")
     shrink, days = 1 - rational(EXAMPLE.means[0]), 30
     require(_CROSS.new_chance(_EVEN[0], EXAMPLE.means[0]) == 1 - _EVEN[1] * shrink, "a sure catch")
@@ -114,24 +109,7 @@ def _luck(seed: int) -> Iterator[Block]:
         "The remedy is to learn slowly. Move only the part $lambda*x$ of the way, with a small $lambda$. "
         "The expected path is the same, only slower, and each stretch of it averages over more catches."
     )
-    yield _slow_learners(seed)
-
-
-def _slow_learners(seed: int) -> Figure:
-    def draw(axes: Axes) -> None:
-        for days, dash, colour in ((1, ":", "#D55E00"), (100, "-", "#0072B2")):
-            rule = Rule("bush-mosteller", set={"rate": Fraction(1, days)})
-            runs = simulate(rule, EXAMPLE, rounds=_SPAN * days, runs=_RUNS, seed=seed, trajectories=True)
-            assert runs.trajectories is not None
-            chances = runs.trajectories[:, :: max(days // 10, 1), 1].T
-            lines = axes.plot(np.linspace(0, _SPAN, len(chances)), chances, ls=dash, color=colour, lw=1.2)
-            lines[0].set_label(rf"$\lambda$ = {Fraction(1, days)}")
-        axes.set(xlabel=r"days, times $\lambda$", ylabel="chance of the better arm", ylim=(-0.02, 1.02))
-        axes.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2, frameon=False)
-
-    return Figure(
-        f"{_RUNS} simulated learners of each kind. Fast ones soon settle on one arm, good or bad.", draw
-    )
+    yield reinforcement()
 
 
 def _other_rules() -> Iterator[Block]:
@@ -195,12 +173,10 @@ LESSON = Lesson(
         "steps are small."
     ),
     try_it="This is Cross's rule. Put `x^2` for `x`, and see which way the learner then errs.",
-    code=(
-        """
+    code="""
         import whyimitate
 
         whyimitate.check("p + (1 - p)*x", reinforcement=True)
-        """,
-    ),
+    """,
     quiz=_quiz,
 )

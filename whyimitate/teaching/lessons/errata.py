@@ -1,4 +1,5 @@
 from collections.abc import Iterator
+from fractions import Fraction
 
 from symbolic.language.reals import total
 from symbolic.language.terms import call
@@ -133,13 +134,14 @@ def _quiz() -> Iterator[Quiz]:
         right=1,
         hint="Compare the first two cases of this lesson.",
     )
-    state = Population((1, 1, 0))
-    spread = variance(_PROPORTIONAL, _BANDIT, state)
-    coin = formula("(1/2)*(1 - 1/2)*(1/2)^2/2^2"), "one coin, worth $1/2$, in an average of two"
+    gap = Fraction(1, 3)
+    spread = variance(_PROPORTIONAL, Bandit([0, gap]), Population((1, 1)))
+    coin = formula("d*(1 - d)*d^2/2^2", d=gap), "one coin, in an average of two"
     yield number(
         words(
-            "Check the table's first row. Two proportional imitators play arms that pay 0 and $1/2$. What "
-            "is the variance of their average payoff in the next round?"
+            "Two proportional imitators play arms that pay 0 and {} for sure. What is the variance of their "
+            "average payoff in the next round?",
+            gap,
         ),
         spread,
         hint=(
@@ -161,13 +163,11 @@ LESSON = Lesson(
         "ways, and put in numbers. One exact counterexample settles the matter."
     ),
     try_it="Every statement of the two sources has a name. Check a false one, and read its counterexample.",
-    code=(
-        """
+    code="""
         import whyimitate
 
-        whyimitate.verify("valimaki.pandora.retirement")
-        """,
-    ),
+        whyimitate.verify("schlag.theorem2.iii.three")
+    """,
     quiz=_quiz,
     exercises=("faulty-step",),
 )

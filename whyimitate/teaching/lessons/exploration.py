@@ -107,7 +107,9 @@ def _beliefs() -> Iterator[Block]:
         "ground. Take this one: stop after a first loss, and stay for ever after a first win.",
         formula("delta = a", a=_DISCOUNT),
     )
-    ratio = formula("(a + a*b*d/(1 - d))/(1 + a*d/(1 - d))", a=_mean(0, 0), b=_mean(1, 0), d=_DISCOUNT)
+    later = _DISCOUNT / (1 - _DISCOUNT)
+    yield say("All the later days together count {} times as much as today.", later)
+    ratio = formula("(a + a*b*k)/(1 + a*k)", a=_mean(0, 0), b=_mean(1, 0), k=later)
     require(_SURE < exact(ratio) < _index(0, 0), "a simple spell beats the sure arm")
     yield worked("r", (ratio, "discounted reward over discounted time"), exact(ratio))
     yield say(
@@ -149,9 +151,8 @@ def _stopping_too_soon() -> Iterator[Block]:
     )
     yield say(
         "Yet the new ground may be the better one. The chance that it is, and that the first day is a loss "
-        f"all the same, is {{}}, or about {float(unlucky):.0%}. Leaving is no mistake: to make sure would "
-        "cost more than it is worth to someone who discounts the future.",
-        unlucky,
+        f"all the same, is about {float(unlucky):.0%}. Leaving is no mistake: to make sure would cost more "
+        "than it is worth to someone who discounts the future."
     )
 
 
@@ -198,12 +199,10 @@ LESSON = Lesson(
         "Here is the index of each short record. At which discount is a first loss no longer enough to send "
         "you home?"
     ),
-    code=(
-        """
+    code="""
         import whyimitate
 
         whyimitate.gittins_table(pulls=5, discount=0.9, width=1e-4)
-        """,
-    ),
+    """,
     quiz=_quiz,
 )

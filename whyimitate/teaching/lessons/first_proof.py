@@ -4,7 +4,7 @@ from fractions import Fraction
 from symbolic.language.text import to_text
 from symbolic.proofs.outcome import Claim
 from whyimitate.api.proofs import check_proof
-from whyimitate.render.document import Block, Foldout, Heading, Items, Table, Verbatim
+from whyimitate.render.document import Block, Code, Heading, Items, Table, Verbatim
 from whyimitate.render.sentences import require, say, shown, weighted, words
 from whyimitate.render.theories import Sources
 from whyimitate.teaching.lessons.lesson import Lesson
@@ -86,16 +86,6 @@ def _write(_: Sources) -> Iterator[Block]:
     yield from _a_proof()
     yield from _a_false_claim()
 
-    yield Heading("Your turn")
-    _checked(_RISES, "proved")
-    yield say(
-        "Prove that a round never lowers the average payoff. Work out the gain on paper first: it is the "
-        "variance of the payoffs. Then write it as the middle line of a calculation, under this claim."
-    )
-    yield Verbatim(_RISES.splitlines()[0])
-    yield Foldout("One way to do it", [Verbatim(_RISES)])
-    yield say("Biologists know this result as the simplest case of Fisher's fundamental theorem.")
-
 
 def _round(shares: Sequence[Fraction], pays: Sequence[Fraction]) -> tuple[Table, list[Fraction]]:
     mean = exact(weighted(zip(shares, pays, strict=True)))
@@ -138,7 +128,7 @@ def _a_false_claim() -> Iterator[Block]:
     yield Heading("Claim something false")
     yield say("Surely the new shares are not negative either. Add that, with no proof at all.")
     yield Verbatim(_SIGN)
-    model = _checked(_SIGN, "refuted").model
+    model = _checked(_TOTAL + _SIGN, "refuted").model
     assert model
     shares, pays = (
         [rational(value) for value in model.tables[symbol].values()] for symbol in ("share", "pay")
@@ -147,7 +137,7 @@ def _a_false_claim() -> Iterator[Block]:
     require(min(later) < 0 and max(pays) - min(pays) > 1, "a wide range of payoffs makes a share negative")
     yield say("The answer is `refuted`, with a case that you can check by hand.")
     yield table
-    _checked(_BOUNDED + _SIGN, "proved", no_search=False)
+    _checked(_TOTAL + _BOUNDED + _SIGN, "proved", no_search=False)
     yield say(
         "We forgot to say that payoffs lie between 0 and 1. With a wider range, the rule would have to copy "
         "with a chance above 1. Put this line above the claim."
@@ -188,6 +178,15 @@ def _quiz() -> Iterator[Quiz]:
         right=1,
         hint="Which lines of the file does the checker take on trust?",
     )
+    _checked(_RISES, "proved")
+    yield Quiz(
+        say(
+            "Your turn. Prove that a round never lowers the average payoff, and let the checker mark it: {}.",
+            Code(_RISES.splitlines()[0]),
+        ),
+        "Work out the gain on paper first: it is the variance of the payoffs. Make that the middle line.",
+        [Verbatim(_RISES), say("Biologists know this as the simplest case of Fisher's fundamental theorem.")],
+    )
 
 
 LESSON = Lesson(
@@ -202,8 +201,7 @@ LESSON = Lesson(
         "the claim open."
     ),
     try_it="This writes the file and checks it. Add your own claims at the end of the text.",
-    code=(
-        f'''
+    code=f'''
 from pathlib import Path
 
 import whyimitate
@@ -214,6 +212,5 @@ text = """
 Path("notebook.proof").write_text(text)
 whyimitate.verify("notebook.proof")
 ''',
-    ),
     quiz=_quiz,
 )

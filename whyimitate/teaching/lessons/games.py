@@ -126,14 +126,13 @@ LESSON = Lesson(
         "makes for it. In penalty kicks they circle the equilibrium, and drift away from it."
     ),
     try_it="Run the penalty kicks. Then pay the kickers for matching too, and see where play goes.",
-    code=(
-        """
+    code="""
         import whyimitate
 
         keepers, kickers = [[1, 0], [0, 1]], [[0, 1], [1, 0]]
-        whyimitate.game("max(y - x, 0)", keepers, kickers, [500, 500], [600, 400], rounds=30, runs=3)
-        """,
-    ),
+        counts = [500, 500], [600, 400]
+        whyimitate.game("max(y - x, 0)", keepers, kickers, *counts, rounds=30)
+    """,
     quiz=_quiz,
     exercises=("game",),
 )

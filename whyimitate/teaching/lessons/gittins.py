@@ -166,14 +166,13 @@ LESSON = Lesson(
         "It is optimal always to play an arm of the highest index."
     ),
     try_it="These are the mine's indices. Raise the discount towards 1. Which of them moves, and why?",
-    code=(
-        """
+    code="""
         import whyimitate
 
-        moves = [[0, "1/2", "1/2"], [0, "1/2", "1/2"], [0, 0, 1]]  # from new, rich and spent
+        # The states are new, rich and spent.
+        moves = [[0, "1/2", "1/2"], [0, "1/2", "1/2"], [0, 0, 1]]
         whyimitate.gittins_indices(moves, rewards=[2, 10, 0], discount="1/2")
-        """,
-    ),
+    """,
     quiz=_quiz,
     exercises=("greedy", "index"),
 )

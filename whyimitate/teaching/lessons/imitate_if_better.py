@@ -110,14 +110,13 @@ LESSON = Lesson(
         "not be the arm with the higher mean. So it is not improving."
     ),
     try_it="Watch a village of 200 settle on the worse ground. Then put `max(y - x, 0)` for the rule.",
-    code=(
-        """
+    code="""
         import whyimitate
 
         grounds = ["1/4", "0:2/3, 1:1/3"]
-        whyimitate.simulate("1 if y > x else 0", grounds, counts=[100, 100], rounds=30, runs=10)
-        """,
-    ),
+        rule = "1 if y > x else 0"
+        whyimitate.simulate(rule, grounds, counts=[100, 100], rounds=30, runs=10)
+    """,
     quiz=_quiz,
     exercises=("break",),
 )

@@ -100,13 +100,11 @@ LESSON = Lesson(
         "worst of all. With the condition on net switching, this is Lemma 1."
     ),
     try_it="This rule experiments once in a thousand rounds. Read the trap that is found for it.",
-    code=(
-        """
+    code="""
         import whyimitate
 
         whyimitate.check("max(y - x, 0)", mutation="1/1000")
-        """,
-    ),
+    """,
     quiz=_quiz,
     exercises=("experiment",),
 )

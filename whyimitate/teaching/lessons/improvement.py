@@ -101,12 +101,8 @@ def _quiz() -> Iterator[Quiz]:
     yield choice(
         "A rule always copies the sampled arm, whatever the payoffs were. What is its expected improvement?",
         {
-            "It is positive if most play the better arm.": (
-                "They are copied more often, but more of them leave."
-            ),
-            "It is negative if most play the worse arm.": (
-                "They are copied more often, but more of them leave."
-            ),
+            "It is positive if most play the better arm.": "Count the moves each way. Which are more?",
+            "It is negative if most play the worse arm.": "Count the moves each way. Which are more?",
             "It is always 0.": (
                 "Net switching is $1 - 1$, so every term of (7) is 0. The rule is safe but useless."
             ),
@@ -129,15 +125,16 @@ LESSON = Lesson(
         "the means. So net switching must never run towards the worse arm."
     ),
     try_it="Ten boats are shared between the grounds. Which split learns the most in one round, and why?",
-    code=(
-        """
+    code="""
         import whyimitate
 
         grounds = ["1/4", "0:2/3, 1:1/3"]
-        rounds = [whyimitate.evaluate("max(y - x, 0)", grounds, counts=[m, 10 - m]) for m in (1, 3, 5, 7, 9)]
-        [str(one.expected_improvement) for one in rounds]
-        """,
-    ),
+        gains = {}
+        for m in (1, 3, 5, 7, 9):
+            day = whyimitate.evaluate("max(y - x, 0)", grounds, counts=[m, 10 - m])
+            gains[m] = str(day.expected_improvement)
+        gains
+    """,
     quiz=_quiz,
     exercises=("improvement", "faulty-step"),
 )

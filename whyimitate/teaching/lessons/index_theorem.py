@@ -104,8 +104,9 @@ def _rent() -> Iterator[Block]:
     yield Table(["arm and play", "reward", "index", "rent"], rows)
     yield _rent_picture()
     yield say(
-        "Call a run of plays at one rent a spell. You pay first and are repaid later, and by the end of the "
-        "spell you have broken even. If you leave in the middle, the repayment is put off, and you lose. Now "
+        "A spell starts when the index equals the rent, and goes on while the index is above the rent. It "
+        "is the very spell whose ratio gave the index. So you pay first and are repaid later, and by its "
+        "end you have broken even. If you leave in the middle, the repayment is put off, and you lose. Now "
         "compare some orders of play."
     )
     rents = {arm: _rents(paid) for arm, paid in _REWARDS.items()}
@@ -166,9 +167,9 @@ def _proof() -> Iterator[Block]:
         "Whatever the luck, then, the total is largest if you always play the arm with the highest rent."
     )
     yield say(
-        "The index policy does just that. It leaves an arm only when that arm's index is at a new low, so "
-        "each waiting arm has its index for its rent. And in the middle of a spell, the arm in play still "
-        "has the highest rent, and an index that is higher yet."
+        "The index policy does just that. It leaves an arm only when that arm's index is at its lowest so "
+        "far, so each waiting arm has its index for its rent. And in the middle of a spell, the arm in play "
+        "still has the highest rent, and an index that is higher yet."
     )
     yield Heading("Step 3. The index policy earns all of its rent", 3)
     yield say(
@@ -259,12 +260,10 @@ LESSON = Lesson(
         "the most rent, and earns all of it. So it is optimal."
     ),
     try_it="Each of the theorem's assumptions is needed. Read the small bandit that is found without each.",
-    code=(
-        """
+    code="""
         import whyimitate
 
         whyimitate.gittins_failures(discount="1/2")
-        """,
-    ),
+    """,
     quiz=_quiz,
 )

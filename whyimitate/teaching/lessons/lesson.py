@@ -30,8 +30,8 @@ class Lesson:
     """It ends the lesson, and stands in for it where the lesson is needed but left out."""
     try_it: str
     """What to do with the code."""
-    code: tuple[str, ...]
-    """Cells of Python. Each ends in the value to show."""
+    code: str
+    """A cell of Python, which ends in the value to show."""
     quiz: Callable[[], Iterable[Quiz]]
     exercises: tuple[str, ...] = ()
     """Their kinds."""

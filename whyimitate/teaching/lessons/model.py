@@ -118,14 +118,12 @@ LESSON = Lesson(
         "player of $i$ who samples a player of $j$ goes to $k$ with the chance $Fbar(i,j,k)$."
     ),
     try_it="This finds the two chances of moving. Change the rule, or what an arm pays, and run it again.",
-    code=(
-        """
+    code="""
         import whyimitate
 
         grounds = ["1/4", "0:2/3, 1:1/3"]  # payoff:chance
         whyimitate.evaluate("max(y - x, 0)", grounds, counts=[1, 1])
-        """,
-    ),
+    """,
     quiz=_quiz,
     exercises=("switching",),
 )

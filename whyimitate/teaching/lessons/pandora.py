@@ -112,13 +112,11 @@ LESSON = Lesson(
         "because a success can be kept and a failure dropped."
     ),
     try_it="Make the box a longer shot with the same mean. How high can its index get?",
-    code=(
-        """
+    code="""
         import whyimitate
 
         whyimitate.gittins_pandora(chance="1/4", prize=8, discount="1/2")
-        """,
-    ),
+    """,
     quiz=_quiz,
     exercises=("boxes",),
 )

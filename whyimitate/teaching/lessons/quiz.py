@@ -8,14 +8,15 @@ from fractions import Fraction
 
 from symbolic.language.reals import Number
 from whyimitate.render.document import Block, Prose, Text
-from whyimitate.render.interactive.question import Question, ask, choose
+from whyimitate.render.interactive.question import ask, choose
 from whyimitate.render.sentences import say, words
 from whyimitate.teaching.working import rational
 
 
 @dataclass(frozen=True)
 class Quiz:
-    question: Question
+    question: Block
+    """Only a `Question` is marked."""
     hint: str
     solution: Sequence[Block]
 

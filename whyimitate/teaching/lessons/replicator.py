@@ -158,14 +158,13 @@ LESSON = Lesson(
     try_it=(
         "One boat in twenty has found the better ground. How often does the discovery spread? Try two boats."
     ),
-    code=(
-        """
+    code="""
         import whyimitate
 
         grounds = ["1/4", "0:2/3, 1:1/3"]
-        whyimitate.simulate("max(y - x, 0)", grounds, counts=[19, 1], rounds=200, runs=200)
-        """,
-    ),
+        rule = "max(y - x, 0)"
+        whyimitate.simulate(rule, grounds, counts=[19, 1], rounds=200, runs=200)
+    """,
     quiz=_quiz,
     exercises=("replicator", "takeover"),
 )

@@ -121,7 +121,7 @@ def _stag_hunt() -> Iterator[Block]:
         (formula("p*(1 - p)*(3*p - 2)/4"), "meetings of stag and hare, times net switching"),
         known={"Delta_p": _change(_STAG_HUNT)},
     )
-    few, many, (_, tipping, _) = Fraction(1, 2), Fraction(3, 4), _rest_points(_STAG_HUNT)
+    few, many, (_, tipping, _) = Fraction(1, 3), Fraction(5, 6), _rest_points(_STAG_HUNT)
     require(_step(_STAG_HUNT, few) < 0 < _step(_STAG_HUNT, many), "the village tips")
     yield say(
         "At {} the change is {}, and stag hunting dies out. At {} it is {}, and stag hunting takes over. The "
@@ -168,8 +168,8 @@ def _three_games() -> Iterator[Block]:
     require(_is_stable(_DILEMMA, Fraction(0)) and _DILEMMA[1][1] < _DILEMMA[0][0], "all end up worse off")
     yield say(
         "Look at the dilemma. A village of cooperators is at rest, but only because there is no defector to "
-        "copy. Add one, and all end up with {} in place of {}. The rule is improving in every fixed bandit. "
-        "Here each move spoils the bandit for the others.",
+        "copy. Add a few, and all end up with {} in place of {}. The rule is improving in every fixed "
+        "bandit. Here each move spoils the bandit for the others.",
         _DILEMMA[1][1],
         _DILEMMA[0][0],
     )
@@ -229,6 +229,7 @@ def _rock_paper_scissors() -> Iterator[Block]:
         sum((pay * p for pay, p in zip(row, shares, strict=True)), to_term(0)) for row in _ROCK_PAPER_SCISSORS
     ]
     average = sum((p * mean for p, mean in zip(shares, means, strict=True)), to_term(0))
+    require_proof(formula("mean = 2", mean=average))
     u, v, w = (1 + (mean - average) / 4 for mean in means)
     require_proof(formula("u + v + w = 3", u=u, v=v, w=w))
     require_proof(
@@ -238,10 +239,11 @@ def _rock_paper_scissors() -> Iterator[Block]:
         formula("a = 1/3 and b = 1/3"), Domain({}, formula("u <= 1 and v <= 1 and w <= 1", u=u, v=v, w=w))
     )
     yield say(
-        "The only equilibrium has a third on each action. A round multiplies the three shares by three "
-        "factors, and here those always add up to 3. Positive numbers with that sum have a product below 1, "
-        "unless each is 1. So, away from the equilibrium and the edges, the product of the shares falls in "
-        "every round. It is largest at the equilibrium, so play never gets there."
+        "The only equilibrium has a third on each action. One player's gain is the other's loss, so the "
+        "average payoff is always 2. The three actions' means always add up to 6. A round multiplies each "
+        "share by $1 + (pi_i - 2)/4$, so these three factors add up to 3. Positive numbers with that sum "
+        "have a product below 1, unless each is 1. So, away from the equilibrium and the edges, the product "
+        "of the shares falls in every round. It is largest at the equilibrium, so play never gets there."
     )
     yield _triangle()
 
@@ -307,17 +309,17 @@ LESSON = Lesson(
         "equilibrium may be unstable, and a stable one may be bad for everyone."
     ),
     try_it="Follow the stag hunt from either side of its tipping point. Then put in another game.",
-    code=(
-        """
+    code="""
         import numpy as np
 
         game = np.array([[4, 0], [3, 2]])
         shares = np.array([0.7, 0.3])
+        path = []
         for day in range(40):
+            path.append(shares[0])
             means = game @ shares
             shares += shares * (means - shares @ means) / 4  # equation (21)
-        shares.round(3)
-        """,
-    ),
+        np.round(path, 2)
+    """,
     quiz=_quiz,
 )

@@ -11,7 +11,6 @@ from symbolic.model.bandit import Bandit
 from symbolic.model.rule import Rule, X, Y
 from whyimitate.render.bandits import bandit_table
 from whyimitate.render.document import Block, Figure, Formula, Heading
-from whyimitate.render.pictures import net_switching_picture
 from whyimitate.render.sentences import formula, require, say, shown, to_term, words
 from whyimitate.render.theories import Sources
 from whyimitate.teaching.explorables.imitation import bend
@@ -46,7 +45,6 @@ def _statement(sources: Sources) -> Iterator[Block]:
         "The average of a straight line is the line at the average. So however the payoffs are spread, net "
         "switching follows the difference of the means. Imitate if Better has a step in place of the line."
     )
-    yield net_switching_picture(Rule("imitate-if-better"))
 
     yield Heading("The theorem")
     yield say(
@@ -165,14 +163,14 @@ def _necessity() -> Iterator[Block]:
     yield Formula(shown(formula(slopes.format("g(x, u)", "g(x, z)"))), "(11)", "solver")
     yield say(
         "Hold $u$ still and move $z$, and then hold $z$ still and move $u$. The slope never changes. Call it "
-        "$s(x)$. Then $g(x, y) = s(x)*(y - x)$ for every $y$, whenever $0 < x < 1$."
+        "$r(x)$. Then $g(x, y) = r(x)*(y - x)$ for every $y$, whenever $0 < x < 1$."
     )
 
     yield Heading("Step 3. All those lines have the same slope", 3)
     require_proof(formula("a = b"), given("x != y and a*(y - x) = -(b*(x - y))"))
     yield say(
         "What one arm gains the other loses, so $g(x, y) = -g(y, x)$. Put the two lines into that: "
-        "$s(x)*(y - x) = s(y)*(y - x)$. So $s(x) = s(y)$, and there is a single slope, $sigma$. It is not "
+        "$r(x)*(y - x) = r(y)*(y - x)$. So $r(x) = r(y)$, and there is a single slope, $sigma$. It is not "
         "negative, or else the worse of two sure arms would be favoured."
     )
 
@@ -187,8 +185,9 @@ def _corner() -> Iterator[Block]:
     average = formula(" + ".join(f"({chance})*g({x}, {y})" for x, y, chance in cases))
     on_the_line = {f"g({x}, {y})": formula(f"sigma*({y} - {x})") for x, y, _ in cases if y - x != 1}
     yield say(
-        "One value has escaped: $g(0, 1)$, since neither payoff has others on both sides of it. No sure arm "
-        "can reach it, but two gambles with the same mean can. These two will do."
+        "We now know $g$ if either payoff lies strictly between 0 and 1, and it is 0 if they are equal. "
+        "That leaves $g(0, 1)$ and its mirror image. No tie with a sure arm brings those two payoffs "
+        "together, but a tie between two gambles can. These two will do."
     )
     yield bandit_table(bandit)
     yield worked(
@@ -241,13 +240,11 @@ LESSON = Lesson(
         "$sigma(i,j)$. Any bend is a taste for risk or against it, and some bandit exploits that taste."
     ),
     try_it="This rule looks bent, but its net switching is not. Check it, and then check a rule of your own.",
-    code=(
-        """
+    code="""
         import whyimitate
 
         whyimitate.check("y*(1 - x)")
-        """,
-    ),
+    """,
     quiz=_quiz,
     exercises=("classify", "classify", "parameters"),
 )

@@ -58,7 +58,7 @@ def _write(_: Sources) -> Iterator[Block]:
     )
     yield _gain()
     yield _comparison()
-    yield say("More samples make the wrong rule worse, and the right rule better.")
+    yield say("Here more samples make the wrong rule worse, and the right rule better.")
 
     yield Heading("What makes a rule safe")
     yield say(
@@ -78,12 +78,9 @@ def _write(_: Sources) -> Iterator[Block]:
     )
     yield say(
         "These results are not in Schlag's paper, whose Section 12 only points to the question. For the "
-        "proofs, run {}, {} and {}. Unlike with one sample, no rule is best in every bandit and state: see "
+        "proofs, run {} and {}. Unlike with one sample, no rule is best in every bandit and state: see "
         "{}.",
-        *(
-            verify_command(f"two-samples.{part}")
-            for part in ("necessity", "sufficiency", "sequential", "no-dominant-rule")
-        ),
+        *(verify_command(f"two-samples.{part}") for part in ("necessity", "sufficiency", "no-dominant-rule")),
     )
 
 
@@ -163,18 +160,17 @@ LESSON = Lesson(
     needs=("imitate-if-better", "replicator"),
     write=_write,
     takeaway=(
-        "Imitating the best of several selects for risk. A rule that is a straight line in each payoff stays "
-        "safe with more samples, and learns faster from them."
+        "Imitating the best of several selects for risk. Sequential observation is a straight line in each "
+        "payoff. So it stays safe with a second sample, and learns faster from it."
     ),
     try_it="Raise the number of samples, and watch expected improvement. Then try the other rule.",
-    code=(
-        """
+    code="""
         import whyimitate
 
         rule = "imitate-the-best"  # or "sequential-proportional-observation"
-        whyimitate.evaluate(rule, ["1/2", "0:1/2, 2/3:1/2"], shares="1/2,1/2", samples=2)
-        """,
-    ),
+        arms = ["1/2", "0:1/2, 2/3:1/2"]
+        whyimitate.evaluate(rule, arms, shares="1/2,1/2", samples=2)
+    """,
     quiz=_quiz,
     exercises=("best-of-two",),
 )
