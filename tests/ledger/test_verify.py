@@ -90,15 +90,15 @@ def test_running_out_of_time_is_undecided(cli, key):
 
 
 def test_files_and_ids_together(cli, proof):
-    run = cli("verify", proof(TRUE), "schlag.eq11", proof(FALSE, "other.proof"), "--json")
+    run = cli("verify", proof(TRUE), "schlag.eq5", proof(FALSE, "other.proof"), "--json")
     assert (run.exit_code, statuses(run)) == (
         1,
-        {"schlag.eq11": "proved", "square": "proved", "cube": "refuted"},
+        {"schlag.eq5": "proved", "square": "proved", "cube": "refuted"},
     )
 
 
 def test_python_takes_paths_and_lists(proof):
-    result = whyimitate.verify([proof(TRUE), "schlag.eq11"])
+    result = whyimitate.verify([proof(TRUE), "schlag.eq5"])
     assert (result.exit_status, result["square"].status) == (0, "proved")
     assert "mine.proof" in str(result)
     with pytest.raises(whyimitate.InputError, match="not 7"):

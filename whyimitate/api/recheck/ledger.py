@@ -38,18 +38,23 @@ def _ledger(parts: Sequence[Audit], seed: int, timeout: float) -> None:
     keys = [_present_id(part) for part in parts]
     if unknown := [key for key in keys if key not in catalogue.ENTRIES]:
         raise InputError(f"the ledger has no statement {unknown[0]!r}")
-    entries = [catalogue.ENTRIES[key] for key in dict.fromkeys(keys)]
+    claimed = [key for part, key in zip(parts, keys, strict=True) if not _ran_out_of_time(part)]
+    entries = [catalogue.ENTRIES[key] for key in dict.fromkeys(claimed)]
     findings = catalogue.findings(entries, timeout, seed)
     fresh = {e.id: plain_data(e.with_finding(finding)) for e, finding in zip(entries, findings, strict=True)}
     for part, key in zip(parts, keys, strict=True):
         part.pass_over("statement", "repeats", "is_ours")
-        if part.get("status") == Status.UNDECIDED and part.get("method") == catalogue.OUT_OF_TIME.method:
+        if _ran_out_of_time(part):
             part.pass_over("formula", "recorded", *_WORDING)
             part.confirm(f"the file claims nothing of {key}, since the time ran out")
         elif _is_from_first_release(part):
             _statement(part, _as_first_released(part, fresh[key]))
         else:
             _statement(part, fresh[key])
+
+
+def _ran_out_of_time(part: Audit) -> bool:
+    return [part.get("status"), part.get("method")] == [Status.UNDECIDED, catalogue.OUT_OF_TIME.method]
 
 
 @cache
