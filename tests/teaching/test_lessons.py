@@ -91,15 +91,18 @@ def test_a_choice_of_lessons_says_what_it_presupposes(cli, tmp_path):
 
 def test_the_notebooks_run(pages, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    _index, *lessons, _solutions = pages.values()
-    for page in lessons:
+    _index, *lesson_pages, _solutions = pages.values()
+    statuses = {}
+    for lesson, page in zip(LESSONS, lesson_pages, strict=True):
         text = [block for block in page.blocks if not isinstance(block, Figure | Explorable)]
         notebook = nbformat.reads(to_notebook(Document(page.title, text)), as_version=4)
         nbformat.validate(notebook)
         (cell,) = (cell for cell in notebook.cells if cell.cell_type == "code")
         output = run_cell(cell.source, {})
         assert output is not None
-        assert getattr(output, "exit_status", 0) in (0, 1), page.title
+        statuses[lesson.name] = getattr(output, "exit_status", 0)
+    # These three cells are there to show a counterexample, or a family with harmful members.
+    assert statuses == dict.fromkeys(statuses, 0) | dict.fromkeys(("imitation", "best-rule", "errata"), 1)
 
 
 def test_only_a_proved_theorem_is_quoted():

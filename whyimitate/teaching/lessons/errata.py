@@ -166,7 +166,7 @@ LESSON = Lesson(
     code="""
         import whyimitate
 
-        whyimitate.verify("schlag.theorem2.iii.three")
+        whyimitate.verify("schlag.theorem1-proof.corner")
     """,
     quiz=_quiz,
     exercises=("faulty-step",),

@@ -20,7 +20,7 @@ assume total: sum(i: share(i)) = 1
 
 define mean := sum(i: share(i)*pay(i))
 define lead(i) := pay(i) - mean
-define next(i) := share(i) + share(i)*lead(i)
+define next(i) := share(i)*(1 + lead(i))
 """
 _TOTAL = """\
 claim still_total: sum(i: next(i)) = 1

@@ -117,7 +117,7 @@ def _rent() -> Iterator[Block]:
     require(earned[broken] < owed[broken], "a broken spell loses")
     require(all(earned[order] == owed[order] < best for order in whole), "whole spells break even")
     rows = [
-        [" ".join(order), f"{float(earned[order]):g}", f"{float(owed[order]):g}"]
+        [order, f"{float(earned[order]):g}", f"{float(owed[order]):g}"]
         for order in (_BY_INDEX, *_OTHER_ORDERS)
     ]
     yield Table(["order", "discounted reward", "discounted rent"], rows)
@@ -259,7 +259,10 @@ LESSON = Lesson(
         "Charge each arm its lowest index so far. No policy earns more than this rent. The index policy pays "
         "the most rent, and earns all of it. So it is optimal."
     ),
-    try_it="Each of the theorem's assumptions is needed. Read the small bandit that is found without each.",
+    try_it=(
+        "This drops one of the theorem's assumptions at a time, and finds a small bandit on which the index "
+        "policy then fails. Which step of the proof breaks in each?"
+    ),
     code="""
         import whyimitate
 

@@ -169,7 +169,7 @@ def _necessity() -> Iterator[Block]:
     yield Heading("Step 3. All those lines have the same slope", 3)
     require_proof(formula("a = b"), given("x != y and a*(y - x) = -(b*(x - y))"))
     yield say(
-        "What one arm gains the other loses, so $g(x, y) = -g(y, x)$. Put the two lines into that: "
+        "By its definition, $g(x, y) = -g(y, x)$. Put the two lines into that: "
         "$r(x)*(y - x) = r(y)*(y - x)$. So $r(x) = r(y)$, and there is a single slope, $sigma$. It is not "
         "negative, or else the worse of two sure arms would be favoured."
     )
