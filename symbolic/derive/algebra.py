@@ -13,11 +13,29 @@ from itertools import chain
 
 import sympy
 
-from symbolic.errors import InputError
-from symbolic.language.exact import Undefined, value_at
-from symbolic.language.operators import FUNCTIONS
+from symbolic.derive.steps import summed
+from symbolic.errors import InputError, InternalError
+from symbolic.language.algebra import cancels
+from symbolic.language.exact import Undefined, holds_at, value_at
+from symbolic.language.operators import FUNCTIONS, operator_named
 from symbolic.language.sympy_terms import Expression, sympy_operation, to_sympy
-from symbolic.language.terms import Term, add, folded, name, number, rewrite, subterms
+from symbolic.language.terms import (
+    COMPARISONS,
+    FALSE,
+    NAMED_ROOTS,
+    ONE,
+    TRUE,
+    ZERO,
+    Term,
+    add,
+    all_of,
+    any_of,
+    folded,
+    name,
+    number,
+    rewrite,
+    subterms,
+)
 
 _TYPICAL = {"alpha": 0.01, "x": 0.3, "y": 0.5, "omega": 0.99, "m": 10.0, "N": 1000.0}
 """A difference is written the way round that is positive at these values: y − x, ω − α, N − 1, 1 − λ."""
@@ -30,6 +48,7 @@ class Algebra:
     def __init__(self) -> None:
         self._symbols: dict[Term, Expression] = {}
         self._terms: dict[Expression, Term] = {}
+        self._tidied: dict[Term, Term] = {}
 
     def atom(self, term: Term) -> Expression:
         """One symbol for the whole term."""
@@ -73,15 +92,50 @@ class Algebra:
         return self._product(shorter)
 
     def shortest(self, term: Term) -> Term:
-        """The term factored, multiplied out or as it is."""
-        term = rewrite(term, _evaluated)
+        """The term factored, multiplied out or as it is. A new spelling must cancel against the old one."""
+        term = self.tidied(term)
         if not _is_arithmetic(term):
             return term
         expression = self.read(term)
         spellings = [self.write(expression), term]
         if sum(power.exp.is_negative for power in expression.atoms(sympy.Pow)) <= _MAX_DENOMINATORS:
             spellings = [self.factored(expression), *spellings, self.write(sympy.expand(expression))]
-        return min(spellings, key=lambda spelling: spelling.size)
+        return next(
+            form
+            for form in sorted(spellings, key=lambda form: form.size)
+            if form == term or cancels(form - term)
+        )
+
+    def summed(self, indices: str, term: Term) -> Term:
+        """The sum of a product over all arms, with the constant factors in front."""
+        inside, outside = [], []
+        for factor in sympy.Mul.make_args(sympy.factor(self.read(term))):
+            (outside if self.write(factor).names.isdisjoint(indices) else inside).append(factor)
+        constant, body = self._product(outside), self._product(inside)
+        if constant.has_minus_sign:
+            constant, body = -constant, self._product([sympy.Integer(-1), *inside])
+        require_equal(constant * body, term)
+        top, bottom = constant.args if constant.op == "div" else (constant, ONE)
+        if constant.op == "number":
+            top, bottom = map(number, constant.value.as_integer_ratio())
+        return top * summed(indices, body) / bottom if constant != ZERO else ZERO
+
+    def tidied(self, term: Term) -> Term:
+        """With constants worked out, and the arguments of functions at their shortest."""
+        if term not in self._tidied:
+            self._tidied[term] = rewrite(term, self._tidied_node)
+        return self._tidied[term]
+
+    def _tidied_node(self, term: Term) -> Term:
+        term = _evaluated(term)
+        if term.op not in (*FUNCTIONS, *COMPARISONS, "apply") or term.op in NAMED_ROOTS:
+            return term
+        term = _evaluated(term.with_args(map(self.shortest, term.args)))
+        if term.op in FUNCTIONS and (parity := operator_named(term.op).parity):
+            if self._typical(self.read(term.args[0])) < 0:
+                mirrored = term.with_args([self.shortest(-term.args[0])])
+                return mirrored if parity > 0 else -mirrored
+        return term
 
     def write(self, expression: Expression) -> Term:
         if expression.is_Rational:
@@ -124,12 +178,29 @@ class Algebra:
         return float(value) if value.is_finite else 0.0
 
 
+def require_equal(left: Term, right: Term) -> None:
+    if left != right and not cancels(left - right):
+        raise InternalError(f"{left} was taken to be {right}")
+
+
 def _evaluated(term: Term) -> Term:
-    """With 1 for exp(0) and the like, which SymPy would take for a symbol."""
-    if term.op in FUNCTIONS and all(arg.op == "number" for arg in term.args):
+    """With 1 for exp(0) and the like, which SymPy would take for a symbol, and with no constant condition."""
+    is_constant = all(arg.op == "number" for arg in term.args)
+    if is_constant and term.op in (*FUNCTIONS, "pow"):
         with suppress(Undefined):
             if isinstance(value := value_at(term, {}), Fraction):
                 return number(value)
+    if term.op in COMPARISONS and (is_constant or term.args[0] == term.args[1]):
+        return TRUE if holds_at(term if is_constant else term.with_args([ZERO, ZERO]), {}) else FALSE
+    match term.op, term.args:
+        case "if", [condition, then, otherwise] if condition in (TRUE, FALSE) or then == otherwise:
+            return then if condition == TRUE else otherwise
+        case "and", parts:
+            return FALSE if FALSE in parts else all_of(parts)
+        case "or", parts:
+            return TRUE if TRUE in parts else any_of(parts)
+        case "mul", parts if ZERO in parts:
+            return ZERO
     return folded(term)
 
 
@@ -141,10 +212,11 @@ def _is_arithmetic(term: Term) -> bool:
     return term.op in ("add", "neg", "mul")
 
 
-def _place_in_product(factor: Term) -> tuple[bool, bool, bool, str]:
+def _place_in_product(factor: Term) -> tuple[bool, bool, bool, bool, str]:
     """Counts and shares first, then rates, then the difference of the means. Anything long comes last."""
-    of_means = any(word.startswith("pi_") for word in factor.names)
-    return factor.size > _LONG, of_means, factor.op != "name", str(factor)
+    of_means = any(str(node.label).split("_")[0] == "pi" for node in subterms(factor))
+    is_symbol = factor.op == "name" or factor.label in ("m", "p")
+    return factor.op == "sum", factor.size > _LONG, of_means, not is_symbol, str(factor)
 
 
 def _has_atom(expression: Expression) -> bool:
@@ -159,5 +231,6 @@ def _typical_value(term: Term) -> float:
     """A higher index has a higher value, so that π₂ − π₁ is the way round."""
     stem, _, index = str(term.label).partition("_")
     if term.op == "apply":
-        index = str(term.args[-1]) if term.args else ""
+        index = str(term.args[0 if stem == "E" else -1]) if term.args else ""
+        index = {"i": "1", "x": "1", "j": "2", "y": "2"}.get(index, index)
     return _TYPICAL.get(stem, 0.2) + (int(index) / 1000 if index.isascii() and index.isdigit() else 0)

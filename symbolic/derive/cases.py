@@ -13,7 +13,7 @@ from symbolic.conditions.outcome import Domain, Holds, Outcome
 from symbolic.conditions.prove import prove
 from symbolic.deadline import Deadline, Effort
 from symbolic.language.operators import split
-from symbolic.language.terms import FALSE, TRUE, Term, opposite, rewrite
+from symbolic.language.terms import FALSE, TRUE, Term, compare, name, opposite, rewrite, subterms
 
 MAX_CASES = 12
 
@@ -24,14 +24,25 @@ class CaseProver:
     deadline: Deadline
 
     def given(self, *conditions: Term) -> CaseProver:
-        return CaseProver(self.domain.given(*conditions), self.deadline)
+        return CaseProver(self.domain.given(*map(_opaque, conditions)), self.deadline)
 
     def ask(self, claim: Term) -> Outcome:
         """Whether the claim is true wherever it is defined."""
-        return prove(claim, self.domain, self.deadline.within(Effort.MODERATE), defined=True)
+        return prove(_opaque(claim), self.domain, self.deadline.within(Effort.MODERATE), defined=True)
 
     def shows(self, claim: Term) -> bool:
         return isinstance(self.ask(claim), Holds)
+
+    def is_defined(self, term: Term) -> bool:
+        """At all payoffs, if it is at some: no payoff takes a divisor or a root out of its domain."""
+        risky = [node.args[1] for node in subterms(term) if node.op == "div"]
+        risky += [
+            node for node in subterms(term) if node.op in ("pow", "sqrt", "log") and not _is_power(node)
+        ]
+        claims = (_opaque(compare(part * part, ">", 0)) for part in risky if part.names & {"x", "y", "z"})
+        return all(
+            isinstance(prove(c, self.domain, self.deadline.within(Effort.BRIEF)), Holds) for c in claims
+        )
 
     @property
     def is_empty(self) -> bool:
@@ -75,6 +86,21 @@ class CaseProver:
         for guard, branch in ((cases[0], cases[1]), (opposite(cases[0]), cases[2])):
             for guards, piece in self.given(guard)._cases(_replaced(term, node, branch)):
                 yield (guard, *guards), piece
+
+
+def _is_power(term: Term) -> bool:
+    exponent = term.args[-1]
+    return (
+        term.op == "pow"
+        and exponent.op == "number"
+        and exponent.value > 0
+        and exponent.value.denominator == 1
+    )
+
+
+def _opaque(term: Term) -> Term:
+    """Each value of an unspecified function is an unknown, so what is shown holds for every function."""
+    return rewrite(term, lambda node: name(str(node)) if node.op == "apply" else node)
 
 
 def _outermost_case(term: Term) -> Term | None:

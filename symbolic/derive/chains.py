@@ -9,15 +9,17 @@ from typing import TypeAlias
 import sympy
 
 from symbolic.deadline import Deadline
-from symbolic.derive.steps import DEFINITION, KERNEL, DerivationStep, Role
+from symbolic.derive.steps import DEFINITION, KERNEL, DerivationStep, Role, Wording, equation
 from symbolic.errors import InternalError
 from symbolic.language.sympy_terms import Expression, sympy_operation, to_sympy
-from symbolic.language.terms import Term, compare, rewrite
+from symbolic.language.terms import TRUE, Term, all_of, call, compare, conjuncts, name, rewrite
+from symbolic.language.text import is_indicator
 from symbolic.proofs.checker import check_theories
 from symbolic.proofs.outcome import Claim, Definition
 
 _SHARES = {"q": "p", "next_q": "next_p"}
 """The proofs keep an infinite population's shares apart from a finite one's. The paper calls both p."""
+_DIFFERENT_ARMS = compare(name("i"), "!=", name("j"))
 _NO_HURRY = 1e6
 """Seconds. A shipped proof takes about one, and a caller's time limit is held by ending the process."""
 
@@ -35,13 +37,25 @@ class Chains:
     def __init__(self, theory: str) -> None:
         self._contents = _checked(theory)
 
-    def definition(self, symbol: str, reason: str) -> DerivationStep:
+    def definition(self, symbol: str, reason: Wording) -> DerivationStep:
         found = next(item for item in self._contents if isinstance(item, Definition) and item.name == symbol)
         return DerivationStep(reason, _renamed(found.statement), DEFINITION, role="opens")
 
-    def statement(self, claim: str, reason: str) -> DerivationStep:
-        """The theorem, as the kernel made it."""
-        return DerivationStep(f"{reason} ({claim})", self._claim(claim).statement, KERNEL)
+    def statement(self, claim: str, reason: str, letters: Mapping[str, Term]) -> DerivationStep:
+        """The theorem as the kernel made it, for two different arms, with our `letters` for its symbols."""
+        statement = self._claim(claim).statement
+        if statement.op == "implies":
+            premise = all_of(part for part in conjuncts(statement.args[0]) if part != _DIFFERENT_ARMS)
+            statement = statement.args[1] if premise == TRUE else call("implies", premise, statement.args[1])
+        if statement.op == "==" and all(map(is_indicator, statement.args)):
+            left, right = (side.args[0] for side in statement.args)
+            statement = all_of([call("implies", left, right), call("implies", right, left)])
+        return DerivationStep(reason, rewrite(statement, lambda n: letters.get(str(n.label), n)), KERNEL)
+
+    def conclusion(self, claim: str, reason: Wording, label: str) -> DerivationStep:
+        """The two ends of the claim's calculation."""
+        steps = self.steps(claim)
+        return equation(reason, steps[0].formula.args[0], steps[-1].formula.args[1], KERNEL, label)
 
     def steps(self, claim: str, label: str = "") -> list[DerivationStep]:
         """The claim's calculation, which the kernel has just checked."""

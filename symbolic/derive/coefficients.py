@@ -6,6 +6,7 @@ Conditions that are necessary are gathered until they are proved sufficient, so 
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import combinations_with_replacement, product
 
 import sympy
@@ -109,10 +110,11 @@ class _Family:
 
     def _pair(self, own: int, other: int, sigma: Term) -> tuple[list[DerivationStep], Term]:
         rule = self._rule
-        steps = net_steps(rule, own, other, self._algebra, self._deadline)
+        symbol = partial(net_symbol, rule, f"{own + 1}{other + 1}")
+        steps = net_steps(symbol(X, Y), theorem1.net_switching(rule, own, other), self._algebra, self._square)
         net, corner = steps[-1].formula.args[1], {"x": rule.low, "y": rule.high}
         rate = self._shortest(substitute(net, corner) / (rule.high - rule.low))
-        slope = net_symbol(rule, own, other, rule.low, rule.high) / (rule.high - rule.low)
+        slope = symbol(rule.low, rule.high) / (rule.high - rule.low)
         steps.append(equation("only the slope at the corner can satisfy (9)", sigma, slope, DEFINITION))
         steps.append(steps[-1].then("substitute", rate))
         return [*steps, *self._must_vanish(net - rate * (Y - X))], rate

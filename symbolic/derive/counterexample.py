@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import product
 
 import sympy
 
@@ -13,6 +14,7 @@ from symbolic.deadline import Deadline
 from symbolic.derive.algebra import Algebra
 from symbolic.derive.cases import CaseProver
 from symbolic.derive.chains import Chains, Symbols, require_same
+from symbolic.derive.flows import Flows, net_flow
 from symbolic.derive.setting import SymbolicSetting
 from symbolic.derive.steps import (
     DEFINITION,
@@ -20,18 +22,36 @@ from symbolic.derive.steps import (
     Derivation,
     DerivationStep,
     Stage,
-    applied,
     conjoined,
     equation,
 )
+from symbolic.derive.switching import net_steps, net_symbol
 from symbolic.errors import InputError
+from symbolic.language.operators import FUNCTIONS
 from symbolic.language.sympy_terms import Expression
-from symbolic.language.terms import FALSE, ONE, TRUE, ZERO, Term, all_of, any_of, call, compare
+from symbolic.language.terms import (
+    FALSE,
+    ONE,
+    TRUE,
+    ZERO,
+    Term,
+    all_of,
+    any_of,
+    call,
+    compare,
+    name,
+    number,
+    opposite,
+    substitute,
+    subterms,
+)
 from symbolic.model.catalogue import BUILT_IN
-from symbolic.model.rule import X
+from symbolic.model.rule import X, Y
 
-_NET = applied("Fbar", 1, 2, 2) - applied("Fbar", 2, 1, 1)
 _SETTLED = f"{SYMPY}, Z3"
+_NET = net_flow(ONE, number(2))
+_LONGEST_BOUND = 15
+"""Nodes. A longer one gets a name."""
 
 
 @dataclass(frozen=True)
@@ -44,11 +64,24 @@ class _Interval:
     guards: tuple[Term, ...] = ()
 
 
-def counterexample(setting: SymbolicSetting, deadline: Deadline, *, with_proofs: bool = True) -> Derivation:
+def counterexample(setting: SymbolicSetting, deadline: Deadline) -> Derivation:
     rule = setting.rule
+    if setting.any_bandit:
+        return _on_any_two_arms(setting, deadline)
     if setting.actions > 2 and (rule.general or rule.mutation != ZERO):
         raise InputError(f"Section 7's bandit has 2 arms, but this rule can choose among {setting.actions}")
-    return _SureAgainstLottery(setting, deadline).derivation(with_proofs)
+    return _SureAgainstLottery(setting, deadline).derivation()
+
+
+def _on_any_two_arms(setting: SymbolicSetting, deadline: Deadline) -> Derivation:
+    flows, (first, second, *_) = Flows(setting, deadline, is_finite=True), setting.numbers
+    if not flows.is_imitating:
+        raise InputError("condition (6) on any bandit is for a rule that only copies")
+    value = flows.valued(_NET) * (setting.mean(second) - setting.mean(first))
+    brief = compare(flows.algebra.factored(flows.algebra.read(value)), "<", 0)
+    stage = flows.stage("The flow between two arms", opening=True)
+    meaning = "On arms 1 and 2 the rule violates (6), and so is not improving, exactly when"
+    return Derivation((stage,), flows.explicit(brief), meaning, assuming=setting.rule.where, brief=brief)
 
 
 class _SureAgainstLottery:
@@ -57,35 +90,42 @@ class _SureAgainstLottery:
         self._algebra, self._chance = Algebra(), setting.fresh("lambda")
         self._inside = all_of([compare(rule.low, "<", X), compare(X, "<", rule.high)])
         self._prover = CaseProver(payoff_domain(rule, "x"), deadline).given(self._inside)
+        self._square, self._fresh, self._turns = CaseProver(payoff_domain(rule), deadline), setting.fresh, 0
         self._means = setting.indexed("pi")[:2]
         self._lottery = self._chance * rule.low + (1 - self._chance) * rule.high
         self._fair = self._root(self._algebra.read(self._lottery - X))
 
-    def derivation(self, with_proofs: bool) -> Derivation:
+    def derivation(self) -> Derivation:
         rule, chance, (sure, risky) = self._rule, self._chance, self._means
-        nets = [net_switching(rule, 0, 1, X, end) for end in (rule.low, rule.high)]
+        symbol = partial(net_symbol, rule, "12", X)
+        switching = net_steps(symbol(Y), net_switching(rule, 0, 1), self._algebra, self._square)
+        nets = [substitute(switching[-1].formula.args[1], {"y": end}) for end in (rule.low, rule.high)]
+        mean = chance * symbol(rule.low) + (1 - chance) * symbol(rule.high)
         net = chance * nets[0] + (1 - chance) * nets[1]
         opening = (
             equation(("arm 1 pays ", X, " for sure"), sure, X, DEFINITION),
             equation(
                 ("arm 2 pays ", rule.low, " with chance ", chance, ", or else ", rule.high),
                 risky,
-                self._lottery,
+                self._algebra.tidied(self._lottery),
                 DEFINITION,
             ),
             DerivationStep("arm 2 is the better exactly when", compare(chance, "<", self._fair)),
-            equation("net switching to arm 2, averaged over its payoffs", _NET, net, DEFINITION, "(2)"),
+            *switching,
+            equation("the net flow to arm 2 is its mean", _NET, mean, DEFINITION, "(2)"),
         )
         parts, failures = [Stage("The bandit", opening)], []
         for typed, piece in self._prover.cases(call("add", *nets)):
             guards = tuple(self._prover.needed([self._algebra.shortest(guard) for guard in typed]))
             steps, found = self._case(guards, *piece.args)
             parts.append(
-                Stage(f"Where {all_of(guards)}" if guards else "The chances that mislead the rule", steps)
+                Stage(f"Case {len(parts)}", steps, ("Let ", all_of(guards), "."))
+                if guards
+                else Stage("The chances that mislead the rule", steps)
             )
             failures += found
         copies_if_better = rule.formula == BUILT_IN["imitate-if-better"].on(rule.low, rule.high)
-        if with_proofs and copies_if_better and rule.mutation == ZERO and not rule.general:
+        if copies_if_better and rule.mutation == ZERO and not rule.general:
             parts.append(self._proved(self._prover.resolved(net)))
         result = any_of(failures)
         meaning = "On this bandit the rule violates (6), and so is not improving, exactly when"
@@ -99,12 +139,13 @@ class _SureAgainstLottery:
     def _proved(self, net: Term) -> Stage:
         """A shipped proof covers Imitate if Better, on a state with one individual on the lottery."""
         chains, read = Chains("example"), self._algebra.read
+        letters = {"u": X, "EIP_better_lone_lottery": name("EIP")}
         steps = (
-            chains.statement("example_improvement", "with u for x, and one individual on the lottery"),
-            chains.statement("example_loses", "the interval"),
-            chains.statement("example_exists", "when it is not empty"),
+            chains.statement("example_improvement", "with one individual on the lottery", letters),
+            chains.statement("example_loses", "so the rule does harm", letters),
+            chains.statement("example_exists", "and there are such chances", letters),
         )
-        same = {"lambda": self._chance, "u": X, "alpha": self._rule.low, "omega": self._rule.high}
+        same = {"lambda": self._chance, "x": X, "alpha": self._rule.low, "omega": self._rule.high}
         symbols: Symbols = {word: partial(read, term) for word, term in same.items()}
         require_same(steps[:1], read(net * (self._lottery - X)), 2, symbols)
         return Stage("For every population and symmetric sampling procedure", steps)
@@ -119,11 +160,22 @@ class _SureAgainstLottery:
         prover, algebra, chance = self._prover.given(*guards), self._algebra, self._chance
         at_low, at_high = algebra.shortest(at_low), algebra.shortest(at_high)
         net = algebra.shortest(chance * at_low + (1 - chance) * at_high)
-        steps, failures = [equation("settle the cases, and collect", _NET, net, _SETTLED)], []
-        for interval in self._intervals(prover, at_low, at_high):
+        steps, failures = [equation("substitute", _NET, net, _SETTLED)], []
+        intervals = list(self._intervals(prover, at_low, at_high))
+        turn = intervals[0].lower[0]
+        if turn.size > _LONGEST_BOUND or (
+            any(node.op in FUNCTIONS for node in subterms(turn)) and turn.size > 8
+        ):
+            self._turns += 1
+            letter = self._fresh("lambda_star" + (f"_{self._turns}" if guards else ""))
+            steps.append(
+                DerivationStep("the chance at which it is 0", compare(letter, "==", turn), role="names")
+            )
+        for interval in intervals:
             here = prover.given(*interval.guards)
             lower, upper = _binding(interval.lower, ">=", here), _binding(interval.upper, "<=", here)
-            room = all_of(self._positive(top - bottom, here) for bottom in lower for top in upper)
+            ends = [(bottom, top) for bottom in lower for top in upper]
+            room = all_of(self._below(bottom, top, here) for bottom, top in ends)
             if here.given(room).is_empty:
                 continue
             between = all_of(
@@ -155,6 +207,11 @@ class _SureAgainstLottery:
         yield _Interval(flees, [ZERO], [fair], _guards(level, self._positive(-at_high, prover)))
         yield _Interval(flocks, [fair], [ONE], _guards(level, self._positive(at_high, prover)))
 
+    def _below(self, bottom: Term, top: Term, prover: CaseProver) -> Term:
+        """That one bound is below the other: solved, unless that would hide what is compared."""
+        solved = self._positive(top - bottom, prover)
+        return solved if solved.size <= _LONGEST_BOUND else compare(bottom, "<", top)
+
     def _positive(self, term: Term, prover: CaseProver) -> Term:
         """That the term is positive: without the factors of known sign, and solved for x if linear."""
         algebra = self._algebra
@@ -175,7 +232,15 @@ class _SureAgainstLottery:
         if algebra.is_rational_in(rest, X.names) and slope.is_Rational and slope:
             [root] = sympy.solve(rest, x)
             condition = compare(X, ">" if slope > 0 else "<", algebra.factored(root))
-        return prover.settled(condition)
+        condition = prover.settled(condition)
+        if condition.size > _LONGEST_BOUND:
+            for word, relation in product(sorted(condition.names - X.names), "><"):
+                sign = compare(name(word), relation, 0)
+                if prover.given(sign).shows(condition) and prover.given(opposite(sign)).shows(
+                    opposite(condition)
+                ):
+                    return sign
+        return condition
 
 
 def _guards(*conditions: Term) -> tuple[Term, ...]:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 import sympy
 
 from symbolic.derive.algebra import Algebra
@@ -20,7 +22,7 @@ def _g(x: Term, y: Term) -> Term:
     return applied("g", x, y)
 
 
-def linearity(low: Term, high: Term, *, with_proofs: bool = True) -> Derivation:
+def linearity(low: Term, high: Term) -> Derivation:
     """Both arms are lotteries, since a sure arm never reaches the corners of the square."""
     algebra, taken = Algebra(), low.names | high.names
     a, b, sigma = (fresh_name(word, taken) for word in ("a", "b", "sigma"))
@@ -96,26 +98,21 @@ def linearity(low: Term, high: Term, *, with_proofs: bool = True) -> Derivation:
     )
     parts = [Stage("Equal means force linearity", tuple(steps)), Stage("The bounds on the slope", bounds)]
     return Derivation(
-        (*parts, _proved(general, sigma, algebra)) if with_proofs else tuple(parts),
+        (*parts, _proved(general, sigma, algebra)),
         conjoined(linear, bounds[-1].formula),
         "The net switching of an improving rule satisfies, at all payoffs,",
     )
 
 
 def _proved(general: Expression, sigma: Term, algebra: Algebra) -> Stage:
-    chains = Chains("necessity")
+    chains, letters = Chains("necessity"), {"u": X, "v": Y, "slope": sigma}
     proved = (
-        chains.statement("additive", "the same three conditions"),
-        chains.statement("theorem1_linear", "their solution"),
-        chains.statement("theorem1_nonnegative", "the lower bound"),
-        chains.statement("theorem1_bounded", "the upper bound"),
+        chains.statement("theorem1_linear", "net switching is linear", letters),
+        chains.statement("theorem1_nonnegative", "its slope is not negative", letters),
+        chains.statement("theorem1_bounded", "and it is bounded", letters),
     )
-    same: Symbols = {
-        "slope": lambda _i, _j: algebra.read(sigma),
-        "u": lambda: algebra.read(X),
-        "v": lambda: algebra.read(Y),
-    }
-    require_same(proved[:2], general, 2, same)
+    same: Symbols = {str(letter): partial(algebra.read, letter) for letter in letters.values()}
+    require_same(proved[:1], general, 2, same)
     return Stage("For every improving rule, action set and population", proved)
 
 

@@ -2,76 +2,110 @@
 
 from __future__ import annotations
 
-from symbolic.derive.setting import SymbolicSetting
-from symbolic.derive.steps import DEFINITION, Derivation, DerivationStep, Stage, applied, equation
-from symbolic.errors import InternalError
-from symbolic.language.algebra import cancels, simplify
-from symbolic.language.terms import Term, add, name, substitute
-from symbolic.model.reinforcement import CHANCE
-from symbolic.model.rule import Rule, X
+from functools import partial
 
-_P, _CANCELLATION = name(CHANCE), "cancellation"
-_MEANING = "The learner's expected chance of arm 1 in the next round is"
+from symbolic.derive.algebra import Algebra, require_equal
+from symbolic.derive.averages import averaged
+from symbolic.derive.setting import I, J, SymbolicSetting
+from symbolic.derive.steps import (
+    CANCELLATION,
+    DEFINITION,
+    LINEARITY,
+    Derivation,
+    DerivationStep,
+    Stage,
+    applied,
+    equation,
+    expectation,
+    summed,
+)
+from symbolic.language.algebra import simplify
+from symbolic.language.terms import Term, add, compare, name, rewrite, substitute, subterms
+from symbolic.model.reinforcement import CHANCE
+from symbolic.model.rule import X
+
+_P = name(CHANCE)
+_LONGEST = 50
+"""Nodes. A longer motion is left in terms of the mean steps."""
 
 
 def expected_motion(setting: SymbolicSetting) -> Derivation:
-    rule, now, steps = setting.rule, setting.indexed(CHANCE), setting.indexed("R")
-    step = simplify((rule.formula - _P) / (1 - _P))
-    motion = _from_the_definitions(now, steps)
-    named = equation(
-        "the step: the part of the way to 1 that the chance goes", applied("r", _P, X), step, DEFINITION
+    algebra, ratio = Algebra(), (setting.rule.formula - _P) / (1 - _P)
+    step = min(algebra.shortest(ratio), algebra.shortest(simplify(ratio)), key=lambda form: form.size)
+
+    def mean(term: Term) -> Term:
+        return setting.mean(I) if term == X else expectation([I], term)
+
+    own = algebra.shortest(averaged(substitute(step, {CHANCE: setting.share(I)}), X.names, mean, algebra))
+    size = equation("the part of the way to 1 that the chance goes", applied("r", _P, X), step, DEFINITION)
+    first = equation(
+        ("the mean step on arm ", I), _mean_step(I), mean(applied("r", setting.share(I), X)), DEFINITION
     )
-    general = Stage(f"From the definitions, on {setting.actions} arms", (named, *motion))
-    if (slope := _slope(rule, step)) is None:
-        values = [
-            add(chance * substitute(step, {CHANCE: p, "x": payoff}) for payoff, chance in arm)
-            for p, arm in zip(now, setting.lotteries, strict=True)
-        ]
-        definitions = dict(zip(map(str, steps), values, strict=True))
-        own = [
-            equation("the arm's mean step", name(key), value, DEFINITION)
-            for key, value in definitions.items()
-        ]
-        result = motion[-1].formula.args[1]
-        return Derivation((general, Stage("This rule", tuple(own))), result, _MEANING, definitions)
+    steps = [size, first, first.then("substitute", own, LINEARITY)]
+    motion = _from_the_definition(setting)
 
-    means, average = setting.indexed("pi"), setting.fresh("pi_bar")
-    definitions = {str(average): add(p * mean for p, mean in zip(now, means, strict=True))}
-    for mean, arm in zip(means, setting.arms, strict=False):
-        definitions[str(mean)] = simplify(add(chance * payoff for payoff, chance in arm))
-    at_means = {str(key): substitute(step, {"x": mean}) for key, mean in zip(steps, means, strict=True)}
-    substituted = substitute(motion[-1].formula.args[1], at_means)
-    result = now[0] + slope * now[0] * (means[0] - average)
-    _require_equal(substituted, substitute(result, {str(average): definitions[str(average)]}), now)
-    reason = "the step is linear in the payoff, so its mean is its value at the arm's mean payoff"
-    first = equation(reason, applied("next_p", 1), substituted, _CANCELLATION)
-    own = [first, first.then("the chances sum to 1: the replicator", result, _CANCELLATION)]
-    return Derivation((general, Stage("This rule", tuple(own))), result, _MEANING, definitions)
-
-
-def _from_the_definitions(now: list[Term], steps: list[Term]) -> list[DerivationStep]:
-    first, others = now[0], list(zip(now, steps, strict=True))[1:]
-    cases = first * (first + (1 - first) * steps[0]) + add(p * first * (1 - step) for p, step in others)
-    collected = first + first * (steps[0] - add(p * step for p, step in zip(now, steps, strict=True)))
-    _require_equal(cases, collected, now)
-    reason = (
-        "she plays arm 1, or else its chance shrinks with the others'; ",
-        steps[0],
-        " is the mean of r on arm 1",
-    )
-    opening = equation(reason, applied("next_p", 1), cases, DEFINITION)
-    return [opening, opening.then("the chances sum to 1", collected, _CANCELLATION)]
+    over_arms = partial(setting.over_arms, "j", setting.share(J))
+    advantage = own - averaged(substitute(own, {"i": J}), J.names, over_arms, algebra)
+    growth = algebra.factored(algebra.read(setting.share(I) * advantage))
+    require_equal(growth, setting.share(I) * advantage)
+    is_replicator = all(node.op != "sum" and node.label != "E" for node in subterms(growth))
+    if is_replicator or (setting.any_bandit and growth.size <= _LONGEST):
+        motion.append(motion[-1].then("substitute", setting.share(I) + growth, LINEARITY))
+    general = motion[-1].formula.args[1]
+    if setting.has_any_number_of_arms:
+        subject, brief = applied("next_p", I), general
+        result = rewrite(
+            general, lambda n: substitute(own, {"i": n.args[0]}) if n.label == "R" and n.args else n
+        )
+        definitions = {str(setting.fresh("pi_bar")): summed("j", setting.share(J) * setting.mean(J))}
+    else:
+        subject, brief = applied("next_p", 1), _written_out(setting, general, setting.numbers[0])
+        result, definitions = brief, _definitions(setting, step)
+        motion.append(equation(f"on {setting.actions} arms", subject, brief, DEFINITION))
+    used = {word: value for word, value in definitions.items() if word in result.names}
+    used |= {word: setting.means[word] for word in setting.means if setting.arms and is_replicator}
+    parts = Stage("The step", tuple(steps), setting.description), Stage("The next chances", tuple(motion))
+    meaning = "The learner's expected chance of an arm in the next round is"
+    return Derivation(parts, result, meaning, used, brief=compare(subject, "==", brief))
 
 
-def _slope(rule: Rule, step: Term) -> Term | None:
-    """None unless the step is a + bx, with constants a and b."""
-    if CHANCE in step.names:
-        return None
-    worst, best = (substitute(step, {"x": end}) for end in (rule.low, rule.high))
-    slope = (best - worst) / (rule.high - rule.low)
-    return simplify(slope) if cancels(step - worst - slope * (X - rule.low)) else None
+def _mean_step(arm: Term) -> Term:
+    return applied("R", arm)
 
 
-def _require_equal(left: Term, right: Term, chances: list[Term]) -> None:
-    if not cancels(substitute(left - right, {str(chances[-1]): 1 - add(chances[:-1])})):
-        raise InternalError(f"{left} was taken to be {right}")
+def _from_the_definition(setting: SymbolicSetting) -> list[DerivationStep]:
+    share, own, other = setting.share(I), _mean_step(I), setting.share(J) * _mean_step(J)
+    cases = share + share * (1 - share) * own - share * (summed("j", other) - share * own)
+    collected = share + share * (own - summed("j", other))
+    require_equal(cases, collected)
+    reason = ("it grows if she plays ", I, ", and shrinks if she plays another arm")
+    opening = equation(reason, applied("next_p", I), cases, DEFINITION)
+    return [opening, opening.then("collect", collected, CANCELLATION)]
+
+
+def _written_out(setting: SymbolicSetting, term: Term, arm: Term) -> Term:
+    """With that arm for i, and each sum as a list."""
+
+    def listed(node: Term) -> Term:
+        return (
+            add(substitute(node.args[0], {"j": other}) for other in setting.numbers)
+            if node.op == "sum"
+            else node
+        )
+
+    def named(node: Term) -> Term:
+        is_of_arm = node.op == "apply" and node.label in ("p", "pi", "R")
+        return setting.of_arm(str(node.label), node.args[0]) if is_of_arm else node
+
+    return rewrite(substitute(rewrite(term, listed), {"i": arm}), named)
+
+
+def _definitions(setting: SymbolicSetting, step: Term) -> dict[str, Term]:
+    definitions = {
+        str(setting.fresh("pi_bar")): add(setting.share(a) * setting.mean(a) for a in setting.numbers)
+    }
+    for arm in setting.numbers:
+        own = substitute(step, {CHANCE: setting.share(arm)})
+        value = expectation([arm], own) if setting.any_bandit else setting.listed([arm], "x", own)
+        definitions[str(setting.of_arm("R", arm))] = Algebra().tidied(value)
+    return definitions

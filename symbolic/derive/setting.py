@@ -4,13 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import reduce
+from itertools import product
 
+from symbolic.derive.steps import DEFINITION, DerivationStep, applied, equation, summed
 from symbolic.errors import InputError
 from symbolic.language.algebra import cancels
 from symbolic.language.reading import read_list, read_term, read_whole
-from symbolic.language.terms import Term, add, all_of, between, compare, fresh_name, substitute
+from symbolic.language.terms import Term, add, all_of, between, compare, fresh_name, name, number, substitute
 from symbolic.model.bandit import outcome_pairs as outcome_pairs
-from symbolic.model.rule import Rule
+from symbolic.model.rule import Rule, X, Y
+
+I, J, K = map(name, "ijk")  # noqa: E741
 
 MAX_ARMS = 6
 MAX_PAYOFFS = 6
@@ -21,12 +26,18 @@ MAX_PAYOFFS = 6
 class SymbolicSetting:
     rule: Rule
     arms: tuple[tuple[tuple[Term, Term], ...], ...]
-    """(payoff, probability) for each arm. Empty if the arms are to be arbitrary."""
+    """(payoff, probability) for each arm. Empty if none were given."""
     counts: tuple[Term, ...]
     """Empty if the counts are to be arbitrary."""
+    any_bandit: bool = False
+    """Then the arms have any distributions, and expectations stay as they are."""
 
     @classmethod
-    def read(cls, rule: Rule, arms: object = None, counts: object = None) -> SymbolicSetting:
+    def read(
+        cls, rule: Rule, arms: object = None, counts: object = None, any_bandit: bool = False
+    ) -> SymbolicSetting:
+        if any_bandit and arms is not None:
+            raise InputError("--any-bandit cannot go with --arm, which gives one bandit")
         if isinstance(arms, str):
             raise InputError(f"a bandit is a list of arms, not {arms!r}")
         typed = enumerate([] if arms is None else read_list(arms, "a bandit"), start=1)
@@ -35,6 +46,7 @@ class SymbolicSetting:
             rule,
             tuple(_arm(arm, position, rule) for position, arm in typed),
             tuple(_count(entry, rule) for entry in entries),
+            any_bandit,
         )
         if not 2 <= setting.actions <= MAX_ARMS:
             raise InputError(
@@ -42,14 +54,23 @@ class SymbolicSetting:
             )
         if len(entries) not in (0, setting.actions):
             raise InputError(f"counts has {len(entries)} entries, but the bandit has {setting.actions} arms")
-        if entries and not (size := add(setting.counts)).names and size.value < 2:
-            raise InputError(f"a population needs at least 2 individuals, not {size}")
+        if entries and not (size := add(setting.counts)).names and size.value <= rule.samples:
+            raise InputError(f"a population needs at least {rule.samples + 1} individuals, not {size}")
         rule.require_actions(setting.actions)
         return setting
 
     @property
     def actions(self) -> int:
         return len(self.arms) or self.rule.actions or len(self.counts) or 2
+
+    @property
+    def has_any_number_of_arms(self) -> bool:
+        return self.any_bandit and not (self.rule.actions or self.counts)
+
+    @property
+    def numbers(self) -> list[Term]:
+        """Those of the arms. Of any number of arms, two are written out as an example."""
+        return [number(arm + 1) for arm in range(self.actions)]
 
     def fresh(self, word: str) -> Term:
         """A name of ours, changed if the user has taken it."""
@@ -59,6 +80,74 @@ class SymbolicSetting:
 
     def indexed(self, stem: str) -> list[Term]:
         return [self.fresh(f"{stem}_{arm + 1}") for arm in range(self.actions)]
+
+    def of_arm(self, stem: str, arm: Term) -> Term:
+        return self.fresh(f"{stem}_{arm}") if arm.op == "number" else applied(stem, arm)
+
+    def mean(self, arm: Term) -> Term:
+        return self.of_arm("pi", arm)
+
+    def share(self, arm: Term) -> Term:
+        return self.of_arm("p", arm)
+
+    def count(self, arm: Term) -> Term:
+        return (
+            self.counts[int(arm.value) - 1] if self.counts and arm.op == "number" else self.of_arm("m", arm)
+        )
+
+    @property
+    def size(self) -> Term:
+        return add(self.counts) if self.counts else self.fresh("N")
+
+    def over_arms(self, index: str, weight: Term, term: Term) -> Term:
+        """The weighted sum of a term over any number of arms."""
+        arm = name(index)
+        is_average = (weight, term) == (self.share(arm), self.mean(arm))
+        return self.fresh("pi_bar") if is_average else summed(index, weight * term)
+
+    def listed(self, arms: Sequence[Term], payoffs: Sequence[str], term: Term) -> Term:
+        """The mean of a term when those payoffs come from those arms, outcome by outcome."""
+        addends = []
+        for outcomes in product(*(self.lotteries[int(arm.value) - 1] for arm in arms)):
+            values, chances = zip(*outcomes, strict=True)
+            value = substitute(term, dict(zip(payoffs, values, strict=True)))
+            addends.append(reduce(Term.__mul__, chances) * value)
+        return add(addends)
+
+    @property
+    def means(self) -> dict[str, Term]:
+        """The value of each arm's mean, unless the arms are arbitrary."""
+        arms = [] if self.any_bandit else self.numbers
+        return {str(self.mean(arm)): self.listed([arm], "x", X) for arm in arms}
+
+    def mean_steps(self) -> list[DerivationStep]:
+        return [
+            equation(f"the mean payoff of arm {arm}", name(word), value, DEFINITION)
+            for arm, (word, value) in enumerate(self.means.items(), start=1)
+        ]
+
+    def with_means(self, term: Term) -> Term:
+        """On arms that the user gave, the means are written out."""
+        return substitute(term, self.means) if self.arms else term
+
+    @property
+    def description(self) -> tuple[str | Term, ...]:
+        """The arms and the notation for their means, in words."""
+        arms: tuple[str | Term, ...] = ()
+        if self.any_bandit:
+            arms = ("Arm ", I, " has any distribution of payoffs, with the mean ", self.mean(I), ". ")
+        elif not self.arms:
+            prize, chance, other = (name(f"{stem}_i") for stem in ("u", "lambda", "v"))
+            arms = ("Arm ", I, " pays ", prize, " with chance ", chance, ", and otherwise ", other, ". ")
+        if self.rule.reinforcement:
+            return (*arms, "The subscript of an expectation is the arm that pays ", X, ".")
+        payoffs = (X, " and ", Y) if self.rule.samples == 1 else (X, ", ", Y, " and ", name("z"))
+        return (
+            *arms,
+            "The subscripts of an expectation are the arms that pay ",
+            *payoffs,
+            ", independently.",
+        )
 
     @property
     def lotteries(self) -> Sequence[Sequence[tuple[Term, Term]]]:

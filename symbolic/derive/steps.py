@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import reduce
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from symbolic.language.terms import TRUE, Operand, Term, as_term, compare
@@ -12,10 +13,11 @@ if TYPE_CHECKING:
     from symbolic.language.sympy_terms import Expression
 
 DEFINITION, SYMPY, KERNEL = "definition", "SymPy", "kernel"
+CANCELLATION, LINEARITY, SOLVER = "cancellation", "linearity", "Z3"
 
 Wording: TypeAlias = str | tuple[str | Term, ...]
 """Words, perhaps with formulas among them."""
-Role: TypeAlias = Literal["states", "opens", "continues"]
+Role: TypeAlias = Literal["states", "opens", "continues", "names"]
 
 
 @dataclass(frozen=True)
@@ -27,7 +29,10 @@ class DerivationStep:
     label: str = ""
     """The formula's number in the paper, as in "(7)"."""
     role: Role = "states"
-    """A step states a condition, or is a line of a calculation. A later line starts where the last ended."""
+    """A step states a condition, or is a line of a calculation. A later line starts where the last ended.
+
+    One that `names` a part lets every later step use the name.
+    """
     citations: tuple[str, ...] | None = None
     """For a line of a shipped proof, the facts that it cites."""
 
@@ -39,7 +44,7 @@ class DerivationStep:
     def expression(self) -> Expression:
         return expression_of(self.formula)
 
-    def then(self, reason: str, value: Term, evidence: str = SYMPY, label: str = "") -> DerivationStep:
+    def then(self, reason: Wording, value: Term, evidence: str = SYMPY, label: str = "") -> DerivationStep:
         """The next line of a calculation."""
         return DerivationStep(
             reason, compare(self.formula.args[1], "==", value), evidence, label, "continues"
@@ -50,6 +55,8 @@ class DerivationStep:
 class Stage:
     title: str
     steps: tuple[DerivationStep, ...]
+    opening: Wording = ""
+    """What the symbols mean."""
 
 
 @dataclass(frozen=True)
@@ -63,6 +70,8 @@ class Derivation:
     assuming: Term = TRUE
     solved: bool = True
     """False if the result is only the problem, restated."""
+    brief: Term | None = None
+    """The result as it is shown, with names for its long parts. It may be an equation."""
 
 
 def equation(
@@ -79,6 +88,16 @@ def conjoined(*conditions: Term) -> Term:
 
 def applied(symbol: str, *args: Operand) -> Term:
     return Term("apply", tuple(map(as_term, args)), symbol)
+
+
+def summed(indices: str, body: Term) -> Term:
+    """Over all arms, for each of those letters."""
+    return reduce(lambda inner, index: Term("sum", (inner,), index), reversed(indices), body)
+
+
+def expectation(arms: Sequence[Term], body: Term) -> Term:
+    """The payoffs in the body, in the order x, y, z, are drawn independently from those arms."""
+    return applied("E", *arms, body)
 
 
 def expression_of(term: Term) -> Expression:

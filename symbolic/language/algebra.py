@@ -123,7 +123,7 @@ class _Algebra(Quotients):
     def _expand(self, term: Term) -> Ratio:
         if term.op == "number":
             return self.number(term.value)
-        if term.op in ("name", "if", "floor", *NAMED_ROOTS):
+        if term.op in ("name", "apply", "sum", "if", "floor", *NAMED_ROOTS):
             raise KeepWhole
         operator = operator_named(term.op)
         if operator.definition:

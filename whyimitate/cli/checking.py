@@ -108,6 +108,7 @@ def counterexamples(**options: Any) -> Result:
     "--arm", "arms", multiple=True, metavar="ARM", help='An arm in formulas, as in "0:1-q, 1:q". Repeat it.'
 )
 @click.option("--counts", metavar="m,n", help="How many individuals play each arm, in formulas.")
+@click.option("--any-bandit", is_flag=True, help="In expectations: any distributions, any number of arms.")
 @timeout_option
 @idle_seed_option
 @prints()
@@ -121,6 +122,7 @@ def derive(topic: str, rule: str | None = None, **options: Any) -> Result:
     replicator            from (18) to (20) and (21), or to the rule's mean dynamic
 
     Without RULE it is the paper's derivation, with payoffs in alpha..omega.
+    RULE may have unspecified functions, as in "max(f(y) - f(x), 0)".
     """
     start_worker()
     return whyimitate.derive(topic, rule, **options)

@@ -6,14 +6,16 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from symbolic.derive.steps import Derivation, DerivationStep, Stage, expression_of
-from symbolic.language.terms import TRUE, compare, name
+from symbolic.derive.abstract import functions_in
+from symbolic.derive.steps import KERNEL, Derivation, DerivationStep, Stage, expression_of
+from symbolic.language.algebra import cancels
+from symbolic.language.terms import TRUE, Term, compare, name, substitute, subterms
 from symbolic.language.text import to_text
-from symbolic.model.rule import Rule
+from symbolic.model.rule import Rule, X, Y
 from whyimitate.render import document as page
 from whyimitate.render.bandits import listed, rule_blocks
 from whyimitate.render.citations import in_words
-from whyimitate.render.sentences import shown
+from whyimitate.render.derivations import displayed, equal_to, in_print, shown
 from whyimitate.results.result import FORMAT, ExitStatus, Result, plain_data
 
 if TYPE_CHECKING:
@@ -67,9 +69,10 @@ class DeriveResult(Result):
         return {"format": FORMAT, "kind": self.kind, **plain_data(data)}
 
     def document(self) -> page.Document:
-        blocks = rule_blocks(self.rule) if self.rule else []
+        blocks = [*rule_blocks(self.rule), *_on_functions(self.rule)] if self.rule else []
         for part in self._parts:
-            blocks += [page.Heading(part.title), *step_blocks(part.steps)]
+            opening = [page.Prose(*in_print(part.opening))] if part.opening else []
+            blocks += [page.Heading(part.title), *opening, *step_blocks(part.steps)]
         return page.Document(f"Derivation: {self.topic.replace('-', ' ')}", [*blocks, *self._conclusion()])
 
     def _conclusion(self) -> Iterator[page.Block]:
@@ -77,13 +80,45 @@ class DeriveResult(Result):
             yield page.Prose("Undecided: the time ran out. Allow more with --timeout.")
             return
         yield page.Heading("Result")
-        if derivation.assuming != TRUE:
-            yield page.Prose("Take ", page.math(derivation.assuming), ".")
-        yield page.Prose(derivation.meaning)
-        yield page.Formula(page.math(derivation.result))
-        if derivation.definitions:
-            equations = (compare(name(word), "==", value) for word, value in derivation.definitions.items())
-            yield page.Prose("where ", *listed([page.math(term, proof=True)] for term in equations), ".")
+        assuming = ("Take ", derivation.assuming, ". ") if derivation.assuming != TRUE else ()
+        yield page.Prose(*in_print((*assuming, derivation.meaning)))
+        yield displayed(derivation.brief or derivation.result)
+        if definitions := _needed(derivation):
+            yield page.Prose("where")
+            yield from map(displayed, definitions)
+
+
+def _on_functions(rule: Rule) -> list[page.Block]:
+    if not (functions := functions_in(rule.formula)):
+        return []
+    words = [*listed([page.math(name(letter))] for letter in functions)]
+    words += [" may be any functions" if functions[1:] else " may be any function"]
+    words += [" for which the formula is a probability."]
+    if not rule.reinforcement and cancels(rule.formula + substitute(rule.formula, {"x": Y, "y": X})):
+        words += [" This one changes sign when the payoffs are exchanged, so it is one only if it is 0. "]
+        words += ["For its positive part, write ", page.Code(f"max({rule.formula}, 0)"), "."]
+    return [page.Prose(*words)]
+
+
+def _needed(derivation: Derivation) -> list[Term]:
+    """The definitions of the symbols in the result, and of those in them, so that it can stand alone."""
+    values = {name(word): value for word, value in derivation.definitions.items()}
+    for run in _runs([step for part in derivation.parts for step in part.steps if step.evidence != KERNEL]):
+        if run[0].role != "states":
+            values[run[0].formula.args[0]] = run[-1].formula.args[1]
+    brief = derivation.brief or derivation.result
+    found, waiting = (
+        {},
+        [brief.args[1] if brief.args and brief.args[0] in values and brief.op == "==" else brief],
+    )
+    for term in waiting:
+        for node in subterms(term):
+            for symbol, value in values.items():
+                is_function = symbol.op == node.op == "apply" and {X, Y} & set(symbol.args)
+                if symbol not in found and (symbol == node or (is_function and symbol.label == node.label)):
+                    found[symbol] = compare(symbol, "==", value)
+                    waiting.append(value)
+    return list(found.values())
 
 
 def _step_data(part: Stage, step: DerivationStep) -> dict[str, str]:
@@ -97,30 +132,29 @@ def _step_data(part: Stage, step: DerivationStep) -> dict[str, str]:
     }
 
 
-def step_blocks(steps: Sequence[DerivationStep]) -> Iterator[page.Block]:
-    """Equations as calculations, and any other condition after its reason."""
+def _runs(steps: Sequence[DerivationStep]) -> list[list[DerivationStep]]:
+    """Each calculation, and each step that stands alone."""
     runs: list[list[DerivationStep]] = []
     for step in steps:
         runs.append([*runs.pop(), step] if step.role == "continues" else [step])
-    for run in runs:
-        if run[0].role == "opens":
-            yield page.Calculation(shown(run[0].formula.args[0]), [_line(step) for step in run])
-        else:
+    return runs
+
+
+def step_blocks(steps: Sequence[DerivationStep]) -> Iterator[page.Block]:
+    """Equations as calculations, and any other condition after its reason."""
+    for run in _runs(steps):
+        if run[0].role == "states":
             first, *rest = _reason(run[0])
             yield page.Prose(first[:1].upper() + first[1:] if isinstance(first, str) else first, *rest, ":")
-            yield page.Formula(shown(run[0].formula), run[0].label, run[0].evidence)
+            yield displayed(run[0].formula, run[0].label, run[0].evidence)
+        else:
+            lines = [line for s in run for line in equal_to(s.formula.args[1], _cited(s), s.evidence)]
+            yield page.Calculation(shown(run[0].formula.args[0]), lines)
 
 
-def _line(step: DerivationStep) -> page.CalculationLine:
-    reason = _reason(step)
-    if step.label:
-        is_cited = step.citations is not None
-        reason = [*reason, f", which gives {step.label}"] if is_cited else [f"{step.label} ", *reason]
-    return page.CalculationLine(page.Math("=", "="), shown(step.formula.args[1]), reason, step.evidence)
+def _cited(step: DerivationStep) -> list[page.Inline]:
+    return [*_reason(step), f", {step.label}"] if step.label else _reason(step)
 
 
 def _reason(step: DerivationStep) -> list[page.Inline]:
-    if step.citations is not None:
-        return in_words(step.citations)
-    parts = [step.wording] if isinstance(step.wording, str) else step.wording
-    return [part if isinstance(part, str) else shown(part) for part in parts]
+    return in_print(step.wording) if step.citations is None else in_words(step.citations)

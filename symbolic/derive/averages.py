@@ -1,0 +1,92 @@
+"""The average of a term over independent variables, taken apart as far as linearity and independence allow."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from functools import reduce
+from typing import TypeAlias
+
+import sympy
+
+from symbolic.derive.algebra import Algebra, require_equal
+from symbolic.language.terms import ONE, Term, add, subterms
+
+Mean: TypeAlias = Callable[[Term], Term]
+"""Writes the average of a term that cannot be taken apart."""
+
+_MOST_MONOMIALS = 12
+
+
+def averaged(term: Term, variables: frozenset[str], mean: Mean, algebra: Algebra) -> Term:
+    """No product in the answer has two means of one variable.
+
+    So both sides are linear in each distribution, and they agree for all distributions if they do for sure
+    values. That is what is checked.
+    """
+    require_equal(term, _Average(variables, lambda part: part, algebra).of(term))
+    return _Average(variables, mean, algebra).of(term)
+
+
+class _Average:
+    def __init__(self, variables: frozenset[str], mean: Mean, algebra: Algebra) -> None:
+        self._variables, self._mean, self._algebra = variables, mean, algebra
+
+    def of(self, term: Term) -> Term:
+        if term.names.isdisjoint(self._variables):
+            return term
+        if term.op == "add":
+            return add(map(self.of, term.args))
+        if term.op == "neg":
+            return -self.of(term.args[0])
+        if len(groups := self._independent(term)) > 1:
+            return reduce(Term.__mul__, map(self.of, groups))
+        expanded = self._multiplied_out(term)
+        return add(map(self.of, expanded)) if len(expanded) > 1 else self._mean(term)
+
+    def _independent(self, term: Term) -> list[Term]:
+        """The product as factors of which no two share a variable. The constant ones make up one."""
+        groups: dict[frozenset[str], list[tuple[Term, bool]]] = {}
+        for factor, divides in _factors(term):
+            used = factor.names & self._variables
+            linked = [names for names in groups if names & used or names == used]
+            earlier = [member for names in linked for member in groups.pop(names)]
+            groups[used.union(*linked)] = [*earlier, (factor, divides)]
+        return [_product(group) for group in groups.values()]
+
+    def _multiplied_out(self, term: Term) -> list[Term]:
+        """Its monomials, if each then falls into factors of one variable."""
+        for part in subterms(term):
+            used = part.names & self._variables
+            is_quotient = part.op == "div" and not part.args[1].names.isdisjoint(self._variables)
+            is_reciprocal = part.op == "pow" and part.args[1].has_minus_sign and used
+            if is_quotient or is_reciprocal:
+                return []
+        expression = self._algebra.read(term)
+        if any(
+            len(self._algebra.write(atom).names & self._variables) > 1 for atom in expression.free_symbols
+        ):
+            return []
+        varying = [a for a in expression.free_symbols if self._algebra.write(a).names & self._variables]
+        polynomial = sympy.Poly(expression, *sorted(varying, key=str)) if varying else None
+        if polynomial is None or len(monomials := polynomial.terms()) > _MOST_MONOMIALS:
+            return []
+        return [
+            self._algebra.factored(scale * sympy.prod(map(pow, polynomial.gens, powers)))
+            for powers, scale in monomials
+        ]
+
+
+def _factors(term: Term, divides: bool = False) -> Iterator[tuple[Term, bool]]:
+    if term.op in ("mul", "div"):
+        yield from _factors(term.args[0], divides)
+        yield from _factors(term.args[1], divides != (term.op == "div"))
+    else:
+        yield term, divides
+
+
+def _product(factors: list[tuple[Term, bool]]) -> Term:
+    top, bottom = (
+        reduce(Term.__mul__, (factor for factor, divides in factors if divides == side), ONE)
+        for side in (False, True)
+    )
+    return top / bottom
