@@ -6,7 +6,6 @@ in the spelling that it had.
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from contextlib import suppress
 from fractions import Fraction
 from itertools import chain
@@ -41,6 +40,7 @@ _TYPICAL = {"alpha": 0.01, "x": 0.3, "y": 0.5, "omega": 0.99, "m": 10.0, "N": 10
 """A difference is written the way round that is positive at these values: y − x, ω − α, N − 1, 1 − λ."""
 _MAX_DENOMINATORS = 4
 """Past this, a common denominator is slow to find and never shorter."""
+_MAX_SYMBOLS = 12
 _LONG = 20
 
 
@@ -80,16 +80,15 @@ class Algebra:
         terms = (self._terms[symbol] for symbol in expression.free_symbols)
         return all(term.op == "name" or term.names.isdisjoint(names) for term in terms)
 
-    def factored(
-        self, expression: Expression, shorthand: Mapping[Expression, Expression] | None = None
-    ) -> Term:
-        """Each factor is rewritten by the `shorthand` substitution, if that makes it shorter."""
-        factors = sympy.Mul.make_args(sympy.factor(expression))
-        shorter = [
-            min(base, sympy.expand(base.xreplace(shorthand or {})), key=sympy.count_ops) ** power
-            for base, power in (factor.as_base_exp() for factor in factors)
-        ]
-        return self._product(shorter)
+    def factored(self, expression: Expression) -> Term:
+        return self._product(list(sympy.Mul.make_args(sympy.factor(expression))))
+
+    def product_form(self, term: Term) -> Term:
+        """The term factored, unless it is too large for that."""
+        expression = self.read(term)
+        form = self.factored(expression) if _is_modest(expression) else self.write(expression)
+        require_equal(term, form)
+        return form
 
     def shortest(self, term: Term) -> Term:
         """The term factored, multiplied out or as it is. A new spelling must cancel against the old one."""
@@ -98,13 +97,10 @@ class Algebra:
             return term
         expression = self.read(term)
         spellings = [self.write(expression), term]
-        if sum(power.exp.is_negative for power in expression.atoms(sympy.Pow)) <= _MAX_DENOMINATORS:
+        if _is_modest(expression):
             spellings = [self.factored(expression), *spellings, self.write(sympy.expand(expression))]
-        return next(
-            form
-            for form in sorted(spellings, key=lambda form: form.size)
-            if form == term or cancels(form - term)
-        )
+        spellings.sort(key=lambda spelling: spelling.size)
+        return next(spelling for spelling in spellings if spelling == term or cancels(spelling - term))
 
     def summed(self, indices: str, term: Term) -> Term:
         """The sum of a product over all arms, with the constant factors in front."""
@@ -131,10 +127,10 @@ class Algebra:
         if term.op not in (*FUNCTIONS, *COMPARISONS, "apply") or term.op in NAMED_ROOTS:
             return term
         term = _evaluated(term.with_args(map(self.shortest, term.args)))
-        if term.op in FUNCTIONS and (parity := operator_named(term.op).parity):
-            if self._typical(self.read(term.args[0])) < 0:
-                mirrored = term.with_args([self.shortest(-term.args[0])])
-                return mirrored if parity > 0 else -mirrored
+        parity = operator_named(term.op).parity if term.op in FUNCTIONS else None
+        if parity and self._typical(self.read(term.args[0])) < 0:
+            mirrored = term.with_args([self.shortest(-term.args[0])])
+            return mirrored if parity > 0 else -mirrored
         return term
 
     def write(self, expression: Expression) -> Term:
@@ -181,6 +177,13 @@ class Algebra:
 def require_equal(left: Term, right: Term) -> None:
     if left != right and not cancels(left - right):
         raise InternalError(f"{left} was taken to be {right}")
+
+
+def _is_modest(expression: Expression) -> bool:
+    """Whether factoring it will be quick."""
+    denominators = sum(power.exp.is_negative for power in expression.atoms(sympy.Pow))
+    sums = (part for part in sympy.Mul.make_args(expression) if part.is_Add)
+    return denominators <= _MAX_DENOMINATORS and all(len(part.free_symbols) <= _MAX_SYMBOLS for part in sums)
 
 
 def _evaluated(term: Term) -> Term:

@@ -80,7 +80,7 @@ def _factors(term: Term, divides: bool = False) -> Iterator[tuple[Term, bool]]:
     if term.op in ("mul", "div"):
         yield from _factors(term.args[0], divides)
         yield from _factors(term.args[1], divides != (term.op == "div"))
-    else:
+    elif term != ONE:
         yield term, divides
 
 

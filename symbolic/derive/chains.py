@@ -1,18 +1,16 @@
-"""The shipped proofs' calculations, which carry a closed form from SymPy's few arms to every population."""
+"""The shipped proofs' calculations, which carry a closed form from a few arms to every population."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from functools import cache
 from typing import TypeAlias
-
-import sympy
 
 from symbolic.deadline import Deadline
 from symbolic.derive.steps import DEFINITION, KERNEL, DerivationStep, Role, Wording, equation
 from symbolic.errors import InternalError
-from symbolic.language.sympy_terms import Expression, sympy_operation, to_sympy
-from symbolic.language.terms import TRUE, Term, all_of, call, compare, conjuncts, name, rewrite
+from symbolic.language.algebra import cancels
+from symbolic.language.terms import TRUE, Term, add, all_of, call, compare, conjuncts, name, rewrite
 from symbolic.language.text import is_indicator
 from symbolic.proofs.checker import check_theories
 from symbolic.proofs.outcome import Claim, Definition
@@ -23,7 +21,7 @@ _DIFFERENT_ARMS = compare(name("i"), "!=", name("j"))
 _NO_HURRY = 1e6
 """Seconds. A shipped proof takes about one, and a caller's time limit is held by ending the process."""
 
-Symbols: TypeAlias = dict[str, Callable[..., Expression]]
+Symbols: TypeAlias = dict[str, Callable[..., Term]]
 """What each symbol of a proof stands for, given its indices."""
 
 
@@ -78,28 +76,21 @@ class Chains:
         return claim
 
 
-def require_same(
-    chain: Sequence[DerivationStep],
-    proposed: Expression,
-    actions: int,
-    symbols: Symbols,
-) -> None:
-    """The chain must end in what SymPy found, once its sums are written out over that many actions."""
+def require_same(theorem: DerivationStep, proposed: Term, actions: int, symbols: Symbols) -> None:
+    """The theorem must end in what was derived, once its sums are written out over that many actions."""
 
-    def value(term: Term, indices: Mapping[str, int]) -> Expression:
+    def value(term: Term, indices: Mapping[str, int]) -> Term:
         label = str(term.label)
         if term.op == "sum":
-            return sum(value(term.args[0], {**indices, label: action}) for action in range(actions))
+            return add(value(term.args[0], {**indices, label: action}) for action in range(actions))
         if term.op in ("name", "apply"):
             return symbols[label](*(indices[str(index.label)] for index in term.args))
-        if not term.args:
-            return to_sympy(term)
-        return sympy_operation(term.op, [value(arg, indices) for arg in term.args])
+        return term.with_args(value(arg, indices) for arg in term.args)
 
-    last = chain[-1].formula
-    closed_form = (last.args[1] if last.op == "implies" else last).args[1]
-    if sympy.cancel(value(closed_form, {"i": 0, "j": 1}) - proposed) != 0:
-        raise InternalError(f"SymPy's closed form is not the proved one, {closed_form}")
+    formula = theorem.formula
+    closed_form = (formula.args[1] if formula.op == "implies" else formula).args[1]
+    if not cancels(value(closed_form, {"i": 0, "j": 1}) - proposed):
+        raise InternalError(f"the derived closed form is not the proved one, {closed_form}")
 
 
 def _renamed(term: Term) -> Term:

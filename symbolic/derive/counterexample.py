@@ -37,6 +37,7 @@ from symbolic.language.terms import (
     Term,
     all_of,
     any_of,
+    as_term,
     call,
     compare,
     name,
@@ -78,8 +79,8 @@ def _on_any_two_arms(setting: SymbolicSetting, deadline: Deadline) -> Derivation
     if not flows.is_imitating:
         raise InputError("condition (6) on any bandit is for a rule that only copies")
     value = flows.valued(_NET) * (setting.mean(second) - setting.mean(first))
-    brief = compare(flows.algebra.factored(flows.algebra.read(value)), "<", 0)
-    stage = flows.stage("The flow between two arms", opening=True)
+    brief = compare(flows.algebra.product_form(value), "<", 0)
+    stage = flows.opening_stage()
     meaning = "On arms 1 and 2 the rule violates (6), and so is not improving, exactly when"
     return Derivation((stage,), flows.explicit(brief), meaning, assuming=setting.rule.where, brief=brief)
 
@@ -138,7 +139,7 @@ class _SureAgainstLottery:
 
     def _proved(self, net: Term) -> Stage:
         """A shipped proof covers Imitate if Better, on a state with one individual on the lottery."""
-        chains, read = Chains("example"), self._algebra.read
+        chains = Chains("example")
         letters = {"u": X, "EIP_better_lone_lottery": name("EIP")}
         steps = (
             chains.statement("example_improvement", "with one individual on the lottery", letters),
@@ -146,8 +147,8 @@ class _SureAgainstLottery:
             chains.statement("example_exists", "and there are such chances", letters),
         )
         same = {"lambda": self._chance, "x": X, "alpha": self._rule.low, "omega": self._rule.high}
-        symbols: Symbols = {word: partial(read, term) for word, term in same.items()}
-        require_same(steps[:1], read(net * (self._lottery - X)), 2, symbols)
+        symbols: Symbols = {word: partial(as_term, term) for word, term in same.items()}
+        require_same(steps[0], net * (self._lottery - X), 2, symbols)
         return Stage("For every population and symmetric sampling procedure", steps)
 
     def _root(self, affine: Expression) -> Term:

@@ -7,7 +7,7 @@ from functools import partial
 import sympy
 
 from symbolic.derive.algebra import Algebra
-from symbolic.derive.chains import Chains, Symbols, require_same
+from symbolic.derive.chains import Chains, require_same
 from symbolic.derive.steps import DEFINITION, Derivation, DerivationStep, Stage, applied, conjoined, equation
 from symbolic.errors import InternalError
 from symbolic.language.sympy_terms import Expression
@@ -98,21 +98,20 @@ def linearity(low: Term, high: Term) -> Derivation:
     )
     parts = [Stage("Equal means force linearity", tuple(steps)), Stage("The bounds on the slope", bounds)]
     return Derivation(
-        (*parts, _proved(general, sigma, algebra)),
+        (*parts, _proved(linear.args[1], sigma)),
         conjoined(linear, bounds[-1].formula),
         "The net switching of an improving rule satisfies, at all payoffs,",
     )
 
 
-def _proved(general: Expression, sigma: Term, algebra: Algebra) -> Stage:
+def _proved(general: Term, sigma: Term) -> Stage:
     chains, letters = Chains("necessity"), {"u": X, "v": Y, "slope": sigma}
     proved = (
         chains.statement("theorem1_linear", "net switching is linear", letters),
         chains.statement("theorem1_nonnegative", "its slope is not negative", letters),
         chains.statement("theorem1_bounded", "and it is bounded", letters),
     )
-    same: Symbols = {str(letter): partial(algebra.read, letter) for letter in letters.values()}
-    require_same(proved[:1], general, 2, same)
+    require_same(proved[0], general, 2, {str(letter): partial(name, str(letter)) for letter in (X, Y, sigma)})
     return Stage("For every improving rule, action set and population", proved)
 
 

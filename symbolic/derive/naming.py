@@ -115,7 +115,7 @@ def _part_to_name(term: Term) -> Term | None:
     overlong = [piece for piece in sides if length(piece) > LINE]
     times = Counter(_parts(term))
     # A product is split only where a reader would: the text a*b*c has no part a*b.
-    whole = [part for part in times if part.op != "mul" and length(part) >= _WORTH_A_NAME]
+    whole = [part for part in times if part.op not in ("mul", "sum") and length(part) >= _WORTH_A_NAME]
     least = _WORTH_A_NAME if overlong else 2 * _WORTH_A_NAME
     if repeated := [part for part in whole if times[part] > 1 and length(part) >= least]:
         return max(repeated, key=lambda part: (times[part] - 1) * length(part))

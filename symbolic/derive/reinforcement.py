@@ -46,8 +46,7 @@ def expected_motion(setting: SymbolicSetting) -> Derivation:
 
     over_arms = partial(setting.over_arms, "j", setting.share(J))
     advantage = own - averaged(substitute(own, {"i": J}), J.names, over_arms, algebra)
-    growth = algebra.factored(algebra.read(setting.share(I) * advantage))
-    require_equal(growth, setting.share(I) * advantage)
+    growth = algebra.product_form(setting.share(I) * advantage)
     is_replicator = all(node.op != "sum" and node.label != "E" for node in subterms(growth))
     if is_replicator or (setting.any_bandit and growth.size <= _LONGEST):
         motion.append(motion[-1].then("substitute", setting.share(I) + growth, LINEARITY))

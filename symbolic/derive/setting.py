@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import reduce
 from itertools import product
 
-from symbolic.derive.steps import DEFINITION, DerivationStep, applied, equation, summed
+from symbolic.derive.steps import DEFINITION, DerivationStep, applied, equation, sentence, summed
 from symbolic.errors import InputError
 from symbolic.language.algebra import cancels
 from symbolic.language.reading import read_list, read_term, read_whole
@@ -99,6 +99,15 @@ class SymbolicSetting:
     def size(self) -> Term:
         return add(self.counts) if self.counts else self.fresh("N")
 
+    def on_the_simplex(self, term: Term) -> Term:
+        """With the last share, and the last count, as what the others leave."""
+        *shares, last = map(self.share, self.numbers)
+        values = {str(last): 1 - add(shares)}
+        if not self.counts:
+            *counts, last = map(self.count, self.numbers)
+            values[str(last)] = self.size - add(counts)
+        return substitute(term, values)
+
     def over_arms(self, index: str, weight: Term, term: Term) -> Term:
         """The weighted sum of a term over any number of arms."""
         arm = name(index)
@@ -133,21 +142,20 @@ class SymbolicSetting:
     @property
     def description(self) -> tuple[str | Term, ...]:
         """The arms and the notation for their means, in words."""
-        arms: tuple[str | Term, ...] = ()
+        words: tuple[str | Term, ...] = ()
         if self.any_bandit:
-            arms = ("Arm ", I, " has any distribution of payoffs, with the mean ", self.mean(I), ". ")
+            words = sentence("Arm {} has any distribution of payoffs, with the mean {}. ", I, self.mean(I))
         elif not self.arms:
-            prize, chance, other = (name(f"{stem}_i") for stem in ("u", "lambda", "v"))
-            arms = ("Arm ", I, " pays ", prize, " with chance ", chance, ", and otherwise ", other, ". ")
+            symbols = (name(f"{stem}_i") for stem in ("u", "lambda", "v"))
+            words = sentence("Arm {} pays {} with chance {}, and otherwise {}. ", I, *symbols)
         if self.rule.reinforcement:
-            return (*arms, "The subscript of an expectation is the arm that pays ", X, ".")
-        payoffs = (X, " and ", Y) if self.rule.samples == 1 else (X, ", ", Y, " and ", name("z"))
-        return (
-            *arms,
-            "The subscripts of an expectation are the arms that pay ",
-            *payoffs,
-            ", independently.",
+            return (*words, "The subscript of an expectation is the arm that pays.")
+        drawn = (
+            "The payoffs in an expectation are drawn independently, from the arms in its subscript: {} first"
         )
+        if self.rule.samples == 1:
+            return words + sentence(drawn + ", then {}.", X, Y)
+        return words + sentence(drawn + ", then {}, then {}.", X, Y, name("z"))
 
     @property
     def lotteries(self) -> Sequence[Sequence[tuple[Term, Term]]]:

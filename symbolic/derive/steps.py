@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import reduce
+from itertools import chain
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from symbolic.language.terms import TRUE, Operand, Term, as_term, compare
@@ -41,14 +42,17 @@ class DerivationStep:
         return "".join(map(str, self.wording))
 
     @property
+    def value(self) -> Term:
+        """What a line of a calculation comes to."""
+        return self.formula.args[1]
+
+    @property
     def expression(self) -> Expression:
         return expression_of(self.formula)
 
     def then(self, reason: Wording, value: Term, evidence: str = SYMPY, label: str = "") -> DerivationStep:
         """The next line of a calculation."""
-        return DerivationStep(
-            reason, compare(self.formula.args[1], "==", value), evidence, label, "continues"
-        )
+        return DerivationStep(reason, compare(self.value, "==", value), evidence, label, "continues")
 
 
 @dataclass(frozen=True)
@@ -78,6 +82,19 @@ def equation(
     reason: Wording, left: Term, right: Operand, evidence: str = SYMPY, label: str = ""
 ) -> DerivationStep:
     return DerivationStep(reason, compare(left, "==", right), evidence, label, "opens")
+
+
+def continued(
+    steps: list[DerivationStep], reason: Wording, value: Term, evidence: str
+) -> list[DerivationStep]:
+    """The calculation with one more line, unless that would repeat the last."""
+    return steps if value == steps[-1].value else [*steps, steps[-1].then(reason, value, evidence)]
+
+
+def sentence(template: str, *formulas: Term) -> tuple[str | Term, ...]:
+    """Our own words, with a formula for each `{}`."""
+    first, *rest = template.split("{}")
+    return (first, *chain.from_iterable(zip(formulas, rest, strict=True)))
 
 
 def conjoined(*conditions: Term) -> Term:

@@ -2,16 +2,31 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import combinations
 
+from symbolic.conditions.theorem1 import payoff_domain
+from symbolic.deadline import Deadline
 from symbolic.derive.abstract import functions_in
 from symbolic.derive.algebra import Algebra
 from symbolic.derive.cases import CaseProver
+from symbolic.derive.setting import I, J
 from symbolic.derive.steps import CANCELLATION, DEFINITION, SOLVER, DerivationStep, applied, equation
 from symbolic.language.algebra import cancels, simplify
 from symbolic.language.operators import split
-from symbolic.language.terms import ONE, ZERO, Term, call, compare, rewrite, subterms
+from symbolic.language.terms import (
+    FALSE,
+    ONE,
+    TRUE,
+    ZERO,
+    Term,
+    call,
+    compare,
+    name,
+    rewrite,
+    substitute,
+    subterms,
+)
 from symbolic.language.text import is_indicator
 from symbolic.model.rule import Rule, X, Y
 
@@ -21,16 +36,69 @@ _LARGEST_SIMPLIFIED = 150
 """Nodes. No other form of a longer term is likely to be short."""
 
 
+class NetSwitching:
+    """g for each way in which the arms of those who meet can matter. `note` gets the steps of each new one."""
+
+    def __init__(
+        self, rule: Rule, algebra: Algebra, deadline: Deadline, note: Callable[[list[DerivationStep]], None]
+    ) -> None:
+        self._rule, self._algebra, self._note = rule, algebra, note
+        self.payoffs = (X, Y, name("z"))[: rule.samples + 1]
+        self._prover = CaseProver(payoff_domain(rule, map(str, self.payoffs)), deadline)
+        self._symbols: dict[Term, Term] = {}
+        self._forms: dict[object, Term] = {}
+
+    def symbol(self, own: Term, other: Term, third: Term) -> Term:
+        """Between two different arms. A second sample, if there is one, plays `third`."""
+        rule = self._rule
+        chance = rule.formula if rule.mutation == ZERO else (1 - rule.mutation) * rule.formula
+        forth = self.labelled(chance, own, other, other if rule.general else third)
+        back = self.labelled(chance, other, own, own if rule.general else third)
+        net = forth - substitute(back, {"x": Y, "y": X})
+        if net not in self._symbols:
+            arms = "".join(map(str, (own, other, third)[: len(self.payoffs)]))
+            self._symbols[net] = symbol = net_symbol(rule, arms, *self.payoffs)
+            steps = net_steps(symbol, net, self._algebra, self._prover)
+            self._forms[symbol.label] = steps[-1].value
+            self._note(steps)
+        return self._symbols[net]
+
+    def labelled(self, term: Term, own: Term, other: Term, third: Term) -> Term:
+        """A part of the rule, with those arms for its actions."""
+        if not self._rule.uses_actions:
+            return term
+        has_third = self._rule.general or self._rule.samples > 1
+        labelled = substitute(term, {"i": own, "j": other} | ({"k": third} if has_third else {}))
+        return self._algebra.tidied(rewrite(labelled, _with_different_arms))
+
+    def unfolded(self, term: Term) -> Term:
+        """With each value of g written out."""
+
+        def unfold(node: Term) -> Term:
+            if node.op != "apply" or node.label not in self._forms:
+                return node
+            payoffs = dict(zip(map(str, self.payoffs), node.args, strict=True))
+            return substitute(self._forms[node.label], payoffs)
+
+        return rewrite(term, unfold)
+
+
+def _with_different_arms(node: Term) -> Term:
+    if node.op in ("==", "!=") and set(node.args) == {I, J}:
+        return FALSE if node.op == "==" else TRUE
+    return node
+
+
 def net_symbol(rule: Rule, actions: str, *payoffs: Term) -> Term:
     """g, or another letter if the rule has a g of its own. The actions are named if they matter."""
     taken = {*functions_in(rule.formula), *rule.parameters}
-    letter = next(letter for letter in ("g", "h", "G", "H", "net") if letter not in taken or letter == "net")
+    letter = next((letter for letter in "ghGH" if letter not in taken), "net")
     return applied(f"{letter}_{actions}" if rule.uses_actions else letter, *payoffs)
 
 
 def net_steps(symbol: Term, net: Term, algebra: Algebra, prover: CaseProver) -> list[DerivationStep]:
     """g as it is defined, and then in its simplest form."""
-    reason = "net switching: the chance of copying, less that of being copied"
+    reason = "net switching: copying, less being copied"
     first = equation(reason, symbol, net, DEFINITION)
     if net.size > _LARGEST_SIMPLIFIED:
         return [first]

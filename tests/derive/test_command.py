@@ -34,12 +34,12 @@ def test_running_out_of_time_is_undecided(cli):
 
 
 def test_a_closed_form_that_the_kernel_did_not_prove_is_an_error():
-    chain = Chains("linear").steps("eq10")
-    first, second, rate = sympy.symbols("first second rate")
+    theorem = Chains("linear").steps("eq10")[-1]
+    first, second, rate = map(parse, ["first", "second", "rate"])
     symbols = {"sigma": lambda i, j: rate, "pi": [first, second].__getitem__}
-    require_same(chain, rate * (second - first), 2, symbols)
+    require_same(theorem, rate * (second - first), 2, symbols)
     with pytest.raises(InternalError):
-        require_same(chain, rate * (first - second), 2, symbols)
+        require_same(theorem, rate * (first - second), 2, symbols)
 
 
 @pytest.mark.parametrize(

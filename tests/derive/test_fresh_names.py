@@ -17,7 +17,9 @@ def test_the_slope_avoids_every_parameter():
 
 
 def test_expected_improvement_is_not_a_parameter_called_eip():
-    last = [step for step in derive("expected-improvement", "EIP*y").steps if step.evidence == "SymPy"][-1]
+    last = [
+        step for step in derive("expected-improvement", "EIP*y").steps if step.evidence == "cancellation"
+    ][-1]
     left, right = last.expression.args
     assert sympy.Symbol("EIP", real=True) in right.free_symbols
     assert left not in right.free_symbols

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
+from symbolic.language.terms import Term
 from whyimitate.render.bandits import listed
-from whyimitate.render.document import Code, Inline
-from whyimitate.render.sentences import words
+from whyimitate.render.document import Code, Inline, Math
+from whyimitate.render.sentences import formula, shown
 
 _FACTS = {
     "arithmetic": "rearrange",
-    "average": "the definition of $average$",
+    "average": "the definition of the average payoff",
     "bounded": "payoffs lie in the interval",
     "EIP": "the definition (3)",
     "EIP2": "the definition of $EIP2$",
@@ -51,6 +52,10 @@ _SIDE_CONDITIONS = ("N", "interval")
 """They show only that a denominator is positive."""
 
 
-def in_words(citations: Sequence[str]) -> list[Inline]:
+def _worded(reason: str, show: Callable[[Term], Math]) -> list[Inline]:
+    return [show(formula(text)) if position % 2 else text for position, text in enumerate(reason.split("$"))]
+
+
+def in_words(citations: Sequence[str], show: Callable[[Term], Math] = shown) -> list[Inline]:
     facts = [fact for fact in citations if fact not in _SIDE_CONDITIONS] or ["arithmetic"]
-    return listed((words(_FACTS[fact]) if fact in _FACTS else [Code(fact)] for fact in facts), "; ")
+    return listed((_worded(_FACTS[fact], show) if fact in _FACTS else [Code(fact)] for fact in facts), "; ")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 
 from whyimitate.render.document import Calculation
 
@@ -10,6 +11,14 @@ _WIDEST_SUBJECT = 9
 _WIDEST_PIECE = 30
 """In symbols: about the width of a phone."""
 
+_EMS = (
+    (r"\\(math\w+|text|operatorname|nolimits|bar|hat|tilde)", 0.0),
+    (r"\\(,|left|right|Big[lr])", 0.2),
+    (r"[][()|,.'ijlt]", 0.42),
+    (r"[A-Zmw]|\\([A-Z][a-z]+|cdot|sqrt)", 0.85),
+    (r"[-+=<>&]|\\(le|ge|ne|approx|quad)", 1.3),
+    (r"\\(sum|prod|max|min|exp|log|tanh|sin|cos|arctan|\w+arrow|qquad)", 2.0),
+)
 _CONNECTIVE = r" \\(?:Rightarrow\b|iff\b|text\{ (?:and|or) \})"
 _RELATION = r" (?:[=<>]|\\(?:le|ge|ne|approx)\b)"
 _SIGN = r" [-+] "
@@ -30,6 +39,40 @@ def width(latex: str) -> int:
     """Roughly how many symbols wide a formula is. It errs on the wide side."""
     symbols = re.sub(r"\\(?:left|right|frac|math[a-z]+|text|operatorname)\b|(?<!\\)[{}^_]", "", latex)
     return len(re.sub(r"\\(?:[A-Za-z]+|.)", "x", symbols))
+
+
+def ems(latex: str) -> float:
+    """About how wide a displayed formula is in print, where scripts are small and fractions are stacked."""
+    return _group(iter(re.findall(r"\\(?:begin|end)\{\w+\}|\\[A-Za-z]+|\\.|\S", latex)))
+
+
+def _group(tokens: Iterator[str]) -> float:
+    """Up to its closing brace. Of rows that stand above each other, the widest counts."""
+    rows = [0.0]
+    for mark in tokens:
+        if mark == "}" or mark.startswith(r"\end"):
+            break
+        if mark == r"\\":
+            rows.append(0.0)
+        else:
+            rows[-1] += _symbol(mark, tokens)
+    return max(rows)
+
+
+def _symbol(mark: str, tokens: Iterator[str]) -> float:
+    def argument() -> float:
+        return _symbol(next(tokens, " "), tokens)
+
+    match mark:
+        case "{":
+            return _group(tokens)
+        case "^" | "_":
+            return 0.7 * argument()
+        case r"\frac":
+            return 0.3 + max(argument(), argument())
+        case _ if mark.startswith(r"\begin"):
+            return 1.5 + _group(tokens)
+    return next((size for marks, size in _EMS if re.fullmatch(marks, mark)), 0.58)
 
 
 def starts_on_one_line(calculation: Calculation) -> bool:

@@ -11,7 +11,6 @@ from typing import assert_never
 from whyimitate.render.document import (
     Block,
     Calculation,
-    CalculationLine,
     Code,
     Document,
     Figure,
@@ -30,7 +29,7 @@ from whyimitate.render.document import (
     inlines,
 )
 from whyimitate.render.drawing import Attach
-from whyimitate.render.line_breaks import pieces, starts_on_one_line, width
+from whyimitate.render.line_breaks import ems, pieces, starts_on_one_line, width
 from whyimitate.render.tex_text import escaped
 from whyimitate.render.text import plain
 
@@ -42,6 +41,10 @@ _MOST_UNBROKEN_LINES = 18
 _WIDEST_WHOLE_FORMULA = 45
 _WIDEST_LEGIBLE_PIECE = 300
 """A formula with a wider piece would shrink past reading, so it is set as it is typed."""
+_LONGEST_TAG = 95
+_DISPLAY = 33
+"""Ems: the room for a formula beside its subject."""
+_DEFINED = re.compile(r"\\new(?:command|environment)\{(\\?\w+)\}")
 
 
 def to_tex(document: Document, attach: Attach) -> str:
@@ -49,8 +52,15 @@ def to_tex(document: Document, attach: Attach) -> str:
     title = rf"{{\LARGE\bfseries\raggedright {escaped(document.title)}\par}}\bigskip"
     body = "\n\n".join([title, *(_block(block, attach) for block in document.blocks)])
     # A display that starts a paragraph gets an empty line above it.
-    body = body.replace("\n\n\\[", "\n\\[")
-    return f"{preamble}\n{_environment('document', body)}\n"
+    body = body.replace("\n\n\\begin{align*}", "\n\\begin{align*}")
+    opening, *definitions = preamble.strip().split("\n\n")
+    used = [
+        text
+        for text in definitions
+        if any(f"{word}{{" in body or f"{word}}}" in body for word in _DEFINED.findall(text))
+    ]
+    preamble = "\n\n".join([opening, *used])
+    return f"{preamble}\n\n{_environment('document', body)}\n"
 
 
 def _environment(name: str, body: str, arguments: str = "") -> str:
@@ -66,17 +76,9 @@ def _block(block: Block, attach: Attach) -> str:
         case Items(items):
             return _environment("itemize", "\n".join(rf"\item {_text(i)}" for i in items)) if items else ""
         case Formula(math, label, evidence):
-            tag = (escaped(label) + _evidence(evidence)).strip()
-            if width(math.latex) <= _WIDEST_WHOLE_FORMULA:
-                return rf"\[ {math.latex} " + (rf"\tag*{{{tag}}} " if tag else "") + r"\]"
-            number = rf"\qquad {tag}" if tag else ""
-            return _environment("center", rf"\lineskip=4pt {_math(math, display=True)}{number}")
-        case Calculation(first, steps, label):
-            subject = first.latex if starts_on_one_line(block) else ""
-            lines = [] if subject else [rf"\item[] {_math(first, display=True)}"]
-            for number, step in enumerate(steps, start=1):
-                lines.append(_step(step, subject if number == 1 else "", "" if steps[number:] else label))
-            return _environment("calculation", "\n".join(lines), f"{{{subject}}}")
+            return _environment("align*", _row("", "", math, _evidence(evidence), label))
+        case Calculation():
+            return _environment("align*", " \\\\\n".join(_calculation(block)))
         case Table():
             return "\n".join(_table(block, columns) for columns in _column_groups(block))
         case Verbatim(text):
@@ -94,14 +96,47 @@ def _block(block: Block, attach: Attach) -> str:
 
 
 def _evidence(kind: str) -> str:
-    return rf" \evidence{{{escaped(kind)}}}" if kind else ""
+    return rf" \textsf{{[{escaped(kind)}]}}" if kind else ""
 
 
-def _step(step: CalculationLine, subject: str, label: str) -> str:
-    note = (_text(step.reason) + _evidence(step.evidence)).strip()
-    line = rf"\item[{{${subject} {step.relation.latex}$}}] {_math(step.math, display=True)}"
-    line += rf"\qquad {escaped(label)}" if label else ""
-    return f"{line}\n  \\reason{{{note}}}" if note else line
+def _calculation(block: Calculation) -> Iterator[str]:
+    subject = block.first.latex if starts_on_one_line(block) else ""
+    if not subject:
+        yield _row(
+            "", r"\phantom{{}={}}" if block.steps else "", block.first, "", "" if block.steps else block.label
+        )
+    for number, step in enumerate(block.steps, start=1):
+        note, label = (
+            _text(step.reason) + _evidence(step.evidence),
+            "" if block.steps[number:] else block.label,
+        )
+        is_long = len(plain(step.note)) > _LONGEST_TAG
+        yield _row(subject if number == 1 else "", step.relation.latex, step.math, note, label, is_long)
+
+
+def _row(subject: str, relation: str, math: Math, note: str, label: str, is_long: bool = False) -> str:
+    """A line of `align*`, or several. The note is its tag, which amsmath moves down if there is no room."""
+    first, *rest = _lines(math)
+    rows = " \\\\\n".join(
+        [f"{subject} &{relation} {first}".lstrip(), *(rf"&\qquad {{}}{line}" for line in rest)]
+    )
+    if is_long:
+        note = rf"\parbox[t]{{0.8\linewidth}}{{\raggedleft {note.strip()}}}"
+    tag = " ".join(filter(None, [note and rf"{{\footnotesize {note.strip()}}}", escaped(label)]))
+    return f"{rows}\n  \\tag*{{{tag}}}" if tag else rows
+
+
+def _lines(math: Math) -> list[str]:
+    if ems(math.latex) <= _DISPLAY:
+        return [math.latex]
+    parts = pieces(math.latex)
+    if max(map(width, parts)) > _WIDEST_LEGIBLE_PIECE:
+        return [rf"\parbox[t]{{0.75\linewidth}}{{\raggedright {_code(math.plain)}}}"]
+    lines = [parts[0]]
+    for part in parts[1:]:
+        lines[-1:] = [lines[-1] + part] if ems(lines[-1] + part) <= _DISPLAY else [lines[-1], part]
+    shrunk = r"\resizebox{{0.75\linewidth}}{{!}}{{$\displaystyle {}$}}".format
+    return [line if ems(line) <= _DISPLAY else shrunk(line) for line in lines]
 
 
 def _text(text: Text) -> str:
@@ -124,15 +159,14 @@ def _code(text: str) -> str:
     return rf"\texttt{{{spaced}}}"
 
 
-def _math(math: Math, display: bool = False) -> str:
-    style = r"\displaystyle " if display else ""
-    if width(math.latex) <= (_WIDEST_WHOLE_FORMULA if display else _WIDEST_CELL):
-        return f"${style}{math.latex}$"
+def _math(math: Math) -> str:
+    if width(math.latex) <= _WIDEST_CELL:
+        return f"${math.latex}$"
     first, *rest = parts = pieces(math.latex)
     if max(map(width, parts)) > _WIDEST_LEGIBLE_PIECE:
         return _code(math.plain)
     # An empty group in front keeps a leading + or - binary.
-    return "%\n  ".join(rf"\piece{{{style}{piece}}}" for piece in [first, *(f"{{}}{p}" for p in rest)])
+    return "%\n  ".join(rf"\piece{{{piece}}}" for piece in [first, *(f"{{}}{p}" for p in rest)])
 
 
 def _cell_width(cell: Text) -> int:

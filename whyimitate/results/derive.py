@@ -157,4 +157,4 @@ def _cited(step: DerivationStep) -> list[page.Inline]:
 
 
 def _reason(step: DerivationStep) -> list[page.Inline]:
-    return in_print(step.wording) if step.citations is None else in_words(step.citations)
+    return in_print(step.wording) if step.citations is None else in_words(step.citations, shown)
