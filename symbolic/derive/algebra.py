@@ -127,7 +127,7 @@ class Algebra:
         if term.op not in (*FUNCTIONS, *COMPARISONS, "apply") or term.op in NAMED_ROOTS:
             return term
         term = _evaluated(term.with_args(map(self.shortest, term.args)))
-        parity = operator_named(term.op).parity if term.op in FUNCTIONS else None
+        parity = 1 if term.op == "abs" else term.op in FUNCTIONS and operator_named(term.op).parity
         if parity and self._typical(self.read(term.args[0])) < 0:
             mirrored = term.with_args([self.shortest(-term.args[0])])
             return mirrored if parity > 0 else -mirrored

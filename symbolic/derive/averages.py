@@ -1,4 +1,4 @@
-"""The average of a term over independent variables, taken apart as far as linearity and independence allow."""
+"""The average of a term over independent variables, taken apart as far as linearity allows."""
 
 from __future__ import annotations
 

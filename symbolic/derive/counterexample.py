@@ -30,6 +30,7 @@ from symbolic.errors import InputError
 from symbolic.language.operators import FUNCTIONS
 from symbolic.language.sympy_terms import Expression
 from symbolic.language.terms import (
+    COMPARISONS,
     FALSE,
     ONE,
     TRUE,
@@ -117,7 +118,9 @@ class _SureAgainstLottery:
         )
         parts, failures = [Stage("The bandit", opening)], []
         for typed, piece in self._prover.cases(call("add", *nets)):
-            guards = tuple(self._prover.needed([self._algebra.shortest(guard) for guard in typed]))
+            guards = tuple(
+                self._prover.needed([_variable_first(self._algebra.shortest(guard)) for guard in typed])
+            )
             steps, found = self._case(guards, *piece.args)
             parts.append(
                 Stage(f"Case {len(parts)}", steps, ("Let ", all_of(guards), "."))
@@ -233,7 +236,7 @@ class _SureAgainstLottery:
         if algebra.is_rational_in(rest, X.names) and slope.is_Rational and slope:
             [root] = sympy.solve(rest, x)
             condition = compare(X, ">" if slope > 0 else "<", algebra.factored(root))
-        condition = prover.settled(condition)
+        condition = prover.settled(_variable_first(condition))
         if condition.size > _LONGEST_BOUND:
             for word, relation in product(sorted(condition.names - X.names), "><"):
                 sign = compare(name(word), relation, 0)
@@ -242,6 +245,14 @@ class _SureAgainstLottery:
                 ):
                     return sign
         return condition
+
+
+def _variable_first(condition: Term) -> Term:
+    """k < 0, not 0 > k."""
+    if condition.op in COMPARISONS and condition.args[0].op == "number":
+        mirrored = condition.op.translate(str.maketrans("<>", "><"))
+        return compare(condition.args[1], mirrored, condition.args[0])
+    return condition
 
 
 def _guards(*conditions: Term) -> tuple[Term, ...]:

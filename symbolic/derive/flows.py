@@ -6,6 +6,7 @@ An arm is a term: a number from 1, or i, j or k where there are any number of ar
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from fractions import Fraction
 from functools import partial
 from itertools import combinations, product
 from typing import NamedTuple
@@ -35,10 +36,10 @@ from symbolic.derive.steps import (
 from symbolic.derive.switching import NetSwitching
 from symbolic.errors import InputError
 from symbolic.language.algebra import cancels
-from symbolic.language.terms import ONE, ZERO, Term, add, call, compare, rewrite, subterms
+from symbolic.language.terms import ONE, ZERO, Term, add, call, compare, folded, rewrite, scaled, subterms
 from symbolic.model.rule import X, Y
 
-_OPENED_UP = 56
+_OPENED_UP = 60
 """Characters. A longer value goes by its name in the formulas that use it."""
 
 
@@ -107,7 +108,8 @@ class Flows:
                 return node
             if node not in self._values:
                 self._values[node] = (self._net if node.label == "Delta" else self._straying)(*node.args)
-            return self._values[node] if length(self._values[node]) <= _OPENED_UP else node
+            found = self._values[node]
+            return found if length(found) <= _OPENED_UP and found.op != "sum" else node
 
         return rewrite(term, value)
 
@@ -155,7 +157,9 @@ class Flows:
             addends = [_Addend(ONE, (i, j), symbol(K))]
         else:
             thirds = [K] if i == I else self.setting.numbers
-            addends = [_Addend(2 * self._weight(k, i, j), (i, j, k), symbol(k)) for k in thirds]
+            addends = [
+                _Addend(scaled(Fraction(2), self._weight(k, i, j)), (i, j, k), symbol(k)) for k in thirds
+            ]
             reason = "its mean, for either sample and any arm of the other"
         mean = self._mean_of(addends)
         mean = summed("k", mean) if K in addends[0].arms else mean
@@ -193,11 +197,11 @@ class Flows:
     def _worked_out(self, first: DerivationStep, addends: Sequence[_Addend]) -> Term:
         steps, apart = [first], self._taken_apart(addends)
         if all(len(node.args) == 2 for node in subterms(apart) if node.op == "apply" and node.label == "E"):
-            steps = continued(steps, "by linearity and independence", apart, LINEARITY)
+            steps = continued(steps, "the payoffs are independent", apart, LINEARITY)
         elif self.setting.any_bandit and length(apart) <= 2 * _OPENED_UP:
             steps = continued(steps, "put in net switching", apart, LINEARITY)
         if not self.setting.any_bandit:
-            listed = rewrite(steps[-1].value, self._listed)
+            listed = rewrite(rewrite(steps[-1].value, self._listed), folded)
             steps = continued(steps, "average over the arms' payoffs", listed, DEFINITION)
             if self.setting.arms:
                 unsettled = self._switching.unfolded(listed)

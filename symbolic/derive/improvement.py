@@ -93,7 +93,7 @@ def _substituted(flows: Flows, parts: list[Term]) -> Term:
 
 
 def _proved(flows: Flows, result: Term, in_full: bool) -> Stage:
-    """The kernel's theorems for every sampling procedure, which under random sampling must give the result."""
+    """The kernel's general theorems, which under random sampling must give the result."""
     setting, rates = flows.setting, flows.rates()
     chains = Chains("sufficiency" if rates else "improvement")
     counts = [setting.count(arm) for arm in setting.numbers]

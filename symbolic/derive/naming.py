@@ -11,7 +11,7 @@ from symbolic.derive.steps import DEFINITION, KERNEL, Derivation, DerivationStep
 from symbolic.language.terms import Term, name, subterms
 from symbolic.language.text import to_text
 
-LINE = 90
+LINE = 86
 """Characters."""
 _WORTH_A_NAME = 14
 _LETTERS = "ABCDKLQSTVWYZ"
@@ -31,7 +31,7 @@ def length(term: Term) -> int:
     return len(to_text(term, proof=True))
 
 
-def pieces(term: Term) -> tuple[Term, ...]:
+def _pieces(term: Term) -> tuple[Term, ...]:
     """The parts that may stand on lines of their own."""
     return term.args if term.op in ("add", "or") else (term,)
 
@@ -78,8 +78,8 @@ class _Names:
             symbol = applied(letter, *used) if used else name(letter)
             value = self.shortened(part, variables)
             self._definitions.append(equation("an abbreviation", symbol, value, DEFINITION))
-            self._names[part] = symbol
-            term = _with(term, {part: symbol})
+            self._names[value] = symbol
+            term = self._replaced(_with(term, {part: symbol}))
         return term
 
     def _replaced(self, term: Term) -> Term:
@@ -111,10 +111,10 @@ def _part_to_name(term: Term) -> Term | None:
     """The part whose name saves most among those that recur, or else the longest of an overlong piece."""
     if length(term) <= LINE:
         return None
-    sides = pieces(term.args[1]) if term.op == "==" else pieces(term)
+    sides = _pieces(term.args[1] if term.op == "==" else term)
     overlong = [piece for piece in sides if length(piece) > LINE]
     times = Counter(_parts(term))
-    # A product is split only where a reader would: the text a*b*c has no part a*b.
+    # To a reader, a*b*c has no part a*b.
     whole = [part for part in times if part.op not in ("mul", "sum") and length(part) >= _WORTH_A_NAME]
     least = _WORTH_A_NAME if overlong else 2 * _WORTH_A_NAME
     if repeated := [part for part in whole if times[part] > 1 and length(part) >= least]:

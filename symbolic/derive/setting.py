@@ -11,7 +11,18 @@ from symbolic.derive.steps import DEFINITION, DerivationStep, applied, equation,
 from symbolic.errors import InputError
 from symbolic.language.algebra import cancels
 from symbolic.language.reading import read_list, read_term, read_whole
-from symbolic.language.terms import Term, add, all_of, between, compare, fresh_name, name, number, substitute
+from symbolic.language.terms import (
+    ZERO,
+    Term,
+    add,
+    all_of,
+    between,
+    compare,
+    fresh_name,
+    name,
+    number,
+    substitute,
+)
 from symbolic.model.bandit import outcome_pairs as outcome_pairs
 from symbolic.model.rule import Rule, X, Y
 
@@ -120,7 +131,7 @@ class SymbolicSetting:
         for outcomes in product(*(self.lotteries[int(arm.value) - 1] for arm in arms)):
             values, chances = zip(*outcomes, strict=True)
             value = substitute(term, dict(zip(payoffs, values, strict=True)))
-            addends.append(reduce(Term.__mul__, chances) * value)
+            addends.append(ZERO if value == ZERO else reduce(Term.__mul__, chances) * value)
         return add(addends)
 
     @property

@@ -32,12 +32,13 @@ from symbolic.model.rule import Rule, X, Y
 
 PAYOFFS = frozenset("xy")
 _MOST_EXPONENTIALS = 4
+_WORTH_A_STEP = 0.85
 _LARGEST_SIMPLIFIED = 150
 """Nodes. No other form of a longer term is likely to be short."""
 
 
 class NetSwitching:
-    """g for each way in which the arms of those who meet can matter. `note` gets the steps of each new one."""
+    """g for each way in which the arms can matter. `note` gets the steps of each new one."""
 
     def __init__(
         self, rule: Rule, algebra: Algebra, deadline: Deadline, note: Callable[[list[DerivationStep]], None]
@@ -103,7 +104,9 @@ def net_steps(symbol: Term, net: Term, algebra: Algebra, prover: CaseProver) -> 
     if net.size > _LARGEST_SIMPLIFIED:
         return [first]
     form, reason, evidence = min(_forms(net, algebra, prover), key=lambda found: _clutter(found[0]))
-    return [first] if _clutter(form) >= _clutter(net) else [first, first.then(reason, form, evidence)]
+    (has_cases, size), (had_cases, old_size) = _clutter(form), _clutter(net)
+    is_clearer = (has_cases, size) < (had_cases, _WORTH_A_STEP * old_size)
+    return [first, first.then(reason, form, evidence)] if is_clearer else [first]
 
 
 def _clutter(term: Term) -> tuple[bool, int]:
@@ -121,10 +124,22 @@ def _forms(net: Term, algebra: Algebra, prover: CaseProver) -> Iterator[tuple[Te
     if not any(map(split, subterms(net))):
         return
     yield algebra.shortest(rewrite(prover.resolved(net), _as_indicator)), "simplify", SOLVER
+    yield _on_one_condition(algebra.tidied(net), algebra), "both terms have the same cases", CANCELLATION
     # One piece may serve for all, as y − x does for (y − x if y > x else 0) − (x − y if x > y else 0).
     piece = algebra.shortest(simplify(prover.given(compare(X, "<", Y)).resolved(net)))
     if prover.is_defined(piece) and prover.shows(compare(net, "==", piece)):
         yield piece, "whichever payoff is the larger", SOLVER
+
+
+def _on_one_condition(net: Term, algebra: Algebra) -> Term:
+    match net.op, net.args:
+        case "add", [Term(op="if") as forth, Term(op="neg", args=[Term(op="if") as back])]:
+            if forth.args[0] == back.args[0]:
+                branches = (
+                    algebra.shortest(a - b) for a, b in zip(forth.args[1:], back.args[1:], strict=True)
+                )
+                return call("if", forth.args[0], *branches)
+    return net
 
 
 def _hyperbolic(net: Term, algebra: Algebra) -> Iterator[Term]:

@@ -129,7 +129,7 @@ def test_the_kernels_theorems_are_in_the_readers_symbols(topic):
         ("expected-improvement", "fermi", "= tanh(beta*(y - x)/2)"),
         ("expected-improvement", "imitate-if-better", "= Pr_ij[y > x] - Pr_ij[x > y]"),
         ("replicator", "max(f(y) - f(x), 0)", "p_i*(E_i[f(x)] - sum(j: p_j*E_j[f(y)]))"),
-        ("linearity", "max(f(y) - f(x), 0)", "f(y) = sigma*y + f(0) and 0 <= sigma <= 1"),
+        ("linearity", "max(f(y) - f(x), 0)", "f(y) == sigma*y + f(0) and 0 <= sigma <= 1"),
         ("counterexample", "fermi", "E_12[tanh(beta*(y - x)/2)]*(pi_2 - pi_1) < 0"),
     ],
 )

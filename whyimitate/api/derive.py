@@ -36,9 +36,9 @@ def derive(
 ) -> DeriveResult:
     """Derive `expected-improvement`, `linearity`, `counterexample` or `replicator`.
 
-    Without a rule it is the paper's derivation, with payoffs in alpha..omega. `arms` and `counts` may hold
-    formulas, and are symbols by default. With `any_bandit` the result is in expectations, for any distributions
-    and any number of arms. The other options are those of `Rule`.
+    Without a rule it is the paper's derivation, with payoffs in alpha..omega. A rule may have unspecified
+    functions, such as f(y). `arms` and `counts` may hold formulas, and are symbols by default. `any_bandit`
+    gives expectations, for any distributions and any number of arms. The other options are those of `Rule`.
     """
     if topic not in PAPERS_RULES:
         raise InputError(f"topic must be one of {', '.join(PAPERS_RULES)}, not {topic!r}")

@@ -1,10 +1,12 @@
-"""A derivation's terms in the paper's notation, in text as in LaTeX, and broken into lines where they are long."""
+"""A derivation's terms in the paper's notation, in text as in LaTeX, with long ones broken into lines."""
 
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
+from dataclasses import replace
 
-from symbolic.derive.naming import LINE, length, pieces
+from symbolic.derive.naming import LINE, length
 from symbolic.derive.steps import Wording
 from symbolic.language.latex import to_latex
 from symbolic.language.terms import ONE, Term, name, rewrite
@@ -51,43 +53,40 @@ def in_print(wording: Wording) -> list[Inline]:
 
 def equal_to(term: Term, reason: Text = "", evidence: str = "") -> list[CalculationLine]:
     """One step of a calculation. A long sum takes several lines, and the last has the reason."""
-    first, *rest = _lines(term)
-    parts = [(Math("=", "="), first)]
-    for line in rest:
-        lead, *others = pieces(line)
+    if term.op != "add" or len(shown(term).plain) <= LINE:
+        return [CalculationLine(Math("=", "="), shown(term), reason, evidence)]
+    first, *rest = _packed(term.args)
+    lines = [CalculationLine(Math("=", "="), shown(_sum(first)))]
+    for lead, *others in rest:
         sign, size = ("-", -lead) if lead.has_minus_sign else ("+", lead)
-        parts.append(
-            (
-                Math(f"  {sign}", rf"\quad {{}}{sign}"),
-                Term("add", (size, *others)) if others or size.op == "add" else size,
-            )
-        )
-    *earlier, (relation, last) = parts
-    lines = [CalculationLine(sign, shown(part)) for sign, part in earlier]
-    return [*lines, CalculationLine(relation, shown(last), reason, evidence)]
+        lines.append(CalculationLine(Math(f"  {sign}", rf"\quad {{}}{sign}"), shown(_sum([size, *others]))))
+    return [*lines[:-1], replace(lines[-1], reason=reason, evidence=evidence)]
 
 
 def displayed(term: Term, label: str = "", evidence: str = "") -> Block:
     """A formula alone, on as many lines as it needs."""
     if term.op == "==" and len(lines := equal_to(term.args[1], label, evidence)) > 1:
         return Calculation(shown(term.args[0]), lines)
-    if term.op == "or" and term.args and length(term) > LINE // 2:
+    if term.op == "or" and term.args and length(term) > LINE:
         first, *middle, last = map(shown, term.args)
         lines = [CalculationLine(Math("or", r"\text{or }"), case) for case in middle]
         return Calculation(first, [*lines, CalculationLine(Math("or", r"\text{or }"), last, label, evidence)])
     return Formula(shown(term), label, evidence)
 
 
-def _lines(term: Term) -> list[Term]:
-    if term.op != "add" or len(shown(term).plain) <= LINE:
-        return [term]
+def _packed(addends: Sequence[Term]) -> list[list[Term]]:
     lines: list[list[Term]] = []
-    for addend in term.args:
-        if lines and len(shown(Term("add", (*lines[-1], addend))).plain) <= LINE:
+    for addend in addends:
+        if lines and len(shown(_sum([*lines[-1], addend])).plain) <= LINE:
             lines[-1].append(addend)
         else:
             lines.append([addend])
-    return [Term("add", tuple(line)) if line[1:] else line[0] for line in lines]
+    return lines
+
+
+def _sum(addends: Sequence[Term]) -> Term:
+    """Even one addend is printed as part of a sum, with the brackets that it needs there."""
+    return Term("add", tuple(addends))
 
 
 def _as_probability(node: Term) -> Term:

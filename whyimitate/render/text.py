@@ -24,6 +24,7 @@ from whyimitate.render.document import (
 )
 
 _WIDTH = 100
+_WIDEST_SUBJECT = 10
 _GLUE = "\0"
 
 
@@ -66,11 +67,13 @@ def _block(block: Block) -> str:
         case Formula(math):
             return f"  {plain(math)}    {plain(block.tag)}".rstrip()
         case Calculation(first, steps, label):
-            lines = [f"    {plain(first)}"]
+            subject = f"{plain(first)} " if steps and len(first.plain) <= _WIDEST_SUBJECT else ""
+            lines, indent = [] if subject else [f"    {plain(first)}"], " " * (len(subject) + 8)
             for step in steps:
-                lines.append(f"  {step.relation.plain} {plain(step.math)}")
+                lead = " " * len(subject) if lines else subject
+                lines.append(f"  {lead}{step.relation.plain} {plain(step.math)}")
                 if note := plain(step.note):
-                    lines.append(_wrapped(note.strip(), " " * 8, " " * 8))
+                    lines.append(_wrapped(note.strip(), indent, indent))
             return "\n".join(lines) + (f"    {plain(label)}" if label else "")
         case Table(header, rows):
             cells = [[plain(cell) for cell in row] for row in (header, *rows)]

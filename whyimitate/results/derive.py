@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from symbolic.derive.abstract import functions_in
+from symbolic.derive.naming import LINE, length
 from symbolic.derive.steps import KERNEL, Derivation, DerivationStep, Stage, expression_of
 from symbolic.language.algebra import cancels
 from symbolic.language.terms import TRUE, Term, compare, name, substitute, subterms
@@ -82,7 +83,9 @@ class DeriveResult(Result):
         yield page.Heading("Result")
         assuming = ("Take ", derivation.assuming, ". ") if derivation.assuming != TRUE else ()
         yield page.Prose(*in_print((*assuming, derivation.meaning)))
-        yield displayed(derivation.brief or derivation.result)
+        brief = derivation.brief or derivation.result
+        is_for_where = self.topic == "linearity" and length(brief) <= LINE  # so it keeps its ==
+        yield page.Formula(page.math(brief)) if is_for_where else displayed(brief)
         if definitions := _needed(derivation):
             yield page.Prose("where")
             yield from map(displayed, definitions)
@@ -118,7 +121,7 @@ def _needed(derivation: Derivation) -> list[Term]:
                 if symbol not in found and (symbol == node or (is_function and symbol.label == node.label)):
                     found[symbol] = compare(symbol, "==", value)
                     waiting.append(value)
-    return list(found.values())
+    return [found[symbol] for symbol in sorted(found, key=str)]
 
 
 def _step_data(part: Stage, step: DerivationStep) -> dict[str, str]:
