@@ -104,9 +104,9 @@ class Algebra:
 
     def summed(self, indices: str, term: Term) -> Term:
         """The sum of a product over all arms, with the constant factors in front."""
-        inside, outside = [], []
-        for factor in sympy.Mul.make_args(sympy.factor(self.read(term))):
-            (outside if self.write(factor).names.isdisjoint(indices) else inside).append(factor)
+        factors = sympy.Mul.make_args(sympy.factor(self.read(term)))
+        outside = [factor for factor in factors if self.write(factor).names.isdisjoint(indices)]
+        inside = [factor for factor in factors if factor not in outside]
         constant, body = self._product(outside), self._product(inside)
         if constant.has_minus_sign:
             constant, body = -constant, self._product([sympy.Integer(-1), *inside])

@@ -7,7 +7,7 @@ from functools import cache
 from typing import TypeAlias
 
 from symbolic.deadline import Deadline
-from symbolic.derive.steps import DEFINITION, KERNEL, DerivationStep, Role, Wording, equation
+from symbolic.derive.steps import DEFINITION, KERNEL, DerivationStep, Role, Wording, conjoined, equation
 from symbolic.errors import InternalError
 from symbolic.language.algebra import cancels
 from symbolic.language.terms import TRUE, Term, add, all_of, call, compare, conjuncts, name, rewrite
@@ -43,7 +43,7 @@ class Chains:
         """The theorem as the kernel made it, for two different arms, with our `letters` for its symbols."""
         statement = self._claim(claim).statement
         if statement.op == "implies":
-            premise = all_of(part for part in conjuncts(statement.args[0]) if part != _DIFFERENT_ARMS)
+            premise = conjoined(*(part for part in conjuncts(statement.args[0]) if part != _DIFFERENT_ARMS))
             statement = statement.args[1] if premise == TRUE else call("implies", premise, statement.args[1])
         if statement.op == "==" and all(map(is_indicator, statement.args)):
             left, right = (side.args[0] for side in statement.args)

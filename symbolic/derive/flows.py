@@ -33,14 +33,27 @@ from symbolic.derive.steps import (
     sentence,
     summed,
 )
-from symbolic.derive.switching import NetSwitching
+from symbolic.derive.switching import NetSwitching, with_different_arms
 from symbolic.errors import InputError
 from symbolic.language.algebra import cancels
-from symbolic.language.terms import ONE, ZERO, Term, add, call, compare, folded, rewrite, scaled, subterms
+from symbolic.language.terms import (
+    ONE,
+    ZERO,
+    Term,
+    add,
+    all_of,
+    call,
+    compare,
+    folded,
+    rewrite,
+    scaled,
+    subterms,
+)
 from symbolic.model.rule import X, Y
 
 _OPENED_UP = 60
 """Characters. A longer value goes by its name in the formulas that use it."""
+_OPENED_UP_IN_A_SUM = 45
 
 
 class _Addend(NamedTuple):
@@ -62,6 +75,14 @@ def net_flow(own: Term, other: Term) -> Term:
 def straying(own: Term, chosen: Term) -> Term:
     """The chance of taking up an arm in any other way than by copying."""
     return applied("M", own, chosen)
+
+
+def _total(addends: Sequence[_Addend], means: Sequence[Term]) -> Term:
+    return add(
+        summed("k", weight * mean) if K in arms else weight * mean
+        for (weight, arms, _), mean in zip(addends, means, strict=True)
+        if mean != ZERO
+    )
 
 
 class Flows:
@@ -102,6 +123,7 @@ class Flows:
 
     def valued(self, term: Term) -> Term:
         """With the value of each flow in it, unless that is too long to repeat."""
+        longest = _OPENED_UP_IN_A_SUM if self.setting.has_any_number_of_arms else _OPENED_UP
 
         def value(node: Term) -> Term:
             if node.op != "apply" or node.label not in ("Delta", "M"):
@@ -109,7 +131,7 @@ class Flows:
             if node not in self._values:
                 self._values[node] = (self._net if node.label == "Delta" else self._straying)(*node.args)
             found = self._values[node]
-            return found if length(found) <= _OPENED_UP and found.op != "sum" else node
+            return found if length(found) <= longest and found.op != "sum" else node
 
         return rewrite(term, value)
 
@@ -148,7 +170,9 @@ class Flows:
         if not self._is_finite:
             return self.setting.share(arm)
         same = (self.algebra.tidied(call("if", compare(arm, "==", other), 1, 0)) for other in apart)
-        return add([self.setting.count(arm), *(-one for one in same)]) / (self.setting.size - len(apart))
+        return add([self.setting.count(arm), *(-one for one in same)]) / self.algebra.shortest(
+            self.setting.size - len(apart)
+        )
 
     def _net(self, i: Term, j: Term) -> Term:
         """(2), there less back."""
@@ -156,14 +180,23 @@ class Flows:
         if self._rule.samples == 1:
             addends = [_Addend(ONE, (i, j), symbol(K))]
         else:
-            thirds = [K] if i == I else self.setting.numbers
             addends = [
-                _Addend(scaled(Fraction(2), self._weight(k, i, j)), (i, j, k), symbol(k)) for k in thirds
+                _Addend(weight, (i, j, k), symbol(k)) for k, weight in self._second_samples(i, j).items()
             ]
             reason = "its mean, for either sample and any arm of the other"
-        mean = self._mean_of(addends)
-        mean = summed("k", mean) if K in addends[0].arms else mean
-        return self._worked_out(equation(reason, net_flow(i, j), mean, DEFINITION, "(2)"), addends)
+        return self._worked_out(
+            equation(reason, net_flow(i, j), self._mean_of(addends), DEFINITION, "(2)"), addends
+        )
+
+    def _second_samples(self, i: Term, j: Term) -> dict[Term, Term]:
+        """Twice the chance of each arm. Of any number of arms, i and j stand apart if the rule can tell."""
+        thirds = self.setting.numbers if i != I else [I, J, K] if self._rule.uses_actions else [K]
+        weights = {k: scaled(Fraction(2), self._weight(k, i, j)) for k in thirds}
+        if I in thirds:
+            is_third = all_of([compare(K, "!=", I), compare(K, "!=", J)])
+            weights = {k: self.algebra.tidied(rewrite(w, with_different_arms)) for k, w in weights.items()}
+            weights[K] = call("if", is_third, 1, 0) * weights[K]
+        return weights
 
     def _straying(self, i: Term, k: Term) -> Term:
         if i.op == "number":
@@ -185,7 +218,7 @@ class Flows:
         return self._switching.labelled(chance, own, seen, chosen)
 
     def _mean_of(self, addends: Sequence[_Addend]) -> Term:
-        return add(weight * self._expected(arms, term) for weight, arms, term in addends if term != ZERO)
+        return _total(addends, [self._expected(arms, term) for _, arms, term in addends])
 
     def _expected(self, arms: Sequence[Term], term: Term) -> Term:
         """The payoffs x, y and z come from those arms, in order."""
@@ -219,10 +252,10 @@ class Flows:
             )
             for _, arms, term in addends
         ]
-        if K in addends[0].arms:
+        if len(addends) == 1 and K in addends[0].arms:
             over_thirds = partial(self.setting.over_arms, "k", self._weight(K, I, J))
             return algebra.shortest(2 * averaged(means[0], K.names, over_thirds, algebra))
-        whole = add(addend.weight * mean for addend, mean in zip(addends, means, strict=True))
+        whole = _total(addends, means)
         forms = [whole, self.setting.on_the_simplex(whole)] if addends[1:] else [whole]
         return min(map(algebra.shortest, forms), key=length)
 

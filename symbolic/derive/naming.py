@@ -20,11 +20,18 @@ _LETTERS = "ABCDKLQSTVWYZ"
 def with_names(derivation: Derivation) -> Derivation:
     """Every name is defined by a step before its first use. The result itself stays explicit."""
     formulas = [derivation.result, *(step.formula for part in derivation.parts for step in part.steps)]
-    names = _Names({str(node.label) for formula in formulas for node in subterms(formula)})
+    letters = chain(_LETTERS, (f"A_{number}" for number in count(1)))
+    names = _Names({str(node.label) for formula in formulas for node in subterms(formula)}, letters)
     parts = [replace(part, steps=names.in_steps(part.steps)) for part in derivation.parts]
     brief = names.shortened(derivation.brief or derivation.result, ())
     parts[-1] = replace(parts[-1], steps=(*parts[-1].steps, *names.taken()))
     return replace(derivation, parts=tuple(parts), brief=brief)
+
+
+def abbreviated(formula: Term) -> tuple[Term, list[DerivationStep]]:
+    """A rule's formula, and the definitions of its names, which no derivation uses."""
+    names = _Names({str(node.label) for node in subterms(formula)}, (f"c_{number}" for number in count(1)))
+    return names.shortened(formula, ()), names.taken()
 
 
 def length(term: Term) -> int:
@@ -37,8 +44,7 @@ def _pieces(term: Term) -> tuple[Term, ...]:
 
 
 class _Names:
-    def __init__(self, used: set[str]) -> None:
-        letters = chain(_LETTERS, (f"A_{number}" for number in count(1)))
+    def __init__(self, used: set[str], letters: Iterator[str]) -> None:
         self._unused = (letter for letter in letters if letter not in used)
         self._names: dict[Term, Term] = {}
         self._definitions: list[DerivationStep] = []
@@ -111,7 +117,7 @@ def _part_to_name(term: Term) -> Term | None:
     """The part whose name saves most among those that recur, or else the longest of an overlong piece."""
     if length(term) <= LINE:
         return None
-    sides = _pieces(term.args[1] if term.op == "==" else term)
+    sides = (term.args[0], *_pieces(term.args[1])) if term.op == "==" else _pieces(term)
     overlong = [piece for piece in sides if length(piece) > LINE]
     times = Counter(_parts(term))
     # To a reader, a*b*c has no part a*b.
@@ -120,4 +126,6 @@ def _part_to_name(term: Term) -> Term | None:
     if repeated := [part for part in whole if times[part] > 1 and length(part) >= least]:
         return max(repeated, key=lambda part: (times[part] - 1) * length(part))
     inside = [part for piece in overlong for part in _parts(piece) if part in whole]
+    if term.op == "==" and term.args[0] in overlong:
+        return term.args[0]
     return max(inside, key=length, default=None)

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import reduce
-from itertools import chain
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from symbolic.language.terms import TRUE, Operand, Term, as_term, compare
@@ -94,7 +93,10 @@ def continued(
 def sentence(template: str, *formulas: Term) -> tuple[str | Term, ...]:
     """Our own words, with a formula for each `{}`."""
     first, *rest = template.split("{}")
-    return (first, *chain.from_iterable(zip(formulas, rest, strict=True)))
+    parts: list[str | Term] = [first]
+    for formula, words in zip(formulas, rest, strict=True):
+        parts += [formula, words]
+    return tuple(parts)
 
 
 def conjoined(*conditions: Term) -> Term:

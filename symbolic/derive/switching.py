@@ -10,7 +10,7 @@ from symbolic.deadline import Deadline
 from symbolic.derive.abstract import functions_in
 from symbolic.derive.algebra import Algebra
 from symbolic.derive.cases import CaseProver
-from symbolic.derive.setting import I, J
+from symbolic.derive.setting import I, J, K
 from symbolic.derive.steps import CANCELLATION, DEFINITION, SOLVER, DerivationStep, applied, equation
 from symbolic.language.algebra import cancels, simplify
 from symbolic.language.operators import split
@@ -70,7 +70,7 @@ class NetSwitching:
             return term
         has_third = self._rule.general or self._rule.samples > 1
         labelled = substitute(term, {"i": own, "j": other} | ({"k": third} if has_third else {}))
-        return self._algebra.tidied(rewrite(labelled, _with_different_arms))
+        return self._algebra.tidied(rewrite(labelled, with_different_arms))
 
     def unfolded(self, term: Term) -> Term:
         """With each value of g written out."""
@@ -84,8 +84,9 @@ class NetSwitching:
         return rewrite(term, unfold)
 
 
-def _with_different_arms(node: Term) -> Term:
-    if node.op in ("==", "!=") and set(node.args) == {I, J}:
+def with_different_arms(node: Term) -> Term:
+    """A step for `rewrite`, where i, j and k stand for three different arms."""
+    if node.op in ("==", "!=") and len(set(node.args) & {I, J, K}) == 2:
         return FALSE if node.op == "==" else TRUE
     return node
 

@@ -28,6 +28,7 @@ RULES = {
     "y*j/3": {"actions": 3, "mutation": "y/5"},
     "x/3 if k != i else 1 - 2*x/3": {"actions": 3, "general": True},
     "imitate-the-best": {"samples": 2},
+    "conformist": {"samples": 2},
     "y^2*(1 - z)/2": {"samples": 2, "mutation": "x/4"},
     "(y if j == k else x*z)/2": {"samples": 2},
 }

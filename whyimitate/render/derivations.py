@@ -15,26 +15,26 @@ from whyimitate.render.document import Block, Calculation, CalculationLine, Form
 
 _SYMBOLS = {
     # By name and number of arguments: the text, and the LaTeX.
-    ("Delta", 2): ("Delta_#1#2", r"\Delta_{#1#2}"),
-    ("E", 2): ("E_#1[#2]", r"\mathrm{E}_{#1}\left[#2\right]"),
-    ("E", 3): ("E_#1#2[#3]", r"\mathrm{E}_{#1#2}\left[#3\right]"),
-    ("E", 4): ("E_#1#2#3[#4]", r"\mathrm{E}_{#1#2#3}\left[#4\right]"),
-    ("event", 2): ("Pr_#1[#2]", r"\Pr\nolimits_{#1}[#2]"),
-    ("event", 3): ("Pr_#1#2[#3]", r"\Pr\nolimits_{#1#2}[#3]"),
-    ("event", 4): ("Pr_#1#2#3[#4]", r"\Pr\nolimits_{#1#2#3}[#4]"),
-    ("F", 5): ("F(#1, #2, #3, #4)_#5", "F(#1, #2, #3, #4)_{#5}"),
-    ("Fbar", 3): ("F_#1#2^#3", "F_{#1#2}^{#3}"),
-    ("M", 2): ("M_#1#2", "M_{#1#2}"),
+    ("Delta", 2): ("Delta_{#1#2}", r"\Delta_{#1#2}"),
+    ("E", 2): ("E_{#1}[#2]", r"\mathrm{E}_{#1}\left[#2\right]"),
+    ("E", 3): ("E_{#1#2}[#3]", r"\mathrm{E}_{#1#2}\left[#3\right]"),
+    ("E", 4): ("E_{#1#2#3}[#4]", r"\mathrm{E}_{#1#2#3}\left[#4\right]"),
+    ("event", 2): ("Pr_{#1}[#2]", r"\Pr\nolimits_{#1}[#2]"),
+    ("event", 3): ("Pr_{#1#2}[#3]", r"\Pr\nolimits_{#1#2}[#3]"),
+    ("event", 4): ("Pr_{#1#2#3}[#4]", r"\Pr\nolimits_{#1#2#3}[#4]"),
+    ("F", 5): ("F(#1, #2, #3, #4)_{#5}", "F(#1, #2, #3, #4)_{#5}"),
+    ("Fbar", 3): ("F_{#1#2}^#3", "F_{#1#2}^{#3}"),
+    ("M", 2): ("M_{#1#2}", "M_{#1#2}"),
     ("Pr", 2): ("Pr(#1, #2)", r"\Pr(#1 \rightsquigarrow #2)"),
-    ("R", 1): ("R_#1", "R_{#1}"),
+    ("R", 1): ("R_{#1}", "R_{#1}"),
     ("entrant", 0): ("E[pi']", r"E_{F,s}\,\pi'"),
-    ("gain", 2): ("gamma_#1#2", r"\gamma_{#1#2}"),
-    ("m", 1): ("m_#1", "m_{#1}"),
-    ("meet", 2): ("w_#1#2", "w_{#1#2}"),
-    ("next_p", 1): ("p'_#1", "p'_{#1}"),
-    ("p", 1): ("p_#1", "p_{#1}"),
-    ("pi", 1): ("pi_#1", r"\pi_{#1}"),
-    ("sigma", 2): ("sigma_#1#2", r"\sigma_{#1#2}"),
+    ("gain", 2): ("gamma_{#1#2}", r"\gamma_{#1#2}"),
+    ("m", 1): ("m_{#1}", "m_{#1}"),
+    ("meet", 2): ("w_{#1#2}", "w_{#1#2}"),
+    ("next_p", 1): ("p'_{#1}", "p'_{#1}"),
+    ("p", 1): ("p_{#1}", "p_{#1}"),
+    ("pi", 1): ("pi_{#1}", r"\pi_{#1}"),
+    ("sigma", 2): ("sigma_{#1#2}", r"\sigma_{#1#2}"),
 }
 _LATEX = {f"{word}/{arity}": latex for (word, arity), (_, latex) in _SYMBOLS.items()}
 _LONGEST_NUMERATOR = 30
@@ -67,6 +67,8 @@ def displayed(term: Term, label: str = "", evidence: str = "") -> Block:
     """A formula alone, on as many lines as it needs."""
     if term.op == "==" and len(lines := equal_to(term.args[1], label, evidence)) > 1:
         return Calculation(shown(term.args[0]), lines)
+    if term.op == "add" and len(lines := equal_to(term, label, evidence)) > 1:
+        return Calculation(lines[0].math, lines[1:])
     if term.op == "or" and term.args and length(term) > LINE:
         first, *middle, last = map(shown, term.args)
         lines = [CalculationLine(Math("or", r"\text{or }"), case) for case in middle]
@@ -98,9 +100,9 @@ def _as_probability(node: Term) -> Term:
 def _in_text(node: Term) -> Term:
     if node.op not in ("apply", "name") or (key := (str(node.label), len(node.args))) not in _SYMBOLS:
         return node
-    return name(
-        re.sub("#([1-9])", lambda slot: to_text(node.args[int(slot[1]) - 1], proof=True), _SYMBOLS[key][0])
-    )
+    args = [to_text(arg, proof=True) for arg in node.args]
+    text = re.sub("#([1-9])", lambda slot: args[int(slot[1]) - 1], _SYMBOLS[key][0])
+    return name(re.sub(r"\{(\w+)\}", r"\1", text))
 
 
 def _for_latex(node: Term) -> Term:
@@ -108,7 +110,7 @@ def _for_latex(node: Term) -> Term:
         return Term(node.op, node.args, key)
     if node.op != "div" or node.args[0].op != "mul" or length(node.args[0]) <= _LONGEST_NUMERATOR:
         return node
-    top, after = node.args[0], []
+    top, after = node.args[0], list[Term]()
     while top.op == "mul" and top.args[1].op not in ("name", "number"):
         top, after = top.args[0], [top.args[1], *after]
     if top.op not in ("mul", "name", "number"):

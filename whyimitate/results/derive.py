@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from symbolic.derive.abstract import functions_in
-from symbolic.derive.naming import LINE, length
+from symbolic.derive.naming import LINE, abbreviated, length
 from symbolic.derive.steps import KERNEL, Derivation, DerivationStep, Stage, expression_of
 from symbolic.language.algebra import cancels
 from symbolic.language.terms import TRUE, Term, compare, name, substitute, subterms
@@ -70,7 +70,7 @@ class DeriveResult(Result):
         return {"format": FORMAT, "kind": self.kind, **plain_data(data)}
 
     def document(self) -> page.Document:
-        blocks = [*rule_blocks(self.rule), *_on_functions(self.rule)] if self.rule else []
+        blocks = [*_rule_blocks(self.rule), *_on_functions(self.rule)] if self.rule else []
         for part in self._parts:
             opening = [page.Prose(*in_print(part.opening))] if part.opening else []
             blocks += [page.Heading(part.title), *opening, *step_blocks(part.steps)]
@@ -86,9 +86,19 @@ class DeriveResult(Result):
         brief = derivation.brief or derivation.result
         is_for_where = self.topic == "linearity" and length(brief) <= LINE  # so it keeps its ==
         yield page.Formula(page.math(brief)) if is_for_where else displayed(brief)
-        if definitions := _needed(derivation):
-            yield page.Prose("where")
-            yield from map(displayed, definitions)
+        yield from _where(_needed(derivation))
+
+
+def _rule_blocks(rule: Rule) -> list[page.Block]:
+    lead, formula, *rest = rule_blocks(rule)
+    if len(str(rule.formula)) <= LINE:
+        return [lead, formula, *rest]
+    short, definitions = abbreviated(rule.formula)
+    return [lead, displayed(short), *_where([step.formula for step in definitions]), *rest]
+
+
+def _where(definitions: Sequence[Term]) -> list[page.Block]:
+    return [page.Prose("where"), *map(displayed, definitions)] if definitions else []
 
 
 def _on_functions(rule: Rule) -> list[page.Block]:
