@@ -5,7 +5,7 @@ Floats propose the bandits, and each is confirmed exactly. Nothing says that no 
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
@@ -63,20 +63,27 @@ def seems_harmful(rule: Rule, scope: CheckScope, found: Counterexample, deadline
 
 
 def _visible_member(family: Rule, scope: CheckScope, found: Counterexample, deadline: Deadline) -> Point:
-    """Each parameter in turn takes the simplest value at which the loss is near its greatest."""
+    """Each parameter in turn takes the simplest value at which the loss is near its greatest.
+
+    A negative value is the last resort, since a modeller's noise or strength of selection is never meant so.
+    """
     members = Members(family)
     values = tuple((found.parameters or {})[key] for key in family.parameters)
 
     def search(values: ParameterValues) -> _Search:
         return _Search(family.member(members.point(values)), scope, found, deadline)
 
-    for index in range(len(values)):
-        tried = (replaced(values, index, value) for value in members.simple_values())
-        allowed = islice(filter(members.is_plausible, tried), _MOST_MEMBERS // len(values))
-        losses = {other: search(other).rough_loss() for other in [*allowed, values] if not deadline.passed}
+    def most_visible(options: Iterable[ParameterValues], negligible: float) -> ParameterValues | None:
+        allowed = islice(filter(members.is_plausible, options), _MOST_MEMBERS // len(values))
+        losses = {other: search(other).rough_loss() for other in allowed if not deadline.passed}
         least = _VISIBLE_MEMBER * max(losses.values(), default=0)
-        visible = (other for other, loss in losses.items() if loss >= least > 0)
-        values = next((other for other in visible if members.is_rule(other, deadline)), values)
+        visible = (other for other, loss in losses.items() if loss >= least > negligible)
+        return next((other for other in visible if members.is_rule(other, deadline)), None)
+
+    for index in range(len(values)):
+        options = [*(replaced(values, index, value) for value in members.simple_values()), values]
+        natural = (other for other in options if other[index] >= 0)
+        values = most_visible(natural, _PLAIN_LOSS) or most_visible(options, 0) or values
     return members.point(values)
 
 

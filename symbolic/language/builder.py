@@ -6,6 +6,7 @@ import re
 import unicodedata
 from fractions import Fraction
 from itertools import pairwise
+from operator import add, mul, sub, truediv
 from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
 
 from symbolic.errors import InputError, Place
@@ -21,6 +22,7 @@ from symbolic.language.spellings import (
     function_named,
     power,
 )
+from symbolic.language.statements import Statement, Variables
 from symbolic.language.terms import (
     BINDERS,
     FALSE,
@@ -59,7 +61,10 @@ class _Piece(NamedTuple):
 class Builder:
     """One method for each production of the grammar."""
 
-    def __init__(self, whole: Place, dialect: Dialect, pasted: Pasted | None) -> None:
+    def __init__(
+        self, whole: Place, dialect: Dialect, pasted: Pasted | None, variables: Variables | None = None
+    ) -> None:
+        self._variables = variables or Variables()
         self.whole, self._dialect = whole, dialect
         self.text = pasted.text if pasted else whole.text[whole.start : whole.end]
         self._masked = pasted.names if pasted else {}
@@ -79,6 +84,20 @@ class Builder:
             placed = Term(term.op, term.args, term.label, self.place(start, end))
             limits.check_shape(placed)
             built[id(node)] = piece = _Piece(placed, start, end, str(node.data))
+        return piece
+
+    def assigned(self, statement: Statement, piece: _Piece) -> _Piece:
+        """The value that the statement gives its variable, if it has one."""
+        if statement.target is None:
+            return piece
+        if statement.operator:
+            old = self._variables.value(statement.target) or Term("name", label=statement.target)
+            combine = {"+": add, "-": sub, "*": mul, "/": truediv}[statement.operator]
+            piece = piece._replace(
+                term=combine(self.as_number(piece._replace(term=old)), self.as_number(piece))
+            )
+            limits.check_shape(piece.term)
+        self._variables.assign(statement, self.single(piece))
         return piece
 
     def place(self, start: int, end: int) -> Place:
@@ -171,8 +190,9 @@ class Builder:
             hint = "Write (a/b)*c or a/(b*c), whichever you mean."
             raise self._error("it is not clear whether this multiplies or divides", right, hint)
         after_number_or_bracket = text[left.end - 1] in "0123456789.)]" and left.production != "name"
-        in_another_column = "\t" in text[left.end : right.start]
-        if text[right.start] in "0123456789.[" or in_another_column or not after_number_or_bracket:
+        gap = text[left.end : right.start]
+        is_apart = "\t" in gap or ("\n" in gap and self._dialect == "rule")
+        if text[right.start] in "0123456789.[" or is_apart or not after_number_or_bracket:
             raise self._missing_operator(left, right)
         if _SIGNED_EXPONENT.search(text, left.start, left.end):
             hint = "Put the whole exponent in brackets, or write * after it."
@@ -208,6 +228,8 @@ class Builder:
 
     def _name(self, token: lark.Token) -> Term:
         spelling = self._masked.get(_extent(token)[0], str(token))
+        if value := self._variables.value(spelling):
+            return value
         if spelling in CONSTANTS and self._dialect != "proof":
             return CONSTANTS[spelling]
         if spelling != token:

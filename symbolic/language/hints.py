@@ -9,16 +9,17 @@ from difflib import get_close_matches
 
 from symbolic.errors import InputError
 from symbolic.language.operators import FUNCTIONS
-from symbolic.language.pasted import Pasted
+from symbolic.language.pasted import DRAW, Pasted
+from symbolic.language.statements import DRAW_HINT
 
 _CASES = 'Write the cases in one expression, as in "y - x if y > x else 0".'
 _DRAW = r"(?:\w+[.:]+)*(?i:\w*rand\w*|runif|uniform|nextDouble|nextFloat|rnorm|normal|gauss)"
 
 # In each pattern the first group is the place.
 _DRAWS = {
-    rf"(?<![\w.])({_DRAW}(?=\s*\()|random-float|rand(?=\s*<))": (
-        "a formula cannot draw a random number",
-        "Give the chance of copying itself: for random() < p, give p and add --clip.",
+    rf"(?<![\w.])({_DRAW}(?=\s*\()|random-float|RAND_MAX)": (
+        "a formula cannot draw such a random number",
+        DRAW_HINT,
     ),
 }
 _NEVER_READ = {
@@ -51,18 +52,13 @@ _UNREADABLE = {
         "this list cannot be read",
         "Give the arguments themselves, as in max(0, y - x).",
     ),
-    r"\)(\.\w+)\(": ("a method cannot be read", "Put the function first: write exp(t) for t.exp()."),
+    rf"\)(\.(?:{'|'.join(FUNCTIONS)}|pow|sigmoid|clamp))\(": (
+        "a method cannot be read",
+        "Put the function first: write exp(t) for t.exp().",
+    ),
     r"[(,]\s*([a-z][\w.]+\s*=)(?!=)": (
         "an argument cannot be given by name",
         "Give each in its place, as in clip(t, low, high) and pnorm(t, mean, sd).",
-    ),
-    r"[\w)\]]\s*([-+*/]=)": (
-        "this changes a variable",
-        "Give the new value as an expression: for p += d, give p + d.",
-    ),
-    r"(?s)^[\w\s.$]*(?:=|<-)[^=].*?(;|\n)\s*\w": (
-        "this is more than one statement",
-        "Give one expression, with each earlier variable replaced by its value in brackets.",
     ),
     r"(%/%)": ("there is no such operator", "Write floor(a/b)."),
     r"[0-9](%)(?!\s*[\w(%])": ("there are no percentages", "Write 0.05 for 5%."),
@@ -86,21 +82,28 @@ _INSTEAD = {
 }
 
 
-def refuse_statements(pasted: Pasted) -> None:
-    """Those that the grammar would accept, and take for something else."""
-    if error := _recognised(_DRAWS, pasted, pasted.uncommented) or _recognised(
-        _NEVER_READ, pasted, pasted.text
-    ):
+def refuse_draws(pasted: Pasted) -> None:
+    """Any but a single uniform one."""
+    if error := _recognised(_DRAWS, pasted, pasted.uncommented):
+        raise error
+    for start in sorted(start for start, spelling in pasted.names.items() if spelling == DRAW)[1:]:
+        hint = "Give a chance of acting at random with --mutation, and multiply other chances."
+        raise pasted.error("this is a second random number", (start, start + len("rand")), hint)
+
+
+def refuse_misreadings(pasted: Pasted) -> None:
+    """What the grammar would accept, and take for something else."""
+    if error := _recognised(_NEVER_READ, pasted, pasted.text):
         raise error
 
 
 @contextmanager
-def explaining(pasted: Pasted | None) -> Iterator[None]:
+def explaining(pasted: Pasted) -> Iterator[None]:
     """An error of syntax gives way to one that names the construct, if that is a known one."""
     try:
         yield
     except InputError as error:
-        raise (pasted and _recognised(_UNREADABLE, pasted, pasted.uncommented)) or error from None
+        raise _recognised(_UNREADABLE, pasted, pasted.uncommented) or error from None
 
 
 def _recognised(table: dict[str, tuple[str, str]], pasted: Pasted, text: str) -> InputError | None:

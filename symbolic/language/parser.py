@@ -11,7 +11,8 @@ from symbolic.errors import InputError, Place
 from symbolic.language import hints, limits
 from symbolic.language.ambiguities import refuse_ambiguities
 from symbolic.language.builder import Builder, Dialect
-from symbolic.language.pasted import Pasted
+from symbolic.language.pasted import DRAW, Pasted
+from symbolic.language.statements import Variables, chance_of, statements
 from symbolic.language.terms import Term
 
 if TYPE_CHECKING:
@@ -29,28 +30,42 @@ _HINTS = {
 }
 
 
-def parse(source: str | Place, dialect: Dialect = "number", declared: Collection[str] | None = None) -> Term:
+def parse(
+    source: str | Place,
+    dialect: Dialect = "number",
+    declared: Collection[str] | None = None,
+    chance: str | None = None,
+) -> Term:
     """Read a formula: all of a string, or the stretch of a larger text that a `Place` marks.
 
     In a rule, or wherever names are `declared`, a name may be spelled as in a program: `pay[i]`, `self.w`.
+    `chance` is the one variable that a rule may update.
     """
     whole = Place(source, 0, len(source)) if isinstance(source, str) else source
     limits.check_length(whole)
-    pasted = None if declared is None and dialect != "rule" else Pasted(whole, declared or ())
-    program = pasted if dialect == "rule" else None
-    if program:
-        program.unwrap()
-        hints.refuse_statements(program)
-    builder = Builder(whole, dialect, pasted)
-    with hints.explaining(program):
-        tree = _syntax_tree(builder)
-    if program:
-        refuse_ambiguities(tree, program)
-    with hints.explaining(program):
-        piece = builder.build(tree)
+    if dialect == "rule":
+        return _rule(whole, Pasted(whole, ("x", "y") if declared is None else declared), Variables(chance))
+    builder = Builder(whole, dialect, None if declared is None else Pasted(whole, declared))
+    piece = builder.build(_syntax_tree(builder))
     if dialect == "proof":
         return builder.single(piece)
     return builder.as_condition(piece) if dialect == "condition" else builder.as_number(piece)
+
+
+def _rule(whole: Place, pasted: Pasted, variables: Variables) -> Term:
+    pasted.unwrap()
+    hints.refuse_draws(pasted)
+    for statement in statements(pasted):
+        expression = statement.expression
+        hints.refuse_misreadings(expression)
+        builder = Builder(whole, "rule", expression, variables)
+        with hints.explaining(expression):
+            tree = _syntax_tree(builder)
+        refuse_ambiguities(tree, expression)
+        with hints.explaining(expression):
+            piece = builder.assigned(statement, builder.build(tree))
+    variables.require_all_used(statement)
+    return chance_of(piece.term) if DRAW in piece.term.names else builder.as_number(piece)
 
 
 @cache

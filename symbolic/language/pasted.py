@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection
+from copy import copy
 
 from symbolic.errors import InputError, Place
 from symbolic.language.origins import (
@@ -26,17 +27,23 @@ from symbolic.language.spellings import LIBRARY_PREFIXES, function_named
 _WORD = r"[^\W\d]\w*"
 _SUBSCRIPT = r"\[(?:[^\[\]]|\[[^\[\]]*\])*\]"
 _CELL = r"\$?[A-Z]{1,3}\$[0-9]+|\$[A-Z]{1,3}[0-9]+"
-_PATH = rf"{_WORD}(?:(?:\.|\$|->){_WORD}|{_SUBSCRIPT}|\(\))+|_\w+|{_CELL}"
+_ON_THE_WAY = r"\([\w, ]+\)(?=(?:\.|->)[^\W\d])"
+"""The arguments in `graph.neighbours(i).size()`."""
+_PATH = rf"{_WORD}(?:(?:\.|\$|->){_WORD}|{_SUBSCRIPT}|\(\)|{_ON_THE_WAY})+|_\w+|{_CELL}"
 _HYPHENATED = r"[A-Za-z]\w*(?:-\w+)+"
 _NETLOGO_NAME = rf"\[\s*[\w-]+\s*\]\s+of\s+[\w-]+|{_HYPHENATED}"
 _LITERAL = r"(?<![\w.])(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
-_ASSIGNMENT = (
-    r"\s*(?:(?:final|const|let|var|auto|double|float)\s+)*(?P<target>[\w.$]+)"
-    r"(?:\([\w, ]*\)|:\s*float)?\s*(?:=(?!=)|<-\s)"
-    r"|\s*(?:(?:let|set)\s+[\w-]+\s|return\b|report\s+(?!if\b)(?=[\w(])|=)"
-)
-_DECORATION = r"\(\s*(?:double|float)\s*\)|\.(?=[-+*/^<>=!(&|])|(?<=[=!]=)=|\\(?=\n)|;\s*$"
+_DECORATION = r"\(\s*(?:double|float)\s*\)|\.(?=[-+*/^<>=!(&|])|(?<=[=!]=)=|(?:\\|\.\.\.)\r?\n|;\s*$"
 """A cast to a real number, the dot of an elementwise operation, the end of === or of a line."""
+_UNIT = r"0\.?0?, *1\.?0?"
+_UNIFORM = (
+    rf"(?<![\w.])(?:\w+(?:\.|::))*(?:(?:random|uniform|nextDouble|nextFloat|drand48|RAND)\((?:{_UNIT})?\)"
+    rf"|np\.random\.random\(1\)|unifrnd\({_UNIT}\)|runif\(1(?:, *{_UNIT})?\)"
+    r"|(?<=\(double\))rand\(\) */ *RAND_MAX|rand\(\) */ *\(double\) *RAND_MAX"
+    r"|rand\((?:1|Float64|\w+, *1)?\)|rand(?=\s*<)|(?<=[=>] )rand\b(?!\()|random-float +1(?:\.0*)?(?![\w.]))"
+)
+DRAW = "random()"
+"""The name of a random number between 0 and 1, however it was spelled."""
 
 
 def is_name(spelling: str) -> bool:
@@ -53,15 +60,28 @@ class Pasted:
         """The spelling of each masked name, by where it starts."""
         self.origin = MATHEMATICS
         self._drop_comments()
+        self.text = re.sub(r"\b(Math)(\s+)\.", r"\2\1.", self.text)
+        for found in re.finditer(_UNIFORM, self.text):
+            self._mask(found.span(), DRAW)
         self.uncommented = self.text
         self._mask_names()
 
     def unwrap(self) -> None:
-        """Leave only the expression of a statement such as `double p = 0.5f*y;`."""
+        """Leave out what does not bear on the values, as in `(double) 0.5f*y;`."""
         if self.origin == MATHEMATICS:
             self._refuse_hyphens()
-        self._drop_wrapping()
+        for found in re.finditer(rf"({_DECORATION})|{_LITERAL}", self.text):
+            if found[1]:
+                self._overwrite(found.span())
         self._drop_suffixes()
+
+    def only(self, start: int, end: int) -> Pasted:
+        """A copy in which the rest is blank."""
+        part, before = copy(self), " " * start
+        part.text, part.uncommented = before + self.text[start:end], before + self.uncommented[start:end]
+        if self.origin == R:
+            part.text = part.text.replace("{", "(").replace("}", ")")
+        return part
 
     def error(self, cause: str, span: tuple[int, int], hint: str) -> InputError:
         whole = self._whole
@@ -141,20 +161,6 @@ class Pasted:
         name, difference = found[0].replace("-", "_"), found[0].replace("-", " - ")
         hint = f"Write {name} for one name, or {difference} for a difference."
         return self.error("in NetLogo this is one name", found.span(), hint)
-
-    def _drop_wrapping(self) -> None:
-        if found := re.match(_ASSIGNMENT, self.text):
-            target = found["target"] and self.names.get(found.start("target"), found["target"])
-            rest = re.findall(r"\w+", self.text[found.end() :]) + [
-                spelling for start, spelling in self.names.items() if start >= found.end()
-            ]
-            if target not in ("x", "y", "i", "j", *self.declared, *rest) and not function_named(target or ""):
-                self._overwrite(found.span())
-        for found in re.finditer(rf"{_LITERAL}|({_DECORATION})", self.text):
-            if found[1]:
-                self._overwrite(found.span())
-        if self.origin == R:
-            self.text = self.text.replace("{", "(").replace("}", ")")
 
     def _drop_suffixes(self) -> None:
         for found in re.finditer(rf"({_LITERAL})([fFdDL]|(?i:l|ll|u|ul))(?!\w)", self.text):

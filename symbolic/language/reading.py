@@ -21,14 +21,18 @@ _PLAIN_NUMBER = re.compile(r"-?[0-9]{1,50}(\.[0-9]{1,50}|/[1-9][0-9]{0,50})?")
 
 
 def read_term(
-    value: object, what: str, dialect: Dialect = "number", declared: Collection[str] | None = None
+    value: object,
+    what: str,
+    dialect: Dialect = "number",
+    declared: Collection[str] | None = None,
+    chance: str | None = None,
 ) -> Term:
     """From text, a number, a term or a SymPy expression. `what` names the value in errors."""
     if isinstance(value, Term):
         return value
     if isinstance(value, str):
         plain = dialect != "condition" and _PLAIN_NUMBER.fullmatch(value)  # saves building the parser
-        return number(Fraction(value)) if plain else parse(value, dialect, declared)
+        return number(Fraction(value)) if plain else parse(value, dialect, declared, chance)
     if any(kind.__module__ == "sympy.core.basic" for kind in type(value).__mro__):
         from symbolic.language.sympy_terms import from_sympy
 

@@ -180,7 +180,8 @@ class RuleReader:
 
     def _read(self, source: object, what: str, dialect: Dialect) -> Term:
         known = {*self._declared.ours, *self.fixed}
-        term = read_term(source, what, dialect, known | self._mentioned)
+        chance = self._chance_name if self.reinforcement else None
+        term = read_term(source, what, dialect, known | self._mentioned, chance)
         if not isinstance(source, str):
             return term
         in_code = sorted(word for word in term.names - known if not word.isidentifier())
@@ -275,7 +276,10 @@ class RuleReader:
                 hint = "For a bound on one side only, use min or max."
                 raise InputError(f"{word} is not a finite number", place_of(term, word), hint)
         if undeclared and term.names.isdisjoint(self._payoff_names):
-            hint = "Call the own payoff x and the sampled one y, or name them with --own and --other."
+            hint = (
+                "Call the own payoff x and the sampled one y, or name them with --own and --other. "
+                'If a name is worked out from them, start with that statement, as in "gain = y - x;".'
+            )
             if near := get_close_matches(
                 _built_in_name(source),
                 [*BUILT_IN, *PANEL_BUILT_IN, *REINFORCEMENT_BUILT_IN],

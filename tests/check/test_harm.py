@@ -69,6 +69,11 @@ def test_a_family_shows_a_member_on_which_it_matters():
     assert result.still_holds == ("deterministic", "common-noise", "ordered", "symmetric")
 
 
+def test_a_family_is_shown_with_a_positive_noise_if_that_does_harm():
+    assert check("1/(1 + exp((x - y)/K))", timeout=PATIENT).counterexample.parameters["K"] > 0
+    assert check("1/2 + s*(y - x)", timeout=PATIENT).counterexample.parameters["s"] < 0
+
+
 def test_what_holds_of_one_member_is_not_said_of_the_family():
     result = check("a*y^2 + (1 - a)*x/10", where="0 <= a <= 1/2", timeout=PATIENT)
     assert result.still_holds == ()

@@ -49,7 +49,7 @@ def test_a_spelling_means_what_the_plain_one_does(typed, plain):
 @pytest.mark.parametrize(
     ("text", "cause", "column"),
     [
-        ("y = x", "unexpected '='", 2),
+        ("y = x", "cannot assign", 0),
         ("max(y-x,0", "stops short", 9),
         ("0,5*y", "unexpected ','", 1),
         ('__import__("os")', "unexpected '_'", 0),

@@ -53,6 +53,20 @@ def refusal(formula, **options):
         ("((y>x)+(y>=x))/2", "(y>x) + (y==x)/2"),
         ("y/2**3**2 - x**2", "y/512 - x*x"),
         ("4*y//b", "floor(4*y/b)"),
+        ("gain = y - x; max(gain, 0)", "max(y-x, 0)"),
+        ("gain = y - x\r\n  q = 1 + gain  # tilt\r\n  q /= 2\r\n  q -= x - y\r\n", "(1 + 3*(y-x))/2"),
+        ("double gain = y\n  - x;\nreturn Math\n  .max(gain, 0);", "max(y-x, 0)"),
+        ("better <- y > x\nchance <- ifelse(better, y,\n 0)", "y*(y>x)"),
+        ("let lead-of-hers (y - x)\n(lead-of-hers / b)", "(y-x)/b"),
+        ("q = y ...\n  .* x;", "x*y"),
+        ("np.random.rand() < 2*(y - x)", "clip(2*(y-x), 0, 1)"),
+        (
+            "gain = y - x\nif gain > 0 or self.random.random() < gain + 0.5:",
+            "1 if y > x else max(y-x+1/2, 0)",
+        ),
+        ("if (y > x && y > (double)rand()/RAND_MAX) {", "y*(y>x)"),
+        ("luck = rand;\nswitches = (y > x) & (luck <= y);", "y*(y>x)"),
+        ("if random-float 1.0 < y - x [", "max(y-x, 0)"),
     ],
 )
 def test_it_means_what_it_means_there(pasted, plain):
@@ -107,13 +121,26 @@ def test_a_refusal_spells_both_readings(pasted, language, there, in_mathematics)
         ("(y - x) / max-payoff", "max_payoff"),
         ("report sin (y)", "math.pi/180"),
         ("np.maximum(y, x, 0)", "max(a, b, c)"),
-        ("np.random.rand() < y - x", "--clip"),
-        ("rand < y - x", "--clip"),
+        ("np.random.normal() < y - x", "random() < p"),
+        ("random.uniform(0, 2) < y - x", "random() < p"),
+        ("rand() < RAND_MAX*y", "random() < p"),
+        ("if random() > y:", "passes when she copies"),
+        ("if (random() < y) x", "random() < p"),
+        ("luck = random()\nluck < y and luck < x", "random() < p"),
+        ("y*random()", "random() < p"),
+        ("random() < 0.1 or random() < y", "--mutation"),
+        ("q = max(y - x, 0)\nnoise = 0.1", "End with the statement"),
+        ("q = x\nq = y", "End with the statement"),
+        ("trait += (y - x)/2", "no memory"),
+        ("q = level*y; level = x; q*level", "no memory"),
+        ("x = x/2; y - x", "Leave this statement out"),
+        ("q = 0\nif y > x:\n    q = y - x", "if y > x else 0"),
+        ("(y - x)\n(x + 1)", "For a product"),
+        ("y/net.neighbours(me).size()", "--degrees"),
         ("pay[j] - pay[i]", "--own 'pay[i]'"),
         ("payoff(j) - payoff(i)", "--other 'payoff(j)'"),
         ("y*b.getPayoff(t)", "--other 'b.getPayoff(t)'"),
         ("lambda x, y: y", "only the expression"),
-        ("d = y - x; max(d, 0)", "one expression"),
         ("if y > x: p = y - x", "if y > x else 0"),
         ("norm.cdf(y-x, scale=0.1)", "pnorm(t, mean, sd)"),
         ("max([0 y-x])", "max([0, y - x])"),
@@ -153,6 +180,15 @@ def test_an_attribute_is_a_parameter_under_either_name(spelling):
     names = {"own": "self.w", "other": "other.w"}
     assert Rule("self.beta*other.w", set={spelling: 2}, **names) == Rule("2*y")
     assert Rule("self.beta*other.w", where=f"{spelling} > 0", **names) == Rule("beta*y", where="beta > 0")
+
+
+def test_a_learner_may_update_her_chance():
+    rule = Rule("step = b*paid\nself.q[a] += step*(1 - self.q[a])", own="paid", chance="self.q[a]")
+    assert rule.formula == parse("p + b*x*(1 - p)")
+
+
+def test_statements_cannot_get_round_the_limit_on_size():
+    assert "limit" in refusal("q = x + y\n" + "q *= q\n" * 40).cause
 
 
 def test_in_netlogo_a_hyphen_does_not_subtract():
