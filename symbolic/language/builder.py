@@ -6,7 +6,6 @@ import re
 import unicodedata
 from fractions import Fraction
 from itertools import pairwise
-from operator import add, mul, sub, truediv
 from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
 
 from symbolic.errors import InputError, Place
@@ -14,6 +13,7 @@ from symbolic.language import hints, limits
 from symbolic.language.balls import is_smooth
 from symbolic.language.origins import NETLOGO, SPREADSHEET
 from symbolic.language.pasted import Pasted
+from symbolic.language.programs import Lookup
 from symbolic.language.spellings import (
     ARRAY_PAIRS,
     ARRAY_REDUCTIONS,
@@ -22,7 +22,6 @@ from symbolic.language.spellings import (
     function_named,
     power,
 )
-from symbolic.language.statements import Statement, Variables
 from symbolic.language.terms import (
     BINDERS,
     FALSE,
@@ -62,9 +61,9 @@ class Builder:
     """One method for each production of the grammar."""
 
     def __init__(
-        self, whole: Place, dialect: Dialect, pasted: Pasted | None, variables: Variables | None = None
+        self, whole: Place, dialect: Dialect, pasted: Pasted | None, lookup: Lookup | None = None
     ) -> None:
-        self._variables = variables or Variables()
+        self._lookup = lookup
         self.whole, self._dialect = whole, dialect
         self.text = pasted.text if pasted else whole.text[whole.start : whole.end]
         self._masked = pasted.names if pasted else {}
@@ -84,20 +83,6 @@ class Builder:
             placed = Term(term.op, term.args, term.label, self.place(start, end))
             limits.check_shape(placed)
             built[id(node)] = piece = _Piece(placed, start, end, str(node.data))
-        return piece
-
-    def assigned(self, statement: Statement, piece: _Piece) -> _Piece:
-        """The value that the statement gives its variable, if it has one."""
-        if statement.target is None:
-            return piece
-        if statement.operator:
-            old = self._variables.value(statement.target) or Term("name", label=statement.target)
-            combine = {"+": add, "-": sub, "*": mul, "/": truediv}[statement.operator]
-            piece = piece._replace(
-                term=combine(self.as_number(piece._replace(term=old)), self.as_number(piece))
-            )
-            limits.check_shape(piece.term)
-        self._variables.assign(statement, self.single(piece))
         return piece
 
     def place(self, start: int, end: int) -> Place:
@@ -228,7 +213,7 @@ class Builder:
 
     def _name(self, token: lark.Token) -> Term:
         spelling = self._masked.get(_extent(token)[0], str(token))
-        if value := self._variables.value(spelling):
+        if self._lookup and (value := self._lookup(spelling)):
             return value
         if spelling in CONSTANTS and self._dialect != "proof":
             return CONSTANTS[spelling]

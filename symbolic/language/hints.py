@@ -9,9 +9,10 @@ from difflib import get_close_matches
 
 from symbolic.errors import InputError
 from symbolic.language.operators import FUNCTIONS
-from symbolic.language.pasted import DRAW, Pasted
-from symbolic.language.statements import DRAW_HINT
+from symbolic.language.pasted import Pasted
 
+DRAW_HINT = "Give the chance of copying, or end with a test such as random() < p that passes when she copies."
+_OWN_FUNCTION = "If it is a function of your own, write out what it returns."
 _CASES = 'Write the cases in one expression, as in "y - x if y > x else 0".'
 _DRAW = r"(?:\w+[.:]+)*(?i:\w*rand\w*|runif|uniform|nextDouble|nextFloat|rnorm|normal|gauss)"
 
@@ -60,6 +61,7 @@ _UNREADABLE = {
         "an argument cannot be given by name",
         "Give each in its place, as in clip(t, low, high) and pnorm(t, mean, sd).",
     ),
+    r"(?<![\w.])(_\w+)\(": ("unknown function", _OWN_FUNCTION),
     r"(%/%)": ("there is no such operator", "Write floor(a/b)."),
     r"[0-9](%)(?!\s*[\w(%])": ("there are no percentages", "Write 0.05 for 5%."),
     r"(%%?|\bmod\b)": (
@@ -86,7 +88,7 @@ def refuse_draws(pasted: Pasted) -> None:
     """Any but a single uniform one."""
     if error := _recognised(_DRAWS, pasted, pasted.uncommented):
         raise error
-    for start in sorted(start for start, spelling in pasted.names.items() if spelling == DRAW)[1:]:
+    for start in pasted.draws[1:]:
         hint = "Give a chance of acting at random with --mutation, and multiply other chances."
         raise pasted.error("this is a second random number", (start, start + len("rand")), hint)
 
@@ -122,7 +124,7 @@ def for_unknown_function(word: str, typed: str, is_lookup: bool) -> str:
         return f"Did you mean {near[0]}?"
     if is_lookup:
         return for_unknown_name(typed)
-    return f"For a product write {word}*(...). The functions are {', '.join(FUNCTIONS)}."
+    return f"{_OWN_FUNCTION} For a product write {word}*(...). The functions are {', '.join(FUNCTIONS)}."
 
 
 def for_unknown_name(typed: str) -> str:

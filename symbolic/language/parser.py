@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection
-from functools import cache
+from functools import cache, partial
 from importlib.resources import files
 from typing import TYPE_CHECKING
 
@@ -11,8 +11,8 @@ from symbolic.errors import InputError, Place
 from symbolic.language import hints, limits
 from symbolic.language.ambiguities import refuse_ambiguities
 from symbolic.language.builder import Builder, Dialect
-from symbolic.language.pasted import DRAW, Pasted
-from symbolic.language.statements import Variables, chance_of, statements
+from symbolic.language.pasted import Pasted
+from symbolic.language.programs import Lookup, Program
 from symbolic.language.terms import Term
 
 if TYPE_CHECKING:
@@ -44,7 +44,10 @@ def parse(
     whole = Place(source, 0, len(source)) if isinstance(source, str) else source
     limits.check_length(whole)
     if dialect == "rule":
-        return _rule(whole, Pasted(whole, ("x", "y") if declared is None else declared), Variables(chance))
+        pasted = Pasted(whole, ("x", "y") if declared is None else declared)
+        pasted.unwrap()
+        hints.refuse_draws(pasted)
+        return Program(pasted, partial(_expression, whole), chance).result()
     builder = Builder(whole, dialect, None if declared is None else Pasted(whole, declared))
     piece = builder.build(_syntax_tree(builder))
     if dialect == "proof":
@@ -52,20 +55,14 @@ def parse(
     return builder.as_condition(piece) if dialect == "condition" else builder.as_number(piece)
 
 
-def _rule(whole: Place, pasted: Pasted, variables: Variables) -> Term:
-    pasted.unwrap()
-    hints.refuse_draws(pasted)
-    for statement in statements(pasted):
-        expression = statement.expression
-        hints.refuse_misreadings(expression)
-        builder = Builder(whole, "rule", expression, variables)
-        with hints.explaining(expression):
-            tree = _syntax_tree(builder)
-        refuse_ambiguities(tree, expression)
-        with hints.explaining(expression):
-            piece = builder.assigned(statement, builder.build(tree))
-    variables.require_all_used(statement)
-    return chance_of(piece.term) if DRAW in piece.term.names else builder.as_number(piece)
+def _expression(whole: Place, pasted: Pasted, lookup: Lookup) -> Term:
+    hints.refuse_misreadings(pasted)
+    builder = Builder(whole, "rule", pasted, lookup)
+    with hints.explaining(pasted):
+        tree = _syntax_tree(builder)
+    refuse_ambiguities(tree, pasted)
+    with hints.explaining(pasted):
+        return builder.single(builder.build(tree))
 
 
 @cache

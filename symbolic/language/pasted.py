@@ -37,7 +37,7 @@ _DECORATION = r"\(\s*(?:double|float)\s*\)|\.(?=[-+*/^<>=!(&|])|(?<=[=!]=)=|(?:\
 """A cast to a real number, the dot of an elementwise operation, the end of === or of a line."""
 _UNIT = r"0\.?0?, *1\.?0?"
 _UNIFORM = (
-    rf"(?<![\w.])(?:\w+(?:\.|::))*(?:(?:random|uniform|nextDouble|nextFloat|drand48|RAND)\((?:{_UNIT})?\)"
+    rf"(?<![\w.])(?:\w+(?:\.|::))*(?:(?:random|uniform|nextDouble|nextFloat|next_f32|next_f64|drand48|RAND)\((?:{_UNIT})?\)"
     rf"|np\.random\.random\(1\)|unifrnd\({_UNIT}\)|runif\(1(?:, *{_UNIT})?\)"
     r"|(?<=\(double\))rand\(\) */ *RAND_MAX|rand\(\) */ *\(double\) *RAND_MAX"
     r"|rand\((?:1|Float64|\w+, *1)?\)|rand(?=\s*<)|(?<=[=>] )rand\b(?!\()|random-float +1(?:\.0*)?(?![\w.]))"
@@ -58,7 +58,7 @@ class Pasted:
         self.typed = self.text = whole.text[whole.start : whole.end]
         self.names: dict[int, str] = {}
         """The spelling of each masked name, by where it starts."""
-        self.origin = MATHEMATICS
+        self.origin, self.span = MATHEMATICS, (0, len(self.text))
         self._drop_comments()
         self.text = re.sub(r"\b(Math)(\s+)\.", r"\2\1.", self.text)
         for found in re.finditer(_UNIFORM, self.text):
@@ -68,7 +68,7 @@ class Pasted:
 
     def unwrap(self) -> None:
         """Leave out what does not bear on the values, as in `(double) 0.5f*y;`."""
-        if self.origin == MATHEMATICS:
+        if self.origin != NETLOGO and self.origin & (MATHEMATICS | NETLOGO):
             self._refuse_hyphens()
         for found in re.finditer(rf"({_DECORATION})|{_LITERAL}", self.text):
             if found[1]:
@@ -78,10 +78,16 @@ class Pasted:
     def only(self, start: int, end: int) -> Pasted:
         """A copy in which the rest is blank."""
         part, before = copy(self), " " * start
+        part.span = start, end
         part.text, part.uncommented = before + self.text[start:end], before + self.uncommented[start:end]
         if self.origin == R:
             part.text = part.text.replace("{", "(").replace("}", ")")
         return part
+
+    @property
+    def draws(self) -> list[int]:
+        """Where its random numbers start."""
+        return [at for at, spelling in self.names.items() if spelling == DRAW and at in range(*self.span)]
 
     def error(self, cause: str, span: tuple[int, int], hint: str) -> InputError:
         whole = self._whole

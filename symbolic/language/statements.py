@@ -1,15 +1,16 @@
-"""Pasted statements: assignments that lead up to a chance, or to a test against a random number."""
+"""Pasted statements, as a tree: assignments, blocks under an `if`, and what is returned.
+
+A block is known by its indentation, in any language. Its braces or its `end` must agree with that.
+"""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from symbolic.errors import InputError
-from symbolic.language.pasted import DRAW, Pasted
+from symbolic.language.pasted import Pasted
 from symbolic.language.spellings import function_named
-from symbolic.language.terms import ONE, ZERO, Term, all_of, any_of, call, name
 
 _ASSIGNMENT = re.compile(
     r"\s*(?:let|set)\s+(?P<set>[\w-]+)\s+(?=[^=\s])"
@@ -17,15 +18,22 @@ _ASSIGNMENT = re.compile(
     r"(?:\([\w, +-]*\)|:\s*float)?\s*(?:(?P<operator>[-+*/]?)=(?!=)|<-\s)"
 )
 _RESULT = re.compile(r"\s*(?:return\b|report\s+(?!if\b)(?=[\w(])|=)")
-_TEST = re.compile(r"(?s)\s*if\b(?!.*\belse\b)(.*?)(?:[:{\[]|\bthen)?\s*$")
 _END = re.compile(r";|(?<=[\w)\]}.])[ \t\r]*\n(?=\s*(?!(?:else|and|or)\b)[\w(\[$])|([(\[{])|([)\]}])")
 """Of a statement, unless it is within brackets."""
+_OPENING = r"(?P<opening>[:\[]|\s*\{|\bthen|)[ \t\r]*$"
+_CONDITION = r"\b(?P<condition>(?:(?!\belse\b)[^\n{])*?)"
+_IF = re.compile(rf"(?m)\s*(?P<word>if){_CONDITION}{_OPENING}")
+_ELSE = re.compile(rf"(?m)\s*(?P<word>(?:elif|else ?if){_CONDITION}|else){_OPENING}")
+_CLOSING = re.compile(r"\s*(\}|\]|end\b|$)")
+_NO_COPYING = re.compile(r"\b(continue|pass|break|return|else|elif|elseif|if)\b")
 
-DRAW_HINT = "Give the chance of copying, or end with a test such as random() < p that passes when she copies."
+_LAYOUT = 'Indent each block evenly, or write the cases in one expression, as in "y - x if y > x else 0".'
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Statement:
+    """With no target, it gives the result."""
+
     expression: Pasted
     """The whole text, with all else blanked out."""
     target: str | None = None
@@ -33,27 +41,40 @@ class Statement:
     operator: str = ""
     """That of an assignment such as +=."""
 
-    def error(self, cause: str, hint: str) -> InputError:
-        return self.expression.error(cause, self.target_span, hint)
+
+@dataclass(frozen=True)
+class Branching:
+    condition: Pasted
+    then: Sequence[Statement | Branching]
+    otherwise: Sequence[Statement | Branching]
 
 
-def statements(pasted: Pasted) -> Iterator[Statement]:
-    """Each but the last is an assignment."""
-    text, start = pasted.text, 0
-    while found := _ASSIGNMENT.match(text, start):
-        group = "set" if found["set"] else "target"
-        target = pasted.names.get(found.start(group), found[group])
-        if function_named(target):
-            break
-        end, start = _end_of_statement(text, found.end())
-        yield Statement(pasted.only(found.end(), end), target, found.span(group), found["operator"] or "")
+def statements(pasted: Pasted, start: int, end: int) -> Iterator[Statement | Branching]:
+    text = pasted.text[:end]
+    while True:
+        header = _IF.match(text, start)
+        assignment = _ASSIGNMENT.match(text, start)
+        if header and (test := pasted.only(*header.span("condition"))).draws:
+            if jump := _NO_COPYING.search(pasted.text, header.end()):
+                hint = "End with the test that passes when she copies, and leave out what follows it."
+                raise pasted.error("this cannot be read after a random test", jump.span(), hint)
+            yield Statement(test)
+            return
+        if header and text[header.end() :].strip():
+            branching, start = _branching(pasted, header, end)
+            yield branching
+        elif assignment and not function_named(assignment["target"] or ""):
+            group = "set" if assignment["set"] else "target"
+            target = pasted.names.get(assignment.start(group), assignment[group])
+            stop, start = _end_of_statement(text, assignment.end())
+            expression = pasted.only(assignment.end(), stop)
+            yield Statement(expression, target, assignment.span(group), assignment["operator"] or "")
+        else:
+            result = _RESULT.match(text, start)
+            yield Statement(pasted.only(result.end() if result else start, len(text.rstrip("; \t\r\n"))))
+            return
         if not text[start:].strip():
             return
-    if (test := _TEST.match(text, start)) and DRAW in pasted.names.values():
-        yield Statement(pasted.only(*test.span(1)))
-    else:
-        result = _RESULT.match(text, start)
-        yield Statement(pasted.only(result.end() if result else start, len(text)))
 
 
 def _end_of_statement(text: str, start: int) -> tuple[int, int]:
@@ -66,56 +87,35 @@ def _end_of_statement(text: str, start: int) -> tuple[int, int]:
     return len(text), len(text)
 
 
-class Variables:
-    """The values that the statements so far have assigned. Only `chance` may keep one from the last round."""
-
-    def __init__(self, chance: str | None = None) -> None:
-        self._chance = chance
-        self._values: dict[str, Term] = {}
-        self._unused: dict[str, Statement] = {}
-        self._inputs: set[str] = set()
-
-    def value(self, spelling: str) -> Term | None:
-        self._unused.pop(spelling, None)
-        if spelling not in self._values:
-            self._inputs.add(spelling)
-        return self._values.get(spelling)
-
-    def assign(self, statement: Statement, term: Term) -> None:
-        target = str(statement.target)
-        if target != self._chance and target in ("i", "j", *statement.expression.declared):
-            hint = "Leave this statement out, or give the variable another name. To compare, write ==."
-            raise statement.error(f"{target} is given to the rule, which cannot assign to it", hint)
-        if target != self._chance and target in self._inputs:
-            hint = (
-                "A rule has no memory, such as a running average or a Q-value. If this is one learner's "
-                f"chance of the action that she played, add --reinforcement --chance '{target}'."
-            )
-            raise statement.error(f"{target} keeps a value from an earlier round", hint)
-        if target in self._unused:
-            raise self._never_used(target)
-        self._values[target], self._unused[target] = term, statement
-
-    def require_all_used(self, last: Statement) -> None:
-        """Otherwise the last statement is probably not the rule."""
-        for target, statement in self._unused.items():
-            if statement is not last:
-                raise self._never_used(target)
-
-    def _never_used(self, target: str) -> InputError:
-        hint = "End with the statement that gives the chance, and leave out those that do not lead to it."
-        return self._unused[target].error(f"nothing uses this value of {target}", hint)
+def _branching(pasted: Pasted, header: re.Match[str], end: int) -> tuple[Branching, int]:
+    """It comes with the place where the next statement starts."""
+    then, after = _block(pasted, header, end)
+    otherwise: list[Statement | Branching] = []
+    if (following := _ELSE.match(pasted.text[:end], after)) and following["condition"]:
+        nested, after = _branching(pasted, following, end)
+        otherwise = [nested]
+    elif following:
+        otherwise, after = _block(pasted, following, end)
+    return Branching(pasted.only(*header.span("condition")), then, otherwise), after
 
 
-def chance_of(test: Term) -> Term:
-    """That the condition holds, when its one random number is uniform between 0 and 1."""
-    drawn = [arg for arg in test.args if DRAW in arg.names]
-    others = [arg for arg in test.args if DRAW not in arg.names]
-    if len(drawn) == 1 and test.op == "and":
-        return call("if", all_of(others), chance_of(drawn[0]), ZERO)
-    if len(drawn) == 1 and test.op == "or":
-        return call("if", any_of(others), ONE, chance_of(drawn[0]))
-    # After `if random() > p`, code skips the copying as often as it copies.
-    if test.op in ("<", "<=", ">", ">=") and drawn == [test.args[test.op[0] == ">"]] == [name(DRAW)]:
-        return call("clip", others[0], 0, 1)
-    raise InputError("a formula cannot use a random number in this way", test.place, DRAW_HINT)
+def _block(pasted: Pasted, header: re.Match[str], end: int) -> tuple[list[Statement | Branching], int]:
+    text, start = pasted.text[:end], header.end()
+    margin, stop, depths = _indentation(pasted.typed, header.start("word")), start, list[int]()
+    is_first = not pasted.typed[: header.start("word")]  # whose indentation is lost in copying
+    for line in re.finditer(r"\S.*", text[start:]):
+        depth = _indentation(pasted.typed, start + line.start())
+        if depth <= margin or (is_first and depths and depth < depths[0]):
+            break
+        stop = start + line.end()
+        depths.append(depth)
+    closing, opening = _CLOSING.match(text, stop), header["opening"].strip()
+    is_closed = closing or opening == ":" or (not opening and (len(depths) == 1 or _ELSE.match(text, stop)))
+    if not (depths and min(depths) == depths[0] and is_closed):
+        raise pasted.error("it is not clear where this block ends", header.span("word"), _LAYOUT)
+    return list(statements(pasted, start, stop)), closing.end() if closing and opening != ":" else stop
+
+
+def _indentation(text: str, position: int) -> int:
+    line = text[text.rfind("\n", 0, position) + 1 : position].expandtabs()
+    return len(line) - len(line.lstrip())

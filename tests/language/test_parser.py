@@ -52,7 +52,7 @@ def test_a_spelling_means_what_the_plain_one_does(typed, plain):
         ("y = x", "cannot assign", 0),
         ("max(y-x,0", "stops short", 9),
         ("0,5*y", "unexpected ','", 1),
-        ('__import__("os")', "unexpected '_'", 0),
+        ('__import__("os")', "unknown function", 0),
         (r"\frac{y}{2} + c_k y^2", "unexpected", 0),
         ("np.max(y-x, 0)", "and then an axis", 0),
         ("1 + [x, y]", "a list can only", 4),

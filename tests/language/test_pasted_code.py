@@ -1,5 +1,6 @@
 """Pasted code means what it means in its own language, or is refused with a spelling for each reading."""
 
+import random
 import re
 from fractions import Fraction
 
@@ -58,6 +59,17 @@ def refusal(formula, **options):
         ("double gain = y\n  - x;\nreturn Math\n  .max(gain, 0);", "max(y-x, 0)"),
         ("better <- y > x\nchance <- ifelse(better, y,\n 0)", "y*(y>x)"),
         ("let lead-of-hers (y - x)\n(lead-of-hers / b)", "(y-x)/b"),
+        ("q = 0\n    if y > x:\n        q = y\n        if x > 0:\n            q -= x", "max(y-x, 0)"),
+        ("if y > x:\n  q = 1\nelif y == x:\n  q = 0.5\n\nelse:\n  q = 0\nreturn q/2", "(y>x)/2 + (y==x)/4"),
+        (
+            "if (y < x) {\n\treturn 0;\n} else if (y > 0.5)\n{\n\treturn y;\n}\nreturn x;",
+            "(y>=x)*(y if y > 1/2 else x)",
+        ),
+        ("if y > x\n  q = y;\n  q = q - x;\nelse\n  q = 0;\nend\nq", "max(y-x, 0)"),
+        ("if (y > x) {\n  y - x\n} else {\n  0\n}", "max(y-x, 0)"),
+        ("if y > x:\n  q = y/2\n  if rng.random() < q:\n    self.move = other.move", "(y>x)*y/2"),
+        ("if y > x:\n        q = y - x\n    else:\n        q = 0", "max(y-x, 0)"),
+        ("let her-lead (y - x)\nif random-float 1 < her-lead\n  [set on? [on?] of her]", "max(y-x, 0)"),
         ("q = y ...\n  .* x;", "x*y"),
         ("np.random.rand() < 2*(y - x)", "clip(2*(y-x), 0, 1)"),
         (
@@ -134,7 +146,14 @@ def test_a_refusal_spells_both_readings(pasted, language, there, in_mathematics)
         ("trait += (y - x)/2", "no memory"),
         ("q = level*y; level = x; q*level", "no memory"),
         ("x = x/2; y - x", "Leave this statement out"),
-        ("q = 0\nif y > x:\n    q = y - x", "if y > x else 0"),
+        ("if y > x:\n    q = y - x", "for every case"),
+        ("if y > x:\n    return y - x", '"else"'),
+        ("q = 0\nif y > x:\n        q = y - x\n    return q", "Indent"),
+        ("if y > x:\n  if random() < y:\n    s = t\nq = x", "end with a test"),
+        ("_squash(y - x)", "of your own"),
+        ("q = 0;\nif (y > x) {\n  q = y;\nq -= x;\n}", "Indent"),
+        ("q = 0;\nif (y > x)\n  q = y;\n  q -= x;\nreturn q;", "Indent"),
+        ("if random() < y:\n    continue", "leave out what follows"),
         ("(y - x)\n(x + 1)", "For a product"),
         ("y/net.neighbours(me).size()", "--degrees"),
         ("pay[j] - pay[i]", "--own 'pay[i]'"),
@@ -182,6 +201,31 @@ def test_an_attribute_is_a_parameter_under_either_name(spelling):
     assert Rule("self.beta*other.w", where=f"{spelling} > 0", **names) == Rule("beta*y", where="beta > 0")
 
 
+def generated_block(draw, margin):
+    for _ in range(draw.randint(1, 2)):
+        if len(margin) < 6 and draw.random() < 0.5:
+            for word in ["if", "elif", "else"][: draw.randint(1, 3)]:
+                condition = draw.choice([" y > x", " q < y", " x == y or q > 1"]) if word != "else" else ""
+                yield f"{margin}{word}{condition}:"
+                yield from generated_block(draw, margin + "  ")
+        else:
+            yield f"{margin}q {draw.choice(['+=', '-=', '*=', '= x*q -'])} {draw.choice(['x', 'y - x', 'b'])}"
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_generated_programs_agree_with_python(seed):
+    program = "\n".join(["  q = y", *generated_block(random.Random(seed), "  "), "  return q"])
+    scope = {}
+    exec(f"def rule(x, y, b):\n{program}", scope)  # noqa: S102
+    assert values(Rule(program.strip()).formula) == [scope["rule"](**point) for point in POINTS]
+
+
+def test_a_program_on_the_command_line(cli):
+    program = "lead = mate$w - me$w\nrunif(1) < lead/2"
+    result = cli("check", program, "--own", "me$w", "--other", "mate$w", "--payoffs", "0..2")
+    assert (result.exit_code, "clip((y - x)/2, 0, 1)" in result.stdout) == (0, True)
+
+
 def test_a_learner_may_update_her_chance():
     rule = Rule("step = b*paid\nself.q[a] += step*(1 - self.q[a])", own="paid", chance="self.q[a]")
     assert rule.formula == parse("p + b*x*(1 - p)")
@@ -189,6 +233,7 @@ def test_a_learner_may_update_her_chance():
 
 def test_statements_cannot_get_round_the_limit_on_size():
     assert "limit" in refusal("q = x + y\n" + "q *= q\n" * 40).cause
+    assert "limit" in refusal("q = 0\n" + "if y > x:\n  q += 1\n" * 40).cause
 
 
 def test_in_netlogo_a_hyphen_does_not_subtract():

@@ -1,0 +1,131 @@
+"""The one term that pasted statements work out, by following each path through them. Nothing is run."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from operator import add, mul, sub, truediv
+from typing import TypeAlias
+
+from symbolic.errors import InputError
+from symbolic.language import limits
+from symbolic.language.hints import DRAW_HINT
+from symbolic.language.pasted import DRAW, Pasted
+from symbolic.language.statements import Branching, Statement, statements
+from symbolic.language.terms import ONE, ZERO, Term, all_of, any_of, call, name
+
+Lookup: TypeAlias = Callable[[str], Term | None]
+"""The value of a variable, or None for any other name."""
+_Values: TypeAlias = dict[str, tuple[Term, Statement]]
+
+_MOST_STEPS = 300
+_UPDATES: dict[str, Callable[[Term, Term], Term]] = {"+": add, "-": sub, "*": mul, "/": truediv}
+
+
+class Program:
+    def __init__(self, pasted: Pasted, read: Callable[[Pasted, Lookup], Term], chance: str | None) -> None:
+        """`read` turns an expression into a term. Only `chance` may keep a value from the last round."""
+        self._pasted, self._read, self._chance = pasted, read, chance
+        self._body = list(statements(pasted, 0, len(pasted.text)))
+        self._all = list(_in_order(self._body))
+        self._assignments = {statement.target: statement for statement in self._all if statement.target}
+        self._used: set[Statement] = set()
+        self._steps = 0
+
+    def result(self) -> Term:
+        for target, statement in self._assignments.items():
+            if target != self._chance and target in ("i", "j", *self._pasted.declared):
+                hint = "Leave this statement out, or give the variable another name. To compare, write ==."
+                raise self._error(
+                    statement, f"{target} is given to the rule, which cannot assign to it", hint
+                )
+        for statement in self._all[:-1]:
+            if statement.expression.draws and not statement.target:
+                raise self._pasted.error("a random test must come last", statement.expression.span, DRAW_HINT)
+        term = self._follow(self._body, {})
+        for statement in self._all:
+            if statement.target and statement not in self._used:  # so the result is probably not the rule
+                hint = (
+                    "End with the statement that gives the chance, and leave out any that do not lead to it."
+                )
+                raise self._error(statement, f"nothing uses this value of {statement.target}", hint)
+        return term
+
+    def _follow(self, body: Sequence[Statement | Branching], values: _Values) -> Term:
+        for position, step in enumerate(body):
+            if isinstance(step, Branching):
+                condition, rest = self._term(step.condition, values), body[position + 1 :]
+                if not condition.is_condition or DRAW in condition.names:
+                    hint = "Compare payoffs or constants here, and any random number in the last test."
+                    raise InputError("this condition cannot be read", condition.place, hint)
+                cases = (self._follow([*block, *rest], values) for block in (step.then, step.otherwise))
+                return _checked(call("if", condition, *cases))
+            term = self._term(step.expression, values)
+            if not step.target:
+                return _as_chance(term)
+            if step.operator:
+                old = self._value(step.target, values) or name(step.target)
+                term = _checked(_UPDATES[step.operator](_as_number(old), _as_number(term)))
+            values = values | {step.target: (term, step)}
+        return self._at_the_end(values)
+
+    def _at_the_end(self, values: _Values) -> Term:
+        """On a path that returns nothing, and makes no random test."""
+        last = self._all[-1]
+        if last.target:
+            return _as_chance(self._value(last.target, values) or name(last.target))
+        if last.expression.draws:
+            return ZERO
+        raise self._pasted.error("some case has no result", last.expression.span, 'Add an "else".')
+
+    def _term(self, expression: Pasted, values: _Values) -> Term:
+        self._steps += 1
+        if self._steps > _MOST_STEPS:
+            raise InputError(f"the paths through this code are past the limit of {_MOST_STEPS} statements")
+        return self._read(expression, lambda spelling: self._value(spelling, values))
+
+    def _value(self, spelling: str, values: _Values) -> Term | None:
+        if spelling in values:
+            term, statement = values[spelling]
+            self._used.add(statement)
+            return term
+        if spelling in self._assignments and spelling != self._chance:
+            hint = (
+                "Give it one first, for every case. A rule has no memory, such as a running average or a "
+                f"Q-value. If it is a learner's chance of the action played, add --chance '{spelling}'."
+            )
+            cause = f"{spelling} is needed before it has a value"
+            raise self._error(self._assignments[spelling], cause, hint)
+        return None
+
+    def _error(self, statement: Statement, cause: str, hint: str) -> InputError:
+        return self._pasted.error(cause, statement.target_span, hint)
+
+
+def _in_order(body: Sequence[Statement | Branching]) -> Iterator[Statement]:
+    for step in body:
+        yield from _in_order([*step.then, *step.otherwise]) if isinstance(step, Branching) else [step]
+
+
+def _checked(term: Term) -> Term:
+    limits.check_shape(term)
+    return term
+
+
+def _as_number(term: Term) -> Term:
+    return Term("if", (term, ONE, ZERO), place=term.place) if term.is_condition else term
+
+
+def _as_chance(test: Term) -> Term:
+    """For a condition on a uniform random number, the chance that it holds."""
+    if DRAW not in test.names:
+        return _as_number(test)
+    drawn = [arg for arg in test.args if DRAW in arg.names]
+    others = [arg for arg in test.args if DRAW not in arg.names]
+    if len(drawn) == 1 and test.op == "and":
+        return call("if", all_of(others), _as_chance(drawn[0]), ZERO)
+    if len(drawn) == 1 and test.op == "or":
+        return call("if", any_of(others), ONE, _as_chance(drawn[0]))
+    # After `if random() > p`, code skips the copying as often as it copies.
+    if test.op in ("<", "<=", ">", ">=") and drawn == [test.args[test.op[0] == ">"]] == [name(DRAW)]:
+        return call("clip", others[0], 0, 1)
+    raise InputError("a formula cannot use a random number in this way", test.place, DRAW_HINT)
