@@ -46,7 +46,7 @@ class Course:
     background: Sequence[Block]
     solutions: Sequence[Block]
     on_paper: bool
-    """Nothing can be folded there, so the questions' hints and answers go with the other solutions."""
+    """Nothing can be folded there, so the questions' hints and answers are on the page of solutions alone."""
     shows_evidence: bool
 
     def pages(self) -> dict[str, Document]:
@@ -99,7 +99,7 @@ class Course:
                 yield from (Heading(title), Items([entries[lesson.name] for lesson in part]))
         else:
             yield Items(list(entries.values()))
-        yield say("{} to the exercises are on a page of their own.", _SOLUTIONS)
+        yield say("{} to the questions and exercises are on a page of their own.", _SOLUTIONS)
         yield from self.background
 
     def _closing(self) -> list[Block]:
@@ -120,8 +120,7 @@ def write_course(
         tasks = [Heading("Exercises"), *question_blocks(sheet, level=3)] if sheet else []
         blocks = [*lesson.write(sources), *_ending(lesson), *_questions(quiz, on_paper), *tasks]
         chapters.append(Document(title, blocks))
-        if solved := [*(_answers(quiz) if on_paper else []), *solution_blocks(sheet, level=3)]:
-            solutions += [Heading(title), *solved]
+        solutions += [Heading(title), *_answers(quiz), *solution_blocks(sheet, level=3)]
     written = [*(block for chapter in chapters for block in chapter.blocks), *solutions]
     return Course(
         lessons, chapters, list(background(lessons, written, sources)), solutions, on_paper, evidence

@@ -72,6 +72,11 @@ def _alone() -> Iterator[Block]:
 
 
 def _replicator() -> Iterator[Block]:
+    three, chances = Bandit([*EXAMPLE, "0:1/2, 1:1/2"]), (Fraction(1, 2), Fraction(1, 3), Fraction(1, 6))
+    village = next_shares(Rule("y"), three, InfinitePopulation(chances))
+    require(
+        list(next_chances(_CROSS, three, MixedAction(chances))) == list(village), "the village in her head"
+    )
     yield Heading("The replicator again")
     yield say(
         "That is no coincidence. Let arm $i$ have the chance $p_i$, and let $pi_bar$ be her expected payoff. "
@@ -107,7 +112,8 @@ def _luck() -> Iterator[Block]:
     )
     yield say(
         "The remedy is to learn slowly. Move only the part $lambda*x$ of the way, with a small $lambda$. "
-        "The expected path is the same, only slower, and each stretch of it averages over more catches."
+        "The expected step points the same way as before, and each stretch of her path now averages over "
+        "more catches."
     )
     yield reinforcement()
 
@@ -169,8 +175,8 @@ LESSON = Lesson(
     write=_write,
     takeaway=(
         "Under Cross's rule the chance of the action just played goes the part $x$ of the way to 1. In "
-        "expectation that is the replicator dynamic. But one learner can lock in on a worse arm, unless her "
-        "steps are small."
+        "expectation that is the replicator dynamic. But one learner can lock in on a worse arm. Small "
+        "steps make that less likely."
     ),
     try_it="This is Cross's rule. Put `x^2` for `x`, and see which way the learner then errs.",
     code="""

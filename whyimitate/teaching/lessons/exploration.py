@@ -61,7 +61,7 @@ def _trying_first(sure: Fraction) -> tuple[Block, Fraction]:
 def _two_days() -> Iterator[Block]:
     yield Heading("Two days and a new ground")
     yield say(
-        "Your usual ground pays {} a day. A new one pays 1 with some chance $theta$, and otherwise 0. You "
+        "Your home ground pays {} a day. A new one pays 1 with some chance $theta$, and otherwise 0. You "
         "have no idea what $theta$ is: every value from 0 to 1 seems equally likely. So a day there is "
         "worth {}, which is less. You have two days. Should you ever go?",
         _SURE,
@@ -113,7 +113,7 @@ def _beliefs() -> Iterator[Block]:
     require(_SURE < exact(ratio) < _index(0, 0), "a simple spell beats the sure arm")
     yield worked("r", (ratio, "discounted reward over discounted time"), exact(ratio))
     yield say(
-        "That already beats the usual ground. The best spell is cleverer, since it also leaves after a good "
+        "That already beats the home ground. The best spell is cleverer, since it also leaves after a good "
         "start that turns bad. It has no simple formula, so we compute it."
     )
 
@@ -145,7 +145,7 @@ def _stopping_too_soon() -> Iterator[Block]:
     require(_index(0, 1) < _SURE < _index(0, 0), "one loss ends the trial")
     unlucky = _chance_of_record(0, 1, above=_SURE)
     yield say(
-        "Against the usual ground's {}, you try the new one. If the first day is a loss, its index falls to "
+        "Against the home ground's {}, you try the new one. If the first day is a loss, its index falls to "
         f"{_index(0, 1):.3f}, and you go home. There you learn nothing, so you stay for ever.",
         _SURE,
     )
@@ -161,7 +161,7 @@ def _quiz() -> Iterator[Quiz]:
     even = exact(ratio := formula("(a + a*b)/(1 + a)", a=new, b=won))
     require(_trying_first(even)[1] == 2 * even, "both plans earn the same")
     yield number(
-        "You have two days again. What must the usual ground pay, for trying the new one to gain exactly "
+        "You have two days again. What must the home ground pay, for trying the new one to gain exactly "
         "nothing?",
         even,
         hint="Call it $s$. Put it into the first calculation of this lesson, and set that equal to $2*s$.",

@@ -94,7 +94,8 @@ def _write(_: Sources) -> Iterator[Block]:
 def _quiz() -> Iterator[Quiz]:
     steps, following = replicator_steps(against(_KEEPERS, Fraction(1, 4)), Fraction(1, 3))
     yield number(
-        "A third of the keepers and a quarter of the kickers choose side 1. What share of keepers will next?",
+        "A third of the keepers and a quarter of the kickers choose side 1. Under proportional imitation, "
+        "what share of the keepers will choose it in the next round?",
         following,
         hint="A keeper's expected payoff on a side is the share of kickers who choose it.",
         solution=steps,

@@ -44,7 +44,8 @@ def _greed() -> Iterator[Block]:
         "as one today."
     )
     yield say(
-        f"Let {{}}. Arm 1 always pays {_SURE}. Arm 2 pays {_PAID[0]}, then {_PAID[1]}, and then nothing.",
+        f"Let {{}}. Arm 1 always pays {_SURE}. Arm 2 pays {_PAID[0]}, then {_PAID[1]}, and then nothing. A "
+        "greedy player takes whichever arm pays more now.",
         formula("delta = a", a=_DISCOUNT),
     )
     steps, greedy, best = greedy_steps(_SURE, _PAID, _DISCOUNT)
@@ -92,6 +93,8 @@ def _index() -> Iterator[Block]:
         "highest of them:"
     )
     yield pieces_table(value)
+    require(value.kinks == [0, index / (1 - _DISCOUNT)], "three plans are ever best")
+    yield say("The three plans are never to retire, to retire when the mine is spent, and to retire at once.")
     yield lump_sum(MINE, _DISCOUNT)
     yield say(
         "At the last kink you are just willing to retire at once. That sum is the index, paid for ever."
@@ -113,8 +116,7 @@ def _theorem() -> Iterator[Block]:
     yield say(
         "Now offer all three arms together. The mine has the index {}, arm 2 has {}, and the sure arm has "
         "{}. So start with the mine, and work it while it is rich. Then play arm 2 twice, and then the sure "
-        "arm for ever. No plan does better, as Bellman's equation confirms in every joint state of the "
-        "three.",
+        "arm for ever. No plan does better, as a dynamic programme over all three arms together confirms.",
         new,
         patient,
         sure,

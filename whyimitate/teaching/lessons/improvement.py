@@ -120,9 +120,10 @@ LESSON = Lesson(
     write=_write,
     takeaway=(
         "Expected improvement, $EIP$, is the expected change in the average payoff. A rule is improving if "
-        "that is never negative, in any bandit. For a rule that only imitates, each pair of arms adds three "
-        "things multiplied: how often their players meet, $meet(i,j)$; net switching; and the gap between "
-        "the means. So net switching must never run towards the worse arm."
+        "that is never negative, in any bandit. Net switching between two arms is the chance of moving one "
+        "way, less that of moving back. For a rule that only imitates, each pair of arms adds its net "
+        "switching, times the gap between its means, times the number of meetings $meet(i,j)$. So net "
+        "switching must never run towards the worse arm."
     ),
     try_it="Ten boats are shared between the grounds. Which split learns the most in one round, and why?",
     code="""

@@ -44,7 +44,7 @@ def _write(sources: Sources) -> Iterator[Block]:
         "but they are large, and a large win is copied more often. Was that the luck of our numbers?"
     )
     yield flows()
-    yield say("It was not. The next lessons find all the rules that never lead the village astray.")
+    yield say("It was no luck. The next lessons find all the rules that never lead the village astray.")
 
     yield Heading("The model in general")
     yield say(

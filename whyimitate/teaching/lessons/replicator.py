@@ -122,7 +122,8 @@ def _closing_in(seed: int) -> Figure:
 def _quiz() -> Iterator[Quiz]:
     steps, following = replicator_steps(EXAMPLE, Fraction(3, 4))
     yield number(
-        "Three quarters of a very large village fish the sure ground. What share will fish it tomorrow?",
+        "In a very large village of proportional imitators, three quarters fish the sure ground. What share "
+        "will fish it tomorrow?",
         following,
         hint="Find the average payoff first, and then use (21).",
         solution=steps,

@@ -79,15 +79,17 @@ def presupposed(chosen: Sequence[Lesson]) -> list[Lesson]:
 def background(chosen: Sequence[Lesson], written: Sequence[Block], sources: Sources) -> Iterator[Block]:
     """The takeaway of each lesson that is presupposed, with those of its equations that `written` cites."""
     lacking = set(_CITATION.findall(to_text(Document("", written)))) - {e.label for e in _numbered(written)}
-    if left_out := presupposed(chosen):
+    left_out = presupposed(chosen)
+    equations: dict[str, list[Formula]] = {}
+    for lesson in reversed(left_out):  # writing one takes time, and the nearest are the most cited
+        found = _numbered(lesson.write(sources)) if lacking else ()
+        equations[lesson.name] = [equation for equation in found if equation.label in lacking]
+        lacking -= {equation.label for equation in equations[lesson.name]}
+    if left_out:
         yield Heading("What is presupposed")
         yield say("These pages come from a longer course. Here is what they take from its other lessons.")
     for lesson in left_out:
-        yield Heading(lesson.title, 3)
-        yield say(lesson.takeaway)
-        equations = [e for e in _numbered(lesson.write(sources)) if e.label in lacking] if lacking else []
-        lacking -= {equation.label for equation in equations}
-        yield from equations
+        yield from (Heading(lesson.title, 3), say(lesson.takeaway), *equations[lesson.name])
 
 
 def _numbered(blocks: Iterable[Block]) -> Iterator[Formula]:
