@@ -162,11 +162,14 @@ LESSON = Lesson(
         "To test a claim, try its smallest cases, attack one step at a time, compute the same thing in two "
         "ways, and put in numbers. One exact counterexample settles the matter."
     ),
-    try_it="Every statement of the two sources has a name. Check a false one, and read its counterexample.",
+    try_it=(
+        "Every statement of the two sources has a name. Here is a fifth fault. Which of the four ways would "
+        "have found it?"
+    ),
     code="""
         import whyimitate
 
-        whyimitate.verify("schlag.theorem1-proof.corner")
+        whyimitate.verify("schlag.remark5")
     """,
     quiz=_quiz,
     exercises=("faulty-step",),

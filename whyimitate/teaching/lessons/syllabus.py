@@ -89,7 +89,8 @@ def background(chosen: Sequence[Lesson], written: Sequence[Block], sources: Sour
         yield Heading("What is presupposed")
         yield say("These pages come from a longer course. Here is what they take from its other lessons.")
     for lesson in left_out:
-        yield from (Heading(lesson.title, 3), say(lesson.takeaway), *equations[lesson.name])
+        yield from (Heading(lesson.title, 3), say(lesson.takeaway))
+        yield from equations[lesson.name]
 
 
 def _numbered(blocks: Iterable[Block]) -> Iterator[Formula]:
