@@ -1,4 +1,4 @@
-"""How many computations can run at once."""
+"""How many computations can run at once, and how our own processes use the machine."""
 
 from __future__ import annotations
 
@@ -9,6 +9,8 @@ from contextlib import AbstractContextManager
 from functools import cache
 from typing import Any
 
+OBJECTS_PER_COLLECTION = 100_000
+"""A proof keeps millions of terms alive. At the default of 700, walking them takes an eighth of its time."""
 _SET_ON_IMPORT = "KMP_DUPLICATE_LIB_OK"
 """threadpoolctl sets this variable, which would hide a clash of OpenMP libraries from the caller."""
 

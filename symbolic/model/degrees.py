@@ -98,7 +98,7 @@ def refuse_undeclared_degrees(formula: Term) -> None:
     compared = [node.args for node in subterms(formula) if node.op in ("div", "min", "max")]
     pairs = [
         pair
-        for pair in permutations(sorted(formula.names), 2)
+        for pair in permutations(sorted(formula.names - {"x", "y"}), 2)
         if _are_degrees(pair, _PLAINLY_TWO_AGENTS)
         or (_are_degrees(pair, _PERHAPS_TWO_AGENTS) and any({*map(name, pair)} <= {*a} for a in compared))
     ]

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import atexit
 import errno
+import gc
 import io
 import os
 import sys
@@ -13,6 +15,7 @@ from typing import Any, NoReturn, cast
 
 import click
 
+from symbolic.cores import OBJECTS_PER_COLLECTION
 from whyimitate.installation import require_own_packages
 
 _MODULES = {
@@ -99,5 +102,8 @@ def main() -> None:
     Exit status: 0 holds or done, 1 refuted, 2 bad input, 3 undecided.
     """
     os.environ.pop("MPLBACKEND", None)  # we use none, and Matplotlib fails on one that is not installed
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # to start its threads takes longer than a whole check
+    gc.set_threshold(OBJECTS_PER_COLLECTION)
+    atexit.register(gc.freeze)  # or Python walks every object once more as it ends
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # for a terminal that has no σ
