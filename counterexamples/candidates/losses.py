@@ -95,9 +95,9 @@ class LossTable:
         rows, columns = np.nonzero(self._losses >= least)
         losses, best, bend = (table[rows, columns] for table in (self._losses, self._chance, self._bend))
         reach = np.sqrt((losses - least) / np.where(bend > 0, bend, np.inf))
-        chances = np.full(len(rows), _SIMPLE + 1)
-        for denominator in range(_SIMPLE, 0, -1):
-            chances[abs(np.round(best * denominator) / denominator - best) <= reach] = denominator
+        denominators = np.arange(1, _SIMPLE + 1)[:, None]
+        fits = abs(np.round(best * denominators) / denominators - best) <= reach
+        chances = np.where(fits, denominators, _SIMPLE + 1).min(axis=0)
         sizes = np.array([min(complexity(payoff), 2**40) for payoff in self._payoffs])
         fixed = np.array([(max(sizes[m], sizes[n], p.denominator), m != n) for m, n, p in self._fixed])[rows]
         a, b = (ends[columns] for ends in self._rivals)
@@ -123,15 +123,21 @@ class LossTable:
         """By the two individuals' payoffs: the rival's expected gain in players, and the other arms'."""
         own, rival = self.pair.own, self.pair.other
         other = own if self.together else rival
-        laws = self._choices(own, other) + self._choices(other, own).transpose(0, 2, 1)
+        forth = self._choices(own, other)
+        if self.pair.rule.uses_actions:
+            back = self._choices(other, own)
+        else:  # the same, with the two actions exchanged
+            back = forth[[{own: other, other: own}.get(action, action) for action in range(len(forth))]]
+        laws = forth + back.transpose(0, 2, 1)
         return laws[rival] - (other == rival), np.delete(laws, [own, rival], axis=0).sum(axis=0)
 
     def _choices(self, own: int, other: int) -> Floats:
         """(1), by next action, own payoff and sampled payoff. It is NaN where it was not worked out."""
         rule, actions, payoffs = self.pair.rule, self.pair.actions, self._payoffs
-        x, y = np.meshgrid(*[np.array([*map(float, payoffs)])] * 2, indexing="ij")
+        y = np.array([*map(float, payoffs)])
+        x, shape = y[:, None], (len(y), len(y))
         terms = (rule.chance(own, other, chosen, actions) for chosen in range(actions))
-        laws = np.array([np.broadcast_to(float_values(term, {"x": x, "y": y}), x.shape) for term in terms])
+        laws = np.array([np.broadcast_to(float_values(term, {"x": x, "y": y}), shape) for term in terms])
         for row, column in np.argwhere(np.isnan(laws).any(axis=0)):
             if self._deadline.passed:
                 break

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from fractions import Fraction
+from functools import lru_cache
 from itertools import pairwise
 
 from symbolic.conditions.points import simplest_between
@@ -40,13 +41,13 @@ def unit_fractions(max_denominator: int) -> list[Fraction]:
 
 def spread(low: Number, high: Number, max_denominator: int) -> list[Number]:
     """The ends, then a simple number near each point that cuts the interval in a simple ratio."""
-    start, width = approximate(low), approximate(high - low)
+    return [low, high, *_cuts(approximate(low), approximate(high - low), max_denominator)]
+
+
+@lru_cache
+def _cuts(start: Fraction, width: Fraction, max_denominator: int) -> tuple[Fraction, ...]:
     points = (start + width * share for share in unit_fractions(max_denominator)[2:])
-    return [
-        low,
-        high,
-        *sorted((_rounded(p, width / (2 * max_denominator**2)) for p in points), key=complexity),
-    ]
+    return tuple(sorted((_rounded(p, width / (2 * max_denominator**2)) for p in points), key=complexity))
 
 
 def _rounded(value: Fraction, slack: Fraction) -> Fraction:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
+from functools import cached_property
 from typing import ClassVar
 
 from counterexamples.candidates.two_arms import ActionPair, on_payoffs
@@ -38,6 +39,10 @@ class Theorem1(ImitationCriterion):
         return self.scope.acts_as_symmetric(self.rule)
 
     def sigma(self) -> dict[tuple[int, int], Term]:
+        return self._rates
+
+    @cached_property
+    def _rates(self) -> dict[tuple[int, int], Term]:
         rule, pairs = self.rule, action_pairs(self.rule)
         if rule.parameters:
             return {pair: switching_rate(rule, *pair) for pair in pairs}

@@ -173,11 +173,11 @@ def _height(samples: Floats, slope: float) -> float:
 def _samples(lead: Term, gain: Term, points: Sequence[Point]) -> Floats:
     """A row of the two values for each point at which they are defined."""
     samples: Floats = np.full((len(points), 2), np.nan)
-    for column, term in enumerate([lead, gain] if points else []):
-        with suppress(OverflowError):
-            samples[:, column] = float_values(
-                term, {key: [float(p[key]) for p in points] for key in term.names}
-            )
+    with suppress(OverflowError):
+        coordinates = {key: [float(point[key]) for point in points] for key in lead.names | gain.names}
+        for column, term in enumerate([lead, gain] if points else []):
+            samples[:, column] = float_values(term, coordinates)
+    for column, term in enumerate([lead, gain]):
         for row in np.flatnonzero(~np.isfinite(samples[:, column])).tolist():
             with suppress(Undefined, Unsettled):
                 samples[row, column] = float(value_at(term, points[row]))

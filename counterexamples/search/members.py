@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
+from functools import cached_property
 from itertools import product
 from typing import TypeAlias
 
@@ -36,11 +37,20 @@ class Members:
         family.require_no_degrees()
         self.family = family
         self.allowed = all_of([family.where, compare(family.low, "<", family.high), *conditions])
-        self._claim = all_of(obligation.claim for obligation in probability_obligations(family))
-        self.necessary = [self._claim_at(point) for point in product(unit_fractions(2), repeat=2)]
-        """Conditions on the parameters that every rule meets. Each member that is no rule adds one."""
-        self._plausible = Domain({}, all_of([self.allowed, *self.necessary]))
         self._proved: dict[ParameterValues, bool] = {}
+
+    @cached_property
+    def necessary(self) -> list[Term]:
+        """Conditions on the parameters that every rule meets. Each member that is no rule adds one."""
+        return [self._claim_at(point) for point in product(unit_fractions(2), repeat=2)]
+
+    @cached_property
+    def _plausible(self) -> Domain:
+        return Domain({}, all_of([self.allowed, *self.necessary]))
+
+    @cached_property
+    def _claim(self) -> Term:
+        return all_of(obligation.claim for obligation in probability_obligations(self.family))
 
     def point(self, values: ParameterValues) -> dict[str, Number]:
         return dict(zip(self.family.parameters, values, strict=True))

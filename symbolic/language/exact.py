@@ -23,7 +23,7 @@ Point: TypeAlias = Mapping[str, Number]
 _MAX_POWER_BITS = 200_000
 _WORTH_REMEMBERING = 40
 """Nodes. Smaller subterms are quicker to compute again than to look up."""
-_COMPARISONS = {"<": lt, "<=": le, "==": eq, "!=": ne, ">=": ge, ">": gt}
+COMPARE = {"<": lt, "<=": le, "==": eq, "!=": ne, ">=": ge, ">": gt}
 _OUTSIDE = {-1: "is negative", 0: "is 0", 1: "is too large"}
 _T = name("t")
 
@@ -72,7 +72,7 @@ class _Evaluator:
                 return any(map(self.truth, term.args))
             case "not":
                 return not self.truth(term.args[0])
-        return bool(_COMPARISONS[term.op](self.value(term.args[0]), self.value(term.args[1])))
+        return bool(COMPARE[term.op](self.value(term.args[0]), self.value(term.args[1])))
 
     def _compute(self, term: Term) -> Number:
         if term.op == "if":

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from symbolic.language.balls import root_ball
-from symbolic.language.enclosure import SIGNS_OF
+from symbolic.language.exact import COMPARE
 from symbolic.language.operators import implementation
 from symbolic.language.terms import NAMED_ROOTS, Term, subterms
 
@@ -23,7 +23,7 @@ Floats: TypeAlias = NDArray[np.float64]
 _ROUNDING = 1e-12
 _LOGIC: dict[str, Callable[..., Floats]] = {
     "not": lambda truth: 1 - truth,
-    "if": lambda truth, then, otherwise: np.select([truth == 1, truth == 0], [then, otherwise], np.nan),
+    "if": lambda truth, then, otherwise: np.where(truth == 1, then, np.where(truth == 0, otherwise, np.nan)),
     "and": lambda *truths: reduce(lambda left, right: np.where(left == 1, right, left), truths, np.ones(())),
     "or": lambda *truths: reduce(lambda left, right: np.where(left == 0, right, left), truths, np.zeros(())),
 }
@@ -58,8 +58,8 @@ def _value(node: Term, args: list[Floats], scale: float) -> ArrayLike:
         return np.abs(a - b) > _ROUNDING * size
 
     first, last = args[0], args[-1]
-    if node.op in SIGNS_OF:
-        return np.where(apart(first, last), np.isin(np.sign(first - last), list(SIGNS_OF[node.op])), np.nan)
+    if node.op in COMPARE:
+        return np.where(apart(first, last), COMPARE[node.op](first, last), np.nan)
     value: Floats = implementation(node.op, "numpy")(*args)
     match node.op:
         case "div" | "log":

@@ -152,7 +152,7 @@ class Term:
 
 
 def number(value: Fraction | int) -> Term:
-    return Term("number", label=value if isinstance(value, Fraction) else Fraction(value))
+    return Term("number", label=value if type(value) is Fraction else Fraction(value))
 
 
 def name(text: str) -> Term:
@@ -203,18 +203,23 @@ def root_between(function: Term, low: Fraction, high: Fraction) -> Term:
 
 def scaled(coefficient: Fraction, term: Term) -> Term:
     """A multiple of the term, shaped as people write it: `3*t/4`, not `3/4*t`."""
-    if coefficient < 0:
+    top, bottom = coefficient.as_integer_ratio()
+    if top < 0:
         return -scaled(-coefficient, term)
     if term.op == "mul" and term.args[0].op == "number" and term.args[0].value:
         return scaled(coefficient * term.args[0].value, term.args[1])
     if term.op == "div":
-        top, bottom = term.args
-        if bottom.op == "number" and bottom.value:
-            return scaled(coefficient / bottom.value, top)
-        return Term("div", (coefficient.numerator * top, coefficient.denominator * bottom))
+        dividend, divisor = term.args
+        if divisor.op == "number" and divisor.value:
+            return scaled(coefficient / divisor.value, dividend)
+        return Term("div", (top * dividend, bottom * divisor))
+    if term.op == "number":
+        return number(coefficient * term.value)
     if term.op == "mul":
-        return scaled(Fraction(coefficient.numerator), term.args[0]) * term.args[1] / coefficient.denominator
-    return coefficient.numerator * term / coefficient.denominator
+        term = scaled(Fraction(top), term.args[0]) * term.args[1]
+    elif top != 1:
+        term = top * term
+    return term if bottom == 1 else term / bottom
 
 
 def all_of(conditions: Iterable[Term]) -> Term:
@@ -240,23 +245,24 @@ def between(low: Operand, term: Term, high: Operand) -> Term:
 
 def subterms(term: Term, done: Container[Term] = ()) -> Iterator[Term]:
     """Each distinct subterm once, arguments before the term that holds them. What is `done` is left out."""
-    seen: set[Term] = set()
-    stack = [(term, False)]
+    seen, stack = {term}, [] if term in done else [(term, iter(term.args))]
     while stack:
-        node, expanded = stack.pop()
-        if expanded:
-            yield node
-        elif node not in seen and node not in done:
-            seen.add(node)
-            stack.append((node, True))
-            stack.extend((arg, False) for arg in reversed(node.args))
+        for arg in stack[-1][1]:
+            if arg not in seen and arg not in done:
+                seen.add(arg)
+                if arg.args:
+                    stack.append((arg, iter(arg.args)))
+                    break
+                yield arg
+        else:
+            yield stack.pop()[0]
 
 
 def rewrite(term: Term, step: Callable[[Term], Term]) -> Term:
     """Apply `step` to every subterm, from the leaves up."""
     done: dict[Term, Term] = {}
     for node in subterms(term):
-        args = tuple(done[arg] for arg in node.args)
+        args = tuple(map(done.__getitem__, node.args))
         done[node] = step(node if args == node.args else node.with_args(args))
     return done[term]
 

@@ -350,7 +350,7 @@ def _label(action: int) -> Number:
 def _is_probability(value: Number) -> bool:
     if isinstance(value, Fraction):  # whose own comparisons are slow, and this is the innermost loop
         return 0 <= value.numerator <= value.denominator
-    return 0 <= value <= 1
+    return 0 < value.ball(2) < 1 or 0 <= value <= 1  # one ball mostly settles both ends
 
 
 _TERM_FIELDS = ("formula", "low", "high", "where", "mutation")
