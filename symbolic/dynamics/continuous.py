@@ -1,4 +1,4 @@
-"""One round on a bandit with continuous arms. The rule's averages are integrated, and the rest follows."""
+"""One round on continuous arms or very many payoffs. The rule is averaged in floats, and the rest follows."""
 
 from __future__ import annotations
 
@@ -20,21 +20,28 @@ from symbolic.dynamics.drawn import (
     simulated_values,
 )
 from symbolic.dynamics.mean import Switching, switching_table
+from symbolic.dynamics.pair_sums import MOST_PAIRS, sum_over_pairs
 from symbolic.dynamics.quadrature import Integral, Sampled, atoms_of, mean_of, mean_of_pair
 from symbolic.errors import InputError
 from symbolic.language.floats import Floats
 from symbolic.language.reals import Number, Unsettled
 from symbolic.language.terms import Term, substitute
 from symbolic.model.bandit import Arm, Bandit
+from symbolic.model.cached import require_few_payoffs
 from symbolic.model.improvement import next_shares
 from symbolic.model.population import InfinitePopulation, Population
 from symbolic.model.reinforcement import CHANCE, MixedAction, expected_chances
 from symbolic.model.rule import NotARule, Rule
 
 TOLERANCE = 1e-9
+_MOST_PROBES = 200
 _ROUND_NUMBERS = np.array(
     [0, 0.5, *(side * step * 10.0**n for n in range(13) for step in (1, 2, 5) for side in (1, -1))]
 )
+
+
+def is_integrable(rule: Rule) -> bool:
+    return not (rule.samples > 1 or rule.degrees or rule.general)
 
 
 def require_integrable(rule: Rule) -> None:
@@ -46,6 +53,8 @@ def require_integrable(rule: Rule) -> None:
 
 def require_rule_on(rule: Rule, bandit: Bandit) -> None:
     """Far out in a tail, no draw and no node would show that the formula is no probability."""
+    if bandit.is_finite and not is_integrable(rule):
+        require_few_payoffs(sum(map(len, bandit)), len(bandit))
     require_integrable(rule)
     rule.require_single()
     rule.require_actions(len(bandit))
@@ -73,7 +82,7 @@ def _probe_arms(rule: Rule, bandit: Bandit) -> None:
 
 def _probes(arm: Arm) -> Floats:
     if arm.is_finite and (atoms := atoms_of(arm)):
-        return atoms[0]
+        return atoms[0][np.unique(np.linspace(0, len(arm) - 1, _MOST_PROBES).round().astype(int))]
     low, high = arm.ends
     above, below = -np.inf if low is None else float(low), np.inf if high is None else float(high)
     return _ROUND_NUMBERS[(above < _ROUND_NUMBERS) & (below > _ROUND_NUMBERS)]
@@ -102,11 +111,15 @@ class IntegratedRule:
             """Of copying (part 0), or of mutating (1)."""
             terms = [substitute(t, {"i": i + 1, "j": j + 1}) for t in (rule.formula, rule.mutation)[part:]]
 
-            def chance(x: Floats, y: Floats) -> Sampled:
-                values = copying_and_mutation(rule, np.array(i), x, np.array(j), y)[part]
-                return Sampled(values, signs_within(terms, {"x": x, "y": y}))
+            def chance(x: Floats, y: Floats) -> Floats:
+                return copying_and_mutation(rule, np.array(i), x, np.array(j), y)[part]
 
-            return mean_of_pair(chance, bandit[i], bandit[j], tolerance)
+            def with_signs(x: Floats, y: Floats) -> Sampled:
+                return Sampled(chance(x, y), signs_within(terms, {"x": x, "y": y}))
+
+            if (mine := atoms_of(bandit[i])) and (hers := atoms_of(bandit[j])):
+                return sum_over_pairs(chance, mine, hers, MOST_PAIRS // (len(arms) * (len(arms) - 1)))
+            return mean_of_pair(with_signs, bandit[i], bandit[j], tolerance)
 
         copying = {(i, j): integral(i, j, 0) for i, j in permutations(arms, 2)}
         noise = {} if rule.only_copies else {(i, j): integral(i, j, 1) for i, j in product(arms, arms)}

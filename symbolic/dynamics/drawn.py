@@ -26,6 +26,8 @@ _MOST_DOUBTS = 5_000
 def chances_at(rule: Rule, term: Term, point: Mapping[str, Floats]) -> Floats:
     """`term` is the rule's formula or its mutation. Raises `NotARule` where it is no probability."""
     values = simulated_values(term, point)
+    if not values.size or (values.min() >= 0 and values.max() <= 1):
+        return values
     if (doubts := is_no_chance(values)).any():
         values[doubts] = _second_look(rule, term, _at(point, doubts))
     return values.clip(0, 1)
@@ -38,13 +40,14 @@ def copying_and_mutation(
     labels = {"i": (own + 1).astype(float), "j": (other + 1).astype(float)} if rule.uses_actions else {}
     point = {"x": x, "y": y} | labels
     shape = np.broadcast_shapes(x.shape, y.shape)
-    differs, copying = np.broadcast_to(own != other, shape), np.zeros(shape)
-    if differs.all():
+    if np.all(own != other):
         copying = chances_at(rule, rule.formula, point)
-    elif differs.any():
-        copying[differs] = chances_at(rule, rule.formula, _at(point, differs))
+    else:
+        differs, copying = np.broadcast_to(own != other, shape), np.zeros(shape)
+        if differs.any():
+            copying[differs] = chances_at(rule, rule.formula, _at(point, differs))
     if rule.only_copies:
-        return copying, np.zeros(shape)
+        return copying, np.broadcast_to(0.0, shape)
     noise = chances_at(rule, rule.mutation, point)
     return (1 - noise) * copying, noise
 
@@ -126,18 +129,23 @@ def _value(node: Term, values: Mapping[Term, Floats]) -> ArrayLike:
     match node.op:
         case "number" | "polyroot":
             return float_values(node, {})
+        case "if" if not args[0].ndim and args[0] in (0, 1):
+            return args[1 if args[0] else 2]
         case "if" | "not" | "and" | "or":
             parts = {f"part {position}": arg for position, arg in enumerate(args)}
             return float_values(node.with_args(map(name, parts)), parts)
         case relation if relation in SIGNS_OF:
-            gap = args[0] - args[1]
-            size = np.maximum(*(_size(arg, values) for arg in node.args))
-            side = np.where(np.abs(gap) <= _TIE * size, 0, np.sign(gap))
+            gap, sizes = args[0] - args[1], [_size(arg, values) for arg in node.args]
+            tie = _TIE * max(np.max(size, initial=0) for size in sizes)
+            if (is_above := np.min(gap, initial=np.inf) > tie) or np.max(gap, initial=-np.inf) < -tie:
+                return float((1 if is_above else -1) in SIGNS_OF[relation])
+            side = np.where(np.abs(gap) <= _TIE * np.maximum(*sizes), 0, np.sign(gap))
             return np.where(np.isnan(gap), np.nan, np.isin(side, list(SIGNS_OF[relation])))
         case "floor":
             return np.floor(args[0] + _TIE * _size(node.args[0], values))
         case "div":
-            return np.where(args[1] == 0, np.nan, args[0] / args[1])
+            quotient = args[0] / args[1]
+            return quotient if args[1].all() else np.where(args[1] == 0, np.nan, quotient)
     value: Floats = implementation(node.op, "numpy")(*args)
     return value
 

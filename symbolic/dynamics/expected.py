@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 
-from symbolic.dynamics.in_floats import tabulated
+from symbolic.dynamics.in_floats import choice_count, tabulated
 from symbolic.dynamics.mean import Switching, switching_table
 from symbolic.language.operators import TRANSCENDENTAL
 from symbolic.language.reals import Number, Real, tidy
@@ -23,6 +23,8 @@ from symbolic.model.variance import variance
 
 _MOST_PAYOFFS_IN_A_FORMULA = 8
 _LARGEST_GRAPH_DENOMINATOR = 10**1000
+_MOST_QUOTIENTS = 50_000
+"""Payoffs² × arms. Each quotient brings a new denominator, and a sum has them all."""
 _LEAST_IN_FLOATS = 1e-9
 """Beside the largest mean: a smaller expected improvement would lose too many digits."""
 
@@ -41,8 +43,11 @@ class ExpectedRound:
     def of(
         cls, rule: Rule, exact: Behaviour, bandit: Bandit, state: Population | InfinitePopulation
     ) -> ExpectedRound:
-        """In floats for irrational values at many payoffs, unless rounding could turn the sign of (3)."""
-        if _may_be_irrational(rule.formula) and (in_floats := tabulated(rule, bandit)):
+        """In floats where exact figures would be very long, unless rounding could turn the sign of (3)."""
+        is_long = _may_be_irrational(rule.formula) or (
+            _divides(rule.formula) and choice_count(bandit) > _MOST_QUOTIENTS
+        )
+        if is_long and (in_floats := tabulated(rule, bandit)):
             rough = cls(in_floats, bandit, state, next_shares(in_floats, bandit, state))
             if float(abs(rough.improvement)) > _LEAST_IN_FLOATS * float(max(map(abs, bandit.means))):
                 return rough
@@ -99,6 +104,10 @@ def _may_be_irrational(formula: Term) -> bool:
         or (node.op == "pow" and not (node.args[1].op == "number" and node.args[1].value.denominator == 1))
         for node in subterms(formula)
     )
+
+
+def _divides(formula: Term) -> bool:
+    return any(node.op == "div" and node.args[1].names for node in subterms(formula))
 
 
 @dataclass(frozen=True)

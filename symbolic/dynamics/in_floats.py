@@ -13,6 +13,7 @@ import numpy as np
 from symbolic.language.floats import Floats, float_values
 from symbolic.language.reals import Number, Unsettled
 from symbolic.model.bandit import Bandit
+from symbolic.model.cached import has_few_payoffs
 from symbolic.model.population import InfinitePopulation, Population
 from symbolic.model.rule import Rule
 
@@ -102,7 +103,7 @@ def _as_chances(values: Floats) -> Floats:
 
 def tabulated(rule: Rule, bandit: Bandit) -> Tabulated | None:
     """None unless the bandit has many payoffs, and floats can evaluate the rule on them."""
-    if bandit.is_finite and choice_count(bandit) > MANY_CHOICES and floats_serve(rule, bandit):
+    if has_few_payoffs(bandit) and choice_count(bandit) > MANY_CHOICES and floats_serve(rule, bandit):
         with suppress(Unsettled, OverflowError):
             return Tabulated(rule, bandit)
     return None

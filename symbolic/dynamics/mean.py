@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -25,6 +26,10 @@ RoundMap: TypeAlias = Callable[[Shares], Shares]
 """From this round's shares to the next round's."""
 Switching: TypeAlias = Sequence[Sequence[Sequence[Number]]]
 """(2), by own arm, sampled arm and next arm."""
+
+_LONGEST_STRETCH = 8_192
+_FEW_PASSES, _MOST_PASSES = 9, 24
+_SETTLED, _ROUNDING = 1e-13, 2e-15
 
 
 class Stability(StrEnum):
@@ -58,43 +63,101 @@ def step_of(rule: Behaviour, bandit: Bandit, revising: float = 1.0) -> RoundMap:
     flows = np.array(
         [[panels.orderings(seen) * float(law.get(k, 0)) for k in arms] for (_, seen), law in table.items()]
     )
-    return partial(_panel_step, present, flows, revising)
+    return _revised_by(partial(_panel_step, present, flows), revising)
 
 
 def mean_step(table: Switching, revising: float = 1.0) -> RoundMap:
     """(18) in floats, when that share of the population revises in a round."""
-    return partial(_step, np.array(table, dtype=float), revising)
+    return _revised_by(partial(_step, np.array(table, dtype=float)), revising)
 
 
-def _step(chances: NDArray[np.float64], revising: float, shares: Shares) -> Shares:
-    return _blended(shares, shares @ (shares @ chances), revising)
+def _step(chances: NDArray[np.float64], shares: Shares) -> Shares:
+    """Like `_panel_step`, it takes one state, or a state in each column."""
+    meetings = (shares[:, None] * shares).reshape(-1, *shares.shape[1:])
+    return _normalised(chances.reshape(-1, len(shares)).T @ meetings)
 
 
-def _panel_step(
-    present: NDArray[np.int64], flows: NDArray[np.float64], revising: float, shares: Shares
-) -> Shares:
-    return _blended(shares, (shares**present).prod(axis=1) @ flows, revising)
+def _panel_step(present: NDArray[np.int64], flows: NDArray[np.float64], shares: Shares) -> Shares:
+    return _normalised(flows.T @ (shares.T[..., None, :] ** present).prod(axis=-1).T)
 
 
-def _blended(shares: Shares, revised: Shares, revising: float) -> Shares:
-    revised *= revising / revised.sum()  # (18) squares the total, and so would double its rounding error
-    return revised + (1 - revising) * shares
+def _normalised(shares: Shares) -> Shares:
+    shares /= shares.sum(axis=0)  # (18) squares the total, and so would double its rounding error
+    return shares
 
 
-def path(step: RoundMap, start: Sequence[Fraction], rounds: int) -> Iterator[Shares]:
-    """The start, and the shares after each round."""
-    shares, at_rest = np.array(start, dtype=float), False
-    yield shares
-    for _ in range(rounds):
-        if not at_rest:
-            with np.errstate(under="ignore"):  # a share that dies out, whatever the caller's error mode
-                before, shares = shares, step(shares)
-            at_rest = before.tobytes() == shares.tobytes()
-        yield shares
+def _revised_by(everyone: RoundMap, revising: float) -> RoundMap:
+    return everyone if revising == 1 else _SmallStep(everyone, revising)
+
+
+@dataclass(frozen=True)
+class _SmallStep:
+    """A round in which only a small share of the population revises."""
+
+    everyone: RoundMap
+    revising: float
+
+    def __call__(self, shares: Shares) -> Shares:
+        return shares + self._change(shares)
+
+    def _change(self, shares: Shares) -> Shares:
+        return self.revising * (self.everyone(shares) - shares)
+
+    def stretches(self, shares: Shares, rounds: int) -> Iterator[Shares]:
+        """The same path by Picard's iteration, which takes many rounds at once. Each round has a row."""
+        length, longest = 1, max(1, _LONGEST_STRETCH * 8 // len(shares) ** 3)
+        while rounds and not self._is_at_rest(shares):
+            length = min(length, rounds, longest)
+            states = np.repeat(shares[:, None], length + 1, axis=1)
+            with np.errstate(all="ignore"):  # in a stretch that is too long, it need not settle
+                passes = next((n for n in range(_MOST_PASSES) if self._improve(states)), None)
+            if passes is None:
+                length //= 2
+                continue
+            yield states[:, 1:].T
+            shares, rounds = states[:, -1], rounds - length
+            length *= 2 if passes < _FEW_PASSES else 1
+        if rounds:
+            yield np.broadcast_to(shares, (rounds, len(shares)))
+
+    def _is_at_rest(self, shares: Shares) -> bool:
+        with np.errstate(under="ignore"):
+            return _is_close(self.everyone(shares), shares, _ROUNDING)
+
+    def _improve(self, states: Shares) -> bool:
+        """One pass, which makes at least one more round right. True if it hardly changed any."""
+        better = states[:, :1] + self._change(states[:, :-1]).cumsum(axis=1)
+        is_settled = _is_close(better, states[:, 1:], _SETTLED)
+        states[:, 1:] = better
+        return is_settled
+
+
+def _is_close(new: Shares, old: Shares, part: float) -> bool:
+    return bool((abs(new - old) <= part * abs(new) + sys.float_info.min).all())
+
+
+def path(step: RoundMap, start: Sequence[Fraction], rounds: int) -> Shares:
+    """The start, and the shares after each round, as rows."""
+    return np.concatenate([*_stretches(step, start, rounds)])
 
 
 def last_shares(step: RoundMap, start: Sequence[Fraction], rounds: int) -> list[float]:
-    return list(map(float, deque(path(step, start, rounds), maxlen=1)[0]))
+    return list(map(float, deque(_stretches(step, start, rounds), maxlen=1)[0][-1]))
+
+
+def _stretches(step: RoundMap, start: Sequence[Fraction], rounds: int) -> Iterator[Shares]:
+    shares = np.array(start, dtype=float)
+    yield shares[None]
+    if isinstance(step, _SmallStep):
+        yield from step.stretches(shares, rounds)
+        return
+    for left in range(rounds, 0, -1):
+        with np.errstate(under="ignore"):  # a share that dies out, whatever the caller's error mode
+            before, shares = shares, step(shares)
+        if before.tobytes() == shares.tobytes():
+            yield np.broadcast_to(shares, (left, len(shares)))
+            return
+        yield shares[None]
 
 
 def rest_points(table: Switching) -> tuple[RestPoint, ...]:

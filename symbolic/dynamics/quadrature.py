@@ -31,6 +31,8 @@ _BLUR = 4e-15
 """Payoffs that differ by less than this part of their size may be taken for equal."""
 _BLURRED_AT = np.clip(np.linspace(0, 1, 33), TAIL, 1 - TAIL)
 
+Atoms: TypeAlias = tuple[Floats, Floats]
+
 
 class Integral(NamedTuple):
     value: float
@@ -73,11 +75,11 @@ def mean_of_pair(
     return mean_of(inner, first, tolerance)
 
 
-def atoms_of(arm: Arm) -> tuple[Floats, Floats] | None:
+def atoms_of(arm: Arm) -> Atoms | None:
     """Its payoffs and their chances, if they can be listed."""
     if isinstance(arm, ContinuousArm):
         return arm.distribution.atoms
-    payoffs, chances = np.array(list(arm), dtype=float).T
+    payoffs, chances = map(np.asarray, arm.in_floats)
     return payoffs, chances
 
 

@@ -2,10 +2,15 @@
 
 from __future__ import annotations
 
+import math
+from array import array
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
+from functools import cache, cached_property
+from itertools import groupby
+from operator import itemgetter
 from typing import ClassVar
 
 from symbolic.errors import InputError
@@ -35,6 +40,19 @@ class Arm:
             raise InputError(f"the probabilities sum to {whole}, not 1")
         object.__setattr__(self, "outcomes", tuple(sorted(item for item in chances.items() if item[1])))
 
+    @classmethod
+    def observed(cls, payoffs: Sequence[Number], counts: Sequence[int | Fraction]) -> Arm:
+        """From how often each payoff was seen. Counts are not negative, and not all 0."""
+        whole, arm = sum(counts), object.__new__(cls)
+        share = cache(lambda count: Fraction(count, whole))
+        # Floats are far quicker to compare, and the exact payoffs are asked only where those are equal.
+        rising = sorted(zip(map(_nearest_float, payoffs), payoffs, counts, strict=True))
+        totals = (
+            (key[1], sum(map(itemgetter(2), alike))) for key, alike in groupby(rising, itemgetter(0, 1))
+        )
+        vars(arm).update(outcomes=tuple((payoff, share(count)) for payoff, count in totals if count))
+        return arm
+
     def __iter__(self) -> Iterator[tuple[Number, Number]]:
         return iter(self.outcomes)
 
@@ -50,7 +68,23 @@ class Arm:
 
     @cached_property
     def mean(self) -> Number:
-        return tidy(total(payoff * chance for payoff, chance in self))
+        numerators: Counter[int] = Counter()  # observations share a few denominators
+        others = []
+        for payoff, chance in self:
+            if type(payoff) is type(chance) is Fraction:
+                (a, b), (c, d) = payoff.as_integer_ratio(), chance.as_integer_ratio()
+                numerators[b * d] += a * c
+            else:
+                others.append(payoff * chance)
+        return tidy(total([*(Fraction(top, bottom) for bottom, top in numerators.items()), *others]))
+
+    @cached_property
+    def in_floats(self) -> tuple[array[float], array[float]]:
+        """The payoffs, and their probabilities."""
+        payoffs, chances = (array("d", map(_nearest_float, map(itemgetter(n), self))) for n in (0, 1))
+        if math.isinf(payoffs[0]) or math.isinf(payoffs[-1]):
+            raise InputError("a payoff is too large for floating point", hint="Use a larger unit.")
+        return payoffs, chances
 
     @property
     def ends(self) -> tuple[Number | None, Number | None]:
@@ -145,6 +179,13 @@ class Bandit:
                 if payoff is not None and not low <= payoff <= high:
                     hint = "Set the interval with --payoffs LO..HI."
                     raise InputError(f"arm {position} pays {payoff}, outside [{low}, {high}]", hint=hint)
+
+
+def _nearest_float(value: Number) -> float:
+    try:
+        return value.numerator / value.denominator if type(value) is Fraction else float(value)
+    except OverflowError:
+        return math.inf if value > 0 else -math.inf
 
 
 def _read_arm(source: object) -> Arm:

@@ -16,8 +16,17 @@ MAX_CHOICES = 500_000
 """Payoffs × payoffs × arms, over the whole bandit: the values of the rule that are computed exactly."""
 
 
+def has_few_payoffs(bandit: Bandit) -> bool:
+    """Whether a rule can be evaluated at each two of them, one by one."""
+    return bandit.is_finite and are_few(sum(map(len, bandit)), len(bandit))
+
+
+def are_few(payoffs: int, arms: int, limit: int = MAX_CHOICES) -> bool:
+    return payoffs**2 * arms <= limit
+
+
 def require_few_payoffs(payoffs: int, arms: int, limit: int = MAX_CHOICES) -> None:
-    if payoffs**2 * arms > limit:
+    if not are_few(payoffs, arms, limit):
         raise InputError(
             f"{payoffs:,} payoffs on {arms} arms are past the limit of {limit:,} for payoffs² × arms",
             hint="Round the payoffs, so that fewer are distinct.",

@@ -257,7 +257,7 @@ def test_what_cannot_be_done_is_refused(cli, arguments, message):
 
 def test_a_bandit_of_too_many_payoffs_is_refused():
     with pytest.raises(InputError, match="Round the payoffs"):
-        evaluate("y", [0, {n / 1000: 0.001 for n in range(1000)}], (1, 1))
+        evaluate("y", [0, {n / 1000: 0.001 for n in range(1000)}], (1, 1), fixation=True)
 
 
 def test_too_many_trajectories_for_a_file_are_refused_before_any_is_played(cli, tmp_path, monkeypatch):

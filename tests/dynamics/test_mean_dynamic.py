@@ -4,10 +4,24 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from symbolic.dynamics.mean import mean_step, path, rest_points
-from whyimitate import dynamic
+from symbolic.dynamics.mean import mean_step, path, rest_points, step_of
+from symbolic.model.bandit import Bandit
+from whyimitate import Rule, dynamic
 
 TRAP = ["0.3", "0:0.6, 1:0.4"]
+
+
+@pytest.mark.parametrize("size", [2, 7, 100, 5000])
+@pytest.mark.parametrize(
+    "rule", [Rule("1 if y > x else 0"), Rule("y*y", mutation=0.01), Rule("y*z/2", samples=2)], ids=range(3)
+)
+def test_many_small_steps_at_once_are_those_taken_one_by_one(rule, size):
+    bandit, shares = Bandit([*TRAP, "0:1/2, 0.9:1/2"]), np.array([0.7, 0.05, 0.25])
+    everyone, expected = step_of(rule, bandit), [shares]
+    for _ in range(1500):
+        expected.append(shares := (1 - 1 / size) * shares + everyone(shares) / size)
+    found = path(step_of(rule, bandit, 1 / size), expected[0], 1500)
+    np.testing.assert_allclose(found, expected, rtol=1e-10, atol=1e-290)
 
 
 def test_proportional_imitation_follows_the_replicator():

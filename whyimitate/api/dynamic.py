@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 from fractions import Fraction
+from functools import partial
 from typing import Unpack
-
-import numpy as np
 
 from symbolic.dynamics.continuous import IntegratedRule, in_floats
 from symbolic.dynamics.mean import mean_step, path, rest_points, switching_table
-from symbolic.model.cached import CachedRule
+from symbolic.model.cached import CachedRule, has_few_payoffs
 from symbolic.model.population import InfinitePopulation
 from symbolic.model.rule import RuleOptions
-from whyimitate.api.setting import MAX_ROUNDS, read_limited, setting_of, settled, with_values
+from whyimitate.api.setting import MAX_ROUNDS, read_limited, setting_of, settled, takes_many, with_values
 from whyimitate.api.stopping import stoppable
 from whyimitate.files.bandits import read_bandit
 from whyimitate.files.layout import Layout
@@ -36,13 +35,15 @@ def dynamic(
 ) -> Dynamic:
     """The path from `shares` (equal by default), and for two arms the rest points with their stability."""
     with Layout(columns, sheet) as layout:
-        read, named = with_values(rule, read_bandit(arms, bandit, layout), options)
+        read, named = with_values(
+            rule, read_bandit(arms, bandit, layout, partial(takes_many, rule, options)), options
+        )
     size = len(named.bandit)
     start = [Fraction(1, size)] * size if shares is None else shares
     setting = setting_of(read, named, InfinitePopulation.read(start, size))
     setting.rule.require_imitation()
     rounds = read_limited(rounds, "rounds", 0, min(MAX_ROUNDS, MAX_KEPT // size))
-    integrated = None if setting.arms.is_finite else IntegratedRule(read, setting.arms)
+    integrated = None if has_few_payoffs(setting.arms) else IntegratedRule(read, setting.arms)
     table = (
         integrated.switching if integrated else switching_table(CachedRule(read, setting.arms), setting.arms)
     )
@@ -50,7 +51,7 @@ def dynamic(
     return Dynamic(
         **vars(setting),
         switching=in_floats(table) if integrated else table,
-        path=np.array(list(path(mean_step(table), setting.state.shares, rounds))),
+        path=path(mean_step(table), setting.state.shares, rounds),
         rest_points=tuple(point.in_floats() for point in resting) if integrated and resting else resting,
         error=integrated.error if integrated else None,
     )

@@ -13,7 +13,7 @@ from symbolic.errors import InputError
 from symbolic.language.reading import read_whole
 from symbolic.language.reals import Number, tidy
 from symbolic.model.bandit import Bandit
-from symbolic.model.cached import CachedRule
+from symbolic.model.cached import CachedRule, has_few_payoffs
 from symbolic.model.improvement import expected_improvement
 from symbolic.model.population import Population
 from whyimitate.api.setting import SettingOptions, is_together, read_setting, settled
@@ -53,16 +53,16 @@ def evaluate(
     If the rule has one free parameter, this finds instead the values at which selection reverses.
     """
     together, seed = is_together(schedule), read_whole(seed, "seed")
-    setting = given = read_setting(rule, arms, counts, options, seed)
+    setting = given = read_setting(rule, arms, counts, options, seed, few_payoffs=fixation)
     if rounded := rounded_graph(given.state):
         setting = _remarking(replace(given, state=rounded), _ROUNDED_GRAPH)
     if len(setting.arms.parameters.union(setting.rule.parameters)) == 1 and not (fixation or compare_means):
         return _scanned(setting, schedule)
-    if not setting.arms.is_finite:
-        if fixation:
-            raise InputError(
-                "--fixation does not take continuous arms", hint="simulate estimates who takes over."
-            )
+    if fixation and not setting.arms.is_finite:
+        raise InputError(
+            "--fixation does not take continuous arms", hint="simulate estimates who takes over."
+        )
+    if not (fixation or has_few_payoffs(setting.arms)):
         return _integrated(setting, schedule, compare_means, seed)
     bandit, state = setting.arms, setting.state
     behaviour = CachedRule(setting.rule, bandit)

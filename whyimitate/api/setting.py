@@ -9,6 +9,7 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
+from symbolic.dynamics.continuous import is_integrable
 from symbolic.errors import InputError
 from symbolic.language.reading import read_constant, read_whole
 from symbolic.language.reals import Unsettled
@@ -45,21 +46,29 @@ class SettingOptions(RuleOptions, total=False):
 
 
 def read_setting(
-    rule: object, arms: object, counts: object, options: SettingOptions, seed: int
+    rule: object, arms: object, counts: object, options: SettingOptions, seed: int, few_payoffs: bool = False
 ) -> BanditSetting:
+    """`few_payoffs` says that the work to come is exact, so that a long table can be refused early."""
     rest = options.copy()
     with Layout(rest.pop("columns", None), rest.pop("sheet", None)) as layout:
-        return _read_setting(rule, arms, counts, rest, seed, layout)
+        return _read_setting(rule, arms, counts, rest, seed, layout, few_payoffs)
 
 
 def _read_setting(
-    rule: object, arms: object, counts: object, rest: SettingOptions, seed: int, layout: Layout
+    rule: object,
+    arms: object,
+    counts: object,
+    rest: SettingOptions,
+    seed: int,
+    layout: Layout,
+    few_payoffs: bool,
 ) -> BanditSetting:
     bandit, chances = rest.pop("bandit", None), rest.pop("chances", None)
     shares, sampling = rest.pop("shares", None), rest.pop("sampling", None)
     graph, placement = rest.pop("graph", None), rest.pop("placement", None)
     directed, undirected = rest.pop("directed", False), rest.pop("undirected", False)
-    parsed, named = with_values(rule, read_bandit(arms, bandit, layout), rest)
+    named = read_bandit(arms, bandit, layout, lambda: not few_payoffs and takes_many(rule, rest))
+    parsed, named = with_values(rule, named, rest)
     parsed.require_actions(len(named.bandit))
     if parsed.reinforcement:
         if directed or undirected or any(v is not None for v in (counts, shares, sampling, graph, placement)):
@@ -101,6 +110,12 @@ def _read_setting(
     if parsed.samples > 1:
         require_random(state, parsed.samples)
     return setting_of(parsed, named, state, network)
+
+
+def takes_many(rule: object, options: RuleOptions) -> bool:
+    """Whether the rule can be averaged in floats over any number of payoffs."""
+    read = Rule.read(rule, **options)
+    return is_integrable(read) and not read.parameters
 
 
 def with_values(rule: object, named: NamedBandit, options: RuleOptions) -> tuple[Rule, NamedBandit]:

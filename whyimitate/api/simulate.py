@@ -10,7 +10,7 @@ from symbolic.dynamics.mean import last_shares, mean_step, step_of
 from symbolic.errors import InputError
 from symbolic.language.reading import read_whole
 from symbolic.model.bandit import Bandit
-from symbolic.model.cached import CachedRule
+from symbolic.model.cached import CachedRule, has_few_payoffs
 from symbolic.model.degrees import AveragedOverDegrees
 from whyimitate.api.setting import (
     MAX_ROUNDS,
@@ -53,16 +53,16 @@ def simulate(
         if compare_means or not together:
             raise InputError("--compare-means and --schedule are for a population, not for one learner")
         return Learning.simulated(setting, rounds, runs, seed, trajectories)
-    population, is_finite = setting.population("a simulation"), setting.arms.is_finite
-    exact = CachedRule(setting.rule, setting.arms) if is_finite else setting.rule
+    population, is_exact = setting.population("a simulation"), has_few_payoffs(setting.arms)
+    exact = CachedRule(setting.rule, setting.arms) if is_exact else setting.rule
     names = [f"arm {name}" for name in setting.arm_names]
     start, size = population.counts, population.size
 
-    integrated = None if is_finite else IntegratedRule(setting.rule, setting.arms)
+    integrated = None if is_exact else IntegratedRule(setting.rule, setting.arms)
 
     def outcome(bandit: Bandit) -> SimulatedRuns:
         behaviour, revising = tabulated(setting.rule, bandit) or exact, 1 if together else 1 / size
-        if integrated and not bandit.is_finite:
+        if integrated and not has_few_payoffs(bandit):
             step = mean_step(integrated.switching, revising)
         else:
             mixed = AveragedOverDegrees.placed_at_random(exact, population) if exact.degrees else behaviour

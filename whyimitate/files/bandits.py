@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from operator import itemgetter
 from os import PathLike
 
 from symbolic.errors import InputError
 from symbolic.language.reals import Number
 from symbolic.model.bandit import Arm, Bandit
-from symbolic.model.cached import require_few_payoffs
+from symbolic.model.cached import are_few, require_few_payoffs
 from whyimitate.files.layout import Layout
 from whyimitate.files.numerals import is_numeral, is_value, read_numeral
 from whyimitate.files.rows import Row
@@ -33,32 +34,40 @@ class NamedBandit:
     """How a file was read, in a sentence or two."""
 
 
-def read_bandit(arms: object = None, bandit: object = None, layout: Layout | None = None) -> NamedBandit:
-    """From whichever of the two was given: a `Bandit`, a list of arms, or the path of a table."""
+def read_bandit(
+    arms: object = None,
+    bandit: object = None,
+    layout: Layout | None = None,
+    takes_many: Callable[[], bool] = lambda: False,
+) -> NamedBandit:
+    """From whichever of the two was given: a `Bandit`, a list of arms, or the path of a table.
+
+    `takes_many` is asked if a table has too many payoffs for exact work. If it says no, reading stops there.
+    """
     if (arms is None) == (bandit is None):
         cause = "there is no bandit" if arms is None else "the bandit is given twice"
         raise InputError(cause, hint="Give --arm once for each arm, or else --bandit FILE.")
     source = bandit if arms is None else arms
     if isinstance(source, PathLike) or (isinstance(source, str) and arms is None):
-        return _from_table(read_table(source, layout))
+        return _from_table(read_table(source, layout), takes_many)
     if not isinstance(source, Iterable):
         raise InputError(f"a bandit is a list of arms, not {source!r}")
     typed = Bandit(source)
     return NamedBandit(typed, tuple(str(arm + 1) for arm in range(len(typed))))
 
 
-def _from_table(table: TableFile) -> NamedBandit:
+def _from_table(table: TableFile, takes_many: Callable[[], bool]) -> NamedBandit:
     body = _body(table)
-    repeats = _tally(body)
-    groups = _by_arm(table, repeats, body.columns["arm"])
+    firsts, repeats = _tally(body, takes_many)
+    groups = _by_arm(table, firsts, body.columns["arm"])
     if len(groups) < 2:
-        raise table.error(min(repeats), "a bandit needs at least 2 arms, but the table has 1")
+        raise table.error(firsts[0], "a bandit needs at least 2 arms, but the table has 1")
     arms, rescaled = [], []
     for name, rows in groups.items():
         if "probability" not in body.columns:
-            arms.append(_observed_arm(body, {row: repeats[row] for row in rows}, name))
+            arms.append(_observed_arm(body, rows, repeats, name))
             continue
-        listed = [row for row in rows for _ in range(repeats[row])]
+        listed = [row for row in rows for _ in range(repeats[row.line])]
         payoffs = [table.number(row, body.columns["payoff"], "the payoff") for row in listed]
         cells = [(row, body.columns["probability"]) for row in listed]
         chances, was_rounded = table.probabilities(cells, f"arm {name}")
@@ -106,21 +115,26 @@ def _without_names(table: TableFile) -> Body:
     return table.headerless(columns, width)
 
 
-def _tally(body: Body) -> Counter[Row]:
-    """The first of each kind of row, and how often it comes. It stops as soon as the limit is passed."""
+def _tally(body: Body, takes_many: Callable[[], bool]) -> tuple[list[Row], Counter[int]]:
+    """The first of each kind of row, and by its line how often it comes."""
     columns = list(body.columns.values())
+    pick, padding = itemgetter(*columns), ("",) * (max(columns) + 1)
     firsts: dict[tuple[str, ...], Row] = {}
     repeats: Counter[int] = Counter()
     outcomes: set[tuple[object, Number]] = set()
     arms: set[object] = set()
-    for row in body:
-        first = firsts.setdefault(tuple(map(row.cell, columns)), row)
+    rows = iter(body)
+    for row in rows:
+        first = firsts.setdefault(pick(row.cells + padding), row)
         repeats[first.line] += 1
         if first is row and (outcome := _outcome(body, row)):
             outcomes.add(outcome)
             arms.add(outcome[0])
+            if not are_few(len(outcomes), max(len(arms), 2)) and takes_many():
+                break
             require_few_payoffs(len(outcomes), max(len(arms), 2))
-    return Counter({row: repeats[row.line] for row in firsts.values()})
+    repeats.update(firsts.setdefault(pick(row.cells + padding), row).line for row in rows)
+    return list(firsts.values()), repeats
 
 
 def _outcome(body: Body, row: Row) -> tuple[object, Number] | None:
@@ -161,14 +175,14 @@ def _by_arm(table: TableFile, rows: Collection[Row], column: int) -> dict[str, l
     return {str(number): numbered[number] for number in sorted(numbered)}
 
 
-def _observed_arm(body: Body, repeats: Mapping[Row, int], name: str) -> Arm:
-    table, seen = body.table, []
-    for row, times in repeats.items():
+def _observed_arm(body: Body, rows: Sequence[Row], repeats: Mapping[int, int], name: str) -> Arm:
+    table, payoffs, counts = body.table, [], []
+    for row in rows:
         count = table.fraction(row, body.columns["count"], "the count") if "count" in body.columns else 1
         if count < 0:
             raise table.error(row, "a count cannot be negative", body.columns["count"])
-        seen.append((table.number(row, body.columns["payoff"], "the payoff"), count * times))
-    whole = sum(count for _, count in seen)
-    if not whole:
-        raise table.error(min(repeats), f"every count of arm {name} is 0")
-    return Arm([(payoff, Fraction(count, whole)) for payoff, count in seen])
+        payoffs.append(table.number(row, body.columns["payoff"], "the payoff"))
+        counts.append(count * repeats[row.line])
+    if not any(counts):
+        raise table.error(min(rows), f"every count of arm {name} is 0")
+    return Arm.observed(payoffs, counts)

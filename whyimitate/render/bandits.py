@@ -85,10 +85,11 @@ def rule_blocks(rule: Rule, is_bounded: bool = True) -> list[Block]:
     return [Prose(*lead), Formula(math(rule.formula)), Prose(*key)]
 
 
-def bandit_table(bandit: Bandit, names: Sequence[str] | None = None) -> Table:
+def bandit_table(bandit: Bandit, names: Sequence[str] | None = None, most: int | None = None) -> Table:
+    """An arm with more than `most` payoffs has them counted, and not listed."""
     labels = names or [str(position + 1) for position in range(len(bandit))]
     rows: list[list[Text]] = [
-        [label, _pays(arm), _mean(arm)] for label, arm in zip(labels, bandit, strict=True)
+        [label, _pays(arm, most), _mean(arm)] for label, arm in zip(labels, bandit, strict=True)
     ]
     return Table(["arm", "pays", "mean"], rows)
 
@@ -97,9 +98,11 @@ def _mean(arm: Arm) -> Text:
     return "" if isinstance(arm, ContinuousArm) and arm.distribution.parameters else quantity(arm.mean)
 
 
-def _pays(arm: Arm) -> list[Inline]:
+def _pays(arm: Arm, most: int | None) -> list[Inline]:
     if isinstance(arm, ContinuousArm):
         return [Code(str(arm.distribution))]
+    if most and len(arm) > most:
+        return [f"one of {len(arm):,} payoffs"]
     (lowest, _), *higher = arm
     if not higher:
         return [math(lowest), " surely"]

@@ -98,7 +98,7 @@ class Experiment:
         def draw(axes: Axes) -> None:
             trajectories = replace(self, runs=runs).play(keep=True).trajectories
             assert trajectories is not None
-            mean = np.array(list(path(self.step, self.shares, self.rounds)))
+            mean = path(self.step, self.shares, self.rounds)
             draw_paths(
                 axes, [self.names[n] for n in shown], mean[:, shown], trajectories[:, :, shown] / self.size
             )

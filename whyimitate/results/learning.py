@@ -11,6 +11,7 @@ import numpy as np
 
 from symbolic.dynamics.continuous import require_rule_on
 from symbolic.errors import InputError
+from symbolic.model.cached import has_few_payoffs
 from symbolic.model.reinforcement import MixedAction
 from whyimitate.render.document import Document, Figure, Prose, Table, label
 from whyimitate.results.experiment import MAX_DRAWS, MAX_KEPT, runs_summary
@@ -44,7 +45,7 @@ class Learning(BanditSetting, Result):
     def simulated(cls, setting: BanditSetting, rounds: int, runs: int, seed: int, keep: bool) -> Learning:
         setting.rule.require_single()
         setting.arms.require_within(*setting.rule.interval)
-        if not setting.arms.is_finite:
+        if not has_few_payoffs(setting.arms):
             require_rule_on(setting.rule, setting.arms)
         states = deque(_states(setting, rounds, runs, seed, keep), maxlen=None if keep else 1)
         return cls(

@@ -11,7 +11,7 @@ from symbolic.model.bandit import Bandit
 from symbolic.model.population import InfinitePopulation, Population
 from symbolic.model.rule import Rule
 from whyimitate.render.bandits import bandit_table, rule_blocks
-from whyimitate.render.document import Block, Prose, Table
+from whyimitate.render.document import Block, Prose
 from whyimitate.results.result import UNSAVED
 
 SCHEDULES = {
@@ -31,7 +31,7 @@ def error_blocks(error: float | None) -> list[Block]:
     if error is None:
         return []
     return [
-        Prose(f"The averages over payoffs are by quadrature, with an estimated error of at most {error:.1g}.")
+        Prose(f"The averages over payoffs are numerical, with an estimated error of at most {error:.1g}.")
     ]
 
 
@@ -54,12 +54,7 @@ class BanditSetting:
     state: Population | InfinitePopulation = field(metadata=UNSAVED, repr=False)
 
     def setting_blocks(self, schedule: str | None = None) -> list[Block]:
-        whole = bandit_table(self.arms, self.arm_names)
-        rows = [
-            [name, pays if len(arm.outcomes) <= _MOST_PAYOFFS_SHOWN else f"one of {len(arm)} payoffs", mean]
-            for (name, pays, mean), arm in zip(whole.rows, self.arms, strict=True)
-        ]
-        table = Table(whole.header, rows)
+        table = bandit_table(self.arms, self.arm_names, _MOST_PAYOFFS_SHOWN)
         if isinstance(self.state, Population) and self.rule.samples > 1:
             others = f"{self.rule.samples} different others"
             who = f"There are {self.state.size:,} individuals. Each samples {others} at random."

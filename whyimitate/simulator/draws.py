@@ -102,5 +102,5 @@ class Payoffs:
 def _drawing(arm: Arm) -> Callable[[Generator, int], Floats]:
     if isinstance(arm, ContinuousArm):
         return arm.distribution.draw
-    payoffs, chances = np.array(list(arm), dtype=float).T
-    return lambda rng, count: payoffs[rng.choice(len(payoffs), count, p=chances)]
+    payoffs, running = np.asarray(arm.in_floats[0]), np.cumsum(arm.in_floats[1])
+    return lambda rng, count: payoffs[running[:-1].searchsorted(rng.random(count) * running[-1], "right")]

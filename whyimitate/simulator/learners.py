@@ -10,6 +10,7 @@ from numpy.random import Generator
 
 from symbolic.dynamics.drawn import chances_at
 from symbolic.model.bandit import Bandit
+from symbolic.model.cached import has_few_payoffs
 from symbolic.model.reinforcement import CHANCE, Learner, MixedAction
 from symbolic.model.rule import Rule
 from whyimitate.simulator.draws import Floats, Integers, Payoffs
@@ -42,7 +43,7 @@ def learner_gains(
     rule: Learner, bandit: Bandit, state: MixedAction, merits: Floats, rng: Generator, runs: int
 ) -> Floats:
     """What one round adds to her expected merit, in each run. Listed payoffs are evaluated exactly."""
-    if not bandit.is_finite:
+    if not has_few_payoffs(bandit):
         start = np.tile(np.array(state.shares, dtype=float), (runs, 1))
         return np.asarray((_after_round(cast(Rule, rule), Payoffs(bandit), start, rng) - start) @ merits)
     cases = [(arm, p, x, q) for arm, p in enumerate(state.shares) if p for x, q in bandit[arm]]

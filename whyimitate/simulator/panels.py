@@ -11,6 +11,7 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 
 from symbolic.model.bandit import Bandit
+from symbolic.model.cached import has_few_payoffs
 from symbolic.model.degrees import graph_of, sees_degrees
 from symbolic.model.improvement import Behaviour
 from symbolic.model.panels import Observer, samples_of
@@ -23,7 +24,7 @@ from whyimitate.simulator.draws import Floats, Integers, split
 
 
 def cells_for(rule: Behaviour, bandit: Bandit, state: Population | InfinitePopulation | None = None) -> Cells:
-    if not bandit.is_finite:
+    if not has_few_payoffs(bandit):
         return DrawnCells(cast(Rule, rule), bandit)
     if state and sees_degrees(rule):
         return DegreeCells(rule, bandit, graph_of(state))
