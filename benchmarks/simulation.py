@@ -1,4 +1,4 @@
-"""The simulator beside a lean Mesa model of the same process, and the cost of fixation. Needs Mesa.
+"""The simulator beside Mesa and hand-written loops, and the cost of fixation. Needs Mesa and Numba.
 
     python -m benchmarks.simulation
 
@@ -6,6 +6,10 @@ Rates are by CPU time. Each figure is the best of three.
 """
 
 import random
+import resource
+import subprocess
+import sys
+import tempfile
 import time
 import timeit
 import tracemalloc
@@ -13,6 +17,7 @@ from functools import partial
 
 import mesa
 import networkx as nx
+import numba
 import numpy as np
 
 import whyimitate
@@ -105,6 +110,36 @@ def plain_loop(rounds, neighbours):
             state[reviser] = state[other]
 
 
+@numba.njit
+def numba_loop(rounds, neighbours, starts, degrees):
+    """The plain loop, compiled. Each node's neighbours are a stretch of one array."""
+    size = len(starts)
+    state = np.arange(size) % 2
+    for _ in range(rounds):
+        reviser = random.randrange(size)
+        other = neighbours[starts[reviser] + random.randrange(degrees[reviser])]
+        gain = int(random.random() < CHANCES[state[other]]) - int(random.random() < CHANCES[state[reviser]])
+        if random.random() < MUTATION:
+            state[reviser] = random.randrange(2)
+        elif random.random() < gain:
+            state[reviser] = state[other]
+    return state
+
+
+def command_seconds(size, graph, rounds):
+    """Of a whole `whyimitate simulate`, from starting Python to printing."""
+    words = ["simulate", "proportional-imitation", "--arm=1:0.6,0:0.4", "--arm=1:0.5,0:0.5", "--runs=1"]
+    words += [f"--counts={size // 2},{size // 2}", f"--mutation={MUTATION}", f"--rounds={rounds}"]
+    with tempfile.TemporaryDirectory() as folder:
+        if graph:
+            nx.write_edgelist(graph, f"{folder}/graph.csv", delimiter=",", data=False)
+            words.append(f"--graph={folder}/graph.csv")
+        command = [sys.executable, "-m", "whyimitate", *words, "--schedule=one-at-a-time"]
+        before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+        subprocess.run(command, check=True, capture_output=True)
+    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
+
+
 def one_long_run(label, graph, rounds=1_000_000):
     size = len(graph) if graph else 1_000
     neighbours = [list(graph[node]) for node in graph] if graph else [range(size)] * size
@@ -112,9 +147,23 @@ def one_long_run(label, graph, rounds=1_000_000):
     population = Population.placed([node % 2 for node in range(size)], 2, sampling)
     cells = Cells(whyimitate.Rule("proportional-imitation", mutation=MUTATION), whyimitate.Bandit(ARMS))
     engine = engine_for(cells, population, together=False)
-    jobs = [lambda: play(engine, np.random.default_rng(0), rounds, 1), lambda: plain_loop(rounds, neighbours)]
-    ours, theirs = map(min, zip(*([timed(job)[0] for job in jobs] for _ in range(3)), strict=True))
-    print(f"Long run, {label}: {1e6 * ours / rounds:.2f} µs a revision, {theirs / ours:.1f}× a plain loop.")
+    degrees = np.array([*map(len, neighbours)])
+    arrays = (
+        (np.concatenate(neighbours), degrees.cumsum() - degrees) if graph else (np.arange(size), 0 * degrees)
+    )
+    jobs = [
+        lambda: play(engine, np.random.default_rng(0), rounds, 1),
+        lambda: plain_loop(rounds, neighbours),
+        lambda: numba_loop(rounds, *arrays, degrees),
+    ]
+    ours, plain, compiled = map(min, zip(*([timed(job)[0] for job in jobs] for _ in range(3)), strict=True))
+    short, long = (min(command_seconds(size, graph, n) for _ in range(3)) for n in (1_000, rounds))
+    print(f"Long run, {label}: {1e6 * ours / rounds:.2f} µs a revision.")
+    print(
+        f"  A plain loop takes {plain / ours:.1f} times as long, and a Numba loop {compiled / ours:.2f} times."
+    )
+    print(f"  The whole command takes {long:.2f} s, and the plain loop {plain:.2f} s.")
+    print(f"  Of the command's time, all but 1,000 revisions take {long - short:.2f} s.")
 
 
 def peak_memory(rounds):

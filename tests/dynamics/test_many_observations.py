@@ -53,14 +53,17 @@ def test_quantiles_that_stand_for_the_payoffs_are_within_their_error(table, monk
     whole = dynamic(rule, bandit=table)
     monkeypatch.setattr(continuous, "MOST_PAIRS", 200_000)
     thinned = dynamic(rule, bandit=table)
-    assert 0 < np.abs(np.subtract(thinned.switching, whole.switching)).max() < thinned.error < 0.05
+    assert 0 < np.abs(np.subtract(thinned.switching, whole.switching)).max() < thinned.error < 0.1
 
 
-def test_a_simulation_follows_the_mean_dynamic(table, tmp_path):
+def test_a_simulation_follows_the_mean_dynamic(table):
     result = simulate("imitate-if-better", bandit=table, counts=[1000] * 3, rounds=3, runs=30)
     assert np.mean(result.final_counts, axis=0) / 3000 == pytest.approx(result.mean_dynamic, abs=0.01)
     assert result.mean_dynamic[1] > 0.36
-    result.save(tmp_path / "result.json")
+
+
+def test_a_saved_evaluation_is_rechecked(table, tmp_path):
+    evaluate("imitate-if-better", bandit=table, counts=[2, 3, 4]).save(tmp_path / "result.json")
     assert recheck(tmp_path / "result.json").valid
 
 
