@@ -14,6 +14,7 @@ import resource
 import subprocess
 import sys
 import tempfile
+from itertools import product
 from pathlib import Path
 
 import networkx as nx
@@ -24,6 +25,7 @@ from whyimitate.teaching.lessons.syllabus import LESSONS
 
 ARMS = ["0.3", "0:0.6, 1:0.4"]
 FERMI = "1/(1 + exp(10*(x - y)))"
+QUADRATIC = "a*x^2 + b*x*y + c*y^2 + d*x + e*y + f"
 
 
 def written(name, lines):
@@ -41,7 +43,7 @@ def graph(nodes):
 
 def observations(count):
     draw = random.Random(0).betavariate
-    rows = (f"{1 + n % 2},{draw(1 + 8 * (n % 2), 2 + 15 * (n % 2)):.4f}" for n in range(count))
+    rows = (f"{1 + n % 2},{draw(1 + 8 * (n % 2), 2 + 15 * (n % 2)):.9f}" for n in range(count))
     return written("observations.csv", ["arm,payoff", *rows])
 
 
@@ -68,17 +70,69 @@ def answers(count):
     return written("answers.json", [json.dumps({"rule": "y > x", "arms": ARMS, "counts": [1, 1]})] * count)
 
 
+def lemmas(count, relation):
+    """With no proofs. They are true with <=, and false with >=."""
+    claim = "claim c{0}: sum(i: p(i)*pi(i))^2 {1} {0}*sum(i: p(i)*pi(i)^2)"
+    return written("lemmas.proof", ["use model", *(claim.format(n + 1, relation) for n in range(count))])
+
+
+def branching(states):
+    draw = random.Random(0)
+    rows = [
+        f"s{state},{reward},1/3,{' '.join(f's{draw.randrange(states)}' for _ in range(heirs)) or 'none'}"
+        for state, reward in enumerate(draw.choices(range(20), k=states))
+        for heirs in range(3)
+    ]
+    return written("branching.csv", ["state,reward,chance,offspring", *rows])
+
+
+def marking(students):
+    """Each student gives the key's answers to one of five variants."""
+    sheets = whyimitate.exercises("all", variants=5)
+    sheets.save("key.json")
+    rows = [
+        f'student {student},{item["variant"]},{item["number"]},"{item["answer"]}"'
+        for student, item in product(range(students), json.loads(sheets.to_json())["exercises"])
+        if item["variant"] == 1 + student % 5
+    ]
+    return [written("marks.csv", ["student,variant,number,answer", *rows]), {"key": "key.json"}]
+
+
+def powers(terms, base="y"):
+    return " + ".join(f"{base}^{k + 1}/{terms}" for k in range(terms))
+
+
+def normal_arms(count):
+    return {"arms": [f"normal({arm}/10, 1)" for arm in range(count)], "counts": ",".join(["50"] * count)}
+
+
 def halves(size):
     return f"{size // 2},{size // 2}"
 
 
 # The command, what its size counts, the usual size, and from a size its arguments and options.
 FEATURES = [
-    ("check", "terms", 3, lambda n: [" + ".join(f"y^{k + 1}/{n}" for k in range(n)), {}]),
+    ("check", "terms", 3, lambda n: [powers(n), {}]),
     ("check", "nodes", 1000, lambda n: [FERMI, {"graph": graph(n)}]),
+    ("check", "terms, symmetric arms", 3, lambda n: [powers(n), {"bandits": "symmetric"}]),
+    (
+        "check",
+        "terms, reinforcement",
+        3,
+        lambda n: [f"p + (1 - p)*({powers(n, 'x')})", {"reinforcement": True}],
+    ),
+    (
+        "check",
+        "nodes, degrees",
+        1000,
+        lambda n: ["max(y - x, 0)/max(k, m)", {"graph": graph(n), "degrees": "k,m"}],
+    ),
+    ("check", "top payoff, quadratic family", 1, lambda n: [QUADRATIC, {"payoffs": f"0..{n}"}]),
     ("check --from", "rules", 20, lambda n: [rules(n), {}]),
     ("counterexamples", "bandits", 10, lambda n: [FERMI, {"count": n}]),
     ("evaluate", "observations", 20, lambda n: [FERMI, {"bandit": observations(n), "counts": "5,5"}]),
+    ("evaluate", "observations", 10_000, lambda n: [FERMI, {"bandit": observations(n), "counts": "5,5"}]),
+    ("evaluate", "Normal arms", 2, lambda n: [FERMI, normal_arms(n)]),
     (
         "evaluate",
         "observations, free beta",
@@ -93,6 +147,23 @@ FEATURES = [
     ),
     ("simulate", "individuals", 1000, lambda n: [FERMI, {"arms": ARMS, "counts": halves(n)}]),
     ("simulate", "nodes", 500, lambda n: [FERMI, {"arms": ARMS, "counts": halves(n), "graph": graph(n)}]),
+    (
+        "simulate",
+        "observations",
+        100_000,
+        lambda n: [FERMI, {"bandit": observations(n), "counts": "500,500"}],
+    ),
+    ("simulate", "individuals, Normal arms", 100, lambda n: [FERMI, normal_arms(2) | {"counts": halves(n)}]),
+    ("simulate", "learners", 100, lambda n: ["cross", {"arms": ARMS, "runs": n}]),
+    (
+        "simulate",
+        "revisions, one at a time",
+        100_000,
+        lambda n: [
+            FERMI,
+            {"arms": ARMS, "counts": "5000,5000", "rounds": n, "runs": 1, "schedule": "one-at-a-time"},
+        ],
+    ),
     ("dynamic", "rounds", 100, lambda n: [FERMI, {"arms": ARMS, "rounds": n}]),
     (
         "game",
@@ -109,11 +180,24 @@ FEATURES = [
             },
         ],
     ),
-    ("derive", "terms", 1, lambda n: ["replicator", " + ".join(f"y^{k + 1}/{n}" for k in range(n)), {}]),
+    ("derive", "terms", 1, lambda n: ["replicator", powers(n), {}]),
+    ("derive", "terms, any bandit", 1, lambda n: ["replicator", powers(n), {"any_bandit": True}]),
+    ("verify", "lemmas to prove", 1, lambda n: [lemmas(n, "<="), {}]),
+    ("verify", "lemmas to refute", 1, lambda n: [lemmas(n, ">="), {}]),
     ("verify", "claims", 3, lambda n: [claims(n), {}]),
     ("recheck", "results", 10, lambda n: [answers(n), {}]),
     ("gittins chain", "states", 10, lambda n: [chain(n), {"discount": "0.9"}]),
     ("gittins bernoulli", "1/(1 − discount)", 100, lambda n: [{"discount": f"{n - 1}/{n}"}]),
+    ("gittins bernoulli", "pulls left", 100, lambda n: [{"discount": "1", "horizon": n}]),
+    ("gittins normal", "1/(1 − discount)", 10, lambda n: [{"discount": f"{n - 1}/{n}"}]),
+    (
+        "gittins search",
+        "boxes",
+        10,
+        lambda n: [{"boxes": [f"0:1/2, {k + 3}:1/2" for k in range(n)], "costs": [1] * n}],
+    ),
+    ("gittins branching", "states", 10, lambda n: [branching(n), {"discount": "0.9"}]),
+    ("gittins restless", "states", 10, lambda n: [chain(n), chain(n, "passive.csv"), {"discount": "0.9"}]),
     ("gittins table", "pulls", 10, lambda n: [{"discount": "0.9", "pulls": n}]),
     ("gittins pandora", "prize", 1, lambda n: [{"prize": n}]),
     (
@@ -125,6 +209,7 @@ FEATURES = [
     ("gittins compare", "runs", 1000, lambda n: [{"priors": ["1,1", "1,1"], "discount": "0.9", "runs": n}]),
     ("gittins failures", "1/(1 − discount)", 2, lambda n: [{"discount": f"{n - 1}/{n}"}]),
     ("exercises", "variants", 3, lambda n: ["gittins", {"variants": n}]),
+    ("mark", "students", 30, marking),
     (
         "lessons",
         "lessons",
@@ -133,7 +218,7 @@ FEATURES = [
     ),
 ]
 FUNCTIONS = {"check --from": "check_all", "gittins chain": "gittins_indices"}
-REPEATED = {"arms": "arm", "boxes": "box", "priors": "prior"}
+REPEATED = {"arms": "arm", "boxes": "box", "costs": "cost", "priors": "prior"}
 
 
 def cpu():
@@ -169,7 +254,7 @@ def in_a_shell(command, *arguments):
 
 
 def main(words):
-    print(f"{'feature':46}{'size':>6}{'shell':>8}{'× 10':>8}{'Python':>8}{'× 10':>8}")
+    print(f"{'feature':46}{'size':>8}{'shell':>8}{'× 10':>8}{'Python':>8}{'× 10':>8}")
     for command, unit, usual, arguments_for in FEATURES:
         name = f"{command}: {unit}"
         if words and not any(word in name for word in words):
@@ -180,7 +265,7 @@ def main(words):
             for interface in (in_a_shell, in_python)
             for size in (usual, 10 * usual)
         ]
-        print(f"{name:46}{usual:6}" + "".join(f"{time:8.2f}" for time in times), flush=True)
+        print(f"{name:46}{usual:8}" + "".join(f"{time:8.2f}" for time in times), flush=True)
 
 
 if __name__ == "__main__":

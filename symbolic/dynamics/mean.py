@@ -28,8 +28,8 @@ Switching: TypeAlias = Sequence[Sequence[Sequence[Number]]]
 """(2), by own arm, sampled arm and next arm."""
 
 _LONGEST_STRETCH = 8_192
-_FEW_PASSES, _MOST_PASSES = 9, 24
-_SETTLED, _ROUNDING = 1e-13, 2e-15
+_FEW_PASSES, _MOST_PASSES = 10, 24
+_ROUNDING = 1e-14
 
 
 class Stability(StrEnum):
@@ -122,18 +122,18 @@ class _SmallStep:
 
     def _is_at_rest(self, shares: Shares) -> bool:
         with np.errstate(under="ignore"):
-            return _is_close(self.everyone(shares), shares, _ROUNDING)
+            return _is_close(self.everyone(shares), shares)
 
     def _improve(self, states: Shares) -> bool:
         """One pass, which makes at least one more round right. True if it hardly changed any."""
         better = states[:, :1] + self._change(states[:, :-1]).cumsum(axis=1)
-        is_settled = _is_close(better, states[:, 1:], _SETTLED)
+        is_settled = _is_close(better, states[:, 1:])
         states[:, 1:] = better
         return is_settled
 
 
-def _is_close(new: Shares, old: Shares, part: float) -> bool:
-    return bool((abs(new - old) <= part * abs(new) + sys.float_info.min).all())
+def _is_close(new: Shares, old: Shares) -> bool:
+    return bool((abs(new - old) <= _ROUNDING * abs(new) + sys.float_info.min).all())
 
 
 def path(step: RoundMap, start: Sequence[Fraction], rounds: int) -> Shares:
