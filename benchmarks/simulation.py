@@ -159,9 +159,7 @@ def one_long_run(label, graph, rounds=1_000_000):
     ours, plain, compiled = map(min, zip(*([timed(job)[0] for job in jobs] for _ in range(3)), strict=True))
     short, long = (min(command_seconds(size, graph, n) for _ in range(3)) for n in (1_000, rounds))
     print(f"Long run, {label}: {1e6 * ours / rounds:.2f} µs a revision.")
-    print(
-        f"  A plain loop takes {plain / ours:.1f} times as long, and a Numba loop {compiled / ours:.2f} times."
-    )
+    print(f"  A plain loop takes {plain / ours:.1f} times that, a Numba loop {compiled / ours:.2f} times.")
     print(f"  The whole command takes {long:.2f} s, and the plain loop {plain:.2f} s.")
     print(f"  Of the command's time, all but 1,000 revisions take {long - short:.2f} s.")
 

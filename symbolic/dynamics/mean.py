@@ -27,7 +27,7 @@ RoundMap: TypeAlias = Callable[[Shares], Shares]
 Switching: TypeAlias = Sequence[Sequence[Sequence[Number]]]
 """(2), by own arm, sampled arm and next arm."""
 
-_LONGEST_STRETCH = 8_192
+_MEETINGS_AT_ONCE = 32_768
 _FEW_PASSES, _MOST_PASSES = 10, 24
 _ROUNDING = 1e-14
 
@@ -105,7 +105,7 @@ class _SmallStep:
 
     def stretches(self, shares: Shares, rounds: int) -> Iterator[Shares]:
         """The same path by Picard's iteration, which takes many rounds at once. Each round has a row."""
-        length, longest = 1, max(1, _LONGEST_STRETCH * 8 // len(shares) ** 3)
+        length, longest = 1, max(16, _MEETINGS_AT_ONCE // len(shares) ** 2)
         while rounds and not self._is_at_rest(shares):
             length = min(length, rounds, longest)
             states = np.repeat(shares[:, None], length + 1, axis=1)
