@@ -33,7 +33,8 @@ CASES = [
     (
         "classify",
         "improving; 1/2",
-        "Improving, sigma = 0.5 | improving with σ = 2/4 | improving 1/2",
+        "Improving, sigma = 0.5 | improving with σ = 2/4 | improving 1/2 | Improving (sigma = 1/2) "
+        "| improving with sigma 1/2 | improving; σ: 0,5",
         "improving | improving; 1 | not improving; 1/2 | 1/2 | improving; sigma",
     ),
     (
@@ -49,9 +50,14 @@ CASES = [
         "0 < s <= 1/6 | [0, 1/6) | s <= 1/6 | 0 <= s <= 1/6 or s == 99 | 0 <= s <= 1/6 and s != 1/7 | s == s "
         "| 0 <= s*(1 - x) + 1/4*max(x, y) + 7/12 <= 1 | 0 <= 1 | 1/6 | 0 <= s <= 1/6 or s*s == 2",
     ),
-    ("parameters", "s == 1/4", "s = 0.25 | 1/4 | [1/4, 1/4] | s = 0,25", "s >= 1/4 | 0"),
+    ("parameters", "s == 1/4", "s = 0.25 | 1/4 | [1/4, 1/4] | s = 0,25 | 0,25 | s = 25%", "s >= 1/4 | 0"),
     ("faulty-step", "step 5; 1/150", "5, 2/300 | Step 5: EIP = 1/150", "step 5 | step 4; 1/150 | 5; EIP"),
-    ("switching", "3/8; 1", "0.375, 1 | 0,375; 1 | 3/8 and 1", "1; 3/8 | 3/8 | 3/8; 1; 1"),
+    (
+        "switching",
+        "3/8; 1",
+        "0.375, 1 | 0,375; 1 | 3/8 and 1 | (3/8, 1) | 3/8; 1;",
+        "1; 3/8 | 3/8 | 3/8; 1; 1",
+    ),
     ("greedy", "10 < 349/25", "13.96 > 10 | 10; 349/25", "10 < 11 | 1 < 2 | 10 > 349/25 | V_greedy < V"),
     (
         "boxes",

@@ -40,6 +40,7 @@ FORMS = {
 
 _ARITHMETIC = ("number", "add", "neg", "mul", "div", "pow", "sqrt", "abs", "min", "max")
 _VERDICT = re.compile(r"(not[ _-]*a[ _-]*rule|(?:not|non)[ _-]*improving|improving)[\s;,:]*(?:with\b)?(.*)")
+_SIGMA = re.compile(r"^ *(?:sigma|σ) *[=:]?")
 _STEP = re.compile(r"(?:step)? *([0-9]+) *[;,: ](.+)")
 _LABEL = re.compile(r"^[^\W\d][\w']*(\([\w, ]*\))? *=(?!=)")
 """As in `EIP = 1/6`."""
@@ -76,12 +77,16 @@ def judge(kind: str, answer: str, expected: str, rule: Rule | None = None) -> Ju
 def _tidied(answer: str) -> str:
     if len(answer) > MAX_CHARACTERS:
         raise InputError(f"it is longer than the limit of {MAX_CHARACTERS} characters")
-    text = " ".join(answer.lower().split()).removeprefix("'").removesuffix(".").strip("$= ")
+    text = " ".join(answer.lower().split()).removeprefix("'").rstrip(".;,").strip("$= ")
     if _DATE.fullmatch(text):
         raise InputError("it looks like a fraction that a spreadsheet has turned into a date")
     text = re.sub(r"\\[dt]?frac\{([^{}]*)\}\{([^{}]*)\}", r"(\1)/(\2)", text)
     text = _COMPOSED.sub(lambda found: unicodedata.normalize("NFKC", found[0]), _VULGAR.sub(r" \g<0>", text))
     return text.replace("\N{FRACTION SLASH}", "/")
+
+
+def _unbracketed(text: str) -> str:
+    return found[1] if (found := re.fullmatch(r"\(([^()]*)\)", text)) else text
 
 
 def _number(text: str) -> Fraction:
@@ -129,7 +134,7 @@ def _numbers(text: str, expected: str) -> Judgement:
     if len(rights) == 1:
         return _same(text, expected, "the answer")
     for separator in (";", ", ", " and ", ",", " "):
-        if len(parts := text.split(separator)) == len(rights):
+        if len(parts := _unbracketed(text).split(separator)) == len(rights):
             pairs = enumerate(zip(parts, rights, strict=True), start=1)
             judgements = [_same(part, right, f"value {position}") for position, (part, right) in pairs]
             return next((judgement for judgement in judgements if not judgement.correct), _RIGHT)
@@ -150,7 +155,8 @@ def _classification(text: str, expected: str) -> Judgement:
     if re.sub("[ _-]", "", found[1].replace("non", "not")) != verdict.replace(" ", ""):
         return Judgement(False, f"it is {verdict}")
     if sigma:
-        return _same(found[2], sigma, "sigma") if found[2] else Judgement(False, "sigma is missing")
+        given = _SIGMA.sub("", _unbracketed(found[2]))
+        return _same(given, sigma, "sigma") if given else Judgement(False, "sigma is missing")
     if found[2]:
         raise InputError(f"nothing may follow {verdict}")
     return _RIGHT
@@ -184,7 +190,7 @@ def _region(text: str, expected: str) -> Judgement:
 
 
 def _condition(text: str) -> Term:
-    if "s" not in text and not re.search("[,;<>]|[.][.]", text):
+    if is_numeral(_LABEL.sub("", text)) or not re.search("[s,;<>]|[.][.]", text):
         text = f"s == {_number(text)}"
     elif (found := _INTERVAL.fullmatch(text)) and not re.search("[<>=≤≥]", text):
         below, above = ("<=" if bracket in "[]" else "<" for bracket in (found[1], found[4]))

@@ -164,7 +164,7 @@ def experiment(random: Random) -> WorkedProblem | None:
             say(
                 f"All {size} individuals play arm {best + 1} of this bandit. With probability {{}} each of "
                 "them experiments: she tosses a fair coin for her next arm. Otherwise she imitates. Find "
-                "the expected improvement. Can such a rule be improving?",
+                "the expected improvement, which shows that such a rule is not improving.",
                 chance,
             ),
             bandit_table(bandit),
