@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeAlias
 
 from symbolic.errors import Place
 from symbolic.kernel.rules import Theorem
-from symbolic.kernel.syntax import OVER_A_RANGE, Rejected, body_at, fresh, implies, substitute
+from symbolic.kernel.syntax import OVER_A_RANGE, Rejected, body_at, fresh, implies, substitute, symbols_in
 from symbolic.language.terms import BINDERS, TRUE, Term, all_of, call, compare, name
 from symbolic.language.text import to_text
 from symbolic.proofs.outcome import Failure
@@ -84,6 +84,10 @@ class Domains:
         if known := self._known(obligation):
             return known
         context, argument, domain = obligation
+        if argument.names and not symbols_in(argument):  # no search is needed for u < v -> v - u != 0
+            with suppress(Rejected):
+                theorem = self._scope.kernel.arithmetic(implies(context, obligation.goal))
+                return self._proofs.setdefault(theorem.statement, theorem)
         for guard in dict.fromkeys([context if argument.names else TRUE, context]):
             for relation in domain.relations:
                 with suppress(NotProved):
