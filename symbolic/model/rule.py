@@ -372,7 +372,9 @@ class NotARule(InputError):
         super().__init__(f"{subject} {fault} at {where}")
         self.args = (point, fault, undefined, value, is_of_mutation)
         self.point, self.undefined, self.value, self.is_of_mutation = point, undefined, value, is_of_mutation
-        if undefined:
+        if undefined and CHANCE in point and "y" not in point:
+            self.hint = 'Give that case a value, as in "x/(x + 1 - p) if p < 1 else 1".'
+        elif undefined:
             self.hint = 'Give that case a value, as in "y/(x+y) if x+y > 0 else 1/2", or narrow --payoffs.'
         elif value is not None and not is_of_mutation:
             self.hint = "If your simulation tests random() < p, which clips p to [0, 1], add --clip."

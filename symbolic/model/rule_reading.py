@@ -196,7 +196,7 @@ class RuleReader:
         return all(typed in term.names or typed != ours for typed, ours in self._payoff_names.items())
 
     def _renamed(self, term: Term) -> Term:
-        if taken := sorted(term.names & ({"x", "y"} - self._payoff_names.keys())):
+        if taken := sorted(term.names & ({"x", "y"} - self._declared.ours.keys())):
             hint = f"With --own and --other the payoffs are {' and '.join(self._payoff_names)}."
             raise InputError(
                 f"{taken[0]} is not a payoff here, and cannot be a parameter", place_of(term, taken[0]), hint
@@ -289,6 +289,15 @@ class RuleReader:
                 hint = f"Did you mean the built-in rule {near[0]}?"
             cause = f"the formula mentions neither payoff, and has the unknown name {undeclared[0]!r}"
             raise InputError(cause, place_of(term, undeclared[0]), hint)
+        for typed, ours in self._declared.ours.items():
+            is_missed = typed != ours and typed not in term.names
+            if is_missed and (near := get_close_matches(typed, undeclared, n=1, cutoff=0.5)):
+                raise InputError(
+                    f"the formula does not mention {typed}, and has the unknown name {near[0]!r}",
+                    place_of(term, near[0]),
+                    "If they are the same, spell them alike. If it is a parameter, give it a value with "
+                    "--set, or a range with --where.",
+                )
 
     def _require_actions_for_labels(self, term: Term) -> None:
         """For every number of actions, a rule may ask no more than whether i and j are equal."""

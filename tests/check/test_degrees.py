@@ -144,6 +144,7 @@ def test_without_a_graph_no_command_takes_the_degrees_for_constants(use):
     [
         ({"degrees": "a"}, "two names"),
         ({"degrees": "a,a"}, "cannot both"),
+        ({"degrees": "a,bb"}, "does not mention bb, and has the unknown name 'b'"),
         ({"degrees": "c,d"}, "neither of the degrees"),
         ({"degrees": "a,b", "set": {"a": 2}}, "stands for a degree"),
         ({"degrees": "a,b", "mutation": "1/a"}, "mutation cannot depend"),

@@ -97,6 +97,10 @@ def test_regions(rule, options, region):
     assert recheck(result).valid
 
 
+def test_the_chance_may_be_called_x_if_the_payoff_is_not():
+    assert check("x + (1 - x)*r", chance="x", own="r").rule == check("p + (1 - p)*x", chance="p").rule
+
+
 def test_pasted_names():
     result = check(
         "prob[a] + self.reward*(1 - prob[a])/10", chance="prob[a]", own="self.reward", payoffs="0..10"

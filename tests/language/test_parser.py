@@ -142,3 +142,9 @@ def test_any_text_gives_a_rule_that_reads_back_or_a_message(text):
 def test_what_would_be_misread_or_take_for_ever_is_refused(formula, options, cause):
     with pytest.raises(InputError, match=cause):
         Rule(formula, **options)
+
+
+def test_a_payoff_that_its_option_misspells_is_no_parameter():
+    with pytest.raises(InputError, match="does not mention payj, and has the unknown name 'pay_j'"):
+        Rule("max(pay_j - pay_i, 0)", own="pay_i", other="payj")
+    assert Rule("rate*(1 - pay_i)", own="pay_i", other="pay_j").parameters == ("rate",)
