@@ -25,7 +25,7 @@ from symbolic.dynamics.quadrature import Integral, Sampled, atoms_of, mean_of, m
 from symbolic.errors import InputError
 from symbolic.language.floats import Floats
 from symbolic.language.reals import Number, Unsettled
-from symbolic.language.terms import Term, substitute
+from symbolic.language.terms import Term, substitute, subterms
 from symbolic.model.bandit import Arm, Bandit
 from symbolic.model.cached import require_few_payoffs
 from symbolic.model.improvement import next_shares
@@ -34,7 +34,8 @@ from symbolic.model.reinforcement import CHANCE, MixedAction, expected_chances
 from symbolic.model.rule import NotARule, Rule
 
 TOLERANCE = 1e-9
-_MOST_PROBES = 200
+_MOST_PROBES, _MOST_LANDMARKS = 200, 20
+_NEAR_AN_END = 1e-9
 _ROUND_NUMBERS = np.array(
     [0, 0.5, *(side * step * 10.0**n for n in range(13) for step in (1, 2, 5) for side in (1, -1))]
 )
@@ -69,7 +70,8 @@ def require_rule_on(rule: Rule, bandit: Bandit) -> None:
 
 
 def _probe_arms(rule: Rule, bandit: Bandit) -> None:
-    probes = [_probes(arm) for arm in bandit]
+    landmarks = _landmarks(rule)
+    probes = [_probes(arm, landmarks) for arm in bandit]
     if rule.reinforcement:
         for xs in probes:
             _probe(rule, rule.formula, {CHANCE: np.array([[0.5], [0.25], [0.75]]), "x": xs})
@@ -80,12 +82,27 @@ def _probe_arms(rule: Rule, bandit: Bandit) -> None:
             _probe(rule, term, point)
 
 
-def _probes(arm: Arm) -> Floats:
-    if arm.is_finite and (atoms := atoms_of(arm)):
-        return atoms[0][np.unique(np.linspace(0, len(arm) - 1, _MOST_PROBES).round().astype(int))]
+def _landmarks(rule: Rule) -> Floats:
+    """Round numbers, those that the rule mentions, and one between each two of the latter."""
+    written = {abs(node.value) for node in subterms(rule.formula + rule.mutation) if node.op == "number"}
+    sizes = np.array(sorted(size for size in written if size < 10**300)[-_MOST_LANDMARKS:], dtype=float)
+    sizes = np.concatenate([sizes, (sizes[1:] + sizes[:-1]) / 2])
+    return np.unique(np.concatenate([_ROUND_NUMBERS, sizes, -sizes]))
+
+
+def _probes(arm: Arm, landmarks: Floats) -> Floats:
+    """Payoffs that the arm can pay, however seldom."""
     low, high = arm.ends
     above, below = -np.inf if low is None else float(low), np.inf if high is None else float(high)
-    return _ROUND_NUMBERS[(above < _ROUND_NUMBERS) & (below > _ROUND_NUMBERS)]
+    if atoms := atoms_of(arm):
+        payoffs = atoms[0]
+        listed = payoffs[np.unique(np.linspace(0, len(payoffs) - 1, _MOST_PROBES).round().astype(int))]
+        far = payoffs[0] + landmarks.round()  # an endless list goes on in whole steps
+        is_cut_off = (far < payoffs[0]) | (far > payoffs[-1])
+        return np.concatenate([listed, far[is_cut_off & (above <= far) & (far <= below)]])
+    step = _NEAR_AN_END * min(below - above, 1)
+    probes = np.append(landmarks, [above + step, below - step])
+    return probes[(above < probes) & (probes < below)]
 
 
 def _probe(rule: Rule, term: Term, point: Mapping[str, Floats]) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache, reduce
@@ -13,6 +13,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from symbolic.errors import InputError
+from symbolic.language.algebra import simplify
+from symbolic.language.calculus import NotSmooth, derivative
 from symbolic.language.enclosure import SIGNS_OF
 from symbolic.language.floats import Floats, float_values
 from symbolic.language.operators import OPERATORS, implementation
@@ -71,8 +73,14 @@ def simulated_values(term: Term, point: Mapping[str, NDArray[np.floating]]) -> F
 def signs_within(terms: Sequence[Term], point: Mapping[str, Floats]) -> Floats:
     """Along a first axis, the signs of the parts at whose roots the terms could have a narrow peak."""
     shape = np.broadcast(*point.values()).shape
-    signs = [np.nan_to_num(np.sign(_parts(root, point)[root])) for root in _turning_parts(add(terms))]
+    signs = [np.nan_to_num(_sign(root, point)) for root in _turning_parts(add(terms))]
     return np.array([np.zeros(shape), *(np.broadcast_to(sign, shape) for sign in signs)])
+
+
+def _sign(part: Term, point: Mapping[str, Floats]) -> Floats:
+    """A floor stands for itself, since each of its steps matters as a change of sign does."""
+    value = _parts(part, point)[part]
+    return value if part.op == "floor" else np.sign(value)
 
 
 @lru_cache(maxsize=64)
@@ -86,15 +94,37 @@ def _turning_parts(term: Term) -> set[Term]:
             parts.add(cast(Term, operator.derivative(*node.args)))
         elif node.op in ("==", "!="):
             parts.add(node.args[0] - node.args[1])
-        if any(first.names & second.names for first, second in combinations(node.args, 2)):
+        if _shared_names(node):
             parts.update(root for inner in subterms(node) for root in _changes_at(inner))
+        parts.update(slope for inner in _sharpened_by(node) for slope in _slopes(inner))
     return {part for part in parts if part.names}
 
 
+def _shared_names(node: Term) -> set[str]:
+    return {key for first, second in combinations(node.args, 2) for key in first.names & second.names}
+
+
+def _gaps(node: Term) -> list[Term]:
+    has_cases = node.op in SIGNS_OF or node.op in ("min", "max", "clip")
+    return [first - second for first, second in combinations(node.args, 2)] if has_cases else []
+
+
 def _changes_at(node: Term) -> list[Term]:
-    if node.op in SIGNS_OF or node.op in ("min", "max", "clip"):
-        return [first - second for first, second in combinations(node.args, 2)]
-    return [node] if node.op in ("add", "log", "name") else []
+    return [node] if node.op in ("add", "log", "name", "floor") else _gaps(node)
+
+
+def _sharpened_by(node: Term) -> Sequence[Term]:
+    """The parts of whose gentlest hump this operation could make a narrow peak."""
+    if node.op in ("add", "neg", "mul", "div"):
+        return node.args[1:] if node.op == "div" else ()
+    return _gaps(node) or [arg for arg in node.args if node.op in OPERATORS]
+
+
+def _slopes(term: Term) -> Iterator[Term]:
+    """They change sign at the top of a hump, as that of x^2 − x, where no part of the term need do so."""
+    for key in {key for node in subterms(term) for key in _shared_names(node)}:
+        with suppress(NotSmooth):
+            yield simplify(derivative(term, key))
 
 
 def _parts(term: Term, point: Mapping[str, NDArray[np.floating]]) -> dict[Term, Floats]:

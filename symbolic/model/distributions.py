@@ -190,10 +190,12 @@ class SciPyDistribution:
         if hasattr(self.frozen.dist, "xk"):  # it was made from a list of values
             listed = self.frozen.dist
             return listed.xk + (float(self.frozen.support()[0]) - listed.xk[0]), listed.pk
-        first, last = self.frozen.ppf([TAIL, 1 - TAIL])
-        if not last - first < MAX_ATOMS:
-            raise InputError(f"{self} has more payoffs than the limit of {MAX_ATOMS:,}")
-        payoffs = np.arange(first, last + 0.5)
+        first = self.frozen.ppf(TAIL)
+        # SciPy would find the far end of a heavy tail by listing every payoff up to it.
+        if not self.frozen.cdf(first + MAX_ATOMS - 0.5) >= 1 - TAIL:
+            hint = "Cut off its tail and list the rest, as a dictionary from payoffs to chances."
+            raise InputError(f"{self} has more payoffs than the limit of {MAX_ATOMS:,}", hint=hint)
+        payoffs = np.arange(first, self.frozen.ppf(1 - TAIL) + 0.5)
         return payoffs, np.diff(self.frozen.cdf(payoffs + 0.5), prepend=0)
 
     def quantiles(self, levels: Floats) -> Floats:

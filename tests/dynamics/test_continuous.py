@@ -37,6 +37,9 @@ HALVES = ["1/2", "1/2"]
         ("floor(1000*y) == 370", ["0", "uniform(0, 1)"], 1e-3, 1e-8),
         ("exp(-1e8*y*y)", ["0", "uniform(-0.3, 0.7)"], math.pi**0.5 / 1e4, 1e-8),
         ("cos(y) > 1 - 1e-8", ["0", "uniform(-0.3, 0.7)"], 4 * math.asin(0.5e-8**0.5), 1e-6),
+        ("y^2 + 0.0961 < 0.62*y + 1e-6", ["0", "uniform(0, 1)"], 2e-3, 1e-8),
+        ("exp(-1e8*(y^2 - 0.62*y + 0.0961))", ["0", "uniform(0, 1)"], math.pi**0.5 / 1e4, 1e-8),
+        ("10*y - floor(10*y) < 0.001", ["0", "uniform(0, 1)"], 1e-3, 1e-7),
         # Floats cannot resolve these, and the error has to say so.
         ("y > x", ["normal(1, 1e-12)", "normal(1 + 1e-12, 1e-12)"], PHI(2**-0.5), 0.01),
         ("y > x", ["beta(1, 0.2)", "beta(1, 0.1)"], 2 / 3, 0.01),
@@ -117,6 +120,32 @@ def test_an_unbounded_arm_needs_a_probability_far_out(command):
 
 
 @pytest.mark.parametrize(
+    ("formula", "arm"),
+    [
+        ("1.01*y", "beta(2, 20)"),
+        ("y - 0.0001", "beta(20, 2)"),
+        ("min(y - 0.0001, 1)", "lognormal(0, 0.1)"),
+        ("1.5 if 30 < y < 40 else 0.5", "normal(0, 1)"),
+        ("0.5 + y/1e13", "normal(0, 1)"),
+        ("y/100", stats.poisson(1)),
+    ],
+)
+def test_a_fault_is_found_however_seldom_the_arm_pays_there(formula, arm):
+    with pytest.raises(InputError, match=r"above 1|below 0"):
+        evaluate(formula, ["0.5", arm], shares=HALVES)
+
+
+def test_a_discrete_arm_needs_no_probability_between_its_payoffs():
+    result = evaluate("1/abs(4*y - 2)", ["0.25", stats.bernoulli(0.3)], shares=HALVES)
+    assert result.switching[0][1][1] == pytest.approx(1 / 2)
+
+
+def test_a_large_error_is_stated_and_raises_no_alarm():
+    result = evaluate("(1 + cos(200*y))/2", ["0.5", "normal(0, 1)"], shares=HALVES)
+    assert abs(result.switching[0][1][1] - 1 / 2) <= result.error
+
+
+@pytest.mark.parametrize(
     ("arm", "options", "message"),
     [
         ("poisson(2)", {}, "no distribution 'poisson'"),
@@ -126,6 +155,7 @@ def test_an_unbounded_arm_needs_a_probability_far_out(command):
         ("normal(m, s)", {}, "free parameter m"),
         ("uniform(0, 2)", {}, "pays 2, outside"),
         (stats.cauchy(), {}, "finite mean"),
+        (stats.zipf(2.5), {}, "more payoffs than the limit"),
         (stats.norm, {}, "frozen"),
         ("beta(2, 2)", {"fixation": True}, "--fixation does not take"),
         ("beta(2, 2)", {"samples": 2}, "--samples does not take"),

@@ -25,6 +25,8 @@ from whyimitate.simulator.crosscheck import cross_check
 
 _MOST_CROSS_CHECKED = 1_000_000
 _MOST_DRAWN_ONE_BY_ONE = 100_000
+_UNSEEN_ERROR = 1e-4
+"""A cross-check takes the figure to be exact, and could mistake a larger error for a fault."""
 _ROUNDED_GRAPH = (
     "Exact figures on this graph would run to thousands of digits, so its chances of sampling are rounded "
     "to 16 digits, and the figures that depend on them are approximate."
@@ -107,7 +109,8 @@ def evaluate(
 def _integrated(setting: BanditSetting, schedule: str, compare_means: bool, seed: int) -> Evaluation:
     rule, bandit, state = setting.rule, setting.arms, setting.state
     expected, simulation, by_means = IntegratedRound.of(rule, bandit, state), None, None
-    if not isinstance(state, Population) or state.size <= _MOST_DRAWN_ONE_BY_ONE:
+    is_small = not isinstance(state, Population) or state.size <= _MOST_DRAWN_ONE_BY_ONE
+    if is_small and expected.chance_error <= _UNSEEN_ERROR:
         simulation = cross_check(rule, bandit, state, Fraction(expected.improvement), seed)
     if compare_means:
         gain = expected_improvement(rule, Bandit(bandit.means), state)
