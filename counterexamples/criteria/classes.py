@@ -20,9 +20,11 @@ from symbolic.conditions.prove import prove
 from symbolic.conditions.theorem1 import Obligation, payoff_domain
 from symbolic.deadline import Deadline, Effort
 from symbolic.language.addends import uncancelled
+from symbolic.language.algebra import cancels
+from symbolic.language.calculus import derivative, is_differentiable
 from symbolic.language.exact import value_at
 from symbolic.language.reals import term_of, total
-from symbolic.language.terms import ONE, Term, add, any_of, compare, name
+from symbolic.language.terms import ONE, Term, add, any_of, compare, name, subterms
 from symbolic.model.bandit import Arm
 from symbolic.model.population import Population
 from symbolic.model.rule import X, Y
@@ -33,6 +35,7 @@ _THIRD = "x'"
 """A third payoff, under a name that no user can type."""
 _HIGHER = name(_THIRD)
 _FOURTH = "y'"
+_LARGEST_DIFFERENTIATED = 200
 _NOISE_SHAPES = ((1, False), (2, False), (2, True), (3, False), (4, False), (3, True), (5, False))
 """How many values the noise takes, and whether their chances are searched too or are equal."""
 
@@ -196,7 +199,13 @@ class SymmetricArms(ClassCriterion):
         yield compare(uncancelled(net), ">=", 0), self._better_coin.given(*ordered)
 
     def stronger(self, g: Net) -> tuple[Term, Domain]:
-        """The four terms pair off if g rises with y − x alone."""
+        """The four terms pair off if g rises with y − x alone.
+
+        If y stands in several places, that is more easily seen from the slope.
+        """
+        repeats = any(sum("y" in arg.names for arg in node.args) > 1 for node in subterms(self.rule.formula))
+        if repeats and not self.scope.bandits.support and _is_odd_in_the_difference(g):
+            return compare(derivative(g(X, Y), "y"), ">=", 0), self.domain("x", "y")
         return compare(uncancelled(g(X, Y) + g(_HIGHER, name(_FOURTH))), ">=", 0), self._better_coin
 
     @property
@@ -206,6 +215,17 @@ class SymmetricArms(ClassCriterion):
     def switching_candidates(self, at: FailingPoint, deadline: Deadline) -> Iterable[CandidateWitness]:
         coins = (uniform([at.point[key] for key in keys]) for keys in (("x", _THIRD), ("y", _FOURTH)))
         return [at.pair.candidate(*coins)]
+
+
+def _is_odd_in_the_difference(g: Net) -> bool:
+    """However it is written, as exp(y)/(exp(x) + exp(y)) does not show. It must be smooth."""
+    net = g(X, Y)
+    return (
+        net.size <= _LARGEST_DIFFERENTIATED
+        and is_differentiable(net)
+        and cancels(uncancelled(net + g(Y, X)))
+        and cancels(derivative(net, "x") + derivative(net, "y"))
+    )
 
 
 class FiniteSupport(ClassCriterion):

@@ -17,7 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from symbolic.dynamics.mean import RoundMap, Shares
-from symbolic.errors import InputError
+from symbolic.errors import InputError, prefixed
 from symbolic.language.reading import read_list
 from symbolic.language.reals import Number, tidy, total
 from symbolic.model.bandit import Arm, Bandit
@@ -61,10 +61,8 @@ def _lotteries(table: object, what: str) -> Payoffs:
     for number, row in enumerate(rows, start=1):
         if len(row) != len(rows[0]):
             raise InputError(f"row {number} of {what} has {len(row)} entries, not {len(rows[0])}")
-        try:
+        with prefixed(f"row {number} of {what}: "):
             lotteries.append(tuple(map(Arm, row)))
-        except InputError as error:
-            raise InputError(f"row {number} of {what}: {error.cause}", error.place, error.hint) from None
     return tuple(lotteries)
 
 

@@ -2,12 +2,27 @@
 
 from __future__ import annotations
 
-from symbolic.language.operators import operator_named
-from symbolic.language.terms import ONE, ZERO, Term, add
+from symbolic.language.operators import OPERATORS, operator_named
+from symbolic.language.terms import ONE, ZERO, Term, add, subterms
 
 
 class NotSmooth(ArithmeticError):
     """The term has a case that turns on the variable."""
+
+
+def is_differentiable(term: Term) -> bool:
+    """Whether `derivative` is right, by any variable, wherever the term is defined."""
+    return all(map(_is_differentiable_at_top, subterms(term)))
+
+
+def _is_differentiable_at_top(node: Term) -> bool:
+    if not (node.names and node.args):
+        return True
+    if node.op == "pow":
+        base, exponent = node.args
+        is_whole = exponent.op == "number" and exponent.value.denominator == 1
+        return is_whole or (base.op == "number" and base.value > 0)
+    return node.op != "sqrt" and node.op in OPERATORS and OPERATORS[node.op].derivative is not None
 
 
 def derivative(term: Term, variable: str) -> Term:

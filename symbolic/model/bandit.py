@@ -13,7 +13,7 @@ from itertools import groupby
 from operator import itemgetter
 from typing import ClassVar
 
-from symbolic.errors import InputError
+from symbolic.errors import InputError, prefixed
 from symbolic.language.reading import read_list, read_number, split_outside_brackets
 from symbolic.language.reals import Number, Real, tidy, total
 from symbolic.model.distributions import Distribution, distribution_of
@@ -132,10 +132,8 @@ class Bandit:
             raise InputError(f"a bandit is a list of arms, not {arms!r}")
         read = []
         for position, arm in enumerate(read_list(arms, "a bandit"), start=1):
-            try:
+            with prefixed(f"arm {position}: "):
                 read.append(arm if isinstance(arm, Arm) else _read_arm(arm))
-            except InputError as error:
-                raise InputError(f"arm {position}: {error.cause}", error.place, error.hint) from None
         if len(read) < 2:
             raise InputError(f"a bandit needs at least 2 arms, not {len(read)}")
         object.__setattr__(self, "arms", tuple(read))

@@ -205,3 +205,9 @@ def test_long_runs_stay_mixed_actions():
 def test_a_threshold():
     """The sure arm's step is 0.45/(total + 0.45), and the coin's is 0.5/(total + 1)."""
     assert evaluate("roth-erev", ["0.45", "0:1/2, 1:1/2"]).thresholds == [4.5]
+
+
+def test_on_the_command_line(cli):
+    rule = ["q += (1 - q)*paid/2", "--chance", "q", "--own", "paid"]
+    assert cli("check", *rule).exit_code == 0
+    assert "improvement is 1/32 " in cli("evaluate", *rule, "--arm", "0", "--arm", "1/2").stdout

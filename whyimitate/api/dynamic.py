@@ -8,10 +8,11 @@ from typing import Unpack
 
 from symbolic.dynamics.continuous import IntegratedRule, in_floats
 from symbolic.dynamics.mean import mean_step, path, rest_points, switching_table
+from symbolic.language.reading import read_whole
 from symbolic.model.cached import CachedRule, has_few_payoffs
 from symbolic.model.population import InfinitePopulation
 from symbolic.model.rule import RuleOptions
-from whyimitate.api.setting import MAX_ROUNDS, read_limited, setting_of, settled, takes_many, with_values
+from whyimitate.api.setting import MAX_ROUNDS, setting_of, settled, takes_many, with_values
 from whyimitate.api.stopping import stoppable
 from whyimitate.files.bandits import read_bandit
 from whyimitate.files.layout import Layout
@@ -42,7 +43,7 @@ def dynamic(
     start = [Fraction(1, size)] * size if shares is None else shares
     setting = setting_of(read, named, InfinitePopulation.read(start, size))
     setting.rule.require_imitation()
-    rounds = read_limited(rounds, "rounds", 0, min(MAX_ROUNDS, MAX_KEPT // size))
+    rounds = read_whole(rounds, "rounds", 0, min(MAX_ROUNDS, MAX_KEPT // size))
     integrated = None if has_few_payoffs(setting.arms) else IntegratedRule(read, setting.arms)
     table = (
         integrated.switching if integrated else switching_table(CachedRule(read, setting.arms), setting.arms)

@@ -11,7 +11,7 @@ from symbolic.language.reading import read_whole
 from symbolic.model.cached import CachedRule, require_few_payoffs
 from symbolic.model.population import Population
 from symbolic.model.rule import Rule, RuleOptions
-from whyimitate.api.setting import MAX_ROUNDS, MAX_RUNS, read_limited, settled
+from whyimitate.api.setting import MAX_ROUNDS, MAX_RUNS, settled
 from whyimitate.api.stopping import stoppable
 from whyimitate.files.games import read_game
 from whyimitate.files.layout import Layout
@@ -46,7 +46,7 @@ def game(
     action of the first. A table of pairs or a Gambit file holds both, and needs no `second`.
     The second population has the first's rule and interval, unless it is given its own.
     """
-    rounds, runs = read_limited(rounds, "rounds", 0, MAX_ROUNDS), read_limited(runs, "runs", 1, MAX_RUNS)
+    rounds, runs = read_whole(rounds, "rounds", 0, MAX_ROUNDS), read_whole(runs, "runs", 1, MAX_RUNS)
     if counts is None or second_counts is None:
         raise InputError("counts and second_counts must say how many of each population play each action")
     with Layout(columns, sheet) as layout:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from symbolic.dynamics.continuous import is_integrable
 from symbolic.errors import InputError
-from symbolic.language.reading import read_constant, read_whole
+from symbolic.language.reading import read_constant
 from symbolic.language.reals import Unsettled
 from symbolic.model.panels import require_random
 from symbolic.model.population import InfinitePopulation, MatrixSampling, Population
@@ -191,9 +191,3 @@ def settled() -> Iterator[None]:
     except Unsettled as error:
         hint = "Write the numbers as decimals or fractions, or make the parameters less extreme."
         raise InputError(f"this cannot be worked out exactly: {error}", hint=hint) from None
-
-
-def read_limited(value: object, what: str, least: int, most: int) -> int:
-    if (number := read_whole(value, what, least)) > most:
-        raise InputError(f"{what} is {number:,}, past the limit of {most:,}")
-    return number

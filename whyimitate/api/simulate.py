@@ -17,7 +17,6 @@ from whyimitate.api.setting import (
     MAX_RUNS,
     SettingOptions,
     is_together,
-    read_limited,
     read_setting,
     settled,
 )
@@ -47,7 +46,7 @@ def simulate(
 ) -> Simulation | Learning:
     """Play the process out. Each individual gets one payoff in a round, which all who sample her see."""
     together, seed = is_together(schedule), read_whole(seed, "seed")
-    rounds, runs = read_limited(rounds, "rounds", 0, MAX_ROUNDS), read_limited(runs, "runs", 1, MAX_RUNS)
+    rounds, runs = read_whole(rounds, "rounds", 0, MAX_ROUNDS), read_whole(runs, "runs", 1, MAX_RUNS)
     setting = read_setting(rule, arms, counts, options, seed)
     if setting.chances:
         if compare_means or not together:
