@@ -201,10 +201,11 @@ class SymmetricArms(ClassCriterion):
     def stronger(self, g: Net) -> tuple[Term, Domain]:
         """The four terms pair off if g rises with y − x alone.
 
-        If y stands in several places, that is more easily seen from the slope.
+        The slope of a smooth g shows that best, except in a family whose formula has y only once.
         """
         repeats = any(sum("y" in arg.names for arg in node.args) > 1 for node in subterms(self.rule.formula))
-        if repeats and not self.scope.bandits.support and _is_odd_in_the_difference(g):
+        by_slope = repeats or not (self.rule.parameters or self.rule.degrees)
+        if by_slope and not self.scope.bandits.support and _is_odd_in_the_difference(g):
             return compare(derivative(g(X, Y), "y"), ">=", 0), self.domain("x", "y")
         return compare(uncancelled(g(X, Y) + g(_HIGHER, name(_FOURTH))), ">=", 0), self._better_coin
 
