@@ -238,6 +238,17 @@ def test_a_placement_adds_the_isolated_nodes_that_an_edge_list_cannot_name(saved
         read_placement(placement, read_network(saved("Ana,Bob\n")), ["1", "2"])
 
 
+def test_a_graph_whose_nodes_carry_their_arms_is_a_placement(tmp_path):
+    graph = nx.path_graph(3)
+    nx.set_node_attributes(graph, {0: 2, 1: 1, 2: 2}, "plays")
+    nx.write_graphml(graph, file := tmp_path / "net.graphml")
+    for source in (graph, file):
+        result = whyimitate.evaluate("y", [0, 1], graph=source, placement=source, columns="arm=plays")
+        assert result.placement == {"0": 2, "1": 1, "2": 2}
+    with pytest.raises(InputError, match="The nodes have: plays"):
+        whyimitate.evaluate("y", [0, 1], graph=file, placement=file)
+
+
 def test_placements(saved):
     network, arms = read_network(nx.path_graph(["a", "b", "7"])), ["safe", "risky"]
     for source in (saved("Arm;Node\nRisky;7\n1;a\nsafe;b"), {"a": 1, 7: 2, "b": "safe"}, [1, 1, 2]):
