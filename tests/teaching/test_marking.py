@@ -29,19 +29,27 @@ CASES = [
         "22/16 | 1.375 | 1,375 | 137.5% | 1 3/8 | 1⅜ | 3/2 - 1/8 | m = 11/8 | =11/8 | $\\frac{11}{8}$",
         "1.38 | 1.3750000000000001 | 3/8 | -11/8 | m | p*v | 11/8; 2 | 11/8 or 1 | 1/0 | x - x + 11/8",
     ),
-    ("improvement", "-1/150", "−1/150 | -(1/10)^2*2/3 | '-1/150 | EIP = -2/300", "1/150 | EIP | -0.0067 | 0"),
+    (
+        "improvement",
+        "-1/150",
+        "−1/150 | -(1/10)^2*2/3 | '-1/150 | EIP = -2/300 | The answer is -1/150. | -1/150 ≈ -0.0067 "
+        "| -1/150 (about -0.007) | -0.006666666666666667 | -0,00666666666666667",
+        "1/150 | EIP | -0.0067 | 0 | the answer is not -1/150 | -1/15 ≈ -0.0067 | -0.006666666666667 "
+        "| -0.006666666666766667 | 0.006666666666666667",
+    ),
     (
         "classify",
         "improving; 1/2",
         "Improving, sigma = 0.5 | improving with σ = 2/4 | improving 1/2 | Improving (sigma = 1/2) "
-        "| improving with sigma 1/2 | improving; σ: 0,5",
-        "improving | improving; 1 | not improving; 1/2 | 1/2 | improving; sigma",
+        "| improving with sigma 1/2 | improving; σ: 0,5 | yes, improving, σ = 1/2",
+        "improving | improving; 1 | not improving; 1/2 | 1/2 | improving; sigma | no improving; 1/2",
     ),
     (
         "classify",
         "not_improving",
-        "Not improving | non-improving",
-        "improving | not a rule | not improving or not a rule",
+        "Not improving | non-improving | It is a rule, but not improving | isn’t improving",
+        "improving | not a rule | no, not a rule | yes, a rule and it's improving "
+        "| not improving or not a rule",
     ),
     (
         "parameters",
@@ -51,12 +59,14 @@ CASES = [
         "| 0 <= s*(1 - x) + 1/4*max(x, y) + 7/12 <= 1 | 0 <= 1 | 1/6 | 0 <= s <= 1/6 or s*s == 2",
     ),
     ("parameters", "s == 1/4", "s = 0.25 | 1/4 | [1/4, 1/4] | s = 0,25 | 0,25 | s = 25%", "s >= 1/4 | 0"),
+    ("parameters", "s == 1/4", "only s = 1/4 | {1/4} | 1/4 =< s =< 1/4", "{0, 1/4} | only 0"),
+    ("faulty-step", "step 5; 1/150", "step 5 is wrong, should be 1/150", "step 5 is right, should be 1/150"),
     ("faulty-step", "step 5; 1/150", "5, 2/300 | Step 5: EIP = 1/150", "step 5 | step 4; 1/150 | 5; EIP"),
     (
         "switching",
         "3/8; 1",
-        "0.375, 1 | 0,375; 1 | 3/8 and 1 | (3/8, 1) | 3/8; 1;",
-        "1; 3/8 | 3/8 | 3/8; 1; 1",
+        "0.375, 1 | 0,375; 1 | 3/8 and 1 | (3/8, 1) | 3/8; 1; | first: 3/8, second: 1",
+        "second: 3/8, first: 1 | 1; 3/8 | 3/8 | 3/8; 1; 1",
     ),
     ("greedy", "10 < 349/25", "13.96 > 10 | 10; 349/25", "10 < 11 | 1 < 2 | 10 > 349/25 | V_greedy < V"),
     (
@@ -68,7 +78,7 @@ CASES = [
     (
         "break",
         RELEASED["break"]["answer"],
-        "0:1/3, 1:2/3; 0.75 | 1/4; 0:2/3, 1:1/3",
+        "0:1/3, 1:2/3; 0.75 | 1/4; 0:2/3, 1:1/3 | arm 1: 1/4; arm 2: (0:2/3, 1:1/3)",
         "1/2; 0:1/2, 1:1/2 | 0; 1 | 3; 0:1/3, 4:2/3 | 3/4; 0:1/3, 1:1/3 | 3/4 | x; 0:q, 1:1-q",
     ),
 ]
@@ -144,6 +154,19 @@ def test_a_bad_row_costs_only_itself(cli, tmp_path):
     assert "the last counts" in cli("mark", tmp_path / "answers.csv", "--key", RELEASED_KEY).stdout
 
 
+def test_a_row_for_each_student_is_marked_as_a_row_for_each_answer(tmp_path):
+    rows = '9:00,A,1,"2, 1, 3",5\n9:01,B,1,,5.4\n'
+    (tmp_path / "wide.csv").write_text("Time,Name,Variant,Q14,Exercise 12: index\n" + rows)
+    (tmp_path / "long.csv").write_text(HEADER + 'A,1,Q14,"2, 1, 3"\nA,1,12,5\nB,1,14,\nB,1,12,5.4\n')
+    wide, long = (whyimitate.mark(tmp_path / name, RELEASED_KEY).marks for name in ("wide.csv", "long.csv"))
+    assert wide == long
+    assert [mark.correct for mark in wide] == [True, False, False, True]
+
+
+def test_an_unreadable_answer_is_told_its_form():
+    assert marked("index", "1", "roughly 1").reason == "unreadable: it must be one number"
+
+
 @pytest.mark.parametrize("options", [[], ["--by-student"]])
 def test_a_students_text_is_no_formula_in_the_sheet(cli, tmp_path, options):
     (tmp_path / "answers.csv").write_text(HEADER + "=1+1,1,12,@SUM(A1)\n+B,=A1,-A1,-2+3\n")
@@ -157,11 +180,12 @@ def test_a_students_text_is_no_formula_in_the_sheet(cli, tmp_path, options):
     ("answers", "key", "cause"),
     [
         ("who,what\nA,1\n", RELEASED_KEY.read_text(), "no header with student"),
+        ("name,variant,Q1,Q1 points\nA,1,1,1\n", RELEASED_KEY.read_text(), "answers to exercise 1"),
         (HEADER + "A,1,1,1\n", "variant,exercise,kind,answer\n", "not a key of exercises"),
         (HEADER + "A,1,1,1\n", '{"format": 1, "kind": "check"}', "not a key of exercises"),
         (HEADER + "A,1,1,1\n", RELEASED_KEY.read_text().replace('"27/5"', '"x"'), "number 12 would not pass"),
     ],
-    ids=["header", "csv", "other result", "damaged"],
+    ids=["header", "twice", "csv", "other result", "damaged"],
 )
 def test_bad_files(tmp_path, answers, key, cause):
     (tmp_path / "answers.csv").write_text(answers)

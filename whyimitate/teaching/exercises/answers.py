@@ -26,6 +26,8 @@ from whyimitate.files.numerals import is_numeral, read_numeral
 MAX_CHARACTERS = 500
 _MAX_EXPONENT = 100
 _LARGEST = 10**60
+_SPREADSHEET_DIGITS = 14
+"""A cell keeps 15, of which the last is rounded."""
 
 FORMS = {
     "classify": "`not a rule`, `not improving`, or `improving; SIGMA`",
@@ -39,9 +41,16 @@ FORMS = {
 """How to write an answer that is not one number."""
 
 _ARITHMETIC = ("number", "add", "neg", "mul", "div", "pow", "sqrt", "abs", "min", "max")
-_VERDICT = re.compile(r"(not[ _-]*a[ _-]*rule|(?:not|non)[ _-]*improving|improving)[\s;,:]*(?:with\b)?(.*)")
+_OPENING = re.compile(r"^(?:the )?(?:answer|result)(?: is|:) *")
+_IN_DECIMALS = re.compile(r"(?<=[0-9)]) *(?:≈ *[-−]?[0-9.,]+|\((?:about|approx\.?|≈) *[-−]?[0-9.,]+\))$")
+"""As in `1/6 ≈ 0.17`, where it is the exact value that counts."""
+_VERDICT = re.compile(
+    r"(?:(?:yes|no)[,;.] *|yes )?(?:it(?: is|'s) )?(?:(?:a )?rule[ ,;.]+(?:but |and )?(?:it(?: is|'s) )?)?"
+    r"(not[ _-]*a[ _-]*rule|(?:not|non)[ _-]*improving|improving)[\s;,:]*(?:with\b)?(.*)"
+)
 _SIGMA = re.compile(r"^ *(?:sigma|σ) *[=:]?")
-_STEP = re.compile(r"(?:step)? *([0-9]+) *[;,: ](.+)")
+_STEP = re.compile(r"(?:step)? *([0-9]+)(?: is wrong)? *[;,: ] *(?:(?:it )?should be)?(.+)")
+_ARM = re.compile(r"^ *arm *\w *[:=]")
 _LABEL = re.compile(r"^[^\W\d][\w']*(\([\w, ]*\))? *=(?!=)")
 """As in `EIP = 1/6`."""
 _INTERVAL = re.compile(r"(?:s *(?:in|∈))? *([\[(])([^;]+?)(?:[;,]|\.\.)([^,;]+)([\])])")
@@ -69,7 +78,9 @@ def judge(kind: str, answer: str, expected: str, rule: Rule | None = None) -> Ju
             return _counterexample(text, rule)
         return _COMPARISONS.get(kind, _numbers)(text, expected)
     except InputError as error:
-        return Judgement(False, f"unreadable: {error.cause}")
+        # The parser's words need its caret, for which a sheet of marks has no room.
+        form = FORMS.get(kind, "one number").replace("`", "")
+        return Judgement(False, f"unreadable: {f'it must be {form}' if error.place else error.cause}")
     except Undefined as error:
         return Judgement(False, f"unreadable: {error}")
 
@@ -77,7 +88,8 @@ def judge(kind: str, answer: str, expected: str, rule: Rule | None = None) -> Ju
 def _tidied(answer: str) -> str:
     if len(answer) > MAX_CHARACTERS:
         raise InputError(f"it is longer than the limit of {MAX_CHARACTERS} characters")
-    text = " ".join(answer.lower().split()).removeprefix("'").rstrip(".;,").strip("$= ")
+    text = " ".join(answer.lower().replace("’", "'").split()).removeprefix("'").rstrip(".;,")
+    text = _OPENING.sub("", text).strip("$= ")
     if _DATE.fullmatch(text):
         raise InputError("it looks like a fraction that a spreadsheet has turned into a date")
     text = re.sub(r"\\[dt]?frac\{([^{}]*)\}\{([^{}]*)\}", r"(\1)/(\2)", text)
@@ -90,7 +102,7 @@ def _unbracketed(text: str) -> str:
 
 
 def _number(text: str) -> Fraction:
-    text = _LABEL.sub("", text.strip()).strip()
+    text = _IN_DECIMALS.sub("", _LABEL.sub("", text.strip()).strip())
     if mixed := re.fullmatch(r"(-?)([0-9]+) ([0-9]+/[0-9]+)", text):
         text = f"{mixed[1]}({mixed[2]} + {mixed[3]})"
     elif is_numeral(text):
@@ -121,7 +133,7 @@ def _modest(value: Fraction) -> Fraction:
 
 def _same(text: str, expected: str, what: str) -> Judgement:
     value, right = _number(text), Fraction(expected)
-    if value == right:
+    if value == right or _is_from_a_cell(value, right):
         return _RIGHT
     decimals = re.search(r"[.,]([0-9]{2,})\s*$", text)
     if decimals and value and abs(value - right) < Fraction(1, 10 ** len(decimals[1])):
@@ -129,10 +141,17 @@ def _same(text: str, expected: str, what: str) -> Judgement:
     return Judgement(False, f"{what} is {right}, not {value}")
 
 
+def _is_from_a_cell(value: Fraction, right: Fraction) -> bool:
+    """A spreadsheet keeps only the digits of `=1/140`, or of a cell that it shows as that fraction."""
+    is_close = abs(value - right) * 10**_SPREADSHEET_DIGITS <= abs(right)
+    return is_close and _LARGEST % value.denominator == 0 and _LARGEST % right.denominator != 0
+
+
 def _numbers(text: str, expected: str) -> Judgement:
     rights = re.split("[;<]", expected)
     if len(rights) == 1:
         return _same(text, expected, "the answer")
+    text = re.sub(r"^first *:(.*)second *:", r"\1", text)
     for separator in (";", ", ", " and ", ",", " "):
         if len(parts := _unbracketed(text).split(separator)) == len(rights):
             pairs = enumerate(zip(parts, rights, strict=True), start=1)
@@ -149,7 +168,7 @@ def _inequality(text: str, expected: str) -> Judgement:
 
 
 def _classification(text: str, expected: str) -> Judgement:
-    if not (found := _VERDICT.fullmatch(text)):
+    if not (found := _VERDICT.fullmatch(text.replace("isn't", "is not").removeprefix("is "))):
         raise InputError("it must start with improving, not improving or not a rule")
     verdict, _, sigma = expected.replace("_", " ").partition(";")
     if re.sub("[ _-]", "", found[1].replace("non", "not")) != verdict.replace(" ", ""):
@@ -190,6 +209,7 @@ def _region(text: str, expected: str) -> Judgement:
 
 
 def _condition(text: str) -> Term:
+    text = re.sub(r"^only |^\{([^,;]*)\}$", r"\1", text).replace("=<", "<=")
     if is_numeral(_LABEL.sub("", text)) or not re.search("[s,;<>]|[.][.]", text):
         text = f"s == {_number(text)}"
     elif (found := _INTERVAL.fullmatch(text)) and not re.search("[<>=≤≥]", text):
@@ -231,7 +251,8 @@ def _is_linear(term: Term) -> bool:
 
 
 def _counterexample(text: str, rule: Rule) -> Judgement:
-    arms = [outcome_pairs(arm) for arm in text.strip("; ").split(";")]
+    listed = (_unbracketed(_ARM.sub("", arm).strip()) for arm in text.strip("; ").split(";"))
+    arms = [outcome_pairs(arm) for arm in listed]
     bandit = Bandit(
         [[(_number(str(payoff)), _number(str(chance))) for payoff, chance in arm] for arm in arms]
     )

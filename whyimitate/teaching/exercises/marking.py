@@ -69,7 +69,9 @@ def _marked(row: Answer, questions: Mapping[tuple[int, int], _Question]) -> Mark
 
 def _whole(cell: str) -> int | str:
     text = unicodedata.normalize("NFKC", cell).strip().lower()
-    found = re.fullmatch(r"(?:variant|exercise)? *([0-9]{1,9})(?:[.,]0*)?(?:e\+0+)?", text)
+    found = re.fullmatch(
+        r"(?:variant|exercise|question|ex[.]?|[vq#])? *([0-9]{1,9})(?:[.,]0*)?(?:e\+0+)?", text
+    )
     return int(found[1]) if found else cell
 
 
