@@ -10,26 +10,30 @@ The lemmas are model-labelled. A shipped claim loses its own proof, and may use 
 from __future__ import annotations
 
 import argparse
-import re
 import statistics
 import time
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from itertools import cycle
+from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
 from benchmarks.lemmas_directly import Unsupported, script
 from symbolic.deadline import Deadline
-from symbolic.proofs.automation import SearchOptions
+from symbolic.errors import Place
+from symbolic.proofs import source
+from symbolic.proofs.assisted import AssistedProof
+from symbolic.proofs.automation import EFFORT_FOR_A_CLAIM, Automation, SearchOptions
 from symbolic.proofs.checker import Theories, check_text, shipped_theories
-from symbolic.proofs.outcome import Claim
-from symbolic.proofs.proof_reader import cited, logical_lines
-from symbolic.proofs.reader import blocks
+from symbolic.proofs.domains import Domains
+from symbolic.proofs.imports import foundation
+from symbolic.proofs.reader import read_statements
+from symbolic.proofs.scope import NotProved, Scope
 from whyimitate.api.proofs import check_proof
 from whyimitate.isolation import TimedOut, run_isolated
 
 LEMMAS = Path(__file__).with_name("lemmas")
 _WANTED = {"true": "proved", "false": "refuted"}
-_TWIN = "_unaided"
 _DAY = 86_400
 
 
@@ -89,35 +93,38 @@ def timed(method: Callable[[str, float], str], text: str, seconds: float) -> tup
     return method(text, seconds), time.perf_counter() - start
 
 
-def with_twins(theory: str, is_chosen: Iterator[bool]) -> str:
-    """The theory, with a copy that has no proof in front of each chosen claim."""
-    text = shipped_theories()[theory]
-    claims = [block for block in blocks(text, theory) if block.text.startswith("claim") and next(is_chosen)]
-    for block in reversed(claims):
-        title, _, statement = cited(next(logical_lines(block)))[0].text.partition(":")
-        text = f"{text[: block.start]}{title}{_TWIN}:{statement}\n{text[block.start :]}"
-    return text
+def shipped_claims(names: Sequence[str]) -> Iterator[tuple[str, source.Claim, Scope, Theories]]:
+    """Each without its proof, and with the facts that come before it."""
+    texts = shipped_theories()
+    families: dict[str, Theories] = defaultdict(lambda: Theories(Deadline.after(_DAY)))
+    for name in names:
+        theories = families[foundation(name, texts)]
+        whole = theories.theory(source.Word(name, Place(name, 0, len(name))))
+        statements = read_statements(texts[name], name)
+        facts = [s for s in statements if isinstance(s, source.Claim | source.Assume)]
+        for position, fact in enumerate(facts):
+            if isinstance(fact, source.Claim):
+                scope = whole.snapshot()
+                for later in facts[position:]:
+                    del (scope.claims if isinstance(later, source.Claim) else scope.assumptions)[
+                        later.name.text
+                    ]
+                yield name, replace(fact, citations=None, lines=()), scope, theories
 
 
-def shipped(theories: Sequence[str], every: int, seconds: float) -> dict[str, tuple[str, float]]:
-    """By the processor's time for each claim, since the theories before it have to be checked too."""
-    results: dict[str, tuple[str, float]] = {}
-    is_chosen, times = cycle([True] + [False] * (every - 1)), [0.0]
-
-    def note(claim: Claim) -> None:
-        times.append(time.process_time())
-        if claim.name.endswith(_TWIN):
-            taken, key = times[-1] - times[-2], f"{claim.place.file}:{claim.name.removesuffix(_TWIN)}"
-            results[key] = claim.status if taken <= seconds else "late", taken
-
-    options = SearchOptions(is_refuted=lambda *_: time.process_time() - times[-1] > seconds)
-    for theory in theories:
-        text, checker = with_twins(theory, is_chosen), Theories(Deadline.after(_DAY), search=options)
-        if _TWIN in text:
-            checker.check("\n".join(re.findall(r"^use .*", text, re.MULTILINE)), theory)
-            times.append(time.process_time())
-            checker.check(text, theory, on_claim=note)
-    return results
+def unaided(
+    name: str, claim: source.Claim, scope: Scope, theories: Theories, seconds: float
+) -> tuple[str, float]:
+    """By the prover alone, and by the processor's time."""
+    start = time.process_time()
+    options = SearchOptions(is_refuted=lambda *_: time.process_time() - start > seconds)
+    automation = Automation(shipped_theories()[name], theories.library, theories.deadline, options)
+    try:
+        AssistedProof(scope, Domains(scope), claim, automation, EFFORT_FOR_A_CLAIM).check()
+    except NotProved:
+        return "undecided", time.process_time() - start
+    taken = time.process_time() - start
+    return "proved" if taken <= seconds else "late", taken
 
 
 def main() -> None:
@@ -133,7 +140,10 @@ def main() -> None:
     by_us("claim warm_up: 0 = 0", options.seconds)
     for title in options.sets:
         if title == "shipped":
-            report(title, shipped(options.theories, options.every, options.seconds), "proved")
+            chosen = islice(shipped_claims(options.theories), 0, None, options.every)
+            report(
+                title, {f"{c[0]}:{c[1].name.text}": unaided(*c, options.seconds) for c in chosen}, "proved"
+            )
             continue
         texts = {path.stem: path.read_text("utf-8") for path in sorted((LEMMAS / title).glob("*.proof"))}
         for label, method in {"whyimitate": by_us, **peers}.items():

@@ -19,10 +19,9 @@ from symbolic.proofs.moves import Goal
 from symbolic.proofs.outcome import Addition, AdditionKind, Failure, ProofPart, Question, SideFact
 from symbolic.proofs.outline import outline
 from symbolic.proofs.scope import NotProved, Scope, display
-from symbolic.proofs.steps import Proved
+from symbolic.proofs.steps import Proved, prove_step
+from symbolic.prover.problem import LARGE_THEORY
 
-_LARGE_THEORY = 25
-"""Facts."""
 _EARLY_ROUNDS = 4
 
 
@@ -73,14 +72,15 @@ class AssistedProof(ClaimProof):
             raise NotProved(Failure("it has no proof, and the search is off", place))
         # In a large theory, a few of its facts often give a claim in one step, which is quickest found so.
         rounds = self._found(goal, None, context, self._effort, may_be_refuted=True)
-        early = islice(rounds, 0 if len(context.scope.facts) > _LARGE_THEORY else _EARLY_ROUNDS)
+        early = islice(rounds, 0 if len(context.scope.facts) > LARGE_THEORY else _EARLY_ROUNDS)
         if not (found := next(filter(None, early), None)):
             try:
-                proved = super()._step(goal, None, place, context)
+                proved = prove_step(context.scope, *goal, None, place, context.facts, EFFORT_FOR_A_STEP)
             except NotProved:
                 if not (found := next(filter(None, rounds), None)):
                     raise
             else:
+                self.citations |= dict.fromkeys(proved.citations)
                 line = f"hence by {', '.join(proved.citations) or 'arithmetic'}"
                 self.additions.append(Addition("proof", place, (line,)))
                 return proved

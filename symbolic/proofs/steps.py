@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import islice, takewhile
 
+from symbolic.deadline import Deadline, Effort
 from symbolic.errors import InputError, Place
 from symbolic.kernel.rules import Theorem
 from symbolic.kernel.syntax import PastLimit, Rejected, implies, symbols_in
@@ -34,13 +37,22 @@ class Proved:
 
 
 def prove_step(
-    scope: Scope, guard: Term, goal: Term, citations: Citations, place: Place, local: Sequence[Premise] = ()
+    scope: Scope,
+    guard: Term,
+    goal: Term,
+    citations: Citations,
+    place: Place,
+    local: Sequence[Premise] = (),
+    effort: int = Effort.THOROUGH,
 ) -> Proved:
-    """The theorem guard -> goal, or `NotProved`. `local` holds what the same proof has shown so far."""
+    """The theorem guard -> goal, or `NotProved`. `local` holds what the same proof has shown so far.
+
+    `effort` is for the search, where nothing is cited.
+    """
     prover = StepProver(scope.kernel, local, [])
     try:
         if citations is None:
-            return _search(scope, guard, goal, local)
+            return _search(scope, guard, goal, local, Deadline(math.inf, effort))
         facts = [citation for citation in citations if citation.fact.text not in METHODS]
         prover = prover_citing(scope, facts, implies(guard, goal), local)
         if induction := next((c for c in citations if c.fact.text == "induction"), None):
@@ -72,25 +84,24 @@ def _by_induction(scope: Scope, prover: StepProver, statement: Term, citation: C
     return induction.conclude(scope.kernel, base, step)
 
 
-def _search(scope: Scope, guard: Term, goal: Term, local: Sequence[Premise]) -> Proved:
+def _search(scope: Scope, guard: Term, goal: Term, local: Sequence[Premise], budget: Deadline) -> Proved:
     if goal.op == "and" and len(goal.args) > 1:  # each part may need facts of its own
-        parts = [_search(scope, guard, part, local) for part in goal.args]
+        parts = [_search(scope, guard, part, local, budget) for part in goal.args]
         theorem = scope.kernel.arithmetic(implies(guard, goal), [part.theorem for part in parts])
         return Proved(theorem, tuple(dict.fromkeys(title for part in parts for title in part.citations)))
     known = {title: t for title, t in (scope.assumptions | scope.claims).items() if t is not None}
-    for _, prover in zip(
-        range(_MAX_GUESSES), _guesses(scope, implies(guard, goal), known, local), strict=False
-    ):
+    guesses = islice(_guesses(scope, implies(guard, goal), known, local), _MAX_GUESSES)
+    for prover in takewhile(lambda _: not budget.passed, guesses):
         with suppress(Rejected, PastLimit):
-            theorem = prover.prove(guard, goal)
+            theorem = replace(prover, budget=budget.within(budget.effort_left / 2)).prove(guard, goal)
             break
     else:
         raise Rejected("no proof was found")
     prover = replace(prover, facts=[*local, *(Premise(known[title]) for title in _used(theorem, known))])
-    for spare in prover.unfold:
+    for spare in takewhile(lambda _: not budget.passed, prover.unfold):
         with suppress(Rejected, PastLimit):
             unfold = [definition for definition in prover.unfold if definition is not spare]
-            fewer = replace(prover, unfold=unfold)
+            fewer = replace(prover, unfold=unfold, budget=budget)
             theorem, prover = fewer.prove(guard, goal), fewer
     return Proved(theorem, _used(theorem, scope.definitions | known, [fact.theorem for fact in local]))
 

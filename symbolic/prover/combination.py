@@ -14,9 +14,8 @@ from symbolic.prover.context import Context, remembered
 from symbolic.prover.multiples import Multiple
 from symbolic.prover.programme import coefficients
 from symbolic.prover.rewriting import simple
-from symbolic.prover.signs import nonnegative_product
+from symbolic.prover.signs import nonnegative_product, nonnegative_sums
 from symbolic.prover.suggestions import Suggestions
-from symbolic.prover.written_sums import nonnegative_sums
 from symbolic.tactics.monomials import (
     depth_of_sums,
     times,
@@ -48,6 +47,8 @@ class Candidates:
         self._keep(Multiple((), ONE, is_routine=True), 0)
         for multiple in nonnegative_sums(context, gap):
             self._keep(multiple, 0)
+        for multiple in self._suggestions.summed_facts() if is_loose else ():
+            self._keep(multiple, 1)
         for monomial in self.target:
             self._keep_sign(monomial)
 

@@ -24,6 +24,7 @@ LEVELS: tuple[tuple[Reach | Plan, ...], ...] = (
         Plan(1, attempts=10, reach=Reach(1, 100)),
         Plan(2, attempts=10, reach=Reach(1, 100)),
         Plan(2, attempts=10, has_points=True),
+        Plan(1, attempts=25, is_loose=True, reach=Reach(1, 100)),
         Plan(0, attempts=15, reach=Reach(1, 100, has_products=True)),
     ),
     (

@@ -3,35 +3,32 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from fractions import Fraction
-from itertools import combinations, islice
+from itertools import combinations, permutations
 
-from symbolic.kernel.sorts import REAL, Symbol, is_finite, variable_sort
-from symbolic.language.terms import FALSE, ONE, ZERO, Term, compare, name
+from symbolic.kernel.sorts import REAL
+from symbolic.kernel.syntax import substitute
+from symbolic.language.terms import ZERO, Term, compare
 from symbolic.prover.calculations import calculated
 from symbolic.prover.combination import Reach, combination
 from symbolic.prover.comparisons import QUICK, nonnegative
 from symbolic.prover.context import Context, remembered
-from symbolic.prover.facts import Fact, Inference
+from symbolic.prover.facts import Cited, Fact, Given
 from symbolic.prover.instances import relevant
-from symbolic.prover.logic import outside_binders
+from symbolic.prover.logic import outside_binders, supposing
 from symbolic.prover.multiples import Multiple
-from symbolic.prover.rewriting import concluded, simple, symmetries, totals
-from symbolic.prover.signs import sign
-from symbolic.prover.suggestions import switches
+from symbolic.prover.rewriting import concluded, totals
+from symbolic.prover.signs import nonnegative_product, nonnegative_sums
 from symbolic.prover.terms_of_sums import one_term, term_of
-from symbolic.prover.written_sums import nonnegative_sums
+from symbolic.prover.termwise import Plan, termwise
 from symbolic.tactics.monomials import (
     SUMS,
-    Index,
     comparison,
-    conditions_and_conclusion,
     general_variables,
-    symbols_of,
+    times,
+    without,
 )
 
 _NEAR = Reach(2, 60)
-_MAX_HYPOTHESES = 8
 _MAX_SUMS = 6
 _MAX_WRITTEN_SUMS = 4
 _MAX_BOUNDS = 5
@@ -77,6 +74,78 @@ def bounds_on_sums(context: Context, goal: Term) -> tuple[Fact, ...]:
 
 
 @remembered
+def weighted_bounds(context: Context, goal: Term) -> tuple[Fact, ...]:
+    """Where f(i) <= c and w(i) >= 0, each term w(i)*(c - f(i)) lies between 0 and their sum."""
+    found: list[Fact] = []
+    for total in _sums(context, goal):
+        indices, factors = context.algebra.opened((total,))
+        for factor in dict.fromkeys(factors) if len(factors) > 1 and not any(i.end for i in indices) else ():
+            rest = without(factors, [factor]) or ()
+            if (signs := nonnegative_product(context, rest)) is not None:
+                for room, bound in _room(context, factor):
+                    whole = Multiple(indices, room, weight=times(rest), uses=(bound, *signs))
+                    term = one_term(context, indices, whole.summand, whole.uses)
+                    found += [whole.fact(), term, *_at_named_members(context, term)]
+    return tuple(found[: 4 * _MAX_BOUNDS])
+
+
+def _at_named_members(context: Context, fact: Fact) -> Iterator[Fact]:
+    for member in context.members if fact.is_on_one_sort else ():
+        if (
+            member.op == "apply"
+            and not context.names.binder(member)
+            and context.algebra.fits(member, fact.variables[0])
+        ):
+            yield fact.at({fact.variables[0]: member})
+
+
+def _room(context: Context, atom: Term) -> Iterator[tuple[Term, Fact]]:
+    """Its distance from each constant other than 0 that bounds it, with the fact that says so."""
+    for fact in context.facts:
+        sides = comparison(context.algebra, fact.statement)
+        if sides and fact.variables and sides.relation != "==" and isinstance(fact.origin, Cited | Given):
+            for one, other in ((sides.larger, sides.smaller), (sides.smaller, sides.larger)):
+                if one.op == "apply" and other != ZERO and not general_variables(other):
+                    for values in context.algebra.atom_matches(one, atom):
+                        yield substitute(sides.gap, values), fact.at(values)
+
+
+@remembered
+def sums_at_two_values(context: Context, goal: Term) -> tuple[Fact, ...]:
+    """For one sum at u and at v, as in two fixed points: whether it rises with u, and by at most v - u."""
+    terms = [goal, *(fact.statement for fact in relevant(context, [goal], 1))]
+    parts = (part for term in terms for part in outside_binders(context.view.unfolded(term)))
+    found = []
+    for first, second in permutations([*dict.fromkeys(p for p in parts if p.op in SUMS)][:_MAX_SUMS], 2):
+        if len(pairs := set(_differences(first, second))) != 1:
+            continue
+        ((u, v),) = pairs
+        if context.algebra.sort(u) != REAL or u.args or v.args or not u.names <= first.names:
+            continue
+        for larger, smaller in ((second, first), (first, second)):
+            order = compare(u, "<=", v)
+            if shown := supposing(context, order, compare(larger, ">=", smaller), _termwise):
+                bound = supposing(context, order, compare(v - u, ">=", larger - smaller), _termwise)
+                found += [shown, *filter(None, [bound])]
+                break
+    return tuple(found)
+
+
+def _differences(first: Term, second: Term) -> Iterator[tuple[Term, Term]]:
+    if (first.op, first.label, len(first.args)) != (second.op, second.label, len(second.args)):
+        yield first, second
+    else:
+        for one, other in zip(first.args, second.args, strict=True):
+            yield from _differences(one, other)
+
+
+def _termwise(context: Context, goal: Term) -> Fact | None:
+    gap = goal.args[0] - goal.args[1]
+    parts = termwise(context, gap, Plan(1, attempts=5))
+    return None if parts is None else calculated(context, goal, gap, parts)
+
+
+@remembered
 def compared_sums(context: Context, goal: Term) -> tuple[Fact, ...]:
     """How the goal's own sums compare with each other, as they are written."""
     sums = dict.fromkeys(part for part in outside_binders(context.view.unfolded(goal)) if part.op in SUMS)
@@ -102,71 +171,3 @@ def _squares_of_sums(context: Context, sums: Sequence[Term]) -> Iterator[Fact]:
                 gap = first * second - total**2
                 if parts := nonnegative(context, gap, QUICK):
                     yield concluded(context, compare(total**2, "<=", first * second), gap, parts)
-
-
-def vanishing_terms(context: Context, goal: Term) -> Iterator[tuple[Fact, ...]]:
-    """Where the facts leave no room for a sum of non-negative terms to be positive, each term is 0."""
-    for known in _first_hypotheses(context, goal):
-        if found := _vanishing(context, known):
-            yield found
-
-
-@remembered
-def _first_hypotheses(context: Context, goal: Term) -> list[Multiple]:
-    return list(islice(_hypotheses(context, goal), _MAX_HYPOTHESES))
-
-
-@remembered
-def _vanishing(context: Context, known: Multiple) -> tuple[Fact, ...]:
-    others = context.forgetting(known.uses[0]) if known.is_equation else context
-    for multiple in (known, known.scaled(Fraction(-1))) if known.is_equation else (known,):
-        if (parts := nonnegative(others, -multiple.gap, QUICK)) is not None:
-            reasons = (multiple.fact(), *concluded(others, FALSE, -multiple.gap, parts).uses)
-            return tuple(_each_term_zero(context, [multiple, *parts], reasons))
-    return ()
-
-
-def _each_term_zero(context: Context, parts: Sequence[Multiple], reasons: tuple[Fact, ...]) -> Iterator[Fact]:
-    for part in parts:
-        if part.indices and not part.is_equation and not any(index.end for index in part.indices):
-            bound = one_term(context, part.indices, part.summand, part.uses)
-            whole = Inference(compare(bound.statement.args[1], "<=", 0), reasons)
-            yield Inference(
-                compare(bound.statement.args[0], "<=", 0), (bound, whole), "each term of a zero sum is 0"
-            )
-
-
-def _hypotheses(context: Context, goal: Term) -> Iterator[Multiple]:
-    """The facts about sums as they stand, and then the general facts weighted and summed."""
-    routine = {rule.fact for rule in (*totals(context), *symmetries(context))}
-    for fact in relevant(context, [goal], 1):
-        sides = comparison(context.algebra, fact.statement)
-        if (
-            sides
-            and routine.isdisjoint(fact.ancestry())
-            and any(a.op in SUMS for a in context.view.atoms(sides.gap))
-        ):
-            yield Multiple((), sides.larger, sides.smaller, uses=(fact,), is_equation=sides.relation == "==")
-    for fact in context.facts:
-        conditions, conclusion = conditions_and_conclusion(fact.statement)
-        sides = comparison(context.algebra, conclusion)
-        if not sides or fact in routine or len(fact.variables) != 1 or len(simple(context, sides.gap)) < 2:
-            continue
-        if is_finite(variable_sort(label := fact.variables[0])):
-            is_equation = sides.relation == "=="
-            for weight in _weights(context, fact, label):
-                for switch, reasons in list(switches(context, conditions, ()))[-1:]:
-                    signs = [] if is_equation or weight == ONE else [sign(context, weight)]
-                    if all(signs):
-                        uses = (fact, *reasons, *filter(None, signs))
-                        yield Multiple(
-                            (Index(label),), sides.larger, sides.smaller, weight * switch, uses, is_equation
-                        )
-
-
-def _weights(context: Context, fact: Fact, label: str) -> Iterator[Term]:
-    yield ONE
-    present = frozenset[str]().union(*(symbols_of(context.view.unfolded(f.statement)) for f in context.facts))
-    for symbol in sorted(present):
-        if context.algebra.symbols[symbol] == Symbol((variable_sort(label),), REAL):
-            yield Term("apply", (name(label),), symbol)

@@ -24,13 +24,13 @@ from symbolic.language.terms import BINDERS, Term, compare, conjuncts, name, sub
 from symbolic.prover.clauses import clauses
 from symbolic.prover.facts import Cited, Fact, Given, Instantiation, cited
 from symbolic.prover.naming import Names
-from symbolic.tactics.monomials import APPLICATIONS, SumAlgebra, general_variables, symbols_of
+from symbolic.tactics.monomials import APPLICATIONS, SumAlgebra, general_variables, is_general, symbols_of
 
 _MAX_UNFOLDINGS = 12
 _LAWS = {
     "sqrt": ("sqrt_squared",),
     "exp": ("exp_bound", "exp_increasing", "exp_tangent"),
-    "log": ("log_bounds", "log_increasing"),
+    "log": ("log_bounds", "log_increasing", "log_strictly_below"),
     "pow": (
         "power_nonnegative",
         "power_positive",
@@ -187,6 +187,11 @@ class Context:
         """The particular members that the facts speak of."""
         found = self.members_of(*(fact.statement for fact in self.facts))
         return [member for member in found if not general_variables(member)]
+
+    @cached_property
+    def fixed(self) -> frozenset[str]:
+        """The variables of which something has been supposed."""
+        return frozenset(v for fact in self.facts for v in fact.statement.names if not is_general(v))
 
     def new_variable(self, label: str, *beside: Term) -> Term:
         """A fixed variable of which nothing is known."""

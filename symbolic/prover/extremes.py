@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from symbolic.kernel.sorts import REAL, is_finite, variable_sort
+from symbolic.kernel.sorts import NUMBERS, REAL, is_finite, variable_sort
 from symbolic.kernel.syntax import body_at
 from symbolic.language.terms import Term, call, compare, name, subterms
 from symbolic.prover.combination import Reach, combination
@@ -83,6 +83,19 @@ def by_multiplier(context: Context, goal: Term, gap: Term, members: Sequence[Ter
     return None
 
 
+def by_cancelling(context: Context, goal: Term, gap: Term) -> Fact | None:
+    """Show that the gap is 0 when multiplied by a - b, where a != b."""
+    for fact in (fact for fact in context.facts if fact.statement.op == "!=" and not fact.variables):
+        left, right = fact.statement.args
+        if context.algebra.sort(left) in NUMBERS:
+            multiplied = (left - right) * gap
+            if (parts := combination(context, multiplied, _REACHES[0], is_equation=True)) is not None:
+                return Inference(
+                    goal, (concluded(context, compare(multiplied, "==", 0), multiplied, parts), fact)
+                )
+    return None
+
+
 def _positive_factors(context: Context, gap: Term, members: Sequence[Term]) -> Iterator[tuple[Term, Fact]]:
     """The gaps of short strict inequalities, and the sums of what is positive everywhere."""
     found = []
@@ -101,8 +114,7 @@ def _positive_factors(context: Context, gap: Term, members: Sequence[Term]) -> I
     yield from sorted(found, key=lambda pair: -len(context.polynomial(pair[0])))
     for fact in context.facts:
         sides = comparison(context.algebra, fact.statement)
-        is_on_a_sort = len(fact.variables) == 1 and is_finite(variable_sort(fact.variables[0]))
-        if sides and sides.relation == ">" and is_on_a_sort and len(simple(context, sides.gap)) == 1:
+        if sides and sides.relation == ">" and fact.is_on_one_sort and len(simple(context, sides.gap)) == 1:
             total = summed([Index(fact.variables[0])], sides.gap)
             yield total, Inference(compare(total, ">", 0), (fact,))
 
@@ -121,7 +133,8 @@ def _circular(context: Context) -> list[str]:
 
 def with_greatest(context: Context, goal: Term) -> Context:
     """With the maximum of a function that a fact ties to itself, or of its size if the goal has abs."""
-    for symbol in _circular(context):
+    present = symbols_of(context.view.unfolded(goal))
+    for symbol in (symbol for symbol in _circular(context) if symbol in present):
         arguments, result = context.algebra.symbols[symbol]
         if len(arguments) == 1 and is_finite(arguments[0]) and result == REAL:
             value = Term("apply", (name(label := f"a:{arguments[0]}"),), symbol)

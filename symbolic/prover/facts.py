@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
+from symbolic.kernel.sorts import is_finite, variable_sort
 from symbolic.kernel.syntax import substitute
 from symbolic.language.terms import Term, name
 from symbolic.tactics.monomials import general, general_variables
@@ -20,6 +21,11 @@ class Fact:
     def variables(self) -> tuple[str, ...]:
         """It holds for all values of these. Any other variable is fixed."""
         return general_variables(self.statement)
+
+    @property
+    def is_on_one_sort(self) -> bool:
+        """Whether it has one variable, which ranges over a finite sort."""
+        return len(self.variables) == 1 and is_finite(variable_sort(self.variables[0]))
 
     @cached_property
     def is_local(self) -> bool:

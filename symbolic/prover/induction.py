@@ -13,8 +13,7 @@ from symbolic.tactics.monomials import general
 
 def by_induction(context: Context, goal: Term, prove: Prove) -> Fact | None:
     """Over a variable of which nothing has been supposed."""
-    fixed = frozenset[str]().union(*(fact.statement.names for fact in context.facts))
-    free = sorted(goal.names - fixed)
+    free = sorted(goal.names - context.fixed)
     for label in free:
         if variable_sort(label) == NAT and (base := prove(context, substitute(goal, {label: ZERO}))):
             others = {other: name(general(other)) for other in free if other != label}

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import islice
 
 from symbolic.kernel.sorts import NUMBERS, variable_sort
@@ -52,20 +52,20 @@ def relevant(context: Context, terms: Sequence[Term], reach: int, first: Sequenc
     atoms |= dict.fromkeys(_on_diagonals(context, terms))
     for turn in range(reach + 2):
         members = context.members_of(*sources) + (context.members if turn < reach else [])
-        known = list(atoms)
+        known, numbers = dict(atoms), numbers_in(context, atoms)
         symbols = frozenset[str]().union(*map(symbols_of, known))
         for fact in context.facts:
             own = symbols_of(view.unfolded(fact.statement))
             if own and own.isdisjoint(symbols):
                 continue
-            for instance in _instances(context, fact, known, members, turn < reach):
+            for instance in _instances(
+                context, fact, known, [*dict.fromkeys(members), *numbers], turn < reach
+            ):
                 if instance.statement in chosen or len(chosen) >= _MAX_PREMISES:
                     continue
                 inside = view.atoms(instance.statement)
                 new = [atom for atom in inside if atom not in known]
-                is_linked = (
-                    len(new) < len(inside) or not inside or (turn < reach and _sums_them(context, new, known))
-                )
+                is_linked = len(new) < len(inside) or not inside or (turn < reach and _sums_them(new, known))
                 if is_linked and (turn < reach or not any(atom.args for atom in new)):
                     chosen[instance.statement] = instance
                     atoms |= dict.fromkeys(new)
@@ -75,7 +75,7 @@ def relevant(context: Context, terms: Sequence[Term], reach: int, first: Sequenc
     return list(chosen.values())
 
 
-def _sums_them(context: Context, totals: Sequence[Term], atoms: Sequence[Term]) -> bool:
+def _sums_them(totals: Sequence[Term], atoms: Iterable[Term]) -> bool:
     """Whether one of the first is the sum of a symbol that is among the second."""
     symbols = {atom.label for atom in atoms if atom.op == "apply"}
     return any(
@@ -97,7 +97,7 @@ def _on_diagonals(context: Context, terms: Sequence[Term]) -> Iterator[Term]:
 
 
 def _instances(
-    context: Context, fact: Fact, atoms: Sequence[Term], members: Sequence[Term], is_generous: bool
+    context: Context, fact: Fact, atoms: Collection[Term], at_hand: Sequence[Term], is_generous: bool
 ) -> Iterator[Fact]:
     if not fact.variables:
         yield fact
@@ -107,15 +107,15 @@ def _instances(
         for trigger in context.view.atoms(fact.statement)
         if trigger.args and general_variables(trigger)
         for atom in atoms
-        if atom.op == trigger.op
+        if atom.op == trigger.op and (atom.op != "apply" or atom.label == trigger.label)
         for values in context.algebra.atom_matches(trigger, atom)
     ]
     partial += _inside_sums(context, fact, atoms) if is_generous else []
     partial = sorted(
         {frozenset(values.items()): values for values in partial}.values(), key=len, reverse=True
     )
-    spare = [*dict.fromkeys(members), *numbers_in(context, [*atoms, *_constants(context, fact)])]
-    spare = [] if fact.is_from_library else spare
+    constants = numbers_in(context, _constants(context, fact))
+    spare = [] if fact.is_from_library else [*dict.fromkeys([*at_hand, *constants])]
     found: dict[frozenset[tuple[str, Term]], None] = {}
     for start in partial or ([] if any(a.args for a in context.view.atoms(fact.statement)) else [{}]):
         ways = _completed(context, start, fact.variables, partial, spare, is_generous)
@@ -126,7 +126,7 @@ def _instances(
     yield from filter(None, (_instance(context, fact, values) for values in found))
 
 
-def _inside_sums(context: Context, fact: Fact, atoms: Sequence[Term]) -> list[Values]:
+def _inside_sums(context: Context, fact: Fact, atoms: Collection[Term]) -> list[Values]:
     """The values at which one of the atoms is a term of a sum in the fact."""
     sums = [
         atom for atom in context.view.atoms(fact.statement) if atom.op in SUMS and general_variables(atom)

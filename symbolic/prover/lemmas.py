@@ -3,20 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import combinations
+from itertools import combinations, product
 
-from symbolic.kernel.normal import Polynomial
+from symbolic.kernel.normal import Monomial, Polynomial
 from symbolic.kernel.sorts import REAL, Symbol, variable_sort
-from symbolic.kernel.syntax import Function, body_at, guarded, implies
-from symbolic.language.terms import Term, all_of, conjuncts, name
+from symbolic.kernel.syntax import Function, body_at, guarded, implies, substitute
+from symbolic.language.terms import ONE, Term, all_of, conjuncts, name
 from symbolic.prover.context import Context, Prove
 from symbolic.prover.domains import in_general
 from symbolic.prover.factoring import factored, is_square
 from symbolic.prover.facts import Fact, Inference
 from symbolic.prover.rewriting import simple
 from symbolic.prover.signs import sign
-from symbolic.prover.suggestions import weights
-from symbolic.tactics.monomials import Index, as_sum, general, opened_parts, times, without
+from symbolic.tactics.monomials import Index, as_sum, general, general_variables, opened_parts, times, without
 
 
 def by_lemma(context: Context, lemma: Fact, prove: Prove) -> Fact | None:
@@ -59,17 +58,35 @@ def _as_mean(context: Context, term: Term) -> Iterator[tuple[Function, Function]
             yield Function((str(index.label),), weight), Function((str(index.label),), rest)
 
 
-def _as_mean_of_ratios(context: Context, term: Term) -> Iterator[tuple[Function, Function]]:
-    """sum(i: f(i)) is the mean of f(i)/q(i), under any positive weights q."""
-    for total in weights(context, []) if term.op == "sum" else ():
-        (index, *others), factors = context.algebra.opened((total,))
-        if (
-            not others
-            and context.algebra.fits(index.variable, str(term.label))
-            and sign(context, times(factors), ">")
-        ):
-            ratio = body_at(term, index.variable) / times(factors)
-            yield Function((index.label,), times(factors)), Function((index.label,), ratio)
+def _as_weighted_ratios(context: Context, term: Term) -> Iterator[tuple[Function, Function]]:
+    """sum(i: f(i)) is the sum of f(i)/q(i) weighted by q(i), where a fact speaks of the sum of the q(i)."""
+    if not (found := as_one_sum(context, context.polynomial(term))) or len(found[1]) > 1:
+        return
+    index, (own,) = found
+    facts = (fact for fact in context.facts if fact.statement.op == "==")
+    for fact in facts:
+        for total in (atom for atom in context.view.atoms(fact.statement) if atom.op == "sum"):
+            if context.algebra.fits(index.variable, str(total.label)):
+                for weight in _beside(context, body_at(total, index.variable), own, index.label):
+                    above = [factor for factor in own if factor not in weight]
+                    below = [factor for factor in weight if factor not in own]
+                    if below and all(sign(context, factor, ">") for factor in below):
+                        ratio = times([*above, *(1 / factor for factor in below)])
+                        yield Function((index.label,), times(weight)), Function((index.label,), ratio)
+
+
+def _beside(context: Context, summand: Term, factors: Monomial, index: str) -> Iterator[Monomial]:
+    """The factors of the summand, at those values of its variables that make one of them one of `factors`."""
+    for monomial in context.polynomial(summand):
+        if not set(general_variables(times(monomial))) - {index}:
+            yield monomial
+            continue
+        for pattern, factor in product(monomial, factors):
+            for values in context.algebra.atom_matches(pattern, factor):
+                if values.get(index) == name(index) and values.keys() >= {
+                    *general_variables(times(monomial))
+                }:
+                    yield tuple(substitute(atom, values) for atom in monomial)
 
 
 def summation_by_parts(context: Context, gap: Term, prove: Prove) -> Iterator[Fact | None]:
@@ -109,11 +126,13 @@ def _levels(context: Context, index: Term) -> list[Term]:
 def about_squares(context: Context, goal: Term, prove: Prove) -> Iterator[Fact | None]:
     """The square of a mean, and the inequality of Cauchy and Schwarz, for the sums as they were written."""
     parts = list(dict.fromkeys(opened_parts(context.view.unfolded(goal))))
-    for square in filter(is_square, parts):
-        for weight, value in [*_as_mean(context, square.args[0])] or _as_mean_of_ratios(
-            context, square.args[0]
-        ):
+    for total in (square.args[0] for square in filter(is_square, parts) if square.args[0].op == "sum"):
+        means = [*_as_mean(context, total)]
+        for weight, value in means:
             yield by_lemma(context, context.view.lemma_for("squared_mean", {"p": weight, "f": value}), prove)
+        for weight, value in _as_weighted_ratios(context, total) if not means else ():
+            formulas = {"p": weight, "f": value, "g": value._replace(body=ONE)}
+            yield by_lemma(context, context.view.lemma_for("weighted_cauchy_schwarz", formulas), prove)
     sums = [found for part in parts if part.op == "sum" and (found := _as_sum_of_squares(context, part))]
     for (p, f), (q, g) in combinations(sums, 2):
         if p == q and f != g:

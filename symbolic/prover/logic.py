@@ -42,7 +42,7 @@ def supposing(context: Context, condition: Term, goal: Term, prove: Prove) -> Fa
 def by_connectives(context: Context, goal: Term, prove: Prove) -> Fact | None:
     match goal.op, goal.args:
         case "and", parts:
-            return from_all(goal, (_in_passing(prove(context, part)) for part in parts))
+            return from_all(goal, map(_in_passing, _in_turn(context, parts, prove)))
         case "implies", [condition, conclusion]:
             shown = supposing(context, condition, conclusion, prove)
             return shown if not shown or shown.statement == goal else Inference(goal, (shown,))
@@ -62,6 +62,14 @@ def by_connectives(context: Context, goal: Term, prove: Prove) -> Fact | None:
                 if shown := prove(context, compare(left, relation, right)):
                     return Inference(goal, (shown,))
     return None
+
+
+def _in_turn(context: Context, parts: Iterable[Term], prove: Prove) -> Iterator[Fact | None]:
+    """A part that cannot be shown alone may follow from those before it."""
+    earlier: list[Fact] = []
+    for part in parts:
+        yield (shown := prove(context, part) or prove(context.knowing(earlier), part))
+        earlier += [shown] if shown else []
 
 
 def _in_passing(fact: Fact | None) -> Fact | None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
+from itertools import islice
 from typing import NamedTuple
 
 import z3
@@ -19,13 +20,17 @@ from symbolic.prover.comparisons import GLANCE, LEVELS
 from symbolic.prover.context import Context, LemmaSource, View, Workshop
 from symbolic.prover.facts import Cited, Fact, Given, cited
 from symbolic.prover.naming import Names
+from symbolic.prover.relevance import ranked
 from symbolic.prover.search import prove_or_induct
 from symbolic.prover.terms_of_sums import bounds_on_weights
 from symbolic.tactics.monomials import OutOfEffort, SumAlgebra, symbols_of
 
 _SHORTEST_ROUND, _LONGEST_ROUND = 1_000_000, 3_000_000
-_MANY_LEMMAS = 5
-"""With this many facts about the goal's definitions, those are better left folded at first."""
+LARGE_THEORY = 25
+"""With more facts than this, only the likeliest are used, and most definitions stay folded."""
+_FEW, _MORE = 8, 24
+_SHORT = 12
+"""Nodes."""
 _MAX_UNFOLDED_FACT = 400
 """Nodes."""
 
@@ -54,11 +59,18 @@ class Found:
     view: View
 
 
-@dataclass
-class _Track:
-    """How far the search has come with one choice of the definitions to write out."""
+class _Choice(NamedTuple):
+    """The titles of the equations to write out, and of all the facts to use."""
 
     unfolded: tuple[str, ...]
+    facts: tuple[str, ...]
+
+
+@dataclass
+class _Track:
+    """How far the search has come with one choice."""
+
+    choice: _Choice
     cost: int
     level: int = GLANCE
     spent: float = 0
@@ -80,7 +92,7 @@ class Search:
         self._cited = [fact for fact in facts if isinstance(fact, Cited)]
         self._known = [fact for fact in facts if not isinstance(fact, Cited)]
         self._general = {known.title for known in problem.facts if not known.fixed}
-        self._contexts: dict[tuple[str, ...], Context] = {}
+        self._contexts: dict[_Choice, Context] = {}
 
     def _fact(self, known: Known) -> Fact:
         fact = cited(self._names.shortened(known.statement), known.title, fixed=known.fixed)
@@ -89,18 +101,16 @@ class Search:
     def rounds(self) -> Iterator[Found | None]:
         """Each round ends with a proof to be checked, or with None.
 
-        It goes to the choice of definitions that has had the least effort, the first counting half. What
+        It goes to the choice that has had the least effort, the first counting half. What
         has been worked out is remembered, so a round that was cut short is taken up where it stopped.
         """
-        tracks = [
-            _Track(unfolded, 2 if n else 1) for n, unfolded in enumerate(dict.fromkeys(self._choices()))
-        ]
+        tracks = [_Track(choice, 2 if n else 1) for n, choice in enumerate(dict.fromkeys(self._choices()))]
         while tracks and not self._deadline.passed:
             track, found = min(tracks, key=lambda track: track.spent * track.cost), None
             self._algebra.deadline = deadline = self._deadline.within(track.allowance)
             allowed = deadline.effort_left
             try:
-                context = self._context(track.unfolded)
+                context = self._context(track.choice)
                 conclusion = prove_or_induct(context, self._goal, track.level)
                 found = Found(conclusion, context.view) if conclusion else None
                 track.level = len(LEVELS) if found else track.level + 1
@@ -112,10 +122,12 @@ class Search:
             tracks = [track for track in tracks if track.level < len(LEVELS)]
             yield found
 
-    def _context(self, unfolded: tuple[str, ...]) -> Context:
-        if unfolded not in self._contexts:
-            view = View(self._workshop, [f for title in unfolded for f in self._cited if f.title == title])
-            kept = set(self._relevant()) - set(unfolded)
+    def _context(self, choice: _Choice) -> Context:
+        if choice not in self._contexts:
+            view = View(
+                self._workshop, [f for title in choice.unfolded for f in self._cited if f.title == title]
+            )
+            kept = set(choice.facts) - set(choice.unfolded)
             facts = [fact for fact in reversed(self._cited) if fact.title in kept]
             facts = [
                 fact
@@ -123,8 +135,8 @@ class Search:
                 if view.unfolded(fact.statement).size <= max(_MAX_UNFOLDED_FACT, fact.statement.size)
             ]
             context = Context(view).knowing([*reversed(self._known), *facts], about=[self._goal])
-            self._contexts[unfolded] = context.knowing(bounds_on_weights(context))
-        return self._contexts[unfolded]
+            self._contexts[choice] = context.knowing(bounds_on_weights(context))
+        return self._contexts[choice]
 
     def _reached(self, *terms: Term) -> frozenset[str]:
         symbols = frozenset[str]().union(*map(symbols_of, terms))
@@ -149,22 +161,38 @@ class Search:
             reached |= self._reached(*(self._facts[title] for title in titles))
         return [*(symbol for symbol in problem.definitions if symbol in reached), *titles]
 
-    def _choices(self) -> Iterator[tuple[str, ...]]:
-        """Of the equations to write out: all of them, none, and those nearest to the goal."""
+    def _choices(self) -> Iterator[_Choice]:
+        """Write out all the equations, none but the recursions, or those nearest to the goal."""
+        titles, definitions = tuple(self._relevant()), self._problem.definitions
         every, present = self._unfoldable(), symbols_of(self._problem.goal)
         none = tuple(title for title in every if any(map(_is_recursion, conjuncts(self._statement(title)))))
         nearest = tuple(title for title in every if title in none or _head(self._statement(title)) in present)
-        reached = self._reached(self._problem.goal) & self._problem.definitions.keys()
-        lemmas = [fact for fact in self._facts.values() if not reached.isdisjoint(symbols_of(fact))]
-        if len(lemmas) < _MANY_LEMMAS:
-            yield from (tuple(every), none, nearest)
-        else:
-            definitions = tuple(title for title in nearest if title in self._problem.definitions)
-            yield from (
-                none,
-                definitions,
-                tuple(title for title in every if title in self._problem.definitions),
-            )
+        if len(titles) <= LARGE_THEORY:
+            yield from (_Choice(unfolded, titles) for unfolded in (tuple(every), none, nearest))
+            return
+        few, more = self._likeliest(_FEW), self._likeliest(_MORE)
+        nearest = tuple(title for title in nearest if title in definitions)
+        yield _Choice(none, few)
+        yield _Choice(
+            tuple(title for title in every if title in definitions and title in (*nearest, *few)), more
+        )
+        yield _Choice(none, more)
+        yield _Choice(nearest, few)
+        reached = self._reached(self._problem.goal)
+        basic = tuple(
+            title for title, fact in self._facts.items() if symbols_of(fact) <= reached - {*definitions}
+        )
+        yield _Choice(tuple(title for title in every if title in definitions), basic)
+
+    def _likeliest(self, count: int) -> tuple[str, ...]:
+        """With the short facts, such as signs and totals, that speak only of their symbols."""
+        problem = self._problem
+        local = (known.statement for known in problem.facts if not known.title)
+        present = frozenset[str]().union(*map(symbols_of, [problem.goal, *local]))
+        titles = [*islice(ranked(present, {**problem.definitions, **self._facts}), count)]
+        present = present.union(*(symbols_of(self._statement(title)) for title in titles))
+        short = (t for t, fact in self._facts.items() if fact.size <= _SHORT and symbols_of(fact) <= present)
+        return (*titles, *short)
 
     def _statement(self, title: str) -> Term:
         return self._problem.definitions.get(title) or self._facts[title]

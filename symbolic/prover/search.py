@@ -2,18 +2,31 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import chain
+from typing import TypeAlias
 
 from symbolic.language.terms import FALSE, Term, compare
-from symbolic.prover import consequences
 from symbolic.prover.clauses import has_quantifier, negation
 from symbolic.prover.comparisons import GLANCE, QUICK, THOROUGH, by_equations, by_inequalities, by_simplifying
+from symbolic.prover.consequences import (
+    bounds_on_sums,
+    compared_sums,
+    single_terms,
+    sums_at_two_values,
+    weighted_bounds,
+)
 from symbolic.prover.context import Context, Prove, remembered
 from symbolic.prover.domains import with_domains
 from symbolic.prover.examples import by_example
-from symbolic.prover.extremes import by_each_member, by_multiplier, by_worst_case, with_greatest
+from symbolic.prover.extremes import (
+    by_cancelling,
+    by_each_member,
+    by_multiplier,
+    by_worst_case,
+    with_greatest,
+)
 from symbolic.prover.facts import Fact, Inference
 from symbolic.prover.fractions import by_clearing
 from symbolic.prover.ground import by_arithmetic
@@ -25,9 +38,13 @@ from symbolic.prover.limits import late_rounds
 from symbolic.prover.logic import by_cases, by_connectives, by_contradiction, from_all, piecewise_part
 from symbolic.prover.products import with_products
 from symbolic.prover.strictness import with_witnesses
+from symbolic.prover.zero_sums import vanishing_terms
 from symbolic.tactics.monomials import SUMS, Comparison, comparison
 
+_Consequences: TypeAlias = Callable[[Context, Term], tuple[Fact, ...]]
+
 _STRUCTURAL = ("and", "implies", "all")
+_FEW_FACTS = 12
 
 
 def _at(level: int) -> Prove:
@@ -46,7 +63,10 @@ def prove_or_induct(context: Context, goal: Term, level: int) -> Fact | None:
 
 
 def _subjects(context: Context, goal: Term) -> list[Term]:
-    return [goal, *(fact.statement for fact in context.facts if not fact.is_from_library)]
+    """The goal and the facts. Of many facts, only those that this proof has supposed or shown."""
+    facts = [fact for fact in context.facts if not fact.is_from_library]
+    are_few = len({fact.origin for fact in facts if not fact.is_local}) <= _FEW_FACTS
+    return [goal, *(fact.statement for fact in facts if are_few or fact.is_local)]
 
 
 @remembered
@@ -85,7 +105,7 @@ def _attempts(context: Context, goal: Term, level: int) -> Iterator[Fact | None]
         yield by_simplifying(context, goal, sides)
     yield from (by_arithmetic(context, goal, reach) for reach in range(3 if level >= THOROUGH else 2))
     if level >= THOROUGH and not any(atom.op in SUMS for atom in context.view.atoms(goal)):
-        yield from _forward(with_greatest(context, goal), goal)
+        yield from _from_the_facts(context, goal)
     if sides:
         yield from _on_comparison(context, goal, sides, level)
     elif goal == FALSE:
@@ -94,8 +114,9 @@ def _attempts(context: Context, goal: Term, level: int) -> Iterator[Fact | None]
         yield by_connectives(context, goal, _at(level))
     if level == QUICK and (richer := _with_library(context, goal)) not in (None, context):
         yield prove(richer, goal, GLANCE)
+        yield by_inequalities(richer, goal, sides, QUICK) if sides and sides.relation != "==" else None
     if level >= THOROUGH:
-        yield from _forward(context, goal)
+        yield from _from_the_facts(context, goal)
 
 
 def _on_existence(context: Context, goal: Term, level: int) -> Iterator[Fact | None]:
@@ -115,16 +136,19 @@ def _late_rounds(context: Context, goal: Term) -> list[Fact]:
 def _on_comparison(context: Context, goal: Term, sides: Comparison, level: int) -> Iterator[Fact | None]:
     deeper = _at(level)
     if piecewise_part(context, goal):
-        if orders := consequences.compared_sums(context, goal):
+        if orders := compared_sums(context, goal):
             yield by_arithmetic(context.knowing(orders), goal, 0)
         yield by_cases(context, goal, deeper)
         if level < THOROUGH:
             return
-    if level == QUICK:
+    if level == (THOROUGH if not goal.names.isdisjoint(context.fixed) else QUICK):
+        if (greatest := with_greatest(context, goal)) is not context:
+            yield from _forward(greatest, goal, weighted_bounds)
         yield by_worst_case(context, goal, sides)
     yield by_clearing(context, goal, sides, deeper)
     if sides.relation == "==":
         yield by_equations(context, goal, sides, level)
+        yield by_cancelling(context, goal, sides.gap) if level == QUICK else None
         yield from_all(goal, (deeper(context, compare(sides.larger, r, sides.smaller)) for r in (">=", "<=")))
         return
     yield by_each_member(context, goal, sides, deeper)
@@ -153,16 +177,23 @@ def _against_a_supposition(context: Context, level: int) -> Iterator[Fact | None
             yield opposite and Inference(FALSE, (fact, opposite))
 
 
-def _forward(context: Context, goal: Term) -> Iterator[Fact | None]:
-    """Arithmetic again, with more and more that follows from the facts."""
+def _forward(context: Context, goal: Term, *sources: _Consequences) -> Iterator[Fact | None]:
+    """Arithmetic again, with one group after another of what follows from the facts."""
     richer, _ = with_witnesses(context, tuple(context.members_of(goal)))
-    for lemmas in _consequences(context, goal):
-        if lemmas:
-            richer = richer.knowing(lemmas)
-            yield by_arithmetic(richer, goal, 0) or by_arithmetic(richer, goal, 1)
+    for lemmas in filter(None, (source(context, goal) for source in sources)):
+        richer = richer.knowing(lemmas)
+        yield by_arithmetic(richer, goal, 0) or by_arithmetic(richer, goal, 1)
 
 
-def _consequences(context: Context, goal: Term) -> Iterator[tuple[Fact, ...]]:
-    yield consequences.single_terms(context, goal)
-    yield from consequences.vanishing_terms(context, goal)
-    yield consequences.bounds_on_sums(context, goal)
+def _from_the_facts(context: Context, goal: Term) -> Iterator[Fact | None]:
+    """Each line of thought starts afresh, since Z3 can take in only so much."""
+    yield from _forward(context, goal, sums_at_two_values)
+    for zeros in vanishing_terms(context, goal):
+        richer, _ = with_witnesses(context.knowing(zeros), tuple(context.members_of(goal)))
+        yield by_arithmetic(richer, goal, 0) or by_arithmetic(richer, goal, 1)
+        yield by_arithmetic(richer.knowing(single_terms(context, goal)), goal, 1)
+    for start in dict.fromkeys([context, with_greatest(context, goal)]):
+        yield from _forward(start, goal, single_terms, bounds_on_sums, weighted_bounds)
+    if (start := with_greatest(context, goal)) is not context:
+        for zeros in vanishing_terms(start, goal):
+            yield by_arithmetic(start.knowing(zeros), goal, 1)

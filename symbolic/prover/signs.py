@@ -2,15 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from symbolic.kernel.sorts import NAT, variable_sort
-from symbolic.kernel.syntax import substitute
+from symbolic.kernel.syntax import body_at, substitute
 from symbolic.language.terms import Term, compare, name, subterms
 from symbolic.prover.context import Context, remembered
+from symbolic.prover.factoring import is_square
 from symbolic.prover.facts import Fact, Given, Inference, Routine
 from symbolic.prover.instances import follows, relevant
-from symbolic.tactics.monomials import SUMS, Index, conditions_and_conclusion, is_general, symbols_of
+from symbolic.prover.multiples import Multiple
+from symbolic.tactics.monomials import (
+    SUMS,
+    Index,
+    conditions_and_conclusion,
+    general,
+    is_general,
+    parts_of,
+    symbols_of,
+)
 
 _FEW_ATOMS = 3
 
@@ -100,3 +110,29 @@ def signs_of_sums(context: Context, terms: Iterable[Term]) -> list[Fact]:
     return [
         found for total in sums if (found := _of_sum(context, total, ">") or _of_sum(context, total, ">="))
     ]
+
+
+def nonnegative_sums(context: Context, term: Term) -> Iterator[Multiple]:
+    """Those in the term, in front of any other binder, whose summand as written is evidently not negative."""
+    for part, bound in parts_of(context.view.unfolded(term)):
+        if part.op in SUMS and not bound and (found := _as_written(context, part)):
+            yield found
+
+
+@remembered
+def _as_written(context: Context, total: Term) -> Multiple | None:
+    if len(context.polynomial(total)) < 2:
+        return None
+    indices: list[Index] = []
+    while total.op in SUMS:
+        indices.append(
+            Index(general(str(total.label), {*total.names, *(i.label for i in indices)}), *total.args[1:])
+        )
+        total = body_at(total, indices[-1].variable)
+    goal = compare(total, ">=", 0)
+    ranges = in_range(indices)
+    shown = (
+        follows(context, goal, [*ranges, *relevant(context, [goal], 0)]) if ranges else evident(context, goal)
+    )
+    remark = "a sum of squares" if any(map(is_square, subterms(total))) else ""
+    return Multiple(tuple(indices), total, uses=shown.premises, remark=remark) if shown else None

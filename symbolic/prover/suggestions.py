@@ -16,8 +16,7 @@ from symbolic.prover.instances import follows, numbers_in, relevant, stand_ins
 from symbolic.prover.logarithms import tangents
 from symbolic.prover.multiples import Multiple
 from symbolic.prover.rewriting import simple, symmetries, totals
-from symbolic.prover.signs import evident, in_range, nonnegative_product, sign
-from symbolic.prover.written_sums import nonnegative_sums
+from symbolic.prover.signs import evident, in_range, nonnegative_product, nonnegative_sums, sign
 from symbolic.tactics.monomials import (
     SUMS,
     Index,
@@ -25,6 +24,7 @@ from symbolic.tactics.monomials import (
     Opened,
     comparison,
     conditions_and_conclusion,
+    depth_of_sums,
     general_variables,
     is_general,
     summed,
@@ -41,7 +41,7 @@ _MAX_MONOMIALS_OF_A_FACT = 60
 class Suggestions:
     def __init__(self, context: Context, gap: Term, has_products: bool) -> None:
         self._context, self._has_products = context, has_products
-        self._target = [*simple(context, gap)]
+        self._target = simple(context, gap)
         atoms = context.view.atoms(gap)
         self._at_hand = [
             *context.members_of(gap),
@@ -54,6 +54,7 @@ class Suggestions:
         yield from _about_indicators(self._context, self._context.algebra.opened(monomial))
         if monomial in self._target:
             yield from tangents(self._context, monomial, self._target)
+            yield from _about_quotients(self._context, self._context.algebra.opened(monomial))
         for fact, pattern, match in self._matches(monomial):
             for completed in islice(self._completed(fact, pattern, match), _MAX_COMPLETIONS):
                 yield from self._multiples(fact, completed, completed == match and _is_cited(fact))
@@ -64,6 +65,22 @@ class Suggestions:
             sides = comparison(self._context.algebra, fact.statement)
             if sides and isinstance(fact.origin, Cited) and set(fact.variables) <= values.keys():
                 yield summed(indices, times(cofactors) * substitute(sides.gap, values))
+
+    def summed_facts(self) -> Iterator[Multiple]:
+        """Each fact about sums, added up over its variable, or else multiplied by a constant of the gap."""
+        context = self._context
+        parts = (part for monomial in self._target for part in subterms(times(monomial)))
+        constants = dict.fromkeys(part for part in parts if part.op == "apply" and not part.args)
+        for fact in context.facts:
+            sides = comparison(context.algebra, fact.statement)
+            if not sides or not depth_of_sums(context.view.unfolded(sides.gap)):
+                continue
+            whole = Multiple((), sides.larger, sides.smaller, ONE, (fact,), sides.relation == "==")
+            if fact.is_on_one_sort:
+                yield replace(whole, indices=(Index(fact.variables[0]),))
+            for constant in () if fact.variables else constants:
+                if context.algebra.sort(constant) == REAL and (reason := sign(context, constant)):
+                    yield replace(whole, weight=constant, uses=(fact, reason))
 
     def _matches(self, monomial: Monomial) -> Iterator[tuple[Fact, Monomial, Match]]:
         context, present = self._context, symbols_of(times(monomial))
@@ -188,8 +205,10 @@ def _patterns(context: Context, fact: Fact) -> list[Monomial]:
     """The monomials by which the fact is to be recognised."""
     conditions, conclusion = conditions_and_conclusion(fact.statement)
     found = comparison(context.algebra, conclusion)
-    if not found or any(rule.fact is fact for rule in (*totals(context), *symmetries(context))):
+    if not found or any(rule.fact is fact for rule in symmetries(context)):
         return []
+    if any(rule.fact is fact for rule in totals(context)):  # two totals may give one sum different values
+        return [m for m in context.polynomial(found.gap) if m and not any(atom.args for atom in m)]
     polynomial = simple(context, found.gap)
     is_sign = (
         not conditions and len(polynomial) == 1 and found.relation != "==" and min(polynomial.values()) > 0
@@ -226,6 +245,18 @@ def _met(context: Context, condition: Term, indices: tuple[Index, ...]) -> Fact 
     if not ranges:
         return evident(context, condition)
     return follows(context, condition, [*ranges, *relevant(context, [condition], 0)], Routine)
+
+
+def _about_quotients(context: Context, opened: Opened) -> Iterator[Multiple]:
+    """a^2/d >= 2*a - d, which is the tangent where a = d."""
+    indices, factors = opened
+    for inverse, root in product(dict.fromkeys(factors), repeat=2):
+        rest = without(factors, [inverse, root, root]) if inverse.op == "div" and indices else None
+        if rest is not None and (signs := nonnegative_product(context, (*rest, inverse))) is not None:
+            square = (root - inverse.args[1]) ** 2
+            yield Multiple(
+                indices, square, weight=times((*rest, inverse)), uses=signs, remark="a sum of squares"
+            )
 
 
 def _about_indicators(context: Context, opened: Opened) -> Iterator[Multiple]:

@@ -196,18 +196,20 @@ def _ways(
             ways |= {way: simple(context, summed(slots, way)) for way in found if way != ZERO}
             if found and not plan.is_lavish:
                 break
-        for way in _at_points(context, monomial, slots) if plan.has_points else ():
+        for way in _at_points(context, monomial, slots, context.members_of(whole)) if plan.has_points else ():
             ways[way] = simple(context, summed(slots, way))
     return ways
 
 
-def _at_points(context: Context, monomial: Monomial, slots: tuple[Index, ...]) -> Iterator[Term]:
+def _at_points(
+    context: Context, monomial: Monomial, slots: tuple[Index, ...], members: Sequence[Term]
+) -> Iterator[Term]:
     """Summands that are 0 except where the last index is a given member, or is the first index."""
     last, term = slots[-1], times(monomial)
     if last.end:
         return
     if len(slots) == 1:
-        for member in context.members_of(term):
+        for member in context.members_of(term) or members:
             if context.algebra.fits(member, last.label):
                 yield context.algebra.normal(call("if", compare(last.variable, "==", member), term, 0))
     elif len(slots) == 2 and slots[0].domain == last.domain:

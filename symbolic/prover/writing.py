@@ -205,7 +205,9 @@ class Writer:
     def _reasons(self, fact: Fact, level: _Level, letters: Mapping[str, str]) -> str:
         """What follows the `by`."""
         reasons = self._state_reasons(fact, level)
-        terms = [self._tidier.tidied(shown.statement) for shown in (fact, *reasons)]
+        terms = [
+            self._tidier.tidied(_with_names(shown.statement, level.obtained)) for shown in (fact, *reasons)
+        ]
         citations = [text for reason in reasons if (text := self._citation(reason, level, letters))]
         return ", ".join(dict.fromkeys([*definitions_under(self._view, terms), *citations])) or "arithmetic"
 

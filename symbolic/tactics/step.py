@@ -11,7 +11,16 @@ from itertools import chain, combinations, islice
 from symbolic.deadline import Deadline, Effort
 from symbolic.kernel.equations import is_rewrite
 from symbolic.kernel.rules import Kernel, Theorem
-from symbolic.kernel.syntax import MAX_POWER, Rejected, body_at, fresh, guarded, implies, symbols_in
+from symbolic.kernel.syntax import (
+    MAX_POWER,
+    PastLimit,
+    Rejected,
+    body_at,
+    fresh,
+    guarded,
+    implies,
+    symbols_in,
+)
 from symbolic.language.terms import ONE, ZERO, Term, all_of, compare, conjuncts, name, subterms
 from symbolic.tactics import sums
 from symbolic.tactics.laws import Laws, prolific
@@ -28,6 +37,7 @@ _ROUNDS = 2
 _ROUNDS_WITH_LAWS = 5
 """Each quantifier between a fact and the goal takes one."""
 _MAX_INSTANCES = 250
+_EFFORT_PER_QUERY, _EFFORT_PER_NODE = 15_000, 30
 
 
 @dataclass
@@ -41,6 +51,8 @@ class StepProver:
     frugal: bool = False
     """Whether to leave out every fact that is not needed."""
     lemmas: Sequence[Lemma] = ()
+    budget: Deadline = field(default_factory=lambda: Deadline(math.inf))
+    """Its copies share it."""
     _failed: set[Term] = field(default_factory=set, init=False)
     _unfolded: dict[Term, Term] = field(default_factory=dict, init=False)
 
@@ -222,11 +234,16 @@ class StepProver:
 
     def _arithmetic(self, statement: Term, groups: list[list[Theorem]]) -> Theorem:
         def using(kept: list[list[Theorem]]) -> Theorem:
-            return self.kernel.arithmetic(statement, [fact for group in kept for fact in group], self.unfold)
+            facts = [fact for group in kept for fact in group]
+            nodes = sum(self.unfolded(term).size for term in (statement, *(fact.statement for fact in facts)))
+            self.budget.spend(_EFFORT_PER_QUERY + _EFFORT_PER_NODE * nodes)
+            if self.budget.passed:
+                raise PastLimit("the search for a step reached its limit of effort")
+            return self.kernel.arithmetic(statement, facts, self.unfold)
 
         theorem = using(groups)
         for spare in reversed(groups) if self.frugal else ():
-            with suppress(Rejected):
+            with suppress(Rejected, PastLimit):
                 fewer = [group for group in groups if group is not spare]
                 theorem, groups = using(fewer), fewer
         return theorem

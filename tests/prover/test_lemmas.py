@@ -28,6 +28,12 @@ SAMPLE = {
     "a product": "given/series_system",
     "independent draws": "set2/expected_load",
     "a symmetry": "set1/laplacian",
+    "two totals of one sum": "set5/equalizer",
+    "the square of a sum": "set5/chi_square_contracts",
+    "a quotient": "set5/truth_gains_belief",
+    "one sum at two values": "set4/reservation_unique",
+    "a weighted bound": "set6/hitting_time_bound",
+    "a factor that is not 0": "set6/eigenvectors_orthogonal",
     "a limit": "set2/geometric_limit",
 }
 
