@@ -4,7 +4,7 @@
 
 A word keeps only the features whose name holds it. Times are CPU seconds, worker processes included.
 The shell pays for starting Python and importing. The Python call follows an untimed one, so it finds its
-imports and caches warm, but it starts its own worker.
+imports and caches warm, but it starts its own worker. A question mark follows an undecided answer.
 """
 
 import contextlib
@@ -25,6 +25,7 @@ from whyimitate.teaching.lessons.syllabus import LESSONS
 
 ARMS = ["0.3", "0:0.6, 1:0.4"]
 FERMI = "1/(1 + exp(10*(x - y)))"
+UNDECIDED = 3
 QUADRATIC = "a*x^2 + b*x*y + c*y^2 + d*x + e*y + f"
 
 
@@ -114,7 +115,7 @@ def halves(size):
 FEATURES = [
     ("check", "terms", 3, lambda n: [powers(n), {}]),
     ("check", "nodes", 1000, lambda n: [FERMI, {"graph": graph(n)}]),
-    ("check", "terms, symmetric arms", 3, lambda n: [powers(n), {"bandits": "symmetric"}]),
+    ("check", "terms, symmetric arms", 1, lambda n: [powers(n), {"bandits": "symmetric"}]),
     (
         "check",
         "terms, reinforcement",
@@ -230,9 +231,9 @@ def cpu():
 def timed(interface, command, arguments):
     start = cpu()
     status = interface(command, *arguments)
-    if status > 1:
+    if status not in (0, 1, UNDECIDED):
         raise SystemExit(f"{command} {arguments} gave exit status {status}")
-    return cpu() - start
+    return f"{cpu() - start:.2f}{'?' if status == UNDECIDED else ' '}"
 
 
 def in_python(command, *arguments):
@@ -265,7 +266,7 @@ def main(words):
             for interface in (in_a_shell, in_python)
             for size in (usual, 10 * usual)
         ]
-        print(f"{name:46}{usual:8}" + "".join(f"{time:8.2f}" for time in times), flush=True)
+        print(f"{name:46}{usual:8}" + "".join(f"{time:>8}" for time in times), flush=True)
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import sys
 import threading
@@ -9,10 +10,17 @@ from contextlib import AbstractContextManager
 from functools import cache
 from typing import Any
 
-OBJECTS_PER_COLLECTION = 100_000
+_OBJECTS_PER_COLLECTION = 100_000
 """A proof keeps millions of terms alive. At the default of 700, walking them takes an eighth of its time."""
+_COLLECTIONS_PER_SWEEP = 100
+"""What survives one collection is seldom garbage, so it is seldom looked at again."""
 _SET_ON_IMPORT = "KMP_DUPLICATE_LIB_OK"
 """threadpoolctl sets this variable, which would hide a clash of OpenMP libraries from the caller."""
+
+
+def collect_seldom() -> None:
+    """For a process of our own. A caller's garbage collector is left as it is."""
+    gc.set_threshold(_OBJECTS_PER_COLLECTION, _COLLECTIONS_PER_SWEEP)
 
 
 def usable_cores() -> int:

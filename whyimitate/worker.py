@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 import os
 import pickle
 import queue
@@ -12,17 +11,13 @@ import traceback
 from collections.abc import Callable
 from typing import BinaryIO
 
+from symbolic.cores import collect_seldom
 from symbolic.deadline import Deadline
 from symbolic.errors import InputError
 
-_OBJECTS_PER_COLLECTION = 100_000
-"""A proof keeps millions of terms alive. At the default of 700, walking them takes an eighth of its time."""
-_COLLECTIONS_PER_SWEEP = 100
-"""What survives one collection is seldom garbage, so it is seldom looked at again."""
-
 
 def serve() -> None:
-    gc.set_threshold(_OBJECTS_PER_COLLECTION, _COLLECTIONS_PER_SWEEP)
+    collect_seldom()
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # whatever a library prints must not land among the replies
     requests = os.fdopen(os.dup(0), "rb")

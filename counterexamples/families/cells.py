@@ -61,7 +61,8 @@ def term_of_polynomial(polynomial: fmpq_mpoly) -> Term:
 
 def coefficients(polynomial: fmpq_mpoly) -> dict[tuple[int, int], fmpq_mpoly]:
     """For each pair of powers of the payoffs, a polynomial in the parameters."""
-    context, found = polynomial.context(), {}
+    context = polynomial.context()
+    found: dict[tuple[int, int], dict[tuple[int, ...], fmpq]] = {}
     for (i, j, *rest), coefficient in polynomial.terms():
         found.setdefault((int(i), int(j)), {})[0, 0, *rest] = coefficient
     return {powers: context.from_dict(monomials) for powers, monomials in found.items()}
@@ -92,8 +93,8 @@ class Splitter:
             yield from undecided if truth == goes_on else ()
         elif condition.op in SIGNS_OF:
             signs = {sign for sign in (-1, 0, 1) if (sign in SIGNS_OF[condition.op]) == truth}
-            for part, difference in self.pieces(condition.args[0] - condition.args[1], cell):
-                yield from self._with_signs(part, difference, signs)
+            for piece, difference in self.pieces(condition.args[0] - condition.args[1], cell):
+                yield from self._with_signs(piece, difference, signs)
         else:
             raise NoCells
 
@@ -132,7 +133,9 @@ class Splitter:
                 return _small(left * right)
             case "div", [top, bottom] if bottom.is_constant() and not bottom.is_zero():
                 return top / bottom
-            case "pow", [base, exponent] if exponent in range(1, _MAX_DEGREE + 1):
+            case "pow", [base, exponent] if exponent in map(
+                self._context.constant, range(1, _MAX_DEGREE + 1)
+            ):
                 power = base
                 for _ in range(int(exponent.leading_coefficient()) - 1):
                     power = _small(power * base)

@@ -35,7 +35,7 @@ class Polygon:
     def __init__(self, bounds: Iterable[Bound]) -> None:
         """Of the bounds that are half-planes. They must keep each payoff within an interval."""
         self.sides = list(filter(is_side, bounds))
-        if not all(normal in map(_normal, self.sides) for normal in ((1, 0), (-1, 0), (0, 1), (0, -1))):
+        if not {*map(_normal, self.sides)}.issuperset([(1, 0), (-1, 0), (0, 1), (0, -1)]):
             raise NoCells
 
     @property

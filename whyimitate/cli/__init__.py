@@ -15,7 +15,7 @@ from typing import Any, NoReturn, cast
 
 import click
 
-from symbolic.cores import OBJECTS_PER_COLLECTION
+from symbolic.cores import collect_seldom
 from whyimitate.installation import require_own_packages
 
 _MODULES = {
@@ -103,7 +103,7 @@ def main() -> None:
     """
     os.environ.pop("MPLBACKEND", None)  # we use none, and Matplotlib fails on one that is not installed
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # to start its threads takes longer than a whole check
-    gc.set_threshold(OBJECTS_PER_COLLECTION)
+    collect_seldom()
     atexit.register(gc.freeze)  # or Python walks every object once more as it ends
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # for a terminal that has no σ
