@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from fractions import Fraction
 from functools import partial
 from itertools import combinations, pairwise, product
@@ -11,6 +12,7 @@ from typing import ClassVar, TypeAlias
 
 from counterexamples.candidates.lotteries import Lottery
 from counterexamples.candidates.near_ties import NUDGES, nudged_apart, shifted, uniform
+from counterexamples.candidates.numbers import spread
 from counterexamples.candidates.two_arms import ActionPair, on_payoffs
 from counterexamples.criteria.criterion import FailingPoint, ImitationCriterion
 from counterexamples.witness import CandidateWitness
@@ -36,6 +38,7 @@ _THIRD = "x'"
 _HIGHER = name(_THIRD)
 _FOURTH = "y'"
 _LARGEST_DIFFERENTIATED = 200
+_MOST_PAYOFFS_IN_FLOATS = 24
 _NOISE_SHAPES = ((1, False), (2, False), (2, True), (3, False), (4, False), (3, True), (5, False))
 """How many values the noise takes, and whether their chances are searched too or are equal."""
 
@@ -85,6 +88,7 @@ class ClassCriterion(ImitationCriterion):
     def search(self, obligation: Obligation, deadline: Deadline) -> Iterator[CandidateWitness]:
         """Lemma 1's own bandit may lie outside the class, but one of sure arms lies in every class."""
         if obligation.kind != "imitation":
+            yield from self._by_floats(obligation, deadline)
             return
         rule, (low, high) = self.rule, self.rule.interval
         payoffs = self.scope.bandits.support or [low + (high - low) * Fraction(k, 6) for k in range(7)]
@@ -93,6 +97,19 @@ class ClassCriterion(ImitationCriterion):
                 bandit, _ = ActionPair(rule, i, j, actions).candidate(Arm(x), Arm(y), Arm(payoffs[0]))
                 for players in ((i, i), (i, j), (j, j)):
                     yield CandidateWitness(bandit, Population(tuple(map(players.count, range(actions)))))
+
+    def _by_floats(self, obligation: Obligation, deadline: Deadline) -> Iterator[CandidateWitness]:
+        """Harm that is plain to see can still be too hard for Z3, as in a polynomial of high degree."""
+        from counterexamples.candidates.losses import LossTable
+
+        bandits = self.scope.bandits
+        pair = ActionPair(self.rule, obligation.own, obligation.other, obligation.actions)
+        with suppress(OverflowError):
+            payoffs = (bandits.support or spread(*self.rule.interval, 8))[:_MOST_PAYOFFS_IN_FLOATS]
+            table = LossTable(pair, payoffs, bandits.name, False, deadline)
+            if table.worst > 0 and (proposal := table.simplest(table.worst / 2)):
+                first, second = (lottery.arm for lottery in proposal.arms)
+                yield pair.candidate(first, second, first)
 
     def why_open(self, obligation: Obligation) -> str:
         if obligation.kind == "imitation":

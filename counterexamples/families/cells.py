@@ -78,6 +78,7 @@ class Splitter:
 
     def __init__(self, payoffs: Sequence[str], parameters: Iterable[str]) -> None:
         self._context = fmpq_mpoly_ctx.get((*payoffs, *parameters), "lex")
+        self._exponents = [self._context.constant(n) for n in range(1, _MAX_DEGREE + 1)]
         self._splits = 0
 
     def where(self, condition: Term, truth: bool = True, cell: Cell = ()) -> Iterator[Cell]:
@@ -133,9 +134,7 @@ class Splitter:
                 return _small(left * right)
             case "div", [top, bottom] if bottom.is_constant() and not bottom.is_zero():
                 return top / bottom
-            case "pow", [base, exponent] if exponent in map(
-                self._context.constant, range(1, _MAX_DEGREE + 1)
-            ):
+            case "pow", [base, exponent] if exponent in self._exponents:
                 power = base
                 for _ in range(int(exponent.leading_coefficient()) - 1):
                     power = _small(power * base)

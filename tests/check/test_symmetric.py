@@ -25,6 +25,7 @@ HALF = Fraction(1, 2)
         ("y*(1 - x)", {}, "improving"),
         ("exp(b*y)/(exp(b*x) + exp(b*y))", {"where": "b > 0"}, "improving"),
         ("(y - x + 1)^3/16 + 1/(2 + 2*exp(2*(x - y)))", {}, "improving"),
+        (" + ".join(f"y^{power}/10" for power in range(1, 11)), {}, "not_improving"),
         ("1/2 + (y - x) - (y - x)^3", {}, "not_improving"),
         ("(1 + y)^3/((1 + x)^3 + (1 + y)^3)", {}, "not_improving"),
         ("exp(y)/(exp(x) + exp(y))/i", {"actions": 2}, "not_improving"),
