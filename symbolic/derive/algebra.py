@@ -84,11 +84,10 @@ class Algebra:
         return self._product(list(sympy.Mul.make_args(sympy.factor(expression))))
 
     def product_form(self, term: Term) -> Term:
-        """The term factored, unless it is too large for that."""
+        """The term factored, unless it is too large to factor or to check."""
         expression = self.read(term)
         form = self.factored(expression) if _is_modest(expression) else self.write(expression)
-        require_equal(term, form)
-        return form
+        return form if cancels(term - form) else term
 
     def shortest(self, term: Term) -> Term:
         """The term factored, multiplied out or as it is. A new spelling must cancel against the old one."""
@@ -110,7 +109,8 @@ class Algebra:
         constant, body = self._product(outside), self._product(inside)
         if constant.has_minus_sign:
             constant, body = -constant, self._product([sympy.Integer(-1), *inside])
-        require_equal(constant * body, term)
+        if not cancels(constant * body - term):
+            return summed(indices, term)
         top, bottom = constant.args if constant.op == "div" else (constant, ONE)
         if constant.op == "number":
             top, bottom = map(number, constant.value.as_integer_ratio())

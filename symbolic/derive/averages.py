@@ -8,7 +8,8 @@ from typing import TypeAlias
 
 import sympy
 
-from symbolic.derive.algebra import Algebra, require_equal
+from symbolic.derive.algebra import Algebra
+from symbolic.language.algebra import cancels
 from symbolic.language.terms import ONE, Term, add, subterms
 
 Mean: TypeAlias = Callable[[Term], Term]
@@ -21,10 +22,10 @@ def averaged(term: Term, variables: frozenset[str], mean: Mean, algebra: Algebra
     """No product in the answer has two means of one variable.
 
     So both sides are linear in each distribution, and they agree for all distributions if they do for sure
-    values. That is what is checked.
+    values. Unless that is shown, the average stays in one piece.
     """
-    require_equal(term, _Average(variables, lambda part: part, algebra).of(term))
-    return _Average(variables, mean, algebra).of(term)
+    at_sure_values = _Average(variables, lambda part: part, algebra).of(term)
+    return _Average(variables, mean, algebra).of(term) if cancels(term - at_sure_values) else mean(term)
 
 
 class _Average:

@@ -15,6 +15,7 @@ from symbolic.derive.algebra import Algebra
 from symbolic.derive.cases import CaseProver
 from symbolic.derive.chains import Chains, Symbols, require_same
 from symbolic.derive.flows import Flows, net_flow
+from symbolic.derive.naming import length
 from symbolic.derive.setting import SymbolicSetting
 from symbolic.derive.steps import (
     DEFINITION,
@@ -27,7 +28,6 @@ from symbolic.derive.steps import (
 )
 from symbolic.derive.switching import net_steps, net_symbol
 from symbolic.errors import InputError
-from symbolic.language.operators import FUNCTIONS
 from symbolic.language.sympy_terms import Expression
 from symbolic.language.terms import (
     COMPARISONS,
@@ -45,15 +45,14 @@ from symbolic.language.terms import (
     number,
     opposite,
     substitute,
-    subterms,
 )
 from symbolic.model.catalogue import BUILT_IN
 from symbolic.model.rule import X, Y
 
 _SETTLED = f"{SYMPY}, Z3"
 _NET = net_flow(ONE, number(2))
-_LONGEST_BOUND = 15
-"""Nodes. A longer one gets a name."""
+_LONGEST_BOUND = 32
+"""Characters. A longer bound gets a name, and for a longer condition a simpler one is sought."""
 
 
 @dataclass(frozen=True)
@@ -92,7 +91,7 @@ class _SureAgainstLottery:
         self._algebra, self._chance = Algebra(), setting.fresh("lambda")
         self._inside = all_of([compare(rule.low, "<", X), compare(X, "<", rule.high)])
         self._prover = CaseProver(payoff_domain(rule, "x"), deadline).given(self._inside)
-        self._square, self._fresh, self._turns = CaseProver(payoff_domain(rule), deadline), setting.fresh, 0
+        self._square, self._fresh = CaseProver(payoff_domain(rule), deadline), setting.fresh
         self._means = setting.indexed("pi")[:2]
         self._lottery = self._chance * rule.low + (1 - self._chance) * rule.high
         self._fair = self._root(self._algebra.read(self._lottery - X))
@@ -101,7 +100,7 @@ class _SureAgainstLottery:
         rule, chance, (sure, risky) = self._rule, self._chance, self._means
         symbol = partial(net_symbol, rule, "12", X)
         switching = net_steps(symbol(Y), net_switching(rule, 0, 1), self._algebra, self._square)
-        nets = [substitute(switching[-1].formula.args[1], {"y": end}) for end in (rule.low, rule.high)]
+        nets = [substitute(switching[-1].value, {"y": end}) for end in (rule.low, rule.high)]
         mean = chance * symbol(rule.low) + (1 - chance) * symbol(rule.high)
         net = chance * nets[0] + (1 - chance) * nets[1]
         opening = (
@@ -121,7 +120,7 @@ class _SureAgainstLottery:
             guards = tuple(
                 self._prover.needed([_variable_first(self._algebra.shortest(guard)) for guard in typed])
             )
-            steps, found = self._case(guards, *piece.args)
+            steps, found = self._case(len(parts), guards, *piece.args)
             parts.append(
                 Stage(f"Case {len(parts)}", steps, ("Let ", all_of(guards), "."))
                 if guards
@@ -159,22 +158,16 @@ class _SureAgainstLottery:
         return self._algebra.factored(root)
 
     def _case(
-        self, guards: tuple[Term, ...], at_low: Term, at_high: Term
+        self, case: int, guards: tuple[Term, ...], at_low: Term, at_high: Term
     ) -> tuple[tuple[DerivationStep, ...], list[Term]]:
         prover, algebra, chance = self._prover.given(*guards), self._algebra, self._chance
         at_low, at_high = algebra.shortest(at_low), algebra.shortest(at_high)
         net = algebra.shortest(chance * at_low + (1 - chance) * at_high)
         steps, failures = [equation("substitute", _NET, net, _SETTLED)], []
         intervals = list(self._intervals(prover, at_low, at_high))
-        turn = intervals[0].lower[0]
-        if turn.size > _LONGEST_BOUND or (
-            any(node.op in FUNCTIONS for node in subterms(turn)) and turn.size > 8
-        ):
-            self._turns += 1
-            letter = self._fresh("lambda_star" + (f"_{self._turns}" if guards else ""))
-            steps.append(
-                DerivationStep("the chance at which it is 0", compare(letter, "==", turn), role="names")
-            )
+        if length(turn := intervals[0].lower[0]) > _LONGEST_BOUND:
+            letter = self._fresh(f"lambda_star_{case}" if guards else "lambda_star")
+            steps.append(DerivationStep("where that is 0", compare(letter, "==", turn), role="names"))
         for interval in intervals:
             here = prover.given(*interval.guards)
             lower, upper = _binding(interval.lower, ">=", here), _binding(interval.upper, "<=", here)
@@ -214,7 +207,7 @@ class _SureAgainstLottery:
     def _below(self, bottom: Term, top: Term, prover: CaseProver) -> Term:
         """That one bound is below the other: solved, unless that would hide what is compared."""
         solved = self._positive(top - bottom, prover)
-        return solved if solved.size <= _LONGEST_BOUND else compare(bottom, "<", top)
+        return solved if length(solved) <= _LONGEST_BOUND else compare(bottom, "<", top)
 
     def _positive(self, term: Term, prover: CaseProver) -> Term:
         """That the term is positive: without the factors of known sign, and solved for x if linear."""
@@ -237,7 +230,7 @@ class _SureAgainstLottery:
             [root] = sympy.solve(rest, x)
             condition = compare(X, ">" if slope > 0 else "<", algebra.factored(root))
         condition = prover.settled(_variable_first(condition))
-        if condition.size > _LONGEST_BOUND:
+        if length(condition) > _LONGEST_BOUND:
             for word, relation in product(sorted(condition.names - X.names), "><"):
                 sign = compare(name(word), relation, 0)
                 if prover.given(sign).shows(condition) and prover.given(opposite(sign)).shows(

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from symbolic.conditions.theorem1 import payoff_domain
 from symbolic.deadline import Deadline
-from symbolic.derive.algebra import Algebra
+from symbolic.derive.algebra import Algebra, require_equal
 from symbolic.derive.averages import averaged
 from symbolic.derive.cases import CaseProver
 from symbolic.derive.chains import Symbols
@@ -150,16 +150,25 @@ class Flows:
             if rate.names & {"x", "y"} or not self._prover.shows(compare(rate, ">=", 0)):
                 return None
             rates[first, second] = rates[second, first] = rate
+            gap = self.setting.mean(j) - self.setting.mean(i)
+            require_equal(*map(self.setting.with_means, (self.explicit(net_flow(i, j)), rate * gap)))
         return rates
+
+    def at_rates(self, term: Term, rates: Mapping[tuple[int, int], Term]) -> Term:
+        """With (10) for each net flow."""
+        arms, mean = self.setting.numbers, self.setting.mean
+        flows = {
+            net_flow(arms[i], arms[j]): rate * (mean(arms[j]) - mean(arms[i]))
+            for (i, j), rate in rates.items()
+        }
+        return rewrite(term, lambda node: flows.get(node, node))
 
     def proof_symbols(self, rates: Mapping[tuple[int, int], Term] | None) -> Symbols:
         """What the symbols of the shipped proofs stand for here. Only the net flows matter to them."""
-        setting, arms = self.setting, self.setting.numbers
+        arms = self.setting.numbers
         return {
-            "pi": lambda i: setting.with_means(setting.mean(arms[i])),
-            "Fbar": lambda i, j, _: (
-                setting.with_means(self.explicit(net_flow(arms[i], arms[j]))) if i < j else ZERO
-            ),
+            "pi": lambda i: self.setting.mean(arms[i]),
+            "Fbar": lambda i, j, _: net_flow(arms[i], arms[j]) if i < j else ZERO,
             "sigma": lambda i, j: (rates or {}).get((i, j), ZERO),
             "alpha": lambda: self._rule.low,
             "omega": lambda: self._rule.high,

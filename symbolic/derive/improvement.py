@@ -38,24 +38,19 @@ def expected_improvement(setting: SymbolicSetting, deadline: Deadline, *, in_ful
         "Of {} individuals, {} play arm {}. Each samples at random.", size, setting.count(I), I
     )
     parts = [flows.opening_stage(), Stage("Expected improvement", tuple(steps), population)]
-    listed = _substituted(flows, by_pair) if setting.has_any_number_of_arms else brief
     if setting.has_any_number_of_arms:
+        listed = _substituted(flows, by_pair)
         parts.append(
             flows.stage("With two arms", equation("the sum has one pair", eip, listed, CANCELLATION))
         )
     if flows.is_imitating and setting.rule.samples == 1:
-        parts.append(_proved(flows, _explicit(flows, listed), in_full))
+        parts.append(_proved(flows, add(by_pair), in_full))
     definitions = {} if setting.arms else setting.means
     if not (setting.counts or setting.has_any_number_of_arms):
         definitions[str(size)] = add(map(setting.count, setting.numbers))
+    result = setting.with_means(flows.explicit(brief))
     meaning = "Under random sampling, the expected improvement is"
-    return Derivation(
-        tuple(parts), _explicit(flows, brief), meaning, definitions, brief=compare(eip, "==", brief)
-    )
-
-
-def _explicit(flows: Flows, term: Term) -> Term:
-    return flows.setting.with_means(flows.explicit(term))
+    return Derivation(tuple(parts), result, meaning, definitions, brief=compare(eip, "==", brief))
 
 
 def _pair(flows: Flows, i: Term, j: Term, size: Term) -> list[Term]:
@@ -113,7 +108,7 @@ def _proved(flows: Flows, result: Term, in_full: bool) -> Stage:
         linear = sentence("net switching is linear, with the slope {}", applied("sigma", I, J))
         steps.append(chains.conclusion("eq10", linear, "(10)"))
         steps.append(chains.conclusion("eq17", "so no term is negative", "(17)"))
-        require_same(steps[-1], result, setting.actions, symbols)
+        require_same(steps[-1], flows.at_rates(result, rates), setting.actions, symbols)
     return Stage("Under any symmetric sampling procedure", tuple(steps), opening)
 
 

@@ -15,6 +15,7 @@ from symbolic.derive.steps import (
     DerivationStep,
     Stage,
     applied,
+    continued,
     equation,
     expectation,
     summed,
@@ -32,40 +33,43 @@ _LONGEST = 50
 def expected_motion(setting: SymbolicSetting) -> Derivation:
     algebra, ratio = Algebra(), (setting.rule.formula - _P) / (1 - _P)
     step = min(algebra.shortest(ratio), algebra.shortest(simplify(ratio)), key=lambda form: form.size)
+    steps = _on_the_step(setting, step, algebra)
+    own, motion = steps[-1].value, _from_the_definition(setting)
+    growth = _growth(setting, own, algebra)
+    is_replicator = all(node.op != "sum" and node.label != "E" for node in subterms(growth))
+    if is_replicator or (setting.any_bandit and growth.size <= _LONGEST):
+        motion = continued(motion, "substitute", setting.share(I) + growth, LINEARITY)
+    if setting.has_any_number_of_arms:
+        arm, brief = I, motion[-1].value
+        values = {_mean_step(I): own, _mean_step(J): substitute(own, {"i": J})}
+        result = rewrite(brief, lambda node: values.get(node, node))
+        definitions = {str(setting.fresh("pi_bar")): summed("j", setting.share(J) * setting.mean(J))}
+    else:
+        arm, definitions = setting.numbers[0], _definitions(setting, step)
+        result = brief = _written_out(setting, motion[-1].value, arm)
+        motion.append(equation(f"on {setting.actions} arms", applied("next_p", arm), brief, DEFINITION))
+    used = {word: value for word, value in definitions.items() if word in result.names}
+    used |= setting.means if setting.arms and is_replicator else {}
+    parts = Stage("The step", tuple(steps), setting.description), Stage("The next chances", tuple(motion))
+    meaning = f"The learner's expected chance of arm {arm} in the next round is"
+    return Derivation(parts, result, meaning, used, brief=compare(applied("next_p", arm), "==", brief))
 
+
+def _on_the_step(setting: SymbolicSetting, step: Term, algebra: Algebra) -> list[DerivationStep]:
     def mean(term: Term) -> Term:
         return setting.mean(I) if term == X else expectation([I], term)
 
-    own = algebra.shortest(averaged(substitute(step, {CHANCE: setting.share(I)}), X.names, mean, algebra))
+    share = setting.share(I)
     size = equation("the part of the way to 1 that the chance goes", applied("r", _P, X), step, DEFINITION)
-    first = equation(
-        ("the mean step on arm ", I), _mean_step(I), mean(applied("r", setting.share(I), X)), DEFINITION
-    )
-    steps = [size, first, first.then("substitute", own, LINEARITY)]
-    motion = _from_the_definition(setting)
+    first = equation("the arm's mean step", _mean_step(I), mean(applied("r", share, X)), DEFINITION)
+    value = algebra.shortest(averaged(substitute(step, {CHANCE: share}), X.names, mean, algebra))
+    return [size, first, first.then("substitute", value, LINEARITY)]
 
+
+def _growth(setting: SymbolicSetting, mean_step: Term, algebra: Algebra) -> Term:
     over_arms = partial(setting.over_arms, "j", setting.share(J))
-    advantage = own - averaged(substitute(own, {"i": J}), J.names, over_arms, algebra)
-    growth = algebra.product_form(setting.share(I) * advantage)
-    is_replicator = all(node.op != "sum" and node.label != "E" for node in subterms(growth))
-    if is_replicator or (setting.any_bandit and growth.size <= _LONGEST):
-        motion.append(motion[-1].then("substitute", setting.share(I) + growth, LINEARITY))
-    general = motion[-1].formula.args[1]
-    if setting.has_any_number_of_arms:
-        subject, brief = applied("next_p", I), general
-        result = rewrite(
-            general, lambda n: substitute(own, {"i": n.args[0]}) if n.label == "R" and n.args else n
-        )
-        definitions = {str(setting.fresh("pi_bar")): summed("j", setting.share(J) * setting.mean(J))}
-    else:
-        subject, brief = applied("next_p", 1), _written_out(setting, general, setting.numbers[0])
-        result, definitions = brief, _definitions(setting, step)
-        motion.append(equation(f"on {setting.actions} arms", subject, brief, DEFINITION))
-    used = {word: value for word, value in definitions.items() if word in result.names}
-    used |= {word: setting.means[word] for word in setting.means if setting.arms and is_replicator}
-    parts = Stage("The step", tuple(steps), setting.description), Stage("The next chances", tuple(motion))
-    meaning = "The learner's expected chance of an arm in the next round is"
-    return Derivation(parts, result, meaning, used, brief=compare(subject, "==", brief))
+    average = averaged(substitute(mean_step, {"i": J}), J.names, over_arms, algebra)
+    return algebra.product_form(setting.share(I) * (mean_step - average))
 
 
 def _mean_step(arm: Term) -> Term:

@@ -47,7 +47,7 @@ def replicator(setting: SymbolicSetting, deadline: Deadline) -> Derivation:
         opening,
         Stage("The next shares", tuple(steps), words),
         *examples,
-        *_proved(flows, first[-1].value),
+        *_proved(flows, first[0].value),
     )
     meaning = f"In an infinite population, next round's share of arm {arm} is"
     return Derivation(parts, result, meaning, definitions, brief=compare(applied("next_p", arm), "==", brief))
@@ -132,9 +132,9 @@ def _proved(flows: Flows, following: Term) -> list[Stage]:
     if all(cancels(rate * (setting.rule.high - setting.rule.low) - 1) for rate in rates.values()):
         largest = sentence("with the largest slope, for payoffs from {} to {}", name("alpha"), name("omega"))
         steps.append(chains.conclusion("eq21", largest, "(21)"))
-    shares = [_in_free_shares(setting, setting.share(arm)) for arm in setting.numbers]
+    shares = [setting.on_the_simplex(setting.share(arm)) for arm in setting.numbers]
     symbols = flows.proof_symbols(rates) | {"p": shares.__getitem__}
-    result = _in_free_shares(setting, setting.with_means(flows.explicit(following)))
+    result = setting.on_the_simplex(flows.at_rates(following, rates))
     for step in steps:
         require_same(step, result, setting.actions, symbols)
     return [Stage("For every bandit, and every rule like this one", tuple(steps))]

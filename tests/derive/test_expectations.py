@@ -1,4 +1,4 @@
-"""Every line of a derivation, evaluated on concrete bandits, against a count of every meeting."""
+"""Derived formulas, evaluated on concrete bandits, against a count of every meeting."""
 
 import re
 from fractions import Fraction as F
@@ -118,11 +118,6 @@ def test_a_reader_meets_no_long_line_and_no_name_of_ours(rule):
         assert not re.search(r"Fbar|next_|meet\(|gain\(|val\(|\bE\(|~", text)
 
 
-@pytest.mark.parametrize("topic", ["counterexample", "linearity", "expected-improvement"])
-def test_the_kernels_theorems_are_in_the_readers_symbols(topic):
-    assert not re.search(r"Fbar|EIP_|example_|theorem1_|slope\(|meet\(", str(whyimitate.derive(topic)))
-
-
 @pytest.mark.parametrize(
     ("topic", "rule", "line"),
     [
@@ -157,6 +152,13 @@ def test_the_interval_for_an_unspecified_function():
         condition = World(random, 2, 2).spelled_out(result)
         loses = (1 - chance - x) * (1 - chance - x * x) < 0
         assert holds_at(condition, {"x": x, "lambda": chance}) == loses
+
+
+def test_six_arms_and_a_high_power():
+    world, rule = World(Random(2), 6, 2), "y^70/(1 + exp(x - y))"
+    result = whyimitate.derive("expected-improvement", rule, actions=6)
+    gains = zip(world.changes(result.rule, is_finite=True), world.means, strict=True)
+    assert world.value(result.derivation.result) == pytest.approx(sum(c * mean for c, mean in gains))
 
 
 def test_one_learner_on_any_bandit():

@@ -1,5 +1,6 @@
 """Each derived formula against the paper, the exact model and the simulator."""
 
+import re
 from fractions import Fraction as F
 from functools import cache
 
@@ -112,8 +113,9 @@ def test_the_papers_replicator():
 
 
 @pytest.mark.parametrize("topic", ["expected-improvement", "linearity", "counterexample", "replicator"])
-def test_every_step_is_a_sympy_expression(topic):
+def test_every_step_is_a_sympy_expression_in_the_readers_symbols(topic):
     assert all(isinstance(step.expression, sympy.Basic) for step in derived(topic).steps)
+    assert not re.search(r"Fbar|EIP_|example_|theorem1_|slope\(|meet\(", str(derived(topic)))
 
 
 @pytest.mark.parametrize("key", ["better", "perverse", "mutating"])

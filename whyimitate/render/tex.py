@@ -44,23 +44,23 @@ _WIDEST_LEGIBLE_PIECE = 300
 _LONGEST_TAG = 95
 _DISPLAY = 33
 """Ems: the room for a formula beside its subject."""
-_DEFINED = re.compile(r"\\new(?:command|environment)\{(\\?\w+)\}")
+_DEFINED = re.compile(r"\\new(?:command|environment)\{\\?(\w+)\}")
 
 
 def to_tex(document: Document, attach: Attach) -> str:
-    preamble = files(__package__).joinpath("preamble.tex").read_text(encoding="utf-8")
     title = rf"{{\LARGE\bfseries\raggedright {escaped(document.title)}\par}}\bigskip"
     body = "\n\n".join([title, *(_block(block, attach) for block in document.blocks)])
     # A display that starts a paragraph gets an empty line above it.
     body = body.replace("\n\n\\begin{align*}", "\n\\begin{align*}")
-    opening, *definitions = preamble.strip().split("\n\n")
-    used = [
-        text
-        for text in definitions
-        if any(f"{word}{{" in body or f"{word}}}" in body for word in _DEFINED.findall(text))
-    ]
-    preamble = "\n\n".join([opening, *used])
-    return f"{preamble}\n\n{_environment('document', body)}\n"
+    return f"{_preamble(body)}\n\n{_environment('document', body)}\n"
+
+
+def _preamble(body: str) -> str:
+    """Each paragraph after the first defines something, and is left out unless the body uses it."""
+    whole = files(__package__).joinpath("preamble.tex").read_text(encoding="utf-8")
+    opening, *definitions = whole.strip().split("\n\n")
+    used = set(re.findall(r"\\(?:begin\{)?(\w+)", body))
+    return "\n\n".join([opening, *(text for text in definitions if used & set(_DEFINED.findall(text)))])
 
 
 def _environment(name: str, body: str, arguments: str = "") -> str:
