@@ -41,6 +41,7 @@ _TYPICAL = {"alpha": 0.01, "x": 0.3, "y": 0.5, "omega": 0.99, "m": 10.0, "N": 10
 _MAX_DENOMINATORS = 4
 """Past this, a common denominator is slow to find and never shorter."""
 _MAX_SYMBOLS = 12
+_MAX_EXPONENT = 20
 _LONG = 20
 
 
@@ -86,7 +87,7 @@ class Algebra:
     def product_form(self, term: Term) -> Term:
         """The term factored, unless it is too large to factor or to check."""
         expression = self.read(term)
-        form = self.factored(expression) if _is_modest(expression) else self.write(expression)
+        form = self.factored(expression) if is_modest(expression) else self.write(expression)
         return form if cancels(term - form) else term
 
     def shortest(self, term: Term) -> Term:
@@ -96,7 +97,7 @@ class Algebra:
             return term
         expression = self.read(term)
         spellings = [self.write(expression), term]
-        if _is_modest(expression):
+        if is_modest(expression):
             spellings = [self.factored(expression), *spellings, self.write(sympy.expand(expression))]
         spellings.sort(key=lambda spelling: spelling.size)
         return next(spelling for spelling in spellings if spelling == term or cancels(spelling - term))
@@ -179,11 +180,15 @@ def require_equal(left: Term, right: Term) -> None:
         raise InternalError(f"{left} was taken to be {right}")
 
 
-def _is_modest(expression: Expression) -> bool:
-    """Whether factoring it will be quick."""
-    denominators = sum(power.exp.is_negative for power in expression.atoms(sympy.Pow))
+def is_modest(expression: Expression) -> bool:
+    """Whether factoring it, or multiplying it out, will be quick."""
+    powers = expression.atoms(sympy.Pow)
     sums = (part for part in sympy.Mul.make_args(expression) if part.is_Add)
-    return denominators <= _MAX_DENOMINATORS and all(len(part.free_symbols) <= _MAX_SYMBOLS for part in sums)
+    return (
+        sum(power.exp.is_negative for power in powers) <= _MAX_DENOMINATORS
+        and all(abs(power.exp) <= _MAX_EXPONENT for power in powers)
+        and all(len(part.free_symbols) <= _MAX_SYMBOLS for part in sums)
+    )
 
 
 def _evaluated(term: Term) -> Term:

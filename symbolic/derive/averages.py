@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 import sympy
 
-from symbolic.derive.algebra import Algebra
+from symbolic.derive.algebra import Algebra, is_modest
 from symbolic.language.algebra import cancels
 from symbolic.language.terms import ONE, Term, add, subterms
 
@@ -16,6 +16,8 @@ Mean: TypeAlias = Callable[[Term], Term]
 """Writes the average of a term that cannot be taken apart."""
 
 _MOST_MONOMIALS = 12
+_MOST_MOMENTS = 3
+"""A longer polynomial in one variable is clearer as it is."""
 
 
 def averaged(term: Term, variables: frozenset[str], mean: Mean, algebra: Algebra) -> Term:
@@ -63,13 +65,13 @@ class _Average:
             if is_quotient or is_reciprocal:
                 return []
         expression = self._algebra.read(term)
-        if any(
-            len(self._algebra.write(atom).names & self._variables) > 1 for atom in expression.free_symbols
-        ):
+        uses = {atom: self._algebra.write(atom).names & self._variables for atom in expression.free_symbols}
+        varying = sorted((atom for atom, names in uses.items() if names), key=str)
+        if not (varying and is_modest(expression)) or any(len(names) > 1 for names in uses.values()):
             return []
-        varying = [a for a in expression.free_symbols if self._algebra.write(a).names & self._variables]
-        polynomial = sympy.Poly(expression, *sorted(varying, key=str)) if varying else None
-        if polynomial is None or len(monomials := polynomial.terms()) > _MOST_MONOMIALS:
+        polynomial = sympy.Poly(expression, *varying)
+        most = _MOST_MONOMIALS if len(term.names & self._variables) > 1 else _MOST_MOMENTS
+        if len(monomials := polynomial.terms()) > most:
             return []
         return [
             self._algebra.factored(scale * sympy.prod(map(pow, polynomial.gens, powers)))
@@ -81,6 +83,8 @@ def _factors(term: Term, divides: bool = False) -> Iterator[tuple[Term, bool]]:
     if term.op in ("mul", "div"):
         yield from _factors(term.args[0], divides)
         yield from _factors(term.args[1], divides != (term.op == "div"))
+    elif term.op == "pow" and term.args[1].op == "number" and term.args[1].value.denominator == 1:
+        yield from ((factor ** term.args[1], below) for factor, below in _factors(term.args[0], divides))
     elif term != ONE:
         yield term, divides
 

@@ -35,7 +35,7 @@ from symbolic.derive.steps import (
 )
 from symbolic.derive.switching import NetSwitching, with_different_arms
 from symbolic.errors import InputError
-from symbolic.language.algebra import cancels
+from symbolic.language.algebra import cancels, simplify
 from symbolic.language.terms import (
     ONE,
     ZERO,
@@ -146,7 +146,7 @@ class Flows:
         rates = {}
         for (first, i), (second, j) in combinations(enumerate(self.setting.numbers), 2):
             net = self._switching.unfolded(self._switching.symbol(i, j, K))
-            rate = self.algebra.factored(self.algebra.read(net / (Y - X)))
+            rate = simplify(net / (Y - X))
             if rate.names & {"x", "y"} or not self._prover.shows(compare(rate, ">=", 0)):
                 return None
             rates[first, second] = rates[second, first] = rate

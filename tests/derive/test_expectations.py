@@ -36,7 +36,7 @@ RULES = {
 
 @cache
 def derived(topic, rule, any_bandit=True):
-    return whyimitate.derive(topic, rule, any_bandit=any_bandit, **RULES[rule])
+    return whyimitate.derive(topic, rule, any_bandit=any_bandit, **RULES.get(rule, {}))
 
 
 class World:
@@ -122,6 +122,7 @@ def test_a_reader_meets_no_long_line_and_no_name_of_ours(rule):
     ("topic", "rule", "line"),
     [
         ("expected-improvement", "y^2", "= E_2[y^2] - E_1[x^2]"),
+        ("replicator", "(y*(1 - x))^5", "E_i[(1 - x)^5]*E_j[y^5]"),
         ("expected-improvement", "fermi", "= tanh(beta*(y - x)/2)"),
         ("expected-improvement", "imitate-if-better", "= Pr_ij[y > x] - Pr_ij[x > y]"),
         ("replicator", "max(f(y) - f(x), 0)", "p_i*(E_i[f(x)] - sum(j: p_j*E_j[f(y)]))"),
@@ -155,7 +156,7 @@ def test_the_interval_for_an_unspecified_function():
 
 
 def test_six_arms_and_a_high_power():
-    world, rule = World(Random(2), 6, 2), "y^70/(1 + exp(x - y))"
+    world, rule = World(Random(2), 6, 2), "((1 + y)/2)^70/(1 + exp(x - y))"
     result = whyimitate.derive("expected-improvement", rule, actions=6)
     gains = zip(world.changes(result.rule, is_finite=True), world.means, strict=True)
     assert world.value(result.derivation.result) == pytest.approx(sum(c * mean for c, mean in gains))
