@@ -84,7 +84,7 @@ def _block(block: Block, attach: Attach) -> str:
         case Verbatim(text):
             # Not the verbatim environment, which a line of the text could end.
             lines = [rf"\mbox{{}}{_code(line)}\par" for line in text.splitlines()]
-            return _environment("flushleft", "\n".join([r"\small\parskip=0pt", *lines]))
+            return "\\medskip\n" + _environment("flushleft", "\n".join([r"\small\parskip=0pt", *lines]))
         case Figure(caption):
             return rf"\illustration{{{attach(block, 'pdf')}}}{{{_text(caption)}}}"
         case Foldout(summary, blocks):
@@ -122,7 +122,7 @@ def _row(subject: str, relation: str, math: Math, note: str, label: str, is_long
     )
     if is_long:
         note = rf"\parbox[t]{{0.8\linewidth}}{{\raggedleft {note.strip()}}}"
-    tag = " ".join(filter(None, [note and rf"{{\footnotesize {note.strip()}}}", escaped(label)]))
+    tag = r"\qquad ".join(filter(None, [note and rf"{{\footnotesize {note.strip()}}}", escaped(label)]))
     return f"{rows}\n  \\tag*{{{tag}}}" if tag else rows
 
 

@@ -34,6 +34,7 @@ FORMS = {
     "break": "`ARM; ARM`, where an arm is a sure payoff or `PAYOFF:CHANCE, PAYOFF:CHANCE`",
     "parameters": "`LOW <= s <= HIGH`, or `s = VALUE`",
     "faulty-step": "`step NUMBER; RESULT`",
+    "experiment": "the expected improvement alone",
     "switching": "`FIRST; SECOND`",
     "greedy": "`GREEDY VALUE < OPTIMAL VALUE`",
     "boxes": "`BOX, BOX, BOX`",
