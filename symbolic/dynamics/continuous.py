@@ -28,6 +28,7 @@ from symbolic.language.reals import Number, Unsettled
 from symbolic.language.terms import Term, substitute, subterms
 from symbolic.model.bandit import Arm, Bandit
 from symbolic.model.cached import require_few_payoffs
+from symbolic.model.degrees import DEGREE_NAMES, AveragedOverDegrees, Degrees, degree_pairs, graph_of
 from symbolic.model.improvement import next_shares
 from symbolic.model.population import InfinitePopulation, Population
 from symbolic.model.reinforcement import CHANCE, MixedAction, expected_chances
@@ -35,6 +36,7 @@ from symbolic.model.rule import NotARule, Rule
 
 TOLERANCE = 1e-9
 _MOST_PROBES, _MOST_LANDMARKS = 200, 20
+_MOST_DEGREE_RULES = 2_000
 _NEAR_AN_END = 1e-9
 _ROUND_NUMBERS = np.array(
     [0, 0.5, *(side * step * 10.0**n for n in range(13) for step in (1, 2, 5) for side in (1, -1))]
@@ -46,7 +48,7 @@ def is_integrable(rule: Rule) -> bool:
 
 
 def require_integrable(rule: Rule) -> None:
-    others = {"samples": rule.samples > 1, "degrees": rule.degrees, "general": rule.general}
+    others = {"samples": rule.samples > 1, "general": rule.general}
     if given := [option for option, is_given in others.items() if is_given]:
         hint = 'Give each arm as a list of payoffs, as in "0:3/5, 1:2/5".'
         raise InputError(f"a rule with --{given[0]} does not take continuous arms", hint=hint)
@@ -164,6 +166,60 @@ class IntegratedRule:
         return law
 
 
+class IntegratedOnDegrees:
+    """An `IntegratedRule` for each pair of degrees that meet. Pairs that give the same rule share one."""
+
+    degrees = True
+
+    def __init__(self, rule: Rule, bandit: Bandit, state: Population, tolerance: float = TOLERANCE) -> None:
+        if bandit.is_finite:
+            require_few_payoffs(sum(map(len, bandit)), len(bandit))
+        pairs = degree_pairs(graph_of(state))
+        self._effects = dict(zip(pairs, _effects_of_degrees(rule.formula, pairs), strict=True))
+        examples = {effect: pair for pair, effect in self._effects.items()}
+        if len(examples) > _MOST_DEGREE_RULES:
+            cause = f"the degrees on this graph give {len(examples):,} different rules to integrate"
+            hint = 'Give each arm as a list of payoffs, as in "0:3/5, 1:2/5".'
+            raise InputError(f"{cause}, past the limit of {_MOST_DEGREE_RULES:,}", hint=hint)
+        self._rules: dict[bytes, IntegratedRule] = {}
+        for effect, (own, other) in examples.items():
+            try:
+                self._rules[effect] = IntegratedRule(rule.at_degrees(own, other), bandit, tolerance)
+            except NotARule as fault:
+                cause = f"with the degrees {own} and {other}, {fault.cause}"
+                raise InputError(cause, hint=fault.hint) from None
+        self.sure, self._state = Bandit(bandit.means), state
+        self.error = max((integrated.error for integrated in self._rules.values()), default=0.0)
+
+    @property
+    def switching(self) -> Switching:
+        """If the players are placed at random."""
+        return switching_table(AveragedOverDegrees.placed_at_random(self, self._state), self.sure)
+
+    def choice(
+        self, own: int, x: Number, other: int, y: Number, actions: int, degrees: Degrees | None = None
+    ) -> Sequence[Number]:
+        assert degrees
+        return self._rules[self._effects[degrees]].choice(own, x, other, y, actions)
+
+
+def _effects_of_degrees(formula: Term, pairs: Sequence[Degrees]) -> list[bytes]:
+    """For each pair, the values of the largest parts that mention only the degrees."""
+    mixed = [node for node in subterms(formula) if node.names.difference(DEGREE_NAMES)]
+    parts = {formula, *(arg for node in mixed for arg in node.args)}.difference(mixed)
+    point = dict(zip(DEGREE_NAMES, np.reshape(pairs, (-1, 2)).T.astype(float), strict=True))
+    values = np.reshape([simulated_values(part, point) for part in parts], (len(parts), len(pairs)))
+    return [column.tobytes() for column in values.T]
+
+
+def integrated_in(
+    state: Population | InfinitePopulation, rule: Rule, bandit: Bandit, tolerance: float = TOLERANCE
+) -> IntegratedRule | IntegratedOnDegrees:
+    if rule.degrees:
+        return IntegratedOnDegrees(rule, bandit, cast(Population, state), tolerance)
+    return IntegratedRule(rule, bandit, tolerance)
+
+
 @dataclass(frozen=True)
 class IntegratedRound:
     """Like `ExpectedRound`, in floats."""
@@ -184,9 +240,9 @@ class IntegratedRound:
         if isinstance(state, MixedAction):
             after, error = _learned(rule, bandit, state, tolerance)
         else:
-            integrated = IntegratedRule(rule, bandit, tolerance)
+            integrated = integrated_in(state, rule, bandit, tolerance)
             after, error = next_shares(integrated, integrated.sure, state), integrated.error
-            table = in_floats(integrated.switching)
+            table = None if rule.degrees else in_floats(integrated.switching)
         gains = np.array([then - now for now, then in zip(state.shares, after, strict=True)], dtype=float)
         leads = np.array([mean - bandit.means[0] for mean in bandit.means], dtype=float)
         runner_up, most = np.sort(gains)[-2:]

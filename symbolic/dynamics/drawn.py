@@ -19,6 +19,7 @@ from symbolic.language.enclosure import SIGNS_OF
 from symbolic.language.floats import Floats, float_values
 from symbolic.language.operators import OPERATORS, implementation
 from symbolic.language.terms import Term, add, name, subterms
+from symbolic.model.degrees import DEGREE_NAMES
 from symbolic.model.rule import Rule
 
 _ROUNDING, _TIE = 1e-12, 1e-15
@@ -36,11 +37,11 @@ def chances_at(rule: Rule, term: Term, point: Mapping[str, Floats]) -> Floats:
 
 
 def copying_and_mutation(
-    rule: Rule, own: NDArray[np.int64], x: Floats, other: NDArray[np.int64], y: Floats
+    rule: Rule, own: NDArray[np.int64], x: Floats, other: NDArray[np.int64], y: Floats, *degrees: Floats
 ) -> tuple[Floats, Floats]:
     """The chances that she copies another arm, and that she takes a random one. Arms count from 0."""
     labels = {"i": (own + 1).astype(float), "j": (other + 1).astype(float)} if rule.uses_actions else {}
-    point = {"x": x, "y": y} | labels
+    point = {"x": x, "y": y} | labels | dict(zip(DEGREE_NAMES, degrees, strict=False))
     shape = np.broadcast_shapes(x.shape, y.shape)
     if np.all(own != other):
         copying = chances_at(rule, rule.formula, point)

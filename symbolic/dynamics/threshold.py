@@ -98,6 +98,9 @@ def integrated_stretches(rule: Rule, bandit: Bandit, state: Population | Infinit
     """`stretches` for continuous arms, which may hold the parameter themselves."""
     (parameter,) = bandit.parameters.union(rule.parameters)
     require_integrable(rule)
+    if rule.degrees:
+        hint = f"Give it a value, as in --set {parameter}=1."
+        raise InputError(f"with --degrees and continuous arms, {parameter} cannot be left free", hint=hint)
     if not (bandit.parameters or rule.low.names or rule.high.names):
         bandit.require_within(value_at(rule.low, {}), value_at(rule.high, {}))
     faults: list[InputError] = []

@@ -44,7 +44,14 @@ def needs_a_graph() -> InputError:
 def graph_of(state: Population | InfinitePopulation) -> MatrixSampling:
     if not (isinstance(state, Population) and isinstance(state.sampling, MatrixSampling)):
         raise needs_a_graph()
+    if not any(state.sampling.rows):
+        raise InputError("the rule mentions degrees, but the graph has no edge")
     return state.sampling
+
+
+def degree_pairs(graph: MatrixSampling) -> list[Degrees]:
+    """Those that can meet."""
+    return sorted({(len(row), len(graph.rows[other])) for row in graph.rows for other in row})
 
 
 def meetings_by_degrees(state: Population) -> Mapping[tuple[int, int], Mapping[Degrees, Fraction]]:

@@ -1,6 +1,7 @@
 import json
 import math
 
+import networkx
 import numpy as np
 import pytest
 from scipy import integrate, optimize, special, stats
@@ -178,3 +179,30 @@ def test_a_saved_result_is_rechecked(cli, tmp_path):
     unsaved = recheck(evaluate("y > x", [stats.expon(), "1"], [2, 2]).to_dict())
     assert not unsaved.valid
     assert "by its name alone" in " ".join(str(unsaved).split())
+
+
+@pytest.mark.parametrize("schedule", ["together", "one-at-a-time"])
+def test_degrees_with_normal_arms(schedule):
+    graph = networkx.star_graph(3)
+    graph.add_node(4)
+    setting = {"graph": graph, "placement": [1, 2, 2, 2, 1], "degrees": "ki,kj"}
+    rule, arms = "(y > x)*min(1, ki/kj)/2^(kj - 1)", ["normal(0, 3)", "normal(5, 4)"]
+    better = stats.norm.cdf(1)
+    moves = better - 3 * (1 - better) / 3 / 4  # the hub, less the three leaves
+    result = evaluate(rule, arms, **setting)
+    assert abs(result.expected_improvement - moves) <= result.error < 1e-7
+    last = simulate(rule, arms, rounds=1, runs=20_000, schedule=schedule, **setting)
+    share = 3 / 5 + moves / 5 / (1 if schedule == "together" else 5)
+    assert last.final_shares[1].mean == pytest.approx(share, abs=4 * last.final_shares[1].standard_error)
+
+
+def test_a_fault_at_some_degrees_names_them():
+    with pytest.raises(InputError, match="with the degrees 3 and 1, the rule is 3"):
+        evaluate("(y > x)*ki/kj", ["normal(0, 1)", 1], [2, 2], graph=networkx.star_graph(3), degrees="ki,kj")
+
+
+@pytest.mark.parametrize("arm", [0, "normal(0, 1)"])
+@pytest.mark.parametrize("command", [evaluate, simulate])
+def test_degrees_need_an_edge(command, arm):
+    with pytest.raises(InputError, match="the graph has no edge"):
+        command("(y > x)*min(1, ki/kj)", [arm, 1], [1, 1], graph=networkx.empty_graph(2), degrees="ki,kj")

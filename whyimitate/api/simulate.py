@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Unpack
 
-from symbolic.dynamics.continuous import IntegratedRule
+from symbolic.dynamics.continuous import integrated_in
 from symbolic.dynamics.in_floats import tabulated
 from symbolic.dynamics.mean import last_shares, mean_step, step_of
 from symbolic.errors import InputError
@@ -57,7 +57,7 @@ def simulate(
     names = [f"arm {name}" for name in setting.arm_names]
     start, size = population.counts, population.size
 
-    integrated = None if is_exact else IntegratedRule(setting.rule, setting.arms)
+    integrated = None if is_exact else integrated_in(population, setting.rule, setting.arms)
 
     def outcome(bandit: Bandit) -> SimulatedRuns:
         behaviour, revising = tabulated(setting.rule, bandit) or exact, 1 if together else 1 / size

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from symbolic.errors import InputError
 from symbolic.model.bandit import Bandit
 from symbolic.model.cached import MAX_CHOICES
-from symbolic.model.degrees import OnDegrees
+from symbolic.model.degrees import OnDegrees, degree_pairs
 from symbolic.model.improvement import Behaviour
 from symbolic.model.population import MatrixSampling
 from whyimitate.simulator.cells import Cells
@@ -20,7 +20,7 @@ from whyimitate.simulator.draws import Floats, Integers
 class DegreeCells(Cells):
     def __init__(self, rule: Behaviour, bandit: Bandit, graph: MatrixSampling) -> None:
         rows = graph.rows
-        self._pairs = sorted({(len(row), len(rows[other])) for row in rows for other in row})
+        self._pairs = degree_pairs(graph)
         if len(self._pairs) * sum(map(len, bandit)) ** 2 * len(bandit) > MAX_CHOICES:
             raise InputError(
                 f"with {len(self._pairs):,} pairs of degrees, this is past the limit of {MAX_CHOICES:,} "

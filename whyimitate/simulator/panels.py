@@ -24,10 +24,11 @@ from whyimitate.simulator.draws import Floats, Integers, split
 
 
 def cells_for(rule: Behaviour, bandit: Bandit, state: Population | InfinitePopulation | None = None) -> Cells:
+    graph = graph_of(state) if state and sees_degrees(rule) else None
     if not has_few_payoffs(bandit):
-        return DrawnCells(cast(Rule, rule), bandit)
-    if state and sees_degrees(rule):
-        return DegreeCells(rule, bandit, graph_of(state))
+        return DrawnCells(cast(Rule, rule), bandit, graph)
+    if graph:
+        return DegreeCells(rule, bandit, graph)
     return Cells(rule, bandit) if samples_of(rule) == 1 else PanelCells(rule, bandit)
 
 
