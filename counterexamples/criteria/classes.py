@@ -37,6 +37,7 @@ _THIRD = "x'"
 """A third payoff, under a name that no user can type."""
 _HIGHER = name(_THIRD)
 _FOURTH = "y'"
+_COIN_NUDGES = (Fraction(1, 10), Fraction(1, 1000), Fraction(1, 10**9))
 _LARGEST_DIFFERENTIATED = 200
 _MOST_PAYOFFS_IN_FLOATS = 24
 _NOISE_SHAPES = ((1, False), (2, False), (2, True), (3, False), (4, False), (3, True), (5, False))
@@ -233,6 +234,14 @@ class SymmetricArms(ClassCriterion):
     def switching_candidates(self, at: FailingPoint, deadline: Deadline) -> Iterable[CandidateWitness]:
         coins = (uniform([at.point[key] for key in keys]) for keys in (("x", _THIRD), ("y", _FOURTH)))
         return [at.pair.candidate(*coins)]
+
+    def search(self, obligation: Obligation, deadline: Deadline) -> Iterator[CandidateWitness]:
+        """Two coins that are nearly the same show a slight preference for one action, which Z3 may miss."""
+        yield from super().search(obligation, deadline)
+        (low, high), pair = self.rule.interval, ActionPair(self.rule, obligation.own, obligation.other)
+        for step, ends in product(_COIN_NUDGES, combinations(spread(low, high, 4), 2)):
+            coin, narrower = uniform(ends), uniform([ends[0] + step * (ends[1] - ends[0]), ends[1]])
+            yield from (pair.candidate(coin, narrower), pair.candidate(narrower, coin))
 
 
 def _is_odd_in_the_difference(g: Net) -> bool:

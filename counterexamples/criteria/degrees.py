@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
@@ -17,7 +17,7 @@ from counterexamples.criteria.theorem1 import Theorem1
 from counterexamples.scope import CheckScope, Graph
 from counterexamples.witness import CandidateWitness
 from symbolic.conditions import theorem1
-from symbolic.conditions.outcome import Domain, Fails
+from symbolic.conditions.outcome import Domain, Fails, Holds
 from symbolic.conditions.prove import prove
 from symbolic.conditions.theorem1 import Obligation
 from symbolic.deadline import Deadline, Effort
@@ -122,18 +122,21 @@ class EdgeByEdge(ImitationCriterion):
         self, failed: Obligation, deadline: Deadline, thorough: bool
     ) -> Iterator[CandidateWitness]:
         """In a state with two arms, the two groups act as two individuals do under an averaged rule."""
+        effort = Effort.MODERATE if thorough else Effort.BRIEF
         for state in self._states(failed):
             inner = self._for_two(between_groups(self.rule, state, failed.own, failed.other).rule)
             for obligation in inner.switching_obligations():
-                step = deadline.within(Effort.MODERATE if thorough else Effort.BRIEF)
-                outcome = prove(obligation.claim, obligation.domain, step, defined=True)
-                if not isinstance(outcome, Fails):
-                    continue
-                at = FailingPoint(
-                    obligation, outcome.point, ActionPair(inner.rule, obligation.own, obligation.other)
+                outcome = prove(
+                    obligation.claim, obligation.domain, deadline.within(Effort.BRIEF), defined=True
                 )
+                pair, step = ActionPair(inner.rule, obligation.own, obligation.other), deadline.within(effort)
                 with suppress(NotARule):  # which the obligations on the formula itself will show
-                    for two, _ in inner.search(obligation, step) if thorough else inner.candidates(at, step):
+                    bandits: Iterable[CandidateWitness] = ()
+                    if thorough and not isinstance(outcome, Holds):
+                        bandits = inner.search(obligation, step)
+                    elif isinstance(outcome, Fails):
+                        bandits = inner.candidates(FailingPoint(obligation, outcome.point, pair), step)
+                    for two, _ in bandits:
                         arms = (two[arm == failed.other] for arm in range(failed.actions))
                         yield CandidateWitness(Bandit(arms), state)
 

@@ -106,6 +106,13 @@ def test_a_free_parameter_gets_its_threshold():
     assert found.thresholds == pytest.approx([4.8797], abs=1e-4)
 
 
+def test_a_slight_preference_for_one_end_shows_between_coins_that_are_nearly_the_same():
+    formula, path = "max(y - x, 0)**2*a/(30 + b)", nx.path_graph(3)
+    found = check(formula, graph=path, degrees="a,b", bandits="symmetric", timeout=PATIENT).counterexample
+    seats = [arm - 1 for arm in found.placement.values()]
+    assert by_definition(formula, path, found.arms, seats) == found.expected_improvement < 0
+
+
 def test_names_are_taken_as_code_spells_them(cli):
     formula = "max(pay[j] - pay[i], 0)*min(1, deg[i]/deg[j])"
     names = "--own", "pay[i]", "--other", "pay[j]", "--graph", "examples/scale_free.csv"

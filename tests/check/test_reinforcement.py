@@ -159,6 +159,7 @@ def test_rules_of_imitation_are_still_read(formula):
         (lambda: evaluate("cross", ARMS, [1, 1, 1]), "--chances"),
         (lambda: evaluate("cross", ARMS, chances="1,1,1"), "chances sum to 3"),
         (lambda: evaluate("cross", ARMS, fixation=True), "needs a population"),
+        (lambda: evaluate("cross", ARMS, schedule="one-at-a-time"), "for a population"),
         (lambda: evaluate("y", ARMS, chances="1,0,0"), "--reinforcement"),
         (lambda: simulate("p + x", ARMS, reinforcement=True), "above 1"),
         (lambda: simulate("cross", ARMS[:2], actions=3), "3 actions"),

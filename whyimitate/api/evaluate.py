@@ -56,6 +56,8 @@ def evaluate(
     """
     together, seed = is_together(schedule), read_whole(seed, "seed")
     setting = given = read_setting(rule, arms, counts, options, seed, few_payoffs=fixation)
+    if setting.chances and not together:
+        raise InputError("--schedule is for a population, not for one learner")
     if rounded := rounded_graph(given.state):
         setting = _remarking(replace(given, state=rounded), _ROUNDED_GRAPH)
     if len(setting.arms.parameters.union(setting.rule.parameters)) == 1 and not (fixation or compare_means):
