@@ -43,7 +43,9 @@ SHAPES += ["a*{0}+b*{1} if y > x else c*{2}+d", "a*min(max(y-x,0),t)+b"]
 
 
 def generated(count: int, rng: random.Random) -> Iterator[str]:
-    return (rng.choice(SHAPES).format(*rng.sample(PARTS, 4)) for _ in range(count))
+    families = (rng.choice(SHAPES).format(*rng.sample(PARTS, 4)) for _ in range(count))
+    # With no y, a formula may be taken for a reinforcement rule.
+    return (family if "y" in family else f"({family}) + 0*y" for family in families)
 
 
 def question(family: str) -> tuple[str, str] | None:
