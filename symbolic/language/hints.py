@@ -40,7 +40,8 @@ _NEVER_READ = {
 _UNREADABLE = {
     r"^\s*(lambda\s+\w[\w\s,]*:|def\b|function\b|@\(|to-report\b|\([\w\s,]*\)\s*[-=]>)": (
         "this defines a function",
-        "Give only the expression that it returns, and name its arguments with --own and --other.",
+        "Give only the expression that it returns, or the lines from the payoffs to the random test. "
+        "Name the payoffs with --own and --other.",
     ),
     r"(ifelse-value|\belif\b|\belseif\b|\bthen\b)": ("this conditional cannot be read", _CASES),
     r"^\s*(if(?:else)?)\b(?:[^(]|.*[{:;]|(?!.*\belse\b))": ("this conditional cannot be read", _CASES),
@@ -128,6 +129,8 @@ def for_unknown_function(word: str, typed: str, is_lookup: bool) -> str:
 
 
 def for_unknown_name(typed: str) -> str:
+    if re.search(r"(?i)\.(py|jl|java|cpp|js|nlogo|txt|csv)$", typed):
+        return "If it is a file, paste the lines that give the chance. check --from takes a list of rules."
     quote = '"' if "'" in typed else "'"
     return (
         f"If it is a payoff, declare it with --own {quote}{typed}{quote} or --other {quote}{typed}{quote}. "

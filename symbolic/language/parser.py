@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Mapping
 from functools import cache, partial
 from importlib.resources import files
 from typing import TYPE_CHECKING
@@ -33,18 +33,18 @@ _HINTS = {
 def parse(
     source: str | Place,
     dialect: Dialect = "number",
-    declared: Collection[str] | None = None,
+    declared: Mapping[str, str] | None = None,
     chance: str | None = None,
 ) -> Term:
     """Read a formula: all of a string, or the stretch of a larger text that a `Place` marks.
 
     In a rule, or wherever names are `declared`, a name may be spelled as in a program: `pay[i]`, `self.w`.
-    `chance` is the one variable that a rule may update.
+    `declared` gives our name for each spelling. `chance` is the one variable that a rule may update.
     """
     whole = Place(source, 0, len(source)) if isinstance(source, str) else source
     limits.check_length(whole)
     if dialect == "rule":
-        pasted = Pasted(whole, ("x", "y") if declared is None else declared)
+        pasted = Pasted(whole, {"x": "x", "y": "y"} if declared is None else declared)
         pasted.unwrap()
         hints.refuse_draws(pasted)
         return Program(pasted, partial(_expression, whole), chance).result()

@@ -7,7 +7,7 @@ plain one. No character moves, so an error still points into the text as it was 
 from __future__ import annotations
 
 import re
-from collections.abc import Collection
+from collections.abc import Mapping
 from copy import copy
 
 from symbolic.errors import InputError, Place
@@ -53,7 +53,7 @@ def is_name(spelling: str) -> bool:
 
 
 class Pasted:
-    def __init__(self, whole: Place, declared: Collection[str]) -> None:
+    def __init__(self, whole: Place, declared: Mapping[str, str]) -> None:
         self._whole, self.declared = whole, declared
         self.typed = self.text = whole.text[whole.start : whole.end]
         self.names: dict[int, str] = {}

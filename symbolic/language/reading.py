@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import numbers
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from fractions import Fraction
 
@@ -24,7 +24,7 @@ def read_term(
     value: object,
     what: str,
     dialect: Dialect = "number",
-    declared: Collection[str] | None = None,
+    declared: Mapping[str, str] | None = None,
     chance: str | None = None,
 ) -> Term:
     """From text, a number, a term or a SymPy expression. `what` names the value in errors."""

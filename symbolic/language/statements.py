@@ -9,6 +9,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from symbolic.language.copying import require_copying
 from symbolic.language.pasted import Pasted
 from symbolic.language.spellings import function_named
 
@@ -25,7 +26,6 @@ _CONDITION = r"\b(?P<condition>(?:(?!\belse\b)[^\n{])*?)"
 _IF = re.compile(rf"(?m)\s*(?P<word>if){_CONDITION}{_OPENING}")
 _ELSE = re.compile(rf"(?m)\s*(?P<word>(?:elif|else ?if){_CONDITION}|else){_OPENING}")
 _CLOSING = re.compile(r"\s*(\}|\]|end\b|$)")
-_NO_COPYING = re.compile(r"\b(continue|pass|break|return|else|elif|elseif|if)\b")
 
 _LAYOUT = 'Indent each block evenly, or write the cases in one expression, as in "y - x if y > x else 0".'
 
@@ -55,9 +55,7 @@ def statements(pasted: Pasted, start: int, end: int) -> Iterator[Statement | Bra
         header = _IF.match(text, start)
         assignment = _ASSIGNMENT.match(text, start)
         if header and (test := pasted.only(*header.span("condition"))).draws:
-            if jump := _NO_COPYING.search(pasted.text, header.end()):
-                hint = "End with the test that passes when she copies, and leave out what follows it."
-                raise pasted.error("this cannot be read after a random test", jump.span(), hint)
+            require_copying(pasted, header.end())
             yield Statement(test)
             return
         if header and text[header.end() :].strip():

@@ -181,7 +181,8 @@ class RuleReader:
     def _read(self, source: object, what: str, dialect: Dialect) -> Term:
         known = {*self._declared.ours, *self.fixed}
         chance = self._chance_name if self.reinforcement else None
-        term = read_term(source, what, dialect, known | self._mentioned, chance)
+        declared = {word: word for word in known | self._mentioned} | self._declared.ours
+        term = read_term(source, what, dialect, declared, chance)
         if not isinstance(source, str):
             return term
         in_code = sorted(word for word in term.names - known if not word.isidentifier())
@@ -235,7 +236,10 @@ class RuleReader:
         term = read_term(source, "an end of payoffs")
         self._not_parameters(term.names, "an end of the payoff interval")
         if infinite := sorted(n for n in term.names if n.lower() in _NO_NUMBERS):
-            hint = "With unbounded payoffs no rule does better than never switching (Theorem 1)."
+            hint = (
+                "To check every interval at once, give its ends names, as in --payoffs lo..hi. "
+                "An arm such as normal(0, 1) needs no --payoffs."
+            )
             raise InputError(f"the payoff interval must be bounded, not reach {infinite[0]}", hint=hint)
         self._mentioned |= term.names
         term = substitute(term, self.fixed)
@@ -287,6 +291,10 @@ class RuleReader:
                 cutoff=0.75,
             ):
                 hint = f"Did you mean the built-in rule {near[0]}?"
+            if undeclared[0] in BUILT_IN:
+                hint = (
+                    "A built-in name stands only alone. Write out its formula, which whyimitate rules shows."
+                )
             cause = f"the formula mentions neither payoff, and has the unknown name {undeclared[0]!r}"
             raise InputError(cause, place_of(term, undeclared[0]), hint)
         for typed, ours in self._declared.ours.items():

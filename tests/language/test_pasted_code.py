@@ -154,6 +154,13 @@ def test_a_refusal_spells_both_readings(pasted, language, there, in_mathematics)
         ("q = 0;\nif (y > x) {\n  q = y;\nq -= x;\n}", "Indent"),
         ("q = 0;\nif (y > x)\n  q = y;\n  q -= x;\nreturn q;", "Indent"),
         ("if random() < y:\n    continue", "leave out what follows"),
+        ("if random() < y:\n    s[j] = s[i]", "the sampled one copies"),
+        ("if random() < y:\n    other.move = self.move", "the sampled one copies"),
+        ("if random() < y:\n    s[i] = rng.choice(moves)", "--mutation"),
+        ("if random() < y:\n    s[i] = 1 - s[i]", "--general"),
+        ("if random() < y:\n    self.helps = not self.helps", "--general"),
+        ("model.py", "--from"),
+        ("fermi/2", "whyimitate rules"),
         ("(y - x)\n(x + 1)", "For a product"),
         ("y/net.neighbours(me).size()", "--degrees"),
         ("pay[j] - pay[i]", "--own 'pay[i]'"),
@@ -335,3 +342,19 @@ def test_a_float_in_sympy_does_not_spoil_a_rule():
 
 def test_an_unknown_sympy_function_is_not_one_of_ours():
     assert "nothing for" in refusal(sympy.Function("exp")(Y)).cause
+
+
+@pytest.mark.parametrize(
+    ("own", "other", "copying", "reverse"),
+    [
+        ("w[a]", "w[b]", "s[a] = s[b]", "s[b] = s[a]"),
+        ("w[j]", "w[i]", "s[j] = s[i]; changes = changes + 1", "s[i] = s[j]"),
+        ("self.w", "self.mate.w", "self.s = self.mate.s", "self.mate.s = self.s"),
+        ("a", "b", "s(i) = s(i + 1);", "s(j) = s(i);"),
+        ("pi_a", "pi_b", "old = s[i]; s[i] = s[j]", "s[j] = s[i]"),
+    ],
+)
+def test_who_copies_is_told_by_the_names_of_the_payoffs(own, other, copying, reverse):
+    test = f"if random() < {other} - {own}:\n    "
+    assert Rule(test + copying, own=own, other=other) == Rule("clip(y - x, 0, 1)")
+    assert "copies the sampler" in refusal(test + reverse, own=own, other=other).cause
