@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import posixpath
 from collections.abc import Callable, Iterator, Mapping
+from os.path import isabs, relpath
+from pathlib import Path
 
 from symbolic.errors import InputError
 from symbolic.proofs import source
@@ -50,6 +52,16 @@ def used_files(text: str, file: str, read: Callable[[str], str]) -> dict[str, st
 
     follow(text, [file])
     return texts
+
+
+def moved(text: str, file: str, folder: Path) -> str:
+    """The text of the file, for a copy in that folder which uses the same files."""
+    if relpath(Path(file).parent, folder) != ".":
+        for word in reversed([*_uses(text, file)]):
+            if (path := path_of(word)) and not isabs(word.text.strip('"')):
+                new = Path(relpath(path, folder)).as_posix()
+                text = f'{text[: word.place.start]}"{new}"{text[word.place.end :]}'
+    return text
 
 
 def foundation(theory: str, texts: Mapping[str, str]) -> str:

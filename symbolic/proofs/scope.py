@@ -122,7 +122,8 @@ class Scope:
             return self.library[word.text]
         title, instance = found
         if (theorem := self.facts[title]) is None:
-            raise NotProved(Failure(f"this rests on {title}, which is not proved", word.place))
+            where = ". To see why, verify the file that states it" if title in self.imported else ""
+            raise NotProved(Failure(f"this rests on {title}, which is not proved{where}", word.place))
         return self.instances[instance](theorem) if instance else theorem
 
     def is_from_library(self, word: Word) -> bool:

@@ -103,6 +103,14 @@ def test_no_input_is_ever_replaced(cli):
     assert (read("mine.proof"), read("head.proof")) == (text, HEAD)
 
 
+def test_a_file_kept_in_another_folder_still_finds_those_that_it_uses(cli):
+    written(HEAD, "head.proof")
+    os.mkdir("kept")
+    cli("verify", written('use "head.proof"\nclaim goal: p(i) <= 1\n'), "--output", "kept/mine.proof")
+    assert read("kept/mine.proof").startswith('use "../head.proof"\n')
+    assert cli("verify", "kept/mine.proof", "--no-search").exit_code == 0
+
+
 def test_a_proof_file_is_written_from_one_file(cli):
     names = [written(HEAD + "claim goal: 0 < 1", name) for name in ("a.proof", "b.proof")]
     assert cli("verify", *names, "--output", "both.proof").exit_code == 2

@@ -84,13 +84,13 @@ class Result(ABC):
 
         raise refusal("it is not a verdict on a rule")
 
-    def to_proof(self) -> str:
+    def to_proof(self, folder: str | PathLike[str] | None = None) -> str:
         raise _nothing_to_write("proof file", "proof")
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the result in the format that the file's ending names."""
         check_no_input(Path(path), self._input_files)
-        save(Path(path), self._written_as)
+        save(Path(path), functools.partial(self._written_as, Path(path).parent))
 
     def save_slide(self, path: str | PathLike[str]) -> None:
         """Write the main picture at the size of a 16:9 slide."""
@@ -108,7 +108,7 @@ class Result(ABC):
         vars(self)["_input_files"] = {**self._input_files, **files_among(arguments)}
         return self
 
-    def _written_as(self, format: str, attach: Attach) -> str | bytes:
+    def _written_as(self, folder: Path, format: str, attach: Attach) -> str | bytes:
         match format:
             case "json":
                 return self.to_json() + "\n"
@@ -127,7 +127,7 @@ class Result(ABC):
             case "smt2":
                 return self.to_smtlib()
             case "proof":
-                return self.to_proof()
+                return self.to_proof(folder)
         return page(self.page(), format, attach)
 
     def __str__(self) -> str:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from os import PathLike
+from pathlib import Path
 from typing import Literal
 
 from symbolic.errors import InputError
@@ -63,13 +65,15 @@ class Verification(Result):
 
         return steps_to_smtlib([proof.report for proof in self.proofs])
 
-    def to_proof(self) -> str:
-        """The proof file, with the proofs that were found written into it."""
+    def to_proof(self, folder: str | PathLike[str] | None = None) -> str:
+        """The proof file, with the proofs that were found written into it. `folder` is where it will lie."""
         from symbolic.proofs.filling import filled_in
+        from symbolic.proofs.imports import moved
 
         if len(self.proofs) != 1:
             raise InputError("a .proof file is written from one proof file", hint="Name exactly one.")
-        return filled_in(self.proofs[0].text, self.proofs[0].report)
+        text = filled_in(self.proofs[0].text, report := self.proofs[0].report)
+        return text if folder is None else moved(text, report.file, Path(folder))
 
     def table(self) -> Table:
         return Table(
