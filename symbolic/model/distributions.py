@@ -28,7 +28,7 @@ TAIL = 1e-13
 MAX_ATOMS = 2_000
 FROM_SCIPY = "scipy.stats."
 _LARGEST = 10**100
-_CALL = re.compile(r"\s*([A-Za-z_]+)\s*\((.*)\)\s*", re.DOTALL)
+_CALL = re.compile(r"\s*((?:[A-Za-z_]\w*\.)*[A-Za-z_]+)\s*\((.*)\)\s*", re.DOTALL)
 
 
 class _Family(NamedTuple):
@@ -226,7 +226,7 @@ def distribution_of(source: object) -> Distribution | None:
     if not (isinstance(source, str) and ":" not in source and (call := _CALL.fullmatch(source))):
         return None
     if (family := call[1].lower()) not in _FAMILIES:
-        if function_named(call[1]):
+        if function_named(call[1].rpartition(".")[2]):
             return None
         hint = f"There are {', '.join(map(_signature, _FAMILIES))}. Python takes SciPy's too."
         raise InputError(f"there is no distribution {call[1]!r}", hint=hint)

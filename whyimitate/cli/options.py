@@ -25,6 +25,10 @@ class TakesFormula(click.Command):
         known = [name for parameter in self.get_params(ctx) for name in parameter.opts]
         for word in takewhile("--".__ne__, args):
             if (option := _LONG_OPTION.match(word)) and option[0] not in known:
+                if option[0] == "--arm" and ctx.command.name == "check":
+                    raise click.UsageError(
+                        "check is about every bandit. For arms of your own, use evaluate.", ctx
+                    )
                 nearest = get_close_matches(option[0], known, n=1)
                 raise click.NoSuchOption(option[0], possibilities=nearest, ctx=ctx)
         ctx.ignore_unknown_options = True

@@ -39,7 +39,7 @@ def model_blocks(model: Model) -> list[Block]:
     blocks += _usual_tables(model, tables)
     blocks += _table_blocks(tables, model)
     if lasting := [s for s in tables if NAT in model.sorts[s][:-1] and s not in model.formulas]:
-        blocks.append(Prose("At all later times the last value stays, in ", *_codes(lasting), "."))
+        blocks.append(Prose("At all later times, the last value of ", *_codes(lasting), " stays as it is."))
     blocks += [Formula(math(formula, proof=True)) for formula in model.formulas.values()]
     if variables := [entry for item in model.variables.items() for entry in _entries(*item)]:
         blocks.append(Prose("Take ", *listed(variables), "."))

@@ -187,7 +187,10 @@ def _move_block(move: outcome.CheckedMove, notation: Notation | None) -> Prose:
         case "take":
             return Prose("Take ", *variables, " to be ", formula, ".")
         case "induct":
-            return Prose("By induction on ", *variables, ". The base holds by ", *reasons, ". For the step:")
+            step = ". Now suppose that it holds at "
+            return Prose(
+                "By induction on ", *variables, ". The base holds by ", *reasons, step, *variables, "."
+            )
     return Prose("By induction on the set ", *variables, ", assume the claim without any one of its members.")
 
 

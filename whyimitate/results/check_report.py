@@ -258,6 +258,10 @@ def _what_remains(result: CheckFindings) -> Iterator[Block]:
     if result.nearby is not None:
         proviso = " under symmetric sampling" if result.network else ""
         yield Prose(f"A nearby rule that is improving{proviso}: ", math(result.nearby))
+        if result.network and not result.network.sampling.is_symmetric:
+            yield Prose(
+                "Sampling on this graph is not symmetric, so check that rule on it for a further repair."
+            )
 
 
 def _on_a_graph(result: CheckFindings, network: Network, within: str) -> Iterator[Block]:
