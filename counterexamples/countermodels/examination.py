@@ -86,9 +86,6 @@ def _effort_for(claim: Claim) -> int:
     if not claim.is_written:
         return EFFORT_FOR_A_CLAIM
     step = claim.failure and claim.failure.step
-    is_one_step = step and claim.question and step.question.statement == claim.question.statement
-    if is_one_step:
-        return Effort.MODERATE
     return Effort.BRIEF // 2 if step and step.verdict != "false" else _EFFORT_FOR_A_GLANCE
 
 

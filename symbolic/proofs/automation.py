@@ -25,6 +25,7 @@ from symbolic.prover.lettering import Lettering
 from symbolic.prover.problem import Known, ProofTask, Search
 from symbolic.prover.writing import Style, Writer
 from symbolic.tactics.matching import Premise
+from symbolic.tactics.monomials import OutOfEffort
 
 EFFORT_FOR_A_CLAIM, EFFORT_AT_FIRST, EFFORT_FOR_A_STEP = 24_000_000, 2_500_000, 2_000_000
 """The prover spends about 2,500,000 a second."""
@@ -94,7 +95,7 @@ class Automation:
             for style in Style if found else ():
                 assert found
                 lettering = self._lettering(scope)
-                with suppress(InputError):
+                with suppress(InputError, OutOfEffort):
                     text = tuple(
                         Writer(found.view, lettering, style).proof(found.conclusion, goal.statement.names)
                     )

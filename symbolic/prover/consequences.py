@@ -104,9 +104,10 @@ def _room(context: Context, atom: Term) -> Iterator[tuple[Term, Fact]]:
     for fact in context.facts:
         sides = comparison(context.algebra, fact.statement)
         if sides and fact.variables and sides.relation != "==" and isinstance(fact.origin, Cited | Given):
-            for one, other in ((sides.larger, sides.smaller), (sides.smaller, sides.larger)):
-                if one.op == "apply" and other != ZERO and not general_variables(other):
-                    for values in context.algebra.atom_matches(one, atom):
+            gap = context.polynomial(sides.gap)
+            match [monomial for monomial in gap if general_variables(times(monomial))]:
+                case [(pattern,)] if pattern.op == "apply" and len(gap) > 1:
+                    for values in context.algebra.atom_matches(pattern, atom):
                         yield substitute(sides.gap, values), fact.at(values)
 
 

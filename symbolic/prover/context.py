@@ -191,7 +191,8 @@ class Context:
     @cached_property
     def fixed(self) -> frozenset[str]:
         """The variables of which something has been supposed."""
-        return frozenset(v for fact in self.facts for v in fact.statement.names if not is_general(v))
+        local = (fact.statement for fact in self.facts if fact.is_local)
+        return frozenset(label for statement in local for label in statement.names if not is_general(label))
 
     def new_variable(self, label: str, *beside: Term) -> Term:
         """A fixed variable of which nothing is known."""

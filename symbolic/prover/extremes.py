@@ -70,6 +70,15 @@ def by_worst_case(context: Context, goal: Term, sides: Comparison) -> Fact | Non
     return shown and Inference(goal, (shown,), "it is enough to look at the worst case")
 
 
+def is_about_particular_members(context: Context, goal: Term) -> bool:
+    """Whether other symbols single them out, as in x(i) > 0 -> F(i) >= F(j)."""
+    own = symbols_of(context.view.unfolded(goal))
+    supposed = (
+        fact.statement for fact in context.facts if fact.is_local and goal.names & fact.statement.names
+    )
+    return any(not symbols_of(context.view.unfolded(statement)) <= own for statement in supposed)
+
+
 def by_multiplier(context: Context, goal: Term, gap: Term, members: Sequence[Term] = ()) -> Fact | None:
     """Show that the gap is at least 0 when multiplied by something positive, such as 1 - beta."""
     factors = list(islice(_positive_factors(context, gap, members), _MAX_MULTIPLIERS))
@@ -134,7 +143,7 @@ def _circular(context: Context) -> list[str]:
 def with_greatest(context: Context, goal: Term) -> Context:
     """With the maximum of a function that a fact ties to itself, or of its size if the goal has abs."""
     present = symbols_of(context.view.unfolded(goal))
-    for symbol in (symbol for symbol in _circular(context) if symbol in present):
+    for symbol in sorted(_circular(context), key=lambda symbol: symbol not in present):
         arguments, result = context.algebra.symbols[symbol]
         if len(arguments) == 1 and is_finite(arguments[0]) and result == REAL:
             value = Term("apply", (name(label := f"a:{arguments[0]}"),), symbol)

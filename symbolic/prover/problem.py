@@ -120,6 +120,7 @@ class Search:
                 track.level = len(LEVELS)
             track.spent += allowed - deadline.effort_left
             tracks = [track for track in tracks if track.level < len(LEVELS)]
+            self._algebra.deadline = Deadline(self._deadline.end)  # writing a proof out is not searching
             yield found
 
     def _context(self, choice: _Choice) -> Context:

@@ -25,6 +25,7 @@ from symbolic.prover.extremes import (
     by_each_member,
     by_multiplier,
     by_worst_case,
+    is_about_particular_members,
     with_greatest,
 )
 from symbolic.prover.facts import Fact, Inference
@@ -141,9 +142,9 @@ def _on_comparison(context: Context, goal: Term, sides: Comparison, level: int) 
         yield by_cases(context, goal, deeper)
         if level < THOROUGH:
             return
-    if level == (THOROUGH if not goal.names.isdisjoint(context.fixed) else QUICK):
+    if level == (THOROUGH if is_about_particular_members(context, goal) else QUICK):
         if (greatest := with_greatest(context, goal)) is not context:
-            yield from _forward(greatest, goal, weighted_bounds)
+            yield by_arithmetic(greatest.knowing(weighted_bounds(greatest, goal)), goal, 1)
         yield by_worst_case(context, goal, sides)
     yield by_clearing(context, goal, sides, deeper)
     if sides.relation == "==":
