@@ -167,7 +167,7 @@ class ClaimProof:
         """The same statement, resting also on whatever makes it and its assumptions defined."""
         kernel, domains, place = self._scope.kernel, self._domains, self._place
         theorem = kernel.arithmetic(self.statement, [theorem])
-        # The claim holds whatever 1/0 is, so it may itself show that a recursion never divides by 0.
+        # The claim holds whatever 1/0 is, so it may itself show that nothing divides by 0.
         itself = [Premise(theorem)]
         recursions = domains.prove_recursions(self.statement, place, self._lemma, itself)
         theorem = kernel.arithmetic(self.statement, [theorem, *self._defined, *recursions])
@@ -175,7 +175,7 @@ class ClaimProof:
         while waiting := [h for h in theorem.hypotheses if not h.is_definition and h not in checked]:
             checked.add(hypothesis := min(waiting, key=lambda h: h.name))
             try:
-                proofs = domains.prove(hypothesis.statement, place, self._lemma)
+                proofs = domains.prove(hypothesis.statement, place, self._lemma, local=itself)
                 proofs += domains.prove_recursions(hypothesis.statement, place, self._lemma, itself)
             except NotProved as error:
                 raise NotProved(Failure(f"in the assumption {hypothesis.name}, {error}", place)) from None

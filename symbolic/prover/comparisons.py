@@ -27,15 +27,7 @@ LEVELS: tuple[tuple[Reach | Plan, ...], ...] = (
         Plan(1, attempts=25, is_loose=True, reach=Reach(1, 100)),
         Plan(0, attempts=15, reach=Reach(1, 100, has_products=True)),
     ),
-    (
-        Plan(2, attempts=15, is_lavish=True),
-        Plan(3, attempts=10),
-        Plan(1, attempts=25, is_lavish=True, is_loose=True, reach=Reach(2, 150)),
-        Plan(2, attempts=25, is_loose=True, reach=Reach(2, 150)),
-        Plan(1, attempts=20, is_lavish=True, has_points=True, reach=Reach(2, 150)),
-        Reach(8, 1200, has_products=True),
-        Plan(2, attempts=20, is_lavish=True, reach=Reach(2, 150)),
-    ),
+    (Plan(2, attempts=25, is_loose=True, reach=Reach(2, 150)),),
 )
 """What each level of effort adds, cheapest first."""
 

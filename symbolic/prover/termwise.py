@@ -74,10 +74,9 @@ def _slots(context: Context, monomials: Sequence[Monomial], plan: Plan) -> Itera
     opened = [[index.domain for index in context.algebra.opened(m).indices] for m in monomials]
     if plan.has_points:
         opened += [[(context.algebra.sort(m), None)] for m in context.members_of(*map(times, monomials))]
-    count = plan.indices
     domains = dict.fromkeys(d for own in opened for d in own if not (d[1] and general_variables(d[1])))
-    for chosen in combinations_with_replacement(domains, count):
-        if any(all(chosen.count(d) <= own.count(d) + (count < 3) for d in chosen) for own in opened):
+    for chosen in combinations_with_replacement(domains, plan.indices):
+        if any(all(chosen.count(d) <= own.count(d) + 1 for d in chosen) for own in opened):
             yield tuple(Index(f"?slot{n}:{sort}", end) for n, (sort, end) in enumerate(chosen))
 
 

@@ -34,6 +34,8 @@ SAMPLE = {
     "one sum at two values": "set4/reservation_unique",
     "a weighted bound": "set6/hitting_time_bound",
     "a factor that is not 0": "set6/eigenvectors_orthogonal",
+    "a denominator that its own assumption keeps positive": "set7/deleterious_decays",
+    "induction beside a running product": "set1/survival_union",
     "a limit": "set2/geometric_limit",
 }
 
