@@ -86,6 +86,8 @@ def _effort_for(claim: Claim) -> int:
     if not claim.is_written:
         return EFFORT_FOR_A_CLAIM
     step = claim.failure and claim.failure.step
+    if step and claim.question and step.question.statement == claim.question.statement:
+        return 3 * Effort.BRIEF  # the step is the whole claim
     return Effort.BRIEF // 2 if step and step.verdict != "false" else _EFFORT_FOR_A_GLANCE
 
 

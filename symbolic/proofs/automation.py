@@ -21,9 +21,9 @@ from symbolic.proofs.proof_reader import read_proof
 from symbolic.proofs.scope import METHODS, NotProved, Scope
 from symbolic.proofs.spans import Span
 from symbolic.prover.context import LemmaSource
-from symbolic.prover.lettering import Lettering
 from symbolic.prover.problem import Known, ProofTask, Search
-from symbolic.prover.writing import Style, Writer
+from symbolic.prover.writing.lettering import Lettering
+from symbolic.prover.writing.writer import Style, Writer
 from symbolic.tactics.matching import Premise
 from symbolic.tactics.monomials import OutOfEffort
 

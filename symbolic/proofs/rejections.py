@@ -16,7 +16,7 @@ from symbolic.proofs.citations import prover_citing
 from symbolic.proofs.outcome import Question, RejectedStep
 from symbolic.proofs.scope import METHODS, Scope, display
 from symbolic.proofs.source import Citation, Citations
-from symbolic.prover.lettering import Lettering
+from symbolic.prover.writing.lettering import Lettering
 from symbolic.tactics.matching import Matcher, Premise
 from symbolic.tactics.step import ORDERS, StepProver
 

@@ -1,4 +1,4 @@
-"""What the prover knows, each fact with the reason for it. `writing.py` turns the reasons into lines."""
+"""What the prover knows, each fact with the reason for it. `writing/` turns the reasons into lines."""
 
 from __future__ import annotations
 

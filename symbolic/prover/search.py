@@ -19,7 +19,7 @@ from symbolic.prover.consequences import (
 )
 from symbolic.prover.context import Context, Prove, remembered
 from symbolic.prover.domains import with_domains
-from symbolic.prover.examples import by_example
+from symbolic.prover.examples import by_example, late_rounds
 from symbolic.prover.extremes import (
     by_cancelling,
     by_each_member,
@@ -29,13 +29,10 @@ from symbolic.prover.extremes import (
     with_greatest,
 )
 from symbolic.prover.facts import Fact, Inference
-from symbolic.prover.fractions import by_clearing
 from symbolic.prover.ground import by_arithmetic
-from symbolic.prover.induction import by_induction
-from symbolic.prover.invariants import with_invariants
-from symbolic.prover.inverses import by_exponentials, by_squaring
+from symbolic.prover.induction import by_induction, with_invariants
+from symbolic.prover.inverses import by_clearing, by_exponentials, by_squaring
 from symbolic.prover.lemmas import about_squares, jensen, summation_by_parts
-from symbolic.prover.limits import late_rounds
 from symbolic.prover.logic import by_cases, by_connectives, by_contradiction, from_all, piecewise_part
 from symbolic.prover.products import with_products
 from symbolic.prover.strictness import with_witnesses

@@ -8,7 +8,6 @@ from enum import Enum, auto
 
 from symbolic.kernel.syntax import body_at, guarded
 from symbolic.language.terms import Term, compare, name, subterms
-from symbolic.prover.citing import definitions_under, is_hard_to_guess, reasons_for, source_of
 from symbolic.prover.context import View
 from symbolic.prover.facts import (
     Block,
@@ -21,8 +20,9 @@ from symbolic.prover.facts import (
     Instantiation,
     Witnessed,
 )
-from symbolic.prover.lettering import Lettering
-from symbolic.prover.tidying import Tidier
+from symbolic.prover.writing.citing import definitions_under, is_hard_to_guess, reasons_for, source_of
+from symbolic.prover.writing.lettering import Lettering
+from symbolic.prover.writing.tidying import Tidier
 
 _INDENT = "  "
 _PLAIN_ENDING = "hence by arithmetic"
