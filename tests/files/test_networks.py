@@ -249,6 +249,18 @@ def test_a_graph_whose_nodes_carry_their_arms_is_a_placement(tmp_path):
         whyimitate.evaluate("y", [0, 1], graph=file, placement=file)
 
 
+@pytest.mark.parametrize("arms", [["B = normal(1, 2)", "A=0"], {"B": "normal(1, 2)", "A": 0}])
+def test_a_placement_may_use_the_names_of_typed_arms(arms):
+    result = whyimitate.evaluate("y > x", arms, graph=nx.path_graph(3), placement=["A", "A", "B"])
+    assert (result.arm_names, result.counts, result.arms.means) == (("B", "A"), (1, 2), (1, 0))
+
+
+@pytest.mark.parametrize("arms", [["A=0", "1"], ["A=0", "a=1"]])
+def test_names_of_arms_must_tell_them_apart(arms):
+    with pytest.raises(InputError, match="a name of its own"):
+        whyimitate.evaluate("y", arms, [1, 1])
+
+
 def test_placements(saved):
     network, arms = read_network(nx.path_graph(["a", "b", "7"])), ["safe", "risky"]
     for source in (saved("Arm;Node\nRisky;7\n1;a\nsafe;b"), {"a": 1, 7: 2, "b": "safe"}, [1, 1, 2]):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -23,13 +24,15 @@ PAYOFF_HEADINGS = {"payoffs", "reward", "rewards", "outcome", "value"}
 PROBABILITY_HEADINGS = {"probabilities", "prob", "probs", "proba", "pr", "p", "chance"}
 _COUNT_HEADINGS = {"counts", "n", "frequency", "freq", "times", "weight"}
 _ROLES = ("arm", "payoff", "probability")
+_NAME = r"[^\W\d][\w -]*"
+_NAMED_ARM = re.compile(rf"\s*({_NAME})=(?!=)(.*)", re.DOTALL)
 
 
 @dataclass(frozen=True)
 class NamedBandit:
     bandit: Bandit
     names: tuple[str, ...]
-    """What the user calls each arm: "1", "2", ... unless a file says otherwise."""
+    """What the user calls each arm: "1", "2", ... unless she names them."""
     reading: str = ""
     """How a file was read, in a sentence or two."""
 
@@ -40,7 +43,7 @@ def read_bandit(
     layout: Layout | None = None,
     takes_many: Callable[[], bool] = lambda: False,
 ) -> NamedBandit:
-    """From whichever of the two was given: a `Bandit`, a list of arms, or the path of a table.
+    """From whichever of the two was given: a `Bandit`, a list or dictionary of arms, or a table's path.
 
     `takes_many` is asked if a table has too many payoffs for exact work. If it says no, reading stops there.
     """
@@ -52,8 +55,22 @@ def read_bandit(
         return _from_table(read_table(source, layout), takes_many)
     if not isinstance(source, Iterable):
         raise InputError(f"a bandit is a list of arms, not {source!r}")
-    typed = Bandit(source)
-    return NamedBandit(typed, tuple(str(arm + 1) for arm in range(len(typed))))
+    names, listed = _names_apart(source)
+    typed = Bandit(listed)
+    if names and len({name.casefold() for name in names}) < len(typed):
+        raise InputError("if one arm has a name, each needs a name of its own")
+    return NamedBandit(typed, tuple(names or (str(arm + 1) for arm in range(len(typed)))))
+
+
+def _names_apart(arms: Iterable[object]) -> tuple[list[str], Iterable[object]]:
+    """From `{"safe": 0.3}`, or `["safe=0.3"]`. A dictionary of payoffs is one arm, and has no names."""
+    if isinstance(arms, Mapping) and all(re.fullmatch(_NAME, str(name)) for name in arms):
+        return [*map(str, arms)], [*arms.values()]
+    if not isinstance(arms, list | tuple):
+        return [], arms
+    matches = [_NAMED_ARM.fullmatch(arm) if isinstance(arm, str) else None for arm in arms]
+    listed = [found[2] if found else arm for arm, found in zip(arms, matches, strict=True)]
+    return [found[1].strip() for found in matches if found], listed
 
 
 def _from_table(table: TableFile, takes_many: Callable[[], bool]) -> NamedBandit:
