@@ -85,3 +85,11 @@ def test_observations_that_floats_cannot_tell_apart_stay_apart():
     arm = Arm.observed(payoffs, [1, 2, 3, 4, 0])
     assert arm == Arm(zip(payoffs, [Fraction(n, 10) for n in (1, 2, 3, 4, 0)], strict=True))
     assert arm.mean == sum(payoff * chance for payoff, chance in arm)
+
+
+def test_many_quotients_are_summed_in_floats():
+    first, second = np.arange(1, 81), np.arange(101, 181)
+    arms = [{Fraction(int(n), 1000): Fraction(1, 80) for n in seen} for seen in (first, second)]
+    result = evaluate("y/(x+y)", arms, counts=[1, 1])
+    assert result.switching[0][1][1] == pytest.approx((second / (first[:, None] + second)).mean(), rel=1e-13)
+    assert "floating point" in str(result)
