@@ -26,11 +26,13 @@ from symbolic.conditions.outcome import Fails, Holds, Outcome, Undecided
 from symbolic.conditions.prove import find_point, joined_methods
 from symbolic.conditions.pruning import pruned
 from symbolic.conditions.region import readable
+from symbolic.conditions.solver import solve
 from symbolic.conditions.theorem1 import Obligation, payoff_domain
 from symbolic.deadline import Deadline, Effort
 from symbolic.language.exact import Point
 from symbolic.language.operators import TRANSCENDENTAL
 from symbolic.language.reals import Number
+from symbolic.language.smt import Encoding
 from symbolic.language.terms import TRUE, Term, all_of, call, subterms
 from symbolic.model.rule import Rule
 
@@ -117,7 +119,12 @@ class RegionSearch:
             return obligation.claim, Holds(_STATIONARY_POINTS)
         defined = self._obligations[0].kind == "probability" and obligation.kind != "probability"
         given = all_of([self._remaining, found.facts])
-        claim, outcome = self._discharger.prove(obligation, deadline, defined=defined, given=given)
+        has_facts = any(elimination.facts != TRUE for _, elimination in self._open)
+        outcome: Outcome
+        if has_facts and _follows_plainly(obligation, given, deadline.within(Effort.MODERATE)):
+            claim, outcome = obligation.claim, Holds("Z3")
+        else:
+            claim, outcome = self._discharger.prove(obligation, deadline, defined=defined, given=given)
         if isinstance(outcome, Holds) and found.facts != TRUE:
             return claim, Holds(joined_methods([_STATIONARY_POINTS, outcome.method]))
         return claim, outcome
@@ -143,6 +150,13 @@ class RegionSearch:
         )
         self._moving_points.append(sample)
         self._exclusions += sample.exclusions(self.member(point))
+
+
+def _follows_plainly(obligation: Obligation, given: Term, deadline: Deadline) -> bool:
+    """Z3's incremental core mostly treats products as unknowns, which is all that the facts call for."""
+    encoding = Encoding()
+    premise, claim = map(encoding.holds, (obligation.domain.given(given).condition, obligation.claim))
+    return solve(encoding, deadline, premise, f"(not {claim})", arithmetic="nearly linear") == "unsat"
 
 
 def _needs_exp(condition: Term) -> bool:

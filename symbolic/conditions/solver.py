@@ -41,7 +41,7 @@ class SolverModel:
 
 
 Answer: TypeAlias = SolverModel | Literal["unsat", "unknown"]
-Fragment: TypeAlias = Literal["any", "linear", "nonlinear"]
+Fragment: TypeAlias = Literal["any", "linear", "nearly linear", "nonlinear"]
 
 _CONTEXTS: WeakKeyDictionary[Deadline, z3.Context] = WeakKeyDictionary()
 """One for each job. Z3 orders terms by age, so in a shared one a model would depend on earlier jobs."""
@@ -60,10 +60,10 @@ def solve(
     if arithmetic == "nonlinear":
         solver = z3.Tactic("qfnra-nlsat", context).solver()
     else:
-        solver = z3.SimpleSolver(context) if arithmetic == "linear" else z3.Solver(ctx=context)
+        solver = z3.SimpleSolver(context) if arithmetic != "any" else z3.Solver(ctx=context)
     solver.from_string(f"{encoding.script}\n(assert {conjunction(extra)})")
     step = deadline.within(effort) if effort else deadline
-    with _watched(solver, step) if arithmetic == "nonlinear" else nullcontext():
+    with _watched(solver, step) if arithmetic in ("nearly linear", "nonlinear") else nullcontext():
         return _answer(solver, encoding, step)
 
 

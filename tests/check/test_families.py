@@ -28,6 +28,11 @@ CORNERS = "0 <= c <= 1 and 0 <= a+c <= 1 and 0 <= b+c <= 1"
         ("a*y*(1-y) + b*x*(1-x) + c", {}, "a == b and 0 <= c <= 1 and 0 <= c + a/2 <= 1"),
         ("a*(y-x)^3 + b*(y-x)^2 + c*(y-x) if y > x else 0", {}, "a == 0 and b == 0 and 0 <= c <= 1"),
         ("clip(a*y^2 + b, 0, 1)", {}, "a == 0 or (b <= 0 and a + b <= 0) or (b >= 1 and a + b >= 1)"),
+        (
+            "clip(a*y^2 + b, 0, 1)",
+            {"payoffs": "1..2"},
+            "a == 0 or max(a, 4*a) + b <= 0 or min(a, 4*a) + b >= 1",
+        ),
         ("1 if y > x+t else 0", {}, "t >= 1 or t < -1"),
         ("fermi", {}, "beta == 0"),
         ("1/(1+exp(-b*(y-x-t)))", {}, "b == 0"),
