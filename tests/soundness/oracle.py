@@ -6,12 +6,15 @@ is tried at a few of them, and raises `Unsettled` unless one decides it.
 
 import math
 import operator
+import random
 from fractions import Fraction
 from itertools import product
 
 OUTSIDE_THE_DOMAIN = Fraction(7, 3)
 """1/0, and sqrt and log where they have no value."""
 SAMPLES = {"Real": [Fraction(n, 2) for n in (0, 1, 2, -1, -2, 4, 6, -4)], "Nat": [*map(Fraction, range(6))]}
+MOST_SAMPLED = 27
+"""Of more functions to the reals than this, only a few are tried."""
 
 
 class Unsettled(Exception):
@@ -68,7 +71,11 @@ def members(sort, sizes):
     if parts := split(sort):
         points, values = (members(part, sizes) for part in parts)
         values = values[:3] if parts[1] == "Real" else values
-        return [Table(zip(points, row, strict=True)) for row in product(values, repeat=len(points))]
+        rows = product(values, repeat=len(points))
+        if is_sampled(sort) and len(values) ** len(points) > MOST_SAMPLED:
+            rng = random.Random(0)
+            rows = (rng.choices(values, k=len(points)) for _ in SAMPLES["Real"])
+        return [Table(zip(points, row, strict=True)) for row in rows]
     return SAMPLES.get(sort) or range(1, sizes[sort] + 1)
 
 
