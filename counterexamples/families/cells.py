@@ -48,8 +48,13 @@ Cell: TypeAlias = tuple[Bound, ...]
 """Each bound has a leading coefficient of 1 or −1, so that parallel bounds add up to a constant."""
 
 
+def _spelled(word: str) -> str:
+    """FLINT's variables have names in ASCII."""
+    return word.encode().hex()
+
+
 def term_of_polynomial(polynomial: fmpq_mpoly) -> Term:
-    names = [name(word) for word in polynomial.context().names()]
+    names = [name(bytes.fromhex(word).decode()) for word in polynomial.context().names()]
     return add(
         scaled(
             Fraction(str(coefficient)),
@@ -77,7 +82,7 @@ class Splitter:
     """The cells that it yields cover the one that it is given. Some of them may be empty."""
 
     def __init__(self, payoffs: Sequence[str], parameters: Iterable[str]) -> None:
-        self._context = fmpq_mpoly_ctx.get((*payoffs, *parameters), "lex")
+        self._context = fmpq_mpoly_ctx.get(tuple(map(_spelled, (*payoffs, *parameters))), "lex")
         self._exponents = [self._context.constant(n) for n in range(1, _MAX_DEGREE + 1)]
         self._splits = 0
 
@@ -125,7 +130,7 @@ class Splitter:
             case "number", _:
                 return self._context.constant(fmpq(*term.value.as_integer_ratio()))
             case "name", _:
-                return self._context.gen(self._context.variable_to_index(str(term.label)))
+                return self._context.gen(self._context.variable_to_index(_spelled(str(term.label))))
             case "add", [first, *rest]:
                 return sum(rest, first)
             case "neg", [inner]:

@@ -103,7 +103,7 @@ def test_what_the_timeout_cuts_short_says_so():
 
 
 def test_advice_that_is_left_undecided_says_so():
-    rule = Rule("1/(1+exp(-10*(y-x)))")
+    rule = Rule("y^2*(1 - x)")
     advice = advise(rule, CheckScope(), check(rule).counterexample, Deadline.after(0))
     assert advice.still_holds == ()
     assert len(advice.left_open) == 4

@@ -172,3 +172,9 @@ def test_a_region_agrees_with_its_members_one_by_one(family, data):
     for _ in range(10):  # halves, which lie on most boundaries
         member = {name: data.draw(st.sampled_from(VALUES[1:])) for name in rule.parameters}
         assert holds_at(region, member) == (check(rule, set=member, timeout=PATIENT).verdict == "improving")
+
+
+@pytest.mark.parametrize("word", ["σ", "λ_1", "größe"])
+def test_a_quadratic_family_may_have_any_names(word):
+    family = "a*x*y + {}*y"
+    assert str(check(family.format(word)).region) == str(check(family.format("s")).region).replace("s", word)

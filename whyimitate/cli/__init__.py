@@ -15,7 +15,6 @@ from typing import Any, NoReturn, cast
 
 import click
 
-from symbolic.cores import collect_seldom
 from whyimitate.installation import require_own_packages
 
 _MODULES = {
@@ -101,6 +100,8 @@ def main() -> None:
     Start with:  whyimitate check "1 if y > x else 0"
     Exit status: 0 holds or done, 1 refuted, 2 bad input, 3 undecided.
     """
+    from symbolic.cores import collect_seldom  # only now is it known that no file of the user's hides it
+
     os.environ.pop("MPLBACKEND", None)  # we use none, and Matplotlib fails on one that is not installed
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # to start its threads takes longer than a whole check
     collect_seldom()

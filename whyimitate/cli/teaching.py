@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import whyimitate
-from whyimitate.cli.options import FILE, seed_option, table_options, timeout_option
+from whyimitate.cli.options import FILE, idle_seed_option, seed_option, table_options, timeout_option
 from whyimitate.cli.output import prints, prints_result
 
 if TYPE_CHECKING:
@@ -58,6 +58,7 @@ def exercises(topic: str, **options: Any) -> Result:
     "--by-student", is_flag=True, help="Give a .csv file a row for each student, not for each answer."
 )
 @table_options
+@idle_seed_option
 @timeout_option
 @prints_result
 def mark(answers: Path, **options: Any) -> Result:
