@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice
 
 from symbolic.errors import InputError, Place
 from symbolic.kernel.rules import Theorem
@@ -115,7 +115,10 @@ class AssistedProof(ClaimProof):
         if not self._automation.options.is_on:
             return
         inner = Goal.of(*goal)
-        for proposal in self._automation.proposals(context.scope, inner, citations, context.facts, effort):
+        for proposal in chain(
+            self._automation.saved_proposals(self._written.name.text, context.scope),
+            self._automation.proposals(context.scope, inner, citations, context.facts, effort),
+        ):
             if isinstance(proposal, ProposedProof):
                 if proved := self._checked(inner, proposal, context):
                     self._automation.keep(proposal.variables)

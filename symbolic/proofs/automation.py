@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import count
 
 from symbolic.deadline import Deadline
@@ -16,7 +16,7 @@ from symbolic.language.terms import Term, all_of, conjuncts
 from symbolic.proofs import source
 from symbolic.proofs.citations import prover_citing
 from symbolic.proofs.moves import Goal
-from symbolic.proofs.outcome import Question
+from symbolic.proofs.outcome import FoundProof, Question
 from symbolic.proofs.proof_reader import read_proof
 from symbolic.proofs.scope import METHODS, NotProved, Scope
 from symbolic.proofs.spans import Span
@@ -36,6 +36,8 @@ class SearchOptions:
     is_on: bool = True
     is_refuted: Callable[[Question, float], bool] = lambda question, spent: False
     """Called between the prover's rounds, with the effort spent so far. It stops once the answer is yes."""
+    found_before: Mapping[str, Sequence[FoundProof]] = field(default_factory=dict)
+    """By claim, proofs to try before searching. They are trusted no more than the prover is."""
 
 
 FULL_SEARCH = SearchOptions()
@@ -83,6 +85,13 @@ class Automation:
     def _lettering(self, scope: Scope) -> Lettering:
         return Lettering(scope.variables, {*self._words, *scope.kernel.symbols})
 
+    def saved_proposals(self, title: str, scope: Scope) -> Iterator[ProposedProof]:
+        for found in self.options.found_before.get(title, ()):
+            with suppress(InputError):
+                for sort in found.variables.values():
+                    scope.sort(source.Word(sort, Place(sort, 0, len(sort))))
+                yield _proposed(found, scope)
+
     def proposals(
         self, scope: Scope, goal: Goal, citations: source.Citations, local: Sequence[Premise], effort: int
     ) -> Iterator[ProposedProof | float]:
@@ -101,10 +110,7 @@ class Automation:
                     )
                     if text not in written:
                         written.add(text)
-                        lines = read_proof("\n".join(text), {*scope.symbols, *scope.variables})
-                        yield ProposedProof(
-                            text, *lines, lettering.new, _with_variables(scope, lettering.new)
-                        )
+                        yield _proposed(FoundProof(text, lettering.new), scope)
             yield allowed - deadline.effort_left
 
     def _problem(
@@ -126,6 +132,11 @@ class Automation:
             facts += [Known(theorem.statement, title=title) for title, theorem in added]
         definitions = {symbol: t.statement for symbol, t in scope.definitions.items() if symbol in titles}
         return ProofTask(goal.statement, scope.kernel.symbols, self._library, definitions, [*facts, *known])
+
+
+def _proposed(found: FoundProof, scope: Scope) -> ProposedProof:
+    lines = read_proof("\n".join(found.lines), {*scope.symbols, *scope.variables})
+    return ProposedProof(found.lines, *lines, found.variables, _with_variables(scope, found.variables))
 
 
 def _with_variables(scope: Scope, sorts: Mapping[str, str]) -> Scope:

@@ -70,6 +70,14 @@ class Addition:
 
 
 @dataclass(frozen=True)
+class FoundProof:
+    """What is saved of an `Addition`, so that a later check need not search for it again."""
+
+    lines: tuple[str, ...]
+    variables: Mapping[str, str]
+
+
+@dataclass(frozen=True)
 class Assumption:
     name: str
     statement: Term

@@ -11,7 +11,9 @@ import pytest
 import whyimitate
 from symbolic.deadline import Deadline
 from symbolic.errors import InputError
+from symbolic.proofs.automation import Automation, SearchOptions
 from symbolic.proofs.checker import check_text
+from symbolic.proofs.outcome import FoundProof
 
 HEAD = """\
 index i, j: Type
@@ -64,6 +66,29 @@ def test_what_is_found_is_added_and_nothing_is_changed(claim):
     assert {claim.status for claim in whyimitate.verify("filled.proof", no_search=True).statements} == {
         "proved"
     }
+
+
+@pytest.mark.parametrize("claim", LARGE_STEPS.values(), ids=LARGE_STEPS)
+def test_the_saved_proofs_suffice_if_a_later_prover_finds_nothing(claim, monkeypatch):
+    [saved] = json.loads(whyimitate.verify(written(HEAD + claim)).to_json())["statements"]
+    found = [FoundProof(tuple(proof["lines"]), proof["variables"]) for proof in saved["found_proofs"]]
+    monkeypatch.setattr(Automation, "proposals", lambda *_: iter(()))
+
+    def status(options):
+        return check_text(HEAD + claim, "mine", Deadline.after(600), search=options).claims["goal"].status
+
+    assert status(SearchOptions(found_before={"goal": found})) == "proved"
+    assert status(SearchOptions()) == "undecided"
+
+
+@pytest.mark.parametrize("variables", [{}, {"i": "Real"}, {"k": "(Real->"}, {"mean": "Nat"}])
+def test_a_saved_proof_is_not_believed(variables):
+    saved = json.loads(whyimitate.verify(written(HEAD + LARGE_STEPS["no proof"])).to_json())
+    assert whyimitate.recheck(saved).valid
+    saved["files"]["mine.proof"] = HEAD + "claim goal: mean^2 >= square"
+    saved["statements"][0]["statement"] = "mean^2 >= square"
+    saved["statements"][0]["found_proofs"][0]["variables"] |= variables
+    assert not whyimitate.recheck(saved).valid
 
 
 def test_a_step_may_use_only_the_facts_that_it_cites():

@@ -12,7 +12,7 @@ from symbolic.errors import InputError
 from symbolic.language.reading import read_whole
 from symbolic.proofs import source
 from symbolic.proofs.imports import used_files
-from symbolic.proofs.outcome import Claim, Failure, Report
+from symbolic.proofs.outcome import Claim, Failure, FoundProof, Report
 from whyimitate.files.text import read_text
 from whyimitate.isolation import TimedOut, out_of_time, read_timeout, run_isolated, time_limit
 from whyimitate.results.proofs import CheckedClaim, CheckedProof
@@ -27,6 +27,7 @@ class _Job(NamedTuple):
     claims: Sequence[str]
     searches: bool
     seed: int
+    found_before: Mapping[str, Sequence[FoundProof]]
 
 
 def check_proof(
@@ -38,16 +39,18 @@ def check_proof(
     no_search: bool = False,
     claims: Sequence[str] = (),
     read: Callable[[str], str] = read_text,
+    found_before: Mapping[str, Sequence[FoundProof]] | None = None,
 ) -> CheckedProof:
     """Check the claims in the text, or those named, and look for a countermodel to each that is not proved.
 
-    `read` gives the text of each file that it uses.
+    `read` gives the text of each file that it uses. `found_before` has proofs to try first, by claim.
     """
     seconds, seed = read_timeout(timeout), read_whole(seed, "seed")
     deadline = Deadline.after(seconds)
     with time_limit(seconds):
         used = used_files(text, file, read)
-    job, progress = _Job(text, file, used, claims, not no_search, seed), list[Report | Claim]()
+    job = _Job(text, file, used, claims, not no_search, seed, found_before or {})
+    progress: list[Report | Claim] = []
     with suppress(TimedOut):  # what was settled by then stands
         run_isolated(_check, job, seconds=deadline.remaining, on_progress=progress.append)
     if not progress:
@@ -91,7 +94,8 @@ def _check(job: _Job, send: Callable[[Report | Claim], None], deadline: Deadline
     # A proof may lean on an earlier claim that it does not name. If it fails without them, all are checked.
     unnamed = frozenset(written.keys() - cited_by(wanted, job.text, job.file))
     for skipped in dict.fromkeys([unnamed, frozenset[str]()]):
-        theories = Theories(deadline, job.used, SearchOptions(job.searches, examiner.is_refuted))
+        options = SearchOptions(job.searches, examiner.is_refuted, job.found_before)
+        theories = Theories(deadline, job.used, options)
         send(theories.check(job.text, job.file, statements, skipped, note))
         if not any(map(_may_lack_a_claim, claims.values())):
             break

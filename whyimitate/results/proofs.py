@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field, replace
 
 from symbolic.language.text import to_text
-from symbolic.proofs.outcome import Claim, Failure, Report, Status
+from symbolic.proofs.outcome import Claim, Failure, FoundProof, Report, Status
 from symbolic.structures.model import Model, entry_label
 from whyimitate.render.document import Document
 from whyimitate.render.proofs import report_blocks, summary
@@ -61,6 +61,8 @@ class CheckedClaim:
     location: str
     assumptions: tuple[str, ...] | None
     citations: tuple[str, ...] | None
+    found_proofs: tuple[FoundProof, ...] | None
+    """What the prover supplied: the whole proof, large steps, or that a formula is defined."""
     failure: FailedStep | None
     countermodel: ConcreteModel | None
     model_sizes: dict[str, int] | None
@@ -81,6 +83,7 @@ class CheckedClaim:
             location=claim.place.location,
             assumptions=tuple(assumption.name for assumption in claim.assumptions) if proved else None,
             citations=claim.citations if proved else None,
+            found_proofs=tuple(FoundProof(a.lines, a.variables) for a in claim.additions) or None,
             failure=failure,
             countermodel=ConcreteModel.of(claim.model) if claim.model and claim.status == "refuted" else None,
             model_sizes=dict(claim.model.sizes) if proved and claim.model else None,

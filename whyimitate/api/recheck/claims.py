@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from symbolic.errors import InputError
 from symbolic.language.parser import parse
 from symbolic.language.reading import read_number, read_whole
 from symbolic.language.text import to_text
-from symbolic.proofs.outcome import Claim
+from symbolic.proofs.outcome import Claim, FoundProof
 from whyimitate.api.proofs import check_proof
 from whyimitate.api.recheck.audit import Audit
 from whyimitate.results.proofs import CheckedClaim
@@ -17,9 +17,12 @@ from whyimitate.results.result import plain_data
 _FINDINGS = ("assumptions", "countermodel", "size")
 
 
-def checked_again(audit: Audit, seed: int) -> Iterator[Claim]:
+def checked_again(audit: Audit, saved: Sequence[Audit], seed: int) -> Iterator[Claim]:
     used, no_search = audit.get("used_files", dict) or {}, bool(audit.get("no_search", bool))
     claims = [str(title) for title in audit.get("claims", list) or ()]
+    found_before: dict[str, list[FoundProof]] = {}
+    for part in saved:
+        found_before.setdefault(part.need("id", str), []).extend(_found_proofs(part))
 
     def saved_text(path: str) -> str:
         if path not in used:
@@ -35,8 +38,15 @@ def checked_again(audit: Audit, seed: int) -> Iterator[Claim]:
             no_search=no_search,
             claims=claims,
             read=saved_text,
+            found_before=found_before,
         )
         yield from checked.report.claims.values()
+
+
+def _found_proofs(claim: Audit) -> Iterator[FoundProof]:
+    for found in claim.parts("found_proofs") if "found_proofs" in claim else ():
+        variables = {word: str(sort) for word, sort in found.need("variables", dict).items()}
+        yield FoundProof(tuple(map(str, found.need("lines", list))), variables)
 
 
 def recheck_claim(part: Audit, claim: Claim) -> None:

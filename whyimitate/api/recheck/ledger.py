@@ -27,7 +27,7 @@ def verification(audit: Audit) -> None:
     of_files = [part for part in saved if "location" in part]
     of_ledger = [part for part in saved if "location" not in part]
     _ledger(of_ledger, seed, audit.timeout)
-    claims = list(checked_again(audit, seed))
+    claims = list(checked_again(audit, of_files, seed))
     if len(claims) != len(of_files):
         raise InputError(f"the proof files hold {len(claims)} claims, but {len(of_files)} are reported")
     for part, claim in zip(of_files, claims, strict=True):
