@@ -44,7 +44,7 @@ def by_us(text: str, seconds: float) -> str:
 def _ask_z3(problem: str, deadline: Deadline) -> str:
     import z3
 
-    solver = z3.Solver()
+    solver = z3.Solver(ctx=z3.Context())  # a context keeps its recursive functions
     solver.set(timeout=int(1000 * deadline.remaining))
     solver.from_string(problem)
     return str(solver.check())
