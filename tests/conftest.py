@@ -1,7 +1,10 @@
+import gc
+
 import pytest
 from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
 
+from symbolic.cores import collect_seldom
 from whyimitate.cli import main
 
 settings.register_profile(
@@ -10,12 +13,22 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_sessionstart():
+    collect_seldom()
+
+
+def pytest_sessionfinish():
+    """Or pytest walks the theories' millions of terms five more times as it ends."""
+    gc.freeze()
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     """A file's tests share one worker. So do all that need the theories, which are then checked only once."""
     for item in items:
         needs_theories = {"library", "libraries"} & set(item.fixturenames)
-        item.add_marker(pytest.mark.xdist_group("theories" if needs_theories else item.path.stem))
+        if not item.get_closest_marker("xdist_group"):
+            item.add_marker(pytest.mark.xdist_group("theories" if needs_theories else item.path.stem))
 
 
 @pytest.fixture

@@ -55,7 +55,7 @@ def test_files_in_format_1_are_valid(path):
         lambda: whyimitate.gittins_indices([[0, 1], [0, 1]], [1, 4], "1/2", steps=True),
         lambda: whyimitate.gittins_bernoulli(1, 2, "0.9", prior="1/2,1/2"),
         lambda: whyimitate.gittins_failures("2/3", under=["two-plays"]),
-        lambda: whyimitate.verify("schlag.footnote6", "schlag.section3.circle"),
+        lambda: whyimitate.verify("two-samples.sequential.more", "schlag.section3.circle"),
     ],
 )
 def test_a_new_result_has_no_key_that_goes_unexamined(make):

@@ -33,6 +33,8 @@ from tests.soundness.test_shipped import scope_of
 from whyimitate.ledger import valimaki
 from whyimitate.ledger.methods import ByKernel
 
+pytestmark = pytest.mark.xdist_group("theories")
+
 ARMS = {"discount", "P_nonnegative", "P_total"}
 POLICIES = {"act_nonnegative", "act_total"}
 MODEL = {
