@@ -12,7 +12,7 @@ from symbolic.kernel.sorts import NAT, REAL, split_sort, variable_sort
 from symbolic.kernel.syntax import is_plain_power, meaning, sort_of
 from symbolic.language.smt import numeral
 from symbolic.language.terms import ZERO, Term, compare, name
-from symbolic.proofs.outcome import Question
+from symbolic.proofs.outcome import OpenClaim
 
 _OPERATORS = {"add": "+", "neg": "-", "mul": "*", "div": "/", "if": "ite", "==": "=", "!=": "distinct"}
 _OPERATORS |= {"implies": "=>", "and": "and true", "or": "or false"}
@@ -28,7 +28,7 @@ class Unsupported(Exception):
     """A sort of functions has no such encoding."""
 
 
-def script(question: Question) -> str:
+def script(question: OpenClaim) -> str:
     """Unsatisfiable if the claim is true."""
     return _Script(question).text
 
@@ -40,7 +40,7 @@ def _smt_sort(sort: str) -> str:
 
 
 class _Script:
-    def __init__(self, question: Question) -> None:
+    def __init__(self, question: OpenClaim) -> None:
         setting = question.setting
         self._symbols, self._lines = setting.symbols, dict[str, None]()
         self._helpers: dict[Term, str] = {}

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from counterexamples.countermodels.search import CountermodelSearch
 from symbolic.deadline import Deadline, Effort
-from symbolic.proofs.outcome import Claim, Failure, Question
+from symbolic.proofs.outcome import Claim, Failure, OpenClaim
 from symbolic.proofs.scope import display
 from symbolic.structures.frames import at_these_sizes
 from symbolic.structures.model import Model
@@ -26,12 +26,12 @@ class Examiner:
         self._seed, self._deadline = seed, deadline
         self._searches: dict[object, CountermodelSearch] = {}
 
-    def is_refuted(self, question: Question, spent: float) -> bool:
+    def is_refuted(self, question: OpenClaim, spent: float) -> bool:
         """With effort in proportion to what the prover has `spent` on the claim."""
         effort = min(_EFFORT_AT_FIRST + int(_SHARE * spent), EFFORT_FOR_A_CLAIM)
         return self._search(question).run(effort, self._deadline) is not None
 
-    def _search(self, question: Question) -> CountermodelSearch:
+    def _search(self, question: OpenClaim) -> CountermodelSearch:
         setting = question.setting
         key = question.statement, setting.assumptions, *setting.definitions, *setting.candidates.values()
         if key not in self._searches:

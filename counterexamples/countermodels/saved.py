@@ -14,7 +14,7 @@ from symbolic.kernel.syntax import PastLimit, Rejected
 from symbolic.language.exact import Point
 from symbolic.language.parser import parse
 from symbolic.language.terms import BINDERS, subterms
-from symbolic.proofs.outcome import Question
+from symbolic.proofs.outcome import OpenClaim
 from symbolic.proofs.scope import Scope
 from symbolic.structures.confirmation import Confirmation
 from symbolic.structures.equations import form_of, is_well_founded
@@ -23,7 +23,7 @@ from symbolic.structures.problem import ModelProblem
 
 
 def is_countermodel(
-    question: Question, sizes: Mapping[str, int], point: Point, formulas: Sequence[str], deadline: Deadline
+    question: OpenClaim, sizes: Mapping[str, int], point: Point, formulas: Sequence[str], deadline: Deadline
 ) -> bool:
     """`formulas` are equations as they are printed. `point` has a value for each entry, by its label."""
     problem = ModelProblem(question.setting, question.statement)

@@ -43,7 +43,7 @@ _STEEPEST = 1_000
 
 
 @dataclass(frozen=True)
-class Bound:
+class HarmBound:
     least_improvement: Fraction
     inequalities: tuple[Term, ...]
     """What was proved for all payoffs x and y."""
@@ -56,14 +56,14 @@ def bound(
     payoffs: Sequence[Number],
     deadline: Deadline,
     slacks: Sequence[float] = TIGHT,
-) -> Bound | None:
+) -> HarmBound | None:
     """The fit starts from that member and those payoffs. None if the ends of the interval are left free."""
     if space.low.names or space.high.names:
         return None
     prover = _Prover(space, values, payoffs, deadline, slacks)
     loss = min(prover.width, max(Fraction(0), *map(prover.loss_in, space.assignments)))
     method = joined_methods(prover.methods) if prover.methods else "the width of the interval"
-    return Bound(
+    return HarmBound(
         -simplest(loss, loss * (1 + _CLOSE / 10)), tuple(c for c in prover.proved if c.names), method
     )
 

@@ -11,7 +11,7 @@ from typing import Literal, TypeAlias
 
 from counterexamples.decide import decide, require_rule
 from counterexamples.search import by_z3
-from counterexamples.search.bound import Bound, bound
+from counterexamples.search.bound import HarmBound, bound
 from counterexamples.search.members import ParameterValues
 from counterexamples.search.several_samples import among_several
 from counterexamples.search.space import Constraints, SearchPoint, SearchSpace
@@ -46,7 +46,7 @@ class SearchOutcome:
     """The one that found the first."""
     none_by: str | None = None
     """The method that proved that there is none."""
-    bound: Bound | None = None
+    bound: HarmBound | None = None
     doubt: str | None = None
     """Why nothing is settled, or what the counterexamples leave open."""
 

@@ -57,7 +57,7 @@ class Arithmetic:
             return ""
         if max(map(_degree, [goal, *premises])) > MAX_DEGREE:
             raise PastLimit(f"its degree is past the limit of {MAX_DEGREE}")
-        problem = Problem(self.normaliser, self._symbols, [*premises, call("not", goal)])
+        problem = SmtProblem(self.normaliser, self._symbols, [*premises, call("not", goal)])
         if (script := problem.script("functions")) in self._unsatisfiable:
             return script
         # The general solver knows that equal arguments give equal values; nlsat is better at polynomials.
@@ -114,7 +114,7 @@ class Arithmetic:
             seconds *= 4
 
 
-class Problem:
+class SmtProblem:
     """SMT-LIB text. Every name in it is made up here, so none of the user's text reaches Z3."""
 
     def __init__(self, normaliser: Normaliser, symbols: Mapping[str, Symbol], facts: Sequence[Term]) -> None:

@@ -10,12 +10,12 @@ from symbolic.errors import InputError
 from symbolic.language import limits
 from symbolic.language.hints import DRAW_HINT
 from symbolic.language.pasted import DRAW, Pasted
-from symbolic.language.statements import Branching, Statement, statements
+from symbolic.language.statements import Branching, PastedStatement, statements
 from symbolic.language.terms import ONE, ZERO, Term, all_of, any_of, call, name
 
 Lookup: TypeAlias = Callable[[str], Term | None]
 """The value of a variable, or None for any other name."""
-_Values: TypeAlias = dict[str, tuple[Term, Statement]]
+_Values: TypeAlias = dict[str, tuple[Term, PastedStatement]]
 
 _MOST_STEPS = 300
 _UPDATES: dict[str, Callable[[Term, Term], Term]] = {"+": add, "-": sub, "*": mul, "/": truediv}
@@ -28,7 +28,7 @@ class Program:
         self._body = list(statements(pasted, 0, len(pasted.text)))
         self._all = list(_in_order(self._body))
         self._assignments = {statement.target: statement for statement in self._all if statement.target}
-        self._used: set[Statement] = set()
+        self._used: set[PastedStatement] = set()
         self._steps = 0
 
     def result(self) -> Term:
@@ -50,7 +50,7 @@ class Program:
                 raise self._error(statement, f"nothing uses this value of {statement.target}", hint)
         return term
 
-    def _follow(self, body: Sequence[Statement | Branching], values: _Values) -> Term:
+    def _follow(self, body: Sequence[PastedStatement | Branching], values: _Values) -> Term:
         for position, step in enumerate(body):
             if isinstance(step, Branching):
                 condition, rest = self._term(step.condition, values), body[position + 1 :]
@@ -97,11 +97,11 @@ class Program:
             raise self._error(self._assignments[spelling], cause, hint)
         return None
 
-    def _error(self, statement: Statement, cause: str, hint: str) -> InputError:
+    def _error(self, statement: PastedStatement, cause: str, hint: str) -> InputError:
         return self._pasted.error(cause, statement.target_span, hint)
 
 
-def _in_order(body: Sequence[Statement | Branching]) -> Iterator[Statement]:
+def _in_order(body: Sequence[PastedStatement | Branching]) -> Iterator[PastedStatement]:
     for step in body:
         yield from _in_order([*step.then, *step.otherwise]) if isinstance(step, Branching) else [step]
 

@@ -31,7 +31,7 @@ _LAYOUT = 'Indent each block evenly, or write the cases in one expression, as in
 
 
 @dataclass(frozen=True, eq=False)
-class Statement:
+class PastedStatement:
     """With no target, it gives the result."""
 
     expression: Pasted
@@ -45,18 +45,18 @@ class Statement:
 @dataclass(frozen=True)
 class Branching:
     condition: Pasted
-    then: Sequence[Statement | Branching]
-    otherwise: Sequence[Statement | Branching]
+    then: Sequence[PastedStatement | Branching]
+    otherwise: Sequence[PastedStatement | Branching]
 
 
-def statements(pasted: Pasted, start: int, end: int) -> Iterator[Statement | Branching]:
+def statements(pasted: Pasted, start: int, end: int) -> Iterator[PastedStatement | Branching]:
     text = pasted.text[:end]
     while True:
         header = _IF.match(text, start)
         assignment = _ASSIGNMENT.match(text, start)
         if header and (test := pasted.only(*header.span("condition"))).draws:
             require_copying(pasted, header.end())
-            yield Statement(test)
+            yield PastedStatement(test)
             return
         if header and text[header.end() :].strip():
             branching, start = _branching(pasted, header, end)
@@ -66,10 +66,12 @@ def statements(pasted: Pasted, start: int, end: int) -> Iterator[Statement | Bra
             target = pasted.names.get(assignment.start(group), assignment[group])
             stop, start = _end_of_statement(text, assignment.end())
             expression = pasted.only(assignment.end(), stop)
-            yield Statement(expression, target, assignment.span(group), assignment["operator"] or "")
+            yield PastedStatement(expression, target, assignment.span(group), assignment["operator"] or "")
         else:
             result = _RESULT.match(text, start)
-            yield Statement(pasted.only(result.end() if result else start, len(text.rstrip("; \t\r\n"))))
+            yield PastedStatement(
+                pasted.only(result.end() if result else start, len(text.rstrip("; \t\r\n")))
+            )
             return
         if not text[start:].strip():
             return
@@ -88,7 +90,7 @@ def _end_of_statement(text: str, start: int) -> tuple[int, int]:
 def _branching(pasted: Pasted, header: re.Match[str], end: int) -> tuple[Branching, int]:
     """It comes with the place where the next statement starts."""
     then, after = _block(pasted, header, end)
-    otherwise: list[Statement | Branching] = []
+    otherwise: list[PastedStatement | Branching] = []
     if (following := _ELSE.match(pasted.text[:end], after)) and following["condition"]:
         nested, after = _branching(pasted, following, end)
         otherwise = [nested]
@@ -97,7 +99,7 @@ def _branching(pasted: Pasted, header: re.Match[str], end: int) -> tuple[Branchi
     return Branching(pasted.only(*header.span("condition")), then, otherwise), after
 
 
-def _block(pasted: Pasted, header: re.Match[str], end: int) -> tuple[list[Statement | Branching], int]:
+def _block(pasted: Pasted, header: re.Match[str], end: int) -> tuple[list[PastedStatement | Branching], int]:
     text, start = pasted.text[:end], header.end()
     margin, stop, depths = _indentation(pasted.typed, header.start("word")), start, list[int]()
     is_first = not pasted.typed[: header.start("word")]  # whose indentation is lost in copying

@@ -16,7 +16,7 @@ from symbolic.proofs.automation import EFFORT_FOR_A_STEP, Automation, ProposedPr
 from symbolic.proofs.claims import ClaimProof, ProofSoFar
 from symbolic.proofs.domains import Domains
 from symbolic.proofs.moves import Goal
-from symbolic.proofs.outcome import Addition, AdditionKind, Failure, ProofPart, Question, SideFact
+from symbolic.proofs.outcome import Addition, AdditionKind, Failure, OpenClaim, ProofPart, SideFact
 from symbolic.proofs.outline import outline
 from symbolic.proofs.scope import NotProved, Scope, display
 from symbolic.proofs.steps import Proved, prove_step
@@ -125,7 +125,7 @@ class AssistedProof(ClaimProof):
                     theorem = self._scope.kernel.arithmetic(goal.statement, [proved.theorem])
                     yield replace(proved, theorem=theorem), proposal
                 continue
-            question = Question(self.statement, self._scope.setting(), self.is_defined)
+            question = OpenClaim(self.statement, self._scope.setting(), self.is_defined)
             if may_be_refuted and self._automation.options.is_refuted(question, proposal):
                 return
             yield None

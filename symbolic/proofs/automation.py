@@ -16,7 +16,7 @@ from symbolic.language.terms import Term, all_of, conjuncts
 from symbolic.proofs import source
 from symbolic.proofs.citations import prover_citing
 from symbolic.proofs.moves import Goal
-from symbolic.proofs.outcome import FoundProof, Question
+from symbolic.proofs.outcome import FoundProof, OpenClaim
 from symbolic.proofs.proof_reader import read_proof
 from symbolic.proofs.scope import METHODS, NotProved, Scope
 from symbolic.proofs.spans import Span
@@ -34,7 +34,7 @@ EFFORT_FOR_A_CLAIM, EFFORT_AT_FIRST, EFFORT_FOR_A_STEP = 24_000_000, 2_500_000, 
 @dataclass(frozen=True)
 class SearchOptions:
     is_on: bool = True
-    is_refuted: Callable[[Question, float], bool] = lambda question, spent: False
+    is_refuted: Callable[[OpenClaim, float], bool] = lambda question, spent: False
     """Called between the prover's rounds, with the effort spent so far. It stops once the answer is yes."""
     found_before: Mapping[str, Sequence[FoundProof]] = field(default_factory=dict)
     """By claim, proofs to try before searching. They are trusted no more than the prover is."""

@@ -26,7 +26,7 @@ from symbolic.proofs.domains import Domains
 from symbolic.proofs.imports import foundation, path_of
 from symbolic.proofs.instances import TheoryInstance, read_function, require_fit
 from symbolic.proofs.library import Library
-from symbolic.proofs.outcome import Assumption, Claim, Definition, Failure, Item, Question, Report
+from symbolic.proofs.outcome import Assumption, Claim, Definition, Failure, Item, OpenClaim, Report
 from symbolic.proofs.reader import read_statements
 from symbolic.proofs.scope import NotProved, Scope, display, unknown
 from symbolic.structures.model import Model
@@ -249,7 +249,7 @@ class _File:
             else ClaimProof(scope, domains, written)
         )
         is_written = not written.is_bare
-        question = Question(proof.statement, scope.setting(), False, dict(scope.variables))
+        question = OpenClaim(proof.statement, scope.setting(), False, dict(scope.variables))
         try:
             if self._automation and not is_written and self._automation.options.is_refuted(question, 0):
                 raise NotProved(Failure("it is false", place))

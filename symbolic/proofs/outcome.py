@@ -93,7 +93,7 @@ class Definition:
 
 
 @dataclass(frozen=True)
-class Question:
+class OpenClaim:
     """A claim that is not proved, with every assumption in its scope."""
 
     statement: Term
@@ -106,9 +106,9 @@ class Question:
 
 @dataclass(frozen=True)
 class RejectedStep:
-    question: Question
+    question: OpenClaim
     is_cited: bool
-    from_cited: Question | None = None
+    from_cited: OpenClaim | None = None
     """The same step, with only the facts that it cites."""
     unused: tuple[str, ...] = ()
     """A sentence on each cited fact that could not be used."""
@@ -144,7 +144,7 @@ class Claim:
     """When proved or bounded, a model of the assumptions. When refuted, the countermodel.
     When undecided, one that a "for every" assumption keeps from counting."""
     failure: Failure | None = None
-    question: Question | None = None
+    question: OpenClaim | None = None
     size: int | None = None
     """When bounded: no countermodel has sorts of this size or less."""
     samples: int | None = None

@@ -13,7 +13,7 @@ from symbolic.kernel.syntax import PastLimit, Rejected, guarded, implies, substi
 from symbolic.language.terms import BINDERS, ONE, TRUE, Term, all_of, rewrite, subterms
 from symbolic.language.text import to_text
 from symbolic.proofs.citations import prover_citing
-from symbolic.proofs.outcome import Question, RejectedStep
+from symbolic.proofs.outcome import OpenClaim, RejectedStep
 from symbolic.proofs.scope import METHODS, Scope, display
 from symbolic.proofs.source import Citation, Citations
 from symbolic.prover.writing.lettering import Lettering
@@ -46,7 +46,7 @@ def _readable(term: Term) -> Term:
 
 def rejected_step(scope: Scope, statement: Term, citations: Citations, prover: StepProver) -> RejectedStep:
     """`prover` has what was cited, and what the proof had shown before."""
-    question = Question(statement, scope.setting(), is_defined=True)
+    question = OpenClaim(statement, scope.setting(), is_defined=True)
     if citations is None:
         return RejectedStep(question, is_cited=False)
     unused: list[str] = []
@@ -58,7 +58,7 @@ def rejected_step(scope: Scope, statement: Term, citations: Citations, prover: S
     )
 
 
-def _from_cited(question: Question, prover: StepProver) -> Question:
+def _from_cited(question: OpenClaim, prover: StepProver) -> OpenClaim:
     """The step with nothing assumed or defined but what it cites."""
     setting = question.setting
     unfolded = {hypothesis.name for theorem in prover.unfold for hypothesis in theorem.hypotheses}
@@ -70,7 +70,7 @@ def _from_cited(question: Question, prover: StepProver) -> Question:
         assumptions=tuple(Hypothesis("cited", fact.theorem.statement) for fact in general),
     )
     given = all_of(_closed(fact) for fact in prover.facts if fact not in general)
-    return Question(implies(given, question.statement), setting, is_defined=True)
+    return OpenClaim(implies(given, question.statement), setting, is_defined=True)
 
 
 def _closed(fact: Premise) -> Term:

@@ -55,10 +55,6 @@ def _factor(product: Term) -> Function:
     return Function((str(product.label),), product.args[0])
 
 
-def _like(product: Term, body: Term) -> Term:
-    return product.with_args((body, *product.args[1:]))
-
-
 def _use(
     context: Context, prove: Prove, title: str, end: Term | None = None, **formulas: Function
 ) -> Fact | None:

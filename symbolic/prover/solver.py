@@ -10,7 +10,7 @@ from typing import Literal
 
 import z3
 
-from symbolic.kernel.arithmetic import Problem
+from symbolic.kernel.arithmetic import SmtProblem
 from symbolic.kernel.sorts import NAT, NUMBERS
 from symbolic.language.terms import COMPARISONS, Term, any_of, call, compare, subterms
 from symbolic.prover.context import View
@@ -32,7 +32,9 @@ class SolverQuery:
         terms = [*map(view.unfolded, conditions), *(compare(view.unfolded(n), ">=", 0) for n in numbers)]
         self._whole = Term("and", tuple(terms))
         view.algebra.spend(_EFFORT_PER_NODE * self._whole.size)
-        self._problem = Problem(view.algebra.normaliser, view.algebra.symbols, [*self._gaps(), self._whole])
+        self._problem = SmtProblem(
+            view.algebra.normaliser, view.algebra.symbols, [*self._gaps(), self._whole]
+        )
         self._used_congruence = True
         """Whether congruence was used when the conditions were last found not to hold together."""
         self._readings: dict[bool, tuple[list[z3.BoolRef], list[z3.BoolRef]]] = {}

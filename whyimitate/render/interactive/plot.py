@@ -26,7 +26,7 @@ class Ink(StrEnum):
 
 
 @dataclass(frozen=True)
-class Recurrence:
+class Iteration:
     """Its own names take their `start` values, and then `steps` times the values of `following`."""
 
     start: Mapping[str, Operand]
@@ -39,9 +39,9 @@ class Recurrence:
         return [self.following[variable] for variable in self.start]
 
 
-def sweep(variable: str, low: Operand, high: Operand, steps: int = 60) -> Recurrence:
+def sweep(variable: str, low: Operand, high: Operand, steps: int = 60) -> Iteration:
     """Evenly from one end to the other."""
-    return Recurrence({variable: low}, {variable: name(variable) + (as_term(high) - low) / steps}, steps)
+    return Iteration({variable: low}, {variable: name(variable) + (as_term(high) - low) / steps}, steps)
 
 
 def only_if(condition: Term, point: Point) -> Point:
@@ -56,7 +56,7 @@ class Mark:
     label: Text = ""
     """Its entry in the legend."""
     _: KW_ONLY
-    along: Recurrence | None = None
+    along: Iteration | None = None
     """The points are repeated for each of its states."""
     when: Term = TRUE
 
@@ -67,7 +67,7 @@ class Mark:
 
 
 @dataclass(frozen=True)
-class Line(Mark):
+class Polyline(Mark):
     _: KW_ONLY
     width: float = 2.5
     dashed: bool = False

@@ -11,7 +11,7 @@ from symbolic.language.exact import Point, Undefined, holds_at, value_at
 from symbolic.language.reals import show
 from symbolic.language.terms import as_term
 from whyimitate.render.document import Math, Text, inlines, label
-from whyimitate.render.interactive.plot import Area, Dots, Handle, Line, Mark, Note, Plot, tick_text
+from whyimitate.render.interactive.plot import Area, Dots, Handle, Mark, Note, Plot, Polyline, tick_text
 from whyimitate.render.text import plain
 
 if TYPE_CHECKING:
@@ -80,7 +80,7 @@ def _draw_mark(axes: Axes, mark: Mark, points: list[tuple[float, float]], words:
     xs, ys = zip(*points, strict=True)
     ink = mark.ink.value
     match mark:
-        case Line(width=width, dashed=dashed):
+        case Polyline(width=width, dashed=dashed):
             axes.plot(xs, ys, "--" if dashed else "-", color=ink, lw=width * _POINTS_IN_A_PIXEL, label=words)
         case Area(opacity=opacity):
             axes.fill(xs, ys, color=ink, alpha=opacity, lw=0, label=words)

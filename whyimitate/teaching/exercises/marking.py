@@ -17,7 +17,7 @@ from whyimitate.files.layout import Layout
 from whyimitate.files.text import FilePath, read_text
 from whyimitate.results.result import FORMAT, Result
 from whyimitate.teaching.exercises.answers import judge
-from whyimitate.teaching.exercises.marks import Mark, MarksResult, add_up
+from whyimitate.teaching.exercises.marks import MarkedAnswer, MarksResult, add_up
 
 _HINT = "The key is what whyimitate exercises writes with --output key.json."
 
@@ -57,14 +57,14 @@ def _listed(answers: Iterable[Mapping[str, object]]) -> list[Answer]:
     return [Answer._make("" if cell is None else str(cell) for cell in row) for row in cells]
 
 
-def _marked(row: Answer, questions: Mapping[tuple[int, int], _Question]) -> Mark:
+def _marked(row: Answer, questions: Mapping[tuple[int, int], _Question]) -> MarkedAnswer:
     variant, number = _whole(row.variant), _whole(row.number)
     if isinstance(variant, int) and isinstance(number, int) and (variant, number) in questions:
         kind, expected, rule = questions[variant, number]
         correct, reason = judge(kind, row.answer, expected, rule)
     else:
         correct, reason = False, f"unreadable: the key has no variant {variant!r}, number {number!r}"
-    return Mark(row.student, variant, number, row.answer, correct, reason)
+    return MarkedAnswer(row.student, variant, number, row.answer, correct, reason)
 
 
 def _whole(cell: str) -> int | str:

@@ -12,7 +12,7 @@ from whyimitate.results.result import UNSAVED, Result
 
 
 @dataclass(frozen=True)
-class Mark:
+class MarkedAnswer:
     student: str
     variant: int | str
     """Like `number`, it stays as it was typed if it is no whole number."""
@@ -31,13 +31,13 @@ class Total:
     total: int
 
 
-def _attempts(marks: Sequence[Mark]) -> list[tuple[str, int | str, int | str]]:
+def _attempts(marks: Sequence[MarkedAnswer]) -> list[tuple[str, int | str, int | str]]:
     """Who answered what. Names that differ only in capitals are one student's, spelled as at first."""
     names = {mark.student.casefold(): mark.student for mark in reversed(marks)}
     return [(names[mark.student.casefold()], mark.variant, mark.number) for mark in marks]
 
 
-def add_up(marks: Sequence[Mark], questions: Collection[tuple[int, int]]) -> tuple[Total, ...]:
+def add_up(marks: Sequence[MarkedAnswer], questions: Collection[tuple[int, int]]) -> tuple[Total, ...]:
     """Of a student's answers to one exercise, the last counts."""
     sheets: dict[int, list[int]] = {}
     for variant, number in questions:
@@ -56,7 +56,7 @@ def add_up(marks: Sequence[Mark], questions: Collection[tuple[int, int]]) -> tup
 class MarksResult(Result):
     kind = "mark"
 
-    marks: tuple[Mark, ...]
+    marks: tuple[MarkedAnswer, ...]
     totals: tuple[Total, ...]
     by_student: bool = field(metadata=UNSAVED)
 

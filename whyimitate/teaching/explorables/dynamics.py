@@ -8,7 +8,7 @@ from random import Random
 from symbolic.language.terms import TRUE, Term, all_of, call, compare, name, number, substitute
 from symbolic.model.rule import Rule
 from whyimitate.render.interactive.explorable import Explorable, Readout, Remark, Slider
-from whyimitate.render.interactive.plot import Axis, Dots, Handle, Ink, Line, Mark, Plot, Recurrence, sweep
+from whyimitate.render.interactive.plot import Axis, Dots, Handle, Ink, Iteration, Mark, Plot, Polyline, sweep
 from whyimitate.render.sentences import formula, words
 from whyimitate.teaching.explorables.parts import (
     CHANCE,
@@ -36,8 +36,8 @@ def replicator() -> Explorable:
     change = grown(lead) - SHARE
     first_change = substitute(change, {"share": start})
     changes = [
-        Line([(0, 0), (1, 0)], Ink.FAINT, width=1),
-        Line([(SHARE, change)], Ink.SECOND, along=sweep("share", 0, 1)),
+        Polyline([(0, 0), (1, 0)], Ink.FAINT, width=1),
+        Polyline([(SHARE, change)], Ink.SECOND, along=sweep("share", 0, 1)),
         Handle([(start, first_change)], moves=["start"]),
     ]
     return Explorable(
@@ -93,9 +93,9 @@ def two_by_two() -> Explorable:
     lead = formula("(a - c)*share + (b - d)*(1 - share)")
     mixed, crosses = formula("(d - b)/(a - c + d - b)"), formula("(a - c)*(b - d) < 0")
     payoffs = [
-        Line([(mixed, 0), (mixed, 4)], Ink.FAINT, width=1.5, dashed=True, when=crosses),
-        Line([(0, b), (1, a)], Ink.FIRST, "action 1"),
-        Line([(0, d), (1, c)], Ink.SECOND, "action 2", dashed=True),
+        Polyline([(mixed, 0), (mixed, 4)], Ink.FAINT, width=1.5, dashed=True, when=crosses),
+        Polyline([(0, b), (1, a)], Ink.FIRST, "action 1"),
+        Polyline([(0, d), (1, c)], Ink.SECOND, "action 2", dashed=True),
         *(
             Handle([(x, name(entry))], ink, moves=[entry])
             for entry, x, ink in (
@@ -107,7 +107,7 @@ def two_by_two() -> Explorable:
         ),
     ]
     paths = [
-        Line(
+        Polyline(
             [(0, mixed), (_ROUNDS, mixed)],
             Ink.FAINT,
             "mixed equilibrium",
@@ -175,18 +175,18 @@ def spiral() -> Explorable:
     start = {"p": name("keepers"), "q": name("kickers")}
     # Later, a share can come back from nearer to 1 than a float can tell.
     most, balance = 48, formula("p*(1 - p)*q*(1 - q)")
-    play = Recurrence({"round": 0, **start}, following, most)
+    play = Iteration({"round": 0, **start}, following, most)
     so_far, now = compare(ROUND, "<=", name("rounds")), compare(ROUND, "==", name("rounds"))
     first = substitute(balance, start)
     shares = [
         Dots([(HALF, HALF)], Ink.GOOD, "equilibrium"),
-        Line([(_P, _Q)], Ink.FIRST, along=play, when=so_far, width=1.5),
+        Polyline([(_P, _Q)], Ink.FIRST, along=play, when=so_far, width=1.5),
         Dots([(_P, _Q)], Ink.FIRST, along=play, when=so_far, width=4),
         Dots([(_P, _Q)], Ink.SECOND, "the last round", along=play, when=now),
         Handle([(start["p"], start["q"])], moves=["keepers", "kickers"]),
     ]
     falling = [
-        Line([(ROUND, 16 * balance)], Ink.FIRST, along=play, when=so_far),
+        Polyline([(ROUND, 16 * balance)], Ink.FIRST, along=play, when=so_far),
         Dots([(ROUND, 16 * balance)], Ink.SECOND, along=play, when=now),
     ]
     return Explorable(
@@ -280,7 +280,7 @@ def best_of_many() -> Explorable:
     )
 
 
-def _learner(seed: int, after_sure: Term, after_prize: Term) -> Line:
+def _learner(seed: int, after_sure: Term, after_prize: Term) -> Polyline:
     """One run. Its luck is Lehmer's generator, whose whole numbers are exact in floats too."""
     modulus = 2**31 - 1
     luck = name("luck") / modulus
@@ -292,10 +292,10 @@ def _learner(seed: int, after_sure: Term, after_prize: Term) -> Line:
         "share": substitute(step, {"p": SHARE}),
         "luck": formula("48271*luck - m*floor(48271*luck/m)", m=modulus),
     }
-    along = Recurrence(
+    along = Iteration(
         {"round": 0, "share": _P, "luck": Random(seed).randrange(1, modulus)}, following, _LEARNING_ROUNDS
     )
-    return Line([(ROUND, SHARE)], Ink.SECOND, "" if seed else "a simulated run", along=along, width=1.2)
+    return Polyline([(ROUND, SHARE)], Ink.SECOND, "" if seed else "a simulated run", along=along, width=1.2)
 
 
 def reinforcement() -> Explorable:
@@ -303,10 +303,10 @@ def reinforcement() -> Explorable:
     after_sure, after_prize = 1 - substitute(rule, {"p": 1 - _P, "x": SURE}), substitute(rule, {"x": 1})
     change = (1 - _P) * (after_sure - _P) + _P * CHANCE * (after_prize - _P)
     outcomes: list[Mark] = [
-        Line([(after_sure, 0), (after_sure, 1 - _P)], Ink.FIRST, "she plays arm 1", width=5),
-        Line([(_P, 0), (_P, _P * (1 - CHANCE))], Ink.FAINT, "arm 2 pays 0", width=5),
-        Line([(after_prize, 0), (after_prize, _P * CHANCE)], Ink.SECOND, "arm 2 pays 1", width=5),
-        Line([(_P + change, 0), (_P + change, 1)], Ink.PLAIN, "expectation", width=1.5, dashed=True),
+        Polyline([(after_sure, 0), (after_sure, 1 - _P)], Ink.FIRST, "she plays arm 1", width=5),
+        Polyline([(_P, 0), (_P, _P * (1 - CHANCE))], Ink.FAINT, "arm 2 pays 0", width=5),
+        Polyline([(after_prize, 0), (after_prize, _P * CHANCE)], Ink.SECOND, "arm 2 pays 1", width=5),
+        Polyline([(_P + change, 0), (_P + change, 1)], Ink.PLAIN, "expectation", width=1.5, dashed=True),
         Handle([(_P, 0)], moves=["p"]),
     ]
     runs = [

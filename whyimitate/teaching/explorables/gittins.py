@@ -18,11 +18,11 @@ from whyimitate.render.interactive.plot import (
     Dots,
     Handle,
     Ink,
-    Line,
     Mark,
     Note,
     Plot,
     Point,
+    Polyline,
     only_if,
     sweep,
 )
@@ -45,7 +45,7 @@ def lump_sum(arm: MarkovArm, discount: Fraction) -> Explorable:
     worth = call("max", *(piece.intercept + piece.slope * lump for piece in value.pieces))
     plans: list[Mark] = [
         *(
-            Line(
+            Polyline(
                 [(0, p.intercept), (most, p.intercept + p.slope * most)],
                 Ink.FAINT,
                 "" if n else "a plan",
@@ -58,7 +58,7 @@ def lump_sum(arm: MarkovArm, discount: Fraction) -> Explorable:
             Ink.GOOD,
             "what playing on adds",
         ),
-        Line(
+        Polyline(
             [(kink, value(kink)) for kink in (Fraction(0), *value.kinks, Fraction(most))],
             Ink.FIRST,
             "the best plan",
@@ -66,7 +66,7 @@ def lump_sum(arm: MarkovArm, discount: Fraction) -> Explorable:
         Handle([(lump, worth)], moves=["M"]),
     ]
     states: list[Mark] = [
-        Line([(lump, 0), (lump, len(arm))], width=1.5, dashed=True),
+        Polyline([(lump, 0), (lump, len(arm))], width=1.5, dashed=True),
         Handle([(lump, 0)], moves=["M"]),
     ]
     for row, (state, price) in enumerate(zip(arm.states[::-1], prices[::-1], strict=True)):
@@ -120,8 +120,8 @@ def boxes() -> Explorable:
     first, second = formula(BOX_INDEX), formula(BOX_INDEX, **rival)
     mean, chances = exact(substitute(p * v, rival)), sweep("t", Fraction(1, 100), 1, 99)
     plane = [
-        Line([(t, mean / t)], Ink.FAINT, "mean of box 2", along=chances, width=1.5, dashed=True),
-        Line([(t, second / formula(BOX_INDEX, p=t, v=1))], Ink.SECOND, "index of box 2", along=chances),
+        Polyline([(t, mean / t)], Ink.FAINT, "mean of box 2", along=chances, width=1.5, dashed=True),
+        Polyline([(t, second / formula(BOX_INDEX, p=t, v=1))], Ink.SECOND, "index of box 2", along=chances),
         Dots([(rival["p"], rival["v"])], Ink.SECOND),
         Note([(rival["p"], rival["v"])], Ink.SECOND, "box 2", side=(0, 1)),
         Note([(p, v)], Ink.FIRST, "box 1", side=(1, 1), when=compare(p, "<=", HALF)),
@@ -129,9 +129,9 @@ def boxes() -> Explorable:
         Handle([(p, v)], Ink.FIRST, moves=["p", "v"]),
     ]
     patience = [
-        Line([(delta, 0), (delta, first)], Ink.FAINT, width=1),
-        Line([(t, substitute(first, {"delta": t}))], Ink.FIRST, "box 1", along=sweep("t", 0, 1)),
-        Line(
+        Polyline([(delta, 0), (delta, first)], Ink.FAINT, width=1),
+        Polyline([(t, substitute(first, {"delta": t}))], Ink.FIRST, "box 1", along=sweep("t", 0, 1)),
+        Polyline(
             [(t, substitute(second, {"delta": t}))], Ink.SECOND, "box 2", along=sweep("t", 0, 1), dashed=True
         ),
         Handle([(delta, 0)], moves=["delta"]),
@@ -226,13 +226,13 @@ def exploring() -> Explorable:
     ]
     payoffs = (Fraction(2, 5), Fraction(3, 5), Fraction(4, 5))
     first_pull = [
-        Line(
+        Polyline(
             [(payoffs[0], payoffs[0]), (payoffs[-1], payoffs[-1])],
             Ink.FIRST,
             "keep to the sure arm",
             dashed=True,
         ),
-        Line(
+        Polyline(
             [(t, _trying(0, 0, t) / pulls)],
             Ink.GOOD,
             "try the unknown arm first",
@@ -301,7 +301,9 @@ def exchange() -> Explorable:
             marks.append(Area(box(left, right, 0, ratio), inks[spell], opacity=0.35))
             marks.append(Note([((left + right) / 2, 0)], Ink.PLAIN, words(f"${spell}$"), side=(0, 1)))
         ratio = name(f"m_{early}")
-        marks.append(Line([(end, 0), (end, ratios[-1])], Ink.FAINT, "both are over", width=1.5, dashed=True))
+        marks.append(
+            Polyline([(end, 0), (end, ratios[-1])], Ink.FAINT, "both are over", width=1.5, dashed=True)
+        )
         marks.append(Handle([(time, ratio)], inks[early], moves=[f"T_{early}", f"m_{early}"]))
         plots.append(
             Plot(

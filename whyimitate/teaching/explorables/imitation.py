@@ -6,7 +6,18 @@ from fractions import Fraction
 
 from symbolic.language.terms import TRUE, add, call, compare, name, substitute
 from whyimitate.render.interactive.explorable import Choice, Explorable, Readout, Remark, Slider
-from whyimitate.render.interactive.plot import Area, Axis, Dots, Handle, Ink, Line, Mark, Note, Plot, sweep
+from whyimitate.render.interactive.plot import (
+    Area,
+    Axis,
+    Dots,
+    Handle,
+    Ink,
+    Mark,
+    Note,
+    Plot,
+    Polyline,
+    sweep,
+)
 from whyimitate.render.sentences import formula, words
 from whyimitate.teaching.explorables.parts import (
     CHANCE,
@@ -62,9 +73,9 @@ def one_round() -> Explorable:
     expected = (on_second - on_first) * change
     falls = call("if", compare(change, ">", 0), on_first, call("if", compare(change, "<", 0), on_second, 0))
     outcomes = [
-        Line([(0, 0), (0, 1 - on_first - on_second)], Ink.FAINT, "one on each", width=5),
-        Line([(-change, 0), (-change, on_first)], Ink.FIRST, "both on arm 1", width=5),
-        Line([(change, 0), (change, on_second)], Ink.SECOND, "both on arm 2", width=5),
+        Polyline([(0, 0), (0, 1 - on_first - on_second)], Ink.FAINT, "one on each", width=5),
+        Polyline([(-change, 0), (-change, on_first)], Ink.FIRST, "both on arm 1", width=5),
+        Polyline([(change, 0), (change, on_second)], Ink.SECOND, "both on arm 2", width=5),
         Dots([(expected, 0)], Ink.PLAIN, "expectation"),
     ]
     return Explorable(
@@ -107,8 +118,8 @@ def trap() -> Explorable:
     here = formula(gain, worth=untried)
     marks = [
         Area(box(0, CHANCE, -QUARTER, HALF), Ink.BAD, "the experiment loses", opacity=0.12),
-        Line([(0, 0), (1, 0)], Ink.FAINT, width=1),
-        Line([(worth, formula(gain))], along=sweep("worth", 0, 1, 1)),
+        Polyline([(0, 0), (1, 0)], Ink.FAINT, width=1),
+        Polyline([(worth, formula(gain))], along=sweep("worth", 0, 1, 1)),
         Handle([(untried, here)], moves=["untried"]),
     ]
     return Explorable(
@@ -185,7 +196,7 @@ def bandits_plot(harm: list[Mark]) -> Plot:
     """Each point is a bandit."""
     marks = [
         *harm,
-        Line([(0, 0), (1, 1)], Ink.FAINT, "equal means", width=1.5, dashed=True),
+        Polyline([(0, 0), (1, 1)], Ink.FAINT, "equal means", width=1.5, dashed=True),
         Note([(0, 1)], Ink.SECOND, "arm 2 is better", side=(1, -1)),
         Note([(1, 0)], Ink.FIRST, "arm 1 is better", side=(-1, 1)),
         Handle([(SURE, CHANCE)], moves=["sure", "chance"]),
@@ -203,13 +214,13 @@ def bend() -> Explorable:
     balanced = at(rule, 0, t) / (at(rule, 0, t) + at(rule, t, 1))
     crossing = loss / (loss - win) - SURE
     curve = [
-        Line([(-1, 0), (1, 0)], Ink.FAINT, width=1),
-        Line([(0, -1), (0, 1)], Ink.FAINT, width=1),
-        Line([(t, at(rule, 0, t) - at(rule, t, 0))], Ink.PLAIN, "the rule", along=sweep("t", -1, 1, 160)),
-        Line([(-SURE, loss), (1 - SURE, win)], Ink.SECOND, "chord between arm 2’s payoffs"),
+        Polyline([(-1, 0), (1, 0)], Ink.FAINT, width=1),
+        Polyline([(0, -1), (0, 1)], Ink.FAINT, width=1),
+        Polyline([(t, at(rule, 0, t) - at(rule, t, 0))], Ink.PLAIN, "the rule", along=sweep("t", -1, 1, 160)),
+        Polyline([(-SURE, loss), (1 - SURE, win)], Ink.SECOND, "chord between arm 2’s payoffs"),
         Dots([(-SURE, loss), (1 - SURE, win)], Ink.SECOND),
-        Line([(0, 0), (crossing, 0)], Ink.BAD, "harmful leads", width=6, when=compare(crossing, "!=", 0)),
-        Line([(arms.lead, 0), (arms.lead, net)], Ink.SECOND, width=1.5, dashed=True),
+        Polyline([(0, 0), (crossing, 0)], Ink.BAD, "harmful leads", width=6, when=compare(crossing, "!=", 0)),
+        Polyline([(arms.lead, 0), (arms.lead, net)], Ink.SECOND, width=1.5, dashed=True),
         Handle([(arms.lead, net)], Ink.SECOND, moves=["chance"]),
         Handle([(HALF, name("height"))], moves=["height"]),
     ]
@@ -268,8 +279,8 @@ def family() -> Explorable:
     copying = [
         Area([(0, b), (1, at(rule, 0, 1)), (1, b)], Ink.GOOD, "net switching"),
         Area(box(-1, 1, 0, b), Ink.FAINT, "moves that cancel"),
-        Line([(-1, 1), (1, 1)], Ink.BAD, width=1, dashed=True),
-        Line([(t, at(rule, 0, t))], along=sweep("t", -1, 1, 2)),
+        Polyline([(-1, 1), (1, 1)], Ink.BAD, width=1, dashed=True),
+        Polyline([(t, at(rule, 0, t))], along=sweep("t", -1, 1, 2)),
         Handle([(-HALF, b)], moves=["b"]),
         Handle([(HALF, at(rule, 0, HALF))], Ink.GOOD, moves=["s"]),
     ]

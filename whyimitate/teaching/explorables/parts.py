@@ -28,12 +28,12 @@ from whyimitate.render.interactive.plot import (
     Axis,
     Handle,
     Ink,
-    Line,
+    Iteration,
     Mark,
     Note,
     Plot,
     Point,
-    Recurrence,
+    Polyline,
 )
 from whyimitate.render.sentences import words
 
@@ -118,10 +118,10 @@ class TwoArms:
     def payoffs_plot(self) -> Plot:
         """Each payoff is a stem as high as its chance."""
         marks: list[Mark] = [
-            Line([(SURE, 0), (SURE, 1)], Ink.FIRST, "arm 1", width=5),
-            Line([(self.low, 0), (self.low, 1 - CHANCE)], Ink.SECOND, "arm 2", width=5),
-            Line([(self.high, 0), (self.high, CHANCE)], Ink.SECOND, width=5),
-            Line([(self.mean, 0), (self.mean, 1)], Ink.SECOND, "mean of arm 2", width=1.5, dashed=True),
+            Polyline([(SURE, 0), (SURE, 1)], Ink.FIRST, "arm 1", width=5),
+            Polyline([(self.low, 0), (self.low, 1 - CHANCE)], Ink.SECOND, "arm 2", width=5),
+            Polyline([(self.high, 0), (self.high, CHANCE)], Ink.SECOND, width=5),
+            Polyline([(self.mean, 0), (self.mean, 1)], Ink.SECOND, "mean of arm 2", width=1.5, dashed=True),
             Handle([(SURE, 1)], Ink.FIRST, moves=["sure"]),
             Handle([(self.high, CHANCE)], Ink.SECOND, moves=["chance", *self.high.names]),
         ]
@@ -176,10 +176,10 @@ def path(
     *,
     width: float = 2.5,
     dashed: bool = False,
-) -> Line:
+) -> Polyline:
     """`SHARE` round by round, where `following` is its next value."""
-    along = Recurrence({"round": 0, "share": start}, {"round": ROUND + 1, "share": following}, rounds)
-    return Line([(ROUND, SHARE)], ink, label, along=along, width=width, dashed=dashed)
+    along = Iteration({"round": 0, "share": start}, {"round": ROUND + 1, "share": following}, rounds)
+    return Polyline([(ROUND, SHARE)], ink, label, along=along, width=width, dashed=dashed)
 
 
 def path_plot(title: str, share: str, rounds: int, marks: Sequence[Mark]) -> Plot:
