@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 
 _EXCERPT_WIDTH = 72
@@ -58,13 +56,18 @@ class InputError(ValueError):
         return "\n".join([*lines, self.hint] if self.hint else lines)
 
 
-@contextmanager
-def prefixed(part: str) -> Iterator[None]:
-    """Bad input in the block is said to be in that part of the whole, as in "arm 2: "."""
-    try:
-        yield
-    except InputError as error:
-        raise InputError(part + error.cause, error.place, error.hint) from None
+class prefixed:
+    """Bad input in the `with` block is said to be in that part of the whole, as in "arm 2: "."""
+
+    def __init__(self, part: str) -> None:
+        self._part = part
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, _kind: object, error: object, _trace: object) -> None:
+        if isinstance(error, InputError):
+            raise InputError(self._part + error.cause, error.place, error.hint) from None
 
 
 class InternalError(RuntimeError):

@@ -6,6 +6,7 @@ import re
 from collections.abc import Mapping, Sequence, Set
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any, cast
 
 from symbolic.errors import InputError
@@ -199,6 +200,7 @@ def read_row(state: str, cells: Sequence[object], states: Sequence[str]) -> tupl
     return rescaled_row(state, chances, cells), True
 
 
+@lru_cache(maxsize=1024)
 def _decimal(text: str) -> tuple[Fraction, int] | None:
     """If the text is an unsigned decimal or percentage: its value, and its last digit's power of 10."""
     digits = text.removesuffix("%").rstrip()
