@@ -9,7 +9,7 @@ from symbolic.conditions.pieces import piece_at
 from symbolic.conditions.prove import prove
 from symbolic.deadline import Deadline, Effort
 from symbolic.language.addends import uncancelled
-from symbolic.language.exact import Undefined, value_at
+from symbolic.language.exact import Undefined, holds_at, value_at
 from symbolic.language.reals import term_of, tidy
 from symbolic.language.terms import ZERO, Term, compare, folded, rewrite
 
@@ -33,4 +33,7 @@ def _evaluated(term: Term) -> Term:
     if not (term.names or term.is_condition):
         with contextlib.suppress(Undefined):  # in a branch that is not taken
             return term_of(tidy(value_at(term, {})))
+    if term.op == "if" and not term.args[0].names:
+        with contextlib.suppress(Undefined):
+            return term.args[1 if holds_at(term.args[0], {}) else 2]
     return ZERO if term.op == "mul" and ZERO in term.args else folded(term)
