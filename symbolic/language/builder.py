@@ -102,6 +102,7 @@ class Builder:
     def as_condition(self, piece: _Piece) -> Term:
         if not piece.term.is_condition:
             hint = "Compare it with something, as in y > x. For a number that is not 0, write t != 0."
+            hint = hints.NUMBER_AS_CONDITION if self._dialect == "rule" else hint
             raise self._error("expected a condition here", piece, hint)
         return piece.term
 
@@ -226,7 +227,8 @@ class Builder:
             hint = "Write its value, or name a parameter. For a bound on one side only, use min or max."
             raise self._error(f"unknown constant {str(token)!r}", token, hint)
         if word in FUNCTIONS:
-            raise self._error(f"{word} is a function", token, f"Give its argument in brackets: {word}(...).")
+            hint = f"Give its argument in brackets: {word}(...). If it is a variable, write {word}_ for it."
+            raise self._error(f"{word} is a function", token, hint)
         return _TRUTH_VALUES.get(word) or Term("name", label=word)
 
     def _unqualified(self, token: lark.Token) -> str:

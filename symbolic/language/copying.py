@@ -15,6 +15,10 @@ _AT_RANDOM = re.compile(
 )
 _USUALLY_OWN = {"i", "self", "this", "me"}
 _USUALLY_OTHER = {"j", "other", "neighbor", "neighbour", "partner"}
+WHO_COPIES = (
+    "A rule is the chance that the sampler copies. If this line is right, --own and --other "
+    "may be the wrong way round. A process in which the sampled one copies is not covered."
+)
 _HINT = "End with the test that passes when she copies, and leave out what follows it."
 
 
@@ -30,9 +34,7 @@ def require_copying(pasted: Pasted, start: int) -> None:
         changed = change["set"] or change["target"]
         target, value = _words(changed), _words(change["value"])
         if target & other and value & own and not value & other:
-            hint = "A rule is the chance that the sampler copies. If this line is right, --own and --other "
-            hint += "may be the wrong way round. A process in which the sampled one copies is not covered."
-            raise pasted.error("here the sampled individual copies the sampler", change.span(), hint)
+            raise pasted.error("here the sampled individual copies the sampler", change.span(), WHO_COPIES)
         if len(changes) == 1 and value == target and changed in change["value"]:
             hint = f"To give the chance of each next action, use --general. {_HINT}"
             raise pasted.error("this changes her action without copying", change.span(), hint)

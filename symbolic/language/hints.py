@@ -12,6 +12,14 @@ from symbolic.language.operators import FUNCTIONS
 from symbolic.language.pasted import Pasted
 
 DRAW_HINT = "Give the chance of copying, or end with a test such as random() < p that passes when she copies."
+NUMBER_AS_CONDITION = (
+    "If it is a payoff t that is only ever 0 or 1, write t*(first case) + (1 - t)*(second case). "
+    "Otherwise compare it with something, as in y > x. For a number that is not 0, write t != 0."
+)
+_SEVERAL = (
+    "A rule samples at random, and knows no neighbourhood. For the best of a random sample, "
+    "check imitate-the-best --samples 2. For one random neighbour, leave this out."
+)
 _OWN_FUNCTION = "If it is a function of your own, write out what it returns."
 _CASES = 'Write the cases in one expression, as in "y - x if y > x else 0".'
 _DRAW = r"(?:\w+[.:]+)*(?i:\w*rand\w*|runif|uniform|nextDouble|nextFloat|rnorm|normal|gauss)"
@@ -38,9 +46,14 @@ _NEVER_READ = {
     ),
 }
 _UNREADABLE = {
+    r"(\bmax\([^()]*\bkey\s*=|\bargmax\b|\bwhich\.max\b|max-one-of|with-max)": (
+        "this picks the best of several",
+        _SEVERAL,
+    ),
     r"^\s*(lambda\s+\w[\w\s,]*:|def\b|function\b|@\(|to-report\b|\([\w\s,]*\)\s*[-=]>)": (
         "this defines a function",
         "Give only the expression that it returns, or the lines from the payoffs to the random test. "
+        "A call of a function of your own must be replaced by what it returns. "
         "Name the payoffs with --own and --other.",
     ),
     r"(ifelse-value|\belif\b|\belseif\b|\bthen\b)": ("this conditional cannot be read", _CASES),
@@ -77,6 +90,10 @@ _UNREADABLE = {
 _INSTEAD = {
     "round rint nearbyint": "Languages round halves differently. To round them up, write floor(t + 1/2).",
     "int trunc fix": "Write floor(t), or sign(t)*floor(abs(t)) if t can be negative.",
+    "arange eye one_hot onehot": (
+        "A reinforcement rule gives the new chance of the action played alone. "
+        "Write 1 in place of a vector that marks that action."
+    ),
     "mod fmod rem remainder": "Write a - b*floor(a/b).",
     "sum mean average len length size count std var median softmax": (
         "A rule sees only its own payoff and those that it samples. Write this out in them, "
@@ -134,6 +151,7 @@ def for_unknown_name(typed: str) -> str:
     quote = '"' if "'" in typed else "'"
     return (
         f"If it is a payoff, declare it with --own {quote}{typed}{quote} or --other {quote}{typed}{quote}. "
+        "If it is a uniform random number, write random(). "
         "If it is a degree, declare both with --degrees OWN,OTHER. "
         f"If it is a constant, write a plain name in its place, or add --set {quote}{typed}=VALUE{quote}."
     )

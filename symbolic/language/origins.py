@@ -32,6 +32,7 @@ C_FAMILY = C | JAVA | JAVASCRIPT
 _NAMES = "mathematics,Python,NumPy,R,C,Java,JavaScript,Julia,MATLAB,NetLogo,a spreadsheet"
 _TITLES = dict(zip(Origin, _NAMES.split(","), strict=True))
 
+_NETLOGO_ALONE = r"\]\s+of\s|ifelse-value|random-float"
 _SIGNS = {
     r"\^": ~(PYTHON | NUMPY | C | JAVA),
     r"\*\*": MATHEMATICS | PYTHON | NUMPY | R | JAVASCRIPT,
@@ -51,7 +52,6 @@ _SIGNS = {
     r"[a-z]\.\(|ℯ": JULIA,
     r"([A-Za-z]\w{0,40}|[)\]\s])\.[*/]|\.\^": JULIA | MATLAB,
     r"~=|\bnormcdf\(": MATLAB,
-    r"\]\s+of\s|ifelse-value|random-float": NETLOGO,
     r"\blist\s+(?!if\b|else\b)[\w(]|^\s*(let|set|report)\s+[\w-]+\s+[^=\s]": NETLOGO,
     r"\b(MAX|MIN)\(": SPREADSHEET | C,
     r"^\s*=|<>|\$[0-9]": SPREADSHEET,
@@ -62,6 +62,8 @@ _SIGNS = {
 
 def origins(text: str, *known: Origin) -> Origin:
     """Where all of the text is at home. If that is nowhere, then every language that it borrows from."""
+    if re.search(_NETLOGO_ALONE, text):
+        return NETLOGO
     homes = [*known, *(home for sign, home in _SIGNS.items() if re.search(sign, text))]
     common = reduce(and_, homes, ~Origin(0))
     if MATHEMATICS in common:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from symbolic.errors import InputError, Place
 from symbolic.language import hints, limits
+from symbolic.language.actions import whose_action
 from symbolic.language.ambiguities import refuse_ambiguities
 from symbolic.language.builder import Builder, Dialect
 from symbolic.language.pasted import Pasted
@@ -44,15 +45,33 @@ def parse(
     whole = Place(source, 0, len(source)) if isinstance(source, str) else source
     limits.check_length(whole)
     if dialect == "rule":
-        pasted = Pasted(whole, {"x": "x", "y": "y"} if declared is None else declared)
-        pasted.unwrap()
-        hints.refuse_draws(pasted)
-        return Program(pasted, partial(_expression, whole), chance).result()
+        return _rule(whole, {"x": "x", "y": "y"} if declared is None else declared, chance)
     builder = Builder(whole, dialect, None if declared is None else Pasted(whole, declared))
     piece = builder.build(_syntax_tree(builder))
     if dialect == "proof":
         return builder.single(piece)
     return builder.as_condition(piece) if dialect == "condition" else builder.as_number(piece)
+
+
+def _rule(whole: Place, declared: Mapping[str, str], chance: str | None) -> Term:
+    if (pasted := Pasted(whole, declared, with_actions=True)).chooses:
+        try:
+            return _program(whole, pasted, chance)
+        except InputError:
+            if not pasted.draws:  # otherwise what follows the random test need not be read
+                raise
+    term = _program(whole, Pasted(whole, declared), chance)
+    for word in term.names:
+        if whose_action(word, declared):
+            hint = "Write i for her own action and j for the sampled one. Give a constant another name."
+            raise InputError(f"{word} looks like an action", whole, hint)
+    return term
+
+
+def _program(whole: Place, pasted: Pasted, chance: str | None) -> Term:
+    pasted.unwrap()
+    hints.refuse_draws(pasted)
+    return Program(pasted, partial(_expression, whole), chance).result()
 
 
 def _expression(whole: Place, pasted: Pasted, lookup: Lookup) -> Term:

@@ -11,6 +11,7 @@ from collections.abc import Mapping
 from copy import copy
 
 from symbolic.errors import InputError, Place
+from symbolic.language.actions import OTHER_ACTION, whose_action
 from symbolic.language.origins import (
     C_FAMILY,
     JAVA,
@@ -36,12 +37,21 @@ _LITERAL = r"(?<![\w.])(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
 _DECORATION = r"\(\s*(?:double|float)\s*\)|\.(?=[-+*/^<>=!(&|])|(?<=[=!]=)=|(?:\\|\.\.\.)\r?\n|;\s*$"
 """A cast to a real number, the dot of an elementwise operation, the end of === or of a line."""
 _UNIT = r"0\.?0?, *1\.?0?"
+_REAL = r"\((?:double|float)\) *"
+_REAL_MAX = (
+    rf"{_REAL}(?:RAND_MAX|\(RAND_MAX\))"
+    rf"|\( *(?:{_REAL}RAND_MAX(?: *\+ *1)?|(?:{_REAL})?RAND_MAX *\+ *1\.0?) *\)"
+)
+_GENERATOR = r"(?:[\w.]*(?:rng|RNG)|abmrng\(\w+\))"
 _UNIFORM = (
     rf"(?<![\w.])(?:\w+(?:\.|::))*(?:(?:random|uniform|nextDouble|nextFloat|next_f32|next_f64|drand48|RAND)\((?:{_UNIT})?\)"
     rf"|np\.random\.random\(1\)|unifrnd\({_UNIT}\)|runif\(1(?:, *{_UNIT})?\)"
-    r"|(?<=\(double\))rand\(\) */ *RAND_MAX|rand\(\) */ *\(double\) *RAND_MAX"
+    rf"|(?:{_REAL})?rand\(\) */ *(?:{_REAL_MAX})"
+    rf"|(?:{_REAL}rand\(\)|\({_REAL}rand\(\)\)) */ *(?:{_REAL_MAX}|RAND_MAX)"
+    rf"|nextDouble\((?:true|false), *(?:true|false)\)|(?:rand|gsl_rng_uniform)\({_GENERATOR}\)"
     r"|rand\((?:1|Float64|\w+, *1)?\)|rand(?=\s*<)|(?<=[=>] )rand\b(?!\()|random-float +1(?:\.0*)?(?![\w.]))"
 )
+_BRACKET = re.compile(r"([(\[{])|[)\]}]")
 DRAW = "random()"
 """The name of a random number between 0 and 1, however it was spelled."""
 
@@ -53,7 +63,8 @@ def is_name(spelling: str) -> bool:
 
 
 class Pasted:
-    def __init__(self, whole: Place, declared: Mapping[str, str]) -> None:
+    def __init__(self, whole: Place, declared: Mapping[str, str], with_actions: bool = False) -> None:
+        """`with_actions` reads names such as `other.strategy` as the two individuals' actions."""
         self._whole, self.declared = whole, declared
         self.typed = self.text = whole.text[whole.start : whole.end]
         self.names: dict[int, str] = {}
@@ -64,7 +75,15 @@ class Pasted:
         for found in re.finditer(_UNIFORM, self.text):
             self._mask(found.span(), DRAW)
         self.uncommented = self.text
+        self._mask_declared()
+        if with_actions:
+            self._mask_actions()
         self._mask_names()
+
+    @property
+    def chooses(self) -> bool:
+        """Whether it works out her next action, and not the chance of copying."""
+        return OTHER_ACTION in self.names.values()
 
     def unwrap(self) -> None:
         """Leave out what does not bear on the values, as in `(double) 0.5f*y;`."""
@@ -74,6 +93,18 @@ class Pasted:
             if found[1]:
                 self._overwrite(found.span())
         self._drop_suffixes()
+        for found in re.finditer(r"if\s*\(", self.text):  # a condition may run over several lines
+            start, stop = found.end(), self.closing(found.end() - 1) or found.end()
+            self.text = self.text[:start] + re.sub(r"\s", " ", self.text[start:stop]) + self.text[stop:]
+
+    def closing(self, opening: int) -> int | None:
+        """Where the bracket at `opening` is closed."""
+        depth = 0
+        for found in _BRACKET.finditer(self.text, opening):
+            depth += 1 if found[1] else -1
+            if not depth:
+                return found.start()
+        return None
 
     def only(self, start: int, end: int) -> Pasted:
         """A copy in which the rest is blank."""
@@ -112,7 +143,7 @@ class Pasted:
                 hint = f"If it is a comment, leave it out. To divide and round down, write floor(a/{word})."
                 raise self.error("this could be a comment or a division", found.span(), hint)
 
-    def _mask_names(self) -> None:
+    def _mask_declared(self) -> None:
         in_netlogo = self.origin == NETLOGO
         edge = r"\w.$-" if in_netlogo else r"\w.$"
         for spelling in sorted(self.declared, key=len, reverse=True):
@@ -123,6 +154,16 @@ class Pasted:
                 follows = r"[\w\[(]|(?:\.|\$|->)[^\W\d]" + ("|-" if in_netlogo else "")
                 for found in re.finditer(rf"(?<![{edge}])(?<!->){pattern}(?!{follows})", self.text):
                     self._mask(found.span(), spelling)
+
+    def _mask_actions(self) -> None:
+        in_netlogo = self.origin == NETLOGO
+        names = rf"{_NETLOGO_NAME}|{_WORD}" if in_netlogo else rf"(?:{_PATH}|{_WORD})(?:\([\w, ]+\))?"
+        for found in re.finditer(rf"(?<![\w.$])(?:{names})", self.text):
+            if action := whose_action(found[0], self.declared):
+                self._mask(found.span(), action)
+
+    def _mask_names(self) -> None:
+        in_netlogo = self.origin == NETLOGO
         if in_netlogo:
             self._respell_netlogo()
         known = {"x", "y", *self.declared}

@@ -1,6 +1,7 @@
 """Pasted statements, as a tree: assignments, blocks under an `if`, and what is returned.
 
-A block is known by its indentation, in any language. Its braces or its `end` must agree with that.
+A block on lines of its own is known by its indentation. Its braces or its `end` must agree with that.
+NetLogo's blocks, and one that starts on the line of its `if`, are known by their brackets.
 """
 
 from __future__ import annotations
@@ -10,21 +11,31 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from symbolic.language.copying import require_copying
+from symbolic.language.hints import DRAW_HINT
+from symbolic.language.origins import NETLOGO
 from symbolic.language.pasted import Pasted
 from symbolic.language.spellings import function_named
 
 _ASSIGNMENT = re.compile(
     r"\s*(?:let|set)\s+(?P<set>[\w-]+)\s+(?=[^=\s])"
-    r"|\s*(?:(?:final|const|let|var|auto|double|float)\s+)*(?P<target>[^\W\d][\w.$]*)"
+    r"|\s*(?:(?:final|const|let|var|auto|double|float|bool|boolean)\s+)*(?P<target>[^\W\d][\w.$]*)"
     r"(?:\([\w, +-]*\)|:\s*float)?\s*(?:(?P<operator>[-+*/]?)=(?!=)|<-\s)"
 )
+_HOLDER = re.compile(r"(?:([\w.]+) *(?:=|<-)|\b(?:let|set) +([\w-]+) )[ (]*$")
 _RESULT = re.compile(r"\s*(?:return\b|report\s+(?!if\b)(?=[\w(])|=)")
 _END = re.compile(r";|(?<=[\w)\]}.])[ \t\r]*\n(?=\s*(?!(?:else|and|or)\b)[\w(\[$])|([(\[{])|([)\]}])")
 """Of a statement, unless it is within brackets."""
-_OPENING = r"(?P<opening>[:\[]|\s*\{|\bthen|)[ \t\r]*$"
+_INLINE = (
+    r"(?=[ \t]*(?:return\b|(?:set|let|report)\s|[^\W\d][\w.$]*(?:\([\w, ]*\))? *(?:[-+*/]?=(?!=)|<-\s)))"
+)
+"""A statement follows on the same line."""
+_OPENING = (
+    rf"(?P<opening>:|\s*[{{\[]|\bthen|)(?:[ \t\r]*$|(?P<inline>(?:(?<=[:{{\[)])|(?<=else)\b){_INLINE}))"
+)
 _CONDITION = r"\b(?P<condition>(?:(?!\belse\b)[^\n{])*?)"
-_IF = re.compile(rf"(?m)\s*(?P<word>if){_CONDITION}{_OPENING}")
+_IF = re.compile(rf"(?m)\s*(?P<word>if|ifelse(?= )){_CONDITION}{_OPENING}")
 _ELSE = re.compile(rf"(?m)\s*(?P<word>(?:elif|else ?if){_CONDITION}|else){_OPENING}")
+_NETLOGO_ELSE = re.compile(r"\s*(?P<word>(?P<condition>)(?P<opening>\[))")
 _CLOSING = re.compile(r"\s*(\}|\]|end\b|$)")
 
 _LAYOUT = 'Indent each block evenly, or write the cases in one expression, as in "y - x if y > x else 0".'
@@ -40,6 +51,7 @@ class PastedStatement:
     target_span: tuple[int, int] = (0, 0)
     operator: str = ""
     """That of an assignment such as +=."""
+    is_random_test: bool = False
 
 
 @dataclass(frozen=True)
@@ -54,9 +66,17 @@ def statements(pasted: Pasted, start: int, end: int) -> Iterator[PastedStatement
     while True:
         header = _IF.match(text, start)
         assignment = _ASSIGNMENT.match(text, start)
-        if header and (test := pasted.only(*header.span("condition"))).draws:
+        if header and header["word"] == "ifelse" and not header["opening"].endswith("["):
+            header = None  # it is the function
+        if (
+            header
+            and not pasted.chooses
+            and _is_random(test := pasted.only(*header.span("condition")), pasted)
+        ):
             require_copying(pasted, header.end())
-            yield PastedStatement(test)
+            if header["word"] == "ifelse":
+                raise pasted.error("this random test has two outcomes", header.span("word"), DRAW_HINT)
+            yield PastedStatement(test, is_random_test=True)
             return
         if header and text[header.end() :].strip():
             branching, start = _branching(pasted, header, end)
@@ -69,12 +89,19 @@ def statements(pasted: Pasted, start: int, end: int) -> Iterator[PastedStatement
             yield PastedStatement(expression, target, assignment.span(group), assignment["operator"] or "")
         else:
             result = _RESULT.match(text, start)
-            yield PastedStatement(
-                pasted.only(result.end() if result else start, len(text.rstrip("; \t\r\n")))
-            )
+            expression = pasted.only(result.end() if result else start, len(text.rstrip("; \t\r\n")))
+            yield PastedStatement(expression, is_random_test=_is_random(expression, pasted))
             return
         if not text[start:].strip():
             return
+
+
+def _is_random(expression: Pasted, whole: Pasted) -> bool:
+    """Whether it draws a random number, or uses a variable that has just been given one."""
+    start, end = expression.span
+    holders = (_HOLDER.search(whole.typed[:at][-80:]) for at in whole.draws if at < start)
+    words = re.findall(r"\w[\w.-]*" if whole.origin == NETLOGO else r"[\w.]+", whole.typed[start:end])
+    return bool(expression.draws) or any(holder and (holder[1] or holder[2]) in words for holder in holders)
 
 
 def _end_of_statement(text: str, start: int) -> tuple[int, int]:
@@ -91,7 +118,8 @@ def _branching(pasted: Pasted, header: re.Match[str], end: int) -> tuple[Branchi
     """It comes with the place where the next statement starts."""
     then, after = _block(pasted, header, end)
     otherwise: list[PastedStatement | Branching] = []
-    if (following := _ELSE.match(pasted.text[:end], after)) and following["condition"]:
+    following = (_NETLOGO_ELSE if header["word"] == "ifelse" else _ELSE).match(pasted.text[:end], after)
+    if following and following["condition"]:
         nested, after = _branching(pasted, following, end)
         otherwise = [nested]
     elif following:
@@ -100,7 +128,15 @@ def _branching(pasted: Pasted, header: re.Match[str], end: int) -> tuple[Branchi
 
 
 def _block(pasted: Pasted, header: re.Match[str], end: int) -> tuple[list[PastedStatement | Branching], int]:
-    text, start = pasted.text[:end], header.end()
+    text, start, opening = pasted.text[:end], header.end(), header["opening"].strip()
+    is_inline = header.groupdict().get("inline") is not None
+    if opening == "[" or (is_inline and opening == "{"):
+        stop = min(pasted.closing(header.end("opening") - 1) or end, end)
+        return list(statements(pasted, start, stop)), min(stop + 1, end)
+    if is_inline:
+        rest = re.match(r".*" if opening == ":" else r"(?:(?!\belse\b)[^;\n])*;?", text[start:])
+        stop = start + (rest.end() if rest else 0)
+        return list(statements(pasted, start, stop)), stop
     margin, stop, depths = _indentation(pasted.typed, header.start("word")), start, list[int]()
     is_first = not pasted.typed[: header.start("word")]  # whose indentation is lost in copying
     for line in re.finditer(r"\S.*", text[start:]):
@@ -109,7 +145,7 @@ def _block(pasted: Pasted, header: re.Match[str], end: int) -> tuple[list[Pasted
             break
         stop = start + line.end()
         depths.append(depth)
-    closing, opening = _CLOSING.match(text, stop), header["opening"].strip()
+    closing = _CLOSING.match(text, stop)
     is_closed = closing or opening == ":" or (not opening and (len(depths) == 1 or _ELSE.match(text, stop)))
     if not (depths and min(depths) == depths[0] and is_closed):
         raise pasted.error("it is not clear where this block ends", header.span("word"), _LAYOUT)
