@@ -59,6 +59,16 @@ def expected_chances(state: MixedAction, new: Mapping[int, Number]) -> tuple[Num
     return tuple(total(p * mixed[action] for p, mixed in after) for action in range(len(chances)))
 
 
+def is_running_average(formula: Term) -> bool:
+    """Whether, at a few points, it moves p the same part of the way to the payoff, as Q-learning does."""
+    values = dict.fromkeys(formula.names, _ANY_VALUE)
+    points = [(Fraction(p, 7), Fraction(x, 5)) for p in (1, 4, 6) for x in (1, 2, 4)]
+    with suppress(Undefined, Unsettled):
+        first, *rest = ((value_at(formula, {**values, CHANCE: p, "x": x}) - p) / (x - p) for p, x in points)
+        return first > 0 and all(rate == first for rate in rest)
+    return False
+
+
 def needs_imitation() -> InputError:
     hint = "check, evaluate, simulate and derive replicator take a reinforcement rule."
     return InputError("this needs a rule of imitation, not of reinforcement", hint=hint)

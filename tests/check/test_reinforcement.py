@@ -212,3 +212,11 @@ def test_on_the_command_line(cli):
     rule = ["q += (1 - q)*paid/2", "--chance", "q", "--own", "paid"]
     assert cli("check", *rule).exit_code == 0
     assert "improvement is 1/32 " in cli("evaluate", *rule, "--arm", "0", "--arm", "1/2").stdout
+
+
+@pytest.mark.parametrize(
+    ("formula", "is_average"),
+    [("(1 - phi)*p + phi*x", True), ("p + (x - p)/10", True), ("cross", False), ("p + p*(1 - p)*x", False)],
+)
+def test_a_value_is_not_silently_taken_for_a_chance(cli, formula, is_average):
+    assert ("Q-value" in cli("check", formula, "--reinforcement").stdout) == is_average

@@ -14,13 +14,17 @@ from symbolic.model.degrees import DEGREE_NAMES
 from symbolic.model.improvement import next_shares, switching
 from symbolic.model.panel_rules import sample_names
 from symbolic.model.population import InfinitePopulation
-from symbolic.model.reinforcement import CHANCE, MixedAction
+from symbolic.model.reinforcement import CHANCE, MixedAction, is_running_average
 from symbolic.model.rule import Rule
 from whyimitate.render.document import Block, Code, Formula, Inline, Math, Prose, Table, Text, math, quantity
 
 SIGMA = Math("σ", r"\sigma")
 _MOST_NODES_NAMED = 6
 _LONGEST_PANEL_FORMULA = 150
+_NO_CHANCE = (
+    " This formula is a running average of payoffs. If your model keeps it as a Q-value or an attraction, "
+    "and not as a chance, then what follows is not about your model."
+)
 
 
 def listed(items: Iterable[Sequence[Inline]], separator: str = ", ") -> list[Inline]:
@@ -51,6 +55,8 @@ def rule_blocks(rule: Rule, is_bounded: bool = True) -> list[Block]:
         lead = ["One learner gives the action that she played the new chance"]
         key = [math(name(CHANCE)), " is its old chance, and ", math(name("x")), " its payoff"]
         key += [*([", in ", *interval] if is_bounded else ["."]), " The other actions keep their ratios."]
+        if is_running_average(rule.formula):
+            key.append(_NO_CHANCE)
     if rule.samples > 1:
         lead = [
             f"Observe {rule.samples} others. Copy each, taken in turn as the sampled one, with probability"
