@@ -8,6 +8,7 @@ from collections.abc import Mapping
 OWN_ACTION, NEXT_ACTION, OTHER_ACTION = "the own action", "the next action", "the sampled action"
 
 _ACTION = re.compile(r"strat(?:s|egy|egies)?|(?:action|behaviou?r|move|choice|trait)s?")
+_UNTELLING = frozenset({"of", "my"})
 _LATER = frozenset({"new", "next", "after", "revision"})
 
 
@@ -26,4 +27,6 @@ def whose_action(spelling: str, declared: Mapping[str, str]) -> str | None:
 
 
 def _words(spelling: str) -> set[str]:
-    return {word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[^\W_]", spelling)}
+    return {
+        word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[^\W_]", spelling)
+    } - _UNTELLING

@@ -7,6 +7,7 @@ import re
 from symbolic.language.pasted import Pasted
 
 _JUMP = re.compile(r"\b(continue|pass|break|return|else|elif|elseif|if)\b")
+_YES_OR_NO = re.compile(r"\s*return +[Tt]rue[\s;}]*(?:(?:else[\s:{]*)?return +[Ff]alse[\s;}]*)?")
 _CHANGE = re.compile(
     r"(?:\bset +(?P<set>[\w-]+) |(?P<target>[^\s;{][^\n;={]{0,80}?) *(?:=|<-))(?P<value>[^\n;]*)"
 )
@@ -23,6 +24,8 @@ _HINT = "End with the test that passes when she copies, and leave out what follo
 
 
 def require_copying(pasted: Pasted, start: int) -> None:
+    if _YES_OR_NO.fullmatch(pasted.text, start):
+        return
     if jump := _JUMP.search(pasted.text, start):
         raise pasted.error("this cannot be read after a random test", jump.span(), _HINT)
     if draw := _AT_RANDOM.search(pasted.uncommented, start):

@@ -18,7 +18,7 @@ NUMBER_AS_CONDITION = (
 )
 _SEVERAL = (
     "A rule samples at random, and knows no neighbourhood. For the best of a random sample, "
-    "check imitate-the-best --samples 2. For one random neighbour, leave this out."
+    "check imitate-the-best --samples 2. For one random neighbour, leave this line out."
 )
 _OWN_FUNCTION = "If it is a function of your own, write out what it returns."
 _CASES = 'Write the cases in one expression, as in "y - x if y > x else 0".'
@@ -26,9 +26,9 @@ _DRAW = r"(?:\w+[.:]+)*(?i:\w*rand\w*|runif|uniform|nextDouble|nextFloat|rnorm|n
 
 # In each pattern the first group is the place.
 _DRAWS = {
-    rf"(?<![\w.])({_DRAW}(?=\s*\()|random-float|RAND_MAX)": (
+    rf"(?<![\w.])({_DRAW}(?=\s*\()|random-float|random(?= +[0-9])|RAND_MAX)": (
         "a formula cannot draw such a random number",
-        DRAW_HINT,
+        f"Write random() for a number that is uniform between 0 and 1. {DRAW_HINT}",
     ),
 }
 _NEVER_READ = {
@@ -46,6 +46,7 @@ _NEVER_READ = {
     ),
 }
 _UNREADABLE = {
+    r"^\s*(for|foreach|while)\b": ("a rule has no loop", f"Give the lines inside it. {_SEVERAL}"),
     r"(\bmax\([^()]*\bkey\s*=|\bargmax\b|\bwhich\.max\b|max-one-of|with-max)": (
         "this picks the best of several",
         _SEVERAL,
@@ -57,7 +58,11 @@ _UNREADABLE = {
         "Name the payoffs with --own and --other.",
     ),
     r"(ifelse-value|\belif\b|\belseif\b|\bthen\b)": ("this conditional cannot be read", _CASES),
-    r"^\s*(if(?:else)?)\b(?:[^(]|.*[{:;]|(?!.*\belse\b))": ("this conditional cannot be read", _CASES),
+    r"^\s*(if(?:else)?)\b(?:[^(]|.*[{:;]|(?!.*\belse\b))": (
+        "this conditional cannot be read",
+        f"If the block is the copying itself, give its condition alone. {_CASES}",
+    ),
+    r"^\s*(\"[^\"]*\"|'[^']*')\s*$": ("this is text", "Leave out the statements that only keep records."),
     r"\b(list)\s": ("this list cannot be read", "Put commas between the arguments, as in max(0, y - x)."),
     r"(\[[^\],]{0,80}[\w)] +[\w(][^\],]{0,80}\])\s*\)": (
         "this list has no commas",
@@ -141,7 +146,7 @@ def for_unknown_function(word: str, typed: str, is_lookup: bool) -> str:
     if near := get_close_matches(word.lower(), FUNCTIONS, n=1, cutoff=0.8):
         return f"Did you mean {near[0]}?"
     if is_lookup:
-        return for_unknown_name(typed)
+        return f"{_OWN_FUNCTION} {for_unknown_name(typed)}"
     return f"{_OWN_FUNCTION} For a product write {word}*(...). The functions are {', '.join(FUNCTIONS)}."
 
 

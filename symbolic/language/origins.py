@@ -32,7 +32,7 @@ C_FAMILY = C | JAVA | JAVASCRIPT
 _NAMES = "mathematics,Python,NumPy,R,C,Java,JavaScript,Julia,MATLAB,NetLogo,a spreadsheet"
 _TITLES = dict(zip(Origin, _NAMES.split(","), strict=True))
 
-_NETLOGO_ALONE = r"\]\s+of\s|ifelse-value|random-float"
+NETLOGO_ALONE = r"\]\s+of\s|ifelse-value|random-float"
 _SIGNS = {
     r"\^": ~(PYTHON | NUMPY | C | JAVA),
     r"\*\*": MATHEMATICS | PYTHON | NUMPY | R | JAVASCRIPT,
@@ -62,7 +62,7 @@ _SIGNS = {
 
 def origins(text: str, *known: Origin) -> Origin:
     """Where all of the text is at home. If that is nowhere, then every language that it borrows from."""
-    if re.search(_NETLOGO_ALONE, text):
+    if re.search(NETLOGO_ALONE, text):
         return NETLOGO
     homes = [*known, *(home for sign, home in _SIGNS.items() if re.search(sign, text))]
     common = reduce(and_, homes, ~Origin(0))

@@ -16,7 +16,9 @@ from symbolic.language.origins import (
     C_FAMILY,
     JAVA,
     MATHEMATICS,
+    MATLAB,
     NETLOGO,
+    NETLOGO_ALONE,
     NUMPY,
     PYTHON,
     C,
@@ -34,8 +36,16 @@ _PATH = rf"{_WORD}(?:(?:\.|\$|->){_WORD}|{_SUBSCRIPT}|\(\)|{_ON_THE_WAY})+|_\w+|
 _HYPHENATED = r"[A-Za-z]\w*(?:-\w+)+"
 _NETLOGO_NAME = rf"\[\s*[\w-]+\s*\]\s+of\s+[\w-]+|{_HYPHENATED}"
 _LITERAL = r"(?<![\w.])(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
-_DECORATION = r"\(\s*(?:double|float)\s*\)|\.(?=[-+*/^<>=!(&|])|(?<=[=!]=)=|(?:\\|\.\.\.)\r?\n|;\s*$"
-"""A cast to a real number, the dot of an elementwise operation, the end of === or of a line."""
+_DECORATION = (
+    r"\(\s*(?:double|float)\s*\)|\.(?=[-+*/^<>=!(&|])|(?<=[=!]=)=|(?:\\|\.\.\.)\r?\n|;\s*$"
+    r"|,(?=[ \t\r]*\n\s*\))|\b(?:long +)?(?:double|float) +\w+(?: *, *\w+)* *;"
+)
+"""A cast to a real number, the dot of an elementwise operation, the end of === or of a line, the comma after
+the last of several lines of arguments, or a declaration that gives no value."""
+_TWO_WORDS = r" *(?!(?:let|set|if|ifelse|report|min|max|abs|exp)\b)[^\W\d]+ +(?!(?:if|else|and|or)\b)[^\W\d]"
+_MATLAB_COMMENT = rf"(?<!\S)%+(?={_TWO_WORDS}).*"
+_NETLOGO_COMMENT = rf"(?m)(?:^[ \t]*|(?<=\[) *);.*|;(?={_TWO_WORDS}).*"
+"""Another semicolon may have been typed to put two statements on one line."""
 _UNIT = r"0\.?0?, *1\.?0?"
 _REAL = r"\((?:double|float)\) *"
 _REAL_MAX = (
@@ -49,7 +59,8 @@ _UNIFORM = (
     rf"|(?:{_REAL})?rand\(\) */ *(?:{_REAL_MAX})"
     rf"|(?:{_REAL}rand\(\)|\({_REAL}rand\(\)\)) */ *(?:{_REAL_MAX}|RAND_MAX)"
     rf"|nextDouble\((?:true|false), *(?:true|false)\)|(?:rand|gsl_rng_uniform)\({_GENERATOR}\)"
-    r"|rand\((?:1|Float64|\w+, *1)?\)|rand(?=\s*<)|(?<=[=>] )rand\b(?!\()|random-float +1(?:\.0*)?(?![\w.]))"
+    r"|rand\((?:1|Float64|\w+, *1)?\)(?! *% *[0-9])"
+    r"|rand(?=\s*<)|(?<=[=>] )rand\b(?!\()|random-float +1(?:\.0*)?(?![\w.]))"
 )
 _BRACKET = re.compile(r"([(\[{])|[)\]}]")
 DRAW = "random()"
@@ -58,7 +69,7 @@ DRAW = "random()"
 
 def is_name(spelling: str) -> bool:
     """Whether it is one variable, attribute, element or getter in some language."""
-    outline = re.sub(rf"{_SUBSCRIPT}|\([^()]*\)", "_", spelling)
+    outline = re.sub(rf"{_SUBSCRIPT}|\((?:[^()]|\([^()]*\))*\)", "_", spelling)
     return bool(re.fullmatch(r"(?![0-9.-])(?:[\w.$@-]|->|::|\s+of\s+)+(?<![.-])", outline))
 
 
@@ -134,6 +145,10 @@ class Pasted:
             if not re.match(r"//\s*\w+ +(if|else|and|or)\b", found[0]):
                 self._overwrite(found.span())
                 known += [C_FAMILY] if found[0].startswith("/") else []
+        in_netlogo = re.search(NETLOGO_ALONE, self.text)
+        for found in re.finditer(_NETLOGO_COMMENT if in_netlogo else _MATLAB_COMMENT, self.text):
+            self._overwrite(found.span())
+            known += [] if in_netlogo else [MATLAB]
         self.origin = origins(re.sub(r"//\s*[^\W\d]+\s*$", "", self.text), *known)
         for found in re.finditer(r"(?m)//\s+(?P<word>[^\W\d]{3,})\s*$", self.text):
             word = found["word"]

@@ -18,8 +18,8 @@ from symbolic.language.spellings import function_named
 
 _ASSIGNMENT = re.compile(
     r"\s*(?:let|set)\s+(?P<set>[\w-]+)\s+(?=[^=\s])"
-    r"|\s*(?:(?:final|const|let|var|auto|double|float|bool|boolean)\s+)*(?P<target>[^\W\d][\w.$]*)"
-    r"(?:\([\w, +-]*\)|:\s*float)?\s*(?:(?P<operator>[-+*/]?)=(?!=)|<-\s)"
+    r"|\s*(?:(?:final|const|let|var|auto|long +double|double|float|bool|boolean)\s+)*"
+    r"(?P<target>[^\W\d][\w.$]*)(?:\([\w, +-]*\)|:\s*float)?\s*(?:(?P<operator>[-+*/]?)=(?!=)|<-\s)"
 )
 _HOLDER = re.compile(r"(?:([\w.]+) *(?:=|<-)|\b(?:let|set) +([\w-]+) )[ (]*$")
 _RESULT = re.compile(r"\s*(?:return\b|report\s+(?!if\b)(?=[\w(])|=)")

@@ -137,6 +137,7 @@ class RuleReader:
         undeclared = term.names - self._declared.ours.keys()
         if social := sorted(term.names & {"y"} | undeclared & self._action_names):
             hint = "It may mention the chance p, the payoff x, and parameters with other names."
+            hint += " Of code that updates every action, give only the case of the action played."
             raise InputError(f"a reinforcement rule has no {social[0]}", place_of(term, social[0]), hint)
         if CHANCE in undeclared:
             hint = f"With --chance the chance is {self._chance_name}."

@@ -26,6 +26,7 @@ def values(rule):
         ("if w[b] > w[a]: strat[a] = strat[b]", "w[a]", "w[b]", "y > x"),
         ("if (w(b) > w(a))\n  return move(a);\nelse\n  return move(b);", "w(a)", "w(b)", "y <= x"),
         ("return herPay > myPay ? herAction : myAction;", "myPay", "herPay", "y > x"),
+        ("if mate-pay > my-pay [set move [move] of mate]", "my-pay", "mate-pay", "y > x"),
         ("her_move if random() < her_pay else my_move", "my_pay", "her_pay", "y"),
         ("my_move if random() > her_pay else her_move", "my_pay", "her_pay", "y"),
         ("my_move if random() < my_pay else her_move", "my_pay", "her_pay", "1 - x"),
