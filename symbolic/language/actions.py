@@ -28,5 +28,5 @@ def whose_action(spelling: str, declared: Mapping[str, str]) -> str | None:
 
 def _words(spelling: str) -> set[str]:
     return {
-        word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[^\W_]", spelling)
+        word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[^\W_]|\+", spelling)
     } - _UNTELLING

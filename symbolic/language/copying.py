@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from symbolic.language.actions import OTHER_ACTION, whose_action
 from symbolic.language.pasted import Pasted
 
 _JUMP = re.compile(r"\b(continue|pass|break|return|else|elif|elseif|if)\b")
@@ -14,6 +15,8 @@ _CHANGE = re.compile(
 _AT_RANDOM = re.compile(
     r"(?i)\b(?:(?:choices?|sample|rand\w*|integers|next_?int|gen_range)\s*\(|one-of|random )"
 )
+_NO_COPY = re.compile(r"\s*(?:[-!~]|not\b|[Ff]alse\b|[0-9.]+\s*(?:[-}\]]|$))")
+"""A fixed value, or the opposite of something."""
 _USUALLY_OWN = {"i", "self", "this", "me"}
 _USUALLY_OTHER = {"j", "other", "neighbor", "neighbour", "partner"}
 WHO_COPIES = (
@@ -33,12 +36,19 @@ def require_copying(pasted: Pasted, start: int) -> None:
         raise pasted.error("this is a random choice, not copying", draw.span(), hint)
     own, other = _owners(pasted)
     changes = [*_CHANGE.finditer(pasted.uncommented, start)]
-    for change in changes:
-        changed = change["set"] or change["target"]
+    targets = [change["set"] or change["target"] for change in changes]
+    for change, changed in zip(changes, targets, strict=True):
         target, value = _words(changed), _words(change["value"])
-        if target & other and value & own and not value & other:
+        action = whose_action(changed, pasted.declared)
+        if action == OTHER_ACTION or (target & other and value & own and not value & other):
             raise pasted.error("here the sampled individual copies the sampler", change.span(), WHO_COPIES)
-        if len(changes) == 1 and value == target and changed in change["value"]:
+        is_flag = change["value"].strip(" }]") == "1" and (
+            changed.endswith("+") or not (action or target & own)
+        )
+        is_no_copy = (value == target and changed in change["value"]) or _NO_COPY.match(change["value"])
+        if (action and targets.count(changed) > 1) or (
+            (action or len(changes) == 1) and is_no_copy and not is_flag
+        ):
             hint = f"To give the chance of each next action, use --general. {_HINT}"
             raise pasted.error("this changes her action without copying", change.span(), hint)
 

@@ -46,6 +46,11 @@ _NEVER_READ = {
     ),
 }
 _UNREADABLE = {
+    r"^\s*(?:const +|final +)?(int|long|auto) +\w+ *[=;,]": (
+        "this variable holds a whole number",
+        "Declare it as a double, and write floor(t) wherever the code drops a fractional part.",
+    ),
+    r"(#endif)": ("the compiler skips some of these lines", "Give only the lines that are compiled."),
     r"^\s*(for|foreach|while)\b": ("a rule has no loop", f"Give the lines inside it. {_SEVERAL}"),
     r"(\bmax\([^()]*\bkey\s*=|\bargmax\b|\bwhich\.max\b|max-one-of|with-max)": (
         "this picks the best of several",

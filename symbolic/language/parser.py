@@ -54,13 +54,20 @@ def parse(
 
 
 def _rule(whole: Place, declared: Mapping[str, str], chance: str | None) -> Term:
+    errors: list[InputError] = []
     if (pasted := Pasted(whole, declared, with_actions=True)).chooses:
         try:
             return _program(whole, pasted, chance)
-        except InputError:
+        except InputError as error:
             if not pasted.draws:  # otherwise what follows the random test need not be read
                 raise
-    term = _program(whole, Pasted(whole, declared), chance)
+            errors.append(error)
+    try:
+        term = _program(whole, Pasted(whole, declared), chance)
+    except InputError as error:
+        raise min(
+            [error, *errors], key=lambda fault: fault.place.start if fault.place else whole.end
+        ) from None
     for word in term.names:
         if whose_action(word, declared):
             hint = "Write i for her own action and j for the sampled one. Give a constant another name."

@@ -38,15 +38,22 @@ _NETLOGO_NAME = rf"\[\s*[\w-]+\s*\]\s+of\s+[\w-]+|{_HYPHENATED}"
 _LITERAL = r"(?<![\w.])(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
 _DECORATION = (
     r"\(\s*(?:double|float)\s*\)|\.(?=[-+*/^<>=!(&|])|(?<=[=!]=)=|(?:\\|\.\.\.)\r?\n|;\s*$"
-    r"|,(?=[ \t\r]*\n\s*\))|\b(?:long +)?(?:double|float) +\w+(?: *, *\w+)* *;"
+    r"|\bstatic_cast<(?:double|float)>|,(?=[ \t\r]*\n\s*\))"
+    r"|\b(?:long +)?(?:double|float) +\w+(?: *, *\w+)* *;"
 )
 """A cast to a real number, the dot of an elementwise operation, the end of === or of a line, the comma after
 the last of several lines of arguments, or a declaration that gives no value."""
-_TWO_WORDS = r" *(?!(?:let|set|if|ifelse|report|min|max|abs|exp)\b)[^\W\d]+ +(?!(?:if|else|and|or)\b)[^\W\d]"
-_MATLAB_COMMENT = rf"(?<!\S)%+(?={_TWO_WORDS}).*"
+_COMMENT = (
+    r"(?s:/\*.*?\*/)|#(?!endif\b).*|;;(?! *\w+ *[-+*/]?=).*"
+    r"|//(?=\s*[^\W\d]+[ ,:]+[^\W\d]).*|(?<=;)[ \t]*//.*"
+)
+_TWO_WORDS = (
+    r" *(?!(?:let|set|if|ifelse|report|min|max|abs|exp)\b)[^\W\d]+ +(?!(?:if|else|and|or|not|in|is)\b)[^\W\d]"
+)
+_MATLAB_COMMENT = rf"(?<!\S)%+(?={_TWO_WORDS}).*|(?<=;)[ \t]*%.*"
 _NETLOGO_COMMENT = rf"(?m)(?:^[ \t]*|(?<=\[) *);.*|;(?={_TWO_WORDS}).*"
-"""Another semicolon may have been typed to put two statements on one line."""
-_UNIT = r"0\.?0?, *1\.?0?"
+"""In code on a single line, another semicolon may have been typed to separate two statements."""
+_UNIT = r"0(?:\.0*)?, *1(?:\.0*)?"
 _REAL = r"\((?:double|float)\) *"
 _REAL_MAX = (
     rf"{_REAL}(?:RAND_MAX|\(RAND_MAX\))"
@@ -59,7 +66,7 @@ _UNIFORM = (
     rf"|(?:{_REAL})?rand\(\) */ *(?:{_REAL_MAX})"
     rf"|(?:{_REAL}rand\(\)|\({_REAL}rand\(\)\)) */ *(?:{_REAL_MAX}|RAND_MAX)"
     rf"|nextDouble\((?:true|false), *(?:true|false)\)|(?:rand|gsl_rng_uniform)\({_GENERATOR}\)"
-    r"|rand\((?:1|Float64|\w+, *1)?\)(?! *% *[0-9])"
+    r"|rand\((?:1|Float64|(?!0|Bool|U?Int)\w+, *1)?\)(?! *% *[0-9])"
     r"|rand(?=\s*<)|(?<=[=>] )rand\b(?!\()|random-float +1(?:\.0*)?(?![\w.]))"
 )
 _BRACKET = re.compile(r"([(\[{])|[)\]}]")
@@ -84,7 +91,8 @@ class Pasted:
         self._drop_comments()
         self.text = re.sub(r"\b(Math)(\s+)\.", r"\2\1.", self.text)
         for found in re.finditer(_UNIFORM, self.text):
-            self._mask(found.span(), DRAW)
+            if found[0] != "rand()" or self.origin not in C | JAVA:  # where it is a whole number
+                self._mask(found.span(), DRAW)
         self.uncommented = self.text
         self._mask_declared()
         if with_actions:
@@ -141,12 +149,13 @@ class Pasted:
     def _drop_comments(self) -> None:
         hyphens = any(re.fullmatch(_HYPHENATED, word) for word in self.declared)
         known = [NETLOGO] if hyphens else []
-        for found in re.finditer(r"(?s:/\*.*?\*/)|#.*|;;.*|//(?=\s*[^\W\d]+[ ,:]+[^\W\d]).*", self.text):
+        for found in re.finditer(_COMMENT, self.text):
             if not re.match(r"//\s*\w+ +(if|else|and|or)\b", found[0]):
                 self._overwrite(found.span())
-                known += [C_FAMILY] if found[0].startswith("/") else []
+                known += [C_FAMILY] if found[0].lstrip().startswith("/") else []
         in_netlogo = re.search(NETLOGO_ALONE, self.text)
-        for found in re.finditer(_NETLOGO_COMMENT if in_netlogo else _MATLAB_COMMENT, self.text):
+        in_its_style = ";.*" if "\n" in self.text.strip() else _NETLOGO_COMMENT
+        for found in re.finditer(in_its_style if in_netlogo else _MATLAB_COMMENT, self.text):
             self._overwrite(found.span())
             known += [] if in_netlogo else [MATLAB]
         self.origin = origins(re.sub(r"//\s*[^\W\d]+\s*$", "", self.text), *known)

@@ -102,6 +102,8 @@ class Program:
             term = self._term(step.expression, values)
             if not step.target:
                 return term if self._pasted.chooses else _as_chance(term)
+            if not term.is_condition and self._pasted.text[: step.target_span[0]].split()[-1:] == ["bool"]:
+                raise InputError("this is a number, not a condition", term.place, NUMBER_AS_CONDITION)
             if step.operator:
                 old = self._value(step.target, values) or name(step.target)
                 term = _checked(_UPDATES[step.operator](_as_number(old), _as_number(term)))
@@ -134,9 +136,11 @@ class Program:
             return name(OWN_ACTION)
         if spelling in self._assignments and spelling not in (self._chance, OWN_ACTION):
             hint = (
-                "Give it one first, for every case. A rule has no memory, such as a running average or a "
-                f"Q-value. If it is a learner's chance of the action played, add --chance '{spelling}'."
+                "If this statement is the copying, give only its condition. Otherwise give it a value first, "
+                "such as 0, for every case. A rule has no memory, such as a running average or a Q-value."
             )
+            if "y" in self._pasted.declared:  # so no --other was given
+                hint += f" If it is a learner's chance of the action played, add --chance '{spelling}'."
             cause = f"{spelling} is needed before it has a value"
             raise self._error(self._assignments[spelling], cause, hint)
         return None

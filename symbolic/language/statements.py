@@ -18,7 +18,8 @@ from symbolic.language.spellings import function_named
 
 _ASSIGNMENT = re.compile(
     r"\s*(?:let|set)\s+(?P<set>[\w-]+)\s+(?=[^=\s])"
-    r"|\s*(?:(?:final|const|let|var|auto|long +double|double|float|bool|boolean)\s+)*"
+    r"|\s*(?:(?:final|const|let|var|long +double|double|float|bool|boolean)\s+"
+    r"|auto\s+(?!\w+ *=[-+*/ 0-9()]+;))*"
     r"(?P<target>[^\W\d][\w.$]*)(?:\([\w, +-]*\)|:\s*float)?\s*(?:(?P<operator>[-+*/]?)=(?!=)|<-\s)"
 )
 _HOLDER = re.compile(r"(?:([\w.]+) *(?:=|<-)|\b(?:let|set) +([\w-]+) )[ (]*$")
@@ -32,7 +33,7 @@ _INLINE = (
 _OPENING = (
     rf"(?P<opening>:|\s*[{{\[]|\bthen|)(?:[ \t\r]*$|(?P<inline>(?:(?<=[:{{\[)])|(?<=else)\b){_INLINE}))"
 )
-_CONDITION = r"\b(?P<condition>(?:(?!\belse\b)[^\n{])*?)"
+_CONDITION = r"\b(?P<condition>(?:(?!\belse\b)[^\s{]|[^\S\n]++)*?)"
 _IF = re.compile(rf"(?m)\s*(?P<word>if|ifelse(?= )){_CONDITION}{_OPENING}")
 _ELSE = re.compile(rf"(?m)\s*(?P<word>(?:elif|else ?if){_CONDITION}|else){_OPENING}")
 _NETLOGO_ELSE = re.compile(r"\s*(?P<word>(?P<condition>)(?P<opening>\[))")
@@ -124,7 +125,19 @@ def _branching(pasted: Pasted, header: re.Match[str], end: int) -> tuple[Branchi
         otherwise = [nested]
     elif following:
         otherwise, after = _block(pasted, following, end)
+    if re.fullmatch(r"\s*\(.*\)\s*", header["condition"]) and not re.search(r"\bend\b", pasted.text):
+        is_bare, is_else_bare = (found and not found["opening"] for found in (header, following))
+        dangles = following and _lacks_else(then)
+        if (is_bare and (len(then) > 1 or dangles)) or (is_else_bare and len(otherwise) > 1):
+            hint = "In C, Java and R the indentation does not count. Put each block in braces."
+            raise pasted.error("it is not clear where this block ends", header.span("word"), hint)
     return Branching(pasted.only(*header.span("condition")), then, otherwise), after
+
+
+def _lacks_else(block: Sequence[PastedStatement | Branching]) -> bool:
+    """Whether it ends in an `if` to which a following `else` would belong."""
+    last = block[-1]
+    return isinstance(last, Branching) and (not last.otherwise or _lacks_else(last.otherwise))
 
 
 def _block(pasted: Pasted, header: re.Match[str], end: int) -> tuple[list[PastedStatement | Branching], int]:

@@ -1,6 +1,7 @@
 """Code that works out her next action is read as the chance that it is the sampled one."""
 
 import random
+import time
 from fractions import Fraction
 from itertools import product
 from types import SimpleNamespace
@@ -128,3 +129,83 @@ def test_generated_choices_agree_with_python():
 
 def test_sigma_has_no_case_that_is_already_settled():
     assert " if " not in str(check("clip((y - x)/spread, 0, 1) if y > x else 0").sigma)
+
+
+@pytest.mark.parametrize(
+    ("block", "cause"),
+    [
+        ("me.move = 2", "without copying"),
+        ("me.move = 1 - nb.move", "without copying"),
+        ("me.move = not nb.move", "without copying"),
+        ("me.plays = 1", "without copying"),
+        ("copies = False", "without copying"),
+        ("me.move = nb.move\nme.move = mutated(me.move)", "without copying"),
+        ("nb.move = leader.move", "copies the sampler"),
+    ],
+)
+def test_what_follows_a_random_test_must_be_able_to_be_copying(block, cause):
+    with pytest.raises(InputError, match=cause):
+        Rule(f"if random() < nb.pay:\n  {block}", **OBJECTS)
+
+
+@pytest.mark.parametrize(
+    "block", ["copies = 1", "me.adopt(nb)\n  me.changes += 1", "me.move = nb.move\n  me.age = 0"]
+)
+def test_copying_may_set_a_flag_or_keep_a_count(block):
+    assert values(Rule(f"if random() < nb.pay:\n  {block}", **OBJECTS)) == values(Rule("y"))
+
+
+def test_the_left_neighbour_is_not_the_right_one():
+    assert Rule("if w[a+1] > w[a]: move[a] = move[a+1]", own="w[a]", other="w[a+1]") == Rule("y > x")
+    with pytest.raises(InputError, match="give only its condition"):
+        Rule("if w[a+1] > w[a]: move[a] = move[a-1]", own="w[a]", other="w[a+1]")
+
+
+def test_a_fault_in_the_test_is_named_before_the_return_that_follows_it():
+    with pytest.raises(InputError, match="unknown function 'odds'"):
+        Rule("if random() < odds(nb.pay - me.pay):\n  return nb.move\nreturn me.move", **OBJECTS)
+
+
+@pytest.mark.parametrize(
+    ("code", "plain"),
+    [
+        ("if random.uniform(0.0, 1.00) < y:", "y"),
+        ("let c y ; set c c / 2\nif random-float 1 < c", "y"),
+        ("c = y; % c = c/2;", "y"),
+        ("c = y; //halved?\nc = c/2;", "y/2"),
+        ("auto c = 4.0; return static_cast<double>(y)/c;", "y/4"),
+        ("c = 0;\nif (y > x)\n  c = y;\n  c = c/2;\nend", "y/2 if y > x else 0"),
+        ("c = 0;\nif (y > x) {\n  if (x > 0) c = y;\n}\nelse c = x;", "x if y <= x else y if x > 0 else 0"),
+    ],
+)
+def test_code_means_what_it_does_in_its_own_language(code, plain):
+    assert values(Rule(code)) == values(Rule(plain))
+
+
+@pytest.mark.parametrize(
+    ("code", "cause"),
+    [
+        ("if random.uniform(0, 10) < y:", "such a random number"),
+        ("runif(1, 0, 10) < y", "such a random number"),
+        ("rand(Bool, 1) < y", "such a random number"),
+        ("double luck = rand(); return luck < y;", "such a random number"),
+        ("c = 0;\nif (y > x)\n  if (x > 0) c = y;\nelse c = x;", "in braces"),
+        ("c = 0;\nif (y > x)\n  c = y;\n  c = c/2;", "in braces"),
+        ("if (y > x)\n  c = y;\nelse\n  c = x;\n  c = c/2;", "in braces"),
+        ("int n = 4; return y*(1/n);", "whole number"),
+        ("auto n = 4; return y*(1/n);", "whole number"),
+        ("bool leads = y - x; return 0.5*leads;", "not a condition"),
+        ("y % n in (0, 1)", "remainder"),
+        ("double c = y;; c = c/2;", "unexpected ';'"),
+        ("c = y;\n#ifdef SLOW\nc = c/2;\n#endif", "compiler skips"),
+    ],
+)
+def test_code_that_would_be_misread_is_refused(code, cause):
+    with pytest.raises(InputError, match=cause):
+        Rule(code)
+
+
+def test_a_long_run_of_spaces_in_a_condition_is_read_at_once():
+    start = time.process_time()
+    assert Rule("if y" + " " * 19_000 + "> x: return 1\nreturn 0") == Rule("y > x")
+    assert time.process_time() - start < 2
