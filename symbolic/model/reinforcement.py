@@ -20,6 +20,7 @@ from symbolic.model.bandit import Bandit
 from symbolic.model.population import InfinitePopulation, read_distribution
 
 CHANCE = "p"
+BY_OUTCOME = "payoff*(new chance after a success) + (1 - payoff)*(new chance after a failure)"
 
 _WORD_FOR_A_CHANCE = re.compile(r"(?i)[pq](_?[a-z0-9]|_\w+)?|\w*(prob|chance|propensity|policy)\w*")
 _HALF, _ANY_VALUE = Fraction(1, 2), Fraction(1, 3)

@@ -16,7 +16,7 @@ from symbolic.language.terms import TRUE, ZERO, Term, name, substitute, subterms
 from symbolic.model.catalogue import BUILT_IN, PANEL_BUILT_IN, REINFORCEMENT_BUILT_IN
 from symbolic.model.degrees import DEGREE_NAMES, read_degree_names
 from symbolic.model.panel_rules import MAX_SAMPLES, sample_names
-from symbolic.model.reinforcement import CHANCE
+from symbolic.model.reinforcement import BY_OUTCOME, CHANCE
 
 MAX_ACTIONS = 20
 _NO_NUMBERS = frozenset({"inf", "infinity", "oo", "nan", "none", "null"})
@@ -147,6 +147,8 @@ class RuleReader:
             if free and ours != "y" and typed not in term.names:
                 role, option = ("chance", "--chance") if ours == CHANCE else ("payoff", "--own")
                 hint = f"Name the {role} with {option}, or give each constant a value with --set."
+                if ours != CHANCE:
+                    hint = f"If this happens only after a success, write {BY_OUTCOME}. {hint}"
                 if near := get_close_matches(key, REINFORCEMENT_BUILT_IN, n=1, cutoff=0.75):
                     hint = f"Did you mean the built-in rule {near[0]}?"
                 cause = (

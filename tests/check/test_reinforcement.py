@@ -220,3 +220,17 @@ def test_on_the_command_line(cli):
 )
 def test_a_value_is_not_silently_taken_for_a_chance(cli, formula, is_average):
     assert ("Q-value" in cli("check", formula, "--reinforcement").stdout) == is_average
+
+
+def test_a_test_for_success_needs_payoffs_of_two_values():
+    with pytest.raises(InputError, match=r"(?s)asks whether x == 1.*after a success"):
+        check("p + (1 - p)/2 if won == 1 else p", reinforcement=True, own="won")
+    with pytest.raises(InputError, match="asks whether x != 0"):
+        check("p + x*(1 - p)/2 if x != 0 else p/2", reinforcement=True)
+    assert check("x*(p + (1 - p)/2) + (1 - x)*p", reinforcement=True).verdict == "improving"
+    assert check("p + (1 - p)/2 if x >= 1 else p", reinforcement=True).verdict == "not_improving"
+
+
+def test_an_update_without_the_payoff_may_be_for_a_success_alone():
+    with pytest.raises(InputError, match="only after a success"):
+        check("p + rate*(1 - p)", reinforcement=True)

@@ -210,3 +210,11 @@ def test_counts_on_a_graph_are_placed_by_the_seed():
     assert placed(1) == placed(1) != placed(2)
     with pytest.raises(InputError, match="sum to 4, but the graph has 9"):
         placed(0, (2, 2))
+
+
+def test_a_rule_for_two_payoffs_needs_their_support():
+    with pytest.raises(InputError, match="--support 0,1"):
+        check("y == 1 and x == 0")
+    assert check("y == 1 and x == 0", support="0,1").verdict == "improving"
+    assert check("y >= 1 and x <= 0").verdict == "not_improving"
+    assert check("1 if x == 0 and y == 1 else max(y - x, 0)/2").verdict == "not_improving"

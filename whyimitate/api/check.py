@@ -13,8 +13,9 @@ from symbolic.errors import InputError
 from symbolic.language.exact import value_at
 from symbolic.language.reading import read_whole
 from symbolic.language.reals import Number, tidy
-from symbolic.language.terms import Term
+from symbolic.language.terms import Term, name, subterms
 from symbolic.model.bandit_class import BanditClass
+from symbolic.model.reinforcement import BY_OUTCOME
 from symbolic.model.rule import Rule, RuleOptions
 from whyimitate.files.layout import Layout
 from whyimitate.isolation import TimedOut, read_timeout, run_isolated, time_limit
@@ -52,6 +53,8 @@ def check(
     deadline, read = Deadline.after(seconds), Rule.read(rule, **options)
     bandit_class = BanditClass.read(bandits, support)
     bandit_class.require_within(read)
+    if support is None:
+        _refuse_two_valued_payoffs(read)
     network, scope = None, CheckScope(bandit_class)
     try:
         with time_limit(seconds), Layout(columns, sheet) as layout:
@@ -93,6 +96,24 @@ def check(
         advice=advice,
         network=network,
     )
+
+
+def _refuse_two_valued_payoffs(rule: Rule) -> None:
+    """A rule that asks `x == 1` was probably written for payoffs that are never in between."""
+    payoffs, ends = {name("x"), name("y")}, {rule.low, rule.high}
+    uses = [node for node in subterms(rule.formula) if payoffs.intersection(node.args)]
+    tests = [node for node in uses if node.op in ("==", "!=") and ends.intersection(node.args)]
+    is_by_outcome = rule.reinforcement and rule.formula.op == "if" and rule.formula.args[0] in tests
+    if tests and (is_by_outcome or tests == uses):
+        two_valued = f"add --support {rule.low},{rule.high}"
+        if rule.reinforcement:
+            two_valued = f"scale them to 0 and 1, and write {BY_OUTCOME}"
+        raise InputError(
+            f"the rule asks whether {tests[0]}, but payoffs range over all of {rule.low}..{rule.high}",
+            tests[0].place,
+            f"If they take only those two values, {two_valued}. "
+            f"Otherwise test with an inequality, such as x >= {rule.high} or x <= {rule.low}.",
+        )
 
 
 def _advice(rule: Rule, scope: CheckScope, decision: Decision, deadline: Deadline) -> Advice:
