@@ -30,7 +30,8 @@ def require_copying(pasted: Pasted, start: int) -> None:
     if _YES_OR_NO.fullmatch(pasted.text, start):
         return
     if jump := _JUMP.search(pasted.text, start):
-        raise pasted.error("this cannot be read after a random test", jump.span(), _HINT)
+        hint = f"{_HINT} If this test passes when she does not copy, write its opposite."
+        raise pasted.error("this cannot be read after a random test", jump.span(), hint)
     if draw := _AT_RANDOM.search(pasted.uncommented, start):
         hint = f"Give a chance of acting at random with --mutation. {_HINT}"
         raise pasted.error("this is a random choice, not copying", draw.span(), hint)

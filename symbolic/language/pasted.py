@@ -50,7 +50,9 @@ _COMMENT = (
 _TWO_WORDS = (
     r" *(?!(?:let|set|if|ifelse|report|min|max|abs|exp)\b)[^\W\d]+ +(?!(?:if|else|and|or|not|in|is)\b)[^\W\d]"
 )
-_MATLAB_COMMENT = rf"(?<!\S)%+(?={_TWO_WORDS}).*|(?<=;)[ \t]*%.*"
+_IDEOGRAPH = r"[\u3040-\u9fff]"
+"""Chinese and Japanese put no spaces between words."""
+_MATLAB_COMMENT = rf"(?<!\S)%+(?={_TWO_WORDS}| *{_IDEOGRAPH}).*|(?<=;)[ \t]*%.*"
 _NETLOGO_COMMENT = rf"(?m)(?:^[ \t]*|(?<=\[) *);.*|;(?={_TWO_WORDS}).*"
 """In code on a single line, another semicolon may have been typed to separate two statements."""
 _UNIT = r"0(?:\.0*)?, *1(?:\.0*)?"

@@ -172,6 +172,7 @@ def test_a_fault_in_the_test_is_named_before_the_return_that_follows_it():
         ("if random.uniform(0.0, 1.00) < y:", "y"),
         ("let c y ; set c c / 2\nif random-float 1 < c", "y"),
         ("c = y; % c = c/2;", "y"),
+        ("% 概率\nc = y;", "y"),
         ("c = y; //halved?\nc = c/2;", "y/2"),
         ("auto c = 4.0; return static_cast<double>(y)/c;", "y/4"),
         ("c = 0;\nif (y > x)\n  c = y;\n  c = c/2;\nend", "y/2 if y > x else 0"),
