@@ -135,12 +135,13 @@ def main() -> None:
     parser.add_argument("--alone", action="store_true")
     parser.add_argument("--theories", nargs="+", default=[*shipped_theories()], help="for the shipped claims")
     parser.add_argument("--every", type=int, default=1, help="take only one shipped claim in so many")
+    parser.add_argument("--skip", type=int, default=0, help="start that sample after so many claims")
     options = parser.parse_args()
     peers = {} if options.alone else {"Z3": directly(_ask_z3), "cvc5": directly(_ask_cvc5)}
     by_us("claim warm_up: 0 = 0", options.seconds)
     for title in options.sets:
         if title == "shipped":
-            chosen = islice(shipped_claims(options.theories), 0, None, options.every)
+            chosen = islice(shipped_claims(options.theories), options.skip, None, options.every)
             report(
                 title, {f"{c[0]}:{c[1].name.text}": unaided(*c, options.seconds) for c in chosen}, "proved"
             )

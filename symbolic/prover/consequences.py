@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations, permutations
 
 from symbolic.kernel.sorts import REAL
-from symbolic.kernel.syntax import substitute
-from symbolic.language.terms import ZERO, Term, compare
+from symbolic.kernel.syntax import body_at, substitute
+from symbolic.language.terms import ZERO, Term, compare, name
 from symbolic.prover.calculations import calculated
 from symbolic.prover.combination import Reach, combination
-from symbolic.prover.comparisons import QUICK, nonnegative
+from symbolic.prover.comparisons import GLANCE, QUICK, by_inequalities, nonnegative
 from symbolic.prover.context import Context, remembered
 from symbolic.prover.facts import Cited, Fact, Given
 from symbolic.prover.instances import relevant
@@ -18,6 +18,7 @@ from symbolic.prover.logic import outside_binders, supposing
 from symbolic.prover.multiples import Multiple
 from symbolic.prover.rewriting import concluded, totals
 from symbolic.prover.signs import nonnegative_product, nonnegative_sums
+from symbolic.prover.suggestions import weights
 from symbolic.prover.terms_of_sums import one_term, term_of
 from symbolic.prover.termwise import Plan, termwise
 from symbolic.tactics.monomials import (
@@ -87,6 +88,28 @@ def weighted_bounds(context: Context, goal: Term) -> tuple[Fact, ...]:
                     term = one_term(context, indices, whole.summand, whole.uses)
                     found += [whole.fact(), term, *_at_named_members(context, term)]
     return tuple(found[: 4 * _MAX_BOUNDS])
+
+
+@remembered
+def compared_means(context: Context, goal: Term) -> tuple[Fact, ...]:
+    """Where f(i) < g(i) at each i, so it is with their means."""
+    found = []
+    for fact in (fact for fact in context.facts if fact.is_on_one_sort and not fact.is_from_library):
+        sides, label = comparison(context.algebra, fact.statement), fact.variables[0]
+        if sides and sides.relation != "==" and label in sides.larger.names & sides.smaller.names:
+            for total in weights(context, [*context.members_of(goal), *context.members]):
+                if context.algebra.fits(name(label), str(total.label)):
+                    weight = body_at(total, name(label))
+                    above, below = (
+                        Term("sum", (weight * side,), label) for side in (sides.larger, sides.smaller)
+                    )
+                    found.append(compare(above, sides.relation, below))
+    shown = (
+        by_inequalities(context, order, sides, GLANCE)
+        for order in found[:_MAX_BOUNDS]
+        if (sides := comparison(context.algebra, order))
+    )
+    return tuple(filter(None, shown))
 
 
 def _at_named_members(context: Context, fact: Fact) -> Iterator[Fact]:

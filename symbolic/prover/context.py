@@ -194,6 +194,12 @@ class Context:
         local = (fact.statement for fact in self.facts if fact.is_local)
         return frozenset(label for statement in local for label in statement.names if not is_general(label))
 
+    def stepped(self, *terms: Term) -> list[str]:
+        """The symbols of whose next round the facts or these terms speak, each after those that it needs."""
+        statements = [*terms, *(fact.statement for fact in (*self.view.definitions, *self.facts))]
+        parts = [part for statement in statements for part in subterms(statement) if part.op == "apply"]
+        return [*dict.fromkeys(str(p.label) for p in reversed(parts) if any(a.op == "add" for a in p.args))]
+
     def new_variable(self, label: str, *beside: Term) -> Term:
         """A fixed variable of which nothing is known."""
         taken = set().union(*map(labels_in, beside), *(fact.statement.names for fact in self.facts))

@@ -7,18 +7,22 @@ from itertools import islice
 
 from symbolic.kernel.sorts import NUMBERS, REAL, is_finite, variable_sort
 from symbolic.kernel.syntax import body_at
-from symbolic.language.terms import Term, call, compare, name, subterms
+from symbolic.language.terms import ZERO, Term, call, compare, name, subterms
 from symbolic.prover.combination import Reach, combination
+from symbolic.prover.comparisons import THOROUGH, nonnegative
 from symbolic.prover.context import Context, Prove, remembered
 from symbolic.prover.factoring import written_out
 from symbolic.prover.facts import Fact, Inference
 from symbolic.prover.instances import relevant
 from symbolic.prover.logic import outside_binders, replaced
 from symbolic.prover.rewriting import concluded, simple
+from symbolic.prover.terms_of_sums import one_term
 from symbolic.tactics.monomials import (
     Comparison,
     Index,
     comparison,
+    conditions_and_conclusion,
+    general_variables,
     parts_of,
     summed,
     symbols_of,
@@ -92,6 +96,23 @@ def by_multiplier(context: Context, goal: Term, gap: Term, members: Sequence[Ter
     return None
 
 
+def by_squared_length(context: Context, goal: Term, gap: Term) -> Fact | None:
+    """Multiply by the sum of the squares of a vector that is not 0, as for Rayleigh's quotient."""
+    for fact in (fact for fact in context.facts if fact.statement.op == "!=" and not fact.variables):
+        entry, zero = fact.statement.args
+        if zero == ZERO and entry.op == "apply" and len(entry.args) == 1:
+            index = Index(f"?entry:{context.algebra.sort(entry.args[0])}")
+            square = entry.with_args([index.variable]) ** 2
+            multiplied = summed([index], square) * gap
+            if is_finite(variable_sort(index.label)) and (
+                parts := nonnegative(context, multiplied, THOROUGH)
+            ):
+                shown = concluded(context, compare(multiplied, ">=", 0), multiplied, parts)
+                term = one_term(context, [index], square, (), {index.label: entry.args[0]})
+                return Inference(goal, (shown, term, fact))
+    return None
+
+
 def by_cancelling(context: Context, goal: Term, gap: Term) -> Fact | None:
     """Show that the gap is 0 when multiplied by a - b, where a != b."""
     for fact in (fact for fact in context.facts if fact.statement.op == "!=" and not fact.variables):
@@ -140,6 +161,24 @@ def _circular(context: Context) -> list[str]:
     return list(dict.fromkeys(found))
 
 
+def with_best_cases(context: Context) -> Context:
+    """A fact such as f(i) > 0 -> cost(i) <= cost(j) says most at the j whose cost is least."""
+    extremes = []
+    for fact in (fact for fact in context.facts if len(fact.variables) == 2 and not fact.is_from_library):
+        conditions, conclusion = conditions_and_conclusion(fact.statement)
+        if (sides := comparison(context.algebra, conclusion)) and sides.relation != "==":
+            for op, side, other in (
+                ("minimum", sides.larger, sides.smaller),
+                ("maximum", sides.smaller, sides.larger),
+            ):
+                match general_variables(side):
+                    case [label] if is_finite(variable_sort(label)) and all(
+                        label not in term.names for term in (other, *conditions)
+                    ):
+                        extremes.append(context.names.shortened(Term(op, (side,), label)))
+    return context.knowing((), about=extremes)
+
+
 def with_greatest(context: Context, goal: Term) -> Context:
     """With the maximum of a function that a fact ties to itself, or of its size if the goal has abs."""
     present = symbols_of(context.view.unfolded(goal))
@@ -149,5 +188,9 @@ def with_greatest(context: Context, goal: Term) -> Context:
             value = Term("apply", (name(label := f"a:{arguments[0]}"),), symbol)
             is_about_size = any(part.op == "abs" for part in subterms(goal))
             greatest = Term("maximum", (call("abs", value) if is_about_size else value,), label)
-            return context.knowing((), about=[context.names.shortened(greatest)])
+            named = context.names.shortened(greatest)
+            bound, _ = context.names.laws(str(named.label))
+            members = (member for member in context.members if context.algebra.fits(member, label))
+            witnesses = (m for m in members if (context.names.binder(m) or m).op == "choose")
+            return context.knowing((bound.at({bound.variables[0]: m}) for m in witnesses), about=[named])
     return context

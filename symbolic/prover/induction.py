@@ -3,14 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import islice
 
 from symbolic.kernel.sorts import NAT, NUMBERS, is_finite, variable_sort
 from symbolic.kernel.syntax import substitute
-from symbolic.language.terms import ZERO, Term, all_of, between, compare, name, subterms
+from symbolic.language.terms import ZERO, Term, all_of, between, compare, name, rewrite, subterms
 from symbolic.prover.context import Context, Prove
+from symbolic.prover.factoring import written_out
 from symbolic.prover.facts import Block, Fact
+from symbolic.prover.instances import relevant
 from symbolic.prover.logic import given
-from symbolic.tactics.monomials import general
+from symbolic.tactics.monomials import (
+    comparison,
+    conditions_and_conclusion,
+    general,
+    general_variables,
+    times,
+)
 
 _MAX_SYMBOLS = 3
 
@@ -27,6 +36,40 @@ def by_induction(context: Context, goal: Term, prove: Prove) -> Fact | None:
     return None
 
 
+def by_potential(context: Context, goal: Term, prove: Prove) -> Fact | None:
+    """Show by induction that the gap never falls, once a potential is added to it or taken from it."""
+    if not (sides := comparison(context.algebra, conditions_and_conclusion(goal)[1])):
+        return None
+    for label in (label for label in sorted(sides.gap.names - context.fixed) if variable_sort(label) == NAT):
+        for potential in islice(_potentials(context, sides.gap, label), _MAX_SYMBOLS):
+            for total in (sides.gap - potential, sides.gap + potential):
+                kept = by_induction(context, compare(total, ">=", substitute(total, {label: ZERO})), prove)
+                if kept and (shown := prove(context.knowing([kept]), goal)):
+                    return shown
+    return None
+
+
+def _potentials(context: Context, gap: Term, label: str) -> Iterator[Term]:
+    """What the gap says of round 0, said of this round. Then what else moves, and bears on the next gap."""
+    now, stepped = name(label), context.stepped()
+
+    def moved(part: Term) -> Term:
+        is_stepped = part.op == "apply" and part.label in stepped
+        return part.with_args(now if a == ZERO else a for a in part.args) if is_stepped else part
+
+    start = {m: value for m, value in context.polynomial(gap).items() if label not in times(m).names}
+    if label in (later := rewrite(written_out(start), moved)).names:
+        yield later
+    following = substitute(gap, {label: now + 1})
+    terms = [following, *(fact.statement for fact in relevant(context, [following], 1))]
+    atoms = dict.fromkeys(atom for term in terms for atom in context.view.atoms(term))
+    for atom in sorted(atoms, key=lambda atom: atom.size):
+        is_new = atom not in context.view.atoms(gap) and not general_variables(atom)
+        is_moved = any(part.label in stepped and now in part.args for part in subterms(atom))
+        if is_new and is_moved and context.algebra.sort(atom) in NUMBERS:
+            yield atom
+
+
 def with_invariants(context: Context, terms: list[Term], prove: Prove) -> Context:
     """Signs, bounds by 1, and totals of 1."""
     for head in list(_recursive(context, terms))[:_MAX_SYMBOLS]:
@@ -37,12 +80,8 @@ def with_invariants(context: Context, terms: list[Term], prove: Prove) -> Contex
 
 
 def _recursive(context: Context, terms: list[Term]) -> Iterator[Term]:
-    """The symbols whose next round is given, each after those that it needs, at new variables."""
-    equations = [
-        part for fact in (*context.view.definitions, *context.facts) for part in subterms(fact.statement)
-    ]
-    stepped = [p for p in equations if p.op == "apply" and any(arg.op == "add" for arg in p.args)]
-    for symbol in dict.fromkeys(str(part.label) for part in reversed(stepped)):
+    """The numbers whose next round is given, at new variables."""
+    for symbol in context.stepped():
         arguments, result = context.algebra.symbols[symbol]
         if result in NUMBERS and arguments.count(NAT) == 1 and symbol not in context.names.meanings:
             variables: list[Term] = []

@@ -8,14 +8,24 @@ from itertools import combinations, product
 from symbolic.kernel.normal import Monomial, Polynomial
 from symbolic.kernel.sorts import REAL, Symbol, variable_sort
 from symbolic.kernel.syntax import Function, body_at, guarded, implies, substitute
-from symbolic.language.terms import ONE, Term, all_of, conjuncts, name
+from symbolic.language.terms import ONE, Term, all_of, call, compare, conjuncts, name
 from symbolic.prover.context import Context, Prove
 from symbolic.prover.domains import in_general
 from symbolic.prover.factoring import factored, is_square
 from symbolic.prover.facts import Fact, Inference
 from symbolic.prover.rewriting import simple
 from symbolic.prover.signs import sign
-from symbolic.tactics.monomials import Index, as_sum, general, general_variables, opened_parts, times, without
+from symbolic.prover.suggestions import bounds
+from symbolic.tactics.monomials import (
+    Index,
+    as_sum,
+    general,
+    general_variables,
+    opened_parts,
+    summed,
+    times,
+    without,
+)
 
 
 def by_lemma(context: Context, lemma: Fact, prove: Prove) -> Fact | None:
@@ -121,6 +131,24 @@ def _levels(context: Context, index: Term) -> list[Term]:
         if side.op == "apply" and context.algebra.symbols[str(side.label)] == signature
     )
     return list(dict.fromkeys(side.with_args([index]) for side in fitting))
+
+
+def shifted_triangles(context: Context, goal: Term, prove: Prove) -> Iterator[Fact]:
+    """The triangle inequality, once a weight is measured from its bound in a way that keeps the sum."""
+    for size in dict.fromkeys(opened_parts(context.view.unfolded(goal))):
+        if size.op != "abs" or (total := size.args[0]).op != "sum":
+            continue
+        index = Index(general(str(total.label), total.names))
+        factors = factored(context.polynomial(body_at(total, index.variable)))
+        for factor in (factor for factor in factors if factor.op == "apply"):
+            rest = times(without(factors, [factor]) or ())
+            for room, bound in bounds(context, factor):
+                if same := in_general(context, compare(total, "==", summed([index], rest * room)), prove):
+                    formula = Function((index.label,), rest * room)
+                    triangle = context.view.lemma_for("triangle_inequality", {"f": formula})
+                    limit = summed([index], call("abs", rest) * room)
+                    weighted = Inference(compare(triangle.statement.args[1], "<=", limit), (bound,))
+                    yield Inference(compare(size, "<=", limit), (same, triangle, weighted))
 
 
 def about_squares(context: Context, goal: Term, prove: Prove) -> Iterator[Fact | None]:

@@ -12,6 +12,7 @@ from symbolic.prover.clauses import has_quantifier, negation
 from symbolic.prover.comparisons import GLANCE, QUICK, THOROUGH, by_equations, by_inequalities, by_simplifying
 from symbolic.prover.consequences import (
     bounds_on_sums,
+    compared_means,
     compared_sums,
     single_terms,
     sums_at_two_values,
@@ -24,15 +25,17 @@ from symbolic.prover.extremes import (
     by_cancelling,
     by_each_member,
     by_multiplier,
+    by_squared_length,
     by_worst_case,
     is_about_particular_members,
+    with_best_cases,
     with_greatest,
 )
 from symbolic.prover.facts import Fact, Inference
 from symbolic.prover.ground import by_arithmetic
-from symbolic.prover.induction import by_induction, with_invariants
+from symbolic.prover.induction import by_induction, by_potential, with_invariants
 from symbolic.prover.inverses import by_clearing, by_exponentials, by_squaring
-from symbolic.prover.lemmas import about_squares, jensen, summation_by_parts
+from symbolic.prover.lemmas import about_squares, jensen, shifted_triangles, summation_by_parts
 from symbolic.prover.logic import by_cases, by_connectives, by_contradiction, from_all, piecewise_part
 from symbolic.prover.products import with_products
 from symbolic.prover.strictness import with_witnesses
@@ -57,7 +60,8 @@ def prove_or_induct(context: Context, goal: Term, level: int) -> Fact | None:
     context = _with_invariants(context, goal) if level >= THOROUGH else _prepared(context, goal)
     if level == GLANCE:
         return prove(context, goal, level) or by_induction(context, goal, _at(level))
-    return by_induction(context, goal, _at(level)) or prove(context, goal, level)
+    shown = by_induction(context, goal, _at(level)) or prove(context, goal, level)
+    return shown or (by_potential(context, goal, _at(QUICK)) if level == QUICK else None)
 
 
 def _subjects(context: Context, goal: Term) -> list[Term]:
@@ -152,9 +156,11 @@ def _on_comparison(context: Context, goal: Term, sides: Comparison, level: int) 
     yield by_each_member(context, goal, sides, deeper)
     yield by_squaring(context, goal, sides, deeper)
     yield by_inequalities(context, goal, sides, level)
+    if level == QUICK:
+        yield by_inequalities(with_best_cases(context), goal, sides, level)
     yield by_exponentials(context, goal, sides, deeper)
     if level >= THOROUGH and sides.relation == ">=":
-        yield by_multiplier(context, goal, sides.gap)
+        yield by_multiplier(context, goal, sides.gap) or by_squared_length(context, goal, sides.gap)
 
 
 @remembered
@@ -163,6 +169,7 @@ def _with_library(context: Context, goal: Term) -> Context:
     lemmas = chain(
         jensen(context, goal, quickly),
         about_squares(context, goal, quickly),
+        shifted_triangles(context, goal, quickly),
         summation_by_parts(context, sides.gap, quickly) if sides else (),
     )
     return context.knowing(filter(None, lemmas))
@@ -195,3 +202,6 @@ def _from_the_facts(context: Context, goal: Term) -> Iterator[Fact | None]:
     if (start := with_greatest(context, goal)) is not context:
         for zeros in vanishing_terms(start, goal):
             yield by_arithmetic(start.knowing(zeros), goal, 1)
+    if means := compared_means(context, goal):
+        for zeros in chain([()], vanishing_terms(context, goal)):
+            yield by_arithmetic(context.knowing([*means, *zeros]), goal, 1)

@@ -8,7 +8,7 @@ from itertools import islice, product
 
 from symbolic.kernel.normal import Monomial
 from symbolic.kernel.sorts import NUMBERS, REAL, variable_sort
-from symbolic.kernel.syntax import substitute
+from symbolic.kernel.syntax import Function, substitute
 from symbolic.language.terms import ONE, ZERO, Term, all_of, call, compare, subterms
 from symbolic.prover.context import Context, remembered
 from symbolic.prover.facts import Cited, Fact, Routine
@@ -40,7 +40,7 @@ _MAX_MONOMIALS_OF_A_FACT = 60
 
 class Suggestions:
     def __init__(self, context: Context, gap: Term, has_products: bool) -> None:
-        self._context, self._has_products = context, has_products
+        self._context, self._gap, self._has_products = context, gap, has_products
         self._target = simple(context, gap)
         atoms = context.view.atoms(gap)
         self._at_hand = [
@@ -52,6 +52,7 @@ class Suggestions:
 
     def for_monomial(self, monomial: Monomial) -> Iterator[Multiple]:
         yield from _about_indicators(self._context, self._context.algebra.opened(monomial))
+        yield from _telescoped(self._context, self._context.algebra.opened(monomial), self._gap)
         if monomial in self._target:
             yield from tangents(self._context, monomial, self._target)
             yield from _about_quotients(self._context, self._context.algebra.opened(monomial))
@@ -125,6 +126,8 @@ class Suggestions:
                     match.indices, sides.larger, sides.smaller, weight * switch, uses, is_equation
                 )
                 yield replace(multiple, is_plain=is_plain and multiple.weight == beside)
+                if switch.op == "apply" and switch in match.cofactors and weight == beside:
+                    yield replace(multiple, weight=weight)  # it is 0 already where the condition fails
         for side in (sides.larger, sides.smaller) if is_equation and not conditions else ():
             for written in nonnegative_sums(context, side):
                 yield from self._in_place(written, side, match)
@@ -149,7 +152,7 @@ class Suggestions:
         for atom in (atom for atom in dict.fromkeys(cofactors) if self._has_products or atom.op == "if"):
             rest = without(cofactors, [atom]) or ()
             if (signs := nonnegative_product(context, rest)) is not None:
-                yield from ((times(rest) * gap, (*signs, bound)) for gap, bound in _bounds(context, atom))
+                yield from ((times(rest) * gap, (*signs, bound)) for gap, bound in bounds(context, atom))
 
 
 def _is_cited(fact: Fact) -> bool:
@@ -159,7 +162,7 @@ def _is_cited(fact: Fact) -> bool:
 
 
 @remembered
-def _bounds(context: Context, atom: Term) -> list[tuple[Term, Fact]]:
+def bounds(context: Context, atom: Term) -> list[tuple[Term, Fact]]:
     """Short non-negative terms in which the atom occurs, such as 1 - beta, each with its reason."""
     if atom.op == "if":
         return [(call("if", call("not", atom.args[0]), 1, 0), Routine(compare(atom, "<=", 1)))]
@@ -245,6 +248,20 @@ def _met(context: Context, condition: Term, indices: tuple[Index, ...]) -> Fact 
     if not ranges:
         return evident(context, condition)
     return follows(context, condition, [*ranges, *relevant(context, [condition], 0)], Routine)
+
+
+def _telescoped(context: Context, opened: Opened, gap: Term) -> Iterator[Multiple]:
+    """A term that is summed over rounds may be a potential, whose changes add up to f(n) - f(0)."""
+    match [index for index in opened.indices if index.end]:
+        case [Index(label, Term() as end)] if not general_variables(end):
+            potential = summed([index for index in opened.indices if not index.end], times(opened.factors))
+            changing = [part for part in subterms(potential) if label in part.names]
+            stepped = context.stepped(gap)
+            if any(p.label in stepped for p in changing) and all(p.op != "add" for p in changing):
+                lemma = context.view.lemma_for("telescoping", {"f": Function((label,), potential)})
+                instance = lemma.at(dict.fromkeys(lemma.words, end))
+                left, right = instance.statement.args
+                yield Multiple((), left, right, uses=(instance,), is_equation=True, is_plain=True)
 
 
 def _about_quotients(context: Context, opened: Opened) -> Iterator[Multiple]:

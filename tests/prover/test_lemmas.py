@@ -37,6 +37,13 @@ SAMPLE = {
     "a denominator that its own assumption keeps positive": "set7/deleterious_decays",
     "induction beside a running product": "set1/survival_union",
     "a limit": "set2/geometric_limit",
+    "a telescoping sum": "set8/discounted_value",
+    "round 0 as a potential": "set8/gradient_regret",
+    "a potential from the facts": "given/unbeatable",
+    "a fact at its best case": "set6/wardrop_variational",
+    "a shifted triangle inequality": "set2/doeblin",
+    "a strict order of means": "set8/dominated_type",
+    "a squared length": "set7/laplacian_eigenvalue",
 }
 
 
@@ -59,6 +66,14 @@ def test_a_lemma_is_proved_and_its_written_proof_checks_alone(lemma):
 def test_a_false_lemma_is_not_proved(lemma):
     text = (LEMMAS / "false" / "given" / f"{lemma}.proof").read_text("utf-8")
     assert last_claim(text, is_refuted=lambda _, spent: spent > 200_000)[1].status == "undecided"
+
+
+def test_a_recursion_is_not_cited_where_no_round_of_it_is_written_out():
+    _, claim = last_claim(
+        "variable n: Nat\nsymbol Q(Nat), r(Nat), c: Real\nassume update: Q(n + 1) = Q(n) + r(n)\n"
+        "assume bound: r(n) + Q(n)^2 <= c\nclaim goal: r(n) <= c"
+    )
+    assert [addition.lines for addition in claim.additions] == [("hence by bound",)]
 
 
 def test_the_search_stops_once_the_claim_is_refuted():

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from symbolic.kernel.normal import standard_names
 from symbolic.kernel.sorts import REAL, variable_sort
 from symbolic.kernel.syntax import substitute
-from symbolic.language.terms import Term, call, conjuncts, subterms
+from symbolic.language.terms import BINDERS, Term, call, conjuncts, subterms
 from symbolic.prover.context import View
 from symbolic.prover.facts import Cited, Fact, Inference, Instantiation, Part, Routine
 from symbolic.tactics.monomials import symbols_of
@@ -58,13 +58,18 @@ def is_hard_to_guess(fact: Cited) -> bool:
 
 def definitions_under(view: View, terms: Iterable[Term]) -> list[str]:
     """Those that the search had written out, and that these terms reach."""
-    symbols = frozenset[str]().union(*map(symbols_of, terms))
+    parts = [part for term in terms for part in subterms(term)]
     reached: list[Cited] = []
-    while more := [
-        definition
-        for definition in view.definitions
-        if definition not in reached and conjuncts(definition.statement)[0].args[0].label in symbols
-    ]:
+    while more := [fact for fact in view.definitions if fact not in reached and _applies(fact, parts)]:
         reached += more
-        symbols = symbols.union(*(symbols_of(view.names.restored(fact.statement)) for fact in more))
+        parts += [part for fact in more for part in subterms(view.names.restored(fact.statement))]
     return [definition.title for definition in reached]
+
+
+def _applies(definition: Cited, parts: Sequence[Term]) -> bool:
+    """A recursion needs some round such as 0 or n + 1. Cited in vain, it can stall the checker."""
+    head = conjuncts(definition.statement)[0].args[0]
+    rounds = (p.args[1:] if p.op in BINDERS else p.args for p in parts if p.op in ("apply", *BINDERS))
+    return any(part.op == "apply" and part.label == head.label for part in parts) and (
+        all(arg.op == "name" for arg in head.args) or any(arg.op != "name" for args in rounds for arg in args)
+    )
