@@ -15,10 +15,11 @@ from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.linalg.blas import daxpy, ddot, dgemm, dgemv, dger
+from scipy.linalg.blas import daxpy, ddot, dgemv, dger
 
 from symbolic.cores import one_blas_thread
 from symbolic.gittins.float_arm import Floats
+from symbolic.gittins.products import add_product
 
 Positions: TypeAlias = NDArray[np.intp]
 
@@ -101,7 +102,7 @@ def _eliminate_block(
     other updates wait, as the factors `entering` and `leaving`, for one matrix product.
     """
     size, width = table.shape
-    block = 16 * round(math.sqrt(size) / 15)
+    block = 16 * round(math.sqrt(size) / 10)
     entering, leaving = np.empty((block, size)), np.empty((block, width))
     stopped, reward = table[:, _STOPPED].copy(), table[:, _REWARD].copy()
     counted = np.zeros(width)
@@ -127,5 +128,5 @@ def _eliminate_block(
     holes, fillers = np.flatnonzero(~remains[:left]), left + np.flatnonzero(remains[left:])
     for by_row in (table, columns, entering.T):
         by_row[holes] = by_row[fillers]
-    dgemm(1, leaving.T, entering[:, :left].T, 1, table[:left].T, trans_b=1, overwrite_c=1)
+    add_product(table[:left], entering[:, :left], leaving)
     return table[:left], columns[:left]

@@ -16,13 +16,14 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from scipy.linalg.blas import daxpy, dgemm, dgemv, dger
+from scipy.linalg.blas import daxpy, dgemv, dger
 from scipy.linalg.lapack import dgesv
 
 from symbolic.errors import InputError
 from symbolic.gittins.elimination import TIME
 from symbolic.gittins.float_arm import Floats
 from symbolic.gittins.floats import blas_threads_for
+from symbolic.gittins.products import add_product
 from symbolic.gittins.restless import Witness, find_witness
 
 MAX_FLOAT_DISCOUNT = 0.9999
@@ -180,5 +181,5 @@ def _pivot_in_blocks(table: Floats, sweep: _Sweep) -> None:
             for by_column in (columns, states, leaving.T):
                 by_column[holes] = by_column[fillers]
             columns, states = columns[:left], states[:left]
-            dgemm(-1, entering.T, leaving[:, :left], 1, columns.T, overwrite_c=1)
+            add_product(columns, leaving[:, :left], entering, -1)
             leaving, done = np.empty((block, left)), []
