@@ -25,8 +25,6 @@ Positions: TypeAlias = NDArray[np.intp]
 
 _FITS_IN_CACHE = 160
 """Up to this many states, it is quickest to update the whole table at each step."""
-_WORTH_COPYING = 0.75
-"""When this share of the states is left, the columns of the others are dropped."""
 _NEVER_SHARED_OUT = 64
 _UNFELT_IMPATIENCE = 1e-100
 """Stands for a discount of 1, whose indices are the limit of the discounted ones."""
@@ -64,14 +62,8 @@ def _eliminate(table: Floats) -> Floats:
     indices = np.empty(size)
     states = np.arange(size)
     while len(states) > _FITS_IN_CACHE:
-        # BLAS wants whole rows, so the columns of eliminated states stay until it pays to copy the rest.
-        columns = np.arange(len(states))
-        enough = max(_FITS_IN_CACHE, _WORTH_COPYING * len(states))
-        while len(columns) > enough:
-            table, columns = _eliminate_block(table, columns, states, indices)
-        table = table.take(np.append(columns, (_STOPPED, _REWARD)), axis=1, mode="wrap")
-        states = states[columns]
-    indices[states] = _eliminate_all(table)
+        table, states = _eliminate_block(table, states, indices)
+    indices[states] = _eliminate_all(np.ascontiguousarray(table))
     return indices
 
 
@@ -93,40 +85,36 @@ def _eliminate_all(table: Floats) -> list[float]:
     return indices
 
 
-def _eliminate_block(
-    table: Floats, columns: Positions, states: Positions, indices: Floats
-) -> tuple[Floats, Positions]:
-    """Fill in the next block of `indices`, and return the rows that remain, with their columns.
+def _eliminate_block(table: Floats, states: Positions, indices: Floats) -> tuple[Floats, Positions]:
+    """Fill in the next block of `indices`, and return the table that remains, with its states.
 
-    Row i is the state `states[columns[i]]`. The choice of a pivot needs only the last two columns, so the
-    other updates wait, as the factors `entering` and `leaving`, for one matrix product.
+    The choice of a pivot needs only the last two columns, so the other updates wait, as the factors
+    `entering` and `leaving`, for one matrix product.
     """
     size, width = table.shape
-    block = 16 * round(math.sqrt(size) / 10)
+    block = 16 * round(math.sqrt(size) / 9)
     entering, leaving = np.empty((block, size)), np.empty((block, width))
     stopped, reward = table[:, _STOPPED].copy(), table[:, _REWARD].copy()
-    counted = np.zeros(width)
-    counted[columns] = counted[_STOPPED] = 1
+    counted = np.ones(width)
+    counted[_REWARD] = 0
     for step in range(block):
         ratios = reward / stopped
         best = int(ratios.argmax())
-        own = columns.item(best)
-        indices[states[own]] = ratios[best]
+        indices[states[best]] = ratios[best]
         column, row = entering[step], leaving[step]
-        column[:], row[:] = table[:, own], table[best]
+        column[:], row[:] = table[:, best], table[best]
         if step:
-            dgemv(1, entering[:step].T, leaving[:step, own], 1, column, overwrite_y=1)
+            dgemv(1, entering[:step].T, leaving[:step, best], 1, column, overwrite_y=1)
             dgemv(1, leaving[:step].T, entering[:step, best], 1, row, overwrite_y=1)
-        counted[own] = 0
+        counted[best] = 0
         row *= 1 / ddot(row, counted)
         daxpy(column, stopped, size, row[_STOPPED])
         daxpy(column, reward, size, row[_REWARD])
         reward[best] = -math.inf
 
-    # The last rows take the places of those that went, so that few entries move.
-    left, remains = size - block, counted[columns] > 0
-    holes, fillers = np.flatnonzero(~remains[:left]), left + np.flatnonzero(remains[left:])
-    for by_row in (table, columns, entering.T):
-        by_row[holes] = by_row[fillers]
-    add_product(table[:left], entering[:, :left], leaving)
-    return table[:left], columns[:left]
+    # The first states take the places of those that went, so that few entries move.
+    holes, fillers = block + np.flatnonzero(counted[block:size] == 0), np.flatnonzero(counted[:block])
+    for by_state in (states, entering.T, leaving.T, table, table[block:].T):
+        by_state[holes] = by_state[fillers]
+    add_product(table[block:, block:], entering[:, block:], leaving[:, block:])
+    return table[block:, block:], states[block:]
