@@ -25,6 +25,8 @@ Positions: TypeAlias = NDArray[np.intp]
 
 _FITS_IN_CACHE = 160
 """Up to this many states, it is quickest to update the whole table at each step."""
+_WORTH_HALVING = 70
+"""With more states, it pays to go on in a smaller table once half of them are gone."""
 _NEVER_SHARED_OUT = 64
 _UNFELT_IMPATIENCE = 1e-100
 """Stands for a discount of 1, whose indices are the limit of the discounted ones."""
@@ -74,7 +76,7 @@ def _eliminate_all(table: Floats) -> list[float]:
     counted = np.ones(size + 2)
     counted[_REWARD] = 0
     indices = [0.0] * size
-    for _ in range(size):
+    for _ in range(size // 2 if size > _WORTH_HALVING else size):
         ratios = reward / stopped
         best = int(ratios.argmax())
         indices[best] = ratios.item(best)
@@ -82,6 +84,11 @@ def _eliminate_all(table: Floats) -> list[float]:
         counted[best] = row[best] = 0  # the row now takes no part in its own update
         dger(1 / ddot(row, counted), row, columns[best], 1, 1, columns, 1, 1, 1)  # in place
         row[_REWARD] = -math.inf
+    if size > _WORTH_HALVING:
+        left = np.flatnonzero(counted[:size])
+        rest = _eliminate_all(table[left].take(np.append(left, (_STOPPED, _REWARD)), axis=1))
+        for state, index in zip(left.tolist(), rest, strict=True):
+            indices[state] = index
     return indices
 
 

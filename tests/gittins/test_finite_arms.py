@@ -70,7 +70,7 @@ def test_floats_stay_accurate_when_chances_are_as_small_as_the_impatience():
 
 
 @pytest.mark.parametrize("discount", [0.9, 1 - 1e-9])
-@pytest.mark.parametrize("copies", [14, 45])
+@pytest.mark.parametrize("copies", [7, 14, 60])
 def test_large_arms_in_blocks(discount, copies):
     """Splitting each state into copies, between which the arm moves at random, keeps its index."""
     arm, generator = random_arm(Random(1), 12), np.random.default_rng(0)
