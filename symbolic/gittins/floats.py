@@ -76,7 +76,8 @@ def _eliminate_all(table: Floats) -> list[float]:
     counted = np.ones(size + 2)
     counted[_REWARD] = 0
     indices = [0.0] * size
-    for _ in range(size // 2 if size > _WORTH_HALVING else size):
+    steps = size // 2 if size > _WORTH_HALVING else size
+    for _ in range(steps):
         ratios = reward / stopped
         best = int(ratios.argmax())
         indices[best] = ratios.item(best)
@@ -84,7 +85,7 @@ def _eliminate_all(table: Floats) -> list[float]:
         counted[best] = row[best] = 0  # the row now takes no part in its own update
         dger(1 / ddot(row, counted), row, columns[best], 1, 1, columns, 1, 1, 1)  # in place
         row[_REWARD] = -math.inf
-    if size > _WORTH_HALVING:
+    if steps < size:
         left = np.flatnonzero(counted[:size])
         rest = _eliminate_all(table[left].take(np.append(left, (_STOPPED, _REWARD)), axis=1))
         for state, index in zip(left.tolist(), rest, strict=True):

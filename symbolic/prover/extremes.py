@@ -98,7 +98,7 @@ def by_multiplier(context: Context, goal: Term, gap: Term, members: Sequence[Ter
 
 def by_squared_length(context: Context, goal: Term, gap: Term) -> Fact | None:
     """Multiply by the sum of the squares of a vector that is not 0, as for Rayleigh's quotient."""
-    for fact in (fact for fact in context.facts if fact.statement.op == "!=" and not fact.variables):
+    for fact in _disequalities(context):
         entry, zero = fact.statement.args
         if zero == ZERO and entry.op == "apply" and len(entry.args) == 1:
             index = Index(f"?entry:{context.algebra.sort(entry.args[0])}")
@@ -115,7 +115,7 @@ def by_squared_length(context: Context, goal: Term, gap: Term) -> Fact | None:
 
 def by_cancelling(context: Context, goal: Term, gap: Term) -> Fact | None:
     """Show that the gap is 0 when multiplied by a - b, where a != b."""
-    for fact in (fact for fact in context.facts if fact.statement.op == "!=" and not fact.variables):
+    for fact in _disequalities(context):
         left, right = fact.statement.args
         if context.algebra.sort(left) in NUMBERS:
             multiplied = (left - right) * gap
@@ -124,6 +124,10 @@ def by_cancelling(context: Context, goal: Term, gap: Term) -> Fact | None:
                     goal, (concluded(context, compare(multiplied, "==", 0), multiplied, parts), fact)
                 )
     return None
+
+
+def _disequalities(context: Context) -> list[Fact]:
+    return [fact for fact in context.facts if fact.statement.op == "!=" and not fact.variables]
 
 
 def _positive_factors(context: Context, gap: Term, members: Sequence[Term]) -> Iterator[tuple[Term, Fact]]:

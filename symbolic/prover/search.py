@@ -156,8 +156,8 @@ def _on_comparison(context: Context, goal: Term, sides: Comparison, level: int) 
     yield by_each_member(context, goal, sides, deeper)
     yield by_squaring(context, goal, sides, deeper)
     yield by_inequalities(context, goal, sides, level)
-    if level == QUICK:
-        yield by_inequalities(with_best_cases(context), goal, sides, level)
+    if level == QUICK and (at_best := with_best_cases(context)) is not context:
+        yield by_inequalities(at_best, goal, sides, level)
     yield by_exponentials(context, goal, sides, deeper)
     if level >= THOROUGH and sides.relation == ">=":
         yield by_multiplier(context, goal, sides.gap) or by_squared_length(context, goal, sides.gap)

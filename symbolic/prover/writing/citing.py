@@ -69,7 +69,8 @@ def definitions_under(view: View, terms: Iterable[Term]) -> list[str]:
 def _applies(definition: Cited, parts: Sequence[Term]) -> bool:
     """A recursion needs some round such as 0 or n + 1. Cited in vain, it can stall the checker."""
     head = conjuncts(definition.statement)[0].args[0]
+    if not any(part.op == "apply" and part.label == head.label for part in parts):
+        return False
+    is_recursion = any(arg.op != "name" for arg in head.args)
     rounds = (p.args[1:] if p.op in BINDERS else p.args for p in parts if p.op in ("apply", *BINDERS))
-    return any(part.op == "apply" and part.label == head.label for part in parts) and (
-        all(arg.op == "name" for arg in head.args) or any(arg.op != "name" for args in rounds for arg in args)
-    )
+    return not is_recursion or any(arg.op != "name" for args in rounds for arg in args)
