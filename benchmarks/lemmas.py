@@ -18,7 +18,7 @@ from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
-from benchmarks.lemmas_directly import Unsupported, script
+from benchmarks.lemmas_directly import Unsupported, ask_cvc5, ask_z3, script
 from symbolic.deadline import Deadline
 from symbolic.errors import Place
 from symbolic.proofs import source
@@ -39,28 +39,6 @@ _DAY = 86_400
 
 def by_us(text: str, seconds: float) -> str:
     return check_proof(text, timeout=seconds).statements[-1].status
-
-
-def _ask_z3(problem: str, deadline: Deadline) -> str:
-    import z3
-
-    solver = z3.Solver(ctx=z3.Context())  # a context keeps its recursive functions
-    solver.set(timeout=int(1000 * deadline.remaining))
-    solver.from_string(problem)
-    return str(solver.check())
-
-
-def _ask_cvc5(problem: str, deadline: Deadline) -> str:
-    import cvc5
-
-    solver = cvc5.Solver(cvc5.TermManager())
-    for option, value in {"tlimit-per": str(int(1000 * deadline.remaining)), "quant-ind": "true"}.items():
-        solver.setOption(option, value)
-    parser = cvc5.InputParser(solver)
-    parser.setStringInput(cvc5.InputLanguage.SMT_LIB_2_6, f"(set-logic ALL)\n{problem}", "lemma")
-    while not (command := parser.nextCommand()).isNull():
-        command.invoke(solver, parser.getSymbolManager())
-    return str(solver.checkSat())
 
 
 def directly(ask: Callable[[str, Deadline], str]) -> Callable[[str, float], str]:
@@ -137,7 +115,7 @@ def main() -> None:
     parser.add_argument("--every", type=int, default=1, help="take only one shipped claim in so many")
     parser.add_argument("--skip", type=int, default=0, help="start that sample after so many claims")
     options = parser.parse_args()
-    peers = {} if options.alone else {"Z3": directly(_ask_z3), "cvc5": directly(_ask_cvc5)}
+    peers = {} if options.alone else {"Z3": directly(ask_z3), "cvc5": directly(ask_cvc5)}
     by_us("claim warm_up: 0 = 0", options.seconds)
     for title in options.sets:
         if title == "shipped":

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from symbolic.deadline import Deadline
 from symbolic.kernel.sorts import NAT, REAL, split_sort, variable_sort
 from symbolic.kernel.syntax import is_plain_power, meaning, sort_of
 from symbolic.language.smt import numeral
@@ -165,3 +166,25 @@ def _declarations(labels: Sequence[str]) -> str:
 def _applied(head: str, labels: Sequence[str], *more: str) -> str:
     arguments = [*(f"|{label}|" for label in labels), *more]
     return f"({head} {' '.join(arguments)})" if arguments else head
+
+
+def ask_z3(problem: str, deadline: Deadline) -> str:
+    import z3
+
+    solver = z3.Solver(ctx=z3.Context())  # a context keeps its recursive functions
+    solver.set(timeout=int(1000 * deadline.remaining))
+    solver.from_string(problem)
+    return str(solver.check())
+
+
+def ask_cvc5(problem: str, deadline: Deadline) -> str:
+    import cvc5
+
+    solver = cvc5.Solver(cvc5.TermManager())
+    for option, value in {"tlimit-per": str(int(1000 * deadline.remaining)), "quant-ind": "true"}.items():
+        solver.setOption(option, value)
+    parser = cvc5.InputParser(solver)
+    parser.setStringInput(cvc5.InputLanguage.SMT_LIB_2_6, f"(set-logic ALL)\n{problem}", "lemma")
+    while not (command := parser.nextCommand()).isNull():
+        command.invoke(solver, parser.getSymbolManager())
+    return str(solver.checkSat())
