@@ -48,6 +48,8 @@ class Arithmetic:
         self._context = z3.Context()
         self._unsatisfiable: set[str] = set()
         """Proofs pose the same small problems again and again, under other names."""
+        self._idle_solver: z3.Solver | None = None
+        """To set a solver up takes longer than to settle most problems, so one with no assertions is kept."""
 
     def evidence(self, goal: Term, premises: Sequence[Term]) -> str | None:
         """If the goal follows: the SMT-LIB text that Z3 found unsatisfiable, or "" if none was needed."""
@@ -61,12 +63,11 @@ class Arithmetic:
         if (script := problem.script("functions")) in self._unsatisfiable:
             return script
         # The general solver knows that equal arguments give equal values; nlsat is better at polynomials.
-        solver = z3.SimpleSolver(ctx=self._context)
-        solver.from_string(script)
-        if (answer := self._ask(solver)) == z3.unsat:
+        answer, is_whole = self._in_the_reals(script, problem.naturals)
+        if answer == z3.unsat:
             self._unsatisfiable.add(script)
             return script
-        if answer == z3.sat and not self._is_whole(solver.model(), script, problem.naturals):
+        if answer == z3.sat and not is_whole:
             script, solver = problem.script("integers"), z3.SimpleSolver(ctx=self._context)
         elif answer == z3.unknown:
             script, solver = problem.script("polynomials"), z3.Tactic("qfnra-nlsat", self._context).solver()
@@ -76,12 +77,28 @@ class Arithmetic:
         if answer == z3.sat:  # Z3 rounds an inequality only once it sees that both sides are integers
             facts = [z3.simplify(fact, elim_to_real=True) for fact in facts]
         solver.add(*facts)
-        return script if self._ask(solver) == z3.unsat else None
+        return script if self._ask(solver, EFFORT) == z3.unsat else None
+
+    def _in_the_reals(self, script: str, naturals: Collection[str]) -> tuple[z3.CheckSatResult, bool]:
+        """With whether a model was found that is whole. What a used solver leaves open goes to a new one."""
+        # It is put back only once it is empty again, so an interruption leaves no assertion behind.
+        solver, self._idle_solver = self._idle_solver, None
+        is_used = solver is not None
+        if solver is None:
+            solver = z3.SimpleSolver(ctx=self._context)
+            solver.from_string("(push)")
+        solver.push()
+        solver.from_string(f"(pop)(push){script}")  # the parser has scopes of its own, for declarations
+        answer = self._ask(solver, EFFORT // 8 if is_used else EFFORT)
+        if answer == z3.unknown:
+            return self._in_the_reals(script, naturals) if is_used else (answer, False)
+        is_whole = answer == z3.sat and (not naturals or self._is_whole(solver.model(), script, naturals))
+        solver.pop()
+        self._idle_solver = solver
+        return answer, is_whole
 
     def _is_whole(self, model: z3.ModelRef, script: str, naturals: Collection[str]) -> bool:
         """Whether a model in the reals is one in the integers too."""
-        if not naturals:
-            return True
         wholeness = f"(assert (and true {' '.join(f'(is_int {node})' for node in naturals)}))"
         are_whole = z3.parse_smt2_string(script + wholeness, ctx=self._context)[-1]
         return bool(z3.is_true(model.eval(are_whole, model_completion=True)))
@@ -98,12 +115,12 @@ class Arithmetic:
             gap -= part.args[0] - part.args[1]
         return not self.normaliser.polynomial(gap)
 
-    def _ask(self, solver: z3.Solver) -> z3.CheckSatResult:
+    def _ask(self, solver: z3.Solver, effort: int) -> z3.CheckSatResult:
         """Z3's clock runs on while other programs have the processor, so it is set again until it is fair."""
         seconds = MAX_SECONDS
         while True:
             milliseconds = 1 + int(1000 * min(seconds, self._deadline.remaining))
-            solver.set(rlimit=EFFORT, timeout=milliseconds, ctrl_c=False)
+            solver.set(rlimit=effort, timeout=milliseconds, ctrl_c=False)
             clock, work = time.monotonic(), time.thread_time()
             answer = solver.check()
             was_crowded_out = (
