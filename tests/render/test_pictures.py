@@ -38,7 +38,7 @@ def test_a_jump_is_a_gap():
     "rule", [Rule("imitate-if-better"), Rule("y^2"), Rule("fermi", set={"beta": 10}), Rule("y*(1 - x)")]
 )
 def test_the_hatched_bandits_are_the_counterexamples(rule):
-    axes = drawn(worse_arm_picture(rule))
+    axes = drawn(worse_arm_picture(rule, Bandit([0, 1])))
     for sure in (Fraction(n, 10) for n in (1, 3, 7, 9)):
         for chance in (Fraction(n, 20) for n in (1, 4, 8, 12, 17, 19)):
             refuted = confirm(rule, Bandit([sure, {0: 1 - chance, 1: chance}]))

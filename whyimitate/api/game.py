@@ -16,8 +16,10 @@ from whyimitate.api.stopping import stoppable
 from whyimitate.files.games import read_game
 from whyimitate.files.layout import Layout
 from whyimitate.results.experiment import Experiment
-from whyimitate.results.game import ORDINALS, Play, PopulationInPlay
+from whyimitate.results.game import Play, PopulationInPlay
 from whyimitate.simulator.games import GameEngine
+
+_ORDINALS = ("first", "second")
 
 
 @stoppable
@@ -54,9 +56,9 @@ def game(
     rules = _rules(rule, second_rule, second_payoffs, options)
     sides = named.game.sides
     behaviours, populations = zip(
-        *map(_read_side, ORDINALS, rules, sides, (counts, second_counts)), strict=True
+        *map(_read_side, _ORDINALS, rules, sides, (counts, second_counts)), strict=True
     )
-    names = [f"{which}: {name}" for which, side in zip(ORDINALS, named.actions, strict=True) for name in side]
+    names = [f"{_ORDINALS[k]}: {name}" for k, actions in enumerate(named.actions) for name in actions]
     engine = GameEngine(named.game, behaviours, populations)
     start, seed = populations[0].counts + populations[1].counts, read_whole(seed, "seed")
     step, widths = mean_game_step(named.game, behaviours), [r.interval[1] - r.interval[0] for r in rules]

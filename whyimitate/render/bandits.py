@@ -31,6 +31,10 @@ def listed(items: Iterable[Sequence[Inline]], separator: str = ", ") -> list[Inl
     return [part for item in items for part in (separator, *item)][1:]
 
 
+def symbols(words: Iterable[str]) -> list[Inline]:
+    return listed([math(name(word))] for word in words)
+
+
 def assignments(values: Mapping[str, Number | Term]) -> list[Inline]:
     """As in `beta = 10, t = 1/2`."""
     sides = ((math(name(key)), math(value)) for key, value in values.items())
@@ -40,11 +44,9 @@ def assignments(values: Mapping[str, Number | Term]) -> list[Inline]:
 def rule_blocks(rule: Rule, is_bounded: bool = True) -> list[Block]:
     """How the rule was read. Its interval is left out if it does not bound the payoffs."""
     interval: list[Inline] = ["[", math(rule.low), ", ", math(rule.high), "]."]
-    lead: list[Inline] = (
-        ["Choose action ", math(name("k")), " with probability"]
-        if rule.general
-        else ["Copy with probability"]
-    )
+    lead: list[Inline] = ["Copy with probability"]
+    if rule.general:
+        lead = ["Choose action ", math(name("k")), " with probability"]
     key: list[Inline] = [
         math(name("x")),
         " is the own payoff and ",
@@ -61,15 +63,11 @@ def rule_blocks(rule: Rule, is_bounded: bool = True) -> list[Block]:
         lead = [
             f"Observe {rule.samples} others. Copy each, taken in turn as the sampled one, with probability"
         ]
-        key += [" ", *listed([math(name(payoff))] for _, payoff in sample_names(rule.samples)[1:])]
+        key += [" ", *symbols(payoff for _, payoff in sample_names(rule.samples)[1:])]
         key += [" is the other sample's payoff." if rule.samples == 2 else " are the other samples' payoffs."]
     if rule.uses_actions and rule.samples > 1:
         actions = ["i", *(action for action, _ in sample_names(rule.samples))]
-        key += [
-            " ",
-            *listed([math(name(action))] for action in actions),
-            " are the actions, in the same order.",
-        ]
+        key += [" ", *symbols(actions), " are the actions, in the same order."]
     elif rule.uses_actions:
         key += [" ", math(name("i")), " is the own action and ", math(name("j")), " the sampled one."]
     if rule.degrees:
@@ -82,7 +80,7 @@ def rule_blocks(rule: Rule, is_bounded: bool = True) -> list[Block]:
     if rule.fixed:
         key += [" Fixed: ", *assignments(rule.fixed), "."]
     if rule.parameters:
-        key += [" Free parameters: ", *listed([math(name(word))] for word in rule.parameters)]
+        key += [" Free parameters: ", *symbols(rule.parameters)]
         key += ["."] if rule.where == TRUE else [", with ", math(rule.where), "."]
     if rule.samples > 2 and rule.formula.size > _LONGEST_PANEL_FORMULA:
         return [
@@ -127,15 +125,13 @@ def counterexample_blocks(rule: Rule, found: Counterexample) -> list[Block]:
         return [bandit_table(found.arms), loss, Prose(f"The next round's {noun} are ", *after, ".")]
     if rule.degrees:
         return [bandit_table(found.arms), loss]
-    moves = [(i, j, j) for i, j in permutations(arms, 2)]
-    for i, j in list(permutations(arms, 2)) or [(arms[0], arms[0])]:
-        law = switching(member, found.arms, i, j)
-        moves += [(i, j, k) for k, chance in enumerate(law) if k not in arms and (i == j or chance != 0)]
-    chances: Iterable[list[Inline]] = (
-        [f"Switching {i + 1} → {k + 1}: ", quantity(tidy(switching(member, found.arms, i, j)[k])), "."]
-        for i, j, k in moves
-    )
-    return [bandit_table(found.arms), Prose(*listed(chances, " ")), loss]
+    pairs = list(permutations(arms, 2)) or [(arms[0], arms[0])]
+    laws = {(i, j): switching(member, found.arms, i, j) for i, j in pairs}
+    moves = [(i, j, law[j]) for (i, j), law in laws.items() if i != j]
+    for (i, j), law in laws.items():
+        moves += [(i, k, chance) for k, chance in enumerate(law) if k not in arms and (i == j or chance != 0)]
+    chances = listed(([f"Switching {i + 1} → {k + 1}: ", quantity(tidy(p)), "."] for i, k, p in moves), " ")
+    return [bandit_table(found.arms), Prose(*chances), loss]
 
 
 def _state(found: Counterexample) -> str:
@@ -148,11 +144,8 @@ def _state(found: Counterexample) -> str:
         if sum(count for _, count in rare) > _MOST_NODES_NAMED:
             return "the placement that the JSON result gives"
         placed = [f"node {node} on arm {arm}" for node, arm in found.placement.items() if arm != common]
-        return (
-            f"{', '.join(placed)} and everyone else on arm {common}"
-            if placed
-            else f"everyone on arm {common}"
-        )
+        who = f"{', '.join(placed)} and everyone else" if placed else "everyone"
+        return f"{who} on arm {common}"
     counts = found.counts or ()
     if set(counts) == {1}:
         return "one individual on each arm"

@@ -26,8 +26,6 @@ from whyimitate.render.document import (
     quantity,
 )
 
-_Tables = Mapping[str, models.Table]
-
 
 def sizes_text(sizes: Mapping[str, int]) -> str:
     return ", ".join(f"{sort} has {counted(size, 'member')}" for sort, size in sizes.items())
@@ -39,7 +37,8 @@ def model_blocks(model: Model) -> list[Block]:
     blocks += _usual_tables(model, tables)
     blocks += _table_blocks(tables, model)
     if lasting := [s for s in tables if NAT in model.sorts[s][:-1] and s not in model.formulas]:
-        blocks.append(Prose("At all later times, the last value of ", *_codes(lasting), " stays as it is."))
+        codes = listed([Code(symbol)] for symbol in lasting)
+        blocks.append(Prose("At all later times, the last value of ", *codes, " stays as it is."))
     blocks += [Formula(math(formula, proof=True)) for formula in model.formulas.values()]
     if variables := [entry for item in model.variables.items() for entry in _entries(*item)]:
         blocks.append(Prose("Take ", *listed(variables), "."))
@@ -80,7 +79,7 @@ def _bandit(model: Model) -> Bandit | None:
         return None
 
 
-def _table_blocks(tables: _Tables, model: Model) -> Iterator[Block]:
+def _table_blocks(tables: Mapping[str, models.Table], model: Model) -> Iterator[Block]:
     """Single values go in a sentence. Symbols of one argument share a table, and each other has its own."""
     if single := [e for symbol, t in tables.items() if len(t) == 1 for e in _entries(symbol, t)]:
         yield Prose(*listed(single), ".")
@@ -118,7 +117,3 @@ def _value(value: Number) -> Inline:
 def _entries(symbol: str, table: models.Table) -> Iterator[list[Inline]]:
     for key, value in table.items():
         yield [Code(entry_label(symbol, key)) if key else math(name(symbol)), " = ", _value(value)]
-
-
-def _codes(words: list[str]) -> list[Inline]:
-    return listed([Code(word)] for word in words)

@@ -38,7 +38,8 @@ def net_switching_picture(rule: Rule, pair: _Actions = (0, 1)) -> Figure:
         net, payoffs = _net_switching(rule, pair), _grid(low, high)
         for own, marker in zip(payoffs[:: _STEPS // 2], "os^", strict=True):
             gaps, values = _with_gaps([float(y - own) for y in payoffs], [net(own, y) for y in payoffs])
-            axes.plot(gaps, values, marker=marker, markevery=0.12, fillstyle="none", label=_tick("x", own))
+            label = f"$x$ = {float(own):.3g}"
+            axes.plot(gaps, values, marker=marker, markevery=0.12, fillstyle="none", label=label)
         reach, top = float(high - low), net(low, high)
         axes.plot([-reach, reach], [-top, top], color="0.8", ls="-", lw=5, zorder=0, label="a line through 0")
         axes.set(xlabel="difference in payoffs, $y - x$", ylabel="net switching")
@@ -54,14 +55,13 @@ def net_switching_picture(rule: Rule, pair: _Actions = (0, 1)) -> Figure:
     return Figure(caption, draw)
 
 
-def worse_arm_picture(rule: Rule, bandit: Bandit | None = None, pair: _Actions = (0, 1)) -> Figure:
+def worse_arm_picture(rule: Rule, bandit: Bandit, pair: _Actions = (0, 1)) -> Figure:
     """Among bandits of a sure arm and a two-prize arm, those in which net switching runs the wrong way.
 
     If `bandit` is of that shape, the picture uses its prizes and marks it.
     """
-    sure, risky = sorted(bandit, key=len) if bandit and len(bandit) == 2 else (None, None)
-    marked = (sure, risky) if sure and risky and (len(sure), len(risky)) == (1, 2) else None
-    facing = (pair[1], pair[0]) if bandit and marked and len(bandit[0]) == 2 else pair
+    marked = sorted(bandit, key=len) if sorted(map(len, bandit)) == [1, 2] else None
+    facing = (pair[1], pair[0]) if marked and len(bandit[0]) == 2 else pair
 
     def draw(axes: Axes) -> None:
         low, high = marked[1].payoffs if marked else rule.interval
@@ -131,10 +131,6 @@ def _net_switching(rule: Rule, pair: _Actions) -> Callable[[Number, Number], flo
 
 def _grid(low: Number, high: Number) -> list[Number]:
     return [low + (high - low) * Fraction(step, _STEPS) for step in range(_STEPS + 1)]
-
-
-def _tick(name: str, value: Number) -> str:
-    return f"${name}$ = {float(value):.3g}"
 
 
 def _with_gaps(places: Sequence[float], values: Sequence[float]) -> tuple[list[float], list[float]]:

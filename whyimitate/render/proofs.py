@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from symbolic.errors import InputError
 from symbolic.language.latex import Notation
-from symbolic.language.terms import Term, name
+from symbolic.language.terms import Term
 from symbolic.proofs import outcome, source
 from symbolic.proofs.outcome import Assumption, Claim, Definition, Failure, Report
 from symbolic.structures.model import Model
-from whyimitate.render.bandits import listed
+from whyimitate.render.bandits import listed, symbols
 from whyimitate.render.document import (
     Block,
     Calculation,
@@ -27,7 +27,7 @@ from whyimitate.render.document import (
 )
 from whyimitate.render.models import model_blocks, sizes_text
 
-_RELATIONS = {
+RELATIONS = {
     "==": Math("=", "="),
     "<=": Math("<=", r"\le"),
     "<": Math("<", "<"),
@@ -72,8 +72,8 @@ def report_blocks(report: Report) -> list[Block]:
             case source.Variables(names, sort):
                 blocks.append(Prose("Let ", Code(_spelled(names)), " range over ", Code(sort.text), "."))
             case source.Symbols(heads, sort):
-                symbols = (word.text + f"({_spelled(sorts)})" * bool(sorts) for word, sorts in heads)
-                blocks.append(Prose("Fix ", Code(", ".join(symbols)), " in ", Code(sort.text), "."))
+                typed = (f"{word.text}({_spelled(sorts)})" if sorts else word.text for word, sorts in heads)
+                blocks.append(Prose("Fix ", Code(", ".join(typed)), " in ", Code(sort.text), "."))
             case Definition():
                 blocks.append(Prose("Define ", _math(item.statement), "."))
             case Assumption():
@@ -87,11 +87,8 @@ def update_blocks(claims: Sequence[Claim], checked: Sequence[str]) -> list[Block
     """After an edit: those that were checked again and are not proved, and then a table of all."""
     failed = (claim for claim in claims if claim.name in checked and claim.status != "proved")
     sections = [block for claim in failed for block in _section(claim)]
-    return [
-        *sections,
-        _statuses(claims),
-        Prose("Checked now: ", *_names([*dict.fromkeys(checked)], "none"), "."),
-    ]
+    names = _names(list(dict.fromkeys(checked)), "none")
+    return [*sections, _statuses(claims), Prose("Checked now: ", *names, ".")]
 
 
 def _section(claim: Claim) -> list[Block]:
@@ -157,10 +154,10 @@ def _proof_blocks(proof: Sequence[outcome.ProofPart], notation: Notation | None)
     for part in proof:
         match part:
             case outcome.CheckedCalculation():
-                yield calculation_block(part, notation)
-                for number_, step in enumerate(part.steps, 1):
+                yield _calculation(part, notation)
+                for number, step in enumerate(part.steps, 1):
                     if step.proof:
-                        yield Prose(f"The prover took step {number_} in smaller ones.")
+                        yield Prose(f"The prover took step {number} in smaller ones.")
                         yield from _proof_blocks(step.proof, notation)
             case outcome.CheckedMove():
                 yield _move_block(part, notation)
@@ -175,7 +172,7 @@ def _proof_blocks(proof: Sequence[outcome.ProofPart], notation: Notation | None)
 
 
 def _move_block(move: outcome.CheckedMove, notation: Notation | None) -> Prose:
-    variables = listed([math(name(variable))] for variable in move.variables)
+    variables = symbols(move.variables)
     formula, reasons = _math(move.term, notation), _names(move.citations)
     match move.kind:
         case "fix":
@@ -194,12 +191,10 @@ def _move_block(move: outcome.CheckedMove, notation: Notation | None) -> Prose:
     return Prose("By induction on the set ", *variables, ", assume the claim without any one of its members.")
 
 
-def calculation_block(
-    calculation: outcome.CheckedCalculation, notation: Notation | None = None
-) -> Calculation:
+def _calculation(calculation: outcome.CheckedCalculation, notation: Notation | None) -> Calculation:
     steps = [
         CalculationLine(
-            _RELATIONS[s.relation], _math(s.term, notation), _reasons(s.citations, s.remark), "kernel"
+            RELATIONS[s.relation], _math(s.term, notation), _reasons(s.citations, s.remark), "kernel"
         )
         for s in calculation.steps
     ]
@@ -209,7 +204,7 @@ def calculation_block(
 def assumption_text(assumption: Assumption, notation: Notation | None = None) -> list[Inline]:
     text: list[Inline] = [_math(assumption.statement, notation)]
     if assumption.general:
-        text += [", for every ", *listed([math(name(symbol))] for symbol in assumption.general)]
+        text += [", for every ", *symbols(assumption.general)]
     return [*text, " with ", *_names(assumption.premises)] if assumption.premises else text
 
 

@@ -12,15 +12,7 @@ from symbolic.errors import InternalError
 from symbolic.language.parser import parse
 from symbolic.language.reals import Number, Real, term_of
 from symbolic.language.terms import Term, call, substitute
-from whyimitate.render.document import (
-    Code,
-    Formula,
-    Inline,
-    Link,
-    Math,
-    Prose,
-    math,
-)
+from whyimitate.render.document import Code, Formula, Inline, Link, Math, Prose, math
 from whyimitate.render.notation import PAPER
 
 Value: TypeAlias = Term | Fraction | Real | int

@@ -101,15 +101,13 @@ def _evidence(kind: str) -> str:
 
 def _calculation(block: Calculation) -> Iterator[str]:
     subject = block.first.latex if starts_on_one_line(block) else ""
-    if not subject:
-        yield _row(
-            "", r"\phantom{{}={}}" if block.steps else "", block.first, "", "" if block.steps else block.label
-        )
+    if not block.steps:
+        yield _row("", "", block.first, "", block.label)
+    elif not subject:
+        yield _row("", r"\phantom{{}={}}", block.first, "", "")
     for number, step in enumerate(block.steps, start=1):
-        note, label = (
-            _text(step.reason) + _evidence(step.evidence),
-            "" if block.steps[number:] else block.label,
-        )
+        note = _text(step.reason) + _evidence(step.evidence)
+        label = block.label if number == len(block.steps) else ""
         is_long = len(plain(step.note)) > _LONGEST_TAG
         yield _row(subject if number == 1 else "", step.relation.latex, step.math, note, label, is_long)
 

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 from symbolic.deadline import Deadline
 from symbolic.errors import Place
 from symbolic.language.terms import substitute
@@ -12,8 +10,8 @@ from symbolic.proofs.checker import Theories
 from symbolic.proofs.outcome import Claim, Definition, Report
 from symbolic.proofs.source import Word
 from whyimitate.render.citations import in_words
-from whyimitate.render.document import Calculation, Formula
-from whyimitate.render.proofs import calculation_block
+from whyimitate.render.document import Calculation, CalculationLine, Formula
+from whyimitate.render.proofs import RELATIONS
 from whyimitate.render.sentences import displayed, require, shown
 
 _SECONDS = 1200
@@ -55,7 +53,7 @@ class Sources:
         """A proved claim's calculation, with the facts that each step cites put into words."""
         (calculation,) = self._claim(theory, name).calculations
         steps = [
-            replace(block, math=shown(step.term), reason=in_words(step.citations))
-            for block, step in zip(calculation_block(calculation).steps, calculation.steps, strict=True)
+            CalculationLine(RELATIONS[step.relation], shown(step.term), in_words(step.citations), "kernel")
+            for step in calculation.steps
         ]
         return Calculation(shown(calculation.first), steps, label)

@@ -32,11 +32,9 @@ class CheckedLine:
 
     def to_json(self) -> str:
         unread = {"format": FORMAT, "kind": CheckResult.kind, "verdict": self.verdict, "error": self.error}
-        typed = {
-            "line": self.line,
-            "formula": self.formula,
-            **({"options": self.options} if self.options else {}),
-        }
+        typed: dict[str, object] = {"line": self.line, "formula": self.formula}
+        if self.options:
+            typed["options"] = self.options
         return json.dumps({**(self.result.to_dict() if self.result else unread), **typed}, default=str)
 
 

@@ -193,10 +193,8 @@ def _not_improving(result: CheckFindings) -> Iterator[Block]:
     yield from _what_remains(result)
     if between_two and found.counts:
         pair = (arms[0], arms[1])
-        yield from (
-            net_switching_picture(result.rule, pair),
-            worse_arm_picture(result.rule, found.arms, pair),
-        )
+        yield net_switching_picture(result.rule, pair)
+        yield worse_arm_picture(result.rule, found.arms, pair)
 
 
 def _why(result: CheckFindings, example: Example) -> Iterator[Block]:
@@ -237,9 +235,8 @@ def _reading(reading: NetSwitchingAt) -> list[Inline]:
 
 def _is(value: Number) -> list[Inline]:
     shown = show(value)
-    return (
-        [" = ", quantity(value)] if shown.exact and not shown.is_long else [" ", _ABOUT, " ", decimal(value)]
-    )
+    is_short = shown.exact and not shown.is_long
+    return [" = ", quantity(value)] if is_short else [" ", _ABOUT, " ", decimal(value)]
 
 
 def _what_remains(result: CheckFindings) -> Iterator[Block]:

@@ -14,7 +14,7 @@ from symbolic.language.terms import TRUE, Term, compare, name, substitute, subte
 from symbolic.language.text import to_text
 from symbolic.model.rule import Rule, X, Y
 from whyimitate.render import document as page
-from whyimitate.render.bandits import listed, rule_blocks
+from whyimitate.render.bandits import rule_blocks, symbols
 from whyimitate.render.citations import in_words
 from whyimitate.render.derivations import displayed, equal_to, in_print, shown
 from whyimitate.results.result import FORMAT, ExitStatus, Result, plain_data
@@ -104,7 +104,7 @@ def _where(definitions: Sequence[Term]) -> list[page.Block]:
 def _on_functions(rule: Rule) -> list[page.Block]:
     if not (functions := functions_in(rule.formula)):
         return []
-    words = [*listed([page.math(name(letter))] for letter in functions)]
+    words = symbols(functions)
     words += [" may be any functions" if functions[1:] else " may be any function"]
     words += [" for which the formula is a probability."]
     if not rule.reinforcement and cancels(rule.formula + substitute(rule.formula, {"x": Y, "y": X})):
@@ -120,10 +120,8 @@ def _needed(derivation: Derivation) -> list[Term]:
         if run[0].role != "states":
             values[run[0].formula.args[0]] = run[-1].formula.args[1]
     brief = derivation.brief or derivation.result
-    found, waiting = (
-        {},
-        [brief.args[1] if brief.args and brief.args[0] in values and brief.op == "==" else brief],
-    )
+    is_definition = brief.op == "==" and brief.args[0] in values
+    found, waiting = {}, [brief.args[1] if is_definition else brief]
     for term in waiting:
         for node in subterms(term):
             for symbol, value in values.items():
@@ -135,10 +133,9 @@ def _needed(derivation: Derivation) -> list[Term]:
 
 
 def _step_data(part: Stage, step: DerivationStep) -> dict[str, str]:
-    formula = to_text(step.formula, proof=True)
     return {
         "part": part.title,
-        "formula": formula,
+        "formula": to_text(step.formula, proof=True),
         "reason": step.reason,
         "evidence": step.evidence,
         "label": step.label,

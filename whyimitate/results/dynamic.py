@@ -57,17 +57,13 @@ class Dynamic(BanditSetting, Result):
         return [Prose("Rest points:"), Table([f"share of {self._columns[0]}", "stability", "slope"], rows)]
 
     def _pictures(self) -> list[Figure]:
-        over_time = Figure(
-            "Shares, round by round.", partial(draw_paths, names=self._columns, mean=self.path)
-        )
-        step = mean_step(self.switching)
+        step, pictures = mean_step(self.switching), []
         if self.rest_points is not None:
             draw = partial(draw_phase_line, names=self.arm_names, step=step, rest=self.rest_points)
-            return [Figure("The change in a round, by the state, with the rest points.", draw), over_time]
-        if len(self.arms) == 3:
+            pictures.append(Figure("The change in a round, by the state, with the rest points.", draw))
+        elif len(self.arms) == 3:
+            draw = partial(draw_simplex, names=self.arm_names, step=step, path=self.path)
             caption = "The simplex of shares. Arrows are in proportion to the change in a round."
-            return [
-                Figure(caption, partial(draw_simplex, names=self.arm_names, step=step, path=self.path)),
-                over_time,
-            ]
-        return [over_time]
+            pictures.append(Figure(caption, draw))
+        draw = partial(draw_paths, names=self._columns, mean=self.path)
+        return [*pictures, Figure("Shares, round by round.", draw)]

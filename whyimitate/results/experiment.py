@@ -65,9 +65,6 @@ class Experiment:
             )
         return play(self.engine, np.random.default_rng(self.seed), self.rounds, self.runs, keep)
 
-    def summary(self) -> Prose:
-        return runs_summary(self.runs, self.rounds, self.seed)
-
     def mean_shares(self, final: Integers) -> list[Estimate]:
         return [Estimate.of(counts / self.size) for counts in final.T]
 

@@ -10,13 +10,11 @@ from symbolic.language.reals import Number
 from symbolic.model.rule import Rule
 from whyimitate.render.bandits import rule_blocks
 from whyimitate.render.document import Block, Document, Heading, Prose, Table, Text, quantity
-from whyimitate.results.experiment import Experiment
+from whyimitate.results.experiment import Experiment, runs_summary
 from whyimitate.results.result import UNSAVED, Result
 from whyimitate.results.setting import SCHEDULES
 from whyimitate.simulator.draws import Integers
 from whyimitate.simulator.estimate import Estimate
-
-ORDINALS = ("first", "second")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -78,11 +76,10 @@ class Play(Result):
             "samples another of her own population, and compares realized payoffs. "
             + SCHEDULES[self.schedule]
         )
-        blocks: list[Block] = [*map(Prose, self.readings), Prose(process), self.experiment.summary()]
+        blocks: list[Block] = [*map(Prose, self.readings), Prose(process)]
+        blocks.append(runs_summary(self.runs, self.rounds, self.seed))
         shown: list[int] = []
-        for ordinal, side, other in zip(
-            ORDINALS, (self.first, self.second), (self.second, self.first), strict=True
-        ):
+        for ordinal, side, other in (("first", self.first, self.second), ("second", self.second, self.first)):
             blocks += [Heading(f"The {ordinal} population"), *side.blocks(other.actions)]
             offset = 0 if side is self.first else len(other.actions)
             shown += range(offset, offset + (1 if len(side.actions) == 2 else len(side.actions)))

@@ -8,7 +8,7 @@ import numpy as np
 
 from symbolic.model.bandit import Bandit
 from whyimitate.render.document import Block, Document, Prose, Table
-from whyimitate.results.experiment import Experiment
+from whyimitate.results.experiment import Experiment, runs_summary
 from whyimitate.results.result import UNSAVED, Result
 from whyimitate.results.setting import BanditSetting, error_blocks
 from whyimitate.simulator.draws import Integers
@@ -61,15 +61,15 @@ class Simulation(SimulatedRuns, BanditSetting, Result):
     def document(self) -> Document:
         blocks = [
             *self.setting_blocks(self.schedule),
-            self.experiment.summary(),
+            runs_summary(self.runs, self.rounds, self.seed),
             *self.outcome_blocks(self.arms),
             *error_blocks(self.error),
         ]
         if self.with_mean_payoffs:
             blocks.append(Prose("If the rule saw mean payoffs in place of realized ones:"))
             blocks += self.with_mean_payoffs.outcome_blocks(self.arms)
-        shown = [0] if len(self.arms) == 2 else range(len(self.arms))
-        return Document("Simulation", [*blocks, self.experiment.figure(list(shown))])
+        shown = [0] if len(self.arms) == 2 else list(range(len(self.arms)))
+        return Document("Simulation", [*blocks, self.experiment.figure(shown)])
 
     def table(self) -> Table:
         return self.experiment.table()

@@ -58,9 +58,7 @@ class Question(Interactive):
         return [*prompt, *(Items(blank.options) for blank in self.blanks if blank.options)]
 
 
-def ask(
-    prompt: Text, answer: Fraction, mistakes: Mapping[Fraction, Text] | None = None, label: Text = "Answer"
-) -> Question:
+def ask(prompt: Text, answer: Fraction, mistakes: Mapping[Fraction, Text] | None = None) -> Question:
     """A question whose answer is one number. `mistakes` has a reply for each likely wrong one."""
     replies = [(compare(_ANSWER, "==", wrong), reply) for wrong, reply in (mistakes or {}).items()]
     if answer:
@@ -68,7 +66,7 @@ def ask(
         rounded = all_of([near, compare(_ANSWER, "!=", answer)])
         replies.append((rounded, "That is close. Give the exact value, as a fraction."))
         replies.append((compare(_ANSWER, "==", -answer), "Look again at the sign."))
-    blanks = [Blank("answer", label)]
+    blanks = [Blank("answer", "Answer")]
     return Question(prompt, blanks, compare(_ANSWER, "==", answer), {"answer": answer}, replies)
 
 

@@ -153,19 +153,13 @@ class Indices(Result):
         scope: list[Inline] = [] if self.domain == TRUE else [" for ", math(self.domain)]
         yield Prose("Closed forms", *scope, f", in {counted(len(self.cases), 'case')}.")
         for case in self.cases:
-            ranking = f"the states rank {listed(case.order)}."
-            always = case.condition == TRUE
-            yield (
-                Prose("Throughout, ", ranking)
-                if always
-                else Prose("If ", math(case.condition), f", {ranking}")
-            )
-            columns = (
-                self.states,
-                map(shown, case.indices),
-                map(shown, map(self._retirement_value, case.indices)),
-            )
-            yield Table(["state", "flow index", "retirement value"], list(zip(*columns, strict=True)))
+            lead: list[Inline] = ["Throughout"] if case.condition == TRUE else ["If ", math(case.condition)]
+            yield Prose(*lead, f", the states rank {listed(case.order)}.")
+            rows = [
+                [state, shown(index), shown(self._retirement_value(index))]
+                for state, index in zip(self.states, case.indices, strict=True)
+            ]
+            yield Table(["state", "flow index", "retirement value"], rows)
         roots = {t: None for case in self.cases for t in subterms(case.condition) if t.op == "polyroot"}
         if roots:
             yield Items([[math(root), f" is about {significant(value_at(root, {}), 7)}."] for root in roots])

@@ -76,11 +76,10 @@ class PandoraBox(Result):
         return Document("Pandora's box", [*blocks, *derivation()])
 
     def _limit(self) -> Text:
+        if self.why_no_limit == "unbounded":
+            return "none: it grows without bound"
         if self.limit is None:
-            unbounded = self.why_no_limit == "unbounded"
-            return (
-                "none: it grows without bound" if unbounded else "not given: make the discount a single name"
-            )
+            return "not given: make the discount a single name"
         if self.limit_proviso == TRUE:
             return shown(self.limit)
         return [shown(self.limit), ", if ", math(self.limit_proviso)]
@@ -118,21 +117,14 @@ def derivation() -> Iterator[Block]:
     )
     yield Formula(math(compare(LUMP, "==", formulas.opening)))
     yield _equation(LUMP, formulas.retirement_value, "solve for $M$")
-    yield Calculation(
-        math(index),
-        [
-            CalculationLine(
-                _EQUALS,
-                math((1 - DISCOUNT) * LUMP),
-                "the flow index: that sum, paid by the period",
-                "definition",
-            ),
-            CalculationLine(_EQUALS, math(formulas.index), words("put in $M$"), _CHECKED),
-            CalculationLine(
-                Math("→", r"\to"), math(formulas.limit), words("as $delta$ rises to 1, if $p > 0$"), _CHECKED
-            ),
-        ],
-    )
+    by_period = "the flow index: that sum, paid by the period"
+    in_the_limit = words("as $delta$ rises to 1, if $p > 0$")
+    steps = [
+        CalculationLine(_EQUALS, math((1 - DISCOUNT) * LUMP), by_period, "definition"),
+        CalculationLine(_EQUALS, math(formulas.index), words("put in $M$"), _CHECKED),
+        CalculationLine(Math("→", r"\to"), math(formulas.limit), in_the_limit, _CHECKED),
+    ]
+    yield Calculation(math(index), steps)
     yield _equation(
         index - CHANCE * PRIZE,
         formulas.value_of_experimenting,

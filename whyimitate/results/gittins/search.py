@@ -30,15 +30,9 @@ class BoxSearch(Result):
         return Table(["box", "cost", "index"], rows)
 
     def document(self) -> Document:
-        rows = [
-            [
-                str(k + 1),
-                shown(sum((x * p for x, p in box), Fraction(0))),
-                shown(self.costs[k]),
-                shown(self.indices[k]),
-            ]
-            for k, box in enumerate(self.boxes)
-        ]
+        means = [sum((prize * chance for prize, chance in box), Fraction(0)) for box in self.boxes]
+        columns = zip(means, self.costs, self.indices, strict=True)
+        rows = [[str(box), *map(shown, figures)] for box, figures in enumerate(columns, start=1)]
         blocks: list[Block] = [
             Table(["box", "mean prize", "cost", "reservation value"], rows),
             Prose(self._advice()),
