@@ -40,7 +40,7 @@ class Namespace(NamedTuple):
     name: str
     claim: str
     lines: list[str]
-    theorems: tuple[str, ...]
+    theorems: list[str]
 
 
 def verdict_to_lean(rule: Rule, scope: CheckScope, analysis: Analysis) -> str:
@@ -74,31 +74,30 @@ def _parts(rule: Rule, scope: CheckScope, analysis: Analysis) -> list[Namespace]
     if rule.degrees:
         raise NoCertificate("the definitions there are of rules that do not mention degrees")
     parts, decision, example = [], analysis.decision, analysis.example
+    wherever = ", wherever its parameters are `allowed`" if rule.parameters else ""
+    somewhere = ", at one choice of its parameters" if rule.parameters else ""
     if members := improving_members(rule, decision):
         if not (decision.sigma and scope.bandits.is_everything) or not scope.is_symmetric:
             raise NoCertificate(
                 "only Theorem 1 is formalised, which is for all bandits and symmetric sampling"
             )
         lines = run_within(_SEARCH_EFFORT, improving, members, decision.sigma, decision.member or {})
-        theorems = ("has_member", "improving") if rule.parameters else ("improving",)
-        parts.append(Namespace("Proof", "The rule is improving", lines, theorems))
+        theorems = ["has_member", "improving"] if rule.parameters else ["improving"]
+        parts.append(Namespace("Proof", f"The rule is improving{wherever}", lines, theorems))
     if (member := failing_member(rule, decision)) and decision.counterexample and example:
         assert isinstance(example.population, Population)
         lines = refutation(member, example.bandit, example.population, example.expected_improvement)
-        part = Namespace("Refutation", "The rule is not improving", lines, ("admissible", "not_improving"))
+        claim, theorems = "The rule is not improving", ["admissible", "not_improving"]
         if not scope.bandits.is_everything:
-            lines = lines + within_class(member, scope.bandits, len(example.bandit))
-            claim = f"{part.claim}, even on {scope.bandits.description}"
-            part = Namespace(part.name, claim, lines, (*part.theorems, "not_improving_in_class"))
-        parts.append(part)
+            lines += within_class(member, scope.bandits, len(example.bandit))
+            claim += f", even on {scope.bandits.description}"
+            theorems.append("not_improving_in_class")
+        parts.append(Namespace("Refutation", claim + somewhere, lines, theorems))
     elif member and decision.fault:
-        parts.append(
-            Namespace("Fault", "The formula is not a rule", no_rule(member, decision.fault), ("not_a_rule",))
-        )
+        lines = no_rule(member, decision.fault)
+        parts.append(Namespace("Fault", f"The formula is not a rule{somewhere}", lines, ["not_a_rule"]))
     if not parts:
         raise NoCertificate(f"the verdict is {decision.verdict}, with nothing to check")
-    if rule.parameters:
-        parts = [_of_family(part) for part in parts]
     return parts
 
 
@@ -108,30 +107,15 @@ def _variance_parts(witnesses: Iterable[Mapping[str, object]]) -> list[Namespace
         raise NoCertificate("it is neither a verdict on a rule nor the refutation of Theorem 2(iii)")
     rules = dict.fromkeys(rule for contest in found for rule in contest.rules)
     names = {rule: f"Rule{position}" for position, rule in enumerate(rules, start=1)}
-    parts = [
-        Namespace(
-            name,
-            f"The rule {rule.formula} is dominant",
-            run_within(_SEARCH_EFFORT, dominant, rule),
-            ("dominant",),
-        )
-        for rule, name in names.items()
-    ]
+    parts = []
+    for rule, name in names.items():
+        lines = run_within(_SEARCH_EFFORT, dominant, rule)
+        parts.append(Namespace(name, f"The rule {rule.formula} is dominant", lines, ["dominant"]))
     for position, contest in enumerate(found, start=1):
-        claim = (
-            f"Theorem 2(iii) fails for {contest.population.size} individuals on {len(contest.bandit)} arms"
-        )
-        parts.append(
-            Namespace(f"Witness{position}", claim, smaller_variance(contest, names), ("not_least_variance",))
-        )
+        size, arms, lines = contest.population.size, len(contest.bandit), smaller_variance(contest, names)
+        claim = f"Theorem 2(iii) fails for {size} individuals on {arms} arms"
+        parts.append(Namespace(f"Witness{position}", claim, lines, ["not_least_variance"]))
     return parts
-
-
-def _of_family(part: Namespace) -> Namespace:
-    which = (
-        "wherever its parameters are `allowed`" if part.name == "Proof" else "at one choice of its parameters"
-    )
-    return part._replace(claim=f"{part.claim}, {which}")
 
 
 def _file(prelude: Iterable[str], parts: list[Namespace]) -> str:

@@ -133,7 +133,7 @@ class _Theorems:
                 proof = certify(goal, self._assumed, self._lean.domain, self._deadline)
             except NoCertificate as error:
                 raise NoCertificate(f"there is no certificate to show {purpose}: {error}") from None
-            proofs.append([f"show {spell(goal)}", *tactics(proof)])
+            proofs.append([f"show {spell(goal)}", *tactics(proof, {})])
         if len(proofs) == 1:
             return proofs[0]
         return [

@@ -14,21 +14,17 @@ from whyimitate.export.lean_terms import argument, spell
 _WIDTH = 100
 
 
-def tactics(proof: Proof) -> list[str]:
-    return _tactics(proof, {})
-
-
 def indented(lines: list[str]) -> list[str]:
     return [f"  {line}" for line in lines]
 
 
-def _tactics(proof: Proof, hypotheses: Mapping[Term, str]) -> list[str]:
+def tactics(proof: Proof, hypotheses: Mapping[Term, str]) -> list[str]:
     """`hypotheses` names each comparison that an enclosing split has settled."""
     match proof:
         case Split(comparison, if_true, if_false):
             label = f"h{len(hypotheses) + 1}"
             inside = {**hypotheses, comparison: label}
-            branches = [line for branch in (if_true, if_false) for line in bullet(_tactics(branch, inside))]
+            branches = [line for branch in (if_true, if_false) for line in bullet(tactics(branch, inside))]
             return [f"by_cases {label} : {spell(comparison)}", *branches]
         case Settle(case, holds, rest):
             condition = condition_of(case)
@@ -38,15 +34,15 @@ def _tactics(proof: Proof, hypotheses: Mapping[Term, str]) -> list[str]:
                     f"have known : {spell(condition if holds else call('not', condition))} := by arithmetic"
                 ]
             lines.append(f"repeat rewrite [{case.op}_{'pos' if holds else 'neg'} {label}]")
-            return [*lines, *_tactics(rest, hypotheses)]
+            return [*lines, *tactics(rest, hypotheses)]
         case Reciprocal(divisor, positive, sign, rest):
             claim = compare(0, "<", divisor) if positive else compare(divisor, "<", 0)
             law = f"have := reciprocal_{'pos' if positive else 'neg'} this"
-            return [*_have(claim, sign, hypotheses), law, *_tactics(rest, hypotheses)]
+            return [*_have(claim, sign, hypotheses), law, *tactics(rest, hypotheses)]
         case Monotone(law, [premise]):
-            return [f"apply {law}", *_tactics(premise, hypotheses)]
+            return [f"apply {law}", *tactics(premise, hypotheses)]
         case Monotone(law, premises):
-            return [f"apply {law}", *(line for p in premises for line in bullet(_tactics(p, hypotheses)))]
+            return [f"apply {law}", *(line for p in premises for line in bullet(tactics(p, hypotheses)))]
     return _conclusion(proof, hypotheses)
 
 
@@ -74,7 +70,7 @@ def _certificate(certificate: Certificate) -> list[str]:
 
 
 def _have(claim: Term, proof: Proof, hypotheses: Mapping[Term, str]) -> list[str]:
-    return [f"have : {spell(claim)} := by", *indented(_tactics(proof, hypotheses))]
+    return [f"have : {spell(claim)} := by", *indented(tactics(proof, hypotheses))]
 
 
 def bullet(lines: list[str]) -> list[str]:
