@@ -6,6 +6,7 @@ from typing import Unpack
 
 from symbolic.deadline import Deadline, Effort
 from symbolic.derive.abstract import functions_in, with_functions
+from symbolic.derive.naming import with_names
 from symbolic.derive.setting import SymbolicSetting
 from symbolic.derive.steps import Derivation
 from symbolic.errors import InputError
@@ -44,9 +45,8 @@ def derive(
         raise InputError(f"topic must be one of {', '.join(PAPERS_RULES)}, not {topic!r}")
     for option, value in (("arms", arms), ("counts", counts)):
         if value is not None and topic not in _TOPICS_TAKING[option]:
-            raise InputError(
-                f"{topic} takes no {option}", hint=f"They serve {' and '.join(_TOPICS_TAKING[option])}."
-            )
+            hint = f"They serve {' and '.join(_TOPICS_TAKING[option])}."
+            raise InputError(f"{topic} takes no {option}", hint=hint)
     seconds, is_unknown = read_timeout(timeout), rule is None and PAPERS_RULES[topic] is None
     if is_unknown and (unused := sorted(options.keys() - {"payoffs"})):
         raise InputError(f"{unused[0]} is an option of a rule, but no rule is given")
@@ -77,7 +77,6 @@ def _derived(topic: str, setting: SymbolicSetting, is_papers: bool, deadline: De
     from symbolic.derive.functional import functional_equation
     from symbolic.derive.improvement import expected_improvement
     from symbolic.derive.linearity import linearity
-    from symbolic.derive.naming import with_names
     from symbolic.derive.reinforcement import expected_motion
     from symbolic.derive.replicator import replicator
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import inspect
 from contextlib import suppress
 from fractions import Fraction
-from functools import partial
+from typing import Any
 
 from counterexamples.candidates.lotteries import Pair
 from counterexamples.candidates.numbers import spread
@@ -49,23 +49,28 @@ def falsify(
     def search(table: NetSwitchingTable) -> Pair | None:
         return run_isolated(search_table, table, seed, seconds=deadline.remaining)
 
-    def result(verdict: Verdict) -> partial[Falsification]:
-        label = getattr(function, "__name__", type(function).__name__)
-        context = partial(Falsification, function=label, payoffs=interval, seed=seed)
-        return partial(context, margin=probe.margin, calls=probe.calls, verdict=verdict)
+    def result(verdict: Verdict, **found: Any) -> Falsification:
+        return Falsification(
+            function=getattr(function, "__name__", type(function).__name__),
+            payoffs=interval,
+            seed=seed,
+            margin=probe.margin,
+            calls=probe.calls,
+            verdict=verdict,
+            **found,
+        )
 
     try:
         probe.calibrate([float(payoff) for payoff in spread(*blank.interval, 3)], given_margin)
         violation = find_violation(probe, blank, search, tries, seed)
     except Fault as fault:
-        return result(Verdict.NOT_A_RULE)(point={"x": fault.x, "y": fault.y}, reason=str(fault))
+        return result(Verdict.NOT_A_RULE, point={"x": fault.x, "y": fault.y}, reason=str(fault))
     except (OutOfTime, TimedOut):
         violation = None
-    if violation is None and deadline.timed_out:
-        return result(Verdict.UNDECIDED)(reason=TIME_RAN_OUT)
-    if violation is None:
-        return result(Verdict.UNDECIDED)(reason=f"no counterexample in {probe.calls:,} calls of the function")
-    return result(Verdict.NOT_IMPROVING)(counterexample=violation.counterexample, rule=violation.observed)
+    if violation:
+        return result(Verdict.NOT_IMPROVING, counterexample=violation.counterexample, rule=violation.observed)
+    in_vain = f"no counterexample in {probe.calls:,} calls of the function"
+    return result(Verdict.UNDECIDED, reason=TIME_RAN_OUT if deadline.timed_out else in_vain)
 
 
 def _require_two_payoffs(function: object) -> None:

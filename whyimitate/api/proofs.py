@@ -13,6 +13,7 @@ from symbolic.language.reading import read_whole
 from symbolic.proofs import source
 from symbolic.proofs.imports import used_files
 from symbolic.proofs.outcome import Claim, Failure, FoundProof, Report
+from symbolic.proofs.reader import read_statements
 from whyimitate.files.text import read_text
 from whyimitate.isolation import TimedOut, out_of_time, read_timeout, run_isolated, time_limit
 from whyimitate.results.proofs import CheckedClaim, CheckedProof
@@ -75,7 +76,6 @@ def _check(job: _Job, send: Callable[[Report | Claim], None], deadline: Deadline
     from counterexamples.countermodels.examination import Examiner
     from symbolic.proofs.automation import SearchOptions
     from symbolic.proofs.checker import Theories
-    from symbolic.proofs.reader import read_statements
     from symbolic.proofs.selection import cited_by, claims_in, up_to
 
     statements: Sequence[source.Statement] = read_statements(job.text, job.file)

@@ -26,7 +26,6 @@ if TYPE_CHECKING:
     from whyimitate.files.networks import Network
 
 MAX_ROUNDS = 1_000_000
-
 MAX_RUNS = 1_000_000
 
 
@@ -88,9 +87,8 @@ def _read_setting(
     if counts is None and shares is None and placement is None:
         hint = "Give --counts, as in 3,7: how many individuals play each arm."
         raise InputError("the population's state is missing", hint=hint)
-    if sum(given is not None for given in (counts, shares, placement)) != 1 or (
-        graph is not None and shares is not None
-    ):
+    ways = sum(given is not None for given in (counts, shares, placement))
+    if ways > 1 or (graph is not None and shares is not None):
         raise InputError(
             "the population's state must be given in just one way",
             hint="Give --counts, or --placement on a --graph, or --shares for an infinite population.",
@@ -121,9 +119,8 @@ def takes_many(rule: object, options: RuleOptions) -> bool:
 def with_values(rule: object, named: NamedBandit, options: RuleOptions) -> tuple[Rule, NamedBandit]:
     """The rule, read, and the bandit. `set` gives values to the parameters of either."""
     values, free = read_assignments(options.get("set")), named.bandit.parameters
-    if not (
-        of_arms := {key: read_constant(v, f"the value of {key}") for key, v in values.items() if key in free}
-    ):
+    of_arms = {key: read_constant(v, f"the value of {key}") for key, v in values.items() if key in free}
+    if not of_arms:
         return Rule.read(rule, **options), named
     read = Rule.read(rule, **(options | {"set": {key: v for key, v in values.items() if key not in free}}))
     member = read.member({key: value for key, value in of_arms.items() if key in read.parameters})

@@ -14,6 +14,8 @@ from pathlib import Path
 from typing import Any, ParamSpec, TypeVar, cast
 
 from symbolic.deadline import Deadline
+from whyimitate.files.text import read_bytes
+from whyimitate.isolation import TimedOut, out_of_time, read_timeout, run_isolated, time_limit
 from whyimitate.results.result import R, spares_inputs
 
 P = ParamSpec("P")
@@ -39,8 +41,6 @@ def finish_within(timeout: object, job: functools.partial[T]) -> T:
     """Do the job in a worker, or raise `TimeoutError`. With no timeout it is done here."""
     if timeout is None:
         return job()
-    from whyimitate.isolation import TimedOut, out_of_time, read_timeout, run_isolated, time_limit
-
     seconds = read_timeout(timeout)
     deadline = Deadline.after(seconds)
     with contextlib.ExitStack() as copies:
@@ -95,8 +95,6 @@ def _with_streams_copied(value: object, copies: contextlib.ExitStack) -> object:
         return type(items)(_with_streams_copied(item, copies) for item in items)
     if not (isinstance(value, str | os.PathLike) and _is_own_descriptor(value)):
         return value
-    from whyimitate.files.text import read_bytes
-
     copy = Path(copies.enter_context(tempfile.TemporaryDirectory()), Path(value).name)
     copy.write_bytes(read_bytes(value))
     return _Copy(str(copy), str(value))

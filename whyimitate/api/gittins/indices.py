@@ -19,6 +19,7 @@ from symbolic.language.terms import TRUE, Term
 from whyimitate.api.gittins.tables import check_arithmetic, read_given
 from whyimitate.api.stopping import finish_within
 from whyimitate.files.layout import Layout
+from whyimitate.isolation import TimedOut, read_timeout, run_isolated
 from whyimitate.results.gittins.indices import Indices
 from whyimitate.results.result import spares_inputs
 
@@ -129,8 +130,6 @@ def _in_floats(given: GivenTable, discount: Fraction, why: str | None = None) ->
 def _in_closed_form(
     chain: Chain[Entry], discount: Entry, rescaled: tuple[str, ...], where: object, timeout: float | None
 ) -> Indices:
-    from whyimitate.isolation import TimedOut, read_timeout, run_isolated
-
     check_symbolic_size(chain)
     check_names_differ([discount, *chain.rewards, *(entry for row in chain.transitions for entry in row)])
     if discount == 1:

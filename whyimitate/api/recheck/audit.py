@@ -133,9 +133,7 @@ class Audit:
 
 def _difference(saved: object, fresh: object, place: str) -> str | None:
     if isinstance(saved, list) and isinstance(fresh, list) and len(saved) == len(fresh):
-        pairs = [
-            (old, new, f"{place}[{n}]") for n, (old, new) in enumerate(zip(saved, fresh, strict=True), 1)
-        ]
+        pairs = [(old, fresh[n], f"{place}[{n + 1}]") for n, old in enumerate(saved)]
     elif isinstance(saved, dict) and isinstance(fresh, dict) and saved.keys() <= fresh.keys():
         pairs = [(old, fresh[key], f"{place}.{key}") for key, old in saved.items()]
         pairs += [(None, new, f"{place}.{key}") for key, new in fresh.items() if key not in saved]
@@ -144,9 +142,8 @@ def _difference(saved: object, fresh: object, place: str) -> str | None:
     elif _same(saved, fresh):
         return None
     else:
-        return (
-            f"{place} is {'nothing' if fresh is None else _shown(fresh)}, but the file says {_shown(saved)}"
-        )
+        now = "nothing" if fresh is None else _shown(fresh)
+        return f"{place} is {now}, but the file says {_shown(saved)}"
     return next(filter(None, (_difference(*pair) for pair in pairs)), None)
 
 

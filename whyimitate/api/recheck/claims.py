@@ -53,13 +53,9 @@ def recheck_claim(part: Audit, claim: Claim) -> None:
     """A later release may settle what an earlier one could only try, or find another countermodel."""
     part.pass_over("method", "location", "citations", "failure", "samples", "model_sizes")
     fresh, status, before = plain_data(CheckedClaim.of(claim)), part.need("status", str), len(part.findings)
-    saved = part.get("statement", str)
+    saved, now = part.get("statement", str), fresh["statement"]
     # The first release wrote `A <-> B` out as two implications.
-    if (
-        saved
-        and "<->" in fresh["statement"]
-        and to_text(parse(saved, "proof"), proof=True) == fresh["statement"]
-    ):
+    if saved and "<->" in now and to_text(parse(saved, "proof"), proof=True) == now:
         fresh["statement"] = saved
     part.compare(fresh, "id", "statement")
     finding = f"{claim.name} is {status} again: {fresh['method']}"

@@ -66,9 +66,8 @@ def _typed_formula(audit: Audit, rule: Rule) -> None:
     if (typed := audit.get("formula", str)) is None:
         return
     again = Rule(typed, **(rule_options(audit.part("options")) if "options" in audit else {}))
-    if (
-        saved_rule(Audit({"rule": again.as_options()}, audit.deadline)) != rule
-    ):  # saving respells signs and fractions
+    as_saved = Audit({"rule": again.as_options()}, audit.deadline)  # saving respells signs and fractions
+    if saved_rule(as_saved) != rule:
         audit.deny(f"the formula {typed}, under the line's options, is not the rule {rule.formula}")
 
 

@@ -52,12 +52,12 @@ def counterexample(audit: Audit, rule: Rule, scope: CheckScope, subject: str = _
         audit.confirm(f"on {subject}, expected improvement (3) is {show(improvement)}, which is negative")
     else:
         present = {mean for mean, share in zip(bandit.means, state.shares, strict=True) if share}
-        why = (
-            "the arms in play have the same mean"
-            if len(present) == 1
-            else "no more move to a worse arm than leave it"
-        )
-        why = "the moves to better arms outweigh those to worse ones" if improvement else why
+        if improvement:
+            why = "the moves to better arms outweigh those to worse ones"
+        elif len(present) == 1:
+            why = "the arms in play have the same mean"
+        else:
+            why = "no more move to a worse arm than leave it"
         audit.deny(f"on {subject}, expected improvement (3) is {show(improvement)}, not negative: {why}")
     return Evaluated(bandit, improvement)
 

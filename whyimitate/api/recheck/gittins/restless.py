@@ -94,9 +94,11 @@ def _witness(audit: Audit, tables: tuple[GivenTable, GivenTable], discount: Frac
     state, claimed = states.index(name), audit.need("advantages", list)
     found: list[tuple[Sequence[Fraction | float], float]]
     if exact:
-        found = [(advantages(exact_arm(tables)[0], discount, subsidy), 0) for subsidy in subsidies]
+        arm, _ = exact_arm(tables)
+        found = [(advantages(arm, discount, subsidy), 0) for subsidy in subsidies]
     else:
-        found = [float_arm(tables)[0].advantages(float(discount), subsidy) for subsidy in subsidies]
+        in_floats, _ = float_arm(tables)
+        found = [in_floats.advantages(float(discount), subsidy) for subsidy in subsidies]
     (before, early_error), (after, late_error) = ((gains[state], error) for gains, error in found)
     misses: list[Any] = [
         abs(read_fraction(saved, "an advantage") - now)
