@@ -161,3 +161,12 @@ def test_searches_leave_no_trace(tmp_path):
     run = subprocess.run([sys.executable, script], cwd=tmp_path, capture_output=True, text=True)
     assert (run.returncode, run.stdout, run.stderr) == (0, "", "")
     assert list(tmp_path.iterdir()) == [script]
+
+
+def test_the_report_rounds_what_came_from_floats_and_the_json_does_not():
+    result = falsify(TEXTBOOK["Fermi"])
+    loss = result.counterexample.expected_improvement
+    assert loss.denominator > 10**15
+    assert f"about {float(loss):.4g}." in str(result)
+    assert not re.search(r"[0-9]{8}", str(result))
+    assert result.to_dict()["counterexample"]["expected_improvement"] == str(loss)

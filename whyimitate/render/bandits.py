@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import permutations
 
 from counterexamples.witness import Counterexample, present_arms
@@ -114,13 +114,15 @@ def _pays(arm: Arm, most: int | None) -> list[Inline]:
     return [*chances, ", otherwise ", math(lowest)]
 
 
-def counterexample_blocks(rule: Rule, found: Counterexample) -> list[Block]:
+def counterexample_blocks(
+    rule: Rule, found: Counterexample, shown: Callable[[Number], Math] = quantity
+) -> list[Block]:
     """The bandit, the switching probabilities (2) between the arms in play, and the loss."""
     member, arms = rule.member(found.parameters or {}), present_arms(found)
-    loss = Prose(f"With {_state(found)}, expected improvement is ", quantity(found.expected_improvement), ".")
+    loss = Prose(f"With {_state(found)}, expected improvement is ", shown(found.expected_improvement), ".")
     if found.shares or found.chances:
         state = MixedAction(found.chances) if found.chances else InfinitePopulation(found.shares or ())
-        after = listed([quantity(tidy(share))] for share in next_shares(member, found.arms, state))
+        after = listed([shown(tidy(share))] for share in next_shares(member, found.arms, state))
         noun = "expected chances" if found.chances else "shares"
         return [bandit_table(found.arms), loss, Prose(f"The next round's {noun} are ", *after, ".")]
     if rule.degrees:
@@ -130,7 +132,7 @@ def counterexample_blocks(rule: Rule, found: Counterexample) -> list[Block]:
     moves = [(i, j, law[j]) for (i, j), law in laws.items() if i != j]
     for (i, j), law in laws.items():
         moves += [(i, k, chance) for k, chance in enumerate(law) if k not in arms and (i == j or chance != 0)]
-    chances = listed(([f"Switching {i + 1} → {k + 1}: ", quantity(tidy(p)), "."] for i, k, p in moves), " ")
+    chances = listed(([f"Switching {i + 1} → {k + 1}: ", shown(tidy(p)), "."] for i, k, p in moves), " ")
     return [bandit_table(found.arms), Prose(*chances), loss]
 
 

@@ -8,9 +8,10 @@ from dataclasses import dataclass
 from counterexamples.floats.probe import NUDGE
 from counterexamples.verdict import Verdict
 from counterexamples.witness import Counterexample
+from symbolic.language.reals import Number, show
 from symbolic.model.rule import Rule
 from whyimitate.render.bandits import counterexample_blocks
-from whyimitate.render.document import Block, Code, Document, Prose
+from whyimitate.render.document import Block, Code, Document, Math, Prose, quantity
 from whyimitate.results.check import EXIT_STATUS
 from whyimitate.results.result import ExitStatus, Result
 
@@ -42,7 +43,7 @@ class Falsification(Result):
     def _blocks(self) -> Iterator[Block]:
         if self.counterexample and self.rule:
             yield Prose("Not improving: ", Code(self.function), " lowers the expected average payoff here.")
-            yield from counterexample_blocks(self.rule, self.counterexample)
+            yield from counterexample_blocks(self.rule, self.counterexample, _rounded)
             yield Prose(
                 f"The worse arm's net gain exceeds {self.margin:.2g}, and still does when any of the payoffs "
                 f"is moved by {NUDGE * self.margin:.2g} of the interval, so rounding is not the cause."
@@ -52,3 +53,8 @@ class Falsification(Result):
         else:
             yield Prose(f"Undecided: {self.reason}. That does not show that the function is improving.")
             yield Prose("For a proof, give its formula to ", Code("whyimitate.check"), ".")
+
+
+def _rounded(value: Number) -> Math:
+    """A long fraction here spells out the rounding of the function's floats, so it is left to the JSON."""
+    return quantity(float(value) if show(value).is_long else value)
