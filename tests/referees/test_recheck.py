@@ -6,7 +6,9 @@ from functools import reduce
 from itertools import product
 from operator import getitem
 from pathlib import Path
+from types import MappingProxyType
 
+import numpy as np
 import pytest
 
 import whyimitate
@@ -49,6 +51,8 @@ def test_files_in_format_1_are_valid(path):
         lambda: whyimitate.evaluate("moran", ANSWER["arms"], [2, 3], samples=3),
         lambda: whyimitate.check_all(["fermi", "y/2 - beta/2"], set={"beta": "-1/3"}),
         lambda: whyimitate.check_all(["(b - a)/2", "b"], own="a", other="b", clip=True),
+        lambda: whyimitate.check_all(["y/2"], payoffs=np.array([0, 2]), actions=np.int64(2), clip=np.True_),
+        lambda: whyimitate.check_all(["s*y"], set=MappingProxyType({"s": np.float32(0.1)}), samples="1"),
         lambda: whyimitate.counterexamples("max(y - x, 0)**2", count=2, arms=3, gap="1/100"),
         lambda: whyimitate.falsify(lambda x, y: float(y > x)),
         lambda: whyimitate.evaluate("y", ANSWER["arms"], [2, 2], sampling="circle", fixation=True),

@@ -9,6 +9,7 @@ from typing import Any
 
 from symbolic.cores import usable_cores
 from symbolic.errors import InputError, InternalError
+from symbolic.language.reading import read_whole
 from symbolic.model.rule import Rule, RuleOptions
 from whyimitate.api.check import DEFAULT_TIMEOUT, check
 from whyimitate.files.layout import Layout
@@ -74,8 +75,25 @@ def _formula(rule: object) -> str:
 def _check_line(line: int, rule: object, options: dict[str, Any]) -> CheckedLine:
     formula = _formula(rule)
     given = rule.as_options() if isinstance(rule, Rule) else {}
-    reading = {key: value for key, value in (given | options).items() if key in RuleOptions.__annotations__}
     try:
-        return CheckedLine(line, formula, check(rule, **options), options=reading)
+        result = check(rule, **options)
     except InputError as error:
         return CheckedLine(line, formula, error=str(error))
+    reading = {key: value for key, value in (given | options).items() if key in RuleOptions.__annotations__}
+    return CheckedLine(line, formula, result, options={key: _as_saved(key, reading[key]) for key in reading})
+
+
+def _as_saved(option: str, value: Any) -> object:
+    """`Rule` also takes NumPy's types and the like, but `recheck` must find JSON's own."""
+    if value is None:
+        return None
+    match option:
+        case "clip" | "general" | "reinforcement":
+            return bool(value)
+        case "actions" | "samples":
+            return read_whole(value, option)
+        case "payoffs" if not isinstance(value, str):
+            return list(value)
+        case "set":
+            return dict(value)
+    return value
