@@ -185,6 +185,8 @@ def test_two_players_of_one_population_never_share_an_opponent():
 def test_each_rule_of_a_game_takes_the_values_that_it_mentions():
     play = game("fermi", *PENNIES, (1, 1), (1, 1), second_rule="s*y", set={"beta": 2, "s": 0.5}, rounds=0)
     assert (play.first.rule.fixed.keys(), play.second.rule.fixed.keys()) == ({"beta"}, {"s"})
+    with pytest.raises(InputError, match="set must map names to values"):
+        game("fermi", *PENNIES, (1, 1), (1, 1), second_rule="y", set="beta=2")
 
 
 RESULTS = {

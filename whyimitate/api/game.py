@@ -11,6 +11,7 @@ from symbolic.language.reading import read_whole
 from symbolic.model.cached import CachedRule, require_few_payoffs
 from symbolic.model.population import Population
 from symbolic.model.rule import Rule, RuleOptions
+from symbolic.model.rule_reading import read_assignments
 from whyimitate.api.setting import MAX_ROUNDS, MAX_RUNS, settled
 from whyimitate.api.stopping import stoppable
 from whyimitate.files.games import read_game
@@ -94,7 +95,7 @@ def game(
 def _rules(rule: object, second_rule: object, second_payoffs: object, options: RuleOptions) -> list[Rule]:
     """`set` serves both rules, and each takes the values that it mentions."""
     shared = options.copy()
-    values = shared.pop("set", None) or {}
+    values = read_assignments(shared.pop("set", None))
     own: RuleOptions = shared if second_payoffs is None else {**shared, "payoffs": second_payoffs}
     if second_rule is None:
         return [Rule.read(rule, **options), Rule.read(rule, **(own | {"set": values}))]
