@@ -40,7 +40,7 @@ def everything():
         w.dynamic("y", arms, rounds=3000),
         w.game("y", *pennies, counts=[3, 7], second_counts=[5, 5]),
         w.derive("replicator", "y"),
-        w.verify("schlag.eq5", "valimaki.eq1", timeout=120),
+        w.verify("schlag.eq5", "schlag.section3.circle", timeout=120),
         w.recheck({"rule": "y*y", "arms": [[["3/5", "1"]], [["0", "1/2"], ["1", "1/2"]]]}),
         w.gittins_indices(numpy.eye(3), numpy.array([1e-300, 2.0, 3.0]), 0.9),
         w.gittins_bernoulli(1, 2, 0.9),

@@ -147,13 +147,27 @@ def test_a_new_result_has_no_key_that_goes_unexamined(make):
         ("gittins-compare", "optimum", "9", "optimum is"),
         ("gittins-failures", "failures.0.switching_cost", "1/100", "the index policy earns"),
         ("gittins-failures", "failures.1.optimal_schedule", [[2, 3]], "optimal_schedule earns 6"),
-        ("verify", "statements.0.status", "proved", "status is refuted"),
-        ("verify", "statements.0.witness.variances.1", "1/49", "is 1/48"),
-        ("verify", "statements.0.id", "schlag.theorem9", "no statement"),
     ],
 )
 def test_a_change_is_found_and_named(name, path, value, why):
     result = whyimitate.recheck(changed(saved(name), path, value))
+    assert (result.valid, result.exit_status) == (False, 1)
+    assert why in faults(result)
+
+
+@pytest.mark.parametrize(
+    ("path", "value", "why"),
+    [
+        ("status", "proved", "status is refuted"),
+        ("witness.variances.1", "1/49", "is 1/48"),
+        ("id", "schlag.theorem9", "no statement"),
+    ],
+)
+def test_a_change_to_a_statement_is_found_and_named(path, value, why):
+    data = saved("verify")
+    del data["statements"][1:]  # the next one would have the kernel check its theories again
+    assert whyimitate.recheck(data).valid
+    result = whyimitate.recheck(changed(data, f"statements.0.{path}", value))
     assert (result.valid, result.exit_status) == (False, 1)
     assert why in faults(result)
 
