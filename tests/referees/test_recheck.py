@@ -10,6 +10,7 @@ from types import MappingProxyType
 
 import numpy as np
 import pytest
+import sympy
 
 import whyimitate
 
@@ -53,6 +54,9 @@ def test_files_in_format_1_are_valid(path):
         lambda: whyimitate.check_all(["(b - a)/2", "b"], own="a", other="b", clip=True),
         lambda: whyimitate.check_all(["y/2"], payoffs=np.array([0, 2]), actions=np.int64(2), clip=np.True_),
         lambda: whyimitate.check_all(["s*y"], set=MappingProxyType({"s": np.float32(0.1)}), samples="1"),
+        lambda: whyimitate.check_all(
+            [sympy.sympify("y/7.0"), sympy.sympify("Piecewise((1, y > x), (0, True))")]
+        ),
         lambda: whyimitate.counterexamples("max(y - x, 0)**2", count=2, arms=3, gap="1/100"),
         lambda: whyimitate.falsify(lambda x, y: float(y > x)),
         lambda: whyimitate.evaluate("y", ANSWER["arms"], [2, 2], sampling="circle", fixation=True),
@@ -234,6 +238,13 @@ def test_each_float_has_a_tolerance_of_its_own(wrong):
     data = whyimitate.gittins_indices([[1, 0], [0, 1]], [1.5, 1e12], "1/2", arithmetic="float").to_dict()
     data["indices"][0], data["retirement_values"][0] = wrong, 2 * wrong
     assert "the index of state 1 is 1.5" in faults(whyimitate.recheck(data))
+
+
+def test_a_batch_with_options_in_sympy_is_plain_data():
+    k = sympy.Symbol("k")
+    result = whyimitate.check_all(["k*s*y"], where=(k >= 0) & (k <= 1), set={"s": sympy.Rational(1, 2)})
+    assert result.to_dict()["lines"][0]["options"]["set"] == {"s": "1/2"}
+    assert whyimitate.recheck(result).valid
 
 
 def test_the_rule_and_options_are_shown_as_they_were_read():

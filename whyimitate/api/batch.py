@@ -9,7 +9,7 @@ from typing import Any
 
 from symbolic.cores import usable_cores
 from symbolic.errors import InputError, InternalError
-from symbolic.language.reading import read_whole
+from symbolic.language.reading import read_term, read_whole
 from symbolic.model.rule import Rule, RuleOptions
 from whyimitate.api.check import DEFAULT_TIMEOUT, check
 from whyimitate.files.layout import Layout
@@ -73,18 +73,17 @@ def _formula(rule: object) -> str:
 
 
 def _check_line(line: int, rule: object, options: dict[str, Any]) -> CheckedLine:
-    formula = _formula(rule)
-    given = rule.as_options() if isinstance(rule, Rule) else {}
     try:
         result = check(rule, **options)
     except InputError as error:
-        return CheckedLine(line, formula, error=str(error))
-    reading = {key: value for key, value in (given | options).items() if key in RuleOptions.__annotations__}
-    return CheckedLine(line, formula, result, options={key: _as_saved(key, reading[key]) for key in reading})
+        return CheckedLine(line, _formula(rule), error=str(error))
+    given = (rule.as_options() if isinstance(rule, Rule) else {}) | options
+    reading = {key: _as_saved(key, given[key]) for key in given if key in RuleOptions.__annotations__}
+    return CheckedLine(line, str(_as_typed(getattr(rule, "formula", rule))), result, options=reading)
 
 
 def _as_saved(option: str, value: Any) -> object:
-    """`Rule` also takes NumPy's types and the like, but `recheck` must find JSON's own."""
+    """`Rule` also takes NumPy's and SymPy's types, but `recheck` must read the option back from JSON."""
     if value is None:
         return None
     match option:
@@ -92,8 +91,14 @@ def _as_saved(option: str, value: Any) -> object:
             return bool(value)
         case "actions" | "samples":
             return read_whole(value, option)
+        case "where" | "mutation":
+            return _as_typed(value)
         case "payoffs" if not isinstance(value, str):
-            return list(value)
+            return list(map(_as_typed, value))
         case "set":
-            return dict(value)
+            return {name: _as_typed(number) for name, number in value.items()}
     return value
+
+
+def _as_typed(value: object) -> object:
+    return value if isinstance(value, str | int | float) else str(read_term(value, "it"))
