@@ -16,7 +16,7 @@ import pytest
 import whyimitate
 from whyimitate.api import batch
 from whyimitate.isolation import run_isolated, time_limit
-from whyimitate.render.document import Document, Figure, Prose
+from whyimitate.render.document import Document, Figure, Para
 from whyimitate.render.drawing import image
 
 ROOT = Path(__file__).parents[1]
@@ -242,7 +242,7 @@ def test_the_timeout_covers_reading(cli, monkeypatch, line):
 @on_unix
 def test_the_timeout_covers_saving_and_the_result_is_still_printed(cli, monkeypatch):
     sheet = whyimitate.gittins_whittle(sequences=[[2, 0]], discount="1/2")
-    endless = Document("", [Prose("Done."), Figure("", lambda _: time.sleep(600))])
+    endless = Document("", [Para("Done."), Figure("", lambda _: time.sleep(600))])
     monkeypatch.setattr(type(sheet), "document", lambda _: endless)
     monkeypatch.setitem(vars(whyimitate), "gittins_whittle", lambda **_: sheet)
     outcome = cli("gittins", "whittle", "--discount", 0, "--timeout", 0.1, "--output", "r.png")

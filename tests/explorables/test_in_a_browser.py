@@ -17,7 +17,7 @@ from symbolic.language.parser import parse
 from symbolic.model.rule import Rule
 from tests.explorables.figures import FIGURES, settings
 from tests.render.viewers import CHROMIUM, DESKTOP, PHONE, chromium_flags
-from whyimitate.render.document import Document, Foldout, Prose
+from whyimitate.render.document import Document, Foldout, Para
 from whyimitate.render.html import to_html
 from whyimitate.render.interactive.explorable import Explorable
 from whyimitate.render.interactive.plot import Handle, Note
@@ -98,7 +98,7 @@ def test_every_figure_shows_its_exact_values(browser, show):
 
 
 def test_the_keyboard_reaches_every_control(browser, show):
-    find = show(FIGURES["triangles"], Foldout("Hint", [Prose("Look again.")]))
+    find = show(FIGURES["triangles"], Foldout("Hint", [Para("Look again.")]))
 
     def press(*keys):
         ActionChains(browser).send_keys(*keys).perform()

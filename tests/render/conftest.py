@@ -16,7 +16,7 @@ from whyimitate.render.document import (
     Items,
     Link,
     Math,
-    Prose,
+    Para,
     Table,
     Verbatim,
     label,
@@ -50,14 +50,14 @@ def everywhere():
         x = math(name("x"))
         return [
             Heading(words),
-            Prose(words),
-            Prose("see ", Code(words), " and ", Link(words, "index"), " and ", math(name(words))),
+            Para(words),
+            Para("see ", Code(words), " and ", Link(words, "index"), " and ", math(name(words))),
             Items([words, words]),
             Formula(x, words),
             Calculation(x, [CalculationLine(EQUALS, x, words, words)]),
             Table([words, "n"], [[words, Code(words)], [words, "1"]]),
             Verbatim(words),
-            Foldout(words, [Prose(words), Calculation(x, [CalculationLine(EQUALS, x)], words)]),
+            Foldout(words, [Para(words), Calculation(x, [CalculationLine(EQUALS, x)], words)]),
         ]
 
     return blocks
@@ -93,12 +93,12 @@ def wide_blocks():
     maths = [math(parse(formula, "proof")) for formula in formulas]
     return [
         *(Formula(formula, "(17)") for formula in maths),
-        *(Prose("In a line of text, ", formula, " is followed by more.") for formula in maths),
+        *(Para("In a line of text, ", formula, " is followed by more.") for formula in maths),
         Calculation(
             maths[0], [CalculationLine(EQUALS, formula, "a reason " * 14, "kernel") for formula in maths]
         ),
         Table([f"column {n}" for n in range(25)], [[f"0.{n:06}" for n in range(25)]] * 2),
         Table(["id", "claim", "why"], [["schlag.eq7", formula, "because " * 12] for formula in maths[:3]]),
-        Prose("W" * 200, " ", Code("x" * 200)),
+        Para("W" * 200, " ", Code("x" * 200)),
         Verbatim("  indented " + "y" * 200),
     ]

@@ -11,7 +11,7 @@ from markdown_it import MarkdownIt
 from symbolic.errors import InputError
 from symbolic.language.parser import parse
 from tests.render.viewers import compiled, needs_pdflatex
-from whyimitate.render.document import Document, Formula, Math, Prose, Table, math
+from whyimitate.render.document import Document, Formula, Math, Para, Table, math
 from whyimitate.render.folder import RECORD, page_files, write_set
 from whyimitate.render.line_breaks import pieces, width
 
@@ -100,12 +100,12 @@ def test_markdown_leaves_formulas_alone(wide_blocks, result_of):
     tricky = Math("", r"\bar{\pi}_{i} \{a\} [b](c) a*b*c x<y |z| \bar{\pi}_{j}")
     maths = [tricky, *(block.math for block in wide_blocks if isinstance(block, Formula))]
     for formula in maths:
-        source = result_of(Prose(formula, " and ", formula))._repr_mimebundle_()["text/markdown"]
+        source = result_of(Para(formula, " and ", formula))._repr_mimebundle_()["text/markdown"]
         assert [token.content for token in MarkdownIt().parseInline(source)[0].children] == [source]
 
 
 def test_jupyter_gets_mathematics_and_text(result_of):
-    shown = result_of(Prose("so ", math(parse("sigma/2"))))._repr_mimebundle_(include=None, exclude=None)
+    shown = result_of(Para("so ", math(parse("sigma/2"))))._repr_mimebundle_(include=None, exclude=None)
     assert shown == {"text/plain": "so sigma/2", "text/markdown": r"so $\frac{{\sigma}}{2}$"}
 
 
@@ -124,12 +124,12 @@ def test_a_refusal_damages_nothing(name, cause, result_of, tmp_path):
     for existing in before:
         (tmp_path / existing).write_bytes(b"mine")
     with pytest.raises(InputError, match=cause):
-        result_of(Prose("words")).save(tmp_path / name)
+        result_of(Para("words")).save(tmp_path / name)
     assert contents(tmp_path) == before
 
 
 def pages(words):
-    return {stem: Document(stem, [Prose(words)]) for stem in ("a", "b")}
+    return {stem: Document(stem, [Para(words)]) for stem in ("a", "b")}
 
 
 def write_pages(folder, documents, format):

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from tests.render.viewers import compiled, in_browser, needs_chromium, needs_pdflatex
-from whyimitate.render.document import Code, Document, Items, Prose, Table, Verbatim
+from whyimitate.render.document import Code, Document, Items, Para, Table, Verbatim
 from whyimitate.render.markdown import for_display
 
 NAMES = [
@@ -69,7 +69,7 @@ def test_any_words_survive_markdown(words):
     shown = " ".join(words.split())
     table = Table(["h"], [[["a", words, Code(f"b{words}b")]]])
     for block, tags, expected in [
-        (Prose(words), ["p"] * bool(shown), words),
+        (Para(words), ["p"] * bool(shown), words),
         (Items([words]), ["ul", "li"], words),
         (Verbatim(words), ["pre", "code"], words),
         (table, ["table", "thead", "tr", "th", "tbody", "tr", "td", "code"], f"h a{words}b{words}b"),
@@ -79,7 +79,7 @@ def test_any_words_survive_markdown(words):
 
 
 def test_mathjax_finds_no_delimiter_in_words():
-    rendered = MARKDOWN.render(for_display(Document("", [Prose(r"$a$ \(b\) \begin{c}")])))
+    rendered = MARKDOWN.render(for_display(Document("", [Para(r"$a$ \(b\) \begin{c}")])))
     runs_of_text = [html.unescape(run) for run in re.split("<[^>]*>", rendered)]
     assert all(len(run) == 1 for run in runs_of_text if "$" in run or "\\" in run)
 
@@ -105,7 +105,7 @@ def test_in_a_browser(everywhere, wide_blocks, picture, result_of, tmp_path):
 @needs_pdflatex
 def test_latex(everywhere, result_of, tmp_path):
     alphabet = " ".join(map(chr, [*range(1, 0x400), *range(0x2000, 0x2300), 0x4E2D, 0x1F600, 0xDC80]))
-    result_of(*(b for name in NAMES for b in everywhere(name)), Prose(alphabet)).save(tmp_path / "a.tex")
+    result_of(*(b for name in NAMES for b in everywhere(name)), Para(alphabet)).save(tmp_path / "a.tex")
     text = "".join(compiled(tmp_path / "a.tex").split()).replace("’", "'")
     assert all(text.count(name.replace(" ", "")) > 12 for name in NAMES)
     assert "[U+4E2D]" in text

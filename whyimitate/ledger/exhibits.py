@@ -10,7 +10,7 @@ from symbolic.model.one_round import Situation, change_given, expectation, situa
 from symbolic.model.population import MatrixSampling, Population
 from symbolic.model.rule import Rule
 from whyimitate.render.bandits import bandit_table, listed
-from whyimitate.render.document import Block, Code, Inline, Prose, Table, Text
+from whyimitate.render.document import Block, Code, Inline, Para, Table, Text
 
 _SAMPLING = {
     "random": "Each samples one of the others at random.",
@@ -35,7 +35,7 @@ def case_data(case: Case, rules: Sequence[Rule]) -> dict[str, object]:
 def case_blocks(case: Case, rules: Sequence[Rule]) -> list[Block]:
     named = listed(([Code(str(rule.formula))] for rule in rules), " and ")
     opening = "The chance of copying is " if len(rules) == 1 else "The two rules copy with the chances "
-    return [bandit_table(case.bandit), Prose(_state(case.population), " ", opening, *named, ".")]
+    return [bandit_table(case.bandit), Para(_state(case.population), " ", opening, *named, ".")]
 
 
 def _state(population: Population) -> str:
@@ -68,7 +68,7 @@ def round_blocks(
     header = ["rule", "payoffs", "chance", *(f"no. {c + 1} moves" for c in range(len(seats))), *columns]
     first = 0 if len(rules) > 1 else 1  # a single rule needs no column
     return [
-        Prose("Given the payoffs, they move to other arms independently, with these chances:"),
+        Para("Given the payoffs, they move to other arms independently, with these chances:"),
         Table(header[first:], [row[first:] for row in rows]),
     ]
 
@@ -85,8 +85,8 @@ def _moves(choices: Mapping[int, Number], own: int) -> str:
     )
 
 
-def two_values(what: str, rules: Sequence[Rule], values: Sequence[Number]) -> Prose:
+def two_values(what: str, rules: Sequence[Rule], values: Sequence[Number]) -> Para:
     parts: list[list[Inline]] = [
         [f"{value} under ", Code(str(rule.formula))] for rule, value in zip(rules, values, strict=True)
     ]
-    return Prose(f"{what} is ", *listed(parts, ", and "), ".")
+    return Para(f"{what} is ", *listed(parts, ", and "), ".")

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from symbolic.language.terms import Term, subterms
 from symbolic.proofs.outcome import Claim, Definition, Report
 from symbolic.proofs.source import Symbols
-from whyimitate.render.document import Block, Code, Items, Prose, Text
+from whyimitate.render.document import Block, Code, Items, Para, Text
 from whyimitate.render.notation import PAPER, in_print
 from whyimitate.render.proofs import assumption_text
 
@@ -17,7 +17,7 @@ def glossary(claims: Sequence[Claim], reports: Mapping[str, Report]) -> list[Blo
     assumptions = {assumption.name: assumption for claim in claims for assumption in claim.assumptions}
     items = [*_meanings([claim.statement for claim in claims], reports)]
     items += [[Code(title), ": ", *assumption_text(assumed, PAPER)] for title, assumed in assumptions.items()]
-    return [Prose("The definitions and assumptions:"), Items(items)]
+    return [Para("The definitions and assumptions:"), Items(items)]
 
 
 def _meanings(statements: Sequence[Term], reports: Mapping[str, Report]) -> Iterator[Text]:

@@ -20,7 +20,7 @@ from whyimitate.ledger.entry import Finding, Run, bounded, proved, refuted, test
 from whyimitate.ledger.exhibits import case_blocks, case_data
 from whyimitate.ledger.glossary import glossary
 from whyimitate.render.bandits import assignments
-from whyimitate.render.document import Block, Code, Prose
+from whyimitate.render.document import Block, Code, Para
 from whyimitate.render.notation import PAPER, in_print
 from whyimitate.render.proofs import claim_blocks
 from whyimitate.results.statement import Status
@@ -47,7 +47,7 @@ class ByKernel:
         evidence: list[Block] = []
         for theory, claim in zip(self.theories, claims, strict=True):
             evidence += [
-                Prose("Theorem ", Code(claim.name), " of ", Code(f"{theory}.proof"), ":"),
+                Para("Theorem ", Code(claim.name), " of ", Code(f"{theory}.proof"), ":"),
                 *claim_blocks(claim, PAPER),
             ]
         if unproved := [claim.name for claim in claims if claim.status != "proved"]:
@@ -80,7 +80,7 @@ def for_all_reals(run: Run, claims: Iterable[Term]) -> Finding:
         outcome = prove(conclusion, Domain({}, given), run.deadline)
         if isinstance(outcome, Fails):
             point = dict(sorted(outcome.point.items()))
-            words = Prose("The premises hold, and the conclusion fails, at ", *assignments(point), ".")
+            words = Para("The premises hold, and the conclusion fails, at ", *assignments(point), ".")
             return refuted("false at a point", point, words)
         if isinstance(outcome, Undecided):
             return undecided(outcome.reason)
@@ -123,7 +123,7 @@ def together(first: Finding, others: Sequence[tuple[str, Finding]]) -> Finding:
     """One refutation, followed by further witnesses, each with the words that lead up to it."""
     if failed := [finding for finding in (first, *(other for _, other in others)) if finding.witness is None]:
         return failed[0]
-    further = (block for words, other in others for block in (Prose(words), *other.evidence))
+    further = (block for words, other in others for block in (Para(words), *other.evidence))
     witness = {**(first.witness or {}), "others": [other.witness for _, other in others]}
     return replace(first, further_evidence=tuple(further), witness=witness)
 

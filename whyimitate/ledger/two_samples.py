@@ -23,7 +23,7 @@ from symbolic.model.rule import Rule
 from whyimitate.ledger.entry import Entry, Finding, Run, proved, undecided
 from whyimitate.ledger.methods import ByKernel, in_random_cases
 from whyimitate.render.bandits import bandit_table
-from whyimitate.render.document import Block, Code, Items, Prose
+from whyimitate.render.document import Block, Code, Items, Para
 from whyimitate.results.statement import Omission, Status
 
 _SEQUENTIAL = "sequential-proportional-observation"
@@ -93,13 +93,13 @@ def _improvement(bandit: Bandit) -> Term:
 def _argument(
     rivals: Sequence[Rule], bandits: Sequence[Bandit], targets: Sequence[Number]
 ) -> Iterator[Block]:
-    yield Prose("These rivals are proved improving, for payoffs in [0, 1]:")
+    yield Para("These rivals are proved improving, for payoffs in [0, 1]:")
     yield Items([[Code(str(rule.formula))] for rule in rivals])
-    yield Prose(f"Let the shares be {', '.join(map(str, _STATE.shares))}.")
+    yield Para(f"Let the shares be {', '.join(map(str, _STATE.shares))}.")
     for bandit, target in zip(bandits, targets, strict=True):
         yield bandit_table(bandit)
-        yield Prose(f"Here the better rival gains about {significant(target)}.")
-    yield Prose(
+        yield Para(f"Here the better rival gains about {significant(target)}.")
+    yield Para(
         "Every chance of copying in these bandits is left unknown. With the exact gains, no values of the "
         "chances reach all of them."
     )

@@ -16,7 +16,7 @@ from symbolic.model.panel_rules import sample_names
 from symbolic.model.population import InfinitePopulation
 from symbolic.model.reinforcement import CHANCE, MixedAction, is_running_average
 from symbolic.model.rule import Rule
-from whyimitate.render.document import Block, Code, Formula, Inline, Math, Prose, Table, Text, math, quantity
+from whyimitate.render.document import Block, Code, Formula, Inline, Math, Para, Table, Text, math, quantity
 
 SIGMA = Math("σ", r"\sigma")
 _MOST_NODES_NAMED = 6
@@ -84,9 +84,9 @@ def rule_blocks(rule: Rule, is_bounded: bool = True) -> list[Block]:
         key += ["."] if rule.where == TRUE else [", with ", math(rule.where), "."]
     if rule.samples > 2 and rule.formula.size > _LONGEST_PANEL_FORMULA:
         return [
-            Prose(f"Observe {rule.samples} others. The formula is too long to print; the JSON result has it.")
+            Para(f"Observe {rule.samples} others. The formula is too long to print; the JSON result has it.")
         ]
-    return [Prose(*lead), Formula(math(rule.formula)), Prose(*key)]
+    return [Para(*lead), Formula(math(rule.formula)), Para(*key)]
 
 
 def bandit_table(bandit: Bandit, names: Sequence[str] | None = None, most: int | None = None) -> Table:
@@ -119,12 +119,12 @@ def counterexample_blocks(
 ) -> list[Block]:
     """The bandit, the switching probabilities (2) between the arms in play, and the loss."""
     member, arms = rule.member(found.parameters or {}), present_arms(found)
-    loss = Prose(f"With {_state(found)}, expected improvement is ", shown(found.expected_improvement), ".")
+    loss = Para(f"With {_state(found)}, expected improvement is ", shown(found.expected_improvement), ".")
     if found.shares or found.chances:
         state = MixedAction(found.chances) if found.chances else InfinitePopulation(found.shares or ())
         after = listed([shown(tidy(share))] for share in next_shares(member, found.arms, state))
         noun = "expected chances" if found.chances else "shares"
-        return [bandit_table(found.arms), loss, Prose(f"The next round's {noun} are ", *after, ".")]
+        return [bandit_table(found.arms), loss, Para(f"The next round's {noun} are ", *after, ".")]
     if rule.degrees:
         return [bandit_table(found.arms), loss]
     pairs = list(permutations(arms, 2)) or [(arms[0], arms[0])]
@@ -133,7 +133,7 @@ def counterexample_blocks(
     for (i, j), law in laws.items():
         moves += [(i, k, chance) for k, chance in enumerate(law) if k not in arms and (i == j or chance != 0)]
     chances = listed(([f"Switching {i + 1} → {k + 1}: ", shown(tidy(p)), "."] for i, k, p in moves), " ")
-    return [bandit_table(found.arms), Prose(*chances), loss]
+    return [bandit_table(found.arms), Para(*chances), loss]
 
 
 def _state(found: Counterexample) -> str:

@@ -98,7 +98,9 @@ class Heading:
 
 
 @dataclass(frozen=True, slots=True, init=False)
-class Prose:
+class Para:
+    """A paragraph, as Pandoc names it."""
+
     parts: tuple[Inline, ...]
 
     def __init__(self, *parts: Inline) -> None:
@@ -189,7 +191,7 @@ class Interactive(ABC):
 
 
 Block: TypeAlias = (
-    Heading | Prose | Items | Formula | Calculation | Table | Verbatim | Figure | Foldout | Interactive
+    Heading | Para | Items | Formula | Calculation | Table | Verbatim | Figure | Foldout | Interactive
 )
 
 

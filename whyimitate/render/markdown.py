@@ -22,7 +22,7 @@ from whyimitate.render.document import (
     Items,
     Link,
     Math,
-    Prose,
+    Para,
     Table,
     Text,
     Verbatim,
@@ -86,7 +86,7 @@ class MarkdownWriter:
         match block:
             case Heading(text, level):
                 return f"{'#' * level} {self._line(text)}"
-            case Prose(parts):
+            case Para(parts):
                 return self._line(parts)
             case Items(items):
                 return "\n".join(f"- {self._line(item)}" for item in items)

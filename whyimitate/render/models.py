@@ -18,7 +18,7 @@ from whyimitate.render.document import (
     Code,
     Formula,
     Inline,
-    Prose,
+    Para,
     Table,
     Text,
     counted,
@@ -33,22 +33,22 @@ def sizes_text(sizes: Mapping[str, int]) -> str:
 
 def model_blocks(model: Model) -> list[Block]:
     tables = dict(model.tables)
-    blocks: list[Block] = [Prose(f"{sizes_text(model.sizes)}.")] if model.sizes else []
+    blocks: list[Block] = [Para(f"{sizes_text(model.sizes)}.")] if model.sizes else []
     blocks += _usual_tables(model, tables)
     blocks += _table_blocks(tables, model)
     if lasting := [s for s in tables if NAT in model.sorts[s][:-1] and s not in model.formulas]:
         codes = listed([Code(symbol)] for symbol in lasting)
-        blocks.append(Prose("At all later times, the last value of ", *codes, " stays as it is."))
+        blocks.append(Para("At all later times, the last value of ", *codes, " stays as it is."))
     blocks += [Formula(math(formula, proof=True)) for formula in model.formulas.values()]
     if variables := [entry for item in model.variables.items() for entry in _entries(*item)]:
-        blocks.append(Prose("Take ", *listed(variables), "."))
+        blocks.append(Para("Take ", *listed(variables), "."))
     if model.computed:
-        blocks += [Prose("It follows that:"), *_table_blocks(model.computed, model)]
+        blocks += [Para("It follows that:"), *_table_blocks(model.computed, model)]
     if model.has_ties:
-        blocks.append(Prose("Where several members are best, the first is taken."))
+        blocks.append(Para("Where several members are best, the first is taken."))
     if model.sides:
         left, right = map(quantity, model.sides)
-        blocks.append(Prose("The left side is ", left, " and the right side is ", right, "."))
+        blocks.append(Para("The left side is ", left, " and the right side is ", right, "."))
     return blocks
 
 
@@ -82,7 +82,7 @@ def _bandit(model: Model) -> Bandit | None:
 def _table_blocks(tables: Mapping[str, models.Table], model: Model) -> Iterator[Block]:
     """Single values go in a sentence. Symbols of one argument share a table, and each other has its own."""
     if single := [e for symbol, t in tables.items() if len(t) == 1 for e in _entries(symbol, t)]:
-        yield Prose(*listed(single), ".")
+        yield Para(*listed(single), ".")
     by_sort: dict[str, dict[str, models.Table]] = {}
     for symbol, table in tables.items():
         if len(table) > 1 and len(model.sorts[symbol]) == 2:

@@ -20,7 +20,7 @@ from whyimitate.render.document import (
     Heading,
     Inline,
     Math,
-    Prose,
+    Para,
     Table,
     Verbatim,
     math,
@@ -68,16 +68,16 @@ def report_blocks(report: Report) -> list[Block]:
     for item in report.contents:
         match item:
             case source.Prose(text, is_heading):
-                blocks.append(Heading(text) if is_heading else Prose(text))
+                blocks.append(Heading(text) if is_heading else Para(text))
             case source.Variables(names, sort):
-                blocks.append(Prose("Let ", Code(_spelled(names)), " range over ", Code(sort.text), "."))
+                blocks.append(Para("Let ", Code(_spelled(names)), " range over ", Code(sort.text), "."))
             case source.Symbols(heads, sort):
                 typed = (f"{word.text}({_spelled(sorts)})" if sorts else word.text for word, sorts in heads)
-                blocks.append(Prose("Fix ", Code(", ".join(typed)), " in ", Code(sort.text), "."))
+                blocks.append(Para("Fix ", Code(", ".join(typed)), " in ", Code(sort.text), "."))
             case Definition():
-                blocks.append(Prose("Define ", _math(item.statement), "."))
+                blocks.append(Para("Define ", _math(item.statement), "."))
             case Assumption():
-                blocks.append(Prose("Assume ", Code(item.name), ": ", *assumption_text(item), "."))
+                blocks.append(Para("Assume ", Code(item.name), ": ", *assumption_text(item), "."))
             case Claim():
                 blocks += _section(item)
     return [*blocks, _statuses(report.claims.values())]
@@ -88,7 +88,7 @@ def update_blocks(claims: Sequence[Claim], checked: Sequence[str]) -> list[Block
     failed = (claim for claim in claims if claim.name in checked and claim.status != "proved")
     sections = [block for claim in failed for block in _section(claim)]
     names = _names(list(dict.fromkeys(checked)), "none")
-    return [*sections, _statuses(claims), Prose("Checked now: ", *names, ".")]
+    return [*sections, _statuses(claims), Para("Checked now: ", *names, ".")]
 
 
 def _section(claim: Claim) -> list[Block]:
@@ -102,19 +102,19 @@ def _statuses(claims: Iterable[Claim]) -> Table:
 def claim_blocks(claim: Claim, notation: Notation | None = None) -> list[Block]:
     blocks: list[Block] = [Formula(_math(claim.statement, notation))]
     if claim.status == "refuted" and claim.model:
-        blocks += [Prose("The claim is false. Every assumption in scope holds in this model:")]
+        blocks += [Para("The claim is false. Every assumption in scope holds in this model:")]
         blocks += model_blocks(claim.model)
         if not claim.is_written:
             return blocks
-        blocks.append(Prose("This is where its proof fails."))
+        blocks.append(Para("This is where its proof fails."))
     elif claim.is_found and claim.proof:
-        blocks.append(Prose("The prover found this proof."))
+        blocks.append(Para("The prover found this proof."))
     blocks += _proof_blocks(claim.proof, notation)
     if claim.status == "proved":
         rests_on = _names([assumption.name for assumption in claim.assumptions], "no assumption")
         if claim.is_vacuous:
-            blocks.append(Prose("Its condition never holds, so this says nothing."))
-        blocks.append(Prose("Proved by ", *_names(claim.citations), ". It rests on ", *rests_on, "."))
+            blocks.append(Para("Its condition never holds, so this says nothing."))
+        blocks.append(Para("Proved by ", *_names(claim.citations), ". It rests on ", *rests_on, "."))
         return [*blocks, *_model_remark(claim)]
     if claim.failure:
         blocks += _failure_blocks(claim.failure, claim.model)
@@ -125,12 +125,12 @@ def claim_blocks(claim: Claim, notation: Notation | None = None) -> list[Block]:
             'The claim is false in the model below. But "for every" ranges there over tables of these sizes '
             "only, so this is no refutation. A proof needs an assumption that excludes such a model:"
         )
-        return [*blocks, Prose(doubt), *model_blocks(claim.model)]
+        return [*blocks, Para(doubt), *model_blocks(claim.model)]
     remarks = {
         "bounded": f"Z3 rules out countermodels with sorts of size up to {claim.size}. That is no proof.",
         "tested": "A search of small models found no countermodel. The claim may well be false all the same.",
     }
-    return [*blocks, Prose(remarks.get(claim.status, "No countermodel was found either."))]
+    return [*blocks, Para(remarks.get(claim.status, "No countermodel was found either."))]
 
 
 def _single_sorts(claim: Claim) -> list[str]:
@@ -147,7 +147,7 @@ def _model_remark(claim: Claim) -> list[Block]:
             f" No model with more than one {' or '.join(single)} was found."
             " The assumptions may allow no other, and then the claim says very little."
         )
-    return [Prose(remark)]
+    return [Para(remark)]
 
 
 def _proof_blocks(proof: Sequence[outcome.ProofPart], notation: Notation | None) -> Iterator[Block]:
@@ -157,38 +157,36 @@ def _proof_blocks(proof: Sequence[outcome.ProofPart], notation: Notation | None)
                 yield _calculation(part, notation)
                 for number, step in enumerate(part.steps, 1):
                     if step.proof:
-                        yield Prose(f"The prover took step {number} in smaller ones.")
+                        yield Para(f"The prover took step {number} in smaller ones.")
                         yield from _proof_blocks(step.proof, notation)
             case outcome.CheckedMove():
                 yield _move_block(part, notation)
             case outcome.SideFact(statement, citations, (), remark):
-                yield Prose(
-                    "We have ", _math(statement, notation), ", by ", *_reasons(citations, remark), "."
-                )
+                yield Para("We have ", _math(statement, notation), ", by ", *_reasons(citations, remark), ".")
             case outcome.SideFact(statement, citations, own):
-                yield Prose("We show ", _math(statement, notation), ".")
+                yield Para("We show ", _math(statement, notation), ".")
                 yield from _proof_blocks(own, notation)
-                yield Prose("That shows it", *([", with ", *_names(citations)] if citations else []), ".")
+                yield Para("That shows it", *([", with ", *_names(citations)] if citations else []), ".")
 
 
-def _move_block(move: outcome.CheckedMove, notation: Notation | None) -> Prose:
+def _move_block(move: outcome.CheckedMove, notation: Notation | None) -> Para:
     variables = symbols(move.variables)
     formula, reasons = _math(move.term, notation), _names(move.citations)
     match move.kind:
         case "fix":
-            return Prose("Fix ", *variables, ".")
+            return Para("Fix ", *variables, ".")
         case "suppose":
-            return Prose("Suppose ", formula, ".")
+            return Para("Suppose ", formula, ".")
         case "obtain":
-            return Prose("By ", *reasons, ", choose ", *variables, " with ", formula, ".")
+            return Para("By ", *reasons, ", choose ", *variables, " with ", formula, ".")
         case "take":
-            return Prose("Take ", *variables, " to be ", formula, ".")
+            return Para("Take ", *variables, " to be ", formula, ".")
         case "induct":
             step = ". Now suppose that it holds at "
-            return Prose(
+            return Para(
                 "By induction on ", *variables, ". The base holds by ", *reasons, step, *variables, "."
             )
-    return Prose("By induction on the set ", *variables, ", assume the claim without any one of its members.")
+    return Para("By induction on the set ", *variables, ", assume the claim without any one of its members.")
 
 
 def _calculation(calculation: outcome.CheckedCalculation, notation: Notation | None) -> Calculation:
@@ -228,10 +226,10 @@ def _failure_blocks(failure: Failure, shown: Model | None) -> list[Block]:
     """`shown` is a model that the reader has already seen."""
     blocks: list[Block] = [Verbatim(str(InputError(failure.reason, failure.place)))]
     if failure.leftover and failure.leftover.size <= _LONGEST_LEFTOVER:
-        blocks += [Prose("The left side less the right is"), Formula(_math(failure.leftover))]
+        blocks += [Para("The left side less the right is"), Formula(_math(failure.leftover))]
     if step := failure.step:
-        blocks += [Prose(_VERDICTS[step.verdict])] if step.verdict else []
+        blocks += [Para(_VERDICTS[step.verdict])] if step.verdict else []
         if step.model and step.model != shown:
-            blocks += [Prose("Every assumption in scope holds in this model:"), *model_blocks(step.model)]
-        blocks += [Prose(remark) for remark in step.unused if step.verdict != "false"]
+            blocks += [Para("Every assumption in scope holds in this model:"), *model_blocks(step.model)]
+        blocks += [Para(remark) for remark in step.unused if step.verdict != "false"]
     return blocks

@@ -12,7 +12,7 @@ from symbolic.errors import InternalError
 from symbolic.language.parser import parse
 from symbolic.language.reals import Number, Real, term_of
 from symbolic.language.terms import Term, call, substitute
-from whyimitate.render.document import Code, Formula, Inline, Link, Math, Prose, math
+from whyimitate.render.document import Code, Formula, Inline, Link, Math, Para, math
 from whyimitate.render.notation import PAPER
 
 Value: TypeAlias = Term | Fraction | Real | int
@@ -65,8 +65,8 @@ def words(template: str, *values: Value | Inline) -> list[Inline]:
     return parts
 
 
-def say(template: str, *values: Value | Inline) -> Prose:
-    return Prose(*words(template, *values))
+def say(template: str, *values: Value | Inline) -> Para:
+    return Para(*words(template, *values))
 
 
 def _marked_up(text: str) -> Inline:

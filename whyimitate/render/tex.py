@@ -22,7 +22,7 @@ from whyimitate.render.document import (
     Items,
     Link,
     Math,
-    Prose,
+    Para,
     Table,
     Text,
     Verbatim,
@@ -71,7 +71,7 @@ def _block(block: Block, attach: Attach) -> str:
     match block:
         case Heading(text, level):
             return rf"\{'sub' * min(max(level - 2, 0), 2)}section*{{{_text(text)}}}"
-        case Prose(parts):
+        case Para(parts):
             return _text(parts)
         case Items(items):
             return _environment("itemize", "\n".join(rf"\item {_text(i)}" for i in items)) if items else ""

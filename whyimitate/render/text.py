@@ -15,7 +15,7 @@ from whyimitate.render.document import (
     Interactive,
     Items,
     Math,
-    Prose,
+    Para,
     Table,
     Text,
     Verbatim,
@@ -60,7 +60,7 @@ def _block(block: Block) -> str:
     match block:
         case Heading(text, level):
             return f"{plain(text)}\n{('-' if level > 2 else '=') * len(plain(text))}"
-        case Prose(parts):
+        case Para(parts):
             return _wrapped(parts)
         case Items(items):
             return "\n".join(_wrapped(item, "- ", "  ") for item in items)
@@ -82,7 +82,7 @@ def _block(block: Block) -> str:
         case Verbatim(text):
             return "\n".join(map(printable, text.splitlines()))
         case Foldout(summary, blocks):
-            return _blocks([Prose(*inlines(summary)), *blocks])
+            return _blocks([Para(*inlines(summary)), *blocks])
         case Interactive():
             return _blocks(block.static())
     return ""

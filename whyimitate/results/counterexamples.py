@@ -13,7 +13,7 @@ from symbolic.language.terms import Term
 from symbolic.model.bandit import Arm
 from symbolic.model.rule import Rule
 from whyimitate.render.bandits import rule_blocks
-from whyimitate.render.document import Block, Code, Document, Formula, Prose, Table, Text, math, quantity
+from whyimitate.render.document import Block, Code, Document, Formula, Para, Table, Text, math, quantity
 from whyimitate.render.pictures import worse_arm_picture
 from whyimitate.results.result import ExitStatus, Result
 
@@ -70,21 +70,21 @@ class Counterexamples(Result):
             subject = "no member that is a rule ever" if self.rule.parameters else "the rule never"
             method = str(self.method).replace("The ", "the ", 1)
             states = "under symmetric sampling" if self.rule.samples == 1 else "of an infinite population"
-            yield Prose(
+            yield Para(
                 f"There is no counterexample among {self._scope}: {subject} lowers the expected "
                 f"average payoff on them, in any state {states}. Proved by {method}."
             )
         elif not self.counterexamples:
-            yield Prose(f"Undecided: {self.reason}. That does not show that there is no counterexample.")
+            yield Para(f"Undecided: {self.reason}. That does not show that there is no counterexample.")
             if self.rule.samples == 1:
-                yield Prose("Try ", Code("whyimitate check"), ", which uses Theorem 1.")
+                yield Para("Try ", Code("whyimitate check"), ", which uses Theorem 1.")
         else:
             engine = f", by {ENGINES[self.engine]}" if self.engine else ""
-            yield Prose(f"{self._headline} among {self._scope}{engine}:")
+            yield Para(f"{self._headline} among {self._scope}{engine}:")
             yield self.table()
-            yield Prose("An arm lists payoff:probability. Each row is evaluated exactly, from (2) and (3).")
+            yield Para("An arm lists payoff:probability. Each row is evaluated exactly, from (2) and (3).")
             if self.reason:
-                yield Prose(f"Note that {self.reason}.")
+                yield Para(f"Note that {self.reason}.")
             yield from self._picture_blocks()
 
     @property
@@ -112,17 +112,17 @@ class Counterexamples(Result):
     def _bound_blocks(self) -> Iterator[Block]:
         if self.bound is None:
             if self.worst and self.counterexamples and not self.reason:
-                yield Prose("For a bound on the rest, give the payoff interval ends that are numbers.")
+                yield Para("For a bound on the rest, give the payoff interval ends that are numbers.")
             return
         share = significant(100 * self.counterexamples[0].expected_improvement / self.bound, 5)
-        yield Prose(
+        yield Para(
             "Proved: on every such bandit, in any state under symmetric sampling, expected improvement is "
             "at least ",
             quantity(self.bound),
             f". The bandit above does {share}% of that harm.",
         )
         if self.bound_inequalities:
-            yield Prose(f"It rests on what follows, shown for all payoffs by {self.method}:")
+            yield Para(f"It rests on what follows, shown for all payoffs by {self.method}:")
             yield from (Formula(math(inequality)) for inequality in self.bound_inequalities)
 
 

@@ -72,17 +72,17 @@ class DeriveResult(Result):
     def document(self) -> page.Document:
         blocks = [*_rule_blocks(self.rule), *_on_functions(self.rule)] if self.rule else []
         for part in self._parts:
-            opening = [page.Prose(*in_print(part.opening))] if part.opening else []
+            opening = [page.Para(*in_print(part.opening))] if part.opening else []
             blocks += [page.Heading(part.title), *opening, *step_blocks(part.steps)]
         return page.Document(f"Derivation: {self.topic.replace('-', ' ')}", [*blocks, *self._conclusion()])
 
     def _conclusion(self) -> Iterator[page.Block]:
         if (derivation := self.derivation) is None:
-            yield page.Prose("Undecided: the time ran out. Allow more with --timeout.")
+            yield page.Para("Undecided: the time ran out. Allow more with --timeout.")
             return
         yield page.Heading("Result")
         assuming = ("Take ", derivation.assuming, ". ") if derivation.assuming != TRUE else ()
-        yield page.Prose(*in_print((*assuming, derivation.meaning)))
+        yield page.Para(*in_print((*assuming, derivation.meaning)))
         brief = derivation.brief or derivation.result
         is_for_where = self.topic == "linearity" and length(brief) <= LINE  # so it keeps its ==
         yield page.Formula(page.math(brief)) if is_for_where else displayed(brief)
@@ -98,7 +98,7 @@ def _rule_blocks(rule: Rule) -> list[page.Block]:
 
 
 def _where(definitions: Sequence[Term]) -> list[page.Block]:
-    return [page.Prose("where"), *map(displayed, definitions)] if definitions else []
+    return [page.Para("where"), *map(displayed, definitions)] if definitions else []
 
 
 def _on_functions(rule: Rule) -> list[page.Block]:
@@ -110,7 +110,7 @@ def _on_functions(rule: Rule) -> list[page.Block]:
     if not rule.reinforcement and cancels(rule.formula + substitute(rule.formula, {"x": Y, "y": X})):
         words += [" This one changes sign when the payoffs are exchanged, so it is one only if it is 0. "]
         words += ["For its positive part, write ", page.Code(f"max({rule.formula}, 0)"), "."]
-    return [page.Prose(*words)]
+    return [page.Para(*words)]
 
 
 def _needed(derivation: Derivation) -> list[Term]:
@@ -155,7 +155,7 @@ def step_blocks(steps: Sequence[DerivationStep]) -> Iterator[page.Block]:
     for run in _runs(steps):
         if run[0].role == "states":
             first, *rest = _reason(run[0])
-            yield page.Prose(first[:1].upper() + first[1:] if isinstance(first, str) else first, *rest, ":")
+            yield page.Para(first[:1].upper() + first[1:] if isinstance(first, str) else first, *rest, ":")
             yield displayed(run[0].formula, run[0].label, run[0].evidence)
         else:
             lines = [line for s in run for line in equal_to(s.formula.args[1], _cited(s), s.evidence)]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from symbolic.dynamics.mean import RestPoint, Shares, Switching, mean_step
-from whyimitate.render.document import Block, Document, Figure, Prose, Table, Text, quantity
+from whyimitate.render.document import Block, Document, Figure, Para, Table, Text, quantity
 from whyimitate.render.paths import draw_paths, draw_phase_line, draw_simplex
 from whyimitate.results.result import Result
 from whyimitate.results.setting import BanditSetting, error_blocks
@@ -31,7 +31,7 @@ class Dynamic(BanditSetting, Result):
         shown = [*(played for played in _ROUNDS_SHOWN if played < last), last]
         blocks = [
             *self.setting_blocks(),
-            Prose("Shares under the mean dynamic (18):"),
+            Para("Shares under the mean dynamic (18):"),
             self._shares(shown, ".6g"),
             *error_blocks(self.error),
         ]
@@ -50,11 +50,11 @@ class Dynamic(BanditSetting, Result):
 
     def _rest(self) -> list[Block]:
         if not self.rest_points:
-            return [] if self.rest_points is None else [Prose("Every state is a rest point.")]
+            return [] if self.rest_points is None else [Para("Every state is a rest point.")]
         rows: list[list[Text]] = [
             [quantity(p.shares[0]), p.stability, quantity(p.slope)] for p in self.rest_points
         ]
-        return [Prose("Rest points:"), Table([f"share of {self._columns[0]}", "stability", "slope"], rows)]
+        return [Para("Rest points:"), Table([f"share of {self._columns[0]}", "stability", "slope"], rows)]
 
     def _pictures(self) -> list[Figure]:
         step, pictures = mean_step(self.switching), []

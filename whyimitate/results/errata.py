@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from whyimitate.render.document import Block, Code, Formula, Heading, Inline, Items, Prose, Table
+from whyimitate.render.document import Block, Code, Formula, Heading, Inline, Items, Para, Table
 from whyimitate.results.statement import Flaw, Statement, corrections_of
 
 _LESSER = {
@@ -17,7 +17,7 @@ _LESSER = {
 
 def errata_page(statements: Sequence[Statement]) -> Iterator[Block]:
     errors = [s for flaw in Flaw if flaw.is_error for s in statements if s.flaw is flaw]
-    yield Prose(
+    yield Para(
         "The main results of both sources stand. These are the errors that we found: false statements "
         "first, and then faulty steps in the proofs of true theorems."
     )
@@ -25,7 +25,7 @@ def errata_page(statements: Sequence[Statement]) -> Iterator[Block]:
         ["where", "what is said", "kind"],
         [[f"{s.source}, {s.place}", s.statement, str(s.flaw)] for s in errors],
     )
-    yield Prose(
+    yield Para(
         "The lesser flaws come after them. We worked from transcriptions, so a slip may not be the author's. "
         "Each witness is evaluated exactly, and the kind of each flaw is model-labelled. For all the "
         "evidence, name an id, as in ",
@@ -35,16 +35,16 @@ def errata_page(statements: Sequence[Statement]) -> Iterator[Block]:
     yield Heading("Errors")
     for error in errors:
         yield Heading([f"{error.source}, {error.place} (", Code(error.id), ")"], 3)
-        yield Prose(error.statement)
+        yield Para(error.statement)
         yield from map(Formula, error.formulas)
         yield from error.evidence
-        yield Prose(_outcome(error, statements))
+        yield Para(_outcome(error, statements))
     for flaw, (title, meaning) in _LESSER.items():
         if flawed := [s for s in statements if s.flaw is flaw]:
             yield Heading(title)
-            yield Prose(meaning)
+            yield Para(meaning)
             yield Items([_in_brief(statement, statements) for statement in flawed])
-    yield Prose("This page is written by ", Code("whyimitate verify --errata --output docs/errata.md"), ".")
+    yield Para("This page is written by ", Code("whyimitate verify --errata --output docs/errata.md"), ".")
 
 
 def _in_brief(flawed: Statement, statements: Sequence[Statement]) -> list[Inline]:

@@ -9,7 +9,7 @@ from itertools import product
 from symbolic.dynamics.mean import Switching
 from symbolic.dynamics.threshold import Effect, Stretch
 from symbolic.language.reals import Number
-from whyimitate.render.document import Block, Document, Inline, Prose, Table, Text, quantity
+from whyimitate.render.document import Block, Document, Inline, Para, Table, Text, quantity
 from whyimitate.results.result import Result
 from whyimitate.results.setting import SCHEDULES, BanditSetting, error_blocks
 from whyimitate.results.takeover import Takeover, takeover_blocks
@@ -61,7 +61,7 @@ class Evaluation(Takeover, BanditSetting, Result):
         blocks = [*self.setting_blocks(), *self._round()]
         if self.solved:
             by_means = self.with_mean_payoffs.solved if self.with_mean_payoffs else None
-            blocks += [Prose(f"In the long run. {SCHEDULES[self.schedule]}")]
+            blocks += [Para(f"In the long run. {SCHEDULES[self.schedule]}")]
             blocks += takeover_blocks(self.arm_names, self.solved, by_means)
         return Document("A rule on a bandit", blocks)
 
@@ -88,19 +88,17 @@ class Evaluation(Takeover, BanditSetting, Result):
         blocks: list[Block] = [
             *([Table(["plays", "samples", "moves to", "with chance"], moves)] if moves else []),
             Table(["arm", "chance" if self.chances else "share", "expected next round"], shares),
-            Prose(*figures),
+            Para(*figures),
             *error_blocks(self.error),
         ]
         if self.variance is not None:
             spread = quantity(self.variance)
-            blocks.append(Prose("Next round's average expected payoff has variance ", spread, "."))
+            blocks.append(Para("Next round's average expected payoff has variance ", spread, "."))
         if self.simulation:
-            blocks.append(Prose(str(self.simulation)))
+            blocks.append(Para(str(self.simulation)))
         if self.with_mean_payoffs:
             by_means = quantity(self.with_mean_payoffs.expected_improvement)
-            blocks.append(
-                Prose("If the rule saw mean payoffs, expected improvement would be ", by_means, ".")
-            )
+            blocks.append(Para("If the rule saw mean payoffs, expected improvement would be ", by_means, "."))
         return blocks
 
     def _favour(self) -> str:
@@ -115,7 +113,7 @@ class Evaluation(Takeover, BanditSetting, Result):
         points = ", ".join(f"{value:.5g}" for value in self.thresholds or ())
         rows = [[f"{s.low:.10g}", f"{s.high:.10g}", _EFFECTS[s.effect]] for s in self.stretches or ()]
         return [
-            Prose(f"Selection reverses at {parameter} = {points}." if points else "No reversal was found."),
+            Para(f"Selection reverses at {parameter} = {points}." if points else "No reversal was found."),
             Table([f"{parameter} from", "to", "expected improvement"], rows),
-            Prose("The values were scanned, so a narrow stretch could be missed."),
+            Para("The values were scanned, so a narrow stretch could be missed."),
         ]

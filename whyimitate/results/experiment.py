@@ -12,7 +12,7 @@ import numpy as np
 
 from symbolic.dynamics.mean import RoundMap, path
 from symbolic.errors import InputError
-from whyimitate.render.document import Figure, Prose, Table, counted
+from whyimitate.render.document import Figure, Para, Table, counted
 from whyimitate.render.paths import draw_paths
 from whyimitate.simulator.draws import Integers
 from whyimitate.simulator.engines import Process
@@ -30,9 +30,9 @@ MAX_KEPT = 10_000_000
 _MOST_RUNS_DRAWN = 10
 
 
-def runs_summary(runs: int, rounds: int, seed: int) -> Prose:
+def runs_summary(runs: int, rounds: int, seed: int) -> Para:
     note = " Each ± is a standard error." if runs > 1 else ""
-    return Prose(f"{counted(runs, 'run')} of {counted(rounds, 'round')}, with seed {seed}.{note}")
+    return Para(f"{counted(runs, 'run')} of {counted(rounds, 'round')}, with seed {seed}.{note}")
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from counterexamples.witness import Counterexample
 from symbolic.language.reals import Number, show
 from symbolic.model.rule import Rule
 from whyimitate.render.bandits import counterexample_blocks
-from whyimitate.render.document import Block, Code, Document, Math, Prose, quantity
+from whyimitate.render.document import Block, Code, Document, Math, Para, quantity
 from whyimitate.results.check import EXIT_STATUS
 from whyimitate.results.result import ExitStatus, Result
 
@@ -42,17 +42,17 @@ class Falsification(Result):
 
     def _blocks(self) -> Iterator[Block]:
         if self.counterexample and self.rule:
-            yield Prose("Not improving: ", Code(self.function), " lowers the expected average payoff here.")
+            yield Para("Not improving: ", Code(self.function), " lowers the expected average payoff here.")
             yield from counterexample_blocks(self.rule, self.counterexample, _rounded)
-            yield Prose(
+            yield Para(
                 f"The worse arm's net gain exceeds {self.margin:.2g}, and still does when any of the payoffs "
                 f"is moved by {NUDGE * self.margin:.2g} of the interval, so rounding is not the cause."
             )
         elif self.point:
-            yield Prose(f"Not a rule: {self.reason}")
+            yield Para(f"Not a rule: {self.reason}")
         else:
-            yield Prose(f"Undecided: {self.reason}. That does not show that the function is improving.")
-            yield Prose("For a proof, give its formula to ", Code("whyimitate.check"), ".")
+            yield Para(f"Undecided: {self.reason}. That does not show that the function is improving.")
+            yield Para("For a proof, give its formula to ", Code("whyimitate.check"), ".")
 
 
 def _rounded(value: Number) -> Math:

@@ -9,7 +9,7 @@ from symbolic.dynamics.games import Payoffs
 from symbolic.language.reals import Number
 from symbolic.model.rule import Rule
 from whyimitate.render.bandits import rule_blocks
-from whyimitate.render.document import Block, Document, Heading, Prose, Table, Text, quantity
+from whyimitate.render.document import Block, Document, Heading, Para, Table, Text, quantity
 from whyimitate.results.experiment import Experiment, runs_summary
 from whyimitate.results.result import UNSAVED, Result
 from whyimitate.results.setting import SCHEDULES
@@ -76,7 +76,7 @@ class Play(Result):
             "samples another of her own population, and compares realized payoffs. "
             + SCHEDULES[self.schedule]
         )
-        blocks: list[Block] = [*map(Prose, self.readings), Prose(process)]
+        blocks: list[Block] = [*map(Para, self.readings), Para(process)]
         blocks.append(runs_summary(self.runs, self.rounds, self.seed))
         shown: list[int] = []
         for ordinal, side, other in (("first", self.first, self.second), ("second", self.second, self.first)):

@@ -13,7 +13,7 @@ from symbolic.dynamics.continuous import require_rule_on
 from symbolic.errors import InputError
 from symbolic.model.cached import has_few_payoffs
 from symbolic.model.reinforcement import MixedAction
-from whyimitate.render.document import Document, Figure, Prose, Table, label
+from whyimitate.render.document import Document, Figure, Para, Table, label
 from whyimitate.results.experiment import MAX_DRAWS, MAX_KEPT, runs_summary
 from whyimitate.results.result import Result
 from whyimitate.results.setting import BanditSetting
@@ -70,7 +70,7 @@ class Learning(BanditSetting, Result):
             *self.setting_blocks(),
             runs_summary(self.runs, self.rounds, self.seed),
             Table(["", "first chance", "last chance", f"ends above {_NEARLY_SURE}"], rows),
-            Prose(f"Her expected payoff changed by {change}."),
+            Para(f"Her expected payoff changed by {change}."),
             Figure("Each arm's chance, averaged over the runs.", self._draw),
         ]
         return Document("Simulation", blocks)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from itertools import starmap
 
-from whyimitate.render.document import Block, Code, Document, Items, Prose, Table, Text
+from whyimitate.render.document import Block, Code, Document, Items, Para, Table, Text
 from whyimitate.results.result import ExitStatus, Result
 
 
@@ -62,14 +62,14 @@ class Recheck(Result):
         confirmed = [f"Confirmed: {f.claim}." for f in self.findings if f.status is RecheckStatus.CONFIRMED]
         if (more := len(confirmed) - _MOST_CONFIRMED_SHOWN) > 1:
             confirmed[_MOST_CONFIRMED_SHOWN:] = [f"Confirmed: {more} more, which --json lists."]
-        blocks: list[Block] = [Prose(_HEADLINES[self.exit_status]), Items([*faults, *confirmed])]
+        blocks: list[Block] = [Para(_HEADLINES[self.exit_status]), Items([*faults, *confirmed])]
         for position, inputs in enumerate(self.inputs, start=1):
             if inputs:
                 subject = f"Result {position}" if len(self.inputs) > 1 else "The file"
-                blocks += [Prose(f"{subject} was read as:"), Items(list(starmap(_input, inputs.items())))]
+                blocks += [Para(f"{subject} was read as:"), Items(list(starmap(_input, inputs.items())))]
         if self.not_rechecked:
             blocks.append(
-                Prose(f"Not rechecked, as no verdict rests on them: {', '.join(self.not_rechecked)}.")
+                Para(f"Not rechecked, as no verdict rests on them: {', '.join(self.not_rechecked)}.")
             )
         return Document("A saved result, checked again", blocks)
 

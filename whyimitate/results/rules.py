@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from whyimitate.render.document import Block, Code, Document, Items, Prose, Text
+from whyimitate.render.document import Block, Code, Document, Items, Para, Text
 from whyimitate.results.result import Result
 
 
@@ -31,14 +31,14 @@ class RulesResult(Result):
         several: list[Text] = [[Code(r.name), f": {r.description}."] for r in self.rules if r.samples > 1]
         blocks: list[Block] = [
             Items([r.with_formula() for r in self.rules if r.samples == 1]),
-            Prose(
+            Para(
                 "alpha and omega are the ends of the payoff interval. Fix other names with ",
                 Code("--set"),
                 ".",
             ),
-            Prose("These observe two others, or as many as ", Code("--samples"), " says:"),
+            Para("These observe two others, or as many as ", Code("--samples"), " says:"),
             Items(several),
-            Prose("These are for one learner, with ", Code("--reinforcement"), ":"),
+            Para("These are for one learner, with ", Code("--reinforcement"), ":"),
             Items([r.with_formula() for r in self.reinforcement]),
         ]
         return Document("Built-in rules", blocks)

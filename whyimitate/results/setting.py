@@ -11,7 +11,7 @@ from symbolic.model.bandit import Bandit
 from symbolic.model.population import InfinitePopulation, Population
 from symbolic.model.rule import Rule
 from whyimitate.render.bandits import bandit_table, rule_blocks
-from whyimitate.render.document import Block, Prose
+from whyimitate.render.document import Block, Para
 from whyimitate.results.result import UNSAVED
 
 SCHEDULES = {
@@ -30,9 +30,7 @@ _MOST_PAYOFFS_SHOWN = 12
 def error_blocks(error: float | None) -> list[Block]:
     if error is None:
         return []
-    return [
-        Prose(f"The averages over payoffs are numerical, with an estimated error of at most {error:.1g}.")
-    ]
+    return [Para(f"The averages over payoffs are numerical, with an estimated error of at most {error:.1g}.")]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -66,7 +64,7 @@ class BanditSetting:
             who = "The population is infinite."
         sentences = [who.strip(), SCHEDULES[schedule]] if schedule else [who.strip()]
         rule = rule_blocks(self.rule, not self.arms.parameters and self.arms.is_bounded)
-        return [*rule, table, *map(Prose, self.readings), Prose(" ".join(sentences))]
+        return [*rule, table, *map(Para, self.readings), Para(" ".join(sentences))]
 
     def population(self, purpose: str) -> Population:
         if self.chances:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from symbolic.model.bandit import Bandit
-from whyimitate.render.document import Block, Document, Prose, Table
+from whyimitate.render.document import Block, Document, Para, Table
 from whyimitate.results.experiment import Experiment, runs_summary
 from whyimitate.results.result import UNSAVED, Result
 from whyimitate.results.setting import BanditSetting, error_blocks
@@ -41,7 +41,7 @@ class SimulatedRuns:
         ]
         if max(map(abs, bandit.means)) < _LARGEST_PAYOFF_SHOWN:
             change = Estimate.of((final - experiment.start) / experiment.size @ np.array(bandit.means, float))
-            blocks.append(Prose(f"The average expected payoff changed by {change}."))
+            blocks.append(Para(f"The average expected payoff changed by {change}."))
         return blocks
 
 
@@ -66,7 +66,7 @@ class Simulation(SimulatedRuns, BanditSetting, Result):
             *error_blocks(self.error),
         ]
         if self.with_mean_payoffs:
-            blocks.append(Prose("If the rule saw mean payoffs in place of realized ones:"))
+            blocks.append(Para("If the rule saw mean payoffs in place of realized ones:"))
             blocks += self.with_mean_payoffs.outcome_blocks(self.arms)
         shown = [0] if len(self.arms) == 2 else list(range(len(self.arms)))
         return Document("Simulation", [*blocks, self.experiment.figure(shown)])

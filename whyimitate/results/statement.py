@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from whyimitate.render.document import Block, Code, Formula, Heading, Items, Math, Prose, Table, Text
+from whyimitate.render.document import Block, Code, Formula, Heading, Items, Math, Para, Table, Text
 from whyimitate.results.result import UNSAVED
 
 _SOURCES = {
@@ -106,9 +106,9 @@ class Statement:
         opening = f"Our own variant, not the author's. See {self.place}" if self.is_ours else self.place
         outcome = f"{self.verdict[0].upper()}{self.verdict[1:]}: {self.method}. {self.remark or ''}"
         return [
-            Prose(f"{opening}. {self.statement}"),
+            Para(f"{opening}. {self.statement}"),
             *map(Formula, self.formulas),
-            Prose(outcome.strip()),
+            Para(outcome.strip()),
             *self.evidence,
             *self.further_evidence,
         ]
@@ -153,14 +153,14 @@ def overview(statements: Sequence[Statement], omissions: Mapping[str, Sequence[O
             ]
         )
     else:
-        yield Prose(
+        yield Para(
             "Every outcome is the recorded one. For the evidence, name an id: ",
             Code("verify schlag.theorem2"),
             ".",
         )
     flaws = Counter(s.flaw for s in statements if s.flaw)
     errors = sum(count for flaw, count in flaws.items() if flaw.is_error)
-    yield Prose(f"Errors, each counted once: {errors}. Lesser flaws: {flaws.total() - errors}.")
+    yield Para(f"Errors, each counted once: {errors}. Lesser flaws: {flaws.total() - errors}.")
     counts = Counter((_group(s), s.status) for s in statements)
     kinds = sorted({kind for kind, _ in counts})
     yield Table(["", *Status], [[kind, *(str(counts[kind, status]) for status in Status)] for kind in kinds])

@@ -8,7 +8,7 @@ from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from symbolic.language.reals import show
-from whyimitate.render.document import Block, Inline, Prose, Table
+from whyimitate.render.document import Block, Inline, Para, Table
 from whyimitate.results.result import UNSAVED
 
 if TYPE_CHECKING:
@@ -48,7 +48,7 @@ def takeover_blocks(names: Sequence[str], solved: Fixation, by_means: Fixation |
     rows = [[name, *(_shown(case.chances[arm]) for case in cases)] for arm, name in enumerate(names)]
     if any(case.never != 0 for case in cases):
         rows.append(["none", *(_shown(case.never) for case in cases)])
-    return [Table(header, rows), Prose(*_ending(solved), f" {_method(solved)}")]
+    return [Table(header, rows), Para(*_ending(solved), f" {_method(solved)}")]
 
 
 def _ending(solved: Fixation) -> list[Inline]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from whyimitate.render.document import Document, Prose
+from whyimitate.render.document import Document, Para
 from whyimitate.results.result import ExitStatus, Result
 
 
@@ -20,4 +20,4 @@ class Unfinished(Result):
         return ExitStatus.UNDECIDED
 
     def document(self) -> Document:
-        return Document("Undecided", [Prose(f"Undecided: {self.reason}.")])
+        return Document("Undecided", [Para(f"Undecided: {self.reason}.")])

@@ -17,7 +17,7 @@ from whyimitate.ledger.exhibits import case_blocks, case_data
 from whyimitate.ledger.methods import ByKernel, in_each_case, is_dominant, refuted_if
 from whyimitate.ledger.schlag.rules import DOMINANT, READIEST
 from whyimitate.render.bandits import bandit_table
-from whyimitate.render.document import Prose
+from whyimitate.render.document import Para
 from whyimitate.results.statement import Flaw, Status
 
 
@@ -38,7 +38,7 @@ def _never_the_worse(run: Run) -> Finding:
     witness = {**case_data(case, [case.rule]), "switching": [forth, back], "fixation": worse}
     fails = min(forth, back) > 0 and worse == 0 and is_dominant(case.rule, run)
     return refuted_if(
-        fails, "the worse action never takes over", witness, [*case_blocks(case, [case.rule]), Prose(words)]
+        fails, "the worse action never takes over", witness, [*case_blocks(case, [case.rule]), Para(words)]
     )
 
 
@@ -64,7 +64,7 @@ def _touching_supports(_: Run) -> Finding:
     fails = lower.payoffs[-1] >= upper.payoffs[0] and min(chances) == 0
     witness = {**case_data(case, [case.rule]), "switching": chances}
     return refuted_if(
-        fails, "the ranges touch, and nobody moves down", witness, [bandit_table(case.bandit), Prose(words)]
+        fails, "the ranges touch, and nobody moves down", witness, [bandit_table(case.bandit), Para(words)]
     )
 
 

@@ -19,7 +19,7 @@ from symbolic.model.rule import Rule, X
 from whyimitate.ledger.entry import Entry, Finding, Run
 from whyimitate.ledger.exhibits import case_blocks, case_data, mean_change, round_blocks
 from whyimitate.ledger.methods import ByKernel, by_arithmetic, for_all_reals, is_dominant, refuted_if
-from whyimitate.render.document import Prose
+from whyimitate.render.document import Para
 from whyimitate.results.statement import Flaw, Status
 
 
@@ -42,7 +42,7 @@ def _wrong_at_the_corner(run: Run) -> Finding:
     witness = {**case_data(case, [rule]), "slopes": [inner, corner], "expected_improvement": loss}
     fails = passes.status is Status.PROVED and inner != corner and loss < 0
     table = round_blocks(case, [rule], {"mean change": partial(mean_change, case)})
-    blocks = [*case_blocks(case, [rule]), *table, Prose(words)]
+    blocks = [*case_blocks(case, [rule]), *table, Para(words)]
     return refuted_if(fails, "(11) holds, (9) fails at the corner", witness, blocks)
 
 
@@ -60,7 +60,7 @@ def _separate_pairs(run: Run) -> Finding:
         fails,
         f"σ = 1 and yet the improvement is {gain}",
         witness,
-        [*case_blocks(case, [case.rule]), Prose(words)],
+        [*case_blocks(case, [case.rule]), Para(words)],
     )
 
 

@@ -15,7 +15,7 @@ from whyimitate.ledger.exhibits import case_data
 from whyimitate.ledger.methods import ByKernel, for_all_reals, refuted_if
 from whyimitate.ledger.schlag.rules import IMITATE_IF_BETTER
 from whyimitate.render.bandits import bandit_table
-from whyimitate.render.document import Prose
+from whyimitate.render.document import Para
 from whyimitate.results.statement import Flaw, Status
 
 
@@ -42,7 +42,7 @@ def _leaving_the_worst(run: Run) -> Finding:
     witness = {**case_data(case, rules), "expected_improvements": [ours, theirs]}
     fails = never_loses.status is Status.PROVED and theirs > ours
     return refuted_if(
-        fails, f"improvement {theirs}, against {ours}", witness, [bandit_table(case.bandit), Prose(words)]
+        fails, f"improvement {theirs}, against {ours}", witness, [bandit_table(case.bandit), Para(words)]
     )
 
 

@@ -13,7 +13,7 @@ from symbolic.model.population import Population
 from whyimitate.ledger.entry import Entry, Finding, Run
 from whyimitate.ledger.exhibits import case_blocks, case_data, round_blocks
 from whyimitate.ledger.methods import ByKernel, refuted_if
-from whyimitate.render.document import Prose
+from whyimitate.render.document import Para
 from whyimitate.results.statement import Flaw, Status
 
 
@@ -30,7 +30,7 @@ def _shared_payoff(_: Run) -> Finding:
     blocks = [
         *case_blocks(case, [case.rule]),
         *round_blocks(case, [case.rule], {"1 and 2 both move": both_move}),
-        Prose(
+        Para(
             f"Individuals 1 and 2 see the same payoff of individual 3. Each moves with chance {each}, and "
             f"both with chance {both}. The covariance is {value}."
         ),

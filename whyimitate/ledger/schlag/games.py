@@ -10,7 +10,7 @@ from whyimitate.ledger.entry import Entry, Finding, Run
 from whyimitate.ledger.methods import ByKernel, refuted_if
 from whyimitate.ledger.schlag.least_variance import THREE_SURE_ARMS, smaller_variance
 from whyimitate.render.bandits import bandit_table
-from whyimitate.render.document import Prose
+from whyimitate.render.document import Para
 from whyimitate.results.statement import Flaw, Status
 
 
@@ -29,7 +29,7 @@ def _at_expected_payoffs(_: Run) -> Finding:
         printed != true,
         f"{printed} as printed, {true} in fact",
         witness,
-        [bandit_table(bandit), Prose(words)],
+        [bandit_table(bandit), Para(words)],
     )
 
 

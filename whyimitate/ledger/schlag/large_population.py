@@ -13,7 +13,7 @@ from symbolic.model.population import InfinitePopulation, Population
 from whyimitate.ledger.entry import Entry, Finding, Run
 from whyimitate.ledger.methods import ByKernel, for_all_reals, refuted_if
 from whyimitate.render.bandits import bandit_table
-from whyimitate.render.document import Block, Math, Prose
+from whyimitate.render.document import Block, Math, Para
 from whyimitate.results.statement import Status
 
 
@@ -29,13 +29,13 @@ def _hubs(run: Run) -> Finding:
     is_allowed = is_allowed and for_all_reals(run, [parse(every_size, "proof")]).status is Status.PROVED
     blocks: list[Block] = [
         bandit_table(bandit),
-        Prose(
+        Para(
             "Half of an even N ≥ 4 play each arm, under proportional imitation. With chance h = N/(2(N − 1)) "
             "everyone samples one uniformly chosen hub, who samples uniformly. Otherwise they sample round a "
             "uniformly chosen cycle. By symmetry each samples each other with chance 1/(N − 1). Two sample "
             "each other only through the hub, with chance 2h/(N(N − 1)) = 1/(N − 1)², as Section 3 asks."
         ),
-        Prose(
+        Para(
             f"(18) gives arm 2 the share {limit}. But if the hub plays arm 2 its share becomes 1, and that "
             "has chance h/2 > 1/4, however large N is. Enumeration gives a share of 1 the chance "
             + " and ".join(f"{chance} at N = {size}" for size, chance in chances.items())

@@ -12,7 +12,7 @@ from symbolic.model.population import Population
 from whyimitate.ledger.entry import Entry, Finding, Run
 from whyimitate.ledger.exhibits import case_blocks, case_data
 from whyimitate.ledger.methods import ByKernel, is_improving, refuted_if
-from whyimitate.render.document import Prose
+from whyimitate.render.document import Para
 from whyimitate.results.statement import Flaw, Status
 
 
@@ -21,7 +21,7 @@ def _coinciding_payoffs(_: Run) -> Finding:
     whole = sum(dict.fromkeys((x, y, omega), Fraction(1, 3)).values())
     words = f"With x = y = ω, the arm has one payoff, and its probabilities sum to {whole}."
     witness: dict[str, object] = {"x": x, "y": y, "omega": omega, "total": whole}
-    return refuted_if(whole != 1, f"the probabilities sum to {whole}", witness, [Prose(words)])
+    return refuted_if(whole != 1, f"the probabilities sum to {whole}", witness, [Para(words)])
 
 
 def _absent_action(run: Run) -> Finding:
@@ -34,7 +34,7 @@ def _absent_action(run: Run) -> Finding:
         f"of (8) holds. Its mean {means[0]} is below that of every arm in use, so the conclusion fails."
     )
     witness = {**case_data(case, [case.rule]), "share": now, "next_share": following}
-    blocks = [*case_blocks(case, [case.rule]), Prose(words)]
+    blocks = [*case_blocks(case, [case.rule]), Para(words)]
     return refuted_if(
         violated and is_improving(case.rule, run), "an improving rule fails (8)", witness, blocks
     )

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from whyimitate.ledger.entry import Entry, Finding, Run
 from whyimitate.ledger.methods import ByKernel, by_arithmetic, refuted_if
-from whyimitate.render.document import Prose
+from whyimitate.render.document import Para
 from whyimitate.results.statement import Flaw, Status
 
 
@@ -19,7 +19,7 @@ def _widest_circle(_: Run) -> Finding:
         f"With N = {size} and m = {reach} there are {found} neighbours: the one opposite is on both sides."
     )
     witness: dict[str, object] = {"size": size, "reach": reach, "neighbours": found}
-    return refuted_if(found != 2 * reach, f"{found} neighbours, not {2 * reach}", witness, [Prose(words)])
+    return refuted_if(found != 2 * reach, f"{found} neighbours, not {2 * reach}", witness, [Para(words)])
 
 
 ENTRIES = (

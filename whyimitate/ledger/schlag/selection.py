@@ -17,7 +17,7 @@ from whyimitate.ledger.methods import (
     refuted_if,
 )
 from whyimitate.ledger.schlag import conjecture, least_variance
-from whyimitate.render.document import Code, Prose
+from whyimitate.render.document import Code, Para
 from whyimitate.results.statement import Flaw, Status
 
 
@@ -39,7 +39,7 @@ def _copying_ties(run: Run) -> Finding:
         "chances": [ours, theirs],
     }
     return refuted_if(
-        fails, "another such rule copies ties", witness, [Prose("The rule ", Code(str(rival.formula)), words)]
+        fails, "another such rule copies ties", witness, [Para("The rule ", Code(str(rival.formula)), words)]
     )
 
 

@@ -8,7 +8,7 @@ from fractions import Fraction
 from symbolic.gittins.arm import sequence_arm
 from symbolic.gittins.programme import Problem
 from whyimitate.ledger.entry import Finding, refuted, undecided
-from whyimitate.render.document import Prose, Table, math
+from whyimitate.render.document import Para, Table, math
 from whyimitate.results.result import plain_data
 
 HALF = Fraction(1, 2)
@@ -29,6 +29,6 @@ def contrast(problem: Problem, setting: str, values: Mapping[str, Fraction], wor
     return refuted(
         f"{first} against {second}",
         witness,
-        Prose(f"{setting} The discount is {problem.discount}. {working}".rstrip()),
+        Para(f"{setting} The discount is {problem.discount}. {working}".rstrip()),
         table,
     )

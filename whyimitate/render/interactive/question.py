@@ -9,7 +9,7 @@ from fractions import Fraction
 from symbolic.language.exact import holds_at
 from symbolic.language.javascript import stays_exact
 from symbolic.language.terms import TRUE, Term, all_of, compare, name
-from whyimitate.render.document import Block, Interactive, Items, Prose, Text, inlines
+from whyimitate.render.document import Block, Interactive, Items, Para, Text, inlines
 from whyimitate.render.interactive.explorable import Readout, Remark
 from whyimitate.render.sentences import require
 
@@ -54,7 +54,7 @@ class Question(Interactive):
         return [right, *wrong, Remark(TRUE, "Not yet. Try again.", False)]
 
     def static(self) -> Sequence[Block]:
-        prompt = [Prose(*inlines(self.prompt))] if self.prompt else []
+        prompt = [Para(*inlines(self.prompt))] if self.prompt else []
         return [*prompt, *(Items(blank.options) for blank in self.blanks if blank.options)]
 
 

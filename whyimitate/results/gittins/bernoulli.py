@@ -5,13 +5,13 @@ from __future__ import annotations
 from dataclasses import dataclass
 from fractions import Fraction
 
-from whyimitate.render.document import Block, Document, Prose, Table, counted, math
+from whyimitate.render.document import Block, Document, Para, Table, counted, math
 from whyimitate.render.gittins import index_picture
 from whyimitate.results.gittins.wording import bracket_table, decimals_for, look_ahead_note
 from whyimitate.results.result import Result
 
 _CURVES = 6
-_HEURISTIC = Prose(
+_HEURISTIC = Para(
     "With a finite horizon the index is a heuristic: to play the arm with the highest one is not always "
     "best. gittins compare --prior A,B --prior A,B --horizon T shows how much that loses."
 )
@@ -37,7 +37,7 @@ class BernoulliIndex(Result):
     def document(self) -> Document:
         a, b = self.prior[0] + self.wins, self.prior[1] + self.losses
         left = f", with {counted(self.horizon, 'pull')} left" if self.horizon else ""
-        opening = Prose(
+        opening = Para(
             f"The posterior is Beta({a}, {b}), with the mean ", math(a / (a + b)),
             ". At the discount ", math(self.discount), f"{left}:",
         )  # fmt: skip
@@ -81,7 +81,7 @@ class BernoulliTable(Result):
 
     def document(self) -> Document:
         digits = decimals_for(self.width)
-        opening = Prose(
+        opening = Para(
             f"Flow indices from the prior Beta({self.prior[0]}, {self.prior[1]}) at the discount ",
             math(self.discount),
             f", with wins across and losses down. Each is within {10.0**-digits:g} of the truth.",
@@ -103,7 +103,7 @@ class BernoulliTable(Result):
         picture = index_picture("The index by wins, for several numbers of losses.", "wins", curves)
         blocks: list[Block] = [opening, *strips, picture]
         if self.horizon:
-            left = Prose(f"The horizon is {counted(self.horizon, 'pull')}, and each win or loss uses one.")
+            left = Para(f"The horizon is {counted(self.horizon, 'pull')}, and each win or loss uses one.")
             blocks += [left, _HEURISTIC]
         return Document("Gittins indices of a Bernoulli arm", blocks)
 

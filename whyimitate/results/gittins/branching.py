@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import Literal
 
 from symbolic.gittins.branching_arm import BranchingRow
-from whyimitate.render.document import Block, Document, Prose, Table, math
+from whyimitate.render.document import Block, Document, Para, Table, math
 from whyimitate.results.gittins.wording import rescaling_note, shown
 from whyimitate.results.result import Result
 
@@ -45,8 +45,8 @@ class BranchingIndices(Result):
             for state, index in zip(self.states, self.indices, strict=True)
         ]
         blocks: list[Block] = [
-            Prose(f"{how} at the discount ", math(self.discount), f".{because}"),
+            Para(f"{how} at the discount ", math(self.discount), f".{because}"),
             Table(["state", "reward", "flow index"], rows),
-            Prose("Of the arms that are there, it is best always to play one with the highest index."),
+            Para("Of the arms that are there, it is best always to play one with the highest index."),
         ]
         return Document("Indices of a branching arm", [*blocks, *rescaling_note(self.rescaled)])

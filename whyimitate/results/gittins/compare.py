@@ -8,7 +8,7 @@ from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from symbolic.gittins.arm import MarkovArm
-from whyimitate.render.document import Block, Document, Prose, Table, counted
+from whyimitate.render.document import Block, Document, Para, Table, counted
 from whyimitate.results.gittins.wording import departures, shown
 from whyimitate.results.result import UNSAVED, Result
 
@@ -68,10 +68,10 @@ class PolicyComparison(_ExactValues):
         ]
         setting = departures(self.switching_cost, self.plays, self.horizon)
         blocks: list[Block] = [
-            Prose("At the discount ", shown(self.discount), f"{setting}, the index policy {self._verdict}."),
+            Para("At the discount ", shown(self.discount), f"{setting}, the index policy {self._verdict}."),
             self._shortfalls(),
             Table(["arm", "pays", "first reward", "first index"], arms),
-            Prose(
+            Para(
                 f"The optimum solves the dynamic programme on {self.joint_states:,} joint states, with no "
                 "use of indices. Each policy's ties are broken in its favour."
             ),
@@ -89,14 +89,14 @@ class HorizonComparison(_ExactValues):
 
     def document(self) -> Document:
         blocks: list[Block] = [
-            Prose(
+            Para(
                 f"With the priors {_beta_laws(self.priors)}, "
                 f"{counted(self.horizon, 'pull')} and the discount ",
                 shown(self.discount),
                 f", the index policy {self._verdict}.",
             ),
             self._shortfalls(),
-            Prose(
+            Para(
                 "The index policy follows the finite-horizon index for the pulls that are left, which is a "
                 "heuristic. The optimum comes from backward induction over all the arms together. Each "
                 "policy's ties are broken in its favour."
@@ -133,13 +133,13 @@ class SimulatedComparison(Result):
             for policy, found in self.policies.items()
         ]
         blocks: list[Block] = [
-            Prose(
+            Para(
                 f"Simulated: {counted(self.runs, 'run')} of {counted(self.rounds, 'round')} at the discount ",
                 shown(self.discount),
                 f", with the arms' true chances drawn from {_beta_laws(self.priors)} (seed {self.seed}).",
             ),
             Table(["policy", "discounted value", "discounted regret", "total regret"], rows),
-            Prose("Regret is the loss against knowing the true chances. After ± stands one standard error."),
+            Para("Regret is the loss against knowing the true chances. After ± stands one standard error."),
         ]
         return Document("Policies compared", blocks)
 

@@ -9,7 +9,7 @@ from fractions import Fraction
 from counterexamples.gittins.failures import MAX_REWARD, MAX_STATES, Departure, IndexFailure
 from counterexamples.gittins.restless import RestlessFailure, UnindexableArm
 from symbolic.gittins.restless import RestlessArm
-from whyimitate.render.document import Block, Document, Heading, Prose, Table
+from whyimitate.render.document import Block, Document, Heading, Para, Table
 from whyimitate.results.gittins.restless import witness_blocks
 from whyimitate.results.gittins.wording import departures, in_turn, shown
 from whyimitate.results.result import ExitStatus, Result
@@ -19,7 +19,7 @@ _TITLES = {
     Departure.TWO_PLAYS: "Two plays at once",
     Departure.FINITE_HORIZON: "A finite horizon",
 }
-_SMALLEST = Prose(
+_SMALLEST = Para(
     "Among arms that pay a fixed sequence of whole rewards, each bandit here has the fewest "
     "states, and then the smallest top reward. Ties are broken in the index policy's favour."
 )
@@ -58,7 +58,7 @@ class IndexFailures(Result):
             blocks += [Heading(_TITLES[failure.departure]), *failure_blocks(failure, self.discount)]
         for departure in self.none_found:
             limits = f"up to {MAX_STATES} states in all and rewards up to {MAX_REWARD}"
-            blocks += [Heading(_TITLES[departure]), Prose(f"Undecided: there is no failure with {limits}.")]
+            blocks += [Heading(_TITLES[departure]), Para(f"Undecided: there is no failure with {limits}.")]
         if self.not_indexable:
             blocks += _unindexable_blocks(self.not_indexable, self.discount)
         if self.restless:
@@ -69,7 +69,7 @@ class IndexFailures(Result):
 def failure_blocks(failure: IndexFailure, discount: Fraction) -> Iterator[Block]:
     setting = departures(failure.switching_cost, failure.plays, failure.horizon)
     free = " (the first pull is free)" if failure.switching_cost else ""
-    yield Prose("At the discount ", shown(discount), f"{setting}{free}:")
+    yield Para("At the discount ", shown(discount), f"{setting}{free}:")
     arms = zip(failure.arms, failure.indices, strict=True)
     rows = [
         [str(k), in_turn(paid), ", ".join(map(str, indices))] for k, (paid, indices) in enumerate(arms, 1)
@@ -93,17 +93,17 @@ def _unindexable_blocks(found: UnindexableArm, asked: Fraction) -> Iterator[Bloc
     yield Heading("A restless arm that is not indexable")
     if found.discount != asked:
         always = 2 * asked <= 1
-        yield Prose(
+        yield Para(
             "Up to a discount of 1/2 every arm is indexable." if always else f"None was found at {asked}."
         )
-    yield Prose("At the discount ", shown(found.discount), ", with no reward while resting:")
+    yield Para("At the discount ", shown(found.discount), ", with no reward while resting:")
     yield Table(_RESTLESS_COLUMNS, _restless_rows(found.arm))
     yield from witness_blocks(found.witness)
 
 
 def _restless_blocks(failure: RestlessFailure) -> Iterator[Block]:
     yield Heading("Restless arms on which Whittle's index loses")
-    yield Prose("At the discount ", shown(failure.discount), ", with no reward while resting, from state 1:")
+    yield Para("At the discount ", shown(failure.discount), ", with no reward while resting, from state 1:")
     rows = [
         [str(k), *row, str(index)]
         for k, (arm, indices) in enumerate(zip(failure.arms, failure.indices, strict=True), start=1)

@@ -22,7 +22,7 @@ from whyimitate.render.document import (
     Heading,
     Inline,
     Items,
-    Prose,
+    Para,
     Table,
     Text,
     counted,
@@ -129,7 +129,7 @@ class Indices(Result):
     def _numbers(self) -> Iterator[Block]:
         how = "Exact indices" if self.arithmetic == "exact" else "Indices in floating point"
         because = f", because {self.why_floats}" if self.why_floats else ""
-        yield Prose(f"{how} at the discount ", math(self.discount), f"{because}.")
+        yield Para(f"{how} at the discount ", math(self.discount), f"{because}.")
         figures = {
             "reward": as_list(self.rewards),
             "duration": self.durations,
@@ -142,19 +142,17 @@ class Indices(Result):
             columns["stop on reaching"] = [", ".join(states) or "(never)" for states in self.stopping_sets]
         yield Table(list(columns), list(zip(*columns.values(), strict=True)))
         scales = TWO_SCALES if self.retirement_values else ["The flow index is a reward per period."]
-        yield Prose(*scales, " To attain a state's index, play until a state with a lower one is reached.")
+        yield Para(*scales, " To attain a state's index, play until a state with a lower one is reached.")
 
     def _closed_forms(self) -> Iterator[Block]:
         if self.cases is None or self.domain is None:
-            yield Prose(
-                "Undecided: time ran out. Allow more with ", Code("--timeout"), ", or fix some names."
-            )
+            yield Para("Undecided: time ran out. Allow more with ", Code("--timeout"), ", or fix some names.")
             return
         scope: list[Inline] = [] if self.domain == TRUE else [" for ", math(self.domain)]
-        yield Prose("Closed forms", *scope, f", in {counted(len(self.cases), 'case')}.")
+        yield Para("Closed forms", *scope, f", in {counted(len(self.cases), 'case')}.")
         for case in self.cases:
             lead: list[Inline] = ["Throughout"] if case.condition == TRUE else ["If ", math(case.condition)]
-            yield Prose(*lead, f", the states rank {listed(case.order)}.")
+            yield Para(*lead, f", the states rank {listed(case.order)}.")
             rows = [
                 [state, shown(index), shown(self._retirement_value(index))]
                 for state, index in zip(self.states, case.indices, strict=True)
@@ -163,7 +161,7 @@ class Indices(Result):
         roots = {t: None for case in self.cases for t in subterms(case.condition) if t.op == "polyroot"}
         if roots:
             yield Items([[math(root), f" is about {significant(value_at(root, {}), 7)}."] for root in roots])
-        yield Prose(*TWO_SCALES)
+        yield Para(*TWO_SCALES)
 
 
 def step_blocks(steps: Sequence[EliminationStep]) -> Iterator[Block]:
@@ -171,9 +169,9 @@ def step_blocks(steps: Sequence[EliminationStep]) -> Iterator[Block]:
     for number, step in enumerate(steps, start=1):
         yield Heading(f"Step {number}", 3)
         if gone := [earlier.state for earlier in steps[: number - 1]]:
-            yield Prose(f"Play once, and go on while in {listed(gone, 'or')}. Discounted and in expectation:")
+            yield Para(f"Play once, and go on while in {listed(gone, 'or')}. Discounted and in expectation:")
         else:
-            yield Prose("Play once, and stop.")
+            yield Para("Play once, and stop.")
         rows = [[run.state, *map(shown, (run.reward, run.time, run.reward / run.time))] for run in step.runs]
         yield Table(["from", "reward", "time", "ratio"], rows)
-        yield Prose(f"The largest ratio is that of {step.state}, so its index is ", shown(step.index), ".")
+        yield Para(f"The largest ratio is that of {step.state}, so its index is ", shown(step.index), ".")

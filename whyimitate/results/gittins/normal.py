@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from fractions import Fraction
 
-from whyimitate.render.document import Block, Document, Prose, Table, math
+from whyimitate.render.document import Block, Document, Para, Table, math
 from whyimitate.render.gittins import index_picture
 from whyimitate.results.gittins.wording import bracket_table, look_ahead_note, rounded_outward, shown
 from whyimitate.results.result import Result
@@ -44,7 +44,7 @@ class NormalIndex(Result):
         return Table(["pulls", "variance", "lower", "upper"], rows)
 
     def document(self) -> Document:
-        opening = Prose(
+        opening = Para(
             "The belief has the mean ", math(self.mean), " and the variance ", math(self.variance),
             ", and one payoff has the variance ", math(self.noise),
             ". At the discount ", math(self.discount), ":",
@@ -64,7 +64,7 @@ class NormalIndex(Result):
             ]
             curves = {"at the present mean": [(b.lower + b.upper) / 2 for b in self.brackets]}
             blocks += [
-                Prose("After more pulls, the flow index is this plus whatever the belief's mean has gained:"),
+                Para("After more pulls, the flow index is this plus whatever the belief's mean has gained:"),
                 Table(["pulls", "variance", "at least", "at most"], rows),
                 index_picture("The index falls as the belief sharpens.", "pulls", curves),
             ]

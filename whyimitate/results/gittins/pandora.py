@@ -17,7 +17,7 @@ from whyimitate.render.document import (
     Formula,
     Heading,
     Math,
-    Prose,
+    Para,
     Table,
     Text,
     math,
@@ -62,7 +62,7 @@ class PandoraBox(Result):
     """This box's index less the rival's. The one with the higher index is opened first."""
 
     def document(self) -> Document:
-        setting = Prose(
+        setting = Para(
             "The box holds a prize of ", math(self.prize), " a period with chance ", math(self.chance),
             ", and the discount is ", math(self.discount), ".",
         )  # fmt: skip
@@ -89,7 +89,7 @@ class PandoraBox(Result):
         used = frozenset().union(*(as_term(entry).names for entry in given.values()))
         for letter, meaning in _LETTERS.items():
             if letter in used and given.get(letter) != name(letter):
-                yield Prose(
+                yield Para(
                     "Above, ", math(name(letter)), f" is your own name. Below, it stands for {meaning}."
                 )
 
@@ -99,7 +99,7 @@ class PandoraBox(Result):
         advice = ""
         if isinstance(lead, Fraction):
             advice = f" Open {'this box' if lead > 0 else 'the rival' if lead else 'either'} first."
-        yield Prose(
+        yield Para(
             "Against a rival box with the same mean and the chance ", math(self.rival_chance),
             ", this one's index leads by ", shown(lead), f".{advice}",
         )  # fmt: skip

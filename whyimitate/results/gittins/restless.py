@@ -8,7 +8,7 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, Any, Literal
 
 from symbolic.gittins.restless import Witness
-from whyimitate.render.document import Block, Document, Prose, Table, math
+from whyimitate.render.document import Block, Document, Para, Table, math
 from whyimitate.results.gittins.wording import as_list, rescaling_note, shown
 from whyimitate.results.result import ExitStatus, Result
 
@@ -70,11 +70,11 @@ class RestlessIndices(Result):
 
     def _blocks(self) -> Iterator[Block]:
         if self.verdict:
-            yield Prose("Undecided: this arm is too close a call for floats, and too large for fractions.")
+            yield Para("Undecided: this arm is too close a call for floats, and too large for fractions.")
             return
         because = f", because {self.why_floats}" if self.why_floats else ""
         how = "" if self.arithmetic == "exact" else f" The figures are in floating point{because}."
-        yield Prose(
+        yield Para(
             "Indexable" if self.indexable else "Not indexable",
             " at the discount ",
             math(self.discount),
@@ -86,14 +86,14 @@ class RestlessIndices(Result):
         columns = as_list(self.active.rewards), as_list(self.passive.rewards), self._indices
         rows = [[state, *map(shown, figures)] for state, *figures in zip(self.states, *columns, strict=True)]
         yield Table(["state", "active reward", "passive reward", "Whittle index"], rows)
-        yield Prose(
+        yield Para(
             "A state's index is the least subsidy for resting at which it is optimal to rest there. "
             "To play the arms with the highest indices is a heuristic, which can lose."
         )
 
 
 def witness_blocks(witness: Witness) -> Iterator[Block]:
-    yield Prose(f"In state {witness.state}, a higher subsidy for resting makes it best to play again:")
+    yield Para(f"In state {witness.state}, a higher subsidy for resting makes it best to play again:")
     actions = "rest" if witness.advantages[0] else "rest or play", "play"
     rows = zip(map(shown, witness.subsidies), map(shown, witness.advantages), actions, strict=True)
     yield Table(["subsidy", "gain from playing rather than resting", "best action"], list(rows))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from symbolic.gittins.weitzman import Prizes
-from whyimitate.render.document import Block, Document, Prose, Table
+from whyimitate.render.document import Block, Document, Para, Table
 from whyimitate.results.gittins.wording import listed, shown
 from whyimitate.results.result import Result
 
@@ -35,8 +35,8 @@ class BoxSearch(Result):
         rows = [[str(box), *map(shown, figures)] for box, figures in enumerate(columns, start=1)]
         blocks: list[Block] = [
             Table(["box", "mean prize", "cost", "reservation value"], rows),
-            Prose(self._advice()),
-            Prose(
+            Para(self._advice()),
+            Para(
                 "With a fallback of ", shown(self.fallback), ", the search is worth ", shown(self.value), "."
             ),
         ]

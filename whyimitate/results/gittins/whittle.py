@@ -8,7 +8,7 @@ from fractions import Fraction
 
 from symbolic.gittins.arm import MarkovArm
 from symbolic.gittins.whittle import RetirementValue
-from whyimitate.render.document import Block, Document, Formula, Heading, Math, Prose, Table, Text
+from whyimitate.render.document import Block, Document, Formula, Heading, Math, Para, Table, Text
 from whyimitate.render.gittins import value_picture
 from whyimitate.render.sentences import say, words
 from whyimitate.results.gittins.wording import shown
@@ -58,7 +58,7 @@ class WhittleValues(Result):
             yield Formula(PRODUCT_FORMULA)
             yield Formula(INTEGRAL_FORMULA)
             yield pieces_table(self.bandit_value)
-        yield Prose("With nothing on offer, the value is ", shown(self.value), ".")
+        yield Para("With nothing on offer, the value is ", shown(self.value), ".")
         yield value_picture(curves)
 
     def table(self) -> Table:

@@ -10,7 +10,7 @@ from typing import Any
 
 from symbolic.language.reals import significant
 from symbolic.language.terms import Term
-from whyimitate.render.document import Block, Inline, Math, Prose, Table, counted, math, quantity
+from whyimitate.render.document import Block, Inline, Math, Para, Table, counted, math, quantity
 
 TWO_SCALES: tuple[Inline, ...] = (
     "The flow index is a reward per period. The retirement value is the same index as a lump sum, ",
@@ -36,7 +36,7 @@ def rescaling_note(states: Sequence[str]) -> list[Block]:
     sentence = (
         f"Rounded probabilities were rescaled to sum to 1 for state {listed(list(dict.fromkeys(states)))}."
     )
-    return [Prose(sentence)] if states else []
+    return [Para(sentence)] if states else []
 
 
 def in_turn(rewards: Sequence[Fraction]) -> str:
@@ -82,10 +82,8 @@ def bracket_table(
     )
 
 
-def look_ahead_note(depth: int) -> Prose:
-    return Prose(
-        f"The bounds allow for rounding, and for all that lies beyond {counted(depth, 'more pull')}."
-    )
+def look_ahead_note(depth: int) -> Para:
+    return Para(f"The bounds allow for rounding, and for all that lies beyond {counted(depth, 'more pull')}.")
 
 
 def as_list(values: Any) -> Sequence[Any]:

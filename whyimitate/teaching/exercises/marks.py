@@ -7,7 +7,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from textwrap import shorten
 
-from whyimitate.render.document import Block, Document, Heading, Items, Prose, Table, counted
+from whyimitate.render.document import Block, Document, Heading, Items, Para, Table, counted
 from whyimitate.results.result import UNSAVED, Result
 
 
@@ -63,7 +63,7 @@ class MarksResult(Result):
     def document(self) -> Document:
         right, students = sum(mark.correct for mark in self.marks), {a[0] for a in _attempts(self.marks)}
         answers = counted(len(self.marks), "answer")
-        summary = Prose(f"Right: {right:,} of {answers} from {counted(len(students), 'student')}.")
+        summary = Para(f"Right: {right:,} of {answers} from {counted(len(students), 'student')}.")
         blocks: list[Block] = [summary, self._totals()]
         if doubts := self._doubts():
             blocks += [Heading("To look at by hand"), Items(doubts)]

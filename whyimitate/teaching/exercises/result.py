@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 
-from whyimitate.render.document import Document, Heading, Prose, Table
+from whyimitate.render.document import Document, Heading, Para, Table
 from whyimitate.render.folder import page_files, write_set
 from whyimitate.render.output import PAGE_FORMATS, check_destination, format_of
 from whyimitate.results.result import Result
@@ -34,9 +34,7 @@ class ExercisesResult(Result):
         if self.files:
             first, second = self.files[:2]
             written = f"Wrote {len(self.files)} files into {self.folder}. "
-            return Document(
-                "Exercises", [Prose(written, f"The questions in {first} are solved in {second}.")]
-            )
+            return Document("Exercises", [Para(written, f"The questions in {first} are solved in {second}.")])
         blocks = conventions(self.exercises)
         for title, sheet in self._sheets().items():
             blocks += [Heading(title), *solution_blocks(sheet, level=3)]
@@ -60,8 +58,8 @@ class ExercisesResult(Result):
         documents = {}
         for variant, (title, sheet) in enumerate(self._sheets().items(), start=1):
             name = f"{stem}-{variant:02}" if self.variants > 1 else stem
-            opening = [Prose(f"Variant {variant}, drawn with seed {self.seed}."), *conventions(sheet)]
-            questions = [Prose("Name: ", "_" * 40), *opening, *how_to_answer(sheet), *question_blocks(sheet)]
+            opening = [Para(f"Variant {variant}, drawn with seed {self.seed}."), *conventions(sheet)]
+            questions = [Para("Name: ", "_" * 40), *opening, *how_to_answer(sheet), *question_blocks(sheet)]
             documents[name] = Document(title, questions)
             documents[f"{name}-solutions"] = Document(f"{title}: solutions", opening + solution_blocks(sheet))
         return documents

@@ -8,7 +8,7 @@ from functools import partial
 from random import Random
 
 from symbolic.errors import InputError
-from whyimitate.render.document import Block, Document, Heading, Items, Prose, inlines
+from whyimitate.render.document import Block, Document, Heading, Items, Para, inlines
 from whyimitate.render.sentences import say, words
 from whyimitate.render.text import to_text
 from whyimitate.results.result import UNSAVED
@@ -121,7 +121,7 @@ def _text(blocks: Sequence[Block]) -> str:
 
 
 def _solved(problem: WorkedProblem) -> list[Block]:
-    return [*problem.solution, Prose(*inlines(problem.conclusion), f" Confirmed by {problem.confirmed_by}.")]
+    return [*problem.solution, Para(*inlines(problem.conclusion), f" Confirmed by {problem.confirmed_by}.")]
 
 
 def conventions(sheet: Sequence[Exercise]) -> list[Block]:

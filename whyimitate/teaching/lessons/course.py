@@ -8,7 +8,7 @@ from itertools import islice
 from textwrap import dedent
 
 from whyimitate.render.bandits import listed
-from whyimitate.render.document import Block, Document, Foldout, Heading, Items, Link, Prose, Verbatim
+from whyimitate.render.document import Block, Document, Foldout, Heading, Items, Link, Para, Verbatim
 from whyimitate.render.sentences import say, words
 from whyimitate.render.theories import Sources
 from whyimitate.teaching.exercises.sheets import (
@@ -58,12 +58,12 @@ class Course:
         pages = {_INDEX.page: self._document(self._title, [*self._contents(links), *self._closing()])}
         for position, (lesson, chapter) in enumerate(zip(self.lessons, self.chapters, strict=True)):
             later = [replace(link, text=f"Next: {link.text}") for link in links.values()][position + 1 :]
-            onward = Prose(*listed(([page] for page in (_INDEX, _SOLUTIONS, *later[:1])), " · "))
+            onward = Para(*listed(([page] for page in (_INDEX, _SOLUTIONS, *later[:1])), " · "))
             blocks = [*_builds_on(lesson, links), *chapter.blocks]
             if not self.on_paper:
                 blocks += [Foldout("How this lesson was checked", how_checked(chapter.blocks)), onward]
             pages[links[lesson.name].page] = self._document(chapter.title, blocks)
-        return pages | {_SOLUTIONS.page: self._document("Solutions", [*self.solutions, Prose(_INDEX)])}
+        return pages | {_SOLUTIONS.page: self._document("Solutions", [*self.solutions, Para(_INDEX)])}
 
     def handout(self) -> dict[str, Document]:
         """The lessons as one page, and their solutions as another."""
@@ -130,7 +130,7 @@ def write_course(
 def _builds_on(lesson: Lesson, links: Mapping[str, Link]) -> list[Block]:
     left_out = Link("what is presupposed", _INDEX.page)
     earlier = dict.fromkeys(links.get(name, left_out) for name in lesson.needs)
-    return [Prose("Read first: ", *listed(([link] for link in earlier), " · "))] if earlier else []
+    return [Para("Read first: ", *listed(([link] for link in earlier), " · "))] if earlier else []
 
 
 def _ending(lesson: Lesson) -> Iterator[Block]:

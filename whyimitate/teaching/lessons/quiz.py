@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from symbolic.language.reals import Number
-from whyimitate.render.document import Block, Prose, Text
+from whyimitate.render.document import Block, Para, Text
 from whyimitate.render.interactive.question import ask, choose
 from whyimitate.render.sentences import say, words
 from whyimitate.teaching.working import rational
@@ -39,4 +39,4 @@ def choice(prompt: Text, replies: Mapping[str, str], *, right: int, hint: str) -
     """`replies` has one for each option, and `right` counts them from 0."""
     options = [(words(option), words(reply)) for option, reply in replies.items()]
     option, reason = options[right]
-    return Quiz(choose(prompt, options, right), hint, [Prose(*option, " ", *reason)])
+    return Quiz(choose(prompt, options, right), hint, [Para(*option, " ", *reason)])

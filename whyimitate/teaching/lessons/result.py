@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from pathlib import Path
 
-from whyimitate.render.document import Code, Document, Prose
+from whyimitate.render.document import Code, Document, Para
 from whyimitate.results.result import Result
 
 
@@ -24,8 +24,8 @@ class LessonsResult(Result):
     def document(self) -> Document:
         start = Code(str(Path(self.folder, self.files[0])))
         written = f"{len(self.lessons)} lessons and their" if self.lessons[1:] else "1 lesson and its"
-        lines = [Prose(f"Wrote {written} solutions. Start at ", start, ".")]
+        lines = [Para(f"Wrote {written} solutions. Start at ", start, ".")]
         if self.presupposes:
             names = ", ".join(self.presupposes)
-            lines.append(Prose(f"Presupposed, and summed up on that page: {names}."))
+            lines.append(Para(f"Presupposed, and summed up on that page: {names}."))
         return Document("Lessons", lines)
