@@ -11,13 +11,16 @@ from symbolic.language.reading import read_whole
 from symbolic.model.cached import CachedRule, require_few_payoffs
 from symbolic.model.population import Population
 from symbolic.model.rule import Rule, RuleOptions
+from symbolic.model.rule_reading import read_assignments
 from whyimitate.api.setting import MAX_ROUNDS, MAX_RUNS, settled
 from whyimitate.api.stopping import stoppable
 from whyimitate.files.games import read_game
 from whyimitate.files.layout import Layout
 from whyimitate.results.experiment import Experiment
-from whyimitate.results.game import ORDINALS, Play, PopulationInPlay
+from whyimitate.results.game import Play, PopulationInPlay
 from whyimitate.simulator.games import GameEngine
+
+_ORDINALS = ("first", "second")
 
 
 @stoppable
@@ -54,9 +57,9 @@ def game(
     rules = _rules(rule, second_rule, second_payoffs, options)
     sides = named.game.sides
     behaviours, populations = zip(
-        *map(_read_side, ORDINALS, rules, sides, (counts, second_counts)), strict=True
+        *map(_read_side, _ORDINALS, rules, sides, (counts, second_counts)), strict=True
     )
-    names = [f"{which}: {name}" for which, side in zip(ORDINALS, named.actions, strict=True) for name in side]
+    names = [f"{_ORDINALS[k]}: {name}" for k, actions in enumerate(named.actions) for name in actions]
     engine = GameEngine(named.game, behaviours, populations)
     start, seed = populations[0].counts + populations[1].counts, read_whole(seed, "seed")
     step, widths = mean_game_step(named.game, behaviours), [r.interval[1] - r.interval[0] for r in rules]
@@ -92,7 +95,7 @@ def game(
 def _rules(rule: object, second_rule: object, second_payoffs: object, options: RuleOptions) -> list[Rule]:
     """`set` serves both rules, and each takes the values that it mentions."""
     shared = options.copy()
-    values = shared.pop("set", None) or {}
+    values = read_assignments(shared.pop("set", None))
     own: RuleOptions = shared if second_payoffs is None else {**shared, "payoffs": second_payoffs}
     if second_rule is None:
         return [Rule.read(rule, **options), Rule.read(rule, **(own | {"set": values}))]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import permutations
 
 from counterexamples.witness import Counterexample, present_arms
@@ -16,7 +16,7 @@ from symbolic.model.panel_rules import sample_names
 from symbolic.model.population import InfinitePopulation
 from symbolic.model.reinforcement import CHANCE, MixedAction, is_running_average
 from symbolic.model.rule import Rule
-from whyimitate.render.document import Block, Code, Formula, Inline, Math, Prose, Table, Text, math, quantity
+from whyimitate.render.document import Block, Code, Formula, Inline, Math, Para, Table, Text, math, quantity
 
 SIGMA = Math("σ", r"\sigma")
 _MOST_NODES_NAMED = 6
@@ -31,6 +31,10 @@ def listed(items: Iterable[Sequence[Inline]], separator: str = ", ") -> list[Inl
     return [part for item in items for part in (separator, *item)][1:]
 
 
+def symbols(words: Iterable[str]) -> list[Inline]:
+    return listed([math(name(word))] for word in words)
+
+
 def assignments(values: Mapping[str, Number | Term]) -> list[Inline]:
     """As in `beta = 10, t = 1/2`."""
     sides = ((math(name(key)), math(value)) for key, value in values.items())
@@ -40,11 +44,9 @@ def assignments(values: Mapping[str, Number | Term]) -> list[Inline]:
 def rule_blocks(rule: Rule, is_bounded: bool = True) -> list[Block]:
     """How the rule was read. Its interval is left out if it does not bound the payoffs."""
     interval: list[Inline] = ["[", math(rule.low), ", ", math(rule.high), "]."]
-    lead: list[Inline] = (
-        ["Choose action ", math(name("k")), " with probability"]
-        if rule.general
-        else ["Copy with probability"]
-    )
+    lead: list[Inline] = ["Copy with probability"]
+    if rule.general:
+        lead = ["Choose action ", math(name("k")), " with probability"]
     key: list[Inline] = [
         math(name("x")),
         " is the own payoff and ",
@@ -61,15 +63,11 @@ def rule_blocks(rule: Rule, is_bounded: bool = True) -> list[Block]:
         lead = [
             f"Observe {rule.samples} others. Copy each, taken in turn as the sampled one, with probability"
         ]
-        key += [" ", *listed([math(name(payoff))] for _, payoff in sample_names(rule.samples)[1:])]
+        key += [" ", *symbols(payoff for _, payoff in sample_names(rule.samples)[1:])]
         key += [" is the other sample's payoff." if rule.samples == 2 else " are the other samples' payoffs."]
     if rule.uses_actions and rule.samples > 1:
         actions = ["i", *(action for action, _ in sample_names(rule.samples))]
-        key += [
-            " ",
-            *listed([math(name(action))] for action in actions),
-            " are the actions, in the same order.",
-        ]
+        key += [" ", *symbols(actions), " are the actions, in the same order."]
     elif rule.uses_actions:
         key += [" ", math(name("i")), " is the own action and ", math(name("j")), " the sampled one."]
     if rule.degrees:
@@ -82,13 +80,13 @@ def rule_blocks(rule: Rule, is_bounded: bool = True) -> list[Block]:
     if rule.fixed:
         key += [" Fixed: ", *assignments(rule.fixed), "."]
     if rule.parameters:
-        key += [" Free parameters: ", *listed([math(name(word))] for word in rule.parameters)]
+        key += [" Free parameters: ", *symbols(rule.parameters)]
         key += ["."] if rule.where == TRUE else [", with ", math(rule.where), "."]
     if rule.samples > 2 and rule.formula.size > _LONGEST_PANEL_FORMULA:
         return [
-            Prose(f"Observe {rule.samples} others. The formula is too long to print; the JSON result has it.")
+            Para(f"Observe {rule.samples} others. The formula is too long to print; the JSON result has it.")
         ]
-    return [Prose(*lead), Formula(math(rule.formula)), Prose(*key)]
+    return [Para(*lead), Formula(math(rule.formula)), Para(*key)]
 
 
 def bandit_table(bandit: Bandit, names: Sequence[str] | None = None, most: int | None = None) -> Table:
@@ -116,26 +114,26 @@ def _pays(arm: Arm, most: int | None) -> list[Inline]:
     return [*chances, ", otherwise ", math(lowest)]
 
 
-def counterexample_blocks(rule: Rule, found: Counterexample) -> list[Block]:
+def counterexample_blocks(
+    rule: Rule, found: Counterexample, shown: Callable[[Number], Math] = quantity
+) -> list[Block]:
     """The bandit, the switching probabilities (2) between the arms in play, and the loss."""
     member, arms = rule.member(found.parameters or {}), present_arms(found)
-    loss = Prose(f"With {_state(found)}, expected improvement is ", quantity(found.expected_improvement), ".")
+    loss = Para(f"With {_state(found)}, expected improvement is ", shown(found.expected_improvement), ".")
     if found.shares or found.chances:
         state = MixedAction(found.chances) if found.chances else InfinitePopulation(found.shares or ())
-        after = listed([quantity(tidy(share))] for share in next_shares(member, found.arms, state))
+        after = listed([shown(tidy(share))] for share in next_shares(member, found.arms, state))
         noun = "expected chances" if found.chances else "shares"
-        return [bandit_table(found.arms), loss, Prose(f"The next round's {noun} are ", *after, ".")]
+        return [bandit_table(found.arms), loss, Para(f"The next round's {noun} are ", *after, ".")]
     if rule.degrees:
         return [bandit_table(found.arms), loss]
-    moves = [(i, j, j) for i, j in permutations(arms, 2)]
-    for i, j in list(permutations(arms, 2)) or [(arms[0], arms[0])]:
-        law = switching(member, found.arms, i, j)
-        moves += [(i, j, k) for k, chance in enumerate(law) if k not in arms and (i == j or chance != 0)]
-    chances: Iterable[list[Inline]] = (
-        [f"Switching {i + 1} → {k + 1}: ", quantity(tidy(switching(member, found.arms, i, j)[k])), "."]
-        for i, j, k in moves
-    )
-    return [bandit_table(found.arms), Prose(*listed(chances, " ")), loss]
+    pairs = list(permutations(arms, 2)) or [(arms[0], arms[0])]
+    laws = {(i, j): switching(member, found.arms, i, j) for i, j in pairs}
+    moves = [(i, j, law[j]) for (i, j), law in laws.items() if i != j]
+    for (i, j), law in laws.items():
+        moves += [(i, k, chance) for k, chance in enumerate(law) if k not in arms and (i == j or chance != 0)]
+    chances = listed(([f"Switching {i + 1} → {k + 1}: ", shown(tidy(p)), "."] for i, k, p in moves), " ")
+    return [bandit_table(found.arms), Para(*chances), loss]
 
 
 def _state(found: Counterexample) -> str:
@@ -148,11 +146,8 @@ def _state(found: Counterexample) -> str:
         if sum(count for _, count in rare) > _MOST_NODES_NAMED:
             return "the placement that the JSON result gives"
         placed = [f"node {node} on arm {arm}" for node, arm in found.placement.items() if arm != common]
-        return (
-            f"{', '.join(placed)} and everyone else on arm {common}"
-            if placed
-            else f"everyone on arm {common}"
-        )
+        who = f"{', '.join(placed)} and everyone else" if placed else "everyone"
+        return f"{who} on arm {common}"
     counts = found.counts or ()
     if set(counts) == {1}:
         return "one individual on each arm"

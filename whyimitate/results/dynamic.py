@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from symbolic.dynamics.mean import RestPoint, Shares, Switching, mean_step
-from whyimitate.render.document import Block, Document, Figure, Prose, Table, Text, quantity
+from whyimitate.render.document import Block, Document, Figure, Para, Table, Text, quantity
 from whyimitate.render.paths import draw_paths, draw_phase_line, draw_simplex
 from whyimitate.results.result import Result
 from whyimitate.results.setting import BanditSetting, error_blocks
@@ -31,7 +31,7 @@ class Dynamic(BanditSetting, Result):
         shown = [*(played for played in _ROUNDS_SHOWN if played < last), last]
         blocks = [
             *self.setting_blocks(),
-            Prose("Shares under the mean dynamic (18):"),
+            Para("Shares under the mean dynamic (18):"),
             self._shares(shown, ".6g"),
             *error_blocks(self.error),
         ]
@@ -50,24 +50,20 @@ class Dynamic(BanditSetting, Result):
 
     def _rest(self) -> list[Block]:
         if not self.rest_points:
-            return [] if self.rest_points is None else [Prose("Every state is a rest point.")]
+            return [] if self.rest_points is None else [Para("Every state is a rest point.")]
         rows: list[list[Text]] = [
             [quantity(p.shares[0]), p.stability, quantity(p.slope)] for p in self.rest_points
         ]
-        return [Prose("Rest points:"), Table([f"share of {self._columns[0]}", "stability", "slope"], rows)]
+        return [Para("Rest points:"), Table([f"share of {self._columns[0]}", "stability", "slope"], rows)]
 
     def _pictures(self) -> list[Figure]:
-        over_time = Figure(
-            "Shares, round by round.", partial(draw_paths, names=self._columns, mean=self.path)
-        )
-        step = mean_step(self.switching)
+        step, pictures = mean_step(self.switching), []
         if self.rest_points is not None:
             draw = partial(draw_phase_line, names=self.arm_names, step=step, rest=self.rest_points)
-            return [Figure("The change in a round, by the state, with the rest points.", draw), over_time]
-        if len(self.arms) == 3:
+            pictures.append(Figure("The change in a round, by the state, with the rest points.", draw))
+        elif len(self.arms) == 3:
+            draw = partial(draw_simplex, names=self.arm_names, step=step, path=self.path)
             caption = "The simplex of shares. Arrows are in proportion to the change in a round."
-            return [
-                Figure(caption, partial(draw_simplex, names=self.arm_names, step=step, path=self.path)),
-                over_time,
-            ]
-        return [over_time]
+            pictures.append(Figure(caption, draw))
+        draw = partial(draw_paths, names=self._columns, mean=self.path)
+        return [*pictures, Figure("Shares, round by round.", draw)]

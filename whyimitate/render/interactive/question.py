@@ -9,7 +9,7 @@ from fractions import Fraction
 from symbolic.language.exact import holds_at
 from symbolic.language.javascript import stays_exact
 from symbolic.language.terms import TRUE, Term, all_of, compare, name
-from whyimitate.render.document import Block, Interactive, Items, Prose, Text, inlines
+from whyimitate.render.document import Block, Interactive, Items, Para, Text, inlines
 from whyimitate.render.interactive.explorable import Readout, Remark
 from whyimitate.render.sentences import require
 
@@ -54,13 +54,11 @@ class Question(Interactive):
         return [right, *wrong, Remark(TRUE, "Not yet. Try again.", False)]
 
     def static(self) -> Sequence[Block]:
-        prompt = [Prose(*inlines(self.prompt))] if self.prompt else []
+        prompt = [Para(*inlines(self.prompt))] if self.prompt else []
         return [*prompt, *(Items(blank.options) for blank in self.blanks if blank.options)]
 
 
-def ask(
-    prompt: Text, answer: Fraction, mistakes: Mapping[Fraction, Text] | None = None, label: Text = "Answer"
-) -> Question:
+def ask(prompt: Text, answer: Fraction, mistakes: Mapping[Fraction, Text] | None = None) -> Question:
     """A question whose answer is one number. `mistakes` has a reply for each likely wrong one."""
     replies = [(compare(_ANSWER, "==", wrong), reply) for wrong, reply in (mistakes or {}).items()]
     if answer:
@@ -68,7 +66,7 @@ def ask(
         rounded = all_of([near, compare(_ANSWER, "!=", answer)])
         replies.append((rounded, "That is close. Give the exact value, as a fraction."))
         replies.append((compare(_ANSWER, "==", -answer), "Look again at the sign."))
-    blanks = [Blank("answer", label)]
+    blanks = [Blank("answer", "Answer")]
     return Question(prompt, blanks, compare(_ANSWER, "==", answer), {"answer": answer}, replies)
 
 

@@ -17,7 +17,7 @@ from whyimitate.render.document import (
     Formula,
     Heading,
     Math,
-    Prose,
+    Para,
     Table,
     Text,
     math,
@@ -62,7 +62,7 @@ class PandoraBox(Result):
     """This box's index less the rival's. The one with the higher index is opened first."""
 
     def document(self) -> Document:
-        setting = Prose(
+        setting = Para(
             "The box holds a prize of ", math(self.prize), " a period with chance ", math(self.chance),
             ", and the discount is ", math(self.discount), ".",
         )  # fmt: skip
@@ -76,11 +76,10 @@ class PandoraBox(Result):
         return Document("Pandora's box", [*blocks, *derivation()])
 
     def _limit(self) -> Text:
+        if self.why_no_limit == "unbounded":
+            return "none: it grows without bound"
         if self.limit is None:
-            unbounded = self.why_no_limit == "unbounded"
-            return (
-                "none: it grows without bound" if unbounded else "not given: make the discount a single name"
-            )
+            return "not given: make the discount a single name"
         if self.limit_proviso == TRUE:
             return shown(self.limit)
         return [shown(self.limit), ", if ", math(self.limit_proviso)]
@@ -90,7 +89,7 @@ class PandoraBox(Result):
         used = frozenset().union(*(as_term(entry).names for entry in given.values()))
         for letter, meaning in _LETTERS.items():
             if letter in used and given.get(letter) != name(letter):
-                yield Prose(
+                yield Para(
                     "Above, ", math(name(letter)), f" is your own name. Below, it stands for {meaning}."
                 )
 
@@ -100,7 +99,7 @@ class PandoraBox(Result):
         advice = ""
         if isinstance(lead, Fraction):
             advice = f" Open {'this box' if lead > 0 else 'the rival' if lead else 'either'} first."
-        yield Prose(
+        yield Para(
             "Against a rival box with the same mean and the chance ", math(self.rival_chance),
             ", this one's index leads by ", shown(lead), f".{advice}",
         )  # fmt: skip
@@ -118,21 +117,14 @@ def derivation() -> Iterator[Block]:
     )
     yield Formula(math(compare(LUMP, "==", formulas.opening)))
     yield _equation(LUMP, formulas.retirement_value, "solve for $M$")
-    yield Calculation(
-        math(index),
-        [
-            CalculationLine(
-                _EQUALS,
-                math((1 - DISCOUNT) * LUMP),
-                "the flow index: that sum, paid by the period",
-                "definition",
-            ),
-            CalculationLine(_EQUALS, math(formulas.index), words("put in $M$"), _CHECKED),
-            CalculationLine(
-                Math("→", r"\to"), math(formulas.limit), words("as $delta$ rises to 1, if $p > 0$"), _CHECKED
-            ),
-        ],
-    )
+    by_period = "the flow index: that sum, paid by the period"
+    in_the_limit = words("as $delta$ rises to 1, if $p > 0$")
+    steps = [
+        CalculationLine(_EQUALS, math((1 - DISCOUNT) * LUMP), by_period, "definition"),
+        CalculationLine(_EQUALS, math(formulas.index), words("put in $M$"), _CHECKED),
+        CalculationLine(Math("→", r"\to"), math(formulas.limit), in_the_limit, _CHECKED),
+    ]
+    yield Calculation(math(index), steps)
     yield _equation(
         index - CHANCE * PRIZE,
         formulas.value_of_experimenting,

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from symbolic.gittins.weitzman import Prizes
-from whyimitate.render.document import Block, Document, Prose, Table
+from whyimitate.render.document import Block, Document, Para, Table
 from whyimitate.results.gittins.wording import listed, shown
 from whyimitate.results.result import Result
 
@@ -30,19 +30,13 @@ class BoxSearch(Result):
         return Table(["box", "cost", "index"], rows)
 
     def document(self) -> Document:
-        rows = [
-            [
-                str(k + 1),
-                shown(sum((x * p for x, p in box), Fraction(0))),
-                shown(self.costs[k]),
-                shown(self.indices[k]),
-            ]
-            for k, box in enumerate(self.boxes)
-        ]
+        means = [sum((prize * chance for prize, chance in box), Fraction(0)) for box in self.boxes]
+        columns = zip(means, self.costs, self.indices, strict=True)
+        rows = [[str(box), *map(shown, figures)] for box, figures in enumerate(columns, start=1)]
         blocks: list[Block] = [
             Table(["box", "mean prize", "cost", "reservation value"], rows),
-            Prose(self._advice()),
-            Prose(
+            Para(self._advice()),
+            Para(
                 "With a fallback of ", shown(self.fallback), ", the search is worth ", shown(self.value), "."
             ),
         ]
