@@ -5,7 +5,6 @@ Members of sorts, and functions, are read as distinct real numbers. Only Z3's `u
 
 from __future__ import annotations
 
-import time
 from collections.abc import Collection, Mapping, Sequence
 from functools import lru_cache
 from typing import Literal
@@ -14,6 +13,7 @@ import z3
 
 from symbolic.deadline import Deadline
 from symbolic.kernel.normal import Normaliser, standard_names
+from symbolic.kernel.solvers import Solvers
 from symbolic.kernel.sorts import NAT, Symbol, variable_sort
 from symbolic.kernel.syntax import ANALYTIC, PastLimit, applied, guarded, is_natural, is_plain_power, meaning
 from symbolic.language.smt import numeral
@@ -45,11 +45,9 @@ class Arithmetic:
         self.normaliser = Normaliser(symbols, deadline)
         self._symbols = symbols
         self._deadline = deadline
-        self._context = z3.Context()
+        self._solvers = Solvers()
         self._unsatisfiable: set[str] = set()
         """Proofs pose the same small problems again and again, under other names."""
-        self._idle_solver: z3.Solver | None = None
-        """To set a solver up takes longer than to settle most problems, so one with no assertions is kept."""
 
     def evidence(self, goal: Term, premises: Sequence[Term]) -> str | None:
         """If the goal follows: the SMT-LIB text that Z3 found unsatisfiable, or "" if none was needed."""
@@ -62,46 +60,31 @@ class Arithmetic:
         problem = SmtProblem(self.normaliser, self._symbols, [*premises, call("not", goal)])
         if (script := problem.script("functions")) in self._unsatisfiable:
             return script
-        # The general solver knows that equal arguments give equal values; nlsat is better at polynomials.
-        answer, is_whole = self._in_the_reals(script, problem.naturals)
+        with self._solvers.borrowed(script) as solver:
+            answer = self._ask(solver, EFFORT // 8)
+            if answer == z3.unknown:  # so that a hard problem's fate does not hang on those before it
+                (solver := self._solvers.new()).from_string(script)
+                answer = self._ask(solver, EFFORT)
+            if answer == z3.sat and (
+                not problem.naturals or self._is_whole(solver, script, problem.naturals)
+            ):
+                return None
         if answer == z3.unsat:
             self._unsatisfiable.add(script)
             return script
-        if answer == z3.sat and not is_whole:
-            script, solver = problem.script("integers"), z3.SimpleSolver(ctx=self._context)
-        elif answer == z3.unknown:
-            script, solver = problem.script("polynomials"), z3.Tactic("qfnra-nlsat", self._context).solver()
-        else:
-            return None
-        facts = z3.parse_smt2_string(script, ctx=self._context)
+        script = problem.script("integers" if answer == z3.sat else "polynomials")
+        facts = z3.parse_smt2_string(script, ctx=self._solvers.context)
         if answer == z3.sat:  # Z3 rounds an inequality only once it sees that both sides are integers
             facts = [z3.simplify(fact, elim_to_real=True) for fact in facts]
+        solver = self._solvers.new() if answer == z3.sat else self._solvers.for_polynomials()
         solver.add(*facts)
         return script if self._ask(solver, EFFORT) == z3.unsat else None
 
-    def _in_the_reals(self, script: str, naturals: Collection[str]) -> tuple[z3.CheckSatResult, bool]:
-        """With whether a model was found that is whole. What a used solver leaves open goes to a new one."""
-        # It is put back only once it is empty again, so an interruption leaves no assertion behind.
-        solver, self._idle_solver = self._idle_solver, None
-        is_used = solver is not None
-        if solver is None:
-            solver = z3.SimpleSolver(ctx=self._context)
-            solver.from_string("(push)")
-        solver.push()
-        solver.from_string(f"(pop)(push){script}")  # the parser has scopes of its own, for declarations
-        answer = self._ask(solver, EFFORT // 8 if is_used else EFFORT)
-        if answer == z3.unknown:
-            return self._in_the_reals(script, naturals) if is_used else (answer, False)
-        is_whole = answer == z3.sat and (not naturals or self._is_whole(solver.model(), script, naturals))
-        solver.pop()
-        self._idle_solver = solver
-        return answer, is_whole
-
-    def _is_whole(self, model: z3.ModelRef, script: str, naturals: Collection[str]) -> bool:
-        """Whether a model in the reals is one in the integers too."""
+    def _is_whole(self, solver: z3.Solver, script: str, naturals: Collection[str]) -> bool:
+        """Whether its model in the reals is one in the integers too."""
         wholeness = f"(assert (and true {' '.join(f'(is_int {node})' for node in naturals)}))"
-        are_whole = z3.parse_smt2_string(script + wholeness, ctx=self._context)[-1]
-        return bool(z3.is_true(model.eval(are_whole, model_completion=True)))
+        are_whole = z3.parse_smt2_string(script + wholeness, ctx=self._solvers.context)[-1]
+        return bool(z3.is_true(solver.model().eval(are_whole, model_completion=True)))
 
     def _adds_up(self, goal: Term, premises: Sequence[Term]) -> bool:
         """Whether the goal is the sum of the premises, side by side, so that no solver is needed."""
@@ -116,19 +99,7 @@ class Arithmetic:
         return not self.normaliser.polynomial(gap)
 
     def _ask(self, solver: z3.Solver, effort: int) -> z3.CheckSatResult:
-        """Z3's clock runs on while other programs have the processor, so it is set again until it is fair."""
-        seconds = MAX_SECONDS
-        while True:
-            milliseconds = 1 + int(1000 * min(seconds, self._deadline.remaining))
-            solver.set(rlimit=effort, timeout=milliseconds, ctrl_c=False)
-            clock, work = time.monotonic(), time.thread_time()
-            answer = solver.check()
-            was_crowded_out = (
-                time.monotonic() - clock >= seconds and time.thread_time() - work < MAX_SECONDS / 2
-            )
-            if answer != z3.unknown or not was_crowded_out:
-                return answer
-            seconds *= 4
+        return self._solvers.ask(solver, effort, MAX_SECONDS, self._deadline)
 
 
 class SmtProblem:

@@ -7,8 +7,6 @@ from dataclasses import replace
 from functools import cached_property, wraps
 from typing import Any, Concatenate, NamedTuple, ParamSpec, Protocol, TypeAlias, TypeVar
 
-import z3
-
 from symbolic.kernel.equations import rewritten
 from symbolic.kernel.normal import Polynomial
 from symbolic.kernel.sorts import NUMBERS, Symbol, variable_sort
@@ -55,7 +53,6 @@ class Workshop(NamedTuple):
 
     algebra: SumAlgebra
     names: Names
-    solver: z3.Context
     library: LemmaSource
 
 
@@ -63,7 +60,7 @@ class View:
     """One choice of the definitions to write out. The others are facts like any other."""
 
     def __init__(self, workshop: Workshop, definitions: Sequence[Cited]) -> None:
-        self.algebra, self.names, self.solver, self.library = workshop
+        self.algebra, self.names, self.library = workshop
         self.definitions = definitions
         equations = [part for definition in definitions for part in conjuncts(definition.statement)]
         self._equations = [(str(equation.args[0].label), equation) for equation in equations]

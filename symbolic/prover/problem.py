@@ -8,8 +8,6 @@ from graphlib import CycleError, TopologicalSorter
 from itertools import islice
 from typing import NamedTuple
 
-import z3
-
 from symbolic.deadline import Deadline
 from symbolic.kernel.equations import is_rewrite
 from symbolic.kernel.normal import Normaliser
@@ -83,7 +81,7 @@ class Search:
         symbols = dict(problem.symbols)
         self._algebra = SumAlgebra(symbols, Normaliser(symbols, Deadline(deadline.end)), deadline)
         self._names = Names(symbols, self._algebra)
-        self._workshop = Workshop(self._algebra, self._names, z3.Context(), problem.library)
+        self._workshop = Workshop(self._algebra, self._names, problem.library)
         self._problem = problem
         self._goal = self._names.shortened(problem.goal)
         self._facts = {known.title: known.statement for known in problem.facts if known.title}

@@ -36,7 +36,7 @@ def coefficients(
         algebra.spend(
             _EFFORT_TO_SET_UP + _EFFORT_PER_ENTRY * sum(len(column.polynomial) for column in columns)
         )
-        return exact_coefficients(target, columns)
+        return exact_coefficients(algebra, target, columns)
     scale = 2 * lcm(*(value.denominator for value in target.values())) if rounded else 1
     solution = _solved(algebra, {m: value * scale for m, value in target.items()}, columns, cuts, rounded)
     if solution is None:

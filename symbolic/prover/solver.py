@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Sequence
+from contextlib import nullcontext
 from fractions import Fraction
 from functools import cached_property
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import z3
 
@@ -24,6 +24,13 @@ _LONGEST_WAIT = 1
 """Seconds of the processor's own time. Z3's units do not count its work on very long numbers."""
 
 
+class _Reading(NamedTuple):
+    background: list[z3.BoolRef]
+    """What holds anyway."""
+    conditions: list[z3.BoolRef]
+    numbers: list[z3.ArithRef]
+
+
 class SolverQuery:
     """Conditions, any of which can be asserted, and some numbers whose values are of interest."""
 
@@ -37,7 +44,7 @@ class SolverQuery:
         )
         self._used_congruence = True
         """Whether congruence was used when the conditions were last found not to hold together."""
-        self._readings: dict[bool, tuple[list[z3.BoolRef], list[z3.BoolRef]]] = {}
+        self._readings: dict[bool, _Reading] = {}
 
     def _gaps(self) -> list[Term]:
         """No Nat lies strictly between two that follow each other. That is enough of their being whole."""
@@ -62,12 +69,13 @@ class SolverQuery:
                 return True
         return False
 
-    def _reading(self, congruence: bool) -> tuple[list[z3.BoolRef], list[z3.BoolRef]]:
-        """What holds anyway, and the terms."""
+    def _reading(self, congruence: bool) -> _Reading:
         if congruence not in self._readings:
             script = self._problem.script("functions" if congruence else "polynomials")
-            *background, whole = z3.parse_smt2_string(script, ctx=self._view.solver)
-            self._readings[congruence] = background, whole.children()[1:]
+            *background, whole = z3.parse_smt2_string(script, ctx=self._view.algebra.solvers.context)
+            terms = whole.children()[1:]
+            numbers = [term.arg(0) for term in terms[self._count :]]
+            self._readings[congruence] = _Reading(background, terms[: self._count], numbers)
         return self._readings[congruence]
 
     def core(self, effort: int) -> list[int] | None:
@@ -91,55 +99,48 @@ class SolverQuery:
         answer = self._ask(range(self._count), weights, _EFFORT_FOR_A_POINT)
         if isinstance(answer, str):
             return answer
-        model, numbers = answer
-        values = [model.eval(number, model_completion=True) for number in numbers]
-        values = [value.approx(12) if z3.is_algebraic_value(value) else value for value in values]
+        values = [value.approx(12) if z3.is_algebraic_value(value) else value for value in answer]
         if not all(z3.is_rational_value(value) and len(value.as_string()) < 200 for value in values):
             return "unknown"
         return [float(value.as_fraction()) for value in values]
 
     def _ask(
         self, chosen: Sequence[int], weights: Sequence[Fraction], effort: int, is_hurried: bool = False
-    ) -> tuple[z3.ModelRef, list[z3.ArithRef]] | Literal["unsat", "unknown"]:
-        context, algebra = self._view.solver, self._view.algebra
+    ) -> list[z3.ArithRef] | Literal["unsat", "unknown"]:
+        """The numbers' values, where the chosen conditions can all hold."""
+        algebra, solvers = self._view.algebra, self._view.algebra.solvers
         order: tuple[bool, ...] = (False, True) if weights and not self._needs_congruence else (True, False)
         if is_hurried:
             order = (self._used_congruence,)
         for congruence in order:
-            background, terms = self._reading(congruence)
-            numbers = [term.arg(0) for term in terms[self._count :]]
-            solver = (
-                z3.SimpleSolver(ctx=context) if congruence else z3.Tactic("qfnra-nlsat", context).solver()
-            )
-            solver.set(rlimit=effort, ctrl_c=False)
-            for assertion in (*background, *(terms[position] for position in chosen)):
-                z3.Z3_solver_assert(context.ref(), solver.solver, assertion.as_ast())
-            if weights:
-                addends = [
-                    z3.RealVal(str(w), context) * n for w, n in zip(weights, numbers, strict=True) if w
-                ]
-                solver.add(z3.Sum(addends) < 0)
-            answer = _checked(solver, algebra)
+            background, conditions, numbers = self._reading(congruence)
+            with solvers.borrowed() if congruence else nullcontext(solvers.for_polynomials()) as solver:
+                for assertion in (*background, *(conditions[position] for position in chosen)):
+                    z3.Z3_solver_assert(solver.ctx.ref(), solver.solver, assertion.as_ast())
+                if weights:
+                    addends = [
+                        z3.RealVal(str(w), solver.ctx) * n for w, n in zip(weights, numbers, strict=True) if w
+                    ]
+                    solver.add(z3.Sum(addends) < 0)
+                answer = _checked(solver, effort, algebra)
+                if answer == z3.sat:
+                    return _values(solver.model(), numbers) if numbers else []
             if answer == z3.unsat:
                 self._used_congruence = congruence
                 return "unsat"
-            if answer == z3.sat:
-                return solver.model(), numbers
         return "unknown"
 
 
-def _checked(solver: z3.Solver, algebra: SumAlgebra) -> z3.CheckSatResult:
-    """Z3's clock runs on while other programs have the processor, so it is set again until it is fair."""
-    before, seconds = _units(solver), _LONGEST_WAIT
-    while True:
-        solver.set(timeout=1 + int(1000 * min(seconds, algebra.deadline.remaining)))
-        start = time.thread_time()
-        answer = solver.check()
-        was_stopped = answer == z3.unknown and solver.reason_unknown() == "timeout"
-        if not was_stopped or algebra.deadline.timed_out or time.thread_time() - start > _LONGEST_WAIT / 2:
-            algebra.spend(_EFFORT_OF_A_WAIT if was_stopped else _EFFORT_TO_SET_UP + _units(solver) - before)
-            return answer
-        seconds *= 4
+def _values(model: z3.ModelRef, numbers: Sequence[z3.ArithRef]) -> list[z3.ArithRef]:
+    return [model.eval(number, model_completion=True) for number in numbers]
+
+
+def _checked(solver: z3.Solver, effort: int, algebra: SumAlgebra) -> z3.CheckSatResult:
+    before = _units(solver)
+    answer = algebra.solvers.ask(solver, effort, _LONGEST_WAIT, algebra.deadline)
+    was_stopped = answer == z3.unknown and solver.reason_unknown() == "timeout"
+    algebra.spend(_EFFORT_OF_A_WAIT if was_stopped else _EFFORT_TO_SET_UP + _units(solver) - before)
+    return answer
 
 
 def _units(solver: z3.Solver) -> int:

@@ -89,7 +89,7 @@ class LinearStep:
         for multiples in self._rounds(target, sources, weighs_inequalities):
             while len(failed) < _MAX_TRIES:
                 usable = {multiple: p for multiple, p in multiples.items() if multiple not in failed}
-                if (chosen := _coefficients(target, usable, sides.relation)) is None:
+                if (chosen := _coefficients(self._algebra, target, usable, sides.relation)) is None:
                     break
                 theorems = []
                 try:
@@ -222,10 +222,10 @@ def product_rule(
 
 
 def _coefficients(
-    target: Polynomial, multiples: dict[_Multiple, Polynomial], relation: str
+    algebra: SumAlgebra, target: Polynomial, multiples: dict[_Multiple, Polynomial], relation: str
 ) -> dict[_Multiple, Fraction] | None:
     """Those that are not 0."""
     columns = [Column(polynomial, multiple.is_equation) for multiple, polynomial in multiples.items()]
     strict = [position for position, multiple in enumerate(multiples) if _is_strict(multiple)]
-    values = exact_coefficients(target, columns, strict if relation == ">" else None)
+    values = exact_coefficients(algebra, target, columns, strict if relation == ">" else None)
     return None if values is None else {m: value for m, value in zip(multiples, values, strict=True) if value}

@@ -13,9 +13,11 @@ from functools import lru_cache, reduce
 from itertools import islice, product
 from math import factorial, prod
 from typing import NamedTuple, TypeAlias
+from weakref import WeakKeyDictionary
 
 from symbolic.deadline import Deadline
 from symbolic.kernel.normal import Monomial, Normaliser, Polynomial
+from symbolic.kernel.solvers import Solvers
 from symbolic.kernel.sorts import NAT, NUMBERS, REAL, Symbol, variable_sort
 from symbolic.kernel.syntax import ANALYTIC, Rejected, body_at, fresh, sort_of, substitute
 from symbolic.language.terms import BINDERS, ONE, Term, add, call, compare, conjuncts, name, number
@@ -29,6 +31,7 @@ SUMS = ("sum", "sum_below")
 _MAX_GUESSES = 36
 _EFFORT_PER_NODE = 30
 _EFFORT_PER_MATCH = 150
+_SOLVERS: WeakKeyDictionary[Normaliser, Solvers] = WeakKeyDictionary()
 
 
 @lru_cache(maxsize=50_000)
@@ -157,6 +160,13 @@ class SumAlgebra:
         self._members: dict[Term, tuple[Term, ...]] = {}
         self._matches: dict[tuple[Monomial, Monomial], list[Match]] = {}
         self._atom_matches: dict[tuple[Term, Term], list[Values]] = {}
+
+    @property
+    def solvers(self) -> Solvers:
+        """They last as long as the normaliser, and so for one job. The kernel has others, out of reach."""
+        if self.normaliser not in _SOLVERS:
+            _SOLVERS[self.normaliser] = Solvers()
+        return _SOLVERS[self.normaliser]
 
     def spend(self, effort: int) -> None:
         self.deadline.spend(effort)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import threading
 from collections.abc import Sequence
 from fractions import Fraction
 from typing import NamedTuple
@@ -11,8 +10,9 @@ import z3
 
 from symbolic.kernel.normal import Monomial, Polynomial
 from symbolic.language.smt import numeral
+from symbolic.tactics.monomials import SumAlgebra
 
-_EFFORT = 200_000
+_EFFORT, _MAX_SECONDS = 200_000, 3
 
 
 class Column(NamedTuple):
@@ -21,18 +21,8 @@ class Column(NamedTuple):
     """Otherwise its coefficient may not be negative."""
 
 
-_contexts = threading.local()
-
-
-def _context() -> z3.Context:
-    """One for each thread, since Z3's cannot be shared and are slow to make."""
-    if not hasattr(_contexts, "own"):
-        _contexts.own = z3.Context()
-    return _contexts.own
-
-
 def exact_coefficients(
-    target: Polynomial, columns: Sequence[Column], one_of: Sequence[int] | None = None
+    algebra: SumAlgebra, target: Polynomial, columns: Sequence[Column], one_of: Sequence[int] | None = None
 ) -> list[Fraction] | None:
     """With `one_of`, the coefficient at one of those positions must be positive."""
     rows: dict[Monomial, list[str]] = {}
@@ -47,11 +37,9 @@ def exact_coefficients(
     if one_of is not None:
         conditions.append(f"(or false false {' '.join(f'(> x{position} 0.0)' for position in one_of)})")
     declarations = "".join(f"(declare-const x{position} Real)" for position in range(len(columns)))
-    solver = z3.SimpleSolver(ctx=_context())
-    solver.set(rlimit=_EFFORT, ctrl_c=False)
-    solver.from_string(f"{declarations}(assert (and true true {' '.join(conditions)}))")
-    if solver.check() != z3.sat:
-        return None
-    model = solver.model()
+    with algebra.solvers.borrowed(f"{declarations}(assert (and true true {' '.join(conditions)}))") as solver:
+        if algebra.solvers.ask(solver, _EFFORT, _MAX_SECONDS, algebra.deadline) != z3.sat:
+            return None
+        model = solver.model()
     values = {constant.name(): model[constant].as_fraction() for constant in model.decls()}
     return [values.get(f"x{position}", Fraction(0)) for position in range(len(columns))]
