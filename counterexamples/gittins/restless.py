@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import combinations_with_replacement, product
 
-from symbolic.gittins.arm import Chain, MarkovArm, numbered
+from symbolic.gittins.arm import deterministic_arm
 from symbolic.gittins.policies import priority_policy
 from symbolic.gittins.programme import Problem, solve
 from symbolic.gittins.restless import RestlessArm, Witness, whittle_indices
@@ -84,11 +84,6 @@ def compared(
 
 def _arms(rewards: Sequence[int]) -> Iterator[RestlessArm]:
     moves = list(product(range(len(rewards)), repeat=len(rewards)))
-    active = [_chain(successors, rewards) for successors in moves]
-    passive = [_chain(successors, [0] * len(rewards)) for successors in moves]
+    active = [deterministic_arm(successors, rewards) for successors in moves]
+    passive = [deterministic_arm(successors, [0] * len(rewards)) for successors in moves]
     return (RestlessArm(*parts) for parts in product(active, passive))
-
-
-def _chain(successors: Sequence[int], rewards: Sequence[int]) -> MarkovArm:
-    moves = tuple(tuple(Fraction(to == after) for to in range(len(rewards))) for after in successors)
-    return Chain(numbered(len(rewards)), moves, tuple(map(Fraction, rewards)))

@@ -42,12 +42,15 @@ def numbered(size: int) -> tuple[str, ...]:
     return tuple(map(str, range(1, size + 1)))
 
 
-def sequence_arm(rewards: Iterable[Fraction | int]) -> MarkovArm:
+def deterministic_arm(successors: Sequence[int], rewards: Iterable[Fraction | int]) -> MarkovArm:
+    """The arm that moves from each state to its successor, for sure."""
+    moves = tuple(tuple(Fraction(to == after) for to in range(len(successors))) for after in successors)
+    return Chain(numbered(len(successors)), moves, tuple(map(Fraction, rewards)))
+
+
+def sequence_arm(rewards: Sequence[Fraction | int]) -> MarkovArm:
     """The arm that pays these rewards in turn, and then the last one for ever."""
-    paid = tuple(map(Fraction, rewards))
-    states = range(len(paid))
-    moves = tuple(tuple(Fraction(t == min(s + 1, states[-1])) for t in states) for s in states)
-    return Chain(numbered(len(paid)), moves, paid)
+    return deterministic_arm([*range(1, len(rewards)), len(rewards) - 1], rewards)
 
 
 def box_arm(chance: Fraction, prize: Fraction) -> MarkovArm:

@@ -20,9 +20,10 @@ from symbolic.gittins.arm import Chain, Entry
 from symbolic.gittins.elimination import REWARD, TIME, fold
 from symbolic.gittins.formulas import factors, product, quotient
 from symbolic.gittins.ranking import RankingCase
+from symbolic.language.operators import requirements
 from symbolic.language.smt import Encoding
 from symbolic.language.sympy_terms import Expression, from_sympy, to_sympy
-from symbolic.language.terms import ONE, Term, add, all_of, any_of, as_term, call, compare, name, subterms
+from symbolic.language.terms import ONE, Term, add, all_of, any_of, as_term, call, compare, name
 
 MAX_CASES = 200
 
@@ -63,15 +64,9 @@ def _domain(arm: Chain[Entry], discount: Term, where: Term) -> Term:
     formulas = [discount, *chances, *map(as_term, arm.rewards)]
     if unknown := where.names.difference(*(formula.names for formula in formulas)):
         raise InputError(f"the condition has the name {min(unknown)!r}, but the arm does not", where.place)
-    divisors = [
-        node.args[1] if node.op == "div" else node.args[0]
-        for formula in formulas
-        for node in subterms(formula)
-        if node.op == "div" or (node.op == "pow" and node.args[1].value < 0)
-    ]
     return all_of(
         [
-            *(compare(divisor, "!=", 0) for divisor in divisors if divisor.names),
+            *(needed for formula in formulas for needed in requirements(formula) if needed.names),
             *([compare(0, "<=", discount), compare(discount, "<", 1)] if discount.names else []),
             *(compare(chance, ">=", 0) for chance in chances),
             where,

@@ -37,19 +37,13 @@ class PolicyValues(NamedTuple):
     greedy_policy: Fraction
 
 
-def joint_posteriors(arms: int, horizon: int) -> int:
-    return math.comb(horizon - 1 + 2 * arms, 2 * arms)
-
-
 def policy_values(
     priors: Sequence[tuple[Fraction, Fraction]], discount: Fraction, horizon: int
 ) -> PolicyValues:
-    if horizon > MAX_HORIZON or joint_posteriors(len(priors), horizon) > MAX_JOINT_POSTERIORS:
-        longest = max(
-            pulls
-            for pulls in range(1, MAX_HORIZON + 1)
-            if joint_posteriors(len(priors), pulls) <= MAX_JOINT_POSTERIORS
-        )
+    arm_count, longest = len(priors), MAX_HORIZON
+    while math.comb(longest - 1 + 2 * arm_count, 2 * arm_count) > MAX_JOINT_POSTERIORS:
+        longest -= 1
+    if horizon > longest:
         raise InputError(f"a horizon of {horizon:,} is past the limit of {longest} for this many arms")
     longest_number = max(
         max(n.as_integer_ratio()) for n in (discount, *(sum(prior) + Fraction(horizon) for prior in priors))

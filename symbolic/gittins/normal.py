@@ -80,7 +80,7 @@ class NormalArm:
         return Brackets(lower - rounding, upper + rounding, found.depth)
 
 
-def _premiums(noise: Fraction, discount: Fraction, width: float, pulls: int = 0) -> Brackets:
+def _premiums(noise: Fraction, discount: Fraction, width: float, pulls: int) -> Brackets:
     """The index less the mean, now and after each of `pulls` more pulls."""
     _check_limits(noise, discount, width, pulls)
     caution = 1

@@ -91,12 +91,9 @@ def read_duration(state: str, value: object) -> Fraction:
     what = f"the duration of state {state}"
     duration = read_numeric(value, what)
     if not Fraction(1, MAX_DURATION) <= duration <= MAX_DURATION:
-        raise InputError(
-            f"{what} must be from {1 / MAX_DURATION:g} to {MAX_DURATION:,}, not {value}",
-            hint="For a state in which the job is over, any duration will do, such as 1."
-            if not duration
-            else "",
-        )
+        hint = "" if duration else "For a state in which the job is over, any duration will do, such as 1."
+        cause = f"{what} must be from {1 / MAX_DURATION:g} to {MAX_DURATION:,}, not {value}"
+        raise InputError(cause, hint=hint)
     return duration
 
 

@@ -23,10 +23,6 @@ class Spell:
     """For each state in which the spell can end: E δ^τ over the paths that end there."""
 
     @property
-    def rate(self) -> Fraction:
-        return self.reward / self.time
-
-    @property
     def discounting(self) -> Fraction:
         """E δ^τ."""
         return sum(self.exits.values(), Fraction(0))

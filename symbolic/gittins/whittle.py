@@ -8,9 +8,10 @@ from __future__ import annotations
 
 import math
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 
 from symbolic.gittins.arm import MarkovArm
 from symbolic.gittins.elimination import exact_indices
@@ -32,7 +33,7 @@ class RetirementValue:
 
     pieces: tuple[Piece, ...]
 
-    @property
+    @cached_property
     def kinks(self) -> list[Fraction]:
         return [piece.start for piece in self.pieces if piece.start is not None]
 
@@ -49,9 +50,7 @@ class RetirementValue:
         return self._piece_at(lump).slope
 
     def _piece_at(self, lump: Fraction) -> Piece:
-        return self.pieces[
-            bisect_right(self.pieces, lump, lo=1, key=lambda piece: piece.start or Fraction(0)) - 1
-        ]
+        return self.pieces[bisect_right(self.kinks, lump)]
 
 
 def arm_value(arm: MarkovArm, discount: Fraction) -> RetirementValue:
@@ -70,13 +69,8 @@ def bandit_value(arms: Sequence[RetirementValue]) -> RetirementValue:
     """V(s, M) = B − ∫ from M to B of the product of the arms' slopes, for any B beyond the last kink."""
     kinks = sorted({kink for arm in arms for kink in arm.kinks})
     just_below = [kinks[0] - 1, *kinks[:-1]]
-    return _integrated(
-        {kink: slope_product(arms, lump) for kink, lump in zip(kinks, just_below, strict=True)}
-    )
-
-
-def slope_product(arms: Sequence[RetirementValue], lump: Fraction) -> Fraction:
-    return math.prod((arm.slope(lump) for arm in arms), start=Fraction(1))
+    slopes = [math.prod((arm.slope(lump) for arm in arms), start=Fraction(1)) for lump in just_below]
+    return _integrated(dict(zip(kinks, slopes, strict=True)))
 
 
 def integral_formula(arms: Sequence[RetirementValue], lump: Fraction, bound: Fraction) -> Fraction:
@@ -87,13 +81,9 @@ def integral_formula(arms: Sequence[RetirementValue], lump: Fraction, bound: Fra
 
 def _integrated(slopes_below: dict[Fraction, Fraction]) -> RetirementValue:
     """From the slope just below each possible kink, working down from V = M."""
-    return RetirementValue(tuple(reversed(list(_pieces_downward(slopes_below)))))
-
-
-def _pieces_downward(slopes_below: dict[Fraction, Fraction]) -> Iterator[Piece]:
-    intercept, slope = Fraction(0), Fraction(1)
+    pieces, intercept, slope = [], Fraction(0), Fraction(1)
     for kink, below in sorted(slopes_below.items(), reverse=True):
         if below != slope:
-            yield Piece(kink, intercept, slope)
+            pieces.append(Piece(kink, intercept, slope))
             intercept, slope = intercept + (slope - below) * kink, below
-    yield Piece(None, intercept, slope)
+    return RetirementValue((Piece(None, intercept, slope), *reversed(pieces)))

@@ -30,9 +30,10 @@ def test_indices_and_stopping_sets_meet_the_definition(seed):
     arm, discount = random_arm(random, random.randint(1, 5)), F(random.randrange(10), 10)
     result = gittins_indices(arm.transitions, arm.rewards, discount)
     for state, (index, stops) in enumerate(zip(result.indices, result.stopping_sets, strict=True)):
-        assert index == max(found.rate for found in all_spells(arm, discount, state))
+        assert index == max(found.reward / found.time for found in all_spells(arm, discount, state))
         playing = [s for s, name in enumerate(arm.states) if name not in stops]
-        assert spell(arm, discount, state, playing).rate == index
+        best = spell(arm, discount, state, playing)
+        assert best.reward / best.time == index
 
 
 def test_steps_hold_the_true_reward_and_time_of_each_run():
