@@ -71,8 +71,8 @@ class Algebra:
 
     def is_arithmetic(self, expression: Expression) -> bool:
         """Whether it is a quotient of polynomials in names, with rational coefficients."""
-        return bool(
-            not _has_atom(expression)
+        return (
+            not any(symbol.name.startswith("~") for symbol in expression.free_symbols)
             and all(power.exp.is_Integer for power in expression.atoms(sympy.Pow))
             and all(part.is_Symbol or part.is_Rational for part in expression.atoms())
         )
@@ -225,10 +225,6 @@ def _place_in_product(factor: Term) -> tuple[bool, bool, bool, bool, str]:
     of_means = any(str(node.label).split("_")[0] == "pi" for node in subterms(factor))
     is_symbol = factor.op == "name" or factor.label in ("m", "p")
     return factor.op == "sum", factor.size > _LONG, of_means, not is_symbol, str(factor)
-
-
-def _has_atom(expression: Expression) -> bool:
-    return any(symbol.name.startswith("~") for symbol in expression.free_symbols)
 
 
 def _is_the_range(expression: Expression) -> bool:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from functools import reduce
+from math import prod
 from typing import TypeAlias
 
 import sympy
@@ -42,7 +42,7 @@ class _Average:
         if term.op == "neg":
             return -self.of(term.args[0])
         if len(groups := self._independent(term)) > 1:
-            return reduce(Term.__mul__, map(self.of, groups))
+            return prod(map(self.of, groups), start=ONE)
         expanded = self._multiplied_out(term)
         return add(map(self.of, expanded)) if len(expanded) > 1 else self._mean(term)
 
@@ -59,9 +59,8 @@ class _Average:
     def _multiplied_out(self, term: Term) -> list[Term]:
         """Its monomials, if each then falls into factors of one variable."""
         for part in subterms(term):
-            used = part.names & self._variables
             is_quotient = part.op == "div" and not part.args[1].names.isdisjoint(self._variables)
-            is_reciprocal = part.op == "pow" and part.args[1].has_minus_sign and used
+            is_reciprocal = part.op == "pow" and part.args[1].has_minus_sign and part.names & self._variables
             if is_quotient or is_reciprocal:
                 return []
         expression = self._algebra.read(term)
@@ -90,8 +89,5 @@ def _factors(term: Term, divides: bool = False) -> Iterator[tuple[Term, bool]]:
 
 
 def _product(factors: list[tuple[Term, bool]]) -> Term:
-    top, bottom = (
-        reduce(Term.__mul__, (factor for factor, divides in factors if divides == side), ONE)
-        for side in (False, True)
-    )
-    return top / bottom
+    top = prod((factor for factor, divides in factors if not divides), start=ONE)
+    return top / prod((factor for factor, divides in factors if divides), start=ONE)

@@ -12,8 +12,8 @@ from itertools import islice
 from symbolic.conditions.outcome import Domain, Holds, Outcome
 from symbolic.conditions.prove import prove
 from symbolic.deadline import Deadline, Effort
-from symbolic.language.operators import split
-from symbolic.language.terms import FALSE, TRUE, Term, compare, name, opposite, rewrite, subterms
+from symbolic.language.operators import requirement, split
+from symbolic.language.terms import FALSE, TRUE, Term, name, opposite, rewrite, subterms
 
 MAX_CASES = 12
 
@@ -35,11 +35,12 @@ class CaseProver:
 
     def is_defined(self, term: Term) -> bool:
         """At all payoffs, if it is at some: no payoff takes a divisor or a root out of its domain."""
-        risky = [node.args[1] for node in subterms(term) if node.op == "div"]
-        risky += [
-            node for node in subterms(term) if node.op in ("pow", "sqrt", "log") and not _is_power(node)
-        ]
-        claims = (_opaque(compare(part * part, ">", 0)) for part in risky if part.names & {"x", "y", "z"})
+        varying = (
+            node
+            for node in subterms(term)
+            if (node.args[1] if node.op == "div" else node).names & {"x", "y", "z"}
+        )
+        claims = map(_opaque, filter(None, map(requirement, varying)))
         return all(
             isinstance(prove(c, self.domain, self.deadline.within(Effort.BRIEF)), Holds) for c in claims
         )
@@ -86,16 +87,6 @@ class CaseProver:
         for guard, branch in ((cases[0], cases[1]), (opposite(cases[0]), cases[2])):
             for guards, piece in self.given(guard)._cases(_replaced(term, node, branch)):
                 yield (guard, *guards), piece
-
-
-def _is_power(term: Term) -> bool:
-    exponent = term.args[-1]
-    return (
-        term.op == "pow"
-        and exponent.op == "number"
-        and exponent.value > 0
-        and exponent.value.denominator == 1
-    )
 
 
 def _opaque(term: Term) -> Term:

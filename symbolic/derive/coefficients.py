@@ -112,7 +112,7 @@ class _Family:
         rule = self._rule
         symbol = partial(net_symbol, rule, f"{own + 1}{other + 1}")
         steps = net_steps(symbol(X, Y), theorem1.net_switching(rule, own, other), self._algebra, self._square)
-        net, corner = steps[-1].formula.args[1], {"x": rule.low, "y": rule.high}
+        net, corner = steps[-1].value, {"x": rule.low, "y": rule.high}
         rate = self._shortest(substitute(net, corner) / (rule.high - rule.low))
         slope = symbol(rule.low, rule.high) / (rule.high - rule.low)
         steps.append(equation("only the slope at the corner can satisfy (9)", sigma, slope, DEFINITION))
@@ -153,10 +153,9 @@ class _Family:
             ]
             for order in _DERIVATIVES:
                 for variables in combinations_with_replacement((x, y), order):
+                    derivative = smooth.diff(*variables)
                     for corner in corners:
-                        value = smooth.diff(*variables).subs(
-                            dict(zip((x, y), map(to_sympy, corner), strict=True))
-                        )
+                        value = derivative.subs({x: to_sympy(corner[0]), y: to_sympy(corner[1])})
                         if not value.has(sympy.nan, sympy.zoo, sympy.oo, -sympy.oo) and value.is_polynomial():
                             yield f"a derivative of order {order} at {corner}", from_sympy(value)
 

@@ -92,7 +92,7 @@ class _SureAgainstLottery:
         self._inside = all_of([compare(rule.low, "<", X), compare(X, "<", rule.high)])
         self._prover = CaseProver(payoff_domain(rule, "x"), deadline).given(self._inside)
         self._square, self._fresh = CaseProver(payoff_domain(rule), deadline), setting.fresh
-        self._means = setting.indexed("pi")[:2]
+        self._means = setting.mean(ONE), setting.mean(number(2))
         self._lottery = self._chance * rule.low + (1 - self._chance) * rule.high
         self._fair = self._root(self._algebra.read(self._lottery - X))
 
@@ -117,15 +117,13 @@ class _SureAgainstLottery:
         )
         parts, failures = [Stage("The bandit", opening)], []
         for typed, piece in self._prover.cases(call("add", *nets)):
-            guards = tuple(
-                self._prover.needed([_variable_first(self._algebra.shortest(guard)) for guard in typed])
-            )
+            conditions = [_variable_first(self._algebra.shortest(guard)) for guard in typed]
+            guards = tuple(self._prover.needed(conditions))
             steps, found = self._case(len(parts), guards, *piece.args)
-            parts.append(
-                Stage(f"Case {len(parts)}", steps, ("Let ", all_of(guards), "."))
-                if guards
-                else Stage("The chances that mislead the rule", steps)
-            )
+            if guards:
+                parts.append(Stage(f"Case {len(parts)}", steps, ("Let ", all_of(guards), ".")))
+            else:
+                parts.append(Stage("The chances that mislead the rule", steps))
             failures += found
         copies_if_better = rule.formula == BUILT_IN["imitate-if-better"].on(rule.low, rule.high)
         if copies_if_better and rule.mutation == ZERO and not rule.general:
@@ -233,9 +231,8 @@ class _SureAgainstLottery:
         if length(condition) > _LONGEST_BOUND:
             for word, relation in product(sorted(condition.names - X.names), "><"):
                 sign = compare(name(word), relation, 0)
-                if prover.given(sign).shows(condition) and prover.given(opposite(sign)).shows(
-                    opposite(condition)
-                ):
+                holding, failing = prover.given(sign), prover.given(opposite(sign))
+                if holding.shows(condition) and failing.shows(opposite(condition)):
                     return sign
         return condition
 

@@ -179,9 +179,8 @@ class Flows:
         if not self._is_finite:
             return self.setting.share(arm)
         same = (self.algebra.tidied(call("if", compare(arm, "==", other), 1, 0)) for other in apart)
-        return add([self.setting.count(arm), *(-one for one in same)]) / self.algebra.shortest(
-            self.setting.size - len(apart)
-        )
+        players = add([self.setting.count(arm), *(-one for one in same)])
+        return players / self.algebra.shortest(self.setting.size - len(apart))
 
     def _net(self, i: Term, j: Term) -> Term:
         """(2), there less back."""

@@ -20,7 +20,7 @@ def functional_equation(rule: Rule, deadline: Deadline) -> Derivation:
     algebra, sigma = Algebra(), fresh_name("sigma", rule.parameters)
     prover = CaseProver(payoff_domain(rule), deadline)
     steps = net_steps(net_symbol(rule, "", X, Y), net_switching(rule, 0, 1), algebra, prover)
-    condition = compare(steps[-1].formula.args[1], "==", sigma * (Y - X))
+    condition = compare(steps[-1].value, "==", sigma * (Y - X))
     steps.append(DerivationStep("net switching must be linear", condition, "Theorem 1", "(9)"))
     if solution := _solved(condition.args[0] - condition.args[1], rule.low, algebra):
         condition = solution

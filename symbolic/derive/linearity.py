@@ -8,14 +8,24 @@ import sympy
 
 from symbolic.derive.algebra import Algebra
 from symbolic.derive.chains import Chains, require_same
-from symbolic.derive.steps import DEFINITION, Derivation, DerivationStep, Stage, applied, conjoined, equation
+from symbolic.derive.flows import copying
+from symbolic.derive.setting import I, J
+from symbolic.derive.steps import (
+    DEFINITION,
+    Derivation,
+    DerivationStep,
+    Stage,
+    applied,
+    conjoined,
+    equation,
+    sentence,
+)
 from symbolic.errors import InternalError
 from symbolic.language.sympy_terms import Expression
 from symbolic.language.terms import Term, add, between, compare, fresh_name, name, substitute
 from symbolic.model.rule import X, Y
 
-_I, _J = name("i"), name("j")
-_NET = applied("Fbar", _I, _J, _J) - applied("Fbar", _J, _I, _I)
+_NET = copying(I, J) - copying(J, I)
 
 
 def _g(x: Term, y: Term) -> Term:
@@ -34,41 +44,25 @@ def linearity(low: Term, high: Term) -> Derivation:
     coefficients = sympy.Poly(at_equal_means, algebra.read(a)).all_coeffs()
     conditions = [_by_unknown(coefficient, algebra) for coefficient in reversed(coefficients)]
 
+    lotteries = (
+        "arms {} and {} are lotteries with the prizes {} and {}, won with the chances {} and {}, "
+        "and a loss pays {}"
+    )
+    continuous = sentence("by (6) net switching changes sign there, and it is continuous in {}, so", b)
     steps = [
-        equation(
-            (
-                *("arms ", _I, " and ", _J, " are lotteries with the prizes ", X, " and ", Y),
-                *(", won with the chances ", a, " and ", b, ", and a loss pays ", low),
-            ),
-            _NET,
-            net,
-            DEFINITION,
-            "(2)",
-        ),
+        equation(sentence(lotteries, I, J, X, Y, a, b, low), _NET, net, DEFINITION, "(2)"),
         DerivationStep("the means are equal when", compare(b, "==", algebra.factored(fair))),
-        DerivationStep(
-            ("by (6) net switching changes sign there, and it is continuous in ", b, ", so"),
-            compare(_NET, "==", 0),
-            "Lemma 1",
-        ),
-        *(
-            DerivationStep(
-                ("so is the coefficient of ", a**power if power > 1 else a)
-                if power
-                else ("that holds for every small ", a, ", so as a polynomial in it, its constant term is 0"),
-                compare(condition, "==", 0),
-            )
-            for power, condition in enumerate(conditions)
-        ),
+        DerivationStep(continuous, compare(_NET, "==", 0), "Lemma 1"),
     ]
+    constant = sentence("that holds for every small {}, so as a polynomial in it, its constant term is 0", a)
+    for power, condition in enumerate(conditions):
+        reason = ("so is the coefficient of ", a**power) if power else constant
+        steps.append(DerivationStep(reason, compare(condition, "==", 0)))
     # The conditions hold for all payoffs, and so also with ω for either.
     system = [substitute(c, {"x": x, "y": y}) for c in conditions for x in (X, high) for y in (Y, high)]
     rate = compare(sigma, "==", _g(low, high) / (high - low))
     equations = [algebra.read(term) for term in (*system, rate.args[0] - rate.args[1])]
-    unknowns = [
-        symbol for symbol in sympy.Tuple(*equations).free_symbols if algebra.write(symbol).op == "apply"
-    ]
-    [solution] = sympy.solve(equations, sorted(unknowns, key=str), dict=True)
+    [solution] = sympy.solve(equations, _unknowns(sympy.Tuple(*equations), algebra), dict=True)
 
     def value(x: Term, y: Term) -> Expression:
         return solution[algebra.read(_g(x, y))]
@@ -118,6 +112,9 @@ def _proved(general: Term, sigma: Term) -> Stage:
 def _by_unknown(linear: Expression, algebra: Algebra) -> Term:
     """An equation that is linear in the values of g, without a factor that is common to its terms."""
     [essential] = [f for f, _ in sympy.factor_list(linear)[1] if not algebra.is_arithmetic(f)]
-    unknowns = sorted((s for s in essential.free_symbols if algebra.write(s).op == "apply"), key=str)
-    addends = [algebra.factored(unknown * essential.diff(unknown)) for unknown in unknowns]
-    return add(addends)
+    return add(algebra.factored(g * essential.diff(g)) for g in _unknowns(essential, algebra))
+
+
+def _unknowns(expression: Expression, algebra: Algebra) -> list[Expression]:
+    """The values of g in it."""
+    return sorted((s for s in expression.free_symbols if algebra.write(s).op == "apply"), key=str)

@@ -85,12 +85,12 @@ class _Names:
             value = self.shortened(part, variables)
             self._definitions.append(equation("an abbreviation", symbol, value, DEFINITION))
             self._names[value] = symbol
-            term = self._replaced(_with(term, {part: symbol}))
+            term = self._replaced(_with(term, part, symbol))
         return term
 
     def _replaced(self, term: Term) -> Term:
         for part, symbol in self._names.items():
-            term = _with(term, {part: symbol})
+            term = _with(term, part, symbol)
         return term
 
 
@@ -99,10 +99,10 @@ def _binds(term: Term) -> bool:
     return term.op == "sum" or (term.op == "apply" and term.label == "E")
 
 
-def _with(term: Term, names: dict[Term, Term]) -> Term:
-    if term in names:
-        return names[term]
-    return term if _binds(term) or not term.args else term.with_args(_with(arg, names) for arg in term.args)
+def _with(term: Term, part: Term, symbol: Term) -> Term:
+    if term == part:
+        return symbol
+    return term if _binds(term) else term.with_args(_with(arg, part, symbol) for arg in term.args)
 
 
 def _parts(term: Term) -> Iterator[Term]:

@@ -90,11 +90,9 @@ def _written_out(setting: SymbolicSetting, term: Term, arm: Term) -> Term:
     """With that arm for i, and each sum as a list."""
 
     def listed(node: Term) -> Term:
-        return (
-            add(substitute(node.args[0], {"j": other}) for other in setting.numbers)
-            if node.op == "sum"
-            else node
-        )
+        if node.op != "sum":
+            return node
+        return add(substitute(node.args[0], {"j": other}) for other in setting.numbers)
 
     def named(node: Term) -> Term:
         is_of_arm = node.op == "apply" and node.label in ("p", "pi", "R")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import reduce
 from itertools import product
@@ -23,7 +23,7 @@ from symbolic.language.terms import (
     number,
     substitute,
 )
-from symbolic.model.bandit import outcome_pairs as outcome_pairs
+from symbolic.model.bandit import outcome_pairs
 from symbolic.model.rule import Rule, X, Y
 
 I, J, K = map(name, "ijk")  # noqa: E741
@@ -88,9 +88,6 @@ class SymbolicSetting:
         terms = [*self.counts, *(term for arm in self.arms for outcome in arm for term in outcome)]
         taken = {*self.rule.parameters, *(word for term in terms for word in term.names)}
         return fresh_name(word, taken)
-
-    def indexed(self, stem: str) -> list[Term]:
-        return [self.fresh(f"{stem}_{arm + 1}") for arm in range(self.actions)]
 
     def of_arm(self, stem: str, arm: Term) -> Term:
         return self.fresh(f"{stem}_{arm}") if arm.op == "number" else applied(stem, arm)
@@ -171,7 +168,7 @@ class SymbolicSetting:
     @property
     def lotteries(self) -> Sequence[Sequence[tuple[Term, Term]]]:
         """The arms. By default arm i pays u_i with chance λ_i, and otherwise v_i."""
-        names = zip(self.indexed("u"), self.indexed("v"), self.indexed("lambda"), strict=True)
+        names = ([self.of_arm(stem, arm) for stem in ("u", "v", "lambda")] for arm in self.numbers)
         return self.arms or [[(u, chance), (v, 1 - chance)] for u, v, chance in names]
 
     @property
@@ -196,7 +193,7 @@ def _count(value: object, rule: Rule) -> Term:
 
 
 def _arm(distribution: object, position: int, rule: Rule) -> tuple[tuple[Term, Term], ...]:
-    pairs: Iterable[tuple[object, object]] = outcome_pairs(distribution)
+    pairs = outcome_pairs(distribution)
     outcomes = tuple((_formula(x, "a payoff", rule), _formula(p, "a probability", rule)) for x, p in pairs)
     if len(outcomes) > MAX_PAYOFFS:
         raise InputError(f"arm {position} has {len(outcomes)} payoffs, past the limit of {MAX_PAYOFFS}")
