@@ -52,7 +52,7 @@ def read_bandit(
         raise InputError(cause, hint="Give --arm once for each arm, or else --bandit FILE.")
     source = bandit if arms is None else arms
     if isinstance(source, PathLike) or (isinstance(source, str) and arms is None):
-        return _from_table(read_table(source, layout), takes_many)
+        return _from_table(read_table(source, layout or Layout()), takes_many)
     if not isinstance(source, Iterable):
         raise InputError(f"a bandit is a list of arms, not {source!r}")
     names, listed = _names_apart(source)

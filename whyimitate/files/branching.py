@@ -44,13 +44,10 @@ def read_branching(path: FilePath, layout: Layout) -> tuple[list[BranchingRow], 
         if was_rounded:
             rescaled.append(state)
         for row, chance in zip(own, chances, strict=True):
+            paying = _filled(body, row, own[0], "reward")
             read[row.line] = BranchingRow(
                 state,
-                table.fraction(
-                    _filled(body, row, own[0], "reward"),
-                    body.columns["reward"],
-                    f"the reward of state {state}",
-                ),
+                table.fraction(paying, body.columns["reward"], f"the reward of state {state}"),
                 read_fraction(chance, f"a chance of state {state}"),
                 read_offspring(row.cell(body.columns["offspring"]), rows_of),
                 _duration(body, row, own[0], state),

@@ -9,14 +9,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 
-from symbolic.gittins.arm import Entry
+from symbolic.gittins.arm import Entry, numbered
 from symbolic.gittins.elimination import check_exact_size
 from symbolic.gittins.reading import read_duration, read_reward, read_row
 from symbolic.gittins.tables import GivenTable
 from whyimitate.files.layout import Layout
 from whyimitate.files.numerals import is_numeral
 from whyimitate.files.rows import Row, heading
-from whyimitate.files.table import Body, TableFile, is_index_heading, read_table
+from whyimitate.files.table import Body, TableFile, counts_up, is_index_heading, read_table
 from whyimitate.files.text import FilePath
 
 REWARD_HEADINGS = {"rewards", "payoff", "payoffs"}
@@ -30,7 +30,7 @@ def read_transitions(
     path: FilePath, floats_above: float = math.inf, layout: Layout | None = None
 ) -> GivenTable:
     """Exactly, except that a table of more states than `floats_above` may have floats, not yet rescaled."""
-    table = read_table(path, layout)
+    table = read_table(path, layout or Layout())
     body = _body(table)
     states = _states(table, body)
     if "duration" in body.columns and body.header.cell(body.columns["duration"]) in states:
@@ -70,7 +70,7 @@ def _body(table: TableFile) -> Body:
         return body
     rows = table.untitled()
     first, columns = rows[0], {"state": 0, "reward": 1}
-    if len(first.cells) == len(rows) + 1 and _counts_up(first.cells):
+    if len(first.cells) == len(rows) + 1 and counts_up(first.cells):
         return table.below(first, columns)
     if len(first.cells) != len(rows) + 2:
         hint = f"{_COLUMNS} Name your own as in --columns state=stage,reward=profit."
@@ -78,16 +78,10 @@ def _body(table: TableFile) -> Body:
     return table.headerless(columns | table.numbered(columns), len(first.cells))
 
 
-def _counts_up(cells: Sequence[str]) -> bool:
-    return any(list(cells) == [str(n + start) for n in range(len(cells))] for start in (0, 1))
-
-
 def _states(table: TableFile, body: Body) -> tuple[str, ...]:
     if "state" not in body.columns:
         named = tuple(body.header.cells[column] for column in _other_columns(body))
-        return (
-            named if len(set(named)) == len(body.rows) else tuple(str(n + 1) for n in range(len(body.rows)))
-        )
+        return named if len(set(named)) == len(body.rows) else numbered(len(body.rows))
     states: dict[str, None] = {}
     for row in body.rows:
         if (state := table.entry(row, body.columns["state"], "the state's name")) in states:
@@ -118,7 +112,7 @@ def _destinations(table: TableFile, body: Body, states: tuple[str, ...]) -> list
             return [column_of[state] for state in wanted]
     # `wanted` is now the barest spelling. Titles that only number the columns say nothing of the order.
     bare = list(map(_bare, titles))
-    if not (_counts_up(bare) or (body.header.cells and _counts_up(body.header.cells))):
+    if not (counts_up(bare) or (body.header.cells and counts_up(body.header.cells))):
         for column, title, state, own in zip(columns, bare, states, wanted, strict=True):
             if title and title != own and title in wanted:
                 hint = "Give the columns the same names as the rows."

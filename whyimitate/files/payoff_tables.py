@@ -13,7 +13,7 @@ from symbolic.model.bandit import Arm
 from whyimitate.files.bandits import ARM_HEADINGS
 from whyimitate.files.numerals import is_numeral, read_numeral
 from whyimitate.files.rows import Row, heading
-from whyimitate.files.table import NO_HEADER, TableFile, is_index_heading
+from whyimitate.files.table import NO_HEADER, TableFile, counts_up, is_index_heading
 
 _CORNERS = {"arm", *ARM_HEADINGS}
 """Headings of a column that names the rows."""
@@ -117,9 +117,8 @@ def _is_header(table: TableFile, rows: Sequence[Row]) -> bool:
     corner, *names = rows[0].cells
     if is_index_heading(corner) or not any(map(_is_entry, names)):
         return True
-    counting = [[str(start + n) for n in range(len(names))] for start in (0, 1)]
     numbered_rows = not _is_entry(corner) and _is_entry(rows[1].cells[0])
-    if names in counting and not _is_entry(corner) and (len(rows) > 2 or numbered_rows):
+    if counts_up(names) and not _is_entry(corner) and (len(rows) > 2 or numbered_rows):
         hint = "In a header, leave the first cell empty. Or add a header, if this is none."
         raise table.error(rows[0], "this row could be a header or a row of payoffs", hint=hint)
     return False

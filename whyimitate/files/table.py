@@ -20,8 +20,7 @@ MOST_TITLE_ROWS = 30
 NO_HEADER = Row(0, ())
 
 
-def read_table(path: FilePath, layout: Layout | None = None) -> TableFile:
-    layout = layout or Layout()
+def read_table(path: FilePath, layout: Layout) -> TableFile:
     return TableFile(layout.open(path), layout)
 
 
@@ -90,7 +89,7 @@ class TableFile:
     def require_no_hidden_row(self) -> None:
         """With no header below it, a comment at the top could be the first row."""
         for comment in self.rows.comments:
-            if not is_words_above_numbers(comment, self.rows.top):
+            if not _is_words_above_numbers(comment, self.rows.top):
                 self.rows.require_comment(comment.line, len(self.first_row().cells))
 
     def first_row(self) -> Row:
@@ -219,7 +218,12 @@ def is_index_heading(cell: str) -> bool:
     return cell in ("", "Unnamed: 0")
 
 
-def is_words_above_numbers(row: Row, below: Sequence[Row]) -> bool:
+def counts_up(cells: Sequence[str]) -> bool:
+    """From 0 or from 1, as headings do that only number their columns."""
+    return any(list(cells) == [str(n + start) for n in range(len(cells))] for start in (0, 1))
+
+
+def _is_words_above_numbers(row: Row, below: Sequence[Row]) -> bool:
     """Whether it has no number, while one of its columns has nothing else. Then it is not a row of data."""
     return not any(map(is_numeral, row.cells)) and any(
         all(is_numeral(other.cell(column)) for other in below) for column in range(len(row.cells))

@@ -29,12 +29,8 @@ class Cells:
         """By own cell, what is seen, and next arm."""
 
     def _tabulate(self, rule: Behaviour) -> Floats:
-        return np.array(
-            [
-                [[float(chance) for chance in rule.choice(i, x, j, y, self.arms)] for j, y in self.labels]
-                for i, x in self.labels
-            ]
-        )
+        laws = [[rule.choice(i, x, j, y, self.arms) for j, y in self.labels] for i, x in self.labels]
+        return np.array(laws, dtype=float)
 
     @property
     def sights(self) -> int:

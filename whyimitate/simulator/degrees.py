@@ -36,10 +36,8 @@ class DegreeCells(Cells):
         return (self._positions[self._ranks[samplers], self._ranks[sampled]],)
 
     def _tabulate(self, rule: Behaviour) -> Floats:
-        choice, sights = (
-            cast(OnDegrees, rule).choice,
-            [(d, *cell) for d in self._pairs for cell in self.labels],
-        )
+        choice = cast(OnDegrees, rule).choice
+        sights = [(degrees, *cell) for degrees in self._pairs for cell in self.labels]
         laws = [[choice(i, x, j, y, self.arms, degrees) for degrees, j, y in sights] for i, x in self.labels]
         return np.array(laws, dtype=float)
 

@@ -50,16 +50,11 @@ class GameEngine:
 class _Side:
     def __init__(self, rule: Behaviour, payoffs: Payoffs) -> None:
         self.cells = Cells(rule, faced(payoffs))
-        self._lotteries = [
-            (
-                own,
-                opposed,
-                [self.cells.labels.index((own, x)) for x, _ in arm],
-                np.array([p for _, p in arm], float),
-            )
-            for own, row in enumerate(payoffs)
-            for opposed, arm in enumerate(row)
-        ]
+        self._lotteries = []
+        for own, row in enumerate(payoffs):
+            for opposed, arm in enumerate(row):
+                cells = [self.cells.labels.index((own, x)) for x, _ in arm]
+                self._lotteries.append((own, opposed, cells, np.array([p for _, p in arm], float)))
 
     def revised(self, rng: Generator, matches: Integers) -> Integers:
         occupied = np.zeros((len(matches), len(self.cells)), np.int64)

@@ -23,8 +23,8 @@ from whyimitate.simulator.degrees import DegreeCells
 from whyimitate.simulator.draws import Floats, Integers, split
 
 
-def cells_for(rule: Behaviour, bandit: Bandit, state: Population | InfinitePopulation | None = None) -> Cells:
-    graph = graph_of(state) if state and sees_degrees(rule) else None
+def cells_for(rule: Behaviour, bandit: Bandit, state: Population | InfinitePopulation) -> Cells:
+    graph = graph_of(state) if sees_degrees(rule) else None
     if not has_few_payoffs(bandit):
         return DrawnCells(cast(Rule, rule), bandit, graph)
     if graph:

@@ -80,9 +80,8 @@ def _read_graph6(text: str) -> Any:
         raise InputError("there is more than one graph in it")
     if code.startswith(":~~"):
         raise InputError("it has more than the limit of 258,047 nodes for sparse6")
-    return (
-        nx.from_sparse6_bytes(code.encode()) if code.startswith(":") else nx.from_graph6_bytes(code.encode())
-    )
+    read = nx.from_sparse6_bytes if code.startswith(":") else nx.from_graph6_bytes
+    return read(code.encode())
 
 
 def _read_matrix_market(text: str) -> Any:

@@ -50,12 +50,8 @@ def edges_of_graph(graph: Any, layout: Layout, directed: bool | None) -> Edges:
 
 def _weight_attribute(attributes: set[Hashable], layout: Layout) -> Hashable | None:
     name = layout.names(["weight"]).get("weight", "weight")
-    matches = (
-        [name]
-        if name in attributes
-        else [key for key in attributes if str(key).casefold() == name.casefold()]
-    )
+    matches = [key for key in attributes if str(key).casefold() == name.casefold()]
     if name == NO_COLUMN or not matches:
         return None
     layout.roles_found.add("weight")
-    return min(matches, key=str)
+    return name if name in attributes else min(matches, key=str)
