@@ -7,14 +7,14 @@ from fractions import Fraction
 from itertools import product
 
 from symbolic.conditions.theorem1 import net_switching, payoff_domain
-from symbolic.language.terms import Term, compare
+from symbolic.language.terms import Operand, Term, compare, substitute
 from symbolic.model.bandit import Bandit
 from symbolic.model.improvement import expected_improvement, switching
 from symbolic.model.population import Population
 from symbolic.model.rule import Rule
-from whyimitate.render.document import Block, Calculation, Formula, Table
-from whyimitate.render.sentences import displayed, formula, shown, weighted, words
-from whyimitate.teaching.working import rational, worked
+from whyimitate.render.document import Block, Calculation, Formula
+from whyimitate.render.sentences import displayed, formula, weighted
+from whyimitate.teaching.working import exact, rational, table, worked
 
 NET = "Fbar(1,2,2) - Fbar(2,1,1)"
 EQUATION_7 = "m_1*m_2/(N*(N - 1))*(Fbar(1,2,2) - Fbar(2,1,1))*(pi_2 - pi_1)"
@@ -23,6 +23,16 @@ EQUATION_7 = "m_1*m_2/(N*(N - 1))*(Fbar(1,2,2) - Fbar(2,1,1))*(pi_2 - pi_1)"
 
 def rule_formula(rule: Rule) -> Formula:
     return displayed(compare(formula("f(x, y)"), "==", rule.formula))
+
+
+def at(term: Term, x: Operand, y: Operand) -> Term:
+    """At those two payoffs."""
+    return substitute(term, {"x": x, "y": y})
+
+
+def net_at(rule: Rule, x: Operand, y: Operand) -> Fraction:
+    """Net switching from arm 1 to arm 2."""
+    return exact(at(net_switching(rule, 0, 1), x, y))
 
 
 def facts(rule: Rule, bandit: Bandit, counts: Sequence[int] = (1, 1)) -> dict[str, Fraction]:
@@ -58,7 +68,7 @@ def switching_steps(rule: Rule, bandit: Bandit) -> list[Block]:
         for (x, p), (y, q) in product(*bandit)
     ]
     header = ["arm 1 pays $x$", "arm 2 pays $y$", "chance", "$f(x, y)$", "$f(y, x)$"]
-    blocks: list[Block] = [Table(list(map(words, header)), [list(map(shown, row)) for row in meetings])]
+    blocks: list[Block] = [table(header, meetings)]
     known = facts(rule, bandit)
     for symbol, column, chance in (("Fbar(1,2,2)", 3, "$f(x, y)$"), ("Fbar(2,1,1)", 4, "$f(y, x)$")):
         average = weighted((row[2], row[column]) for row in meetings)

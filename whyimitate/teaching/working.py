@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from fractions import Fraction
 from typing import TypeAlias
@@ -14,7 +14,7 @@ from symbolic.language.algebra import cancels
 from symbolic.language.exact import value_at
 from symbolic.language.reals import Number
 from symbolic.language.terms import Term, compare, rewrite
-from whyimitate.render.document import Calculation, CalculationLine, Formula, Math
+from whyimitate.render.document import Calculation, CalculationLine, Math, Table
 from whyimitate.render.sentences import Value, formula, require, shown, to_term, words
 
 _Line: TypeAlias = tuple[Value, str] | Value
@@ -35,9 +35,10 @@ def given(conditions: str) -> Domain:
     return Domain({}, formula(conditions))
 
 
-def proved(claim: str, domain: Domain = _EVERYWHERE, label: str = "") -> Formula:
-    require_proof(formula(claim), domain)
-    return Formula(shown(formula(claim)), label, "solver")
+def table(header: Iterable[str], rows: Iterable[Iterable[Value | str]]) -> Table:
+    """A heading may hold formulas, as in `words`. Each cell is a value, or plain text."""
+    cells = [[cell if isinstance(cell, str) else shown(cell) for cell in row] for row in rows]
+    return Table(list(map(words, header)), cells)
 
 
 def worked(
@@ -65,6 +66,12 @@ def worked(
         steps.append(step if reason or not steps else _continued(steps.pop(), step))
         previous = line
     return Calculation(shown(first), steps, label)
+
+
+def evaluated(subject: str, text: str, reason: str, known: Mapping[str, Value]) -> Calculation:
+    """The subject's formula, then the same with the `known` numbers put in, and then its known value."""
+    lines = (formula(text), reason), (formula(text, **known), "put in the numbers"), known[subject]
+    return worked(subject, *lines, known=known)
 
 
 def _continued(step: CalculationLine, end: CalculationLine) -> CalculationLine:

@@ -216,15 +216,13 @@ def _condition(text: str) -> Term:
     elif (found := _INTERVAL.fullmatch(text)) and not re.search("[<>=≤≥]", text):
         below, above = ("<=" if bracket in "[]" else "<" for bracket in (found[1], found[4]))
         text = f"{_number(found[2])} {below} s {above} {_number(found[3])}"
-    text = re.sub(r"(?<=[0-9]),(?=[0-9])", ".", re.sub(r"\\([lg])eq?\b", _relation, text))
+    text = re.sub(r"\\leq?\b", "<=", text)
+    text = re.sub(r"\\geq?\b", ">=", text)
+    text = re.sub(r"(?<=[0-9]),(?=[0-9])", ".", text)
     condition = parse(" and ".join(split_outside_brackets(text.replace(";", ","), ",")), "condition")
     if condition.names != {"s"}:
         raise InputError("it must be a condition on s alone")
     return rewrite(condition, _worked_out)
-
-
-def _relation(command: re.Match[str]) -> str:
-    return "<=" if command[1] == "l" else ">="
 
 
 def _ends(condition: Term) -> list[Fraction]:

@@ -12,10 +12,7 @@ from symbolic.language.reading import read_whole
 from whyimitate.api.stopping import finish_within
 from whyimitate.render.folder import check_folder, page_files, write_set
 from whyimitate.teaching.exercises.result import ExercisesResult
-from whyimitate.teaching.exercises.sheets import (
-    draw_sheets,
-    kinds_of,
-)
+from whyimitate.teaching.exercises.sheets import draw_sheets, kinds_of
 
 MAX_EXERCISES = 1_000
 """Over all variants."""
@@ -40,15 +37,16 @@ def exercises(
     if count * variants > MAX_EXERCISES:
         raise InputError(f"count times variants is past the limit of {MAX_EXERCISES:,} exercises")
     if folder is not None:
-        check_folder(Path(folder), format or "html")
+        format = format or "html"
+        check_folder(Path(folder), format)
     elif format:
         raise InputError("--format is for the pages in --folder, but there is no --folder")
     stem = "exercises" if "," in topic else topic.strip()
-    job = partial(_drawn, topic, count, variants, seed, stem, None if folder is None else format or "html")
+    job = partial(_drawn, topic, count, variants, seed, stem, format)
     result, files = finish_within(timeout, job)
     if folder is None:
         return result
-    write_set(Path(folder), files, f"{stem}.{format or 'html'}")
+    write_set(Path(folder), files, f"{stem}.{format}")
     return replace(result, folder=str(folder), files=tuple(files))
 
 

@@ -12,11 +12,11 @@ from symbolic.model.one_round import next_counts
 from symbolic.model.population import InfinitePopulation, Population
 from symbolic.model.rule import Rule
 from whyimitate.render.bandits import bandit_table
-from whyimitate.render.document import Block, Table, Text
-from whyimitate.render.sentences import formula, say, shown, weighted, words
+from whyimitate.render.document import Block, Table
+from whyimitate.render.sentences import formula, say, weighted, words
 from whyimitate.teaching.exercises.exercise import WorkedProblem, fraction, is_small, sure_and_risky
 from whyimitate.teaching.two_arms import facts, mean_steps, switching_steps
-from whyimitate.teaching.working import rational, worked
+from whyimitate.teaching.working import evaluated, rational, table, worked
 
 _DEFINITION = "equation (18), which averages the rule itself over all meetings and payoffs"
 _PROPORTIONAL = "$f(x, y) = max(y - x, 0)$"
@@ -31,13 +31,8 @@ def replicator_steps(bandit: Bandit, share: Fraction, payoff_range: int = 1) -> 
     mean = share * bandit.means[0] + (1 - share) * bandit.means[1]
     known = {"p_1": share, "pi_1": bandit.means[0], "pi_bar": mean, "next_p(1)": following}
     growth = "p_1 + p_1*(pi_1 - pi_bar)" + ("" if payoff_range == 1 else f"/{payoff_range}")
-    lines = (
-        (formula(growth), "the replicator dynamic (21)"),
-        (formula(growth, **known), "put in the numbers"),
-        following,
-    )
     averaging = worked("pi_bar", (average, "share times expected payoff"), mean)
-    return [averaging, worked("next_p(1)", *lines, known=known)], following
+    return [averaging, evaluated("next_p(1)", growth, "the replicator dynamic (21)", known)], following
 
 
 def replicator(random: Random) -> WorkedProblem | None:
@@ -72,10 +67,9 @@ def next_share_problem(
 
 
 def game_table(payoffs: Sequence[Sequence[int]]) -> Table:
-    rows: list[list[Text]] = [
-        [f"action {number}", *map(shown, row)] for number, row in enumerate(payoffs, start=1)
-    ]
-    return Table(["payoff of", "against 1", "against 2"], rows)
+    return table(
+        ["payoff of", "against 1", "against 2"], [["action 1", *payoffs[0]], ["action 2", *payoffs[1]]]
+    )
 
 
 def against(payoffs: Sequence[Sequence[int]], share: Fraction) -> Bandit:
@@ -87,7 +81,8 @@ def game(random: Random) -> WorkedProblem | None:
     top = random.choice((3, 4, 5))
     payoffs = [random.sample(range(top + 1), 2) for _ in range(2)]
     own, theirs = fraction(random, (2, 3, 4)), fraction(random, (2, 3, 4, 5))
-    steps, following = replicator_steps(against(payoffs, theirs), own, top)
+    bandit = against(payoffs, theirs)
+    steps, following = replicator_steps(bandit, own, top)
     if following == own or not is_small(following):
         return None
     rule = Rule("proportional-imitation", payoffs=(0, top))
@@ -107,12 +102,12 @@ def game(random: Random) -> WorkedProblem | None:
         answer=str(following),
         solution=[
             say("In this round each action is an arm, whose payoff depends on the opponent."),
-            *mean_steps(against(payoffs, theirs)),
+            *mean_steps(bandit),
             *steps,
         ],
         conclusion=words("The next share of action 1 is {}.", following),
         confirmed_by=_DEFINITION,
-        given={"rule": rule, "arms": against(payoffs, theirs), "shares": (own, 1 - own)},
+        given={"rule": rule, "arms": bandit, "shares": (own, 1 - own)},
     )
 
 

@@ -11,10 +11,10 @@ from symbolic.gittins.arm import Chain, MarkovArm, box_arm, sequence_arm
 from symbolic.gittins.elimination import exact_indices
 from symbolic.gittins.policies import greedy_policy, priority_policy
 from symbolic.language.terms import Term, call
-from whyimitate.render.document import Block, Calculation, Table, Text
-from whyimitate.render.sentences import displayed, formula, require, say, shown, words
+from whyimitate.render.document import Block, Calculation, Table
+from whyimitate.render.sentences import displayed, formula, require, say, words
 from whyimitate.teaching.exercises.exercise import WorkedProblem, fraction, is_small
-from whyimitate.teaching.working import exact, worked
+from whyimitate.teaching.working import exact, table, worked
 
 BOX_INDEX = "p*v/(1 - delta + p*delta)"
 
@@ -36,7 +36,7 @@ def mine(first: int, rich: int, found: Fraction, lasts: Fraction) -> MarkovArm:
 def arm_table(arm: MarkovArm) -> Table:
     rows = zip(arm.states, arm.rewards, arm.transitions, strict=True)
     header = ["state", "reward", *(f"to {state}" for state in arm.states)]
-    return Table(header, [[state, shown(reward), *map(shown, row)] for state, reward, row in rows])
+    return table(header, [(state, reward, *row) for state, reward, row in rows])
 
 
 def mine_steps(arm: MarkovArm, discount: Fraction) -> list[Block]:
@@ -53,12 +53,7 @@ def mine_steps(arm: MarkovArm, discount: Fraction) -> list[Block]:
             "has the expected discounted length $T$:"
         ),
         worked("T", (stay, "a geometric series"), exact(stay)),
-        worked(
-            "m",
-            (ratio, "discounted reward over discounted time"),
-            indices[0],
-            known={"m": indices[0]},
-        ),
+        worked("m", (ratio, "discounted reward over discounted time"), indices[0]),
     ]
 
 
@@ -95,7 +90,7 @@ def _stream(subject: str, rewards: Sequence[int], discount: Fraction, value: Fra
     )
     tail = formula("a/(1 - d)", a=last, d=discount)
     total = call("add", *first, tail) if first else tail
-    return worked(subject, (total, "discount each period's reward"), value, known={subject: value})
+    return worked(subject, (total, "discount each period's reward"), value)
 
 
 def greedy_steps(
@@ -103,20 +98,15 @@ def greedy_steps(
 ) -> tuple[list[Block], Fraction, Fraction]:
     """A sure arm against one that pays `paid` and then nothing: what greed earns, and the optimum."""
     problem = programme.Problem((sequence_arm([sure]), sequence_arm([*paid, 0])), discount)
-    greedy_value, best = (
-        programme.solve(problem, greedy_policy(problem)).value,
-        programme.solve(problem).value,
-    )
-    return (
-        [
-            say("Greed never starts arm 2, and earns"),
-            _stream("V_greedy", [sure], discount, greedy_value),
-            say("Playing arm 2 until it is spent, and arm 1 after that, earns"),
-            _stream("V", [*paid, sure], discount, best),
-        ],
-        greedy_value,
-        best,
-    )
+    greedy_value = programme.solve(problem, greedy_policy(problem)).value
+    best = programme.solve(problem).value
+    steps: list[Block] = [
+        say("Greed never starts arm 2, and earns"),
+        _stream("V_greedy", [sure], discount, greedy_value),
+        say("Playing arm 2 until it is spent, and arm 1 after that, earns"),
+        _stream("V", [*paid, sure], discount, best),
+    ]
+    return steps, greedy_value, best
 
 
 def greedy(random: Random) -> WorkedProblem | None:
@@ -144,10 +134,8 @@ def greedy(random: Random) -> WorkedProblem | None:
 
 
 def box_table(boxes: Sequence[tuple[Fraction, Fraction]]) -> Table:
-    rows: list[list[Text]] = [
-        [str(number), *map(shown, (p, v, p * v))] for number, (p, v) in enumerate(boxes, start=1)
-    ]
-    return Table(["box", words("chance $p$"), words("prize $v$"), "mean"], rows)
+    rows = [(str(number), p, v, p * v) for number, (p, v) in enumerate(boxes, start=1)]
+    return table(["box", "chance $p$", "prize $v$", "mean"], rows)
 
 
 def box_steps(boxes: Sequence[tuple[Fraction, Fraction]], discount: Fraction) -> list[Block]:
@@ -156,7 +144,7 @@ def box_steps(boxes: Sequence[tuple[Fraction, Fraction]], discount: Fraction) ->
     for number, (p, v) in enumerate(boxes, start=1):
         value = exact_indices(box_arm(p, v), discount)[0]
         lines = (formula(BOX_INDEX, p=p, v=v, delta=discount), "the index of a box"), value
-        steps.append(worked(f"m_{number}", *lines, known={f"m_{number}": value}))
+        steps.append(worked(f"m_{number}", *lines))
     return steps
 
 
@@ -177,12 +165,8 @@ def boxes(random: Random) -> WorkedProblem | None:
     indices = [exact(formula(BOX_INDEX, p=p, v=v, delta=discount)) for p, v in drawn]
     order = sorted(range(3), key=lambda box: -indices[box])
     by_mean = sorted(range(3), key=lambda box: -drawn[box][0] * drawn[box][1])
-    if (
-        len(set(indices)) < 3
-        or len({p * v for p, v in drawn}) < 3
-        or order == by_mean
-        or not is_small(*indices)
-    ):
+    has_ties = len(set(indices)) < 3 or len({p * v for p, v in drawn}) < 3
+    if has_ties or order == by_mean or not is_small(*indices):
         return None
     best = programme.solve(programme.Problem(tuple(box_arm(*box) for box in drawn), discount)).value
     require(value_of_order(drawn, order, discount) == best, "the order of the indices is optimal")

@@ -6,8 +6,7 @@ from fractions import Fraction
 from itertools import pairwise
 from random import Random
 
-from symbolic.conditions.theorem1 import net_switching
-from symbolic.language.terms import Term, call, compare, rewrite, substitute
+from symbolic.language.terms import Term, call, compare, rewrite
 from symbolic.model.bandit import Bandit
 from symbolic.model.improvement import average_payoff, expected_improvement
 from symbolic.model.one_round import expectation, next_counts, next_states
@@ -29,12 +28,21 @@ from whyimitate.teaching.two_arms import (
     NET,
     facts,
     improvement_steps,
+    net_at,
     rule_formula,
     switching_steps,
 )
 from whyimitate.teaching.working import exact, rational, worked
 
 _ENUMERATION = "listing every way in which the round can go"
+_REASONS = (
+    "equation (7)",
+    "put in the counts",
+    "average over the payoffs",
+    "put in the means",
+    "subtract",
+    "multiply",
+)
 _SLIPS = (
     "Nobody samples herself, so she samples one of $N - 1$ others.",
     "Net switching must be averaged over the payoffs. Its value at the mean payoffs is something else.",
@@ -91,13 +99,6 @@ def faulty_step(random: Random) -> WorkedProblem | None:
         CalculationLine(Math("=", "="), shown(line), f"step {number}")
         for number, line in enumerate(lines, start=1)
     ]
-    reasons = (
-        "equation (7)",
-        "put in the counts",
-        "average over the payoffs",
-        "put in the means",
-        "subtract",
-    )
     return WorkedProblem(
         question=[
             *_setting(rule, bandit, counts),
@@ -107,7 +108,7 @@ def faulty_step(random: Random) -> WorkedProblem | None:
         answer=f"step {step}; {known['EIP']}",
         solution=[
             say(f"{_SLIPS[slip]} The calculation should run:"),
-            worked("EIP", *zip(sound, (*reasons, "multiply"), strict=True), known=known),
+            worked("EIP", *zip(sound, _REASONS, strict=True), known=known),
         ],
         conclusion=words(f"Step {step} is wrong, and expected improvement is {{}}.", known["EIP"]),
         confirmed_by="evaluating both sides of every step exactly",
@@ -119,14 +120,13 @@ def _lines(rule: Rule, bandit: Bandit, counts: tuple[int, int], slip: int | None
     """Equation (7) worked out. What follows a slip is right, given the slip."""
     size, (sure, risky) = sum(counts), map(rational, bandit.means)
 
-    def net(y: Fraction) -> Fraction:
-        return exact(substitute(net_switching(rule, 0, 1), {"x": sure, "y": y}))
-
     def line(weight: Term | Fraction, flow: Term | Fraction, gap: Term | Fraction) -> Term:
         return formula("a*b*c", a=weight, b=flow, c=gap)
 
     weight = formula("a*b/(c*d)", a=counts[0], b=counts[1], c=size, d=size - (slip != 0))
-    flow = weighted((chance, net(risky if slip == 1 else rational(y))) for y, chance in bandit[1])
+    flow = weighted(
+        (chance, net_at(rule, sure, risky if slip == 1 else rational(y))) for y, chance in bandit[1]
+    )
     mean = weighted((Fraction(1, 2) if slip == 2 else chance, y) for y, chance in bandit[1])
     gap = call("add", mean, -sure)
     last = line(exact(weight), exact(flow), -exact(gap) if slip == 3 else exact(gap))
@@ -142,23 +142,15 @@ def _lines(rule: Rule, bandit: Bandit, counts: tuple[int, int], slip: int | None
 
 def experiment(random: Random) -> WorkedProblem | None:
     chance, bandit, size = fraction(random, (4, 5, 6, 10)), sure_and_risky(random), random.randint(2, 6)
-    rule, (worse, better) = (
-        Rule("proportional-imitation", mutation=chance),
-        sorted(map(rational, bandit.means)),
-    )
+    rule = Rule("proportional-imitation", mutation=chance)
+    worse, better = sorted(map(rational, bandit.means))
     best = bandit.means.index(better)
     state = Population((size * (best == 0), size * (best == 1)))
     loss = rational(expected_improvement(rule, bandit, state))
     if not (loss and is_small(loss)):
         return None
     require(_enumerated_improvement(rule, bandit, state) == loss, "the loss from experiments")
-    lines = (
-        (
-            formula("e*(1/2)*(a - b)", e=chance, a=worse, b=better),
-            "half of the experiments land on the worse arm",
-        ),
-        loss,
-    )
+    expected = formula("e*(1/2)*(a - b)", e=chance, a=worse, b=better)
     return WorkedProblem(
         question=[
             say(
@@ -172,7 +164,7 @@ def experiment(random: Random) -> WorkedProblem | None:
         answer=str(loss),
         solution=[
             say("Imitation changes nothing, since everyone plays the same arm."),
-            worked("EIP", *lines, known={"EIP": loss}),
+            worked("EIP", (expected, "half of the experiments land on the worse arm"), loss),
         ],
         conclusion=words("Expected improvement is {}, so the rule is not improving.", loss),
         confirmed_by=_ENUMERATION,
@@ -184,15 +176,15 @@ def switching(random: Random) -> WorkedProblem | None:
     rival = random.choice(("proportional-reviewing", "proportional-observation", "local-update"))
     rules, bandit = (Rule("proportional-imitation"), Rule(rival)), sure_and_risky(random)
     solution: list[Block] = []
-    totals = []
+    totals, gains = [], set()
     for rule in rules:
         known = facts(rule, bandit)
         totals.append(known["Fbar(1,2,2)"] + known["Fbar(2,1,1)"])
+        gains.add(known["EIP"])
         law = next_states(rule, bandit, Population((1, 1)))
         require(expectation(law, lambda arms: (arms[0] != 0) + (arms[1] != 1)) == totals[-1], "the switches")
         total = formula("Fbar(1,2,2) + Fbar(2,1,1) = a", a=totals[-1])
         solution += [rule_formula(rule), *switching_steps(rule, bandit), say("So {}.", total)]
-    gains = {facts(rule, bandit)["EIP"] for rule in rules}
     require(len(gains) == 1 and totals[0] <= totals[1], "Theorem 2(ii)")
     if not (all(gains) and is_small(*totals)):
         return None

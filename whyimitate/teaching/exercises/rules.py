@@ -36,13 +36,15 @@ from whyimitate.render.document import Block, Table, Text
 from whyimitate.render.sentences import formula, require, say, shown, words
 from whyimitate.teaching.exercises.exercise import WorkedProblem, is_small, sure_and_risky
 from whyimitate.teaching.two_arms import (
+    at,
     facts,
     improvement_steps,
+    net_at,
     net_switching_steps,
     rule_formula,
     switching_steps,
 )
-from whyimitate.teaching.working import SECONDS, exact, rational, require_proof, worked
+from whyimitate.teaching.working import SECONDS, exact, rational, require_proof, table, worked
 
 # Shapes, in which a and b become fractions. No verdict is recorded here: each is computed.
 LINEAR = ("a*max(y - x, 0) + b", "a*y + b*(1 - x)", "a*y*(1 - x) + b", "a*((1 + y - x)/2) + b", "a*y + b*x*y")
@@ -83,10 +85,6 @@ def drawn_rule(random: Random, shapes: Sequence[str], low: int = 0) -> Rule:
     return Rule(shape, payoffs=(low, low + 1))
 
 
-def _at(term: Term, x: Fraction | int, y: Fraction | int) -> Term:
-    return substitute(term, {"x": x, "y": y})
-
-
 def classify(random: Random) -> WorkedProblem:
     rule = drawn_rule(random, random.choice((LINEAR, LINEAR, CURVED, _ODD)))
     verdict, solution, conclusion = _by_hand(rule)
@@ -104,26 +102,19 @@ def classify(random: Random) -> WorkedProblem:
 
 def _by_hand(rule: Rule) -> tuple[Verdict, list[Block], Text]:
     for x, y in _CORNERS:
-        if not 0 <= (value := exact(_at(rule.formula, x, y))) <= 1:
-            steps = worked(f"f({x}, {y})", (_at(rule.formula, x, y), "try a corner"), value)
+        if not 0 <= (value := exact(at(rule.formula, x, y))) <= 1:
+            steps = worked(f"f({x}, {y})", (at(rule.formula, x, y), "try a corner"), value)
             return Verdict.NOT_A_RULE, [steps], words("It is not a rule: {} is no probability.", value)
     require_proof(between(0, rule.formula, 1), payoff_domain(rule))
-    net = net_switching(rule, 0, 1)
     opening = say("The formula lies between 0 and 1 at all payoffs, so it is a rule.")
     pairs = [(Fraction(0), Fraction(1)), (Fraction(0), _HALF), (_HALF, Fraction(1))]
-    sigma, *others = slopes = [exact(_at(net, x, y)) / (y - x) for x, y in pairs]
+    sigma, *others = slopes = [net_at(rule, x, y) / (y - x) for x, y in pairs]
     if any(slope != sigma for slope in others):
-        rows = [
-            list(map(shown, (x, y, slope * (y - x), slope)))
-            for (x, y), slope in zip(pairs, slopes, strict=True)
-        ]
-        table = Table([words(cell) for cell in ("$x$", "$y$", "$g(x, y)$", "$g(x, y)/(y - x)$")], rows)
+        rows = [(x, y, slope * (y - x), slope) for (x, y), slope in zip(pairs, slopes, strict=True)]
+        uneven = table(["$x$", "$y$", "$g(x, y)$", "$g(x, y)/(y - x)$"], rows)
         conclusion = words("It is not improving: Theorem 1 needs one $sigma$ for the whole last column.")
-        return Verdict.NOT_IMPROVING, [opening, net_switching_steps(rule), table], conclusion
-    solution: list[Block] = [
-        opening,
-        net_switching_steps(rule, scaled(sigma, Y - X) if sigma else ZERO),
-    ]
+        return Verdict.NOT_IMPROVING, [opening, net_switching_steps(rule), uneven], conclusion
+    solution: list[Block] = [opening, net_switching_steps(rule, scaled(sigma, Y - X) if sigma else ZERO)]
     rate = formula("sigma = a", a=sigma)
     if sigma < 0:
         return Verdict.NOT_IMPROVING, solution, words("It is not improving: {} is negative.", rate)
@@ -134,7 +125,7 @@ def refute(random: Random, least: int = 0) -> WorkedProblem | None:
     """Payoffs run from `least` to one more."""
     rule = drawn_rule(random, _BENT, least)
     sure, low, high = (least + rational(payoff) for arm in sure_and_risky(random) for payoff in arm.payoffs)
-    down, up = (exact(_at(net_switching(rule, 0, 1), sure, y)) for y in (low, high))
+    down, up = (net_at(rule, sure, y) for y in (low, high))
     if not down < 0 < up:
         return None
     fair, balanced = (sure - low) / (high - low), down / (down - up)
@@ -175,18 +166,17 @@ def refute(random: Random, least: int = 0) -> WorkedProblem | None:
 def parameters(random: Random) -> WorkedProblem | None:
     rule = drawn_rule(random, _FAMILIES)
     net = net_switching(rule, 0, 1)
-    sigma = simplify(_at(net, 0, 1))
+    sigma = simplify(at(net, 0, 1))
     necessary = [
-        *((f"$f({x}, {y})$ is a probability", 0, simplify(_at(rule.formula, x, y)), 1) for x, y in _CORNERS),
+        *((f"$f({x}, {y})$ is a probability", 0, simplify(at(rule.formula, x, y)), 1) for x, y in _CORNERS),
         ("$sigma = g(0, 1)$ is from 0 to 1", 0, sigma, 1),
-        ("$2*g(0, 1/2) - g(0, 1)$ is 0, by (9)", 0, simplify(2 * _at(net, 0, _HALF) - sigma), 0),
+        ("$2*g(0, 1/2) - g(0, 1)$ is 0, by (9)", 0, simplify(2 * at(net, 0, _HALF) - sigma), 0),
     ]
     binding = [(why, low, term, high) for why, low, term, high in necessary if term.names]
     ranges = [_solved(low, term, high) for _, low, term, high in binding]
     least, most = max(low for low, _ in ranges), min(high for _, high in ranges)
-    if least > most or any(
-        not low <= exact(term) <= high for _, low, term, high in necessary if not term.names
-    ):
+    is_possible = all(low <= exact(term) <= high for _, low, term, high in necessary if not term.names)
+    if least > most or not is_possible:
         return None
     answer, inside = _range(least, most), payoff_domain(rule).given(between(least, _S, most))
     require_proof(between(0, rule.formula, 1), inside)

@@ -139,11 +139,9 @@ def how_to_answer(sheet: Sequence[Exercise]) -> list[Block]:
             numbers.setdefault(exercise.kind, []).append(str(exercise.number))
     forms = [words(f"Exercise {', '.join(listed)}: {FORMS[kind]}.") for kind, listed in numbers.items()]
     exactly = "Give exact answers: `2/3`, not `0.67`."
-    return (
-        [say(f"{exactly} Where the answer is not one number, write it so:"), Items(forms)]
-        if forms
-        else [say(exactly)]
-    )
+    if not forms:
+        return [say(exactly)]
+    return [say(f"{exactly} Where the answer is not one number, write it so:"), Items(forms)]
 
 
 def question_blocks(sheet: Sequence[Exercise], level: int = 2) -> list[Block]:

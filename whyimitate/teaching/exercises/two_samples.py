@@ -10,10 +10,10 @@ from symbolic.model.improvement import next_shares
 from symbolic.model.population import InfinitePopulation
 from symbolic.model.rule import Rule
 from whyimitate.render.document import Block
-from whyimitate.render.sentences import formula, say
+from whyimitate.render.sentences import say
 from whyimitate.teaching.exercises.dynamics import next_share_problem
 from whyimitate.teaching.exercises.exercise import WorkedProblem, fraction, sure_and_risky
-from whyimitate.teaching.working import rational, worked
+from whyimitate.teaching.working import evaluated, rational
 
 IMITATE_THE_BEST = Rule("imitate-the-best", samples=2)
 _NEXT_SHARE = "(1 - p_2*c)^3 - (p_2*(1 - c))^3"
@@ -28,12 +28,7 @@ def best_of_three_steps(bandit: Bandit, share: Fraction) -> tuple[list[Block], F
         "the chance that arm 2 pays its higher payoff. She ends on arm 1 if none of the three has that "
         "payoff, unless all three have the lower one."
     )
-    lines = (
-        (formula(_NEXT_SHARE), "the three are independent"),
-        (formula(_NEXT_SHARE, **known), "put in the numbers"),
-        following,
-    )
-    return [argument, worked("next_p(1)", *lines, known=known)], following
+    return [argument, evaluated("next_p(1)", _NEXT_SHARE, "the three are independent", known)], following
 
 
 def imitate_the_best(random: Random) -> WorkedProblem | None:

@@ -22,6 +22,7 @@ from whyimitate.teaching.explorables.parts import (
     TwoArms,
     chance_slider,
     grown,
+    guide,
     path,
     path_plot,
     sure_slider,
@@ -93,40 +94,30 @@ def two_by_two() -> Explorable:
     lead = formula("(a - c)*share + (b - d)*(1 - share)")
     mixed, crosses = formula("(d - b)/(a - c + d - b)"), formula("(a - c)*(b - d) < 0")
     payoffs = [
-        Polyline([(mixed, 0), (mixed, 4)], Ink.FAINT, width=1.5, dashed=True, when=crosses),
+        guide([(mixed, 0), (mixed, 4)], when=crosses),
         Polyline([(0, b), (1, a)], Ink.FIRST, "action 1"),
         Polyline([(0, d), (1, c)], Ink.SECOND, "action 2", dashed=True),
-        *(
-            Handle([(x, name(entry))], ink, moves=[entry])
-            for entry, x, ink in (
-                ("a", 1, Ink.FIRST),
-                ("b", 0, Ink.FIRST),
-                ("c", 1, Ink.SECOND),
-                ("d", 0, Ink.SECOND),
-            )
-        ),
+        Handle([(1, a)], Ink.FIRST, moves=["a"]),
+        Handle([(0, b)], Ink.FIRST, moves=["b"]),
+        Handle([(1, c)], Ink.SECOND, moves=["c"]),
+        Handle([(0, d)], Ink.SECOND, moves=["d"]),
     ]
     paths = [
-        Polyline(
-            [(0, mixed), (_ROUNDS, mixed)],
-            Ink.FAINT,
-            "mixed equilibrium",
-            width=1.5,
-            dashed=True,
-            when=crosses,
-        ),
+        guide([(0, mixed), (_ROUNDS, mixed)], "mixed equilibrium", when=crosses),
         *(
             path(Fraction(tenths, 10), grown(lead / 4), _ROUNDS, Ink.FIRST, width=1.5)
             for tenths in range(1, 10)
         ),
     ]
-    entries = zip(
-        "abcd", ("1 against 1", "1 against 2", "2 against 1", "2 against 2"), (4, 0, 3, 2), strict=True
-    )
     return Explorable(
         task="Drag the four payoffs. Where the lines cross, both actions earn the same. When does play head "
         "for that point, and when away?",
-        controls=[Slider(entry, f"action {label}", start, 0, 4, QUARTER) for entry, label, start in entries],
+        controls=[
+            Slider("a", "action 1 against 1", 4, 0, 4, QUARTER),
+            Slider("b", "action 1 against 2", 0, 0, 4, QUARTER),
+            Slider("c", "action 2 against 1", 3, 0, 4, QUARTER),
+            Slider("d", "action 2 against 2", 2, 0, 4, QUARTER),
+        ],
         plots=[
             Plot(
                 "What each action earns",
@@ -238,9 +229,7 @@ def best_of_many() -> Explorable:
     best = formula("1 - (1 - share*chance)^(samples + 1) + (share*(1 - chance))^(samples + 1)")
     average = SURE + SHARE * arms.lead
     sequential = grown(arms.lead * (1 - (1 - average) ** name("samples")) / average)
-    gains: list[Term] = [
-        (substitute(rule, {"share": HALF}) - HALF) * arms.lead for rule in (best, sequential)
-    ]
+    gains = [(substitute(rule, {"share": HALF}) - HALF) * arms.lead for rule in (best, sequential)]
     paths = [
         path(HALF, best, rounds, Ink.BAD, "imitate the best"),
         path(HALF, sequential, rounds, Ink.GOOD, "sequential observation", dashed=True),
@@ -284,9 +273,8 @@ def _learner(seed: int, after_sure: Term, after_prize: Term) -> Polyline:
     """One run. Its luck is Lehmer's generator, whose whole numbers are exact in floats too."""
     modulus = 2**31 - 1
     luck = name("luck") / modulus
-    step = call(
-        "if", compare(luck, "<", _P * CHANCE), after_prize, call("if", compare(luck, "<", _P), _P, after_sure)
-    )
+    unless_prize = call("if", compare(luck, "<", _P), _P, after_sure)
+    step = call("if", compare(luck, "<", _P * CHANCE), after_prize, unless_prize)
     following = {
         "round": ROUND + 1,
         "share": substitute(step, {"p": SHARE}),
@@ -306,7 +294,7 @@ def reinforcement() -> Explorable:
         Polyline([(after_sure, 0), (after_sure, 1 - _P)], Ink.FIRST, "she plays arm 1", width=5),
         Polyline([(_P, 0), (_P, _P * (1 - CHANCE))], Ink.FAINT, "arm 2 pays 0", width=5),
         Polyline([(after_prize, 0), (after_prize, _P * CHANCE)], Ink.SECOND, "arm 2 pays 1", width=5),
-        Polyline([(_P + change, 0), (_P + change, 1)], Ink.PLAIN, "expectation", width=1.5, dashed=True),
+        guide([(_P + change, 0), (_P + change, 1)], "expectation", Ink.PLAIN),
         Handle([(_P, 0)], moves=["p"]),
     ]
     runs = [

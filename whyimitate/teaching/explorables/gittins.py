@@ -28,7 +28,7 @@ from whyimitate.render.interactive.plot import (
 )
 from whyimitate.render.sentences import formula, words
 from whyimitate.teaching.exercises.gittins import BOX_INDEX
-from whyimitate.teaching.explorables.parts import HALF, QUARTER, SURE, UNIT, box
+from whyimitate.teaching.explorables.parts import HALF, QUARTER, SURE, UNIT, box, guide
 from whyimitate.teaching.working import exact
 
 _TWENTIETH = Fraction(1, 20)
@@ -43,30 +43,16 @@ def lump_sum(arm: MarkovArm, discount: Fraction) -> Explorable:
     most = tick * max(3, ceil(max(prices) / tick))
     sums = Axis(words("lump sum $M$"), range(0, most + 1, tick))
     worth = call("max", *(piece.intercept + piece.slope * lump for piece in value.pieces))
+    edge = [(kink, value(kink)) for kink in (Fraction(0), *value.kinks)]
+    lines = [[(0, p.intercept), (most, p.intercept + p.slope * most)] for p in value.pieces]
     plans: list[Mark] = [
-        *(
-            Polyline(
-                [(0, p.intercept), (most, p.intercept + p.slope * most)],
-                Ink.FAINT,
-                "" if n else "a plan",
-                width=1,
-            )
-            for n, p in enumerate(value.pieces)
-        ),
-        Area(
-            [(0, 0), *((kink, value(kink)) for kink in (Fraction(0), *value.kinks))],
-            Ink.GOOD,
-            "what playing on adds",
-        ),
-        Polyline(
-            [(kink, value(kink)) for kink in (Fraction(0), *value.kinks, Fraction(most))],
-            Ink.FIRST,
-            "the best plan",
-        ),
+        *(Polyline(line, Ink.FAINT, "" if n else "a plan", width=1) for n, line in enumerate(lines)),
+        Area([(0, 0), *edge], Ink.GOOD, "what playing on adds"),
+        Polyline([*edge, (most, value(Fraction(most)))], Ink.FIRST, "the best plan"),
         Handle([(lump, worth)], moves=["M"]),
     ]
     states: list[Mark] = [
-        Polyline([(lump, 0), (lump, len(arm))], width=1.5, dashed=True),
+        guide([(lump, 0), (lump, len(arm))], ink=Ink.PLAIN),
         Handle([(lump, 0)], moves=["M"]),
     ]
     for row, (state, price) in enumerate(zip(arm.states[::-1], prices[::-1], strict=True)):
@@ -224,19 +210,14 @@ def exploring() -> Explorable:
         Dots(records["explore"], Ink.GOOD, "pull it, to learn", width=15),
         Dots(records["give up"], Ink.FIRST, "take the sure arm", width=4),
     ]
-    payoffs = (Fraction(2, 5), Fraction(3, 5), Fraction(4, 5))
+    low, start, high = payoffs = Fraction(2, 5), Fraction(3, 5), Fraction(4, 5)
     first_pull = [
-        Polyline(
-            [(payoffs[0], payoffs[0]), (payoffs[-1], payoffs[-1])],
-            Ink.FIRST,
-            "keep to the sure arm",
-            dashed=True,
-        ),
+        Polyline([(low, low), (high, high)], Ink.FIRST, "keep to the sure arm", dashed=True),
         Polyline(
             [(t, _trying(0, 0, t) / pulls)],
             Ink.GOOD,
             "try the unknown arm first",
-            along=sweep("t", payoffs[0], payoffs[-1], 20),
+            along=sweep("t", low, high, 20),
         ),
         Handle([(SURE, trying / pulls)], moves=["sure"]),
     ]
@@ -244,9 +225,7 @@ def exploring() -> Explorable:
         task="The unknown arm pays ½ on average. Raise the sure payoff until you would not even try it, and "
         "then allow fewer pulls.",
         controls=[
-            Slider(
-                "sure", "payoff of the sure arm", Fraction(3, 5), payoffs[0], payoffs[-1], Fraction(1, 100)
-            ),
+            Slider("sure", "payoff of the sure arm", start, low, high, Fraction(1, 100)),
             Slider("pulls", "pulls in all", _MOST_PULLS, 1, _MOST_PULLS, 1),
         ],
         plots=[
@@ -301,9 +280,7 @@ def exchange() -> Explorable:
             marks.append(Area(box(left, right, 0, ratio), inks[spell], opacity=0.35))
             marks.append(Note([((left + right) / 2, 0)], Ink.PLAIN, words(f"${spell}$"), side=(0, 1)))
         ratio = name(f"m_{early}")
-        marks.append(
-            Polyline([(end, 0), (end, ratios[-1])], Ink.FAINT, "both are over", width=1.5, dashed=True)
-        )
+        marks.append(guide([(end, 0), (end, ratios[-1])], "both are over"))
         marks.append(Handle([(time, ratio)], inks[early], moves=[f"T_{early}", f"m_{early}"]))
         plots.append(
             Plot(

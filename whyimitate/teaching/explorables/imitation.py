@@ -30,15 +30,15 @@ from whyimitate.teaching.explorables.parts import (
     THIRD,
     UNIT,
     TwoArms,
-    at,
     box,
     chance_slider,
     grown,
+    guide,
     path,
     path_plot,
-    pick,
     sure_slider,
 )
+from whyimitate.teaching.two_arms import at
 
 _THREE_SLIDERS = sure_slider(QUARTER), Slider("prize", "arm 2’s prize", 1), chance_slider(THIRD)
 _INSIDE = Fraction(1, 60)
@@ -162,7 +162,8 @@ def trap() -> Explorable:
 
 def triangles() -> Explorable:
     arms, which = TwoArms(), Choice("rule", "rule", ["Imitate if Better", "proportional imitation"])
-    rule, misled = pick(which, IMITATE_IF_BETTER, PROPORTIONAL), compare(name("rule"), "==", 0)
+    misled = compare(name("rule"), "==", 0)
+    rule = call("if", misled, IMITATE_IF_BETTER, PROPORTIONAL)
     harm: list[Mark] = [
         Area([(0, 0), (HALF, HALF), (0, HALF)], Ink.BAD, "more leave the better arm", when=misled),
         Area([(1, 1), (HALF, HALF), (1, HALF)], Ink.BAD, when=misled),
@@ -196,7 +197,7 @@ def bandits_plot(harm: list[Mark]) -> Plot:
     """Each point is a bandit."""
     marks = [
         *harm,
-        Polyline([(0, 0), (1, 1)], Ink.FAINT, "equal means", width=1.5, dashed=True),
+        guide([(0, 0), (1, 1)], "equal means"),
         Note([(0, 1)], Ink.SECOND, "arm 2 is better", side=(1, -1)),
         Note([(1, 0)], Ink.FIRST, "arm 1 is better", side=(-1, 1)),
         Handle([(SURE, CHANCE)], moves=["sure", "chance"]),
@@ -220,10 +221,13 @@ def bend() -> Explorable:
         Polyline([(-SURE, loss), (1 - SURE, win)], Ink.SECOND, "chord between arm 2’s payoffs"),
         Dots([(-SURE, loss), (1 - SURE, win)], Ink.SECOND),
         Polyline([(0, 0), (crossing, 0)], Ink.BAD, "harmful leads", width=6, when=compare(crossing, "!=", 0)),
-        Polyline([(arms.lead, 0), (arms.lead, net)], Ink.SECOND, width=1.5, dashed=True),
+        guide([(arms.lead, 0), (arms.lead, net)], ink=Ink.SECOND),
         Handle([(arms.lead, net)], Ink.SECOND, moves=["chance"]),
         Handle([(HALF, name("height"))], moves=["height"]),
     ]
+    harm = Area(
+        [(t, balanced)], Ink.BAD, "more leave the better arm", along=sweep("t", 0, 1, 120), opacity=0.25
+    )
     signs = (-1, 0, 1)
     straight = compare(name("height"), "==", HALF)
     return Explorable(
@@ -241,17 +245,7 @@ def bend() -> Explorable:
                 Axis("net switching to arm 2", signs),
                 curve,
             ),
-            bandits_plot(
-                [
-                    Area(
-                        [(t, balanced)],
-                        Ink.BAD,
-                        "more leave the better arm",
-                        along=sweep("t", 0, 1, 120),
-                        opacity=0.25,
-                    )
-                ]
-            ),
+            bandits_plot([harm]),
         ],
         remarks=[
             Remark(
@@ -290,10 +284,8 @@ def family() -> Explorable:
         Handle([(s, b)], moves=["s", "b"]),
     ]
     example = {"sure": QUARTER, "chance": THIRD}
-    gain, switches = (
-        substitute(term, example)
-        for term in (arms.improvement(rule), arms.joining(rule) + arms.leaving(rule))
-    )
+    gain = substitute(arms.improvement(rule), example)
+    switches = substitute(arms.joining(rule) + arms.leaving(rule), example)
     return Explorable(
         task=words("Find the rule that gains most. What does $b$ buy you, and what does it cost?"),
         controls=[

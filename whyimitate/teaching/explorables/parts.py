@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import product
 
 from symbolic.language.terms import (
     ONE,
@@ -14,15 +13,13 @@ from symbolic.language.terms import (
     Operand,
     Term,
     add,
-    as_term,
-    call,
+    all_of,
     compare,
     name,
-    substitute,
 )
 from symbolic.model.rule import Rule
 from whyimitate.render.document import Text
-from whyimitate.render.interactive.explorable import Choice, Readout, Remark, Slider
+from whyimitate.render.interactive.explorable import Readout, Remark, Slider
 from whyimitate.render.interactive.plot import (
     Area,
     Axis,
@@ -36,6 +33,7 @@ from whyimitate.render.interactive.plot import (
     Polyline,
 )
 from whyimitate.render.sentences import words
+from whyimitate.teaching.two_arms import at
 
 HALF, THIRD, QUARTER = Fraction(1, 2), Fraction(1, 3), Fraction(1, 4)
 UNIT = (0, HALF, 1)
@@ -45,18 +43,6 @@ ROUND, SHARE = name("round"), name("share")
 
 IMITATE_IF_BETTER, PROPORTIONAL = Rule("imitate-if-better").formula, Rule("proportional-imitation").formula
 """Each rule is its chance of copying, a term in x and y."""
-
-
-def pick(choice: Choice, *terms: Operand) -> Term:
-    """The term in the place of the option that is picked."""
-    picked = as_term(terms[-1])
-    for position, term in enumerate(terms[:-1]):
-        picked = call("if", compare(name(choice.name), "==", position), term, picked)
-    return picked
-
-
-def at(rule: Term, x: Operand, y: Operand) -> Term:
-    return substitute(rule, {"x": x, "y": y})
 
 
 @dataclass(frozen=True)
@@ -102,18 +88,17 @@ class TwoArms:
         ]
 
     def remarks(self, rule: Term) -> list[Remark]:
-        net = self.net(rule)
-        remarks = [
-            Remark(compare(self.lead, "==", 0), "The means are equal, so no move gains or loses anything.")
+        first, second = compare(self.lead, "<", 0), compare(self.lead, ">", 0)
+        gain = self.net(rule) * self.lead
+        gains, loses = compare(gain, ">", 0), compare(gain, "<", 0)
+        return [
+            Remark(compare(self.lead, "==", 0), "The means are equal, so no move gains or loses anything."),
+            Remark(all_of([second, gains]), "Arm 2 is better, and more move to it.", True),
+            Remark(all_of([second, loses]), "Arm 2 is better, yet more move away from it.", False),
+            Remark(all_of([first, gains]), "Arm 1 is better, and more move to it.", True),
+            Remark(all_of([first, loses]), "Arm 1 is better, yet more move away from it.", False),
+            Remark(TRUE, "One arm is better, but the two flows cancel."),
         ]
-        for (arm, better), (way, good) in product(
-            (("2", ">"), ("1", "<")), (("and more move to it", True), ("yet more move away from it", False))
-        ):
-            is_so = call(
-                "and", compare(self.lead, better, 0), compare(net * self.lead, ">" if good else "<", 0)
-            )
-            remarks.append(Remark(is_so, f"Arm {arm} is better, {way}.", good))
-        return [*remarks, Remark(TRUE, "One arm is better, but the two flows cancel.")]
 
     def payoffs_plot(self) -> Plot:
         """Each payoff is a stem as high as its chance."""
@@ -121,7 +106,7 @@ class TwoArms:
             Polyline([(SURE, 0), (SURE, 1)], Ink.FIRST, "arm 1", width=5),
             Polyline([(self.low, 0), (self.low, 1 - CHANCE)], Ink.SECOND, "arm 2", width=5),
             Polyline([(self.high, 0), (self.high, CHANCE)], Ink.SECOND, width=5),
-            Polyline([(self.mean, 0), (self.mean, 1)], Ink.SECOND, "mean of arm 2", width=1.5, dashed=True),
+            guide([(self.mean, 0), (self.mean, 1)], "mean of arm 2", Ink.SECOND),
             Handle([(SURE, 1)], Ink.FIRST, moves=["sure"]),
             Handle([(self.high, CHANCE)], Ink.SECOND, moves=["chance", *self.high.names]),
         ]
@@ -155,6 +140,11 @@ def sure_slider(start: Fraction, margin: Fraction = Fraction(0)) -> Slider:
 
 def chance_slider(start: Fraction) -> Slider:
     return Slider("chance", "chance of arm 2’s prize", start)
+
+
+def guide(points: Sequence[Point], label: Text = "", ink: Ink = Ink.FAINT, when: Term = TRUE) -> Polyline:
+    """A thin dashed line, to read the other marks against."""
+    return Polyline(points, ink, label, width=1.5, dashed=True, when=when)
 
 
 def box(left: Operand, right: Operand, bottom: Operand, top: Operand) -> list[Point]:

@@ -4,14 +4,14 @@ from fractions import Fraction
 from symbolic.model.bandit import Bandit
 from symbolic.model.rule import Rule
 from whyimitate.api.check import check
-from whyimitate.render.document import Block, Heading, Math, Table
-from whyimitate.render.sentences import displayed, formula, require, say, shown, words
+from whyimitate.render.document import Block, Heading, Math
+from whyimitate.render.sentences import displayed, formula, require, say, words
 from whyimitate.render.theories import Sources
 from whyimitate.teaching.explorables.imitation import family as floor_and_slope
 from whyimitate.teaching.lessons.lesson import EXAMPLE, Lesson
 from whyimitate.teaching.lessons.quiz import Quiz, choice, number
 from whyimitate.teaching.two_arms import facts, rule_formula
-from whyimitate.teaching.working import SECONDS, worked
+from whyimitate.teaching.working import SECONDS, table, worked
 
 _RULES = ("max(y - x, 0)", "1 - x", "y", "max(y - x, 0)/2", "1")
 
@@ -28,8 +28,7 @@ def _write(sources: Sources) -> Iterator[Block]:
     yield say(
         "All of these rules are improving. Here they are on the fishing grounds, with one boat on each."
     )
-    header = [words(cell) for cell in ("$f(x, y)$", "$sigma$", "$EIP$", "switches")]
-    yield Table(header, [list(map(shown, row)) for row in rows])
+    yield table(["$f(x, y)$", "$sigma$", "$EIP$", "switches"], rows)
     yield say(
         "The first three gain the same, although the second never looks at the other's catch and the third "
         "never looks at its own. They differ in the expected number of switches that the gain takes."
@@ -84,11 +83,7 @@ def _quiz() -> Iterator[Quiz]:
         "Catches lie between 0 and 20. You caught 7, and hear of 12. With what chance should you copy?",
         chance,
         hint="Use the steepest slope, $1/(omega - alpha)$.",
-        solution=[
-            worked(
-                "f", (formula("(12 - 7)/(20 - 0)"), "the gap, over the range"), chance, known={"f": chance}
-            )
-        ],
+        solution=[worked("f", (formula("(12 - 7)/(20 - 0)"), "the gap, over the range"), chance)],
         slips={Fraction(5, 12): "Divide by the range of all possible catches, not by hers."},
     )
     capped = Rule("min(2*max(y - x, 0), 1)")

@@ -11,13 +11,13 @@ from symbolic.model.population import InfinitePopulation
 from symbolic.model.reinforcement import MixedAction, next_chances
 from symbolic.model.rule import Rule
 from whyimitate.render.bandits import bandit_table
-from whyimitate.render.document import Block, Heading, Table
-from whyimitate.render.sentences import displayed, formula, require, say, shown, weighted, words
+from whyimitate.render.document import Block, Heading
+from whyimitate.render.sentences import displayed, formula, require, say, weighted, words
 from whyimitate.render.theories import Sources
 from whyimitate.teaching.explorables.dynamics import reinforcement
 from whyimitate.teaching.lessons.lesson import EXAMPLE, Lesson, verify_command
 from whyimitate.teaching.lessons.quiz import Quiz, choice, number
-from whyimitate.teaching.working import given, rational, require_proof, worked
+from whyimitate.teaching.working import given, rational, require_proof, table, worked
 
 _CROSS = Rule("cross")
 _EVEN = Fraction(1, 2), Fraction(1, 2)
@@ -36,14 +36,11 @@ def _one_day(rule: Rule, bandit: Bandit) -> tuple[list[Block], Number]:
     rows = [(1, x, half * chance, 1 - rule.new_chance(half, x)) for x, chance in bandit[0]]
     rows += [(2, x, half * chance, rule.new_chance(half, x)) for x, chance in bandit[1]]
     expected = next_chances(rule, bandit, MixedAction(_EVEN))[1]
-    table = Table(
-        ["she plays", "it pays", "chance", "new chance of arm 2"], [list(map(shown, r)) for r in rows]
-    )
     average = weighted(row[2:] for row in rows), "the expected new chance of arm 2"
     return [
         say("Here is all that one day can bring."),
-        table,
-        worked("next_p(2)", average, expected, known={"next_p(2)": expected}),
+        table(["she plays", "it pays", "chance", "new chance of arm 2"], rows),
+        worked("next_p(2)", average, expected),
     ], expected
 
 
@@ -152,7 +149,7 @@ def _quiz() -> Iterator[Quiz]:
         ),
         later,
         hint="The second and the third shrink by the same factor.",
-        solution=[worked("next_p(2)", shrunk, later, known={"next_p(2)": later})],
+        solution=[worked("next_p(2)", shrunk, later)],
         slips={chances[1]: "The first arm's chance has risen, so the others must fall."},
     )
     require_proof(formula("h > p", h=_CROSS.formula), given("p < 1 and x > 0"))

@@ -11,14 +11,14 @@ from symbolic.model.variance import variance
 from whyimitate.api.check import check
 from whyimitate.ledger.catalogue import ENTRIES, findings
 from whyimitate.render.bandits import bandit_table
-from whyimitate.render.document import Block, Formula, Heading, Table, Text
-from whyimitate.render.sentences import formula, require, say, shown, words
+from whyimitate.render.document import Block, Formula, Heading
+from whyimitate.render.sentences import formula, require, say, words
 from whyimitate.render.theories import Sources
 from whyimitate.results.statement import Status
 from whyimitate.teaching.lessons.gittins import definition
 from whyimitate.teaching.lessons.lesson import Lesson, verify_command
 from whyimitate.teaching.lessons.quiz import Quiz, choice, number
-from whyimitate.teaching.working import SECONDS, worked
+from whyimitate.teaching.working import SECONDS, table, worked
 
 _BANDIT = Bandit([0, "1/2", 1])
 _PROPORTIONAL, _REVIEWING = Rule("proportional-imitation"), Rule("proportional-reviewing")
@@ -85,12 +85,12 @@ def _small_cases() -> Iterator[Block]:
     )
     yield bandit_table(_BANDIT)
     yield say("These are the two variances, state by state.")
-    rows: list[list[Text]] = []
+    rows = []
     for counts in ((1, 1, 0), (1, 0, 1), (2, 1, 0), (1, 2, 0), (1, 1, 1)):
         ours, rival = (variance(rule, _BANDIT, Population(counts)) for rule in rules)
-        rows.append([", ".join(map(str, counts)), shown(ours), shown(rival), "no" if rival < ours else "yes"])
+        rows.append((", ".join(map(str, counts)), ours, rival, "no" if rival < ours else "yes"))
     require(rival < ours, "the last state refutes the claim")
-    yield Table(["players of each arm", "proportional", "the other rule", "claim holds"], rows)
+    yield table(["players of each arm", "proportional", "the other rule", "claim holds"], rows)
     yield say(
         "The last row can be checked by hand. Payoffs are sure, so the three choose independently, and the "
         "variance $V$ of their average is the sum of their own variances, over $N^2$. Each is a mean "
@@ -106,11 +106,8 @@ def _small_cases() -> Iterator[Block]:
                 for power in (1, 2)
             )
             own.append(formula("a - b^2", a=square, b=mean))
-        lines = (
-            (call("add", *own) / formula("n^2", n=state.size), "one term for each individual"),
-            value,
-        )
-        yield worked(subject, *lines, known={subject: value})
+        of_average = call("add", *own) / formula("n^2", n=state.size)
+        yield worked(subject, (of_average, "one term for each individual"), value)
 
 
 def _refutation(key: str) -> Iterator[Block]:
@@ -148,7 +145,7 @@ def _quiz() -> Iterator[Quiz]:
             "Only one of them can move. A coin with the chance $q$ and the prize $d$ has the variance "
             "$q*(1 - q)*d^2$."
         ),
-        solution=[worked("V", coin, spread, known={"V": spread})],
+        solution=[worked("V", coin, spread)],
     )
 
 

@@ -2,19 +2,20 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import cache
 from itertools import pairwise
 from math import comb
 
 from symbolic.gittins.arm import Chain, sequence_arm
 from symbolic.gittins.programme import Problem, solve
 from whyimitate.api.gittins.bernoulli import gittins_bernoulli
-from whyimitate.render.document import Block, Heading, Table, Text
-from whyimitate.render.sentences import displayed, formula, require, say, shown
+from whyimitate.render.document import Block, Heading
+from whyimitate.render.sentences import displayed, formula, require, say
 from whyimitate.render.theories import Sources
 from whyimitate.teaching.explorables.gittins import exploring
 from whyimitate.teaching.lessons.lesson import Lesson
 from whyimitate.teaching.lessons.quiz import Quiz, choice, number
-from whyimitate.teaching.working import exact, worked
+from whyimitate.teaching.working import exact, table, worked
 
 _SURE, _DISCOUNT = Fraction(11, 20), Fraction(9, 10)
 _SUCCESSION = "(w + 1)/(w + l + 2)"
@@ -41,6 +42,7 @@ def _mean(wins: int, losses: int) -> Fraction:
     return mean
 
 
+@cache
 def _index(wins: int, losses: int) -> float:
     """To three decimals."""
     bracket = gittins_bernoulli(wins, losses, _DISCOUNT)
@@ -55,7 +57,7 @@ def _trying_first(sure: Fraction) -> tuple[Block, Fraction]:
     arm = Chain(("new", "won", "lost"), ((no, new, 1 - new), (no, yes, no), (no, no, yes)), (new, won, lost))
     best = solve(Problem((arm, sequence_arm([sure])), Fraction(1), horizon=2)).value
     plan = formula("a + a*b + (1 - a)*s", a=new, b=won, s=sure), "today, then tomorrow after a win or a loss"
-    return worked("V", plan, best, known={"V": best}), best
+    return worked("V", plan, best), best
 
 
 def _two_days() -> Iterator[Block]:
@@ -122,14 +124,11 @@ def _indices() -> Iterator[Block]:
     yield Heading("The bonus for not knowing")
     index = {record: _index(*record) for record in _RECORDS}
     bonus = {record: index[record] - round(float(_mean(*record)), 3) for record in _RECORDS}
-    rows: list[list[Text]] = [
-        [
-            *map(shown, record),
-            *(f"{value:.3f}" for value in (float(_mean(*record)), index[record], bonus[record])),
-        ]
+    rows = [
+        (*record, f"{float(_mean(*record)):.3f}", f"{index[record]:.3f}", f"{bonus[record]:.3f}")
         for record in _RECORDS
     ]
-    yield Table(["wins", "losses", "mean", "index", "bonus"], rows)
+    yield table(["wins", "losses", "mean", "index", "bonus"], rows)
     require(all(bonus[a] > bonus[b] > 0 for a, b in pairwise(_RECORDS[:4])), "the bonus shrinks")
     require(_mean(6, 4) > _mean(0, 0) and index[6, 4] < index[0, 0], "the untried arm goes first")
     yield say(

@@ -5,11 +5,11 @@ from symbolic.language.text import to_text
 from symbolic.proofs.outcome import Claim
 from whyimitate.api.proofs import check_proof
 from whyimitate.render.document import Block, Code, Heading, Items, Table, Verbatim
-from whyimitate.render.sentences import require, say, shown, weighted, words
+from whyimitate.render.sentences import require, say, weighted, words
 from whyimitate.render.theories import Sources
 from whyimitate.teaching.lessons.lesson import Lesson
 from whyimitate.teaching.lessons.quiz import Quiz, choice, number
-from whyimitate.teaching.working import SECONDS, exact, rational, worked
+from whyimitate.teaching.working import SECONDS, exact, rational, table, worked
 
 _FILE = "mine.proof"
 _SETTING = """\
@@ -55,10 +55,10 @@ def _checked(claims: str, status: str, *, no_search: bool = True) -> Claim:
 def _write(_: Sources) -> Iterator[Block]:
     yield Heading("From one case to all")
     shares, pays = (Fraction(1, 2), Fraction(1, 2)), (Fraction(1, 4), Fraction(1, 3))
-    table, later = _round(shares, pays)
+    one_round, later = _round(shares, pays)
     require(sum(later) == 1, "the shares add up")
     yield say("Here is one round of the replicator dynamic (21), on the two fishing grounds.")
-    yield table
+    yield one_round
     yield say(
         "The new shares add up to 1. Do they always? No table can show that, since there may be any number "
         "of arms. In this lesson you prove it, and a program checks your proof."
@@ -90,9 +90,8 @@ def _write(_: Sources) -> Iterator[Block]:
 def _round(shares: Sequence[Fraction], pays: Sequence[Fraction]) -> tuple[Table, list[Fraction]]:
     mean = exact(weighted(zip(shares, pays, strict=True)))
     later = [share + share * (pay - mean) for share, pay in zip(shares, pays, strict=True)]
-    rows = enumerate(zip(shares, pays, later, strict=True), start=1)
-    cells = [[shown(arm), *map(shown, row)] for arm, row in rows]
-    return Table(["arm", "share", "payoff", "next share"], cells), later
+    rows = [(arm, *row) for arm, row in enumerate(zip(shares, pays, later, strict=True), start=1)]
+    return table(["arm", "share", "payoff", "next share"], rows), later
 
 
 def _a_proof() -> Iterator[Block]:
@@ -133,10 +132,10 @@ def _a_false_claim() -> Iterator[Block]:
     shares, pays = (
         [rational(value) for value in model.tables[symbol].values()] for symbol in ("share", "pay")
     )
-    table, later = _round(shares, pays)
+    one_round, later = _round(shares, pays)
     require(min(later) < 0 and max(pays) - min(pays) > 1, "a wide range of payoffs makes a share negative")
     yield say("The answer is `refuted`, with a case that you can check by hand.")
-    yield table
+    yield one_round
     _checked(_TOTAL + _BOUNDED + _SIGN, "proved", no_search=False)
     yield say(
         "We forgot to say that payoffs lie between 0 and 1. With a wider range, the rule would have to copy "
@@ -152,7 +151,7 @@ def _a_false_claim() -> Iterator[Block]:
 
 def _quiz() -> Iterator[Quiz]:
     shares, pays = (Fraction(1, 2), Fraction(1, 2)), (Fraction(0), Fraction(1))
-    table, later = _round(shares, pays)
+    one_round, later = _round(shares, pays)
     after, before = (weighted(zip(weights, pays, strict=True)) for weights in (later, shares))
     yield number(
         "Two arms pay 0 and 1, and each has half of the population. By how much does a round raise the "
@@ -160,7 +159,7 @@ def _quiz() -> Iterator[Quiz]:
         exact(after - before),
         hint="Find the next shares, or else the variance of the payoffs.",
         solution=[
-            table,
+            one_round,
             worked("Delta", (after - before, "the new average less the old"), exact(after - before)),
         ],
         slips={exact(after): "That is the new average. Take away the old one."},

@@ -14,7 +14,7 @@ from whyimitate.teaching.exercises.gittins import arm_table, greedy_steps, mine,
 from whyimitate.teaching.explorables.gittins import lump_sum
 from whyimitate.teaching.lessons.lesson import Lesson
 from whyimitate.teaching.lessons.quiz import Quiz, choice, number
-from whyimitate.teaching.working import worked
+from whyimitate.teaching.working import evaluated, table
 
 _DISCOUNT, _SURE, _PAID = Fraction(1, 2), 2, (1, 7)
 MINE = mine(2, 10, Fraction(1, 2), Fraction(1, 2))
@@ -53,12 +53,12 @@ def _greed() -> Iterator[Block]:
     yield say(
         "The first reward undersells arm 2. A fairer measure is its reward per period, over a whole spell."
     )
-    table, index = _spells(_PAID)
+    spells, index = _spells(_PAID)
     require(
         best > greedy and index == exact_indices(sequence_arm([*_PAID, 0]), _DISCOUNT)[0] > _SURE,
         "the best spell beats the sure arm",
     )
-    yield table
+    yield spells
     yield say("The best ratio is {}, which beats arm 1. It is called the Gittins index of arm 2.", index)
 
 
@@ -70,7 +70,7 @@ def _spells(paid: Sequence[int]) -> tuple[Table, Fraction]:
         time = sum((_DISCOUNT**t for t in range(length)), Fraction(0))
         rows.append((Fraction(length), reward, time, reward / time))
     header = ["periods", "discounted reward", "discounted time", "ratio"]
-    return Table(header, [list(map(shown, row)) for row in rows]), max(row[-1] for row in rows)
+    return table(header, rows), max(row[-1] for row in rows)
 
 
 def _index() -> Iterator[Block]:
@@ -99,12 +99,8 @@ def _index() -> Iterator[Block]:
     yield say(
         "At the last kink you are just willing to retire at once. That sum is the index, paid for ever."
     )
-    lines = (
-        (formula("m/(1 - delta)"), "the index in every period"),
-        (formula("m/(1 - d)", m=index, d=_DISCOUNT), "put in the numbers"),
-        value.kinks[-1],
-    )
-    yield worked("M", *lines, known={"M": value.kinks[-1], "m": index, "delta": _DISCOUNT})
+    known = {"M": value.kinks[-1], "m": index, "delta": _DISCOUNT}
+    yield evaluated("M", "m/(1 - delta)", "the index in every period", known)
 
 
 def _theorem() -> Iterator[Block]:
@@ -131,7 +127,7 @@ def _theorem() -> Iterator[Block]:
 def _quiz() -> Iterator[Quiz]:
     paid = [2, 8, 1]
     index = exact_indices(sequence_arm([*paid, 0]), _DISCOUNT)[0]
-    table, best = _spells(paid)
+    spells, best = _spells(paid)
     require(best == index, "the best spell gives the index")
     yield number(
         words(
@@ -140,7 +136,7 @@ def _quiz() -> Iterator[Quiz]:
         ),
         index,
         hint="For each length of spell, divide the discounted reward by the discounted time.",
-        solution=[table],
+        solution=[spells],
         slips={Fraction(5): "Discount the second period, both in the reward and in the time."},
     )
     yield choice(

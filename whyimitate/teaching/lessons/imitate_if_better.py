@@ -8,7 +8,7 @@ from symbolic.model.bandit import Bandit
 from symbolic.model.rule import Rule
 from whyimitate.render.bandits import bandit_table
 from whyimitate.render.document import Block, Foldout, Heading
-from whyimitate.render.sentences import formula, require, say, to_term, words
+from whyimitate.render.sentences import formula, require, say, words
 from whyimitate.render.theories import Sources
 from whyimitate.teaching.explorables.imitation import triangles
 from whyimitate.teaching.explorables.questions import break_rule
@@ -40,7 +40,7 @@ def _write(sources: Sources) -> Iterator[Block]:
         "0, so that its mean is $q$. It wins the meeting with just that chance."
     )
     net = net_switching(rule, 0, 1)
-    lost, won = (substitute(net, {"y": to_term(prize)}) for prize in (0, 1))
+    lost, won = (substitute(net, {"y": prize}) for prize in (0, 1))
     yield worked(
         NET,
         (formula("q - (1 - q)"), "the chance that arm 2 wins, less the chance that it loses"),

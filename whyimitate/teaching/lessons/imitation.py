@@ -6,13 +6,13 @@ from symbolic.model.improvement import expected_improvement
 from symbolic.model.population import Population
 from symbolic.model.rule import Rule
 from whyimitate.render.bandits import bandit_table
-from whyimitate.render.document import Block, Heading
-from whyimitate.render.sentences import formula, require, say
+from whyimitate.render.document import Block, Formula, Heading
+from whyimitate.render.sentences import formula, require, say, shown
 from whyimitate.render.theories import Sources
 from whyimitate.teaching.explorables.imitation import trap
 from whyimitate.teaching.lessons.lesson import EXAMPLE, Lesson
 from whyimitate.teaching.lessons.quiz import Quiz, choice, number
-from whyimitate.teaching.working import given, proved, rational, worked
+from whyimitate.teaching.working import given, rational, require_proof, worked
 
 
 def _experiment(bandit: Bandit) -> tuple[Block, Number]:
@@ -21,7 +21,7 @@ def _experiment(bandit: Bandit) -> tuple[Block, Number]:
     gain = expected_improvement(rule, bandit, Population((2, 0)))
     numbers = formula("q^2*(1/2)*(b - a)", q=bandit[0].outcomes[0][1], a=bandit.means[0], b=bandit.means[1])
     reason = "two empty nets, then the coin picks arm 2, then the change in expected payoff"
-    return worked("EIP", (numbers, reason), gain, known={"EIP": gain}), gain
+    return worked("EIP", (numbers, reason), gain), gain
 
 
 def _write(sources: Sources) -> Iterator[Block]:
@@ -50,7 +50,9 @@ def _write(sources: Sources) -> Iterator[Block]:
         "Moves between $i$ and $j$ then change nothing, while each move to $k$ changes the expected payoff "
         "by"
     )
-    yield proved("alpha - (x + y + omega)/3 < 0", given("alpha < omega and alpha <= x and alpha <= y"))
+    falls = formula("alpha - (x + y + omega)/3 < 0")
+    require_proof(falls, given("alpha < omega and alpha <= x and alpha <= y"))
+    yield Formula(shown(falls), evidence="solver")
     yield say(
         "The payoffs $x$ and $y$ do come up together, so that move happens, and nothing makes up for it. "
         "So, for any number of arms and individuals: if a rule is improving, "

@@ -6,14 +6,14 @@ from symbolic.model.one_round import next_counts
 from symbolic.model.population import Population
 from symbolic.model.rule import Rule
 from whyimitate.render.bandits import bandit_table
-from whyimitate.render.document import Block, Foldout, Heading, Table
-from whyimitate.render.sentences import require, say, shown, weighted
+from whyimitate.render.document import Block, Foldout, Heading
+from whyimitate.render.sentences import require, say, weighted
 from whyimitate.render.theories import Sources
 from whyimitate.teaching.explorables.imitation import one_round
 from whyimitate.teaching.lessons.lesson import EXAMPLE, Lesson
 from whyimitate.teaching.lessons.quiz import Quiz, choice, number
 from whyimitate.teaching.two_arms import facts, improvement_steps
-from whyimitate.teaching.working import worked
+from whyimitate.teaching.working import table, worked
 
 
 def _write(sources: Sources) -> Iterator[Block]:
@@ -27,7 +27,7 @@ def _write(sources: Sources) -> Iterator[Block]:
     yield say("Put one individual on each arm, and let both use proportional imitation.")
     yield bandit_table(EXAMPLE)
     yield say("Their average expected payoff is {}. Here is all that the next round can bring.", now)
-    yield Table(["on arm 2", "chance", "change in the average"], [list(map(shown, row)) for row in outcomes])
+    yield table(["on arm 2", "chance", "change in the average"], outcomes)
     require(
         min(row[2] for row in outcomes) < 0 < known["EIP"], "the average may fall, and is expected to rise"
     )

@@ -10,15 +10,15 @@ from symbolic.gittins.arm import sequence_arm
 from symbolic.gittins.elimination import exact_indices
 from symbolic.gittins.programme import Problem, solve
 from whyimitate.api.gittins.failures import gittins_failures
-from whyimitate.render.document import Block, Figure, Heading, Table, Text
-from whyimitate.render.sentences import formula, require, say, shown, words
+from whyimitate.render.document import Block, Figure, Heading
+from whyimitate.render.sentences import formula, require, say, words
 from whyimitate.render.theories import Sources
 from whyimitate.results.gittins.failures import failure_blocks
 from whyimitate.teaching.explorables.gittins import exchange
 from whyimitate.teaching.lessons.gittins import MINE
 from whyimitate.teaching.lessons.lesson import Lesson, verify_command
 from whyimitate.teaching.lessons.quiz import Quiz, choice, number
-from whyimitate.teaching.working import worked
+from whyimitate.teaching.working import table, worked
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -41,8 +41,8 @@ def _total(order: str, amounts: Mapping[str, Sequence[Fraction]]) -> Fraction:
     return sum((_DISCOUNT**t * next(left[arm]) for t, arm in enumerate(order)), Fraction(0))
 
 
-def _rows(rewards: Sequence[Fraction]) -> list[list[Text]]:
-    return [list(map(shown, row)) for row in zip(rewards, _indices(rewards), _rents(rewards), strict=True)]
+def _rows(rewards: Sequence[Fraction]) -> Iterator[tuple[Fraction, Fraction, Fraction]]:
+    return zip(rewards, _indices(rewards), _rents(rewards), strict=True)
 
 
 def _write(_: Sources) -> Iterator[Block]:
@@ -96,12 +96,8 @@ def _rent() -> Iterator[Block]:
         "She never raises the rent. But whenever the index falls below it, so that you would walk away, she "
         "lowers it to the index. So the rent is the lowest index so far. Here are arm A and a second arm, B."
     )
-    rows: list[list[Text]] = [
-        [f"{arm}{play}", *row]
-        for arm, paid in _REWARDS.items()
-        for play, row in enumerate(_rows(paid), start=1)
-    ]
-    yield Table(["arm and play", "reward", "index", "rent"], rows)
+    plays = [(f"{arm}{n}", *row) for arm, paid in _REWARDS.items() for n, row in enumerate(_rows(paid), 1)]
+    yield table(["arm and play", "reward", "index", "rent"], plays)
     yield _rent_picture()
     yield say(
         "A spell starts when the index equals the rent, and goes on while the index is above the rent. It "
@@ -120,7 +116,7 @@ def _rent() -> Iterator[Block]:
         [order, f"{float(earned[order]):g}", f"{float(owed[order]):g}"]
         for order in (_BY_INDEX, *_OTHER_ORDERS)
     ]
-    yield Table(["order", "discounted reward", "discounted rent"], rows)
+    yield table(["order", "discounted reward", "discounted rent"], rows)
     yield say(
         "The second order breaks off a spell, and earns less than its rent. The last two break even, but pay "
         "a high rent after a lower one. The first follows the index, and makes neither mistake."
@@ -231,7 +227,7 @@ def _quiz() -> Iterator[Quiz]:
         ),
         rents[2],
         hint="Find the index before each play. The rent is the lowest so far.",
-        solution=[Table(["reward", "index", "rent"], _rows(paid))],
+        solution=[table(["reward", "index", "rent"], _rows(paid))],
         slips={indices[2]: "That is the index there. But the rent never rises."},
     )
     yield choice(

@@ -78,6 +78,7 @@ def _write(sources: Sources) -> Iterator[Block]:
 def _quiz() -> Iterator[Quiz]:
     rule, bandit = Rule("proportional-imitation"), Bandit(["1/2", EXAMPLE[1]])
     known = facts(rule, bandit)
+    back = known["Fbar(2,1,1)"]
     yield number(
         words("The sure ground improves, and now pays $1/2$. Arm 2 is as before. What is $Fbar(1,2,2)$?"),
         known["Fbar(1,2,2)"],
@@ -86,9 +87,7 @@ def _quiz() -> Iterator[Quiz]:
         ),
         solution=switching_steps(rule, bandit),
         slips={
-            known[
-                "Fbar(2,1,1)"
-            ]: "Even when she hears of a full hold, she copies only with the chance $y - x$.",
+            back: "Even when she hears of a full hold, she copies only with the chance $y - x$.",
             Fraction(0): "The rule sees catches, not means, and on some days arm 2 pays more.",
         },
     )

@@ -33,8 +33,9 @@ def _write(_: Sources) -> Iterator[Block]:
     )
     for box, ((p, v), (q, w)) in enumerate((_BOXES, _BOXES[::-1]), start=1):
         total = formula("p*v/(1 - d) + (1 - p)*d*(q*w/(1 - d))", p=p, v=v, q=q, w=w, d=_DISCOUNT)
-        lines = (total, "a prize now, or else the other box a period later"), values[box - 1]
-        yield worked(f"V_{box}", *lines, known={f"V_{box}": values[box - 1]})
+        yield worked(
+            f"V_{box}", (total, "a prize now, or else the other box a period later"), values[box - 1]
+        )
     yield say(
         "The long shot should go first. A success is enjoyed for ever, and a failure costs only one "
         "period, so spread is worth something. The index puts a number on that."

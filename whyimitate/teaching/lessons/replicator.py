@@ -12,15 +12,15 @@ from symbolic.model.rule import Rule
 from whyimitate.api.dynamic import dynamic
 from whyimitate.api.simulate import simulate
 from whyimitate.render.bandits import bandit_table
-from whyimitate.render.document import Block, Figure, Heading, Table
-from whyimitate.render.sentences import formula, require, say, words
+from whyimitate.render.document import Block, Figure, Heading
+from whyimitate.render.sentences import formula, require, say
 from whyimitate.render.theories import Sources
 from whyimitate.teaching.exercises.dynamics import replicator_steps, takeover_steps
 from whyimitate.teaching.explorables.dynamics import replicator
 from whyimitate.teaching.lessons.lesson import EXAMPLE, Lesson
 from whyimitate.teaching.lessons.quiz import Quiz, choice, number
 from whyimitate.teaching.two_arms import facts
-from whyimitate.teaching.working import rational, worked
+from whyimitate.teaching.working import rational, table, worked
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -99,7 +99,7 @@ def _write(sources: Sources) -> Iterator[Block]:
         "For more individuals, half on each arm, it comes from solving the Markov chain. It is rounded here."
     )
     rows = [[str(size), f"{float(chance):.3f}"] for size, chance in zip(_EXACT_SIZES, chances, strict=True)]
-    yield Table([words("$N$"), "chance that the worse arm takes over"], rows)
+    yield table(["$N$", "chance that the worse arm takes over"], rows)
 
 
 def _closing_in(seed: int) -> Figure:

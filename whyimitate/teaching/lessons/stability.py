@@ -12,19 +12,19 @@ from symbolic.conditions.outcome import Domain
 from symbolic.deadline import Deadline
 from symbolic.dynamics.games import Game, mean_game_step
 from symbolic.dynamics.mean import path
-from symbolic.language.terms import Term, substitute
+from symbolic.language.terms import Term, add, substitute
 from symbolic.model.improvement import next_shares
 from symbolic.model.population import InfinitePopulation
 from symbolic.model.rule import Rule
 from symbolic.proofs.checker import check_text
-from whyimitate.render.document import Block, Figure, Heading, Items, Table, Text
-from whyimitate.render.sentences import formula, require, say, shown, to_term, words
+from whyimitate.render.document import Block, Figure, Heading, Items, Table
+from whyimitate.render.sentences import formula, require, say
 from whyimitate.render.theories import Sources
 from whyimitate.teaching.exercises.dynamics import against
 from whyimitate.teaching.explorables.dynamics import two_by_two
 from whyimitate.teaching.lessons.lesson import Lesson
 from whyimitate.teaching.lessons.quiz import Quiz, choice, number
-from whyimitate.teaching.working import SECONDS, exact, given, require_proof, worked
+from whyimitate.teaching.working import SECONDS, exact, given, require_proof, table, worked
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -58,8 +58,8 @@ def _write(_: Sources) -> Iterator[Block]:
 
 
 def _table(actions: Sequence[str], payoffs: _Payoffs) -> Table:
-    rows: list[list[Text]] = [[own, *map(shown, row)] for own, row in zip(actions, payoffs, strict=True)]
-    return Table(["payoff of", *(f"against {other}" for other in actions)], rows)
+    header = ["payoff of", *(f"against {other}" for other in actions)]
+    return table(header, [[own, *row] for own, row in zip(actions, payoffs, strict=True)])
 
 
 def _lead(payoffs: _Payoffs) -> Term:
@@ -73,14 +73,15 @@ def _change(payoffs: _Payoffs) -> Term:
 
 
 def _at(term: Term, share: Fraction) -> Fraction:
-    return exact(substitute(term, {"p": to_term(share)}))
+    return exact(substitute(term, {"p": share}))
 
 
 def _step(payoffs: _Payoffs, share: Fraction) -> Fraction:
     """The change in a round, checked against the rule itself."""
     following = next_shares(_RULE, against(payoffs, share), InfinitePopulation((share, 1 - share)))[0]
-    require(following - share == _at(_change(payoffs), share), "imitation follows the replicator")
-    return _at(_change(payoffs), share)
+    change = _at(_change(payoffs), share)
+    require(following - share == change, "imitation follows the replicator")
+    return change
 
 
 def _rest_points(payoffs: _Payoffs) -> list[Fraction]:
@@ -154,7 +155,7 @@ def _three_games() -> Iterator[Block]:
     yield _table(["hawk", "dove"], _HAWK_DOVE)
     yield say("In each game, $p$ is the share of the first action. Draw its change, and follow the arrows.")
     yield _phase_lines()
-    rows: list[list[Text]] = []
+    rows = []
     for title, payoffs in _GAMES.items():
         later = formula("p") + _change(payoffs)
         require_proof(
@@ -162,8 +163,8 @@ def _three_games() -> Iterator[Block]:
         )
         for point in _rest_points(payoffs):
             answers = _is_nash(payoffs, point), _is_stable(payoffs, point)
-            rows.append([title, shown(point), *("yes" if answer else "no" for answer in answers)])
-    yield Table(["game", words("rest point $p$"), "Nash", "stable"], rows)
+            rows.append((title, point, *("yes" if answer else "no" for answer in answers)))
+    yield table(["game", "rest point $p$", "Nash", "stable"], rows)
     yield say("In these games a round never jumps over a rest point, so the arrows tell the whole story.")
     require(_is_stable(_DILEMMA, Fraction(0)) and _DILEMMA[1][1] < _DILEMMA[0][0], "all end up worse off")
     yield say(
@@ -225,10 +226,8 @@ def _rock_paper_scissors() -> Iterator[Block]:
     yield say("In rock, paper, scissors, pay 4 for a win, 2 for a tie and 0 for a loss.")
     yield _table(["rock", "paper", "scissors"], _ROCK_PAPER_SCISSORS)
     shares = [formula("a"), formula("b"), formula("1 - a - b")]
-    means = [
-        sum((pay * p for pay, p in zip(row, shares, strict=True)), to_term(0)) for row in _ROCK_PAPER_SCISSORS
-    ]
-    average = sum((p * mean for p, mean in zip(shares, means, strict=True)), to_term(0))
+    means = [add(pay * p for pay, p in zip(row, shares, strict=True)) for row in _ROCK_PAPER_SCISSORS]
+    average = add(p * mean for p, mean in zip(shares, means, strict=True))
     require_proof(formula("mean = 2", mean=average))
     u, v, w = (1 + (mean - average) / 4 for mean in means)
     require_proof(formula("u + v + w = 3", u=u, v=v, w=w))

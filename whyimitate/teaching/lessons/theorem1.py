@@ -5,20 +5,18 @@ from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from counterexamples.witness import confirm
-from symbolic.conditions.theorem1 import net_switching
-from symbolic.language.terms import Term, substitute
 from symbolic.model.bandit import Bandit
 from symbolic.model.rule import Rule, X, Y
 from whyimitate.render.bandits import bandit_table
 from whyimitate.render.document import Block, Figure, Formula, Heading
-from whyimitate.render.sentences import formula, require, say, shown, to_term, words
+from whyimitate.render.sentences import formula, require, say, shown, words
 from whyimitate.render.theories import Sources
 from whyimitate.teaching.explorables.imitation import bend
 from whyimitate.teaching.explorables.questions import break_rule
 from whyimitate.teaching.lessons.lesson import Lesson, verify_command
 from whyimitate.teaching.lessons.quiz import Quiz, number
-from whyimitate.teaching.two_arms import NET, facts, net_switching_steps
-from whyimitate.teaching.working import exact, given, require_proof, worked
+from whyimitate.teaching.two_arms import NET, facts, net_at, net_switching_steps
+from whyimitate.teaching.working import given, require_proof, worked
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -66,13 +64,9 @@ def _sufficiency(sources: Sources) -> Iterator[Block]:
     yield say("Every term is a square, with a weight that is not negative. So the rule is improving.")
 
 
-def _g(rule: Rule, x: Term | Fraction | int, y: Term | Fraction | int) -> Term:
-    return substitute(net_switching(rule, 0, 1), {"x": to_term(x), "y": to_term(y)})
-
-
 def _chord(rule: Rule, sure: Fraction) -> tuple[Block, Fraction]:
     """Net switching from a sure arm to one that pays 0 or 1, and the chance of 1 at which it is 0."""
-    low, high = (exact(_g(rule, sure, prize)) for prize in (0, 1))
+    low, high = (net_at(rule, sure, prize) for prize in (0, 1))
     crossing = low / (low - high)
     known = facts(rule, Bandit([sure, {0: 1 - crossing, 1: crossing}]))
     require(known["Fbar(1,2,2)"] == known["Fbar(2,1,1)"], "the flows balance where the chord crosses")
@@ -117,7 +111,7 @@ def _a_bend_is_punished() -> Iterator[Block]:
 def _chord_picture(crossing: Fraction) -> Figure:
     def draw(axes: Axes) -> None:
         payoffs = [Fraction(step, 40) for step in range(41)]
-        curve = [float(exact(_g(_SQUARE, _SURE, y))) for y in payoffs]
+        curve = [float(net_at(_SQUARE, _SURE, y)) for y in payoffs]
         axes.plot(list(map(float, payoffs)), curve, label=f"the curve $g({_SURE}, y)$")
         axes.plot([0, 1], [curve[0], curve[-1]], marker="o", label="its chord")
         gap = float(crossing), float(_SURE)

@@ -7,14 +7,14 @@ from symbolic.model.improvement import average_payoff, expected_improvement
 from symbolic.model.population import InfinitePopulation
 from symbolic.model.rule import Rule
 from whyimitate.render.bandits import bandit_table
-from whyimitate.render.document import Block, Heading, Table, Text
+from whyimitate.render.document import Block, Heading, Table
 from whyimitate.render.sentences import displayed, formula, require, say, words
 from whyimitate.render.theories import Sources
 from whyimitate.teaching.exercises.two_samples import IMITATE_THE_BEST, best_of_three_steps
 from whyimitate.teaching.explorables.dynamics import best_of_many
 from whyimitate.teaching.lessons.lesson import Lesson, verify_command
 from whyimitate.teaching.lessons.quiz import Quiz, choice, number
-from whyimitate.teaching.working import exact, require_proof, worked
+from whyimitate.teaching.working import evaluated, exact, require_proof, table, worked
 
 _HALF = Fraction(1, 2)
 _BANDIT = Bandit([_HALF, "0:1/2, 2/3:1/2"])
@@ -105,21 +105,15 @@ def _gain() -> Block:
     mean = average_payoff(_BANDIT, _STATE.shares)
     known = {"p_1": _HALF, "p_2": _HALF, "pi_1": first, "pi_2": second, "pi_bar": mean, "EIP2": gain}
     closed_form = "(2 - pi_bar)*p_1*p_2*(pi_1 - pi_2)^2"
-    return worked(
-        "EIP2",
-        (formula(closed_form), "the speed, times the variance of two means"),
-        (formula(closed_form, **known), "put in the numbers"),
-        gain,
-        known=known,
-    )
+    return evaluated("EIP2", closed_form, "the speed, times the variance of two means", known)
 
 
 def _comparison() -> Table:
     gains = [(label, expected_improvement(rule, _BANDIT, _STATE)) for label, rule in _COMPARED]
     best_of_two, best_of_five, *sound = (float(gain) for _, gain in gains)
     require(best_of_five < best_of_two < 0 < sound[0] < sound[1] < sound[2], "the order of the gains")
-    rows: list[list[Text]] = [[label, f"{float(gain):+.4f}".replace("-", "−")] for label, gain in gains]
-    return Table(["rule", words("$EIP2$, rounded")], rows)
+    rows = [[label, f"{float(gain):+.4f}".replace("-", "−")] for label, gain in gains]
+    return table(["rule", "$EIP2$, rounded"], rows)
 
 
 def _quiz() -> Iterator[Quiz]:
