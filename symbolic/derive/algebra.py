@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from contextlib import suppress
 from fractions import Fraction
+from functools import cache
 from itertools import chain
 
 import sympy
@@ -49,7 +50,9 @@ class Algebra:
     def __init__(self) -> None:
         self._symbols: dict[Term, Expression] = {}
         self._terms: dict[Expression, Term] = {}
-        self._tidied: dict[Term, Term] = {}
+        # A derivation comes back to the same parts many times.
+        self.tidied, self.shortest = cache(self._tidied), cache(self._shortest)
+        self.write, self.factored = cache(self._write), cache(self._factored)
 
     def atom(self, term: Term) -> Expression:
         """One symbol for the whole term."""
@@ -81,7 +84,7 @@ class Algebra:
         terms = (self._terms[symbol] for symbol in expression.free_symbols)
         return all(term.op == "name" or term.names.isdisjoint(names) for term in terms)
 
-    def factored(self, expression: Expression) -> Term:
+    def _factored(self, expression: Expression) -> Term:
         return self._product(list(sympy.Mul.make_args(sympy.factor(expression))))
 
     def product_form(self, term: Term) -> Term:
@@ -90,7 +93,7 @@ class Algebra:
         form = self.factored(expression) if is_modest(expression) else self.write(expression)
         return form if cancels(term - form) else term
 
-    def shortest(self, term: Term) -> Term:
+    def _shortest(self, term: Term) -> Term:
         """The term factored, multiplied out or as it is. A new spelling must cancel against the old one."""
         term = self.tidied(term)
         if not _is_arithmetic(term):
@@ -117,11 +120,9 @@ class Algebra:
             top, bottom = map(number, constant.value.as_integer_ratio())
         return top * summed(indices, body) / bottom if constant != ZERO else ZERO
 
-    def tidied(self, term: Term) -> Term:
+    def _tidied(self, term: Term) -> Term:
         """With constants worked out, and the arguments of functions at their shortest."""
-        if term not in self._tidied:
-            self._tidied[term] = rewrite(term, self._tidied_node)
-        return self._tidied[term]
+        return rewrite(term, self._tidied_node)
 
     def _tidied_node(self, term: Term) -> Term:
         term = _evaluated(term)
@@ -134,7 +135,7 @@ class Algebra:
             return mirrored if parity > 0 else -mirrored
         return term
 
-    def write(self, expression: Expression) -> Term:
+    def _write(self, expression: Expression) -> Term:
         if expression.is_Rational:
             return number(Fraction(expression.p, expression.q))
         if expression.is_Symbol:

@@ -8,12 +8,13 @@ from typing import TypeAlias
 
 from symbolic.deadline import Deadline
 from symbolic.derive.steps import DEFINITION, KERNEL, DerivationStep, Role, Wording, conjoined, equation
-from symbolic.errors import InternalError
+from symbolic.errors import InternalError, Place
 from symbolic.language.algebra import cancels
 from symbolic.language.terms import TRUE, Term, add, all_of, call, compare, conjuncts, name, rewrite
 from symbolic.language.text import is_indicator
-from symbolic.proofs.checker import check_theories
+from symbolic.proofs.checker import Theories
 from symbolic.proofs.outcome import Claim, Definition
+from symbolic.proofs.source import Word
 
 _SHARES = {"q": "p", "next_q": "next_p"}
 """The proofs keep an infinite population's shares apart from a finite one's. The paper calls both p."""
@@ -26,14 +27,17 @@ Symbols: TypeAlias = dict[str, Callable[..., Term]]
 
 
 @cache
-def _checked(theory: str) -> tuple[object, ...]:
-    reports = check_theories([theory], {}, Deadline.after(_NO_HURRY)).values()
-    return tuple(item for report in reports for item in report.contents)
+def _theories() -> Theories:
+    """One for the process, since the theories that derivations cite share most of what they use."""
+    return Theories(Deadline.after(_NO_HURRY))
 
 
 class Chains:
     def __init__(self, theory: str) -> None:
-        self._contents = _checked(theory)
+        theories = _theories()
+        theories.deadline.end = Deadline.after(_NO_HURRY).end
+        theories.theory(Word(theory, Place(theory, 0, len(theory))))
+        self._contents = [item for report in theories.reports.values() for item in report.contents]
 
     def definition(self, symbol: str, reason: Wording) -> DerivationStep:
         found = next(item for item in self._contents if isinstance(item, Definition) and item.name == symbol)
