@@ -12,6 +12,7 @@ from typing import Any, cast
 from symbolic.errors import InputError
 from symbolic.gittins.arm import Chain, Entry, numbered, over_common_denominator
 from symbolic.language.limits import check_exponents
+from symbolic.language.operators import requirement
 from symbolic.language.reading import read_fraction, read_list, read_term
 from symbolic.language.terms import Term, add, as_term, subterms
 from symbolic.model.rounding import is_float_noise, rounding_allowance
@@ -234,5 +235,5 @@ def _require_rational(formula: Term, what: str) -> None:
             raise InputError(
                 f"{what} may join names only by + - * / and whole powers", node.place or formula.place
             )
-        if node.op == "div" and cancels(node.args[1]):
+        if (nonzero := requirement(node)) and cancels(nonzero.args[0]):
             raise InputError(f"{what} divides by 0", node.place or formula.place)

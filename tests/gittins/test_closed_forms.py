@@ -75,6 +75,8 @@ def test_symbolic_entries(transitions, rewards, discount, where, names):
         ([["p", "1-p"], [0, 1]], [1, 2], "r > 2", "has the name 'r'"),
         ([[1]], ["exp(a)"], None, "whole powers"),
         ([[1]], ["1/(a-a)"], None, "divides by 0"),
+        ([[1]], ["(a-a)^-2"], None, "divides by 0"),
+        ([[1]], ["a + 0^-1"], None, "divides by 0"),
         ([[1]], [1], "a > 0", "the arm has none"),
         ([[1] + [0] * 12] * 13, ["a"] * 13, None, "limit of 12"),
     ],
