@@ -11,6 +11,7 @@ from __future__ import annotations
 
 import math
 from contextlib import AbstractContextManager, nullcontext
+from fractions import Fraction
 from typing import TypeAlias
 
 import numpy as np
@@ -28,17 +29,19 @@ _FITS_IN_CACHE = 160
 _WORTH_HALVING = 70
 """With more states, it pays to go on in a smaller table once half of them are gone."""
 _NEVER_SHARED_OUT = 64
-_UNFELT_IMPATIENCE = 1e-100
+_NEARLY_ONE = 1 - Fraction(1, 10**100)
 """Stands for a discount of 1, whose indices are the limit of the discounted ones."""
 _STOPPED, _REWARD = -2, -1
 
 
 def float_indices(
-    transitions: Floats, rewards: Floats, impatience: float, durations: Floats | None = None
+    transitions: Floats, rewards: Floats, discount: Fraction, durations: Floats | None
 ) -> Floats:
-    """The flow index of each state. `impatience` is 1 − δ, which a float δ near 1 would give only roughly."""
-    if not impatience:
-        return np.maximum(float_indices(transitions, rewards, _UNFELT_IMPATIENCE, durations), 0)
+    """The flow index of each state. The discount is exact, since a float near 1 gives 1 − δ only roughly."""
+    top, bottom = discount.as_integer_ratio()
+    if top == bottom:
+        return np.maximum(float_indices(transitions, rewards, _NEARLY_ONE, durations), 0)
+    impatience = (bottom - top) / bottom
     size = len(rewards)
     _, magnitude = math.frexp(max(map(abs, rewards.tolist())))
     table = np.empty((size, size + 2))
@@ -46,12 +49,19 @@ def float_indices(
         np.multiply(transitions, 1 - impatience, out=table[:, :size])
         table[:, _STOPPED] = impatience
     else:
-        exponents = durations * np.log1p(-impatience)
+        exponents = durations * _log(discount)
         np.multiply(transitions, np.exp(exponents)[:, None], out=table[:, :size])
         table[:, _STOPPED] = -np.expm1(exponents)
     table[:, _REWARD] = np.ldexp(rewards, -magnitude) * impatience  # scaled exactly, so nothing overflows
     with blas_threads_for(size):
         return np.ldexp(_eliminate(table), magnitude)
+
+
+def _log(discount: Fraction) -> float:
+    """Accurate near 1 and near 0 too, where a short play is still far from fully discounted."""
+    if 2 * discount > 1:
+        return math.log1p(discount - 1)
+    return math.log(discount.numerator) - math.log(discount.denominator) if discount else -math.inf
 
 
 def blas_threads_for(size: int) -> AbstractContextManager[object]:

@@ -24,6 +24,14 @@ def test_a_known_arm():
     assert result.stopping_sets == (("c",), ("a", "c"), ())
 
 
+@pytest.mark.parametrize("digits", [1, 12, 30, 400])
+def test_a_short_play_at_a_tiny_discount(digits):
+    """The play is discounted by 1/10 in each case."""
+    discount, duration = F(1, 10**digits), F(1, digits)
+    result = gittins_indices([[0, 1], [0, 1]], [9, 0], discount, durations=[duration, 1], arithmetic="float")
+    assert result.indices[0] == pytest.approx(float(10 * (1 - discount)), rel=1e-13)
+
+
 @pytest.mark.parametrize("seed", range(25))
 def test_indices_and_stopping_sets_meet_the_definition(seed):
     random = Random(seed)

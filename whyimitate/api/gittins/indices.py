@@ -112,7 +112,7 @@ def _in_floats(given: GivenTable, discount: Fraction, why: str | None = None) ->
         if not impatience:
             check_job_ends(given.states, transitions, rewards)
         durations = None if given.durations is None else np.array(given.durations, dtype=float)
-        indices = float_indices(transitions, rewards, impatience, durations)
+        indices = float_indices(transitions, rewards, discount, durations)
     return Indices(
         indices=indices,
         arithmetic="float",
