@@ -1,5 +1,6 @@
 import re
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 import matplotlib.image
@@ -12,17 +13,36 @@ from symbolic.proofs.checker import check_text
 from tests.render.viewers import compiled, in_browser, needs_chromium, needs_pdflatex
 from tests.teaching.test_tutorial import run_cell
 from whyimitate.render.document import Calculation, Document, Figure, unfolded
+from whyimitate.render.drawing import image
 from whyimitate.render.folder import page_files, write_set
 from whyimitate.render.interactive.explorable import Explorable
 from whyimitate.render.interactive.question import Question
 from whyimitate.render.notebook import to_notebook
-from whyimitate.render.text import to_text
+from whyimitate.render.text import plain, to_text
 from whyimitate.render.theories import Sources
 from whyimitate.teaching.lessons.course import write_course
 from whyimitate.teaching.lessons.lesson import verify_command
 from whyimitate.teaching.lessons.syllabus import LESSONS, presupposed
 
 DOCS = Path(__file__).parents[2] / "docs" / "lessons"
+
+
+@pytest.fixture(scope="module", autouse=True)
+def shared_work():
+    """Each theory is checked once for all these tests, and each picture is drawn once in each format."""
+    images = {}
+
+    def image_once(figure, kind, slide=False):
+        key = plain(figure.caption), kind, slide
+        if key not in images:
+            images[key] = image(figure, kind, slide=slide)
+        return images[key]
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("whyimitate.teaching.lessons.course.Sources", cache(Sources))
+        for module in ("teaching.lessons.api", "render.folder", "render.drawing"):
+            patch.setattr(f"whyimitate.{module}.image", image_once)
+        yield
 
 
 @pytest.fixture(scope="module")
