@@ -12,6 +12,7 @@ from typing import Any, cast
 from symbolic.errors import InputError
 from symbolic.gittins.arm import Chain, Entry, numbered, over_common_denominator
 from symbolic.language.limits import check_exponents
+from symbolic.language.operators import requirement
 from symbolic.language.reading import read_fraction, read_list, read_term
 from symbolic.language.terms import Term, add, as_term, subterms
 from symbolic.model.rounding import is_float_noise, rounding_allowance
@@ -91,12 +92,9 @@ def read_duration(state: str, value: object) -> Fraction:
     what = f"the duration of state {state}"
     duration = read_numeric(value, what)
     if not Fraction(1, MAX_DURATION) <= duration <= MAX_DURATION:
-        raise InputError(
-            f"{what} must be from {1 / MAX_DURATION:g} to {MAX_DURATION:,}, not {value}",
-            hint="For a state in which the job is over, any duration will do, such as 1."
-            if not duration
-            else "",
-        )
+        hint = "" if duration else "For a state in which the job is over, any duration will do, such as 1."
+        cause = f"{what} must be from {1 / MAX_DURATION:g} to {MAX_DURATION:,}, not {value}"
+        raise InputError(cause, hint=hint)
     return duration
 
 
@@ -237,5 +235,5 @@ def _require_rational(formula: Term, what: str) -> None:
             raise InputError(
                 f"{what} may join names only by + - * / and whole powers", node.place or formula.place
             )
-        if node.op == "div" and cancels(node.args[1]):
+        if (nonzero := requirement(node)) and cancels(nonzero.args[0]):
             raise InputError(f"{what} divides by 0", node.place or formula.place)

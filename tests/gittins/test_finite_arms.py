@@ -24,15 +24,24 @@ def test_a_known_arm():
     assert result.stopping_sets == (("c",), ("a", "c"), ())
 
 
+@pytest.mark.parametrize("digits", [1, 12, 30, 400])
+def test_a_short_play_at_a_tiny_discount(digits):
+    """The play is discounted by 1/10 in each case."""
+    discount, duration = F(1, 10**digits), F(1, digits)
+    result = gittins_indices([[0, 1], [0, 1]], [9, 0], discount, durations=[duration, 1], arithmetic="float")
+    assert result.indices[0] == pytest.approx(float(10 * (1 - discount)), rel=1e-13)
+
+
 @pytest.mark.parametrize("seed", range(25))
 def test_indices_and_stopping_sets_meet_the_definition(seed):
     random = Random(seed)
     arm, discount = random_arm(random, random.randint(1, 5)), F(random.randrange(10), 10)
     result = gittins_indices(arm.transitions, arm.rewards, discount)
     for state, (index, stops) in enumerate(zip(result.indices, result.stopping_sets, strict=True)):
-        assert index == max(found.rate for found in all_spells(arm, discount, state))
+        assert index == max(found.reward / found.time for found in all_spells(arm, discount, state))
         playing = [s for s, name in enumerate(arm.states) if name not in stops]
-        assert spell(arm, discount, state, playing).rate == index
+        best = spell(arm, discount, state, playing)
+        assert best.reward / best.time == index
 
 
 def test_steps_hold_the_true_reward_and_time_of_each_run():
