@@ -1,3 +1,4 @@
+import compileall
 import gc
 
 import pytest
@@ -13,8 +14,11 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
-def pytest_sessionstart():
+def pytest_sessionstart(session):
+    """The tests start many interpreters. Where none may write bytecode, each would compile the source."""
     collect_seldom()
+    for package in ("whyimitate", "counterexamples", "symbolic"):
+        compileall.compile_dir(session.config.rootpath / package, quiet=2)
 
 
 def pytest_sessionfinish():
