@@ -97,9 +97,9 @@ class Normaliser:
         self._spellings: dict[Term, str] = {}
 
     def polynomial(self, term: Term) -> Polynomial:
-        if term not in self._known:
-            self._known[term] = self._condition(term) if term.is_condition else self._value(term)
-        return self._known[term]
+        if (known := self._known.get(term)) is None:
+            known = self._known[term] = self._condition(term) if term.is_condition else self._value(term)
+        return known
 
     def normal(self, term: Term) -> Term:
         monomials = sorted(self.polynomial(term).items(), key=lambda item: [*map(self._spelling, item[0])])
@@ -111,9 +111,7 @@ class Normaliser:
         return previous if is_natural(previous, self._symbols) else None
 
     def _spelling(self, term: Term) -> str:
-        if term not in self._spellings:
-            self._spellings[term] = to_text(term)
-        return self._spellings[term]
+        return self._spellings.get(term) or self._spellings.setdefault(term, to_text(term))
 
     def _times(self, left: Polynomial, right: Polynomial) -> Polynomial:
         if len(left) * len(right) > MAX_PRODUCTS:

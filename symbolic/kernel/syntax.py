@@ -143,9 +143,9 @@ def is_natural(term: Term, symbols: Mapping[str, Symbol]) -> bool:
 def sort_of(term: Term, symbols: Mapping[str, Symbol]) -> str:
     """Checks the whole term on the way."""
     known = symbols.sorts if isinstance(symbols, Signature) else {}
-    if term not in known:
-        known[term] = _sort_of(term, symbols)
-    return known[term]
+    if (sort := known.get(term)) is None:
+        sort = known[term] = _sort_of(term, symbols)
+    return sort
 
 
 def _sort_of(term: Term, symbols: Mapping[str, Symbol]) -> str:

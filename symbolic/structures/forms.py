@@ -50,8 +50,10 @@ def forms_to_try(problem: ModelProblem) -> list[dict[str, Form]]:
     distinct: list[dict[str, Form]] = []
     for forms in islice(chosen, 8 * MAX_FORMS):
         forms = _with_slopes(problem, forms, slopes)
-        if len(distinct) < MAX_FORMS and forms not in distinct and is_well_founded(problem.setting, forms):
+        if forms not in distinct and is_well_founded(problem.setting, forms):
             distinct.append(forms)
+        if len(distinct) == MAX_FORMS:
+            break
     return distinct
 
 
@@ -59,7 +61,7 @@ def _with_slopes(
     problem: ModelProblem, forms: dict[str, Form], slopes: Mapping[Form, Term]
 ) -> dict[str, Form]:
     """A factor in an assumption about a function of its own signature is likely its derivative."""
-    for clause in problem.assumed:
+    for clause in problem.assumed if slopes else ():
         factors = {arg.label for part in subterms(clause) if part.op == "mul" for arg in part.args}
         for first, second in permutations([symbol for symbol in forms if symbol in symbols_in(clause)], 2):
             form, is_alike = forms[first], problem.symbols[first] == problem.symbols[second]
