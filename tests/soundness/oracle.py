@@ -8,11 +8,15 @@ import math
 import operator
 import random
 from fractions import Fraction
+from functools import cache, cached_property
 from itertools import product
 
 OUTSIDE_THE_DOMAIN = Fraction(7, 3)
 """1/0, and sqrt and log where they have no value."""
-SAMPLES = {"Real": [Fraction(n, 2) for n in (0, 1, 2, -1, -2, 4, 6, -4)], "Nat": [*map(Fraction, range(6))]}
+SAMPLES = {
+    "Real": tuple(Fraction(n, 2) for n in (0, 1, 2, -1, -2, 4, 6, -4)),
+    "Nat": tuple(map(Fraction, range(6))),
+}
 MOST_SAMPLED = 27
 """Of more functions to the reals than this, only a few are tried."""
 
@@ -45,6 +49,10 @@ _OPERATIONS = {
     "exp": math.exp,
     "log": lambda x: math.log(x) if x > 0 else OUTSIDE_THE_DOMAIN,
     "not": operator.not_,
+    "at": operator.call,
+    "update": lambda function, point, new: Table(
+        (key, new if key == point else old) for key, old in function
+    ),
 }
 _OVER_MEMBERS = {"sum": sum, "prod": math.prod, "maximum": max, "minimum": min}
 
@@ -53,9 +61,21 @@ class Table(tuple):
     """A function: the pairs of a point and its value."""
 
     def __call__(self, point):
-        return dict(self)[point]
+        return self._values[point]
+
+    def __hash__(self):
+        return self._hash
+
+    @cached_property
+    def _values(self):
+        return dict(self)
+
+    @cached_property
+    def _hash(self):
+        return super().__hash__()
 
 
+@cache
 def split(sort):
     """The two parts of "(A->B)"."""
     depth = 0
@@ -69,14 +89,18 @@ def split(sort):
 def members(sort, sizes):
     """All of them, or a few if `is_sampled`."""
     if parts := split(sort):
-        points, values = (members(part, sizes) for part in parts)
-        values = values[:3] if parts[1] == "Real" else values
-        rows = product(values, repeat=len(points))
-        if is_sampled(sort) and len(values) ** len(points) > MOST_SAMPLED:
-            rng = random.Random(0)
-            rows = (rng.choices(values, k=len(points)) for _ in SAMPLES["Real"])
-        return [Table(zip(points, row, strict=True)) for row in rows]
+        return _functions(sort, *(members(part, sizes) for part in parts))
     return SAMPLES.get(sort) or range(1, sizes[sort] + 1)
+
+
+@cache
+def _functions(sort, points, values):
+    values = values[:3] if split(sort)[1] == "Real" else values
+    rows = product(values, repeat=len(points))
+    if is_sampled(sort) and len(values) ** len(points) > MOST_SAMPLED:
+        rng = random.Random(0)
+        rows = (rng.choices(values, k=len(points)) for _ in SAMPLES["Real"])
+    return tuple(Table(zip(points, row, strict=True)) for row in rows)
 
 
 def is_sampled(sort):
@@ -85,34 +109,29 @@ def is_sampled(sort):
 
 def evaluate(term, sizes, symbols, values):
     """`symbols` maps names to Python functions."""
-    op = term.op
-
-    def value(part, **more):
-        return evaluate(part, sizes, symbols, values | more if more else values)
-
-    if op == "number":
-        return term.value
+    op, args = term.op, term.args
     if op == "name":
         return values[term.label]
+    if op == "number":
+        return term.value
     if op == "apply":
-        return symbols[term.label](*map(value, term.args))
-    if term.label:
-        sort = term.label.split(":")[1]
-        domain = map(Fraction, range(int(value(term.args[1])))) if term.args[1:] else members(sort, sizes)
-        return _bound(op, sort, list(domain), lambda member: value(term.args[0], **{term.label: member}))
+        return symbols[term.label](*[evaluate(arg, sizes, symbols, values) for arg in args])
+    if op in _OPERATIONS:
+        return _OPERATIONS[op](*[evaluate(arg, sizes, symbols, values) for arg in args])
+
+    def value(part, values=values):
+        return evaluate(part, sizes, symbols, values)
+
     match op:
         case "if":
-            return value(term.args[1 if value(term.args[0]) else 2])
+            return value(args[1 if value(args[0]) else 2])
         case "and" | "or":
-            return _some(term.args, lambda part: value(part) == (op == "or")) == (op == "or")
+            return _some(args, lambda part: value(part) == (op == "or")) == (op == "or")
         case "implies":
-            return _some([0, 1], lambda side: value(term.args[side]) == bool(side))
-        case "at":
-            return value(term.args[0])(value(term.args[1]))
-        case "update":
-            function, point, new = map(value, term.args)
-            return Table((key, new if key == point else old) for key, old in function)
-    return _OPERATIONS[op](*map(value, term.args))
+            return _some([0, 1], lambda side: value(args[side]) == bool(side))
+    sort = term.label.split(":")[1]
+    domain = map(Fraction, range(int(value(args[1])))) if args[1:] else members(sort, sizes)
+    return _bound(op, sort, list(domain), lambda member: value(args[0], {**values, term.label: member}))
 
 
 def _some(cases, holds, is_complete=True):
