@@ -41,7 +41,7 @@ Operand: TypeAlias = "Term | Fraction | int"
 class Term:
     """An immutable tree. Where it was typed (`place`) plays no part in equality."""
 
-    __slots__ = ("_hash", "args", "depth", "label", "names", "op", "place", "size")
+    __slots__ = ("_hash", "_mark", "args", "depth", "label", "names", "op", "place", "size")
 
     def __init__(
         self,
@@ -66,16 +66,20 @@ class Term:
         self.names: frozenset[str] = names - {label} if op in BINDERS else names
         """The free names."""
         self._hash = hash((op, args, label))
+        self._mark = object()
+        """Terms that were found equal share it, and so are not walked again."""
 
     def __hash__(self) -> int:
         return self._hash
 
     def __eq__(self, other: object) -> bool:
-        return self is other or (
-            isinstance(other, Term)
-            and self._hash == other._hash
-            and (self.op, self.label, self.args) == (other.op, other.label, other.args)
-        )
+        if not isinstance(other, Term) or self._hash != other._hash:
+            return False
+        if self._mark is not other._mark:
+            if (self.op, self.label, self.args) != (other.op, other.label, other.args):
+                return False
+            other._mark = self._mark
+        return True
 
     def __reduce__(self) -> tuple[type[Term], tuple[object, ...]]:
         # Hashes of strings differ between processes, so the cached one must not travel.
