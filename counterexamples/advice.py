@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -13,9 +14,10 @@ from typing import NamedTuple
 
 from counterexamples.candidates.two_arms import ActionPair
 from counterexamples.criteria import criteria_for
+from counterexamples.criteria.classes import SymmetricArms
 from counterexamples.decide import EVERYWHERE, ProofState, decide, require_rule
 from counterexamples.scope import CheckScope
-from counterexamples.verdict import Verdict
+from counterexamples.verdict import Decision, Verdict
 from counterexamples.witness import Counterexample, present_arms
 from symbolic.deadline import Deadline, Effort
 from symbolic.errors import InputError, InternalError
@@ -68,16 +70,17 @@ class Advice:
         return ("without mutation",) if self.holds_without_mutation else self.classes
 
 
-def advise(family: Rule, scope: CheckScope, found: Counterexample, deadline: Deadline) -> Advice:
+def advise(family: Rule, scope: CheckScope, decision: Decision, deadline: Deadline) -> Advice:
     """For a rule that observes one other individual, or for the member of a family that does the harm."""
+    found = decision.counterexample
+    assert found
     rule = family.member(found.parameters or {})
     try:
         check_exponents(rule.formula)
     except InputError:  # a member may have powers on which Z3 would never finish
         return Advice()
-    advice = replace(
-        _advise(rule, scope, found, deadline), bound=harm_bound(rule, scope, found.arms, deadline)
-    )
+    advice, is_rule = _advise(rule, scope, found, deadline), not (family.parameters or decision.reason)
+    advice = replace(advice, bound=harm_bound(rule, scope, found.arms, deadline, is_rule=is_rule))
     if advice.bound is not None and found.expected_improvement < advice.bound:
         raise InternalError(f"a bandit does worse than the proved bound {advice.bound}")
     if family.parameters:
@@ -87,8 +90,13 @@ def advise(family: Rule, scope: CheckScope, found: Counterexample, deadline: Dea
     return advice
 
 
-def harm_bound(rule: Rule, scope: CheckScope, harmful: Bandit, deadline: Deadline) -> Fraction | None:
-    """One that is quick to prove, and rounded to two digits. The fit starts from that bandit."""
+def harm_bound(
+    rule: Rule, scope: CheckScope, harmful: Bandit, deadline: Deadline, *, is_rule: bool = False
+) -> Fraction | None:
+    """One that is quick to prove, and rounded to two digits. The fit starts from that bandit.
+
+    `is_rule` says that the formula has been proved to be one.
+    """
     from counterexamples.search.bound import QUICK, bound
     from counterexamples.search.space import Constraints, SearchSpace
 
@@ -97,7 +105,8 @@ def harm_bound(rule: Rule, scope: CheckScope, harmful: Bandit, deadline: Deadlin
     step, payoffs = deadline.within(Effort.BRIEF), [payoff for arm in harmful for payoff in arm.payoffs]
     space = SearchSpace(rule, Constraints(rule.actions or 2, scope.bandits.support), step)
     with suppress(Unsettled, NotARule, OverflowError):
-        if require_rule(rule, step) is None and (proved := bound(space, (), payoffs, step, QUICK)):
+        is_rule = is_rule or require_rule(rule, step) is None
+        if is_rule and (proved := bound(space, (), payoffs, step, QUICK)):
             least = proved.least_improvement
             rounded = Context(prec=2, rounding=ROUND_FLOOR).divide(*least.as_integer_ratio())
             return Fraction(rounded) if proved.inequalities else None
@@ -132,16 +141,10 @@ def _advise(rule: Rule, scope: CheckScope, found: Counterexample, deadline: Dead
 
 
 def _promising_classes(rule: Rule, found: Counterexample, deadline: Deadline) -> list[str]:
-    from counterexamples.harm import seems_harmful
+    from counterexamples.harm import harmed_classes
 
-    promising: list[str] = []
-    for bandits, narrower in _CLASSES.items():
-        scope = CheckScope(BanditClass(bandits))
-        if {*narrower} <= {*promising} and not seems_harmful(
-            rule, scope, found, deadline.within(Effort.BRIEF)
-        ):
-            promising.append(bandits)
-    return promising
+    harmed = harmed_classes(rule, _CLASSES, found, deadline.within(Effort.BRIEF))
+    return [key for key, narrower in _CLASSES.items() if harmed.isdisjoint([key, *narrower])]
 
 
 def _within_classes(rule: Rule, scope: CheckScope, classes: Iterable[str], deadline: Deadline) -> Advice:
@@ -153,9 +156,14 @@ def _within_classes(rule: Rule, scope: CheckScope, classes: Iterable[str], deadl
             continue
         criterion = criteria_for(rule, CheckScope(BanditClass(bandits), scope.graph))[0]
         proof = ProofState(criterion, criterion.obligations)
+        stronger = [obligation.stronger and obligation.stronger[0] for obligation in proof.waiting]
         fails = any(proof.failures(deadline.within(Effort.BRIEF), Effort.BRIEF))
         if proof.holds:
             proved |= {bandits, *_CLASSES[bandits]}
+            # By the stronger claim an odd g rises with y, which is all that ordered arms ask.
+            is_odd = isinstance(criterion, SymmetricArms) and not rule.uses_actions
+            if is_odd and stronger == [entry.claim for entry in proof.discharged]:
+                proved |= {*_CLASSES}
         elif not fails:
             left_open.insert(0, f"on {DESCRIPTIONS[bandits]}")
     return Advice(classes=tuple(key for key in _CLASSES if key in proved), left_open=tuple(left_open))
@@ -190,11 +198,13 @@ def _nearby_rule(rule: Rule, own: int, other: int) -> Term:
         (t - s) ** 2 for s, t in table
     )
     weight = _simple(slope, Fraction(1)) or Fraction(1)
+    rate = float(weight)
     fits: list[tuple[float, int, tuple[Fraction, Term], Fraction]] = []
     for shape, formula in _dominant_shapes(rule):
-        gaps = [f - float(weight) * shape(s, t) for (s, t), f in table.items()]
+        gaps = [f - rate * shape(s, t) for (s, t), f in table.items()]
         level = _simple(fmean(gaps), 1 - weight)
-        fits.append((round(sum((gap - level) ** 2 for gap in gaps), 9), len(fits), formula, level))
+        misfit = math.dist(gaps, [float(level)] * len(gaps)) ** 2
+        fits.append((round(misfit, 9), len(fits), formula, level))
     *_, (offset, varying), level = min(fits)
     return level + weight * offset + scaled(weight, varying / term_of((high - low) / (1 - offset)))
 

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
+from counterexamples.advice import Advice, advise
 from counterexamples.criteria.two_samples import ClosedForms, closed_forms
 from counterexamples.decide import decide
 from counterexamples.scope import CheckScope
@@ -55,9 +57,19 @@ class Analysis:
     dominance: str | None = None
     closed_forms: ClosedForms | None = None
     worst_found: Counterexample | None = None
+    advice: Advice = field(default_factory=Advice)
 
 
-def analyse(rule: Rule, scope: CheckScope, deadline: Deadline) -> Analysis:
+def analyse(rule: Rule, scope: CheckScope, send: Callable[[Analysis], None], deadline: Deadline) -> Analysis:
+    """What it has is sent on before the advice is begun, so that the verdict is not lost if that overruns."""
+    analysis = _without_advice(rule, scope, deadline)
+    if analysis.worst_found is None:
+        return analysis
+    send(replace(analysis, advice=Advice(left_open=("under narrower assumptions",))))
+    return replace(analysis, advice=advise(rule, scope, analysis.decision, deadline))
+
+
+def _without_advice(rule: Rule, scope: CheckScope, deadline: Deadline) -> Analysis:
     if rule.parameters:
         from counterexamples.families.decide import decide_family
 

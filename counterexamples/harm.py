@@ -22,8 +22,9 @@ from counterexamples.witness import CandidateWitness, Counterexample, present_ar
 from symbolic.conditions.theorem1 import action_counts, ordered_pairs
 from symbolic.deadline import Deadline
 from symbolic.language.exact import Point
-from symbolic.language.reals import Number, Unsettled
+from symbolic.language.reals import Number, Unsettled, total
 from symbolic.model.bandit import Bandit
+from symbolic.model.bandit_class import BanditClass
 from symbolic.model.population import Population
 from symbolic.model.rule import NotARule, Rule
 
@@ -32,6 +33,8 @@ _VISIBLE, _NEARLY_ALL, _VISIBLE_MEMBER = 0.4, 0.995, 0.85
 _STEPS = (Fraction(1, 25), Fraction(1, 100), Fraction(1, 1000))
 """How far, as parts of the interval, the second search looks to each side of the first one's payoffs."""
 _PLAIN_LOSS = 1e-6
+_HAIR = Fraction(1, 10**30)
+_ON_COINS = CheckScope(BanditClass("symmetric"))
 _MOST_ACTION_PAIRS = 12
 _MOST_LANDMARKS = 8
 _MOST_MEMBERS = 60
@@ -55,10 +58,28 @@ def visible_harm(family: Rule, scope: CheckScope, found: Counterexample, deadlin
     return Harm(found, found)
 
 
-def seems_harmful(rule: Rule, scope: CheckScope, found: Counterexample, deadline: Deadline) -> bool:
-    """Whether floats plainly show harm in that scope, so that it is idle to look for a proof."""
+def harmed_classes(rule: Rule, classes: Iterable[str], found: Counterexample, deadline: Deadline) -> set[str]:
+    """Those in which harm shows plainly, so that it is idle to look for a proof. The rule only copies."""
     with suppress(Unsettled, NotARule, OverflowError):
-        return _Search(rule, scope, found, deadline).rough_loss() > _PLAIN_LOSS
+        tables = _Search(rule, _ON_COINS, found, deadline).rough_tables()
+        harmed = {key for key in classes if any(table.worst_within(key) > _PLAIN_LOSS for table in tables)}
+        if "common-noise" not in harmed and _harms_shifted_coin(rule, found):
+            harmed |= {"common-noise", "symmetric"}
+        return harmed
+    return set()
+
+
+def _harms_shifted_coin(rule: Rule, found: Counterexample) -> bool:
+    """A narrow fault at (x, y) shows between the coins {x, y − d} and {x + d, y}, which meet there but once."""
+    (low, high), pair = rule.interval, ActionPair(rule, *present_arms(found))
+    meetings = product(found.arms[pair.own].payoffs, found.arms[pair.other].payoffs)
+    shift = (high - low) * _HAIR
+    for own, other in meetings:
+        for x, y in (own, other), (other, own):
+            if low <= y - shift and x + shift <= high:
+                with suppress(Unsettled):
+                    if total(pair.net(*at) for at in product((x, y - shift), (x + shift, y))) < 0:
+                        return True
     return False
 
 
@@ -95,8 +116,11 @@ class _Search:
         """Where two individuals do not stand for all, everybody stays where the counterexample put her."""
 
     def rough_loss(self) -> float:
+        return max((table.worst for table in self.rough_tables()), default=0)
+
+    def rough_tables(self) -> list[LossTable]:
         payoffs = [*spread(self._low, self._high, 4), *self._beside([self._low, self._high], _STEPS[1:2])]
-        return max((table.worst for table in self._tables(payoffs)), default=0)
+        return list(self._tables(payoffs))
 
     def harm(self, *, is_same_rule: bool) -> Harm | None:
         tables = list(self._tables(self._first_payoffs()))
@@ -122,7 +146,9 @@ class _Search:
 
     def _beside(self, payoffs: Sequence[Number], steps: Sequence[Fraction]) -> list[Number]:
         width = nearly(self._high - self._low)
-        return [beside(nearly(p), side * step * width) for step, p, side in product(steps, payoffs, (-1, 1))]
+        reaches = [(-step * width, step * width) for step in steps]
+        centres = dict.fromkeys(map(nearly, payoffs))
+        return [beside(centre, reach) for both in reaches for centre, reach in product(centres, both)]
 
     def _tables(
         self, payoffs: Sequence[Number], meetings: Sequence[tuple[ActionPair, bool]] = ()

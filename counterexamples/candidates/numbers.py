@@ -58,14 +58,15 @@ def simplest(low: Fraction, high: Fraction) -> Fraction:
     """A fraction of least denominator in [low, high]."""
     if low == high:
         return low
-    if low < 0:
-        return -simplest(-high, -low) if high <= 0 else Fraction(0)
+    if low.numerator < 0:
+        return -simplest(-high, -low) if high.numerator <= 0 else Fraction(0)
     return min(low, high, simplest_between(low, high), key=complexity)
 
 
 def beside(value: Fraction, reach: Fraction) -> Fraction:
     """A simple fraction that differs from the value by between half the reach and all of it."""
-    return simplest(*sorted((value + reach / 2, value + reach)))
+    near, far = value + reach / 2, value + reach
+    return simplest(far, near) if reach.numerator < 0 else simplest(near, far)
 
 
 def roundings(value: Number) -> list[Fraction]:

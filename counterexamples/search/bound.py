@@ -12,7 +12,6 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import product
 
 import numpy as np
 
@@ -38,6 +37,7 @@ _CLOSE = Fraction(1, 2_000)
 _ROUNDING = Fraction(1, 10**14)
 _HAIR = Fraction(1, 10**15)
 """One sample lies this near an end, since many rules jump where the two payoffs are equal."""
+_HALVINGS = 60
 _STEEPEST = 1_000
 """The range of λ that is tried, times the width of the interval."""
 
@@ -85,8 +85,7 @@ class _Prover:
         )
         """At least the widest gap between two means."""
         payoffs = space.constraints.support or [*spread(low, high, 7), low + (high - low) * _HAIR, *payoffs]
-        parameters = space.members.point(values)
-        self._grid = [{**parameters, "x": x, "y": y} for x, y in product(dict.fromkeys(payoffs), repeat=2)]
+        self._parameters, self._payoffs = space.members.point(values), list(dict.fromkeys(payoffs))
         self.proved: dict[Term, None] = {}
         self.methods: list[str] = []
 
@@ -104,7 +103,9 @@ class _Prover:
     def _loss(self, lead: Term, gain: Term, most_lost: int) -> Fraction:
         """`gain` is the better arm's gain in players, and `lead` is by how much more it paid."""
         loss = self._parabola(Fraction(0), Fraction(most_lost))
-        samples = _samples(lead, gain, [] if self._deadline.passed else self._grid)
+        if self._deadline.passed:
+            return loss
+        samples = _samples(lead, gain, self._parameters, self._payoffs, self._payoffs)
         tried: set[Term] = set()
         for slack in self._slacks:
             if not len(samples) or self._deadline.passed:
@@ -112,6 +113,8 @@ class _Prover:
             slope = self._best_slope(samples) if lead != ZERO else Fraction(0)
             sampled = Fraction(_height(samples, float(slope)))
             least = sampled + abs(sampled) * Fraction(slack)
+            if tried and slack:  # the samples may have lost the excess to rounding
+                least += 2 * _ROUNDING
             height = simplest(least - _ROUNDING, least + abs(sampled) * _CLOSE + _ROUNDING)
             if self._parabola(slope, height) >= loss:
                 break
@@ -125,9 +128,9 @@ class _Prover:
                 self.methods.append(outcome.method)
                 return self._parabola(slope, height)
             if isinstance(outcome, Fails):
-                point = {**self._grid[0], **outcome.point}
+                point = {**self._parameters, **dict.fromkeys("xy", self._payoffs[0]), **outcome.point}
                 if self._space.is_rule(tuple(point[key] for key in self._space.rule.parameters)):
-                    samples = np.vstack([samples, _samples(lead, gain, [point])])
+                    samples = np.vstack([samples, _samples(lead, gain, point, [point["x"]], [point["y"]])])
         return loss
 
     def _domain(self) -> Domain:
@@ -141,8 +144,7 @@ class _Prover:
         return _greatest_loss(slope, height, self._space.constraints.gap, self.width)
 
     def _best_slope(self, samples: Floats) -> Fraction:
-        """By ternary search, since the bound is convex in λ."""
-
+        """By bisection, since the bound is convex in λ. It falls while the highest sample leads by less than d."""
         gaps = float(self._space.constraints.gap), float(self.width)
 
         def bound_at(slope: float) -> float:
@@ -150,35 +152,41 @@ class _Prover:
 
         high = _STEEPEST / float(self.width)
         low = -high
-        for _ in range(80):
-            left, right = (2 * low + high) / 3, (low + 2 * high) / 3
-            low, high = (low, right) if bound_at(left) <= bound_at(right) else (left, high)
+        for _ in range(_HALVINGS):
+            middle = (low + high) / 2
+            lead, gain = samples[samples.dot((middle, -1.0)).argmax()].tolist()
+            gap = _worst_gap(middle, middle * lead - gain, *gaps)
+            low, high = (middle, high) if gap and lead < gap else (low, middle)
         near = (Fraction(low).limit_denominator(3**power) for power in range(25))
-        good_enough = bound_at(low) + abs(bound_at(low)) * _CLOSE + _ROUNDING
+        good_enough = bound_at(low) + abs(bound_at(low)) * float(_CLOSE) + float(_ROUNDING)
         return next((slope for slope in near if bound_at(float(slope)) <= good_enough), Fraction(low))
 
 
 def _greatest_loss(slope: Rational, height: Rational, least: Rational, most: Rational) -> Rational:
     """The greatest value of d(M − λd)/2 over the gaps d between the least and the most."""
-    gaps = [least, most]
-    if slope > 0 and least < height / (2 * slope) < most:
-        gaps.append(height / (2 * slope))
-    return max(gap * (height - slope * gap) / 2 for gap in gaps)
+    gap = _worst_gap(slope, height, least, most)
+    return gap * (height - slope * gap) / 2
+
+
+def _worst_gap(slope: Rational, height: Rational, least: Rational, most: Rational) -> Rational:
+    if slope > 0:
+        return min(max(height / (2 * slope), least), most)
+    return most if height > slope * (least + most) else least
 
 
 def _height(samples: Floats, slope: float) -> float:
     return float((samples @ (slope, -1)).max())
 
 
-def _samples(lead: Term, gain: Term, points: Sequence[Point]) -> Floats:
-    """A row of the two values for each point at which they are defined."""
-    samples: Floats = np.full((len(points), 2), np.nan)
+def _samples(lead: Term, gain: Term, parameters: Point, xs: Sequence[Number], ys: Sequence[Number]) -> Floats:
+    """A row of the two values for each pair of those payoffs at which they are defined."""
+    terms, samples = (lead, gain), np.full((len(xs), len(ys), 2), np.nan)
     with suppress(OverflowError):
-        coordinates = {key: [float(point[key]) for point in points] for key in lead.names | gain.names}
-        for column, term in enumerate([lead, gain] if points else []):
-            samples[:, column] = float_values(term, coordinates)
-    for column, term in enumerate([lead, gain]):
-        for row in np.flatnonzero(~np.isfinite(samples[:, column])).tolist():
-            with suppress(Undefined, Unsettled):
-                samples[row, column] = float(value_at(term, points[row]))
-    return np.compress(np.isfinite(samples).all(axis=1), samples, axis=0)
+        point = {key: np.array(float(value)) for key, value in parameters.items()}
+        point |= {"x": np.array([*map(float, xs)])[:, None], "y": np.array([*map(float, ys)])}
+        for column, term in enumerate(terms):
+            samples[:, :, column] = float_values(term, point)
+    for i, j, column in np.argwhere(~np.isfinite(samples)).tolist():
+        with suppress(Undefined, Unsettled):
+            samples[i, j, column] = float(value_at(terms[column], {**parameters, "x": xs[i], "y": ys[j]}))
+    return np.compress(np.isfinite(samples).all(axis=2).ravel(), samples.reshape(-1, 2), axis=0)

@@ -32,6 +32,7 @@ _PROBED_NODES = 2_000
 _EFFORT_PER_ROOT = 30_000
 _NEAR = Fraction(1, 10**20)
 _NOT_ALGEBRAIC = TRANSCENDENTAL | {"floor"}
+_CURVED = TRANSCENDENTAL | {"pow", "sqrt", *NAMED_ROOTS}
 
 
 def prove(claim: Term, domain: Domain, deadline: Deadline, *, defined: bool = False) -> Outcome:
@@ -86,8 +87,11 @@ def _with_growing_effort(
         return _probe(claim, domain, points)
 
     methods: list[Callable[[Deadline], Outcome]]
-    if (outline := _outline(claim, domain)) is None:  # nothing is hard, so Z3 is quicker than the grid
+    hard = {node.op for node in subterms(claim) if _is_hard(node)}
+    if not hard or (outline := _outline(claim, domain)) is None:  # then Z3 is quicker than the grid
         methods = [search.run, rest_of_grid]
+    elif hard == {"sqrt"}:
+        methods = [search.run, partial(_prove_outline, *outline), rest_of_grid]
     else:
         methods = [partial(_prove_outline, *outline), rest_of_grid, search.run]
     methods.append(partial(bisect, claim, domain))
@@ -220,7 +224,7 @@ def _is_linear(node: Term) -> bool:
         return any(arg.op == "number" for arg in node.args)
     if node.op == "div":
         return node.args[1].op == "number"
-    return node.op not in _NOT_ALGEBRAIC | {"pow", "sqrt", *NAMED_ROOTS}
+    return node.op not in _CURVED
 
 
 def _is_singular(node: Term, domain: Domain) -> bool:

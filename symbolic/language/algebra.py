@@ -41,6 +41,8 @@ def simplify(term: Term) -> Term:
 
     It may be defined in more places (`x/x` becomes 1), so definedness must be shown on the original.
     """
+    if term.op in ("number", "name"):
+        return term
     spellings = dict.fromkeys([term, with_single_angles(term)])
     return min((_computed(_Algebra.canonical, spelling) for spelling in spellings), key=lambda t: t.size)
 

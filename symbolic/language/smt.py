@@ -258,6 +258,8 @@ class Encoding:
     def _floor(self, argument: str) -> str:
         t, v = stand = StandIn(self._fresh("real"), self._fresh("floor"))
         self.require(f"(and (= {t} {argument}) (<= {v} {t}) (< {t} (+ {v} 1.0)))")
+        for s, u in self.floors[:_MAX_PAIRED]:
+            self.require(f"(and (=> (<= {s} {t}) (<= {u} {v})) (=> (>= {s} {t}) (>= {u} {v})))")
         self.floors.append(stand)
         return v
 

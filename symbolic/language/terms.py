@@ -285,5 +285,5 @@ def substitute(term: Term, values: Mapping[str, Operand]) -> Term:
     """Replace names, all at once. Not for binders: the kernel has its own, which avoids capture."""
     if term.names.isdisjoint(values):
         return term
-    terms = {name(key): as_term(value) for key, value in values.items()}
-    return rewrite(term, lambda node: terms.get(node, node))
+    terms: dict[object, Term] = {key: as_term(values[key]) for key in term.names.intersection(values)}
+    return rewrite(term, lambda node: terms.get(node.label, node) if node.op == "name" else node)

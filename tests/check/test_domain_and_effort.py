@@ -81,8 +81,8 @@ def test_every_criterion_words_each_of_its_obligations():
 def test_a_slow_clock_changes_nothing(monkeypatch, formula):
     def outcome():
         rule, deadline = Rule(formula), Deadline.after(1_000_000)
-        decision = analyse(rule, CheckScope(), deadline).decision
-        return decision, rule.parameters or advise(rule, CheckScope(), decision.counterexample, deadline)
+        analysis = analyse(rule, CheckScope(), lambda _: None, deadline)
+        return analysis.decision, analysis.advice
 
     first, ticks = outcome(), iter(range(10**9))
     monkeypatch.setattr(time, "monotonic", lambda: next(ticks))  # a second passes at every look
@@ -104,6 +104,6 @@ def test_what_the_timeout_cuts_short_says_so():
 
 def test_advice_that_is_left_undecided_says_so():
     rule = Rule("y^2*(1 - x)")
-    advice = advise(rule, CheckScope(), check(rule).counterexample, Deadline.after(0))
+    advice = advise(rule, CheckScope(), check(rule).analysis.decision, Deadline.after(0))
     assert advice.still_holds == ()
     assert len(advice.left_open) == 4

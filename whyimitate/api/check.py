@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from typing import TYPE_CHECKING, Unpack
 
-from counterexamples.advice import Advice, advise
+from counterexamples.advice import Advice
 from counterexamples.check import Analysis, Example, analyse
 from counterexamples.scope import CheckScope, Graph
 from counterexamples.verdict import OUT_OF_TIME, Decision, Verdict
@@ -56,15 +57,15 @@ def check(
     if support is None:
         _refuse_two_valued_payoffs(read)
     network, scope = None, CheckScope(bandit_class)
-    try:
+    reached = [Analysis(OUT_OF_TIME)]
+    with suppress(TimeoutError, TimedOut):
         with time_limit(seconds), Layout(columns, sheet) as layout:
             network = _network(graph, directed, undirected, layout)
         scope = CheckScope(bandit_class, Graph(network.nodes, network.sampling) if network else None)
-        analysis = run_isolated(analyse, read, scope, seconds=deadline.remaining)
-    except (TimeoutError, TimedOut):
-        analysis = Analysis(OUT_OF_TIME)
-    decision, forms = analysis.decision, analysis.closed_forms
-    advice = _advice(read, scope, decision, deadline)
+        whole = run_isolated(analyse, read, scope, seconds=deadline.remaining, on_progress=reached.append)
+        reached.append(whole)
+    analysis = reached[-1]
+    decision, forms, advice = analysis.decision, analysis.closed_forms, analysis.advice
     sigma = {f"{i + 1},{j + 1}": _value(rate) for (i, j), rate in (decision.sigma or {}).items()}
     return CheckResult(
         rule=read,
@@ -114,16 +115,6 @@ def _refuse_two_valued_payoffs(rule: Rule) -> None:
             f"If they take only those two values, {two_valued}. "
             f"Otherwise test with an inequality, such as x >= {rule.high} or x <= {rule.low}.",
         )
-
-
-def _advice(rule: Rule, scope: CheckScope, decision: Decision, deadline: Deadline) -> Advice:
-    """As a job of its own, so that the verdict is not lost if this overruns."""
-    if decision.counterexample is None or rule.samples > 1 or rule.reinforcement:
-        return Advice()
-    try:
-        return run_isolated(advise, rule, scope, decision.counterexample, seconds=deadline.remaining)
-    except TimedOut:
-        return Advice(left_open=("under narrower assumptions",))
 
 
 def _reason(rule: Rule, decision: Decision, advice: Advice, deadline: Deadline) -> str | None:
