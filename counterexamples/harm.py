@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
-from itertools import islice, product
+from itertools import islice, permutations, product, starmap
 from typing import NamedTuple
 
 from counterexamples.candidates.losses import LossTable, Proposal, simplicity
@@ -63,24 +63,27 @@ def harmed_classes(rule: Rule, classes: Iterable[str], found: Counterexample, de
     with suppress(Unsettled, NotARule, OverflowError):
         tables = _Search(rule, _ON_COINS, found, deadline).rough_tables()
         harmed = {key for key in classes if any(table.worst_within(key) > _PLAIN_LOSS for table in tables)}
-        if "common-noise" not in harmed and _harms_shifted_coin(rule, found):
-            harmed |= {"common-noise", "symmetric"}
-        return harmed
+        return harmed if "common-noise" in harmed else harmed.union(_harmed_by_a_hair(rule, found))
     return set()
 
 
-def _harms_shifted_coin(rule: Rule, found: Counterexample) -> bool:
-    """A narrow fault at (x, y) shows between the coins {x, y − d} and {x + d, y}, which meet there but once."""
+def _harmed_by_a_hair(rule: Rule, found: Counterexample) -> Iterator[str]:
+    """A narrow fault at (x, y) shows between the coins {x, y − d} and {x + d, y}, which meet there only once.
+
+    At an end of the interval only one payoff can move, and then the coins differ by more than a shift.
+    """
     (low, high), pair = rule.interval, ActionPair(rule, *present_arms(found))
+    hair = (high - low) * _HAIR
     meetings = product(found.arms[pair.own].payoffs, found.arms[pair.other].payoffs)
-    shift = (high - low) * _HAIR
-    for own, other in meetings:
-        for x, y in (own, other), (other, own):
-            if low <= y - shift and x + shift <= high:
-                with suppress(Unsettled):
-                    if total(pair.net(*at) for at in product((x, y - shift), (x + shift, y))) < 0:
-                        return True
-    return False
+    for x, y in (order for meeting in meetings for order in permutations(meeting)):
+        with suppress(Unsettled):
+            moves = x + hair <= high, low <= y - hair
+            worse, better = (x, y - hair * moves[1]), (x + hair * moves[0], y)
+            if any(moves) and total(starmap(pair.net, product(worse, better))) < 0:
+                yield from ("ordered", "symmetric")
+                if all(moves):
+                    yield "common-noise"
+                    return
 
 
 def _visible_member(family: Rule, scope: CheckScope, found: Counterexample, deadline: Deadline) -> Point:

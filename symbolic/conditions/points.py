@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from fractions import Fraction
+from functools import lru_cache
 from itertools import islice, product
 from typing import TypeVar
 
@@ -43,13 +44,18 @@ def grid(domain: Domain, names: Iterable[str]) -> Iterator[Point]:
     axes: dict[str, Iterable[Fraction]] = dict.fromkeys(
         sorted({*names, *domain.where.names}), _UNBOUNDED_VALUES
     )
-    axes |= {key: [low + (high - low) * t for t in _POSITIONS] for key, (low, high) in domain.box.items()}
+    axes |= {key: _axis(*ends) for key, ends in domain.box.items()}
     width = len(_POSITIONS)
     while width > 2 and width ** len(axes) > _MAX_GRID_POINTS:
         width -= 1
     values = [list(axis) for axis in axes.values()]
     for choice in sorted(islice(product(range(width), repeat=len(axes)), _MAX_GRID_POINTS), key=sum):
         yield {key: axis[index] for key, axis, index in zip(axes, values, choice, strict=True)}
+
+
+@lru_cache
+def _axis(low: Fraction, high: Fraction) -> tuple[Fraction, ...]:
+    return tuple(low + (high - low) * t for t in _POSITIONS)
 
 
 def rounded(point: Point, acceptable: Callable[[Point], bool]) -> Point:

@@ -61,13 +61,15 @@ class _Growth(NamedTuple):
 
 
 def _growth(term: Term) -> _Growth:
-    from symbolic.language.enclosure import enclose
-
     if term.op == "number":
         return _Growth(1, math.log10(max(map(abs, term.value.as_integer_ratio()))))
     parts = list(map(_growth, term.args))
     power, digits = max((part.power for part in parts), default=1), sum(part.digits for part in parts)
-    if term.op != "pow" or not _is_constant(term.args[1]) or (exponent := enclose(term.args[1], {})) is None:
+    if term.op != "pow" or not _is_constant(term.args[1]):
+        return _Growth(power, digits)
+    from symbolic.language.enclosure import enclose
+
+    if (exponent := enclose(term.args[1], {})) is None:
         return _Growth(power, digits)
     size = max(1.0, -float(exponent.low), float(exponent.high))
     if power * size > MAX_EXPONENT:

@@ -63,7 +63,7 @@ def _rule(whole: Place, declared: Mapping[str, str], chance: str | None) -> Term
                 raise
             errors.append(error)
     try:
-        term = _program(whole, Pasted(whole, declared), chance)
+        term = _program(whole, Pasted(whole, declared) if pasted.has_actions else pasted, chance)
     except InputError as error:
         raise min(
             [error, *errors], key=lambda fault: fault.place.start if fault.place else whole.end

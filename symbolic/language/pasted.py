@@ -11,7 +11,7 @@ from collections.abc import Mapping
 from copy import copy
 
 from symbolic.errors import InputError, Place
-from symbolic.language.actions import OTHER_ACTION, whose_action
+from symbolic.language.actions import NEXT_ACTION, OTHER_ACTION, OWN_ACTION, whose_action
 from symbolic.language.origins import (
     C_FAMILY,
     JAVA,
@@ -100,6 +100,10 @@ class Pasted:
         if with_actions:
             self._mask_actions()
         self._mask_names()
+
+    @property
+    def has_actions(self) -> bool:
+        return not {OWN_ACTION, NEXT_ACTION, OTHER_ACTION}.isdisjoint(self.names.values())
 
     @property
     def chooses(self) -> bool:

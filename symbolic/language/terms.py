@@ -13,6 +13,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Container, Iterable, Iterator, Mapping
 from fractions import Fraction
+from functools import lru_cache
 from typing import TypeAlias
 
 from symbolic.errors import Place
@@ -152,7 +153,13 @@ class Term:
 
 
 def number(value: Fraction | int) -> Term:
-    return Term("number", label=value if type(value) is Fraction else Fraction(value))
+    return Term("number", label=value) if type(value) is Fraction else _whole_number(value)
+
+
+@lru_cache(maxsize=256)
+def _whole_number(value: Fraction | int) -> Term:
+    """To make and hash a fraction takes longer than all the rest, and the same few keep coming."""
+    return Term("number", label=Fraction(value))
 
 
 def name(text: str) -> Term:

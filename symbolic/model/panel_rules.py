@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from fractions import Fraction
-from functools import reduce
+from functools import cache, reduce
 from typing import NamedTuple
 
 from flint import fmpq, fmpq_mat
@@ -22,9 +22,10 @@ class Seen(NamedTuple):
 OWN = Seen(name("i"), name("x"))
 
 
-def sample_names(samples: int) -> list[tuple[str, str]]:
+@cache
+def sample_names(samples: int) -> Sequence[tuple[str, str]]:
     """The action and the payoff of each sample: (j, y), (k, z), (k2, z2), and so on."""
-    return [("j", "y"), ("k", "z"), *((f"k{n}", f"z{n}") for n in range(2, samples))][:samples]
+    return (("j", "y"), ("k", "z"), *((f"k{n}", f"z{n}") for n in range(2, samples)))[:samples]
 
 
 def panel(samples: int) -> list[Seen]:

@@ -216,7 +216,7 @@ class Rule:
             action_names(self.samples)
         )
 
-    @property
+    @cached_property
     def only_copies(self) -> bool:
         """Whether its very form keeps it from an action that was neither played nor seen."""
         return not self.general and self.mutation == ZERO
@@ -288,7 +288,7 @@ class Rule:
         else:
             law[other] = self.probability(self.formula, point)
             law[own] = _CERTAIN - law[other]
-        if self.mutation == ZERO:
+        if self.only_copies or self.mutation == ZERO:
             return law
         noise = self.probability(self.mutation, point)
         return {k: (1 - noise) * law.get(k, _NEVER) + noise / actions for k in range(actions)}
