@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import cache
 from itertools import combinations, pairwise
 
 from hypothesis import strategies as st
@@ -77,6 +78,7 @@ def matrices(draw: DrawFn, size: int) -> Matrix:
     return tuple(rows)
 
 
+@cache  # Hypothesis takes longer to validate a recursive strategy than to draw from it
 def probabilities(continuous: bool, algebraic: bool) -> SearchStrategy[Term]:
     """Terms that are defined, and lie in [0, 1], wherever x and y lie in [0, 1]."""
 

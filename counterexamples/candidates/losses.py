@@ -179,7 +179,9 @@ class LossTable:
         x, shape = y[:, None], (len(y), len(y))
         terms = (rule.chance(own, other, chosen, actions) for chosen in range(actions))
         laws = np.array([np.broadcast_to(float_values(term, {"x": x, "y": y}), shape) for term in terms])
-        if rule.only_copies and not rule.uses_actions:  # at equal payoffs as many go as come, whatever the chance
+        if (
+            rule.only_copies and not rule.uses_actions
+        ):  # at equal payoffs as many go as come, whatever the chance
             laws[:, range(len(y)), range(len(y))] = np.eye(actions)[own, :, None]
         for row, column in np.argwhere(np.isnan(laws).any(axis=0)).tolist():
             if self._deadline.passed:

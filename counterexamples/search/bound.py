@@ -144,7 +144,7 @@ class _Prover:
         return _greatest_loss(slope, height, self._space.constraints.gap, self.width)
 
     def _best_slope(self, samples: Floats) -> Fraction:
-        """By bisection, since the bound is convex in λ. It falls while the highest sample leads by less than d."""
+        """By bisection: the bound is convex in λ, and falls while the highest sample's lead is below d."""
         gaps = float(self._space.constraints.gap), float(self.width)
 
         def bound_at(slope: float) -> float:

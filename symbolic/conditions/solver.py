@@ -167,8 +167,8 @@ def _resource_limit(encoding: Encoding, effort: float) -> int:
 
 
 def _units_used(solver: z3.Solver) -> int:
-    """In the solver's context so far."""
-    return int(getattr(solver.statistics(), "rlimit_count", 0))
+    """In the solver's context so far. Each statistic is slow to fetch, and this one is among the last."""
+    return int(next((value for key, value in reversed(solver.statistics()) if key == "rlimit count"), 0))
 
 
 def _is_irrational(value: Any) -> bool:

@@ -63,6 +63,29 @@ def test_no_bound_is_given_where_two_arms_and_two_individuals_do_not_stand_for_a
     assert check("y^2", timeout=PATIENT, **options).bound is None
 
 
+@pytest.mark.parametrize(
+    "formula",
+    [
+        "floor(4*max(y - x, 0))/4",
+        "y/(x + y) if x + y > 0 else 1/2",
+        "y/2 + (1/4 if x == 0 and y == 1 else 0)",
+        "y/2 + (1/4 if x == 0 and y == 0.3 else 0)",
+        "y/2 + (1e-12 if x == 0.7 and y == 0.3 else 0)",
+    ],
+)
+def test_the_classes_that_still_hold_are_those_that_a_check_of_each_gives(formula):
+    classes = ("deterministic", "common-noise", "ordered", "symmetric")
+    holding = [c for c in classes if check(formula, bandits=c, timeout=PATIENT).verdict == "improving"]
+    assert list(check(formula, timeout=PATIENT).still_holds) == holding
+
+
+def test_a_part_that_is_the_same_for_both_changes_neither_the_classes_nor_the_bound():
+    plain = check("y^2/2", timeout=PATIENT)
+    disguised = check("y^2/2 + (sqrt(x*y) if y > x else sqrt(y)*sqrt(x))/5", timeout=PATIENT)
+    assert (disguised.still_holds, disguised.reason) == (plain.still_holds, None)
+    assert plain.bound * Fraction(11, 10) <= disguised.bound <= disguised.worst_found.expected_improvement
+
+
 def test_a_family_shows_a_member_on_which_it_matters():
     result = check("fermi", where="beta > 0", timeout=PATIENT)
     assert result.counterexample.expected_improvement < Fraction(-1, 64)
