@@ -26,6 +26,10 @@ _ROUNDING, _TIE = 1e-12, 1e-15
 _MOST_DOUBTS = 5_000
 
 
+class Overflows(InputError):
+    """The formula may well be a rule, but floats cannot evaluate it."""
+
+
 def chances_at(rule: Rule, term: Term, point: Mapping[str, Floats]) -> Floats:
     """`term` is the rule's formula or its mutation. Raises `NotARule` where it is no probability."""
     values = simulated_values(term, point)
@@ -194,6 +198,6 @@ def _second_look(rule: Rule, term: Term, point: Mapping[str, Floats]) -> Floats:
     ]
     if len(exact) < len(rows):
         hint = "Write it so that no part overflows, as 1/(1 + exp(x - y)) does not."
-        raise InputError("floating point cannot evaluate the rule at these payoffs", hint=hint)
+        raise Overflows("floating point cannot evaluate the rule at these payoffs", hint=hint)
     values[doubts] = np.array(exact)[places.ravel()]
     return values

@@ -14,6 +14,7 @@ from functools import cache
 from itertools import groupby, pairwise
 
 from symbolic.dynamics.continuous import TOLERANCE, IntegratedRound, require_integrable
+from symbolic.dynamics.drawn import Overflows
 from symbolic.dynamics.in_floats import MANY_CHOICES, FloatBandit, choice_count, floats_serve
 from symbolic.errors import InputError
 from symbolic.language.exact import Undefined, holds_at, value_at
@@ -47,6 +48,7 @@ class Effect(StrEnum):
     NO_BANDIT = "no bandit"
     EXCLUDED = "excluded"
     UNSETTLED = "unsettled"
+    OVERFLOWS = "overflows"
 
 
 @dataclass(frozen=True)
@@ -66,31 +68,17 @@ def stretches(
     rule: Rule, bandit: Bandit, state: Population | InfinitePopulation, in_floats: bool = False
 ) -> list[Stretch]:
     """The scanned values, in order, cut where the effect changes."""
-    (parameter,) = rule.parameters
     require_few_payoffs(sum(map(len, bandit)), len(bandit), MAX_CHOICES if in_floats else MANY_CHOICES)
-    if not (rule.low.names or rule.high.names):
-        bandit.require_within(value_at(rule.low, {}), value_at(rule.high, {}))
     floats = FloatBandit(bandit) if in_floats else None
     digits = _DIGITS_IN_FLOATS if floats else _DIGITS
 
-    @cache
-    def effect(value: Fraction) -> Effect:
-        try:
-            if not holds_at(rule.where, {parameter: value}):
-                return Effect.EXCLUDED
-            member = rule.member({parameter: value})
-            bandit.require_within(*member.interval)
-            if floats:
-                way = floats.improvement_sign(member, state)
-            else:
-                way = sign(improvement_to(next_shares(member, bandit, state), bandit, state))
-            return (Effect.STAYS, Effect.RISES, Effect.FALLS)[way]
-        except (InputError, Undefined):
-            return Effect.NO_RULE
-        except (Unsettled, OverflowError):
-            return Effect.UNSETTLED
+    def way(member: Rule, arms: Bandit) -> int:
+        if floats:
+            return floats.improvement_sign(member, state)
+        return sign(improvement_to(next_shares(member, arms, state), arms, state))
 
     spread = max(arm.payoffs[-1] for arm in bandit) - min(arm.payoffs[0] for arm in bandit)
+    effect = cache(_Effects(rule, bandit, way))
     return _scan(effect, _grid(rule, spread), digits, lambda low, high: in_floats and 0 in (low, high))
 
 
@@ -101,29 +89,13 @@ def integrated_stretches(rule: Rule, bandit: Bandit, state: Population | Infinit
     if rule.degrees:
         hint = f"Give it a value, as in --set {parameter}=1."
         raise InputError(f"with --degrees and continuous arms, {parameter} cannot be left free", hint=hint)
-    if not (bandit.parameters or rule.low.names or rule.high.names):
-        bandit.require_within(value_at(rule.low, {}), value_at(rule.high, {}))
-    faults: list[InputError] = []
 
-    @cache
-    def effect(value: Fraction) -> Effect:
-        try:
-            if not holds_at(rule.where, {parameter: value}):
-                return Effect.EXCLUDED
-            arms = bandit.member({parameter: value})
-        except (InputError, Undefined):
-            return Effect.NO_BANDIT
-        try:
-            member = rule.member(dict.fromkeys(rule.parameters, value))
-            signs = (IntegratedRound.of(member, arms, state, tolerance).sign for tolerance in _TOLERANCES)
-            way = next((way for way in signs if way is not None), None)
-            return Effect.UNSETTLED if way is None else (Effect.STAYS, Effect.RISES, Effect.FALLS)[way]
-        except InputError as fault:
-            faults.extend([fault] if isinstance(fault, NotARule) else [])
-            return Effect.NO_RULE
-        except (Unsettled, OverflowError):
-            return Effect.UNSETTLED
+    def way(member: Rule, arms: Bandit) -> int | None:
+        signs = (IntegratedRound.of(member, arms, state, tolerance).sign for tolerance in _TOLERANCES)
+        return next((found for found in signs if found is not None), None)
 
+    effects = _Effects(rule, bandit, way)
+    effect, faults = cache(effects), effects.faults
     fixed = [
         arm.mean for arm in bandit if not (isinstance(arm, ContinuousArm) and arm.distribution.parameters)
     ]
@@ -133,6 +105,40 @@ def integrated_stretches(rule: Rule, bandit: Bandit, state: Population | Infinit
     if faults and not any(s.effect in (Effect.RISES, Effect.FALLS) and s.low < s.high for s in found):
         raise faults[len(faults) // 2]
     return _without_narrow_doubts(found)
+
+
+class _Effects:
+    """The effect at each value of the parameter. `way` gives the sign of (3), or None if it is in doubt."""
+
+    def __init__(self, rule: Rule, bandit: Bandit, way: Callable[[Rule, Bandit], int | None]) -> None:
+        if not (bandit.parameters or rule.low.names or rule.high.names):
+            bandit.require_within(value_at(rule.low, {}), value_at(rule.high, {}))
+        self._rule, self._bandit, self._way = rule, bandit, way
+        self.faults: list[NotARule] = []
+
+    def __call__(self, value: Fraction) -> Effect:
+        """An error that is no fault of the value, such as an arm with too many payoffs, ends the scan."""
+        rule, values, arms = self._rule, dict.fromkeys(self._rule.parameters, value), None
+        try:
+            if not holds_at(rule.where, values):
+                return Effect.EXCLUDED
+            arms = self._bandit.member(dict.fromkeys(self._bandit.parameters, value))
+            member = rule.member(values)
+            arms.require_within(*member.interval)
+        except (InputError, Undefined):
+            return Effect.NO_BANDIT if arms is None and self._bandit.parameters else Effect.NO_RULE
+        except Unsettled:
+            return Effect.UNSETTLED
+        try:
+            way = self._way(member, arms)
+        except NotARule as error:
+            self.faults.append(error)
+            return Effect.NO_RULE
+        except Unsettled:
+            return Effect.UNSETTLED
+        except (Overflows, OverflowError):
+            return Effect.OVERFLOWS
+        return Effect.UNSETTLED if way is None else (Effect.STAYS, Effect.RISES, Effect.FALLS)[way]
 
 
 def _without_narrow_doubts(found: list[Stretch]) -> list[Stretch]:
@@ -159,7 +165,8 @@ def _scan(
     for low, high in pairwise(grid):
         points += _refined(effect, low, high, 0 if lost_in_rounding(low, high) else halvings)
     runs = [list(run) for _, run in groupby(points, effect)]
-    cuts = [float(grid[0]), *(_between(a[-1], b[0], digits) for a, b in pairwise(runs)), float(grid[-1])]
+    cuts = [float(grid[0]), *(_between(effect, a[-1], b[0], digits) for a, b in pairwise(runs))]
+    cuts.append(float(grid[-1]))
     found = [Stretch(*ends, effect(run[0])) for ends, run in zip(pairwise(cuts), runs, strict=True)]
     return [stretch for stretch in found if stretch.effect is not Effect.EXCLUDED]
 
@@ -195,12 +202,15 @@ def _refined(
     effect: Callable[[Fraction], Effect], low: Fraction, high: Fraction, halvings: int
 ) -> Iterator[Fraction]:
     """Points in (low, high], crowding in on each change of effect."""
-    if halvings and effect(low) is not effect(high):
+    if halvings and effect(low) is not effect(high) and Effect.OVERFLOWS not in (effect(low), effect(high)):
         yield from _refined(effect, low, (low + high) / 2, halvings - 1)
         yield from _refined(effect, (low + high) / 2, high, halvings - 1)
     else:
         yield high
 
 
-def _between(low: Fraction, high: Fraction, digits: int) -> float:
+def _between(effect: Callable[[Fraction], Effect], low: Fraction, high: Fraction, digits: int) -> float:
+    """Near an overflow each value takes long and tells little, so a stretch ends at its last known one."""
+    if Effect.OVERFLOWS in (effect(low), effect(high)):
+        return float(high if effect(low) is Effect.OVERFLOWS else low)
     return 0.0 if low <= 0 <= high else float(f"{float((low + high) / 2):.{digits}g}")

@@ -101,6 +101,23 @@ def test_the_threshold_of_a_spread_is_where_the_median_meets_the_sure_payoff():
     assert [stretch.effect for stretch in result.stretches[:2]] == ["rises", "falls"]
 
 
+def test_a_scan_does_not_take_an_overflow_for_a_fault_of_the_rule():
+    result = evaluate(
+        "exp(b*y)/(exp(b*x) + exp(b*y))",
+        ["uniform(1, 2)", "uniform(1, 3)"],
+        shares=HALVES,
+        payoffs="1..3",
+        where="b == 1 or b >= 10^5",
+    )
+    assert [stretch.effect for stretch in result.stretches] == ["rises", "overflows"]
+    assert "too large for floating point" in str(result)
+
+
+def test_a_scan_does_not_take_a_limit_on_an_arm_for_a_fault_of_the_rule():
+    with pytest.raises(InputError, match="more payoffs than the limit"):
+        evaluate("fermi", [stats.poisson(10**7), "0.4"], shares=HALVES)
+
+
 def test_the_thresholds_of_a_rule_are_those_of_another_quadrature():
     def lead(beta):
         return integrate.quad(lambda y: math.exp(-y) * special.expit(beta * (y - 0.9)), 0, 50)[0] - 1 / 2

@@ -22,6 +22,7 @@ _EFFECTS = {
     Effect.NO_RULE: "none: the formula is no rule on this bandit",
     Effect.NO_BANDIT: "none: an arm does not take such a value",
     Effect.UNSETTLED: "its sign could not be told",
+    Effect.OVERFLOWS: "unknown: a part of the formula is too large for floating point",
 }
 
 
