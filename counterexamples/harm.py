@@ -105,7 +105,7 @@ def _visible_member(family: Rule, scope: CheckScope, found: Counterexample, dead
         return next((other for other in visible if members.is_rule(other, deadline)), None)
 
     for index in range(len(values)):
-        options = [*(replaced(values, index, value) for value in members.simple_values()), values]
+        options = [*(replaced(values, index, value) for value in members.simple_values), values]
         natural = (other for other in options if other[index] >= 0)
         values = most_visible(natural, _PLAIN_LOSS) or most_visible(options, 0) or values
     return members.point(values)

@@ -101,7 +101,7 @@ def members(family: object, **options: Unpack[RuleOptions]) -> SearchStrategy[Ru
     def admits(values: ParameterValues) -> bool:
         return known.is_plausible(values) and bool(run_within(Effort.THOROUGH, known.is_rule, values))
 
-    drawn = parameter_values(anchor, known.simple_values(), admits)
+    drawn = parameter_values(anchor, known.simple_values, admits)
     return drawn.map(lambda values: read.member(known.point(values)))
 
 

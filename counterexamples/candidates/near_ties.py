@@ -46,12 +46,11 @@ def violating_chances(at_low: Any, at_high: Any, gap_low: Any, gap_high: Any) ->
     """The open intervals of λ on which net switching and the gap between the means differ in sign.
 
     One arm is fixed, and the other pays `high` with chance λ and `low` otherwise. Net switching and the gap
-    are then linear in λ, and are given at λ = 0 and 1, exactly or as floats. Unless they vanish at the same
-    λ, their signs differ between their zeros, which violates (6).
+    are then linear in λ, and are given at λ = 0 and 1. Unless they vanish at the same λ,
+    their signs differ between their zeros, which violates (6).
     """
     zeros = [a / (a - b) for a, b in ((at_low, at_high), (gap_low, gap_high)) if a < 0 < b or b < 0 < a]
-    nought = gap_low * 0  # of the same type as the rest
-    for start, end in pairwise([nought, *sorted(zeros), nought + 1]):
+    for start, end in pairwise([Fraction(0), *sorted(zeros), Fraction(1)]):
         middle = (start + end) / 2
         net, gap = at_low + (at_high - at_low) * middle, gap_low + (gap_high - gap_low) * middle
         if start < end and (net < 0 < gap or gap < 0 < net):

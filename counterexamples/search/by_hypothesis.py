@@ -18,7 +18,7 @@ TRIES = 2_000
 
 def search(space: SearchSpace, anchor: ParameterValues, seed: int, deadline: Deadline) -> SearchPoint | None:
     """`anchor` is a plausible member, which the others are drawn towards."""
-    members = parameter_values(anchor, space.members.simple_values(), lambda v: space.member(v) is not None)
+    members = parameter_values(anchor, space.members.simple_values, lambda v: space.member(v) is not None)
     assignments = st.sampled_from(space.assignments)
 
     @cache

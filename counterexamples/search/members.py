@@ -72,6 +72,7 @@ class Members:
                 self._proved[values] = False
         return self._proved[values]
 
+    @cached_property
     def simple_values(self) -> list[Fraction]:
         """Values worth trying for any parameter, simplest first."""
         written = landmarks(self.family.formula, self.family.where)[:20]

@@ -145,17 +145,13 @@ class SearchSpace:
         for near in self.allowed_member(values).grid.neighbours(pair):
             yield SearchPoint(values, assignment, near)
         for position, value in enumerate(values):
-            for other in [*self._simple_values, *roundings(value)]:
+            for other in [*self.members.simple_values, *roundings(value)]:
                 yield SearchPoint(replaced(values, position, other), assignment, pair)
 
     def standard_pair(self, candidate: SearchPoint) -> Pair:
         """Where the order of the two arms plays no part, the worse comes first."""
         ordered = self.rule.uses_actions or candidate.assignment.together
         return candidate.pair if ordered else worse_first(candidate.pair)
-
-    @cached_property
-    def _simple_values(self) -> list[Fraction]:
-        return self.members.simple_values()
 
     def _member(self, values: ParameterValues) -> ConstrainedRule | None:
         if values and not self.members.is_plausible(values):

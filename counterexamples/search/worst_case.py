@@ -75,7 +75,7 @@ def most_damaging(space: SearchSpace, found: SearchPoint, deadline: Deadline) ->
 
 def _most_damaging_member(space: SearchSpace, best: SearchPoint, deadline: Deadline) -> SearchPoint:
     """Try simple values of each parameter in turn, each on a few bandits."""
-    for index, value in product(range(len(best.values)), space.members.simple_values()):
+    for index, value in product(range(len(best.values)), space.members.simple_values):
         values = replaced(best.values, index, value)
         if space.member(values) and not deadline.passed:
             rival = max(_starts(space, values, thorough=False), key=space.loss)

@@ -31,7 +31,7 @@ _FIRST_POINTS = 10
 _PROBED_NODES = 2_000
 _EFFORT_PER_ROOT = 30_000
 _NEAR = Fraction(1, 10**20)
-_NOT_ALGEBRAIC = TRANSCENDENTAL | {"floor"}
+_ALWAYS_HARD = TRANSCENDENTAL | {"floor", "sqrt"}
 _CURVED = TRANSCENDENTAL | {"pow", "sqrt", *NAMED_ROOTS}
 
 
@@ -152,7 +152,7 @@ def _outline(claim: Term, domain: Domain) -> tuple[Term, Domain] | None:
 def _is_hard(term: Term) -> bool:
     if term.op == "pow":
         return not (term.args[1].op == "number" and term.args[1].value in (2, 3))
-    return term.op in _NOT_ALGEBRAIC or term.op == "sqrt" or (term.op in ("min", "max") and term.size > 30)
+    return term.op in _ALWAYS_HARD or (term.op in ("min", "max") and term.size > 30)
 
 
 def _prove_outline(outline: Term, domain: Domain, deadline: Deadline) -> Outcome:

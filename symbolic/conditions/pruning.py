@@ -50,7 +50,7 @@ class _Pruner:
     def within(self, condition: Term, known: Sequence[Term]) -> Term:
         """Equivalent to the condition wherever the known linear comparisons hold."""
         if condition.op not in ("and", "or"):
-            return self._comparison(condition, known) if _is_comparison(condition) else condition
+            return self._comparison(condition, known) if condition.op in COMPARISONS else condition
         join, absorbing = (all_of, FALSE) if condition.op == "and" else (any_of, TRUE)
         parts = list(condition.args)
         for place, part in enumerate(parts):
@@ -81,7 +81,7 @@ def _spelled(condition: Term) -> Term:
     signs: Signs = {}
     others = []
     for part in conjuncts(condition):
-        if _is_comparison(part) and part.names:
+        if part.op in COMPARISONS and part.names:
             difference, negative = part.args[0], simplify(-part.args[0])
             factor, side = (negative, -1) if negative in signs else (difference, 1)
             signs[factor] = signs.get(factor, ANY_SIGN) & {side * sign for sign in SIGNS_OF[part.op]}
@@ -92,9 +92,5 @@ def _spelled(condition: Term) -> Term:
     return all_of([spelled_signs(signs), *sorted(others, key=lambda part: part.size)])
 
 
-def _is_comparison(condition: Term) -> bool:
-    return condition.op in COMPARISONS
-
-
 def _is_linear(condition: Term) -> bool:
-    return _is_comparison(condition) and linear_form(condition.args[0] - condition.args[1]) is not None
+    return condition.op in COMPARISONS and linear_form(condition.args[0] - condition.args[1]) is not None

@@ -37,7 +37,7 @@ class SolverModel:
     def near(self, symbol: str) -> Fraction:
         """The value of a constant of the script, to 40 decimals if it is irrational."""
         value = self._value(symbol)
-        return _fraction(value.approx(40) if _is_irrational(value) else value)
+        return _fraction(value.approx(40) if isinstance(value, z3.AlgebraicNumRef) else value)
 
     def _value(self, symbol: str) -> Any:
         return self._model.eval(z3.Real(symbol, self._model.ctx), model_completion=True)
@@ -52,13 +52,11 @@ _UNUSED: list[z3.Context] = []
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _KEPT_BYTES = -1, -3, 64 * 2**20
 
 
-def solve(
-    encoding: Encoding, deadline: Deadline, *extra: str, arithmetic: Fragment = "any", effort: int = 0
-) -> Answer:
+def solve(encoding: Encoding, deadline: Deadline, *extra: str, arithmetic: Fragment = "any") -> Answer:
     """Look for a model of the script, and of the `extra` expressions, which are not kept.
 
-    `effort` limits Z3's resource units, unless it is 0. Naming the `arithmetic` skips Z3's own choice
-    among its methods, which is slow to set up, and which after some seconds goes by the clock.
+    Naming the `arithmetic` skips Z3's own choice among its methods, which is slow to set up, and which after
+    some seconds goes by the clock.
     """
     context = _context(deadline)
     if arithmetic == "nonlinear":
@@ -66,9 +64,8 @@ def solve(
     else:
         solver = z3.SimpleSolver(context) if arithmetic != "any" else z3.Solver(ctx=context)
     solver.from_string(f"{encoding.script}\n(assert {conjunction(extra)})")
-    step = deadline.within(effort) if effort else deadline
-    with _watched(solver, step) if arithmetic in ("nearly linear", "nonlinear") else nullcontext():
-        return _answer(solver, encoding, step)
+    with _watched(solver, deadline) if arithmetic in ("nearly linear", "nonlinear") else nullcontext():
+        return _answer(solver, encoding, deadline)
 
 
 class Session:
@@ -171,17 +168,13 @@ def _units_used(solver: z3.Solver) -> int:
     return int(next((value for key, value in reversed(solver.statistics()) if key == "rlimit count"), 0))
 
 
-def _is_irrational(value: Any) -> bool:
-    return isinstance(value, z3.AlgebraicNumRef)
-
-
 def _fraction(value: Any) -> Fraction:
     readable = isinstance(value, z3.RatNumRef) and len(value.as_string()) < 4000
     return Fraction(value.as_string()) if readable else Fraction(0)  # a model is only ever a candidate
 
 
 def _exact(value: Any) -> Number:
-    if not _is_irrational(value):
+    if not isinstance(value, z3.AlgebraicNumRef):
         return _fraction(value)
     coefficients = [_fraction(c) for c in reversed(value.poly())]
     if len(coefficients) != 3:

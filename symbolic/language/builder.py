@@ -13,7 +13,7 @@ from symbolic.language import hints, limits
 from symbolic.language.balls import is_smooth
 from symbolic.language.origins import NETLOGO, SPREADSHEET
 from symbolic.language.pasted import Pasted
-from symbolic.language.programs import Lookup
+from symbolic.language.programs import Lookup, as_number
 from symbolic.language.spellings import (
     ARRAY_PAIRS,
     ARRAY_REDUCTIONS,
@@ -26,10 +26,8 @@ from symbolic.language.terms import (
     BINDERS,
     FALSE,
     FUNCTIONS,
-    ONE,
     QUANTIFIERS,
     TRUE,
-    ZERO,
     Term,
     call,
     number,
@@ -95,9 +93,7 @@ class Builder:
         return piece.term
 
     def as_number(self, piece: _Piece) -> Term:
-        """A condition counts as 1 or 0, as in `(y>x)*(y-x)`."""
-        term = self.single(piece)
-        return Term("if", (term, ONE, ZERO), place=term.place) if term.is_condition else term
+        return as_number(self.single(piece))
 
     def as_condition(self, piece: _Piece) -> Term:
         if not piece.term.is_condition:

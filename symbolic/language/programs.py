@@ -106,7 +106,7 @@ class Program:
                 raise InputError("this is a number, not a condition", term.place, NUMBER_AS_CONDITION)
             if step.operator:
                 old = self._value(step.target, values) or name(step.target)
-                term = _checked(_UPDATES[step.operator](_as_number(old), _as_number(term)))
+                term = _checked(_UPDATES[step.operator](as_number(old), as_number(term)))
             values = values | {step.target: (term, step)}
         return self._at_the_end(values)
 
@@ -159,7 +159,8 @@ def _checked(term: Term) -> Term:
     return term
 
 
-def _as_number(term: Term) -> Term:
+def as_number(term: Term) -> Term:
+    """A condition counts as 1 or 0, as in `(y>x)*(y-x)`."""
     return Term("if", (term, ONE, ZERO), place=term.place) if term.is_condition else term
 
 
@@ -197,7 +198,7 @@ def _with_action_names(chance: Term) -> Term:
 def _as_chance(test: Term) -> Term:
     """For a condition on a uniform random number, the chance that it holds."""
     if DRAW not in test.names:
-        return _as_number(test)
+        return as_number(test)
     drawn = [arg for arg in test.args if DRAW in arg.names]
     others = [arg for arg in test.args if DRAW not in arg.names]
     if len(drawn) == 1 and test.op == "and":

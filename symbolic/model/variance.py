@@ -29,14 +29,9 @@ from symbolic.model.population import (
 )
 
 
-def variance(
-    rule: Behaviour, bandit: Bandit, population: Population, worth: Sequence[Number] | None = None
-) -> Number:
-    """With `worth`, each arm counts for that much and not for its mean: (1, 0) gives the first arm's share.
-
-    Under random sampling, in pairs, and on a circle in blocks, the cost does not grow with N.
-    """
-    meeting = cache(partial(_Meeting.of, rule, bandit, worth or bandit.means))
+def variance(rule: Behaviour, bandit: Bandit, population: Population) -> Number:
+    """Under random sampling, in pairs, and on a circle in blocks, the cost does not grow with N."""
+    meeting = cache(partial(_Meeting.of, rule, bandit))
     if isinstance(population.sampling, PairSampling):
         of_sum = _in_pairs(meeting, bandit, population)
     elif isinstance(population.sampling, JointSampling):
@@ -60,7 +55,7 @@ class _Meeting:
     by_both: Sequence[Sequence[Number]]
 
     @classmethod
-    def of(cls, rule: Behaviour, bandit: Bandit, worth: Sequence[Number], own: int, other: int) -> _Meeting:
+    def of(cls, rule: Behaviour, bandit: Bandit, own: int, other: int) -> _Meeting:
         mine, theirs = bandit[own], bandit[other]
         laws = [[rule.choice(own, x, other, y, len(bandit)) for y in theirs.payoffs] for x in mine.payoffs]
 
@@ -69,7 +64,7 @@ class _Meeting:
                 [total(p * v for p, v in zip(law, values, strict=True) if p) for law in row] for row in laws
             ]
 
-        gains = [value - worth[own] for value in worth]
+        gains = [mean - bandit[own].mean for mean in bandit.means]
         means, squares = table(gains), table([gain * gain for gain in gains])
         given_own = [_mean(theirs, row) for row in means]
         mean = _mean(mine, given_own)

@@ -115,7 +115,7 @@ def holds_quantified(prefix: Sequence[Binding], claim: Term, given: Term, deadli
                 formula, variable = z3.substitute(formula, (variable, z3.ToReal(whole))), whole
                 formula = (z3.Implies if op == "all" else z3.And)(whole >= 0, formula)
             formula = (z3.ForAll if op == "all" else z3.Exists)([variable], formula)
-    return solve(Encoding(), deadline, f"(not {formula.sexpr()})", effort=Effort.GLANCE) == "unsat"
+    return solve(Encoding(), deadline.within(Effort.GLANCE), f"(not {formula.sexpr()})") == "unsat"
 
 
 _LINEAR = {"add", "neg", "if", "min", "max", "abs", "clip", "mul", "div"}
