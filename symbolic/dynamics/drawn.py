@@ -162,7 +162,7 @@ def _size(node: Term, values: Mapping[Term, Floats]) -> Floats:
 def _value(node: Term, values: Mapping[Term, Floats]) -> ArrayLike:
     args = [values[arg] for arg in node.args]
     match node.op:
-        case "number" | "polyroot":
+        case "number" | "polyroot" | "root_between":
             return float_values(node, {})
         case "if" if not args[0].ndim and args[0] in (0, 1):
             return args[1 if args[0] else 2]

@@ -101,6 +101,12 @@ def test_the_threshold_of_a_spread_is_where_the_median_meets_the_sure_payoff():
     assert [stretch.effect for stretch in result.stretches[:2]] == ["rises", "falls"]
 
 
+@pytest.mark.parametrize("root", ["polyroot(2, 2, 0, -1)", "root_between(2*t^2 - 1, 1/2, 1)"])
+def test_a_named_root_is_a_constant_like_any_other(root):
+    result = evaluate(f"y*{root}", ["uniform(0, 1)", "0.4"], shares=HALVES)
+    assert result.expected_improvement == pytest.approx(0.5**0.5 * 0.1**2 / 4, rel=1e-5)
+
+
 def test_a_scan_does_not_take_an_overflow_for_a_fault_of_the_rule():
     result = evaluate(
         "exp(b*y)/(exp(b*x) + exp(b*y))",
