@@ -19,11 +19,12 @@ from counterexamples.decide import EVERYWHERE, ProofState, decide, require_rule
 from counterexamples.scope import CheckScope
 from counterexamples.verdict import Decision, Verdict
 from counterexamples.witness import Counterexample, present_arms
-from symbolic.conditions.pieces import given_order
+from symbolic.conditions.outcome import Holds
+from symbolic.conditions.prove import prove
+from symbolic.conditions.theorem1 import payoff_domain
 from symbolic.deadline import Deadline, Effort
 from symbolic.errors import InputError, InternalError
 from symbolic.language.addends import addends
-from symbolic.language.algebra import cancels
 from symbolic.language.limits import check_exponents
 from symbolic.language.operators import TRANSCENDENTAL
 from symbolic.language.reals import Number, Unsettled, term_of, tidy
@@ -34,7 +35,6 @@ from symbolic.model.rule import NotARule, Rule, X, Y
 
 _POSITIONS = tuple(Fraction(k, 4) for k in range(5))
 _HARD = TRANSCENDENTAL | {"sqrt", "pow", "floor"}
-_LARGEST_CANCELLED = 200
 _CLASSES = {
     "deterministic": (),
     "common-noise": ("deterministic",),
@@ -109,9 +109,8 @@ def harm_bound(
     if not (scope.is_as_for_two(rule) and scope.bandits.name == "all" and (rule.actions or rule.only_copies)):
         return None
     step, payoffs = deadline.within(Effort.BRIEF), [payoff for arm in harmful for payoff in arm.payoffs]
-    space = SearchSpace(
-        _without_symmetric_part(rule), Constraints(rule.actions or 2, scope.bandits.support), step
-    )
+    constraints = Constraints(rule.actions or 2, scope.bandits.support)
+    space = SearchSpace(_without_symmetric_part(rule, deadline), constraints, step)
     with suppress(Unsettled, NotARule, OverflowError):
         is_rule = is_rule or require_rule(rule, step) is None
         if is_rule and (proved := bound(space, (), payoffs, step, QUICK)):
@@ -140,7 +139,7 @@ def _advise(rule: Rule, scope: CheckScope, found: Counterexample, deadline: Dead
     advice = Advice(left_open=tuple(left_open))
     if rule.only_copies and scope == EVERYWHERE:
         promising = _promising_classes(rule, found, deadline)
-        advice = _within_classes(_without_symmetric_part(rule), scope, promising, deadline)
+        advice = _within_classes(_without_symmetric_part(rule, deadline), scope, promising, deadline)
     first, second, *_ = dict.fromkeys([*present_arms(found), 0, 1])
     try:
         readings = _nonlinear_readings(rule, found) if scope.bandits.name == "all" else []
@@ -149,17 +148,18 @@ def _advise(rule: Rule, scope: CheckScope, found: Counterexample, deadline: Dead
         return advice
 
 
-def _without_symmetric_part(rule: Rule) -> Rule:
+def _without_symmetric_part(rule: Rule, deadline: Deadline) -> Rule:
     """The same net switching, from a formula that need be no probability.
 
     What is the same for the two who meet moves as many one way as the other, but can be hard for Z3.
     """
 
     def is_idle(part: Term) -> bool:
-        if part.size > _LARGEST_CANCELLED or _HARD.isdisjoint(node.op for node in subterms(part)):
+        if _HARD.isdisjoint(node.op for node in subterms(part)):
             return False
-        difference = given_order(part - substitute(part, {"x": Y, "y": X}), compare(X, "<", Y))
-        return cancels(difference)
+        claim = compare(part, "==", substitute(part, {"x": Y, "y": X}))
+        half = payoff_domain(rule).given(compare(X, "<", Y))
+        return isinstance(prove(claim, half, deadline.within(Effort.GLANCE), defined=True), Holds)
 
     parts = list(addends(rule.formula)) if rule.only_copies and not rule.uses_actions else []
     kept = [scaled(coefficient, part) for coefficient, part in parts if len(parts) == 1 or not is_idle(part)]

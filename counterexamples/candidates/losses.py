@@ -132,20 +132,26 @@ class LossTable:
     def simplest(self, least: float) -> Proposal | None:
         """The arms with the simplest numbers among those that lose at least that much."""
         enough = fixed, a, b, best, losses, bend = _chosen(self._entries, self._entries.loss >= least)
-        first, second, kind = self._fixed[:, fixed]
-        reach = np.sqrt((losses - least) / np.where(bend > 0, bend, np.inf))
-        denominators = np.arange(1, _SIMPLE + 1)[:, None]
-        fits = abs(np.round(best * denominators) / denominators - best) <= reach
-        chances = np.where(fits, denominators, _SIMPLE + 1).min(axis=0)
+        first, second, kind = self._fixed
         sizes = np.array([min(complexity(payoff), 2**40) for payoff in self._payoffs])
-        fixed_chances = np.array([*map(complexity, _FIXED_CHANCES)])[kind]
-        largest = np.max([*sizes[[first, second, a, b]], fixed_chances, chances], axis=0)
-        rough = largest * np.where((first != second) & (a != b), _TWO_LOTTERIES, 1)
+        own = np.max(
+            [sizes[first], sizes[second], np.array([*map(complexity, _FIXED_CHANCES)])[kind]], axis=0
+        )
+        largest = np.maximum(own[fixed], np.maximum(sizes[a], sizes[b]))
+        weight = np.where((first != second)[fixed] & (a != b), _TWO_LOTTERIES, 1)
+        reach = np.sqrt((losses - least) / np.where(bend > 0, bend, np.inf))
+        # A wide reach is sure to hold a simple chance, so arms with longer payoffs than such ones are out.
+        surely = np.maximum(largest, np.ceil(0.5 / np.maximum(reach, 1 / _SIMPLE**2))) * weight
+        rivals = np.flatnonzero(largest * weight <= surely.min(initial=np.inf, where=reach > 1 / _SIMPLE))
+        denominators = np.arange(1, _SIMPLE + 1)[:, None]
+        fits = abs(np.round(best[rivals] * denominators) / denominators - best[rivals]) <= reach[rivals]
+        chances = np.where(fits, denominators, _SIMPLE + 1).min(axis=0)
+        rough = np.maximum(largest[rivals], chances) * weight[rivals]
         ranked: list[tuple[tuple[int, int, float], int, Proposal]] = []
-        for n in np.lexsort((fixed, -losses, rough))[:_MOST_COMPARED]:
+        for n in np.lexsort((fixed[rivals], -losses[rivals], rough))[:_MOST_COMPARED]:
             if ranked and rough[n] > min(ranked)[0][0]:
                 break
-            proposal = self._proposal(*(column[n].item() for column in enough), least=least)
+            proposal = self._proposal(*(column[rivals[n]].item() for column in enough), least=least)
             ranked.append((simplicity(proposal), len(ranked), proposal))
         return min(ranked)[-1] if ranked else None
 

@@ -90,7 +90,7 @@ def _with_growing_effort(
     hard = {node.op for node in subterms(claim) if _is_hard(node)}
     if not hard or (outline := _outline(claim, domain)) is None:  # then Z3 is quicker than the grid
         methods = [search.run, rest_of_grid]
-    elif hard == {"sqrt"}:
+    elif hard == {"sqrt"}:  # which Z3 has exactly
         methods = [search.run, partial(_prove_outline, *outline), rest_of_grid]
     else:
         methods = [partial(_prove_outline, *outline), rest_of_grid, search.run]

@@ -111,8 +111,8 @@ def to_fraction(exact: arb | fmpq) -> Fraction:
     """The value of a rational, or of a ball of radius zero."""
     if isinstance(exact, fmpq):
         return Fraction(int(exact.p), int(exact.q))
-    mantissa, exponent = exact.man_exp()
-    return int(mantissa) * Fraction(2) ** int(exponent)
+    mantissa, exponent = map(int, exact.man_exp())
+    return Fraction(mantissa << max(exponent, 0), 1 << max(-exponent, 0))
 
 
 def fraction_bounds(around: arb) -> tuple[Fraction, Fraction]:

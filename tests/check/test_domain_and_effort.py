@@ -102,6 +102,14 @@ def test_what_the_timeout_cuts_short_says_so():
     assert "time ran out" in finding.method
 
 
+def test_the_verdict_is_sent_on_before_the_advice():
+    sent = []
+    analysis = analyse(Rule("y^2"), CheckScope(), sent.append, Deadline.after(1_000_000))
+    assert [(early.decision, early.advice.bound) for early in sent] == [(analysis.decision, None)]
+    assert sent[0].advice.left_open
+    assert analysis.advice.bound
+
+
 def test_advice_that_is_left_undecided_says_so():
     rule = Rule("y^2*(1 - x)")
     advice = advise(rule, CheckScope(), check(rule).analysis.decision, Deadline.after(0))
