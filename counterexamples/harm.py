@@ -63,7 +63,7 @@ def harmed_classes(rule: Rule, classes: Iterable[str], found: Counterexample, de
     with suppress(Unsettled, NotARule, OverflowError):
         tables = _Search(rule, _ON_COINS, found, deadline).rough_tables()
         harmed = {key for key in classes if any(table.worst_within(key) > _PLAIN_LOSS for table in tables)}
-        return harmed if "common-noise" in harmed else harmed.union(_harmed_by_a_hair(rule, found))
+        return harmed if "deterministic" in harmed else harmed.union(_harmed_by_a_hair(rule, found))
     return set()
 
 
@@ -71,19 +71,22 @@ def _harmed_by_a_hair(rule: Rule, found: Counterexample) -> Iterator[str]:
     """A narrow fault at (x, y) shows between the coins {x, y − d} and {x + d, y}, which meet there only once.
 
     At an end of the interval only one payoff can move, and then the coins differ by more than a shift.
+    A fault that is deep enough shows between the sure payoffs x and y.
     """
     (low, high), pair = rule.interval, ActionPair(rule, *present_arms(found))
     hair = (high - low) * _HAIR
     meetings = product(found.arms[pair.own].payoffs, found.arms[pair.other].payoffs)
     for x, y in (order for meeting in meetings for order in permutations(meeting)):
         with suppress(Unsettled):
+            if x < y and pair.net(x, y) < 0:
+                yield "deterministic"
+                return
             moves = x + hair <= high, low <= y - hair
             worse, better = (x, y - hair * moves[1]), (x + hair * moves[0], y)
             if any(moves) and total(starmap(pair.net, product(worse, better))) < 0:
                 yield from ("ordered", "symmetric")
                 if all(moves):
                     yield "common-noise"
-                    return
 
 
 def _visible_member(family: Rule, scope: CheckScope, found: Counterexample, deadline: Deadline) -> Point:

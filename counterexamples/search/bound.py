@@ -32,7 +32,7 @@ from symbolic.model.rule import X, Y
 
 TIGHT = (0, 0, 0, 1e-3, 1e-3, 1e-2, 1e-2, 1e-2, 0.1, 0.1, 0.1, 0.5, 1, 4)
 """By what part M is set above the samples, attempt by attempt. A claim with room is easier to prove."""
-QUICK = (0.1, 0.1, 0.5)
+QUICK = (0.1, 0.1, 0.1, 0.1, 0.5)
 _CLOSE = Fraction(1, 2_000)
 _ROUNDING = Fraction(1, 10**14)
 _HAIR = Fraction(1, 10**15)
