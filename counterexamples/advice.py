@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -13,20 +14,27 @@ from typing import NamedTuple
 
 from counterexamples.candidates.two_arms import ActionPair
 from counterexamples.criteria import criteria_for
+from counterexamples.criteria.classes import SymmetricArms
 from counterexamples.decide import EVERYWHERE, ProofState, decide, require_rule
 from counterexamples.scope import CheckScope
-from counterexamples.verdict import Verdict
+from counterexamples.verdict import Decision, Verdict
 from counterexamples.witness import Counterexample, present_arms
+from symbolic.conditions.outcome import Holds
+from symbolic.conditions.prove import prove
+from symbolic.conditions.theorem1 import payoff_domain
 from symbolic.deadline import Deadline, Effort
 from symbolic.errors import InputError, InternalError
+from symbolic.language.addends import addends
 from symbolic.language.limits import check_exponents
+from symbolic.language.operators import TRANSCENDENTAL
 from symbolic.language.reals import Number, Unsettled, term_of, tidy
-from symbolic.language.terms import ZERO, Term, call, scaled
+from symbolic.language.terms import ZERO, Term, add, call, compare, scaled, substitute, subterms
 from symbolic.model.bandit import Bandit
 from symbolic.model.bandit_class import DESCRIPTIONS, BanditClass
 from symbolic.model.rule import NotARule, Rule, X, Y
 
 _POSITIONS = tuple(Fraction(k, 4) for k in range(5))
+_HARD = TRANSCENDENTAL | {"sqrt", "pow", "floor"}
 _CLASSES = {
     "deterministic": (),
     "common-noise": ("deterministic",),
@@ -68,16 +76,17 @@ class Advice:
         return ("without mutation",) if self.holds_without_mutation else self.classes
 
 
-def advise(family: Rule, scope: CheckScope, found: Counterexample, deadline: Deadline) -> Advice:
+def advise(family: Rule, scope: CheckScope, decision: Decision, deadline: Deadline) -> Advice:
     """For a rule that observes one other individual, or for the member of a family that does the harm."""
+    found = decision.counterexample
+    assert found
     rule = family.member(found.parameters or {})
     try:
         check_exponents(rule.formula)
     except InputError:  # a member may have powers on which Z3 would never finish
         return Advice()
-    advice = replace(
-        _advise(rule, scope, found, deadline), bound=harm_bound(rule, scope, found.arms, deadline)
-    )
+    advice, is_rule = _advise(rule, scope, found, deadline), not (family.parameters or decision.reason)
+    advice = replace(advice, bound=harm_bound(rule, scope, found.arms, deadline, is_rule=is_rule))
     if advice.bound is not None and found.expected_improvement < advice.bound:
         raise InternalError(f"a bandit does worse than the proved bound {advice.bound}")
     if family.parameters:
@@ -87,17 +96,24 @@ def advise(family: Rule, scope: CheckScope, found: Counterexample, deadline: Dea
     return advice
 
 
-def harm_bound(rule: Rule, scope: CheckScope, harmful: Bandit, deadline: Deadline) -> Fraction | None:
-    """One that is quick to prove, and rounded to two digits. The fit starts from that bandit."""
+def harm_bound(
+    rule: Rule, scope: CheckScope, harmful: Bandit, deadline: Deadline, *, is_rule: bool = False
+) -> Fraction | None:
+    """One that is quick to prove, and rounded to two digits. The fit starts from that bandit.
+
+    `is_rule` says that the formula has been proved to be one.
+    """
     from counterexamples.search.bound import QUICK, bound
     from counterexamples.search.space import Constraints, SearchSpace
 
     if not (scope.is_as_for_two(rule) and scope.bandits.name == "all" and (rule.actions or rule.only_copies)):
         return None
     step, payoffs = deadline.within(Effort.BRIEF), [payoff for arm in harmful for payoff in arm.payoffs]
-    space = SearchSpace(rule, Constraints(rule.actions or 2, scope.bandits.support), step)
+    constraints = Constraints(rule.actions or 2, scope.bandits.support)
+    space = SearchSpace(_without_symmetric_part(rule, deadline), constraints, step)
     with suppress(Unsettled, NotARule, OverflowError):
-        if require_rule(rule, step) is None and (proved := bound(space, (), payoffs, step, QUICK)):
+        is_rule = is_rule or require_rule(rule, step) is None
+        if is_rule and (proved := bound(space, (), payoffs, step, QUICK)):
             least = proved.least_improvement
             rounded = Context(prec=2, rounding=ROUND_FLOOR).divide(*least.as_integer_ratio())
             return Fraction(rounded) if proved.inequalities else None
@@ -122,7 +138,8 @@ def _advise(rule: Rule, scope: CheckScope, found: Counterexample, deadline: Dead
         return Advice(holds_without_mutation=True, nearby=rule.formula)
     advice = Advice(left_open=tuple(left_open))
     if rule.only_copies and scope == EVERYWHERE:
-        advice = _within_classes(rule, scope, _promising_classes(rule, found, deadline), deadline)
+        promising = _promising_classes(rule, found, deadline)
+        advice = _within_classes(_without_symmetric_part(rule, deadline), scope, promising, deadline)
     first, second, *_ = dict.fromkeys([*present_arms(found), 0, 1])
     try:
         readings = _nonlinear_readings(rule, found) if scope.bandits.name == "all" else []
@@ -131,17 +148,29 @@ def _advise(rule: Rule, scope: CheckScope, found: Counterexample, deadline: Dead
         return advice
 
 
-def _promising_classes(rule: Rule, found: Counterexample, deadline: Deadline) -> list[str]:
-    from counterexamples.harm import seems_harmful
+def _without_symmetric_part(rule: Rule, deadline: Deadline) -> Rule:
+    """The same net switching, from a formula that need be no probability.
 
-    promising: list[str] = []
-    for bandits, narrower in _CLASSES.items():
-        scope = CheckScope(BanditClass(bandits))
-        if {*narrower} <= {*promising} and not seems_harmful(
-            rule, scope, found, deadline.within(Effort.BRIEF)
-        ):
-            promising.append(bandits)
-    return promising
+    What is the same for the two who meet moves as many one way as the other, but can be hard for Z3.
+    """
+
+    def is_idle(part: Term) -> bool:
+        if _HARD.isdisjoint(node.op for node in subterms(part)):
+            return False
+        claim = compare(part, "==", substitute(part, {"x": Y, "y": X}))
+        half = payoff_domain(rule).given(compare(X, "<", Y))
+        return isinstance(prove(claim, half, deadline.within(Effort.GLANCE), defined=True), Holds)
+
+    parts = list(addends(rule.formula)) if rule.only_copies and not rule.uses_actions else []
+    kept = [scaled(coefficient, part) for coefficient, part in parts if len(parts) == 1 or not is_idle(part)]
+    return rule.replace(formula=add(kept)) if len(kept) < len(parts) else rule
+
+
+def _promising_classes(rule: Rule, found: Counterexample, deadline: Deadline) -> list[str]:
+    from counterexamples.harm import harmed_classes
+
+    harmed = harmed_classes(rule, _CLASSES, found, deadline.within(Effort.BRIEF))
+    return [key for key, narrower in _CLASSES.items() if harmed.isdisjoint([key, *narrower])]
 
 
 def _within_classes(rule: Rule, scope: CheckScope, classes: Iterable[str], deadline: Deadline) -> Advice:
@@ -153,9 +182,14 @@ def _within_classes(rule: Rule, scope: CheckScope, classes: Iterable[str], deadl
             continue
         criterion = criteria_for(rule, CheckScope(BanditClass(bandits), scope.graph))[0]
         proof = ProofState(criterion, criterion.obligations)
+        stronger = [obligation.stronger and obligation.stronger[0] for obligation in proof.waiting]
         fails = any(proof.failures(deadline.within(Effort.BRIEF), Effort.BRIEF))
         if proof.holds:
             proved |= {bandits, *_CLASSES[bandits]}
+            # By the stronger claim an odd g rises with y, which is all that ordered arms ask.
+            is_odd = isinstance(criterion, SymmetricArms) and not rule.uses_actions
+            if is_odd and stronger == [entry.claim for entry in proof.discharged]:
+                proved |= {*_CLASSES}
         elif not fails:
             left_open.insert(0, f"on {DESCRIPTIONS[bandits]}")
     return Advice(classes=tuple(key for key in _CLASSES if key in proved), left_open=tuple(left_open))
@@ -190,11 +224,13 @@ def _nearby_rule(rule: Rule, own: int, other: int) -> Term:
         (t - s) ** 2 for s, t in table
     )
     weight = _simple(slope, Fraction(1)) or Fraction(1)
+    rate = float(weight)
     fits: list[tuple[float, int, tuple[Fraction, Term], Fraction]] = []
     for shape, formula in _dominant_shapes(rule):
-        gaps = [f - float(weight) * shape(s, t) for (s, t), f in table.items()]
+        gaps = [f - rate * shape(s, t) for (s, t), f in table.items()]
         level = _simple(fmean(gaps), 1 - weight)
-        fits.append((round(sum((gap - level) ** 2 for gap in gaps), 9), len(fits), formula, level))
+        misfit = math.dist(gaps, [float(level)] * len(gaps)) ** 2
+        fits.append((round(misfit, 9), len(fits), formula, level))
     *_, (offset, varying), level = min(fits)
     return level + weight * offset + scaled(weight, varying / term_of((high - low) / (1 - offset)))
 

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
-from itertools import islice, product
+from itertools import islice, permutations, product, starmap
 from typing import NamedTuple
 
 from counterexamples.candidates.losses import LossTable, Proposal, simplicity
@@ -22,8 +22,9 @@ from counterexamples.witness import CandidateWitness, Counterexample, present_ar
 from symbolic.conditions.theorem1 import action_counts, ordered_pairs
 from symbolic.deadline import Deadline
 from symbolic.language.exact import Point
-from symbolic.language.reals import Number, Unsettled
+from symbolic.language.reals import Number, Unsettled, total
 from symbolic.model.bandit import Bandit
+from symbolic.model.bandit_class import BanditClass
 from symbolic.model.population import Population
 from symbolic.model.rule import NotARule, Rule
 
@@ -32,6 +33,8 @@ _VISIBLE, _NEARLY_ALL, _VISIBLE_MEMBER = 0.4, 0.995, 0.85
 _STEPS = (Fraction(1, 25), Fraction(1, 100), Fraction(1, 1000))
 """How far, as parts of the interval, the second search looks to each side of the first one's payoffs."""
 _PLAIN_LOSS = 1e-6
+_HAIR = Fraction(1, 10**30)
+_ON_COINS = CheckScope(BanditClass("symmetric"))
 _MOST_ACTION_PAIRS = 12
 _MOST_LANDMARKS = 8
 _MOST_MEMBERS = 60
@@ -55,11 +58,35 @@ def visible_harm(family: Rule, scope: CheckScope, found: Counterexample, deadlin
     return Harm(found, found)
 
 
-def seems_harmful(rule: Rule, scope: CheckScope, found: Counterexample, deadline: Deadline) -> bool:
-    """Whether floats plainly show harm in that scope, so that it is idle to look for a proof."""
+def harmed_classes(rule: Rule, classes: Iterable[str], found: Counterexample, deadline: Deadline) -> set[str]:
+    """Those in which harm shows plainly, so that it is idle to look for a proof. The rule only copies."""
     with suppress(Unsettled, NotARule, OverflowError):
-        return _Search(rule, scope, found, deadline).rough_loss() > _PLAIN_LOSS
-    return False
+        tables = _Search(rule, _ON_COINS, found, deadline).rough_tables()
+        harmed = {key for key in classes if any(table.worst_within(key) > _PLAIN_LOSS for table in tables)}
+        return harmed if "deterministic" in harmed else harmed.union(_harmed_by_a_hair(rule, found))
+    return set()
+
+
+def _harmed_by_a_hair(rule: Rule, found: Counterexample) -> Iterator[str]:
+    """A narrow fault at (x, y) shows between the coins {x, y − d} and {x + d, y}, which meet there only once.
+
+    At an end of the interval only one payoff can move, and then the coins differ by more than a shift.
+    A fault that is deep enough shows between the sure payoffs x and y.
+    """
+    (low, high), pair = rule.interval, ActionPair(rule, *present_arms(found))
+    hair = (high - low) * _HAIR
+    meetings = product(found.arms[pair.own].payoffs, found.arms[pair.other].payoffs)
+    for x, y in (order for meeting in meetings for order in permutations(meeting)):
+        with suppress(Unsettled):
+            if x < y and pair.net(x, y) < 0:
+                yield "deterministic"
+                return
+            moves = x + hair <= high, low <= y - hair
+            worse, better = (x, y - hair * moves[1]), (x + hair * moves[0], y)
+            if any(moves) and total(starmap(pair.net, product(worse, better))) < 0:
+                yield from ("ordered", "symmetric")
+                if all(moves):
+                    yield "common-noise"
 
 
 def _visible_member(family: Rule, scope: CheckScope, found: Counterexample, deadline: Deadline) -> Point:
@@ -81,7 +108,7 @@ def _visible_member(family: Rule, scope: CheckScope, found: Counterexample, dead
         return next((other for other in visible if members.is_rule(other, deadline)), None)
 
     for index in range(len(values)):
-        options = [*(replaced(values, index, value) for value in members.simple_values()), values]
+        options = [*(replaced(values, index, value) for value in members.simple_values), values]
         natural = (other for other in options if other[index] >= 0)
         values = most_visible(natural, _PLAIN_LOSS) or most_visible(options, 0) or values
     return members.point(values)
@@ -95,8 +122,11 @@ class _Search:
         """Where two individuals do not stand for all, everybody stays where the counterexample put her."""
 
     def rough_loss(self) -> float:
+        return max((table.worst for table in self.rough_tables()), default=0)
+
+    def rough_tables(self) -> list[LossTable]:
         payoffs = [*spread(self._low, self._high, 4), *self._beside([self._low, self._high], _STEPS[1:2])]
-        return max((table.worst for table in self._tables(payoffs)), default=0)
+        return list(self._tables(payoffs))
 
     def harm(self, *, is_same_rule: bool) -> Harm | None:
         tables = list(self._tables(self._first_payoffs()))
@@ -122,7 +152,9 @@ class _Search:
 
     def _beside(self, payoffs: Sequence[Number], steps: Sequence[Fraction]) -> list[Number]:
         width = nearly(self._high - self._low)
-        return [beside(nearly(p), side * step * width) for step, p, side in product(steps, payoffs, (-1, 1))]
+        reaches = [(-step * width, step * width) for step in steps]
+        centres = dict.fromkeys(map(nearly, payoffs))
+        return [beside(centre, reach) for both in reaches for centre, reach in product(centres, both)]
 
     def _tables(
         self, payoffs: Sequence[Number], meetings: Sequence[tuple[ActionPair, bool]] = ()

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import ctypes
 import math
+import sys
 import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cache
 from typing import Any, Literal, TypeAlias
 from weakref import WeakKeyDictionary
 
@@ -34,7 +37,7 @@ class SolverModel:
     def near(self, symbol: str) -> Fraction:
         """The value of a constant of the script, to 40 decimals if it is irrational."""
         value = self._value(symbol)
-        return _fraction(value.approx(40) if _is_irrational(value) else value)
+        return _fraction(value.approx(40) if isinstance(value, z3.AlgebraicNumRef) else value)
 
     def _value(self, symbol: str) -> Any:
         return self._model.eval(z3.Real(symbol, self._model.ctx), model_completion=True)
@@ -46,15 +49,14 @@ Fragment: TypeAlias = Literal["any", "linear", "nearly linear", "nonlinear"]
 _CONTEXTS: WeakKeyDictionary[Deadline, z3.Context] = WeakKeyDictionary()
 """One for each job. Z3 orders terms by age, so in a shared one a model would depend on earlier jobs."""
 _UNUSED: list[z3.Context] = []
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _KEPT_BYTES = -1, -3, 64 * 2**20
 
 
-def solve(
-    encoding: Encoding, deadline: Deadline, *extra: str, arithmetic: Fragment = "any", effort: int = 0
-) -> Answer:
+def solve(encoding: Encoding, deadline: Deadline, *extra: str, arithmetic: Fragment = "any") -> Answer:
     """Look for a model of the script, and of the `extra` expressions, which are not kept.
 
-    `effort` limits Z3's resource units, unless it is 0. Naming the `arithmetic` skips Z3's own choice
-    among its methods, which is slow to set up, and which after some seconds goes by the clock.
+    Naming the `arithmetic` skips Z3's own choice among its methods, which is slow to set up, and which after
+    some seconds goes by the clock.
     """
     context = _context(deadline)
     if arithmetic == "nonlinear":
@@ -62,9 +64,8 @@ def solve(
     else:
         solver = z3.SimpleSolver(context) if arithmetic != "any" else z3.Solver(ctx=context)
     solver.from_string(f"{encoding.script}\n(assert {conjunction(extra)})")
-    step = deadline.within(effort) if effort else deadline
-    with _watched(solver, step) if arithmetic in ("nearly linear", "nonlinear") else nullcontext():
-        return _answer(solver, encoding, step)
+    with _watched(solver, deadline) if arithmetic in ("nearly linear", "nonlinear") else nullcontext():
+        return _answer(solver, encoding, deadline)
 
 
 class Session:
@@ -94,8 +95,18 @@ class Session:
 
 def prepare_context() -> None:
     """For a worker between jobs. To make a context takes longer than many a whole job."""
+    _keep_freed_memory()
+    _CONTEXTS.clear()
     if not _UNUSED:
         _UNUSED.append(z3.Context())
+
+
+@cache
+def _keep_freed_memory() -> None:
+    """A context takes some 16 MB. Most of its cost is in page faults, if glibc gives that back each time."""
+    if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
+        mallopt(_M_MMAP_THRESHOLD, _KEPT_BYTES // 2)
+        mallopt(_M_TRIM_THRESHOLD, _KEPT_BYTES)
 
 
 def _context(deadline: Deadline) -> z3.Context:
@@ -153,12 +164,8 @@ def _resource_limit(encoding: Encoding, effort: float) -> int:
 
 
 def _units_used(solver: z3.Solver) -> int:
-    """In the solver's context so far."""
-    return int(getattr(solver.statistics(), "rlimit_count", 0))
-
-
-def _is_irrational(value: Any) -> bool:
-    return isinstance(value, z3.AlgebraicNumRef)
+    """In the solver's context so far. Each statistic is slow to fetch, and this one is among the last."""
+    return int(next((value for key, value in reversed(solver.statistics()) if key == "rlimit count"), 0))
 
 
 def _fraction(value: Any) -> Fraction:
@@ -167,7 +174,7 @@ def _fraction(value: Any) -> Fraction:
 
 
 def _exact(value: Any) -> Number:
-    if not _is_irrational(value):
+    if not isinstance(value, z3.AlgebraicNumRef):
         return _fraction(value)
     coefficients = [_fraction(c) for c in reversed(value.poly())]
     if len(coefficients) != 3:

@@ -26,6 +26,10 @@ _ROUNDING, _TIE = 1e-12, 1e-15
 _MOST_DOUBTS = 5_000
 
 
+class Overflows(InputError):
+    """The formula may well be a rule, but floats cannot evaluate it."""
+
+
 def chances_at(rule: Rule, term: Term, point: Mapping[str, Floats]) -> Floats:
     """`term` is the rule's formula or its mutation. Raises `NotARule` where it is no probability."""
     values = simulated_values(term, point)
@@ -158,7 +162,7 @@ def _size(node: Term, values: Mapping[Term, Floats]) -> Floats:
 def _value(node: Term, values: Mapping[Term, Floats]) -> ArrayLike:
     args = [values[arg] for arg in node.args]
     match node.op:
-        case "number" | "polyroot":
+        case "number" | "polyroot" | "root_between":
             return float_values(node, {})
         case "if" if not args[0].ndim and args[0] in (0, 1):
             return args[1 if args[0] else 2]
@@ -194,6 +198,6 @@ def _second_look(rule: Rule, term: Term, point: Mapping[str, Floats]) -> Floats:
     ]
     if len(exact) < len(rows):
         hint = "Write it so that no part overflows, as 1/(1 + exp(x - y)) does not."
-        raise InputError("floating point cannot evaluate the rule at these payoffs", hint=hint)
+        raise Overflows("floating point cannot evaluate the rule at these payoffs", hint=hint)
     values[doubts] = np.array(exact)[places.ravel()]
     return values

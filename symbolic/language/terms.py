@@ -13,6 +13,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Container, Iterable, Iterator, Mapping
 from fractions import Fraction
+from functools import lru_cache
 from typing import TypeAlias
 
 from symbolic.errors import Place
@@ -156,7 +157,13 @@ class Term:
 
 
 def number(value: Fraction | int) -> Term:
-    return Term("number", label=value if type(value) is Fraction else Fraction(value))
+    return Term("number", label=value) if type(value) is Fraction else _whole_number(value)
+
+
+@lru_cache(maxsize=256)
+def _whole_number(value: Fraction | int) -> Term:
+    """To make and hash a fraction takes longer than all the rest, and the same few keep coming."""
+    return Term("number", label=Fraction(value))
 
 
 def name(text: str) -> Term:
@@ -289,5 +296,5 @@ def substitute(term: Term, values: Mapping[str, Operand]) -> Term:
     """Replace names, all at once. Not for binders: the kernel has its own, which avoids capture."""
     if term.names.isdisjoint(values):
         return term
-    terms = {name(key): as_term(value) for key, value in values.items()}
-    return rewrite(term, lambda node: terms.get(node, node))
+    terms: dict[object, Term] = {key: as_term(values[key]) for key in term.names.intersection(values)}
+    return rewrite(term, lambda node: terms.get(node.label, node) if node.op == "name" else node)
