@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ctypes
 import gc
 import os
 import sys
@@ -14,13 +15,19 @@ _OBJECTS_PER_COLLECTION = 100_000
 """A proof keeps millions of terms alive. At the default of 700, walking them takes an eighth of its time."""
 _COLLECTIONS_PER_SWEEP = 100
 """What survives one collection is seldom garbage, so it is seldom looked at again."""
+_KEPT_BYTES = 64 * 2**20
+"""A context of Z3 takes some 16 MB. It costs eight times as much if glibc gives that back each time."""
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 _SET_ON_IMPORT = "KMP_DUPLICATE_LIB_OK"
 """threadpoolctl sets this variable, which would hide a clash of OpenMP libraries from the caller."""
 
 
-def collect_seldom() -> None:
-    """For a process of our own. A caller's garbage collector is left as it is."""
+def free_memory_seldom() -> None:
+    """For a process of our own. A caller's garbage collector and allocator are left as they are."""
     gc.set_threshold(_OBJECTS_PER_COLLECTION, _COLLECTIONS_PER_SWEEP)
+    if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
+        mallopt(_M_MMAP_THRESHOLD, _KEPT_BYTES // 2)
+        mallopt(_M_TRIM_THRESHOLD, _KEPT_BYTES)
 
 
 def usable_cores() -> int:

@@ -5,7 +5,7 @@ import pytest
 from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
 
-from symbolic.cores import collect_seldom
+from symbolic.cores import free_memory_seldom
 from whyimitate.cli import main
 
 settings.register_profile(
@@ -16,7 +16,7 @@ settings.load_profile("seeded")
 
 def pytest_sessionstart(session):
     """The tests start many interpreters. Where none may write bytecode, each would compile the source."""
-    collect_seldom()
+    free_memory_seldom()
     for package in ("whyimitate", "counterexamples", "symbolic"):
         compileall.compile_dir(session.config.rootpath / package, quiet=2)
 

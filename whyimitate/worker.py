@@ -11,13 +11,13 @@ import traceback
 from collections.abc import Callable
 from typing import BinaryIO
 
-from symbolic.cores import collect_seldom
+from symbolic.cores import free_memory_seldom
 from symbolic.deadline import Deadline
 from symbolic.errors import InputError
 
 
 def serve() -> None:
-    collect_seldom()
+    free_memory_seldom()
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # whatever a library prints must not land among the replies
     requests = os.fdopen(os.dup(0), "rb")

@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
-import ctypes
 import math
-import sys
 import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache
 from typing import Any, Literal, TypeAlias
 from weakref import WeakKeyDictionary
 
@@ -49,7 +46,6 @@ Fragment: TypeAlias = Literal["any", "linear", "nearly linear", "nonlinear"]
 _CONTEXTS: WeakKeyDictionary[Deadline, z3.Context] = WeakKeyDictionary()
 """One for each job. Z3 orders terms by age, so in a shared one a model would depend on earlier jobs."""
 _UNUSED: list[z3.Context] = []
-_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _KEPT_BYTES = -1, -3, 64 * 2**20
 
 
 def solve(encoding: Encoding, deadline: Deadline, *extra: str, arithmetic: Fragment = "any") -> Answer:
@@ -95,18 +91,9 @@ class Session:
 
 def prepare_context() -> None:
     """For a worker between jobs. To make a context takes longer than many a whole job."""
-    _keep_freed_memory()
     _CONTEXTS.clear()
     if not _UNUSED:
         _UNUSED.append(z3.Context())
-
-
-@cache
-def _keep_freed_memory() -> None:
-    """A context takes some 16 MB. Most of its cost is in page faults, if glibc gives that back each time."""
-    if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
-        mallopt(_M_MMAP_THRESHOLD, _KEPT_BYTES // 2)
-        mallopt(_M_TRIM_THRESHOLD, _KEPT_BYTES)
 
 
 def _context(deadline: Deadline) -> z3.Context:

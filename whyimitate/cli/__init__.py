@@ -100,11 +100,11 @@ def main() -> None:
     Start with:  whyimitate check "1 if y > x else 0"
     Exit status: 0 holds or done, 1 refuted, 2 bad input, 3 undecided.
     """
-    from symbolic.cores import collect_seldom  # only now is it known that no file of the user's hides it
+    from symbolic.cores import free_memory_seldom  # only now is it known that no file of the user's hides it
 
     os.environ.pop("MPLBACKEND", None)  # we use none, and Matplotlib fails on one that is not installed
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # to start its threads takes longer than a whole check
-    collect_seldom()
+    free_memory_seldom()
     atexit.register(gc.freeze)  # or Python walks every object once more as it ends
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # for a terminal that has no σ
