@@ -39,7 +39,7 @@ Polynomial: TypeAlias = dict[Monomial, Fraction]
 MAX_PRODUCTS = 50_000
 """Pairs of monomials in one multiplication."""
 _MAX_SPELLINGS = 720
-_APPLICATIONS = ("apply", "at", "update", *ANALYTIC)
+APPLICATIONS = ("apply", "at", "update", *ANALYTIC)
 
 
 def _constant(value: Fraction | int) -> Polynomial:
@@ -50,7 +50,7 @@ def _atom(term: Term) -> Polynomial:
     return {(term,): Fraction(1)}
 
 
-def _combination(parts: Iterable[tuple[Fraction | int, Polynomial]]) -> Polynomial:
+def combined(parts: Iterable[tuple[Fraction | int, Polynomial]]) -> Polynomial:
     total: Polynomial = {}
     for weight, polynomial in parts:
         for monomial, coefficient in polynomial.items():
@@ -60,17 +60,21 @@ def _combination(parts: Iterable[tuple[Fraction | int, Polynomial]]) -> Polynomi
 
 
 def _complement(truth: Polynomial) -> Polynomial:
-    return _combination([(1, _constant(1)), (-1, truth)])
+    return combined([(1, _constant(1)), (-1, truth)])
 
 
-def _product_term(factors: Iterable[Term]) -> Term:
+def times(factors: Iterable[Term]) -> Term:
     return reduce(Term.__mul__, factors, ONE)
+
+
+def as_sum(polynomial: Polynomial) -> Term:
+    return add(times([number(coefficient), *monomial]) for monomial, coefficient in polynomial.items())
 
 
 def _inner_conditional(term: Term) -> tuple[Term, Term, Term] | None:
     """For f(a if c else b), at any depth of functions: c, f(a) and f(b)."""
     for position, arg in enumerate(map(applied, term.args)):
-        cases = arg.args if arg.op == "if" else _inner_conditional(arg) if arg.op in _APPLICATIONS else None
+        cases = arg.args if arg.op == "if" else _inner_conditional(arg) if arg.op in APPLICATIONS else None
         if cases:
             before, after = term.args[:position], term.args[position + 1 :]
             then, otherwise = (term.with_args((*before, case, *after)) for case in cases[1:])
@@ -103,7 +107,7 @@ class Normaliser:
 
     def normal(self, term: Term) -> Term:
         monomials = sorted(self.polynomial(term).items(), key=lambda item: [*map(self._spelling, item[0])])
-        return add(_product_term([number(coefficient), *monomial]) for monomial, coefficient in monomials)
+        return as_sum(dict(monomials))
 
     def predecessor(self, term: Term) -> Term | None:
         """The term less 1, if its form shows that to be a Nat."""
@@ -113,20 +117,20 @@ class Normaliser:
     def _spelling(self, term: Term) -> str:
         return self._spellings.get(term) or self._spellings.setdefault(term, to_text(term))
 
-    def _times(self, left: Polynomial, right: Polynomial) -> Polynomial:
+    def _multiplied(self, left: Polynomial, right: Polynomial) -> Polynomial:
         if len(left) * len(right) > MAX_PRODUCTS:
             raise PastLimit(f"expanding it takes more than the limit of {MAX_PRODUCTS:,} products")
         if self._deadline.passed:
             raise PastLimit("the time ran out")
         # An indicator is its own square.
-        return _combination(
+        return combined(
             (a, {tuple(sorted([*m, *(f for f in n if f.op != "if" or f not in m)], key=self._spelling)): b})
             for m, a in left.items()
             for n, b in right.items()
         )
 
     def _product(self, factors: Iterable[Term]) -> Polynomial:
-        return reduce(self._times, map(self.polynomial, factors), _constant(1))
+        return reduce(self._multiplied, map(self.polynomial, factors), _constant(1))
 
     def _value(self, term: Term) -> Polynomial:
         args = term.args
@@ -137,12 +141,12 @@ class Normaliser:
                 return _atom(term)
             case "at" if applied(term) != term:
                 return self.polynomial(applied(term))
-            case op if op in _APPLICATIONS:
+            case op if op in APPLICATIONS:
                 if cases := _inner_conditional(term):
                     return self.polynomial(call("if", *cases))
                 return _atom(term.with_args(map(self.normal, args)))
             case "add" | "neg":
-                return _combination((1 if term.op == "add" else -1, self.polynomial(arg)) for arg in args)
+                return combined((1 if term.op == "add" else -1, self.polynomial(arg)) for arg in args)
             case "mul":
                 return self._product(args)
             case "pow" if is_plain_power(term):
@@ -151,10 +155,10 @@ class Normaliser:
                 bottom = self.normal(args[1])
                 known = bottom.op == "number" and bottom.value
                 inverse = _constant(1 / bottom.value) if known else _atom(call("div", 1, bottom))
-                return self._times(self.polynomial(args[0]), inverse)
+                return self._multiplied(self.polynomial(args[0]), inverse)
             case "if":
                 cases_taken = [args[:2], (call("not", args[0]), args[2])]
-                return _combination((1, self._product(case)) for case in cases_taken)
+                return combined((1, self._product(case)) for case in cases_taken)
             case "sum":
                 return self._sum((str(term.label),), self.polynomial(args[0]))
             case "sum_below" | "prod_below":
@@ -209,7 +213,7 @@ class Normaliser:
         if not is_sum:
             return self._with_normal_body(binder)
         monomials = self.polynomial(body).items()
-        return _combination((weight, self._sum_below(binder, factors)) for factors, weight in monomials)
+        return combined((weight, self._sum_below(binder, factors)) for factors, weight in monomials)
 
     def _sum_below(self, binder: Term, factors: Monomial) -> Polynomial:
         """The binder over one product. Factors without its variable, and sums over a sort, move outside."""
@@ -217,16 +221,16 @@ class Normaliser:
         inside = [factor for factor in factors if binder.label in factor.names]
         outside = self._product(factor for factor in factors if binder.label not in factor.names)
         if not inside:
-            return self._times(outside, self.polynomial(end))
+            return self._multiplied(outside, self.polynomial(end))
         if total := next((factor for factor in inside if factor.op == "sum"), None):
             inside.remove(total)
             index = fresh(str(total.label), end.names.union(*(factor.names for factor in factors)))
-            inner = binder.with_args((_product_term([body_at(total, name(index)), *inside]), end))
-            return self._times(outside, self._sum((index,), self.polynomial(inner)))
-        return self._times(outside, self._with_normal_body(binder.with_args((_product_term(inside), end))))
+            inner = binder.with_args((times([body_at(total, name(index)), *inside]), end))
+            return self._multiplied(outside, self._sum((index,), self.polynomial(inner)))
+        return self._multiplied(outside, self._with_normal_body(binder.with_args((times(inside), end))))
 
     def _sum(self, indices: tuple[str, ...], body: Polynomial) -> Polynomial:
-        return _combination((weight, self._sum_of(indices, factors)) for factors, weight in body.items())
+        return combined((weight, self._sum_of(indices, factors)) for factors, weight in body.items())
 
     def _sum_of(self, indices: tuple[str, ...], factors: Monomial) -> Polynomial:
         for position, factor in enumerate(factors):
@@ -262,11 +266,11 @@ class Normaliser:
             if linked := [group for group in groups if not factor.names.isdisjoint(group[0])]:
                 groups = [group for group in groups if factor.names.isdisjoint(group[0])]
                 joined = {index for group in linked for index in group[0]}
-                groups.append((joined, _product_term([*(body for _, body in linked), factor])))
+                groups.append((joined, times([*(body for _, body in linked), factor])))
             else:
                 outside.append(factor)
         sums = [_atom(self._least_spelling(*group)) for group in groups]
-        return reduce(self._times, sums, self._product(outside))
+        return reduce(self._multiplied, sums, self._product(outside))
 
     def _least_spelling(self, indices: set[str], body: Term) -> Term:
         """One sum stands for all that differ only in the names and the order of their indices."""

@@ -106,8 +106,9 @@ def guarded(statement: Term) -> tuple[Term, Term]:
 
 
 @lru_cache(maxsize=50_000)
-def symbols_in(term: Term) -> frozenset[str]:
-    return frozenset(str(part.label) for part in subterms(term) if part.op == "apply")
+def symbols_in(*terms: Term) -> frozenset[str]:
+    own = frozenset(str(term.label) for term in terms if term.op == "apply")
+    return own.union(*(symbols_in(*term.args) for term in terms))
 
 
 def labels_in(term: Term) -> frozenset[str]:
@@ -125,9 +126,13 @@ def sorts_in(term: Term, symbols: Mapping[str, Symbol]) -> frozenset[str]:
     return frozenset[str]().union(*map(base_sorts, sorts))
 
 
+def fits(sort: str, wanted: str) -> bool:
+    return sort == wanted or (sort, wanted) == (NAT, REAL)
+
+
 def require_sort(term: Term, wanted: str, symbols: Mapping[str, Symbol]) -> str:
     sort = sort_of(term, symbols)
-    if sort != wanted and (sort, wanted) != (NAT, REAL):
+    if not fits(sort, wanted):
         raise Rejected(f"this has the sort {sort}, where {wanted} is needed", term)
     return sort
 

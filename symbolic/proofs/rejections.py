@@ -84,7 +84,7 @@ def _why_unused(scope: Scope, citation: Citation, statement: Term, whole: StepPr
     title, own = citation.fact.text, prover_citing(scope, [citation], statement, ())
     step = whole.unfolded(statement)
     others = [whole.unfolded(f.theorem.statement) for f in whole.facts if not _is_among(f, own.facts)]
-    present = symbols_in(all_of([step, *others]))
+    present = symbols_in(step, *others)
     if own.unfold:
         met = scope.reached(statement, *(fact.theorem.statement for fact in whole.facts))
         return None if title in met else f"{title} does not occur in this step."

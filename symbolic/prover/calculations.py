@@ -4,14 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from symbolic.kernel.normal import Polynomial
+from symbolic.kernel.normal import Polynomial, combined
 from symbolic.language.terms import ZERO, Term, compare
 from symbolic.prover.context import Context
 from symbolic.prover.factoring import written_out
 from symbolic.prover.facts import Combination, Fact, Inference, InferenceChain
 from symbolic.prover.multiples import Multiple
 from symbolic.prover.rewriting import concluded, simple
-from symbolic.tactics.monomials import combined
 
 _LONGEST_LINE = 8
 """In monomials."""

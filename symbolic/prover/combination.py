@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from symbolic.kernel.normal import Monomial, Polynomial
+from symbolic.kernel.normal import Monomial, Polynomial, times
 from symbolic.language.terms import ONE, Term
 from symbolic.prover.context import Context, remembered
 from symbolic.prover.multiples import Multiple
@@ -16,10 +16,7 @@ from symbolic.prover.programme import coefficients
 from symbolic.prover.rewriting import simple
 from symbolic.prover.signs import nonnegative_product, nonnegative_sums
 from symbolic.prover.suggestions import Suggestions
-from symbolic.tactics.monomials import (
-    depth_of_sums,
-    times,
-)
+from symbolic.tactics.monomials import depth_of_sums
 from symbolic.tactics.simplex import Column
 
 

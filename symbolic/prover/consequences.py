@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations, permutations
 
+from symbolic.kernel.normal import times
 from symbolic.kernel.sorts import REAL
 from symbolic.kernel.syntax import body_at, substitute
 from symbolic.language.terms import ZERO, Term, compare, name
@@ -21,13 +22,7 @@ from symbolic.prover.signs import nonnegative_product, nonnegative_sums
 from symbolic.prover.suggestions import weights
 from symbolic.prover.terms_of_sums import one_term, term_of
 from symbolic.prover.termwise import Plan, termwise
-from symbolic.tactics.monomials import (
-    SUMS,
-    comparison,
-    general_variables,
-    times,
-    without,
-)
+from symbolic.tactics.monomials import SUMS, comparison, general_variables, without
 
 _NEAR = Reach(2, 60)
 _MAX_SUMS = 6

@@ -8,7 +8,7 @@ from functools import cached_property, wraps
 from typing import Any, Concatenate, NamedTuple, ParamSpec, Protocol, TypeAlias, TypeVar
 
 from symbolic.kernel.equations import rewritten
-from symbolic.kernel.normal import Polynomial
+from symbolic.kernel.normal import APPLICATIONS, Polynomial
 from symbolic.kernel.sorts import NUMBERS, Symbol, variable_sort
 from symbolic.kernel.syntax import (
     Function,
@@ -17,12 +17,13 @@ from symbolic.kernel.syntax import (
     labels_in,
     replace_sorts,
     replace_symbols,
+    symbols_in,
 )
 from symbolic.language.terms import BINDERS, Term, compare, conjuncts, name, subterms
 from symbolic.prover.clauses import clauses
 from symbolic.prover.facts import Cited, Fact, Given, Instantiation, cited
 from symbolic.prover.naming import Names
-from symbolic.tactics.monomials import APPLICATIONS, SumAlgebra, general_variables, is_general, symbols_of
+from symbolic.tactics.monomials import SumAlgebra, general_variables, is_general
 
 _MAX_UNFOLDINGS = 12
 _LAWS = {
@@ -76,7 +77,7 @@ class View:
     def lemma_for(self, title: str, formulas: Mapping[str, Function]) -> Cited:
         """One of the library's about any functions, with these for them."""
         statement, sorts, functions = self.library.statement(title), dict[str, str](), {}
-        for symbol in sorted(symbols_of(statement)):
+        for symbol in sorted(symbols_in(statement)):
             functions[symbol] = function = formulas[symbol.rpartition(".")[2]]
             own = self.library.symbols[symbol].arguments
             sorts |= dict(zip(own, map(variable_sort, function.parameters), strict=True))
@@ -95,7 +96,7 @@ class View:
             for _ in range(_MAX_UNFOLDINGS):
                 before = current
                 for symbol, equation in self._equations:
-                    if symbol in symbols_of(current):
+                    if symbol in symbols_in(current):
                         current = rewritten(current, equation, self.algebra.symbols, self.algebra.normaliser)
                 if current == before:
                     break

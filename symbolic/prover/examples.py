@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from symbolic.kernel.sorts import NAT, REAL, is_finite, variable_sort
-from symbolic.kernel.syntax import body_at
+from symbolic.kernel.syntax import body_at, symbols_in
 from symbolic.language.terms import ONE, ZERO, Term, call, compare, name
 from symbolic.prover.context import Context, Prove
 from symbolic.prover.factoring import written_out
@@ -14,13 +14,12 @@ from symbolic.prover.facts import Block, Fact
 from symbolic.prover.instances import numbers_in
 from symbolic.prover.lemmas import by_lemma
 from symbolic.prover.signs import sign
+from symbolic.tactics.matching import free_parts
 from symbolic.tactics.monomials import (
     comparison,
     conditions_and_conclusion,
     general_variables,
     opened_parts,
-    parts_of,
-    symbols_of,
     without,
 )
 
@@ -38,8 +37,7 @@ def by_example(context: Context, goal: Term, prove: Prove) -> Fact | None:
 
 def _examples(context: Context, goal: Term) -> Iterator[Term]:
     label, sort = str(goal.label), variable_sort(goal.label)
-    parts = [part for part, bound in parts_of(goal.args[0]) if bound.isdisjoint(part.names)]
-    comparisons = [sides for part in parts if (sides := comparison(context.algebra, part))]
+    comparisons = [sides for part in free_parts(goal.args[0]) if (sides := comparison(context.algebra, part))]
     for sides in comparisons:
         for one, other in ((sides.larger, sides.smaller), (sides.smaller, sides.larger)):
             if one == name(label) and label not in other.names:
@@ -54,9 +52,9 @@ def _examples(context: Context, goal: Term) -> Iterator[Term]:
         return
     yield from (*context.members_of(goal), *context.members)
     scores = [sides.gap for sides in comparisons if label in sides.gap.names]
-    for part, bound in parts_of(context.view.unfolded(goal.args[0])):
-        scores += [part] if part.op == "apply" and part.names == {label} and label not in bound else []
-    mentioned = frozenset[str]().union(*(symbols_of(fact.statement) for fact in context.facts))
+    parts = free_parts(context.view.unfolded(goal.args[0]))
+    scores += [part for part in parts if part.op == "apply" and part.names == {label}]
+    mentioned = symbols_in(*(fact.statement for fact in context.facts))
     for symbol in sorted(mentioned):
         if context.algebra.symbols[symbol].arguments == (sort,):
             scores.append(Term("apply", (name(label),), symbol))

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
+from symbolic.kernel.normal import times
 from symbolic.kernel.sorts import NUMBERS, REAL, is_finite, variable_sort
-from symbolic.kernel.syntax import body_at
+from symbolic.kernel.syntax import body_at, symbols_in
 from symbolic.language.terms import ZERO, Term, call, compare, name, subterms
 from symbolic.prover.combination import Reach, combination
 from symbolic.prover.comparisons import THOROUGH, nonnegative
@@ -17,16 +18,14 @@ from symbolic.prover.instances import relevant
 from symbolic.prover.logic import outside_binders, replaced
 from symbolic.prover.rewriting import concluded, simple
 from symbolic.prover.terms_of_sums import one_term
+from symbolic.tactics.matching import parts_of
 from symbolic.tactics.monomials import (
     Comparison,
     Index,
     comparison,
     conditions_and_conclusion,
     general_variables,
-    parts_of,
     summed,
-    symbols_of,
-    times,
 )
 
 _REACHES = (Reach(6, 200), Reach(5, 200, has_products=True))
@@ -56,7 +55,7 @@ def _best(context: Context, op: str, value: Term, label: str) -> Term:
 def by_worst_case(context: Context, goal: Term, sides: Comparison) -> Fact | None:
     """Take the goal at the member where its gap is least, with the fact that it is least there."""
     labels = [label for label in sorted(goal.names) if is_finite(variable_sort(label))]
-    present = symbols_of(context.view.unfolded(goal))
+    present = symbols_in(context.view.unfolded(goal))
     if sides.relation != ">=" or not labels or present.isdisjoint(_circular(context)):
         return None
     gap = context.polynomial(sides.gap)
@@ -76,11 +75,11 @@ def by_worst_case(context: Context, goal: Term, sides: Comparison) -> Fact | Non
 
 def is_about_particular_members(context: Context, goal: Term) -> bool:
     """Whether other symbols single them out, as in x(i) > 0 -> F(i) >= F(j)."""
-    own = symbols_of(context.view.unfolded(goal))
+    own = symbols_in(context.view.unfolded(goal))
     supposed = (
         fact.statement for fact in context.facts if fact.is_local and goal.names & fact.statement.names
     )
-    return any(not symbols_of(context.view.unfolded(statement)) <= own for statement in supposed)
+    return any(not symbols_in(context.view.unfolded(statement)) <= own for statement in supposed)
 
 
 def by_multiplier(context: Context, goal: Term, gap: Term, members: Sequence[Term] = ()) -> Fact | None:
@@ -185,7 +184,7 @@ def with_best_cases(context: Context) -> Context:
 
 def with_greatest(context: Context, goal: Term) -> Context:
     """With the maximum of a function that a fact ties to itself, or of its size if the goal has abs."""
-    present = symbols_of(context.view.unfolded(goal))
+    present = symbols_in(context.view.unfolded(goal))
     for symbol in sorted(_circular(context), key=lambda symbol: symbol not in present):
         arguments, result = context.algebra.symbols[symbol]
         if len(arguments) == 1 and is_finite(arguments[0]) and result == REAL:

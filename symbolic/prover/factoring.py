@@ -7,9 +7,8 @@ from itertools import groupby
 
 from flint import fmpq, fmpq_mpoly_ctx
 
-from symbolic.kernel.normal import Monomial, Polynomial
+from symbolic.kernel.normal import Monomial, Polynomial, times
 from symbolic.language.terms import ZERO, Term, add, number, scaled
-from symbolic.tactics.monomials import times
 
 _MAX_MONOMIALS = 200
 

@@ -6,12 +6,12 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import NamedTuple, TypeAlias
 
-from symbolic.kernel.normal import Monomial
+from symbolic.kernel.normal import Monomial, as_sum, times
 from symbolic.language.terms import ONE, ZERO, Term, call, compare, number
 from symbolic.prover.context import Context
 from symbolic.prover.facts import Fact, Inference, Routine
 from symbolic.prover.signs import sign
-from symbolic.tactics.monomials import as_sum, cancellation, largest, times
+from symbolic.tactics.monomials import cancellation, largest
 
 
 class RewriteRule(NamedTuple):

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import islice
 
+from symbolic.kernel.normal import times
 from symbolic.kernel.sorts import NAT, NUMBERS, is_finite, variable_sort
 from symbolic.kernel.syntax import substitute
 from symbolic.language.terms import ZERO, Term, all_of, between, compare, name, rewrite, subterms
@@ -13,13 +14,7 @@ from symbolic.prover.factoring import written_out
 from symbolic.prover.facts import Block, Fact
 from symbolic.prover.instances import relevant
 from symbolic.prover.logic import given
-from symbolic.tactics.monomials import (
-    comparison,
-    conditions_and_conclusion,
-    general,
-    general_variables,
-    times,
-)
+from symbolic.tactics.monomials import comparison, conditions_and_conclusion, general, general_variables
 
 _MAX_SYMBOLS = 3
 

@@ -5,22 +5,15 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import islice
 
+from symbolic.kernel.normal import APPLICATIONS
 from symbolic.kernel.sorts import NUMBERS, variable_sort
-from symbolic.kernel.syntax import substitute
+from symbolic.kernel.syntax import substitute, symbols_in
 from symbolic.language.terms import ZERO, Term, name
 from symbolic.prover.context import Context, remembered
 from symbolic.prover.facts import Fact, Inference, Routine
 from symbolic.prover.solver import needed
-from symbolic.tactics.monomials import (
-    APPLICATIONS,
-    SUMS,
-    Values,
-    conditions_and_conclusion,
-    general_variables,
-    joined,
-    parts_of,
-    symbols_of,
-)
+from symbolic.tactics.matching import Values, parts_of
+from symbolic.tactics.monomials import SUMS, conditions_and_conclusion, general_variables, joined
 
 _EFFORT, _EFFORT_FOR_ROUTINE = 60_000, 15_000
 _MAX_PER_FACT = 40
@@ -53,9 +46,9 @@ def relevant(context: Context, terms: Sequence[Term], reach: int, first: Sequenc
     for turn in range(reach + 2):
         members = context.members_of(*sources) + (context.members if turn < reach else [])
         known, numbers = dict(atoms), numbers_in(context, atoms)
-        symbols = frozenset[str]().union(*map(symbols_of, known))
+        symbols = symbols_in(*known)
         for fact in context.facts:
-            own = symbols_of(view.unfolded(fact.statement))
+            own = symbols_in(view.unfolded(fact.statement))
             if own and own.isdisjoint(symbols):
                 continue
             for instance in _instances(

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from symbolic.kernel.normal import Polynomial
+from symbolic.kernel.normal import Polynomial, times
 from symbolic.language.terms import ZERO, Term, add, call, compare, number
 from symbolic.prover.context import Context, Prove
 from symbolic.prover.factoring import written_out
@@ -11,7 +11,7 @@ from symbolic.prover.identities import is_nonzero
 from symbolic.prover.instances import follows
 from symbolic.prover.multiples import Multiple
 from symbolic.prover.rewriting import concluded, simple
-from symbolic.tactics.monomials import Comparison, times
+from symbolic.tactics.monomials import Comparison
 
 
 def by_squaring(context: Context, goal: Term, sides: Comparison, prove: Prove) -> Fact | None:

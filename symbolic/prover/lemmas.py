@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import combinations, product
 
-from symbolic.kernel.normal import Monomial, Polynomial
+from symbolic.kernel.normal import Monomial, Polynomial, as_sum, times
 from symbolic.kernel.sorts import REAL, Symbol, variable_sort
 from symbolic.kernel.syntax import Function, body_at, guarded, implies, substitute
 from symbolic.language.terms import ONE, Term, all_of, call, compare, conjuncts, name
@@ -16,16 +16,7 @@ from symbolic.prover.facts import Fact, Inference
 from symbolic.prover.rewriting import simple
 from symbolic.prover.signs import sign
 from symbolic.prover.suggestions import bounds
-from symbolic.tactics.monomials import (
-    Index,
-    as_sum,
-    general,
-    general_variables,
-    opened_parts,
-    summed,
-    times,
-    without,
-)
+from symbolic.tactics.monomials import Index, general, general_variables, opened_parts, summed, without
 
 
 def by_lemma(context: Context, lemma: Fact, prove: Prove) -> Fact | None:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import islice, permutations, product
 
-from symbolic.kernel.normal import Monomial, Polynomial
+from symbolic.kernel.normal import Monomial, Polynomial, combined, times
 from symbolic.kernel.syntax import substitute
 from symbolic.language.terms import ZERO, Term, call
 from symbolic.prover.context import Context
@@ -15,7 +15,7 @@ from symbolic.prover.facts import Fact
 from symbolic.prover.multiples import Multiple
 from symbolic.prover.signs import nonnegative_product, sign
 from symbolic.prover.terms_of_sums import term_of
-from symbolic.tactics.monomials import Index, combined, times, without
+from symbolic.tactics.monomials import Index, without
 
 _MAX_ARGUMENTS = 4
 

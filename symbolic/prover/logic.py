@@ -9,6 +9,7 @@ from symbolic.language.terms import BINDERS, FALSE, Term, all_of, call, compare
 from symbolic.prover.clauses import negation
 from symbolic.prover.context import Context, Prove, remembered
 from symbolic.prover.facts import Block, Cited, Fact, Given, Inference, Instantiation, Part, Routine
+from symbolic.tactics.matching import free_parts
 from symbolic.tactics.monomials import comparison, depth_of_sums
 
 _PIECEWISE = ("abs", "max", "min", "clip", "if")
@@ -91,9 +92,7 @@ def by_contradiction(context: Context, goal: Term, prove: Prove) -> Fact | None:
 
 
 def outside_binders(term: Term) -> Iterator[Term]:
-    yield term
-    for arg in () if term.op in BINDERS else term.args:
-        yield from outside_binders(arg)
+    return free_parts(term, BINDERS)
 
 
 def replaced(term: Term, old: Term, new: Term) -> Term:

@@ -10,11 +10,11 @@ from collections.abc import Iterator
 
 from symbolic.kernel.normal import standard_names
 from symbolic.kernel.sorts import NAT, Symbol, variable_sort
-from symbolic.kernel.syntax import Function, body_at, replace_symbols, sort_of, substitute
+from symbolic.kernel.syntax import Function, body_at, replace_symbols, sort_of, substitute, symbols_in
 from symbolic.language.terms import BINDERS, Term, compare, name, rewrite
 from symbolic.prover.factoring import written_out
 from symbolic.prover.facts import Fact, Given
-from symbolic.tactics.monomials import SumAlgebra, general, symbols_of
+from symbolic.tactics.monomials import SumAlgebra, general
 
 _NAMED = ("maximum", "minimum", "argmax", "argmin", "choose", "prod")
 _BEST = {"maximum": "argmax", "minimum": "argmin"}
@@ -31,7 +31,7 @@ class Names:
         return rewrite(term, lambda part: self._named(part) if part.op in _NAMED else part)
 
     def restored(self, term: Term) -> Term:
-        while not symbols_of(term).isdisjoint(self.meanings):
+        while not symbols_in(term).isdisjoint(self.meanings):
             term = replace_symbols(term, self.meanings)
         return term
 

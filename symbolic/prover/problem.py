@@ -12,7 +12,7 @@ from symbolic.deadline import Deadline
 from symbolic.kernel.equations import is_rewrite
 from symbolic.kernel.normal import Normaliser
 from symbolic.kernel.sorts import Symbol
-from symbolic.kernel.syntax import PastLimit, Rejected
+from symbolic.kernel.syntax import PastLimit, Rejected, symbols_in
 from symbolic.language.terms import Term, conjuncts, subterms
 from symbolic.prover.comparisons import GLANCE, LEVELS
 from symbolic.prover.context import Context, LemmaSource, View, Workshop
@@ -21,7 +21,7 @@ from symbolic.prover.naming import Names
 from symbolic.prover.relevance import ranked
 from symbolic.prover.search import prove_or_induct
 from symbolic.prover.terms_of_sums import bounds_on_weights
-from symbolic.tactics.monomials import OutOfEffort, SumAlgebra, symbols_of
+from symbolic.tactics.monomials import OutOfEffort, SumAlgebra
 
 _SHORTEST_ROUND, _LONGEST_ROUND = 1_000_000, 3_000_000
 LARGE_THEORY = 25
@@ -138,10 +138,10 @@ class Search:
         return self._contexts[choice]
 
     def _reached(self, *terms: Term) -> frozenset[str]:
-        symbols = frozenset[str]().union(*map(symbols_of, terms))
+        symbols = frozenset[str]().union(*map(symbols_in, terms))
         for symbol, definition in reversed([*self._problem.definitions.items()]):
             if symbol in symbols:
-                symbols |= symbols_of(definition)
+                symbols |= symbols_in(definition)
         return symbols
 
     def _relevant(self) -> list[str]:
@@ -163,7 +163,7 @@ class Search:
     def _choices(self) -> Iterator[_Choice]:
         """Write out all the equations, none but the recursions, or those nearest to the goal."""
         titles, definitions = tuple(self._relevant()), self._problem.definitions
-        every, present = self._unfoldable(), symbols_of(self._problem.goal)
+        every, present = self._unfoldable(), symbols_in(self._problem.goal)
         none = tuple(title for title in every if any(map(_is_recursion, conjuncts(self._statement(title)))))
         nearest = tuple(title for title in every if title in none or _head(self._statement(title)) in present)
         if len(titles) <= LARGE_THEORY:
@@ -179,7 +179,7 @@ class Search:
         yield _Choice(nearest, few)
         reached = self._reached(self._problem.goal)
         basic = tuple(
-            title for title, fact in self._facts.items() if symbols_of(fact) <= reached - {*definitions}
+            title for title, fact in self._facts.items() if symbols_in(fact) <= reached - {*definitions}
         )
         yield _Choice(tuple(title for title in every if title in definitions), basic)
 
@@ -187,10 +187,10 @@ class Search:
         """With the short facts, such as signs and totals, that speak only of their symbols."""
         problem = self._problem
         local = (known.statement for known in problem.facts if not known.title)
-        present = frozenset[str]().union(*map(symbols_of, [problem.goal, *local]))
+        present = symbols_in(problem.goal, *local)
         titles = [*islice(ranked(present, {**problem.definitions, **self._facts}), count)]
-        present = present.union(*(symbols_of(self._statement(title)) for title in titles))
-        short = (t for t, fact in self._facts.items() if fact.size <= _SHORT and symbols_of(fact) <= present)
+        present |= symbols_in(*map(self._statement, titles))
+        short = (t for t, fact in self._facts.items() if fact.size <= _SHORT and symbols_in(fact) <= present)
         return (*titles, *short)
 
     def _statement(self, title: str) -> Term:

@@ -5,23 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 
+from symbolic.kernel.normal import as_sum, times
 from symbolic.kernel.sorts import split_sort, variable_sort
 from symbolic.kernel.syntax import Function, substitute
-from symbolic.language.terms import ONE, Term, call, compare, name, rewrite
+from symbolic.language.terms import ONE, Term, call, compare, name, rewrite, subterms
 from symbolic.prover.context import Context, Prove
 from symbolic.prover.domains import in_general
 from symbolic.prover.facts import Fact, Inference
 from symbolic.prover.lemmas import as_one_sum, by_lemma
 from symbolic.prover.rewriting import simple
-from symbolic.tactics.monomials import (
-    as_sum,
-    general,
-    general_variables,
-    opened_parts,
-    parts_of,
-    times,
-    without,
-)
+from symbolic.tactics.matching import parts_of
+from symbolic.tactics.monomials import general, general_variables, opened_parts, without
 
 _MAX_PRODUCTS = 4
 
@@ -128,7 +122,9 @@ def _of_draws(context: Context, monomial: tuple[Term, ...], prove: Prove) -> Ite
         draws = list(
             dict.fromkeys(p for f in rest for p, _ in parts_of(f) if p.op == "at" and p.args[0] == z)
         )
-        by_draw = [_of_draw(times(f for f in rest if _has(f, draw)), draw, q.parameters[1]) for draw in draws]
+        by_draw = [
+            _of_draw(times(f for f in rest if draw in subterms(f)), draw, q.parameters[1]) for draw in draws
+        ]
         if len(products) == 2 and len(rest) == 1:
             yield _use(context, prove, "mean_of_product", q=q, h=products[1][1])
         elif len(products) > 1 or any(z.label in function.free for function in by_draw):
@@ -143,10 +139,6 @@ def _of_draws(context: Context, monomial: tuple[Term, ...], prove: Prove) -> Ite
                 by_draw[1].body, {by_draw[1].parameters[0]: name(by_draw[0].parameters[0])}
             )
             yield _use(context, prove, "marginal", q=q, a=by_draw[0]._replace(body=both))
-
-
-def _has(term: Term, part: Term) -> bool:
-    return any(own == part for own, _ in parts_of(term))
 
 
 def _of_draw(term: Term, draw: Term, label: str) -> Function:

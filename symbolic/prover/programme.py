@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from math import lcm
 
-from symbolic.kernel.normal import Polynomial
-from symbolic.tactics.monomials import SumAlgebra, combined
+from symbolic.kernel.normal import Polynomial, combined
+from symbolic.tactics.monomials import SumAlgebra
 from symbolic.tactics.simplex import Column, exact_coefficients
 
 _FEW_COLUMNS = 60

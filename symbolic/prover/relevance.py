@@ -10,8 +10,8 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Set
 from math import log
 
+from symbolic.kernel.syntax import symbols_in
 from symbolic.language.terms import Term
-from symbolic.tactics.monomials import symbols_of
 
 _DECAY = 0.6
 _COST_OF_A_STRANGER, _COST_OF_A_FACT = 1.2, 0.05
@@ -21,7 +21,7 @@ _RECENCY = 0.5
 
 def ranked(present: Set[str], facts: Mapping[str, Term]) -> Iterator[str]:
     """The titles of those linked to the `present` symbols. A definition has its symbol's title."""
-    waiting = {title: symbols_of(statement) for title, statement in facts.items()}
+    waiting = {title: symbols_in(statement) for title, statement in facts.items()}
     counts = Counter(symbol for symbols in waiting.values() for symbol in symbols)
     rarity = {symbol: 1 / log(1 + count) for symbol, count in counts.items()}
     bonus = {title: 1 + _RECENCY / (1 + age / 4) for age, title in enumerate(reversed(waiting))}

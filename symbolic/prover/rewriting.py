@@ -7,25 +7,16 @@ from fractions import Fraction
 from itertools import chain
 from typing import NamedTuple
 
-from symbolic.kernel.normal import Monomial, Polynomial
+from symbolic.kernel.normal import APPLICATIONS, Monomial, Polynomial, as_sum, combined, times
+from symbolic.kernel.syntax import symbols_in
 from symbolic.language.terms import Term, compare, rewrite
 from symbolic.language.text import to_text
 from symbolic.prover.context import Context, remembered
 from symbolic.prover.facts import Fact, Inference
 from symbolic.prover.identities import RewriteRule, rule_for
 from symbolic.prover.multiples import Multiple
-from symbolic.tactics.monomials import (
-    APPLICATIONS,
-    SUMS,
-    Index,
-    as_sum,
-    combined,
-    comparison,
-    depth_of_sums,
-    parts_of,
-    symbols_of,
-    times,
-)
+from symbolic.tactics.matching import parts_of
+from symbolic.tactics.monomials import SUMS, Index, comparison, depth_of_sums
 
 _MAX_ARRANGEMENTS = 16
 _DEEPEST_TO_REARRANGE = 3
@@ -128,7 +119,7 @@ def _rewrite(context: Context, monomial: Monomial) -> _Rewrite | None:
 
 def _rewrites(context: Context, rule: RewriteRule, monomial: Monomial) -> Iterator[_Rewrite]:
     pattern, fact = rule
-    if symbols_of(times(pattern)) <= symbols_of(times(monomial)):
+    if symbols_in(*pattern) <= symbols_in(*monomial):
         for values, cofactors, indices in context.algebra.matches(pattern, monomial):
             yield _applied(context, monomial, fact.at(values), _leading(context, rule), cofactors, indices)
 

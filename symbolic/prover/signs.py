@@ -5,22 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 
 from symbolic.kernel.sorts import NAT, variable_sort
-from symbolic.kernel.syntax import body_at, substitute
+from symbolic.kernel.syntax import body_at, substitute, symbols_in
 from symbolic.language.terms import Term, compare, name, subterms
 from symbolic.prover.context import Context, remembered
 from symbolic.prover.factoring import is_square
 from symbolic.prover.facts import Fact, Given, Inference, Routine
 from symbolic.prover.instances import follows, relevant
 from symbolic.prover.multiples import Multiple
-from symbolic.tactics.monomials import (
-    SUMS,
-    Index,
-    conditions_and_conclusion,
-    general,
-    is_general,
-    parts_of,
-    symbols_of,
-)
+from symbolic.tactics.matching import parts_of
+from symbolic.tactics.monomials import SUMS, Index, conditions_and_conclusion, general, is_general
 
 _FEW_ATOMS = 3
 
@@ -74,7 +67,7 @@ def _is_pinned(context: Context, symbol: str) -> bool:
     """Whether a fact gives its value, or ties it to a very few others."""
     for fact in context.facts:
         conclusion = conditions_and_conclusion(fact.statement)[1]
-        if symbol in symbols_of(context.view.unfolded(conclusion)):
+        if symbol in symbols_in(context.view.unfolded(conclusion)):
             is_a_side = any(side.label == symbol for side in conclusion.args)
             if is_a_side or len(context.view.atoms(conclusion)) <= _FEW_ATOMS:
                 return True

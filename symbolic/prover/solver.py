@@ -11,10 +11,11 @@ from typing import Literal, NamedTuple
 import z3
 
 from symbolic.kernel.arithmetic import SmtProblem
+from symbolic.kernel.normal import APPLICATIONS
 from symbolic.kernel.sorts import NAT, NUMBERS
 from symbolic.language.terms import COMPARISONS, Term, any_of, call, compare, subterms
 from symbolic.prover.context import View
-from symbolic.tactics.monomials import APPLICATIONS, SumAlgebra
+from symbolic.tactics.monomials import SumAlgebra
 
 _EFFORT_FOR_A_POINT = 60_000
 _EFFORT_TO_SET_UP = 3_000

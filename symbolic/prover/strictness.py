@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from itertools import islice, product
 
+from symbolic.kernel.normal import times
 from symbolic.kernel.syntax import Function, substitute
 from symbolic.language.terms import Term, any_of, call, compare
 from symbolic.prover.context import Context, remembered
@@ -15,7 +16,8 @@ from symbolic.prover.multiples import Multiple
 from symbolic.prover.rewriting import concluded, totals
 from symbolic.prover.signs import evident
 from symbolic.prover.terms_of_sums import one_term
-from symbolic.tactics.monomials import Values, comparison, summed, times
+from symbolic.tactics.matching import Values
+from symbolic.tactics.monomials import comparison, summed
 from symbolic.tactics.quantifiers import quantified
 
 _MAX_POINTS = 12

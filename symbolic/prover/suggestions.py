@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice, product
 
-from symbolic.kernel.normal import Monomial
+from symbolic.kernel.normal import Monomial, times
 from symbolic.kernel.sorts import NUMBERS, REAL, variable_sort
-from symbolic.kernel.syntax import Function, substitute
+from symbolic.kernel.syntax import Function, substitute, symbols_in
 from symbolic.language.terms import ONE, ZERO, Term, all_of, call, compare, subterms
 from symbolic.prover.context import Context, remembered
 from symbolic.prover.facts import Cited, Fact, Routine
@@ -28,8 +28,6 @@ from symbolic.tactics.monomials import (
     general_variables,
     is_general,
     summed,
-    symbols_of,
-    times,
     without,
 )
 
@@ -84,11 +82,11 @@ class Suggestions:
                     yield replace(whole, weight=constant, uses=(fact, reason))
 
     def _matches(self, monomial: Monomial) -> Iterator[tuple[Fact, Monomial, Match]]:
-        context, present = self._context, symbols_of(times(monomial))
+        context, present = self._context, symbols_in(*monomial)
         for fact in context.facts:
-            own = symbols_of(context.view.unfolded(fact.statement))
+            own = symbols_in(context.view.unfolded(fact.statement))
             for pattern in _patterns(context, fact) if not own or own & present else ():
-                if symbols_of(times(pattern)) <= present:
+                if symbols_in(*pattern) <= present:
                     yield from (
                         (fact, pattern, match) for match in context.algebra.matches(pattern, monomial)
                     )
@@ -200,7 +198,7 @@ def _means(context: Context, atoms: Sequence[Term]) -> list[Term]:
     everywhere = [*atoms, *(atom for fact in context.facts for atom in context.view.atoms(fact.statement))]
     sums = [atom for atom in dict.fromkeys(everywhere) if atom.op in SUMS and not general_variables(atom)]
     signatures = context.algebra.symbols
-    return [s for s in sums if not any(REAL in signatures[symbol].arguments for symbol in symbols_of(s))]
+    return [s for s in sums if not any(REAL in signatures[symbol].arguments for symbol in symbols_in(s))]
 
 
 @remembered

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
+from symbolic.kernel.normal import times
 from symbolic.kernel.syntax import Function, labels_in, substitute
 from symbolic.language.terms import Term, call, compare, name
 from symbolic.prover.context import Context
 from symbolic.prover.facts import Fact, Inference, InferenceChain
 from symbolic.prover.rewriting import totals, value_of
 from symbolic.prover.signs import nonnegative_product
-from symbolic.tactics.monomials import Index, Values, general, summed, times
+from symbolic.tactics.matching import Values
+from symbolic.tactics.monomials import Index, general, summed
 
 
 def one_term(

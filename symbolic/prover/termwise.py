@@ -13,8 +13,8 @@ from fractions import Fraction
 from itertools import combinations_with_replacement, permutations
 from typing import NamedTuple
 
-from symbolic.kernel.normal import Monomial, Polynomial
-from symbolic.kernel.syntax import substitute
+from symbolic.kernel.normal import Monomial, Polynomial, times
+from symbolic.kernel.syntax import substitute, symbols_in
 from symbolic.language.terms import ZERO, Term, add, call, compare, number
 from symbolic.prover.combination import Reach, candidates
 from symbolic.prover.context import Context, remembered
@@ -28,7 +28,7 @@ from symbolic.prover.rewriting import simple
 from symbolic.prover.signs import in_range, sign
 from symbolic.prover.solver import SolverQuery
 from symbolic.prover.suggestions import weights
-from symbolic.tactics.monomials import Index, general_variables, summed, symbols_of, times
+from symbolic.tactics.monomials import Index, general_variables, summed
 from symbolic.tactics.simplex import Column
 
 _MAX_MONOMIALS = 40
@@ -184,7 +184,7 @@ def _ways(
     useful = [
         total
         for total in weights(context, members)
-        if symbols_of(total) <= symbols_of(whole)
+        if symbols_in(total) <= symbols_in(whole)
         and any(index.domain in domains for index in context.algebra.opened((total,)).indices)
     ][:_MAX_WEIGHTS]
     ways: dict[Term, Polynomial] = {}

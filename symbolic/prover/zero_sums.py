@@ -7,6 +7,7 @@ from fractions import Fraction
 from itertools import islice
 
 from symbolic.kernel.sorts import REAL, Symbol, is_finite, variable_sort
+from symbolic.kernel.syntax import symbols_in
 from symbolic.language.terms import FALSE, ONE, Term, compare, name
 from symbolic.prover.comparisons import QUICK, nonnegative
 from symbolic.prover.context import Context, remembered
@@ -17,13 +18,7 @@ from symbolic.prover.rewriting import concluded, simple, symmetries, totals
 from symbolic.prover.signs import sign
 from symbolic.prover.suggestions import switches
 from symbolic.prover.terms_of_sums import one_term
-from symbolic.tactics.monomials import (
-    SUMS,
-    Index,
-    comparison,
-    conditions_and_conclusion,
-    symbols_of,
-)
+from symbolic.tactics.monomials import SUMS, Index, comparison, conditions_and_conclusion
 
 _MAX_HYPOTHESES = 8
 
@@ -95,7 +90,7 @@ def _hypotheses(context: Context, goal: Term) -> Iterator[Multiple]:
 
 def _weights(context: Context, fact: Fact, label: str) -> Iterator[Term]:
     yield ONE
-    present = frozenset[str]().union(*(symbols_of(context.view.unfolded(f.statement)) for f in context.facts))
+    present = symbols_in(*(context.view.unfolded(f.statement) for f in context.facts))
     for symbol in [*sorted(present), *(definition.title for definition in context.view.definitions)]:
         if context.algebra.symbols.get(symbol) == Symbol((variable_sort(label),), REAL):
             yield Term("apply", (name(label),), symbol)

@@ -69,10 +69,6 @@ class OverSupport:
     variable: str
 
     @property
-    def _others(self) -> list[str]:
-        return sorted(self.statement.names - {self.variable})
-
-    @property
     def _member(self) -> Term:
         domain, _ = split_sort(variable_sort(self.variable)) or ("", "")
         return name(fresh(f"member:{domain}", labels_in(self.statement)))
@@ -91,7 +87,7 @@ class OverSupport:
 
     @property
     def _ranging(self) -> Sequence[str]:
-        return [str(self._member.label), *self._others]
+        return [str(self._member.label), *sorted(self.statement.names - {self.variable})]
 
     @property
     def following(self) -> Term:

@@ -20,13 +20,14 @@ from symbolic.kernel.syntax import (
     sort_of,
     substitute,
 )
-from symbolic.language.terms import BINDERS, Term, all_of, name
-from symbolic.tactics.matching import Premise, free_parts
+from symbolic.language.terms import BINDERS, QUANTIFIERS, Term, all_of, name
+from symbolic.tactics.matching import Premise, free_parts, parts_of
 from symbolic.tactics.quantifiers import at_any, quantified
 
 Functions: TypeAlias = dict[str, Function]
 
 _MAX_MATCHES = 8
+_SHAPES = BINDERS.keys() - QUANTIFIERS
 
 
 @dataclass(frozen=True)
@@ -60,11 +61,12 @@ class Lemma:
 
     def matches(self, kernel: Kernel, terms: Iterable[Term]) -> list[Functions]:
         """Ways to give every generic symbol a formula, so that the lemma's sums are among the terms'."""
-        targets = list(
-            dict.fromkeys(part for term in terms for part in free_parts(term, ["choose"]) if _is_shape(part))
-        )
+        parts = (part for term in terms for part in free_parts(term, ["choose"]))
+        targets = dict.fromkeys(part for part in parts if part.op in _SHAPES)
         partial: list[Functions] = []
-        for pattern in dict.fromkeys(filter(_is_shape, _shapes(self.theorem.statement))):
+        for pattern in dict.fromkeys(
+            p for p, _ in parts_of(self.theorem.statement, _SHAPES) if p.op in _SHAPES
+        ):
             for target in targets:
                 found: Functions = {}
                 if self._match(pattern, target, {}, found) and found and found not in partial:
@@ -118,17 +120,6 @@ class Lemma:
         for functions in self.matches(kernel, terms):
             with suppress(Rejected):
                 yield self.at(kernel, functions)
-
-
-def _is_shape(term: Term) -> bool:
-    return term.op in BINDERS and not term.is_condition
-
-
-def _shapes(term: Term) -> Iterator[Term]:
-    yield term
-    if not _is_shape(term):
-        for arg in term.args:
-            yield from _shapes(arg)
 
 
 def _agree(kernel: Kernel, first: Function, second: Function) -> bool:

@@ -9,10 +9,11 @@ from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from symbolic.kernel.normal import Monomial, Polynomial
+from symbolic.kernel.normal import Monomial, Polynomial, times
 from symbolic.kernel.rules import Kernel, Theorem
 from symbolic.kernel.syntax import Rejected, implies, substitute
 from symbolic.language.terms import ZERO, Term, all_of, call, compare, conjuncts, name, number
+from symbolic.language.text import bound_variables
 from symbolic.tactics.matching import Premise
 from symbolic.tactics.monomials import (
     Comparison,
@@ -26,7 +27,6 @@ from symbolic.tactics.monomials import (
     general_variables,
     largest,
     summed,
-    times,
 )
 from symbolic.tactics.quantifiers import at_any
 from symbolic.tactics.simplex import Column, exact_coefficients
@@ -110,10 +110,8 @@ class LinearStep:
 
     def _in_guard(self, guard: Term) -> Iterator[_Source]:
         for condition in conjuncts(guard):
-            depth, inner = 0, condition
-            while inner.op == "all":
-                depth, inner = depth + 1, inner.args[0]
-            if depth:
+            if condition.op == "all":
+                depth = len(bound_variables(condition)[0])
                 yield from self._sources(Premise(at_any(self._kernel, condition, depth), condition.names))
             elif comparison(self._algebra, condition):
                 theorem = self._kernel.arithmetic(implies(condition, condition))

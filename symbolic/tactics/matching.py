@@ -8,13 +8,13 @@ from itertools import islice
 from typing import TypeAlias
 
 from symbolic.kernel.rules import Kernel, Theorem
-from symbolic.kernel.sorts import NAT, NUMBERS, REAL, variable_sort
-from symbolic.kernel.syntax import ANALYTIC, is_plain_power, sort_of
+from symbolic.kernel.sorts import NUMBERS, variable_sort
+from symbolic.kernel.syntax import ANALYTIC, fits, is_plain_power, sort_of
 from symbolic.language.terms import BINDERS, COMPARISONS, ONE, Term, name
 
 Values: TypeAlias = dict[str, Term]
 Occurrence: TypeAlias = tuple[Term, frozenset[str]]
-"""A part of a term, with those of its variables that are bound where it stands."""
+"""A part of a term, with the variables that are bound where it stands."""
 
 _MAX_GUESSES = 24
 _MAX_TRIES = 400
@@ -28,15 +28,29 @@ class Premise:
     """Variables that are not to be given other values."""
 
 
-def occurrences(term: Term, bound: frozenset[str] = frozenset()) -> Iterator[Occurrence]:
+def parts_of(term: Term, closed: Collection[str] = ()) -> Iterator[Occurrence]:
+    """Each part, wholes first. It does not look inside the `closed` operators."""
+    waiting = [(term, frozenset[str]())]
+    while waiting:
+        term, bound = waiting.pop()
+        yield term, bound
+        if term.args and term.op not in closed:
+            inside = bound | {str(term.label)} if term.op in BINDERS else bound
+            waiting += [(arg, inside) for arg in reversed(term.args)]
+
+
+def free_parts(term: Term, closed: Collection[str] = ()) -> Iterator[Term]:
+    """Those that have no bound variable, and so mean something outside the term."""
+    return (part for part, bound in parts_of(term, closed) if bound.isdisjoint(part.names))
+
+
+def occurrences(term: Term) -> Iterator[Occurrence]:
     """The parts that arithmetic takes as unknowns. Sums and quantifiers are known by what is in them."""
-    is_product = BINDERS.get(term.op) == "prod" or (term.op == "pow" and not is_plain_power(term))
-    is_threshold = term.op in COMPARISONS and not bound.isdisjoint(term.names)  # as in [val(x) > u]
-    if term.op in _PLAIN_UNKNOWNS or term.op == "sum_below" or is_product or is_threshold:
-        yield term, bound & term.names
-    if term.op != "choose":
-        for arg in term.args:
-            yield from occurrences(arg, bound | {str(term.label)} if term.op in BINDERS else bound)
+    for part, bound in parts_of(term, ["choose"]):
+        is_product = BINDERS.get(part.op) == "prod" or (part.op == "pow" and not is_plain_power(part))
+        is_threshold = part.op in COMPARISONS and not bound.isdisjoint(part.names)  # as in [val(x) > u]
+        if part.op in _PLAIN_UNKNOWNS or part.op == "sum_below" or is_product or is_threshold:
+            yield part, bound & part.names
 
 
 class Matcher:
@@ -92,8 +106,7 @@ class Matcher:
     def _fits(self, term: Term, label: str) -> bool:
         if term not in self._sorts:
             self._sorts[term] = sort_of(term, self._kernel.symbols)
-        sorts = self._sorts[term], variable_sort(label)
-        return sorts[0] == sorts[1] or sorts == (NAT, REAL)
+        return fits(self._sorts[term], variable_sort(label))
 
     def _completed(self, values: Values, wanted: list[str], partial: list[Values]) -> Iterator[Values]:
         label = next((label for label in wanted if label not in values), None)
@@ -120,12 +133,3 @@ def _head(term: Term) -> tuple[str, object]:
 
 def _is_successor(term: Term) -> bool:
     return term.op == "add" and term.args[1:] == (ONE,)
-
-
-def free_parts(term: Term, closed: Collection[str], bound: frozenset[str] = frozenset()) -> Iterator[Term]:
-    """Its parts that have no bound variable, wholes first. It does not look inside the `closed` operators."""
-    if term.names.isdisjoint(bound):
-        yield term
-    if term.op not in closed:
-        for arg in term.args:
-            yield from free_parts(arg, closed, bound | {str(term.label)} if term.op in BINDERS else bound)

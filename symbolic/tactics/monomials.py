@@ -8,24 +8,21 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from fractions import Fraction
-from functools import lru_cache, reduce
+from functools import lru_cache
 from itertools import islice, product
 from math import factorial, prod
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from symbolic.deadline import Deadline
-from symbolic.kernel.normal import Monomial, Normaliser, Polynomial
+from symbolic.kernel.normal import APPLICATIONS, Monomial, Normaliser, Polynomial, times
 from symbolic.kernel.solvers import Solvers
-from symbolic.kernel.sorts import NAT, NUMBERS, REAL, Symbol, variable_sort
-from symbolic.kernel.syntax import ANALYTIC, Rejected, body_at, fresh, sort_of, substitute
-from symbolic.language.terms import BINDERS, ONE, Term, add, call, compare, conjuncts, name, number
+from symbolic.kernel.sorts import NUMBERS, Symbol, variable_sort
+from symbolic.kernel.syntax import Rejected, body_at, fits, fresh, sort_of, substitute, symbols_in
+from symbolic.language.terms import BINDERS, Term, call, compare, conjuncts, name, number
 from symbolic.language.text import bound_variables
+from symbolic.tactics.matching import Values, free_parts, parts_of
 
-Values: TypeAlias = dict[str, Term]
-
-APPLICATIONS = ("apply", "at", "update", *ANALYTIC)
 _TURNED = {"<": ">", "<=": ">=", "==": "==", ">=": ">=", ">": ">"}
 SUMS = ("sum", "sum_below")
 _MAX_GUESSES = 36
@@ -34,20 +31,19 @@ _EFFORT_PER_MATCH = 150
 _SOLVERS: WeakKeyDictionary[Normaliser, Solvers] = WeakKeyDictionary()
 
 
-@lru_cache(maxsize=50_000)
-def symbols_of(term: Term) -> frozenset[str]:
-    """As the kernel's `symbols_in`, but remembered for each part."""
-    return frozenset([str(term.label)] if term.op == "apply" else ()).union(*map(symbols_of, term.args))
-
-
 class OutOfEffort(Exception):
     """The effort allowed, or the time, is used up."""
 
 
 class Index(NamedTuple):
+    """What a sum runs over: the sort of its variable, or the numbers below an end."""
+
     label: str
     end: Term | None = None
-    """For a sum over t < n, that is n."""
+
+    @classmethod
+    def of(cls, binder: Term) -> Index:
+        return cls(str(binder.label), *binder.args[1:])
 
     @property
     def variable(self) -> Term:
@@ -86,26 +82,10 @@ def general(label: str, taken: Iterable[str] = ()) -> str:
     return fresh(f"?{label.lstrip('?')}", set(taken))
 
 
-def times(factors: Iterable[Term]) -> Term:
-    return reduce(Term.__mul__, factors, ONE)
-
-
 def summed(indices: Sequence[Index], body: Term) -> Term:
     for label, end in reversed(indices):
         body = Term("sum_below", (body, end), label) if end else Term("sum", (body,), label)
     return body
-
-
-def as_sum(polynomial: Polynomial) -> Term:
-    return add(times([number(coefficient), *monomial]) for monomial, coefficient in polynomial.items())
-
-
-def combined(parts: Iterable[tuple[Fraction | int, Polynomial]]) -> Polynomial:
-    total: Polynomial = {}
-    for weight, polynomial in parts:
-        for monomial, coefficient in polynomial.items():
-            total[monomial] = total.get(monomial, 0) + weight * coefficient
-    return {monomial: coefficient for monomial, coefficient in total.items() if coefficient}
 
 
 def without(factors: Sequence[Term], removed: Iterable[Term]) -> Monomial | None:
@@ -115,14 +95,6 @@ def without(factors: Sequence[Term], removed: Iterable[Term]) -> Monomial | None
             return None
         rest.remove(factor)
     return tuple(rest)
-
-
-def parts_of(term: Term, bound: frozenset[str] = frozenset()) -> Iterator[tuple[Term, frozenset[str]]]:
-    """Each subterm, outermost first, with the variables that are bound where it stands."""
-    yield term, bound
-    inside = bound | {str(term.label)} if term.op in BINDERS else bound
-    for arg in term.args:
-        yield from parts_of(arg, inside)
 
 
 def opened_parts(term: Term) -> Iterator[Term]:
@@ -195,16 +167,12 @@ class SumAlgebra:
         return self._sorts[term]
 
     def fits(self, term: Term, label: str) -> bool:
-        return self.sort(term) == variable_sort(label) or (self.sort(term), variable_sort(label)) == (
-            NAT,
-            REAL,
-        )
+        return fits(self.sort(term), variable_sort(label))
 
     def members(self, term: Term) -> tuple[Term, ...]:
         """Its parts that are not numbers, and that mean something outside it."""
         if term not in self._members:
-            parts = (part for part, bound in parts_of(term) if bound.isdisjoint(part.names))
-            named = (part for part in parts if part.op in ("name", "apply", "at", "update"))
+            named = (part for part in free_parts(term) if part.op in ("name", "apply", "at", "update"))
             self._members[term] = tuple(dict.fromkeys(p for p in named if self.sort(p) not in ("", *NUMBERS)))
         return self._members[term]
 
@@ -297,7 +265,7 @@ class SumAlgebra:
             offset = self.normal(pattern - name(variables[0]))
             if variables[0] not in offset.names:
                 return self.atom_matches(name(variables[0]), self.normal(target - offset))
-        if pattern.op != target.op or not symbols_of(pattern) <= symbols_of(target):
+        if pattern.op != target.op or not symbols_in(pattern) <= symbols_in(target):
             return []
         guesses = product(*(self._guesses(label, pattern, target) for label in variables))
         tried = (dict(zip(variables, guess, strict=True)) for guess in islice(guesses, _MAX_GUESSES))
@@ -315,10 +283,8 @@ class SumAlgebra:
                             found += [v[label] for v in self.atom_matches(arg, other.args[position])]
                     if found:
                         return list(dict.fromkeys(found))
-        parts = (part for part, bound in parts_of(target) if bound.isdisjoint(part.names))
-        return list(
-            dict.fromkeys(p for p in parts if p.op in ("name", *APPLICATIONS) and self.fits(p, label))
-        )
+        named = (part for part in free_parts(target) if part.op in ("name", *APPLICATIONS))
+        return list(dict.fromkeys(part for part in named if self.fits(part, label)))
 
 
 def _agree(values: Values, more: Values) -> bool:

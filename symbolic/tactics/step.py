@@ -27,7 +27,7 @@ from symbolic.tactics.laws import Laws, prolific
 from symbolic.tactics.lemmas import Lemma
 from symbolic.tactics.linear import LinearStep
 from symbolic.tactics.matching import Matcher, Premise
-from symbolic.tactics.monomials import OutOfEffort, SumAlgebra, symbols_of
+from symbolic.tactics.monomials import Index, OutOfEffort, SumAlgebra
 from symbolic.tactics.quantifiers import generalise
 
 ORDERS = ("==", "<=", "<", ">=", ">")
@@ -60,7 +60,7 @@ class StepProver:
         if term not in self._unfolded:
             current = term
             for equation in self.unfold:
-                if conjuncts(equation.statement)[0].args[0].label in symbols_of(current):
+                if conjuncts(equation.statement)[0].args[0].label in symbols_in(current):
                     current = self.kernel.unfolded(current, [equation])
             self._unfolded[term] = current
         return self._unfolded[term]
@@ -223,13 +223,13 @@ class StepProver:
         pairs = [
             (left, right)
             for left, right in combinations(reversed(binders.values()), 2)
-            if left.op == right.op and sums.Range.of(left).is_like(sums.Range.of(right))
+            if left.op == right.op and Index.of(left).domain == Index.of(right).domain
         ]
         for left, right in [*pairs[:_MAX_PAIRS], *((p, p.with_args((ONE, *p.args[1:]))) for p in products)]:
             index = fresh(str(left.label), statement.names | left.names | right.names)
             terms = compare(body_at(left, name(index)), "==", body_at(right, name(index)))
             with suppress(Rejected):
-                each = self._prove(_within(guard, sums.Range(index, *left.args[1:])), terms)
+                each = self._prove(_within(guard, Index(index, *left.args[1:])), terms)
                 yield self.kernel.sum_both_sides(each, index, left.op)
 
     def _arithmetic(self, statement: Term, groups: list[list[Theorem]]) -> Theorem:
@@ -249,8 +249,8 @@ class StepProver:
         return theorem
 
 
-def _within(guard: Term, over: sums.Range) -> Term:
-    return all_of([guard, compare(name(over.label), "<", over.end)]) if over.end else guard
+def _within(guard: Term, over: Index) -> Term:
+    return all_of([guard, compare(over.variable, "<", over.end)]) if over.end else guard
 
 
 def _can_be_unfolded(equation: Term) -> bool:

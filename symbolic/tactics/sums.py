@@ -4,55 +4,39 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import combinations
-from typing import NamedTuple
 
 from symbolic.kernel.sorts import variable_sort
 from symbolic.kernel.syntax import body_at, fresh, rebound
-from symbolic.language.terms import ONE, ZERO, Term, add, name, rewrite, subterms
-
-_SUMS = ("sum", "sum_below")
-
-
-class Range(NamedTuple):
-    """What a sum runs over: the sort of its variable, or the numbers below an end."""
-
-    label: str
-    end: Term | None = None
-
-    @classmethod
-    def of(cls, binder: Term) -> Range:
-        return cls(str(binder.label), *binder.args[1:])
-
-    def is_like(self, other: Range) -> bool:
-        return (variable_sort(self.label), self.end) == (variable_sort(other.label), other.end)
+from symbolic.language.terms import BINDERS, ONE, ZERO, Term, add, name, rewrite, subterms
+from symbolic.tactics.monomials import SUMS, Index
 
 
-def ranges(term: Term) -> list[Range]:
+def ranges(term: Term) -> list[Index]:
     """Those of the sums that the normal form can move to the front, outermost first."""
-    inside = {"add": term.args, "mul": term.args, **dict.fromkeys(["neg", "div", *_SUMS], term.args[:1])}
+    inside = {"add": term.args, "mul": term.args, **dict.fromkeys(["neg", "div", *SUMS], term.args[:1])}
     inner = [found for arg in inside.get(term.op, ()) for found in ranges(arg)]
-    if term.op in _SUMS:
+    if term.op in SUMS:
         movable = (r for r in inner if not r.end or (term.op == "sum" and term.label not in r.end.names))
-        inner = [Range.of(term), *movable]
+        inner = [Index.of(term), *movable]
     return list(dict.fromkeys(inner))
 
 
-def opened(term: Term, wanted: Range, index: str, by_sort: bool) -> tuple[Term, Term]:
+def opened(term: Term, wanted: Index, index: str, by_sort: bool) -> tuple[Term, Term]:
     """A body and a rest, such that the term is the sum of the body over `index`, plus the rest.
 
     The sums opened are those over `wanted`, or with `by_sort`, where there is none, any over the like.
     """
     present = ranges(term)
-    alike = [other for other in present if other.is_like(wanted)]
+    alike = [other for other in present if other.domain == wanted.domain]
     if wanted not in present and not (by_sort and alike):
         return ZERO, term
     wanted = wanted if wanted in present else alike[0]
     if term.op == "add":
         bodies, rests = zip(*(opened(arg, wanted, index, by_sort) for arg in term.args), strict=True)
         return add(bodies), add(rests)
-    if term.op in _SUMS and Range.of(term) == wanted:
+    if term.op in SUMS and Index.of(term) == wanted:
         return body_at(term, name(index)), ZERO
-    if term.op in _SUMS and term.label == index:
+    if term.op in SUMS and term.label == index:
         term = rebound(term, fresh(index, {index, *term.names, *(other.label for other in present)}))
     position = next(n for n, arg in enumerate(term.args) if wanted in ranges(arg))
     body, rest = (
@@ -87,19 +71,9 @@ def times(term: Term, size: Term) -> Term:
 
 def hidden_binders(term: Term, is_hidden: bool = False) -> Iterator[Term]:
     """The products, and the sums that `opened` cannot reach, such as one in a denominator."""
-    if term.op in ("prod", "prod_below") or (term.op in _SUMS and is_hidden):
+    if term.op in ("prod", "prod_below") or (term.op in SUMS and is_hidden):
         yield term
-    elif term.op not in (
-        *_SUMS,
-        "all",
-        "some",
-        "choose",
-        "argmax",
-        "argmin",
-        "maximum",
-        "minimum",
-        "function",
-    ):
+    elif term.op not in BINDERS:
         is_open = term.is_condition or term.op in ("add", "mul", "neg", "div")
         for position, arg in enumerate(term.args):
             yield from hidden_binders(arg, is_hidden or not is_open or (term.op, position) == ("div", 1))

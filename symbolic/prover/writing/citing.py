@@ -6,11 +6,10 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from symbolic.kernel.normal import standard_names
 from symbolic.kernel.sorts import REAL, variable_sort
-from symbolic.kernel.syntax import substitute
+from symbolic.kernel.syntax import substitute, symbols_in
 from symbolic.language.terms import BINDERS, Term, call, conjuncts, subterms
 from symbolic.prover.context import View
 from symbolic.prover.facts import Cited, Fact, Inference, Instantiation, Part, Routine
-from symbolic.tactics.monomials import symbols_of
 
 
 def reasons_for(fact: Fact, keeps_routine: bool) -> list[Fact]:
@@ -41,7 +40,7 @@ def _says(fact: Fact) -> Term:
 
 
 def _is_worth_a_line(routine: Routine) -> bool:
-    is_about_numbers = not routine.statement.names and not symbols_of(routine.statement)
+    is_about_numbers = not routine.statement.names and not symbols_in(routine.statement)
     return not (isinstance(routine, Part) or is_about_numbers)
 
 

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from symbolic.kernel.syntax import substitute
+from symbolic.kernel.normal import times
+from symbolic.kernel.syntax import substitute, symbols_in
 from symbolic.language.terms import ONE, ZERO, Term, call, compare, number, rewrite
 from symbolic.prover.context import View
 from symbolic.prover.factoring import written_out
-from symbolic.tactics.monomials import SUMS, summed, symbols_of, times
+from symbolic.tactics.monomials import SUMS, summed
 
 
 class Tidier:
@@ -31,7 +32,7 @@ class Tidier:
 
     def _defined_as(self, term: Term) -> Term | None:
         for head, body in self._definitions:
-            if symbols_of(body) == symbols_of(term):
+            if symbols_in(body) == symbols_in(term):
                 for values in self._algebra.atom_matches(body, self._algebra.normal(term)):
                     if head.names <= values.keys():
                         return substitute(head, values).with_args(
@@ -42,7 +43,7 @@ class Tidier:
     def _partly_folded(self, total: Term) -> Term | None:
         """sum(i,x: p(i)*val(x)*P(i,x)) as sum(i: p(i)*pi(i))."""
         for head, body in self._definitions:
-            if body.op in SUMS and symbols_of(body) <= symbols_of(total):
+            if body.op in SUMS and symbols_in(body) <= symbols_in(total):
                 for values, cofactors, indices in self._algebra.matches((body,), (total,)):
                     if head.names <= values.keys() and body.args[0] != ONE:
                         shorter = summed(indices, times([*cofactors, substitute(head, values)]))
