@@ -9,6 +9,7 @@ from importlib.resources import files
 
 from symbolic.deadline import Deadline
 from symbolic.errors import InputError, Place
+from symbolic.graphs import reachable
 from symbolic.kernel.rules import Hypothesis, Kernel, Theorem
 from symbolic.kernel.sorts import CONDITION
 from symbolic.kernel.syntax import PastLimit, symbols_in
@@ -306,15 +307,12 @@ class _File:
 
 
 def _solver_steps(theorems: Mapping[str, Theorem | None]) -> dict[str, tuple[str, ...]]:
-    steps, seen = {}, set()
+    steps, earlier = {}, set[Theorem]()
     for title, theorem in theorems.items():
-        stack, problems = [theorem] if theorem else [], []
-        while stack:
-            if (current := stack.pop()) not in seen:
-                seen.add(current)
-                problems += [current.problem] if current.problem else []
-                stack += current.premises
-        steps[title] = tuple(dict.fromkeys(reversed(problems)))
+        under = reachable([theorem] if theorem else [], lambda step: () if step in earlier else step.premises)
+        new = [step for step in under if step not in earlier]
+        earlier.update(new)
+        steps[title] = tuple(dict.fromkeys(step.problem for step in reversed(new) if step.problem))
     return steps
 
 

@@ -15,6 +15,7 @@ from itertools import chain, count
 from typing import Any, NamedTuple, cast
 
 from symbolic.errors import InputError, Place
+from symbolic.graphs import reachable
 from symbolic.kernel.rules import Hypothesis, Kernel, Theorem
 from symbolic.kernel.sorts import CONDITION, NUMBERS, base_sorts, is_sort, split_sort, variable_sort
 from symbolic.kernel.syntax import Function, Rejected, require_sort, sort_of, substitute, symbols_in
@@ -242,11 +243,10 @@ class Scope:
 
     def reached(self, *terms: Term) -> frozenset[str]:
         """The symbols in the terms, and in the definitions of those."""
-        symbols = frozenset[str]().union(*map(symbols_in, terms))
-        for symbol, definition in reversed(self.definitions.items()):
-            if symbol in symbols:
-                symbols |= symbols_in(definition.statement)
-        return symbols
+        known = self.definitions
+        return frozenset(
+            reachable(symbols_in(*terms), lambda s: symbols_in(known[s].statement) if s in known else ())
+        )
 
     def definitions_under(self, *terms: Term) -> list[Theorem]:
         """Those of the symbols reached, each before those that it mentions."""

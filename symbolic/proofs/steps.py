@@ -11,6 +11,7 @@ from itertools import islice, takewhile
 
 from symbolic.deadline import Deadline, Effort
 from symbolic.errors import InputError, Place
+from symbolic.graphs import reachable
 from symbolic.kernel.rules import Theorem
 from symbolic.kernel.syntax import PastLimit, Rejected, implies, symbols_in
 from symbolic.language.terms import TRUE, Term
@@ -137,9 +138,6 @@ def _guesses(
 
 def _used(theorem: Theorem, named: dict[str, Theorem], earlier: Sequence[Theorem] = ()) -> tuple[str, ...]:
     """The named facts that the theorem was made from directly."""
-    ends, seen, stack = {*named.values(), *earlier}, set(), [theorem]
-    while stack:
-        if (current := stack.pop()) not in seen:
-            seen.add(current)
-            stack += () if current in ends else current.premises
+    ends = {*named.values(), *earlier}
+    seen = set(reachable([theorem], lambda current: () if current in ends else current.premises))
     return tuple(title for title, fact in named.items() if fact in seen)

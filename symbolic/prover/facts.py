@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
+from symbolic.graphs import reachable
 from symbolic.kernel.sorts import is_finite, variable_sort
 from symbolic.kernel.syntax import substitute
 from symbolic.language.terms import Term, name
@@ -55,11 +56,7 @@ class Fact:
 
     def ancestry(self) -> Iterator[Fact]:
         """Itself, and each fact that it rests on."""
-        seen, waiting = {self}, [self]
-        while waiting:
-            yield (fact := waiting.pop())
-            waiting += [premise for premise in fact.premises if premise not in seen]
-            seen.update(fact.premises)
+        return reachable([self], lambda fact: fact.premises)
 
 
 @dataclass(frozen=True, eq=False)

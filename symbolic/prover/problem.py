@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from graphlib import CycleError, TopologicalSorter
 from itertools import islice
 from typing import NamedTuple
 
 from symbolic.deadline import Deadline
+from symbolic.graphs import is_acyclic, reachable
 from symbolic.kernel.equations import is_rewrite
 from symbolic.kernel.normal import Normaliser
 from symbolic.kernel.sorts import Symbol
@@ -138,11 +138,8 @@ class Search:
         return self._contexts[choice]
 
     def _reached(self, *terms: Term) -> frozenset[str]:
-        symbols = frozenset[str]().union(*map(symbols_in, terms))
-        for symbol, definition in reversed([*self._problem.definitions.items()]):
-            if symbol in symbols:
-                symbols |= symbols_in(definition)
-        return symbols
+        known = self._problem.definitions
+        return frozenset(reachable(symbols_in(*terms), lambda s: symbols_in(known[s]) if s in known else ()))
 
     def _relevant(self) -> list[str]:
         """The facts that are linked to the goal by symbols, and the definitions that those need."""
@@ -231,8 +228,4 @@ def _terminates(statements: Sequence[Term]) -> bool:
         earlier = {arg.args[0] for arg in head.args if arg.op == "add"}
         used = (part for part in subterms(body) if part.op == "apply" and earlier.isdisjoint(part.args))
         needs.setdefault(head.label, set()).update(part.label for part in used)
-    try:
-        TopologicalSorter(needs).prepare()
-    except CycleError:
-        return False
-    return True
+    return is_acyclic(needs)

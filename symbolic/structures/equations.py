@@ -7,8 +7,8 @@ well founded, since confirming unfolds it.
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Mapping
-from graphlib import CycleError, TopologicalSorter
 
+from symbolic.graphs import is_acyclic, reachable
 from symbolic.kernel.sorts import NAT, variable_sort
 from symbolic.kernel.syntax import (
     OVER_A_RANGE,
@@ -111,14 +111,16 @@ def is_well_founded(setting: Setting, forms: Mapping[str, Form]) -> bool:
     steps = {symbol: Recurrence(r.position, 1, r.step) for symbol, r in setting.recursions.items()}
     steps |= {symbol: form for symbol, form in forms.items() if isinstance(form, Recurrence)}
     mentions = {symbol: symbols_in(function.body) for symbol, function in functions.items()}
-    if not _is_acyclic(mentions):
+    if not is_acyclic(mentions):
         return False
     mentions |= {symbol: symbols_in(form.step.body) for symbol, form in steps.items()}
     for symbol, recursion in setting.recursions.items():
         mentions[symbol] |= symbols_in(recursion.base.body)
     at_once: dict[str, set[str]] = {}
     for symbol, (position, order, step) in steps.items():
-        circle = {other for other in mentions if symbol in _reached(mentions, other)}
+        circle = {
+            other for other in mentions if symbol in reachable(mentions[other], lambda s: mentions.get(s, ()))
+        }
         inlined = {other: function for other, function in functions.items() if other in circle}
         bodies = [(step.body, {"": order, step.parameters[position]: order})]
         bodies += [(setting.recursions[symbol].base.body, {"": 0})] if symbol in setting.recursions else []
@@ -131,7 +133,7 @@ def is_well_founded(setting: Setting, forms: Mapping[str, Form]) -> bool:
                 if lead < 0:
                     return False
                 at_once[symbol] |= set() if lead else {other}
-    return _is_acyclic(at_once)
+    return is_acyclic(at_once)
 
 
 def _leads(term: Term, positions: Mapping[str, int], leads: Mapping[str, int]) -> Iterator[tuple[str, int]]:
@@ -151,20 +153,3 @@ def _leads(term: Term, positions: Mapping[str, int], leads: Mapping[str, int]) -
         inner[str(term.label)] = lead(term.args[1]) + 1 if term.op in OVER_A_RANGE else _UNKNOWN
     for position, arg in enumerate(term.args):
         yield from _leads(arg, positions, leads if position else inner)
-
-
-def _reached(mentions: Mapping[str, frozenset[str]], start: str) -> set[str]:
-    reached, waiting = set[str](), [start]
-    while waiting:
-        new = mentions.get(waiting.pop(), frozenset()) - reached
-        reached |= new
-        waiting += new
-    return reached
-
-
-def _is_acyclic(graph: Mapping[str, Collection[str]]) -> bool:
-    try:
-        TopologicalSorter(graph).prepare()
-    except CycleError:
-        return False
-    return True

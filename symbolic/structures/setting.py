@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
+from symbolic.graphs import reachable
 from symbolic.kernel.sorts import Symbol, is_finite
 from symbolic.kernel.syntax import Function, symbols_in
 from symbolic.language.terms import Term
@@ -43,13 +44,7 @@ class Setting:
 
     def reached(self, terms: Iterable[Term]) -> set[str]:
         """The symbols in the terms, and in the definitions of those."""
-        symbols: set[str] = set()
-        waiting = list(terms)
-        while waiting:
-            for symbol in symbols_in(waiting.pop()) - symbols:
-                symbols.add(symbol)
-                waiting += self.bodies(symbol)
-        return symbols
+        return set(reachable(symbols_in(*terms), lambda symbol: symbols_in(*self.bodies(symbol))))
 
 
 def is_tabular(symbol: Symbol) -> bool:

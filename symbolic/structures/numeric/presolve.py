@@ -8,6 +8,7 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
+from symbolic.graphs import reachable
 from symbolic.language.terms import COMPARISONS, ONE, Term, add, conjuncts, name, opposite, subterms
 
 
@@ -94,12 +95,7 @@ class Presolved:
         return False
 
     def _depends_on(self, term: Term) -> set[str]:
-        labels, waiting = set[str](), [term]
-        while waiting:
-            new = waiting.pop().names - labels
-            labels |= new
-            waiting += [self.determined[label] for label in new if label in self.determined]
-        return labels
+        return set(reachable(term.names, lambda label: self.determined.get(label, ONE).names))
 
 
 def _parts(condition: Term) -> list[Term]:
