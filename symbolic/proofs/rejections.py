@@ -30,7 +30,7 @@ def leftover(scope: Scope, prover: StepProver, goal: Term) -> Term | None:
         if relation.op in ORDERS:
             gap = prover.kernel.normal(prover.unfolded(relation.args[0] - relation.args[1]))
             lettering = Lettering(scope.variables, scope.kernel.symbols)
-            return rewrite(lettering.lettered(gap, lettering.extended({}, gap)), _readable)
+            return rewrite(lettering.lettered(gap, lettering.extended({}, gap), {}), _readable)
     return None
 
 

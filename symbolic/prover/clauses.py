@@ -5,19 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from symbolic.kernel.syntax import body_at, implies, labels_in
-from symbolic.language.terms import (
-    QUANTIFIERS,
-    Term,
-    all_of,
-    any_of,
-    call,
-    name,
-    opposite,
-    subterms,
-)
+from symbolic.language.terms import QUANTIFIERS, Term, all_of, any_of, call, name, opposite, subterms
 from symbolic.prover.facts import Fact, Part, Witnessed
 from symbolic.prover.naming import Names
 from symbolic.tactics.monomials import SumAlgebra, comparison, conditions_and_conclusion, general
+from symbolic.tactics.quantifiers import witness
 
 
 def negation(condition: Term) -> Term:
@@ -61,8 +53,7 @@ def _without_quantifiers(names: Names, term: Term, is_asserted: bool, taken: set
             taken.add(label := general(str(term.label), taken))
             value = name(label)
         else:
-            wanted = term.args[0] if is_asserted else call("not", term.args[0])
-            value = names.shortened(Term("choose", (wanted,), term.label))
+            value = names.shortened(witness(term))
         return _without_quantifiers(names, body_at(term, value), is_asserted, taken)
     if term.op not in ("and", "or", "not", "implies"):
         return term

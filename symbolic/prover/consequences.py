@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import combinations, permutations
+from itertools import combinations, permutations, product
 
 from symbolic.kernel.normal import times
 from symbolic.kernel.sorts import REAL
@@ -14,7 +14,7 @@ from symbolic.prover.combination import Reach, combination
 from symbolic.prover.comparisons import GLANCE, QUICK, by_inequalities, nonnegative
 from symbolic.prover.context import Context, remembered
 from symbolic.prover.facts import Cited, Fact, Given
-from symbolic.prover.instances import relevant
+from symbolic.prover.instances import with_relevant
 from symbolic.prover.logic import outside_binders, supposing
 from symbolic.prover.multiples import Multiple
 from symbolic.prover.rewriting import concluded, totals
@@ -22,7 +22,7 @@ from symbolic.prover.signs import nonnegative_product, nonnegative_sums
 from symbolic.prover.suggestions import weights
 from symbolic.prover.terms_of_sums import one_term, term_of
 from symbolic.prover.termwise import Plan, termwise
-from symbolic.tactics.monomials import SUMS, comparison, general_variables, without
+from symbolic.tactics.monomials import SUMS, Comparison, general_variables, without
 
 _NEAR = Reach(2, 60)
 _MAX_SUMS = 6
@@ -31,15 +31,13 @@ _MAX_BOUNDS = 5
 
 
 def _sums(context: Context, goal: Term) -> list[Term]:
-    terms = [goal, *(fact.statement for fact in relevant(context, [goal], 1))]
-    atoms = dict.fromkeys(atom for term in terms for atom in context.view.atoms(term))
-    return [atom for atom in atoms if atom.op in SUMS][:_MAX_SUMS]
+    return context.view.sums_in(with_relevant(context, goal))[:_MAX_SUMS]
 
 
 @remembered
 def single_terms(context: Context, goal: Term) -> tuple[Fact, ...]:
     """Each term of a sum of non-negative terms is at most the sum."""
-    terms = [goal, *(fact.statement for fact in relevant(context, [goal], 1))]
+    terms = with_relevant(context, goal)
     written = dict.fromkeys(part for term in terms for part in nonnegative_sums(context, term))
     found = [fact for part in written for fact in _written_terms(context, part)]
     return (*found, *filter(None, (term_of(context, total) for total in _sums(context, goal))))
@@ -56,12 +54,8 @@ def bounds_on_sums(context: Context, goal: Term) -> tuple[Fact, ...]:
     """How the sums compare with the constants that bound other things, and with each other."""
     sums = _sums(context, goal)
     constants = [ZERO]
-    for fact in context.facts:
-        if (
-            fact.variables
-            and (sides := comparison(context.algebra, fact.statement))
-            and sides.relation != "=="
-        ):
+    for fact, sides in context.comparisons:
+        if fact.variables and sides.relation != "==":
             constants += [side for side in (sides.larger, sides.smaller) if not general_variables(side)]
     constants += [-constant for constant in constants if context.names.binder(constant)]
     constants = list(dict.fromkeys(constants))[:_MAX_BOUNDS]
@@ -88,22 +82,20 @@ def weighted_bounds(context: Context, goal: Term) -> tuple[Fact, ...]:
 @remembered
 def compared_means(context: Context, goal: Term) -> tuple[Fact, ...]:
     """Where f(i) < g(i) at each i, so it is with their means."""
+    orders = [
+        (fact.variables[0], sides)
+        for fact, sides in context.comparisons
+        if fact.is_on_one_sort and not fact.is_from_library and sides.relation != "=="
+        if fact.variables[0] in sides.larger.names & sides.smaller.names
+    ]
+    sums = weights(context, [*context.members_of(goal), *context.members]) if orders else ()
     found = []
-    for fact in (fact for fact in context.facts if fact.is_on_one_sort and not fact.is_from_library):
-        sides, label = comparison(context.algebra, fact.statement), fact.variables[0]
-        if sides and sides.relation != "==" and label in sides.larger.names & sides.smaller.names:
-            for total in weights(context, [*context.members_of(goal), *context.members]):
-                if context.algebra.fits(name(label), str(total.label)):
-                    weight = body_at(total, name(label))
-                    above, below = (
-                        Term("sum", (weight * side,), label) for side in (sides.larger, sides.smaller)
-                    )
-                    found.append(compare(above, sides.relation, below))
-    shown = (
-        by_inequalities(context, order, sides, GLANCE)
-        for order in found[:_MAX_BOUNDS]
-        if (sides := comparison(context.algebra, order))
-    )
+    for (label, sides), total in product(orders, sums):
+        if context.algebra.fits(name(label), str(total.label)):
+            weight = body_at(total, name(label))
+            above, below = (Term("sum", (weight * side,), label) for side in (sides.larger, sides.smaller))
+            found.append(Comparison(above, sides.relation, below))
+    shown = (by_inequalities(context, compare(*means), means, GLANCE) for means in found[:_MAX_BOUNDS])
     return tuple(filter(None, shown))
 
 
@@ -119,9 +111,8 @@ def _at_named_members(context: Context, fact: Fact) -> Iterator[Fact]:
 
 def _room(context: Context, atom: Term) -> Iterator[tuple[Term, Fact]]:
     """Its distance from each constant other than 0 that bounds it, with the fact that says so."""
-    for fact in context.facts:
-        sides = comparison(context.algebra, fact.statement)
-        if sides and fact.variables and sides.relation != "==" and isinstance(fact.origin, Cited | Given):
+    for fact, sides in context.comparisons:
+        if fact.variables and sides.relation != "==" and isinstance(fact.origin, Cited | Given):
             gap = context.polynomial(sides.gap)
             match [monomial for monomial in gap if general_variables(times(monomial))]:
                 case [(pattern,)] if pattern.op == "apply" and len(gap) > 1:
@@ -132,7 +123,7 @@ def _room(context: Context, atom: Term) -> Iterator[tuple[Term, Fact]]:
 @remembered
 def sums_at_two_values(context: Context, goal: Term) -> tuple[Fact, ...]:
     """For one sum at u and at v, as in two fixed points: whether it rises with u, and by at most v - u."""
-    terms = [goal, *(fact.statement for fact in relevant(context, [goal], 1))]
+    terms = with_relevant(context, goal)
     parts = (part for term in terms for part in outside_binders(context.view.unfolded(term)))
     found = []
     for first, second in permutations([*dict.fromkeys(p for p in parts if p.op in SUMS)][:_MAX_SUMS], 2):

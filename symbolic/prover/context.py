@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, wraps
-from typing import Any, Concatenate, NamedTuple, ParamSpec, Protocol, TypeAlias, TypeVar
+from typing import Any, Concatenate, ParamSpec, Protocol, TypeAlias, TypeVar
 
 from symbolic.kernel.equations import rewritten
 from symbolic.kernel.normal import APPLICATIONS, Polynomial
@@ -23,7 +23,7 @@ from symbolic.language.terms import BINDERS, Term, compare, conjuncts, name, sub
 from symbolic.prover.clauses import clauses
 from symbolic.prover.facts import Cited, Fact, Given, Instantiation, cited
 from symbolic.prover.naming import Names
-from symbolic.tactics.monomials import SumAlgebra, general_variables, is_general
+from symbolic.tactics.monomials import SUMS, Comparison, comparison, general_variables, is_general
 
 _MAX_UNFOLDINGS = 12
 _LAWS = {
@@ -49,19 +49,11 @@ class LemmaSource(Protocol):
     def statement(self, title: str) -> Term: ...
 
 
-class Workshop(NamedTuple):
-    """What all the attempts on one goal share."""
-
-    algebra: SumAlgebra
-    names: Names
-    library: LemmaSource
-
-
 class View:
     """One choice of the definitions to write out. The others are facts like any other."""
 
-    def __init__(self, workshop: Workshop, definitions: Sequence[Cited]) -> None:
-        self.algebra, self.names, self.library = workshop
+    def __init__(self, names: Names, library: LemmaSource, definitions: Sequence[Cited]) -> None:
+        self.algebra, self.names, self.library = names.algebra, names, library
         self.definitions = definitions
         equations = [part for definition in definitions for part in conjuncts(definition.statement)]
         self._equations = [(str(equation.args[0].label), equation) for equation in equations]
@@ -121,6 +113,12 @@ class View:
         if term not in self._atoms:
             self._atoms[term] = tuple(dict.fromkeys(self._found(self.unfolded(term))))
         return self._atoms[term]
+
+    def atoms_in(self, terms: Iterable[Term]) -> list[Term]:
+        return list(dict.fromkeys(atom for term in terms for atom in self.atoms(term)))
+
+    def sums_in(self, terms: Iterable[Term]) -> list[Term]:
+        return [atom for atom in self.atoms_in(terms) if atom.op in SUMS]
 
     def _found(self, term: Term) -> Iterable[Term]:
         if term.op == "name":
@@ -192,16 +190,26 @@ class Context:
         local = (fact.statement for fact in self.facts if fact.is_local)
         return frozenset(label for statement in local for label in statement.names if not is_general(label))
 
-    def stepped(self, *terms: Term) -> list[str]:
-        """The symbols of whose next round the facts or these terms speak, each after those that it needs."""
-        statements = [*terms, *(fact.statement for fact in (*self.view.definitions, *self.facts))]
-        parts = [part for statement in statements for part in subterms(statement) if part.op == "apply"]
-        return [*dict.fromkeys(str(p.label) for p in reversed(parts) if any(a.op == "add" for a in p.args))]
+    @cached_property
+    def comparisons(self) -> list[tuple[Fact, Comparison]]:
+        """The facts that compare two numbers, under no condition."""
+        return [(fact, sides) for fact in self.facts if (sides := comparison(self.algebra, fact.statement))]
+
+    @cached_property
+    def stepped(self) -> list[str]:
+        """The symbols of whose next round the facts speak, each after those that it needs."""
+        return stepped_in(fact.statement for fact in (*self.view.definitions, *self.facts))
 
     def new_variable(self, label: str, *beside: Term) -> Term:
         """A fixed variable of which nothing is known."""
         taken = set().union(*map(labels_in, beside), *(fact.statement.names for fact in self.facts))
         return name(fresh(label.lstrip("?"), taken))
+
+
+def stepped_in(terms: Iterable[Term]) -> list[str]:
+    """The symbols that have an argument such as n + 1, the last first."""
+    parts = [part for term in terms for part in subterms(term) if part.op == "apply"]
+    return [*dict.fromkeys(str(p.label) for p in reversed(parts) if any(a.op == "add" for a in p.args))]
 
 
 Prove: TypeAlias = Callable[[Context, Term], Fact | None]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import islice
 
-from symbolic.kernel.sorts import NAT, REAL, is_finite, variable_sort
+from symbolic.kernel.sorts import NAT, NUMBERS, REAL, is_finite, variable_sort
 from symbolic.kernel.syntax import body_at, symbols_in
 from symbolic.language.terms import ONE, ZERO, Term, call, compare, name
 from symbolic.prover.context import Context, Prove
@@ -44,7 +44,7 @@ def _examples(context: Context, goal: Term) -> Iterator[Term]:
                 yield from (other, other + 1, other / 2) if sides.relation == ">" else (other,)
     if not is_finite(sort):
         terms = [goal, *(fact.statement for fact in context.facts if not fact.variables)]
-        numbers = numbers_in(context, [atom for term in terms for atom in context.view.atoms(term)])
+        numbers = numbers_in(context, context.view.atoms_in(terms))
         atoms = (atom for fact in context.facts for atom in context.view.atoms(fact.statement))
         yield from (atom for atom in atoms if context.names.binder(atom) and not general_variables(atom))
         yield from (name(other) for other in sorted(goal.names))
@@ -60,7 +60,7 @@ def _examples(context: Context, goal: Term) -> Iterator[Term]:
             scores.append(Term("apply", (name(label),), symbol))
     for op in ("argmax", "argmin"):
         for score in dict.fromkeys(scores):
-            if context.algebra.sort(score) in (NAT, "Real"):
+            if context.algebra.sort(score) in NUMBERS:
                 yield context.names.shortened(Term(op, (score,), label))
 
 

@@ -133,21 +133,17 @@ def _positive_factors(context: Context, gap: Term, members: Sequence[Term]) -> I
     """The gaps of short strict inequalities, and the sums of what is positive everywhere."""
     found = []
     particular = [fact for fact in context.facts if not fact.variables]
-    for fact in (
-        fact for fact in context.facts if len(fact.variables) == 1 and fact.statement.op in ("<", ">")
-    ):
-        particular += [
-            fact.at({fact.variables[0]: m}) for m in members if context.algebra.fits(m, fact.variables[0])
-        ]
+    for fact in context.facts:
+        if len(fact.variables) == 1 and fact.statement.op in ("<", ">"):
+            (label,) = fact.variables
+            particular += [fact.at({label: m}) for m in members if context.algebra.fits(m, label)]
     for fact in relevant(context, [gap], 0, particular):
         sides = comparison(context.algebra, fact.statement)
-        is_short = sides and 0 < len(context.polynomial(sides.gap)) <= 2
-        if sides and is_short and sides.relation == ">":
+        if sides and 0 < len(context.polynomial(sides.gap)) <= 2 and sides.relation == ">":
             found.append((sides.gap, fact))
     yield from sorted(found, key=lambda pair: -len(context.polynomial(pair[0])))
-    for fact in context.facts:
-        sides = comparison(context.algebra, fact.statement)
-        if sides and sides.relation == ">" and fact.is_on_one_sort and len(simple(context, sides.gap)) == 1:
+    for fact, sides in context.comparisons:
+        if sides.relation == ">" and fact.is_on_one_sort and len(simple(context, sides.gap)) == 1:
             total = summed([Index(fact.variables[0])], sides.gap)
             yield total, Inference(compare(total, ">", 0), (fact,))
 

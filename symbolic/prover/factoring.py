@@ -8,7 +8,7 @@ from itertools import groupby
 from flint import fmpq, fmpq_mpoly_ctx
 
 from symbolic.kernel.normal import Monomial, Polynomial, times
-from symbolic.language.terms import ZERO, Term, add, number, scaled
+from symbolic.language.terms import Term, add, number, scaled
 
 _MAX_MONOMIALS = 200
 
@@ -52,7 +52,7 @@ def _fraction(value: fmpq) -> Fraction:
 def written_out(polynomial: Polynomial) -> Term:
     """What is added comes before what is taken away."""
     entries = sorted(polynomial.items(), key=lambda entry: entry[1] < 0)
-    return add(scaled(value, _with_powers(monomial)) for monomial, value in entries) if entries else ZERO
+    return add(scaled(value, _with_powers(monomial)) for monomial, value in entries)
 
 
 def _with_powers(monomial: Monomial) -> Term:

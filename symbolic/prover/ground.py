@@ -10,7 +10,6 @@ from symbolic.prover.facts import Fact
 from symbolic.prover.instances import follows, relevant
 from symbolic.prover.rewriting import value_of
 from symbolic.prover.signs import signs_of_sums
-from symbolic.tactics.monomials import SUMS
 
 
 def premises_for(
@@ -19,8 +18,7 @@ def premises_for(
     """The relevant facts, and the sign and the simplified form of each sum in them."""
     premises = relevant(context, terms, reach, first)
     terms = [*terms, *(premise.statement for premise in premises)]
-    sums = dict.fromkeys(atom for term in terms for atom in context.view.atoms(term) if atom.op in SUMS)
-    values = [value for total in sums if (value := value_of(context, total))]
+    values = [value for total in context.view.sums_in(terms) if (value := value_of(context, total))]
     return [*premises, *values, *signs_of_sums(context, [*terms, *(value.statement for value in values)])]
 
 

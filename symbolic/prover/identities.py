@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from fractions import Fraction
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from symbolic.kernel.normal import Monomial, as_sum, times
 from symbolic.language.terms import ONE, ZERO, Term, call, compare, number
 from symbolic.prover.context import Context
 from symbolic.prover.facts import Fact, Inference, Routine
 from symbolic.prover.signs import sign
-from symbolic.tactics.monomials import cancellation, largest
+from symbolic.tactics.monomials import cancellation, largest, without
 
 
 class RewriteRule(NamedTuple):
@@ -22,7 +21,7 @@ class RewriteRule(NamedTuple):
 
 
 def rule_for(context: Context, atom: Term) -> RewriteRule | None:
-    maker = _MAKERS.get(atom.op)
+    maker = {"div": _inverse, "sqrt": _root, "log": _logarithm, "exp": _exponential}.get(atom.op)
     return maker(context, atom) if maker else None
 
 
@@ -66,7 +65,8 @@ def _logarithm(context: Context, logarithm: Term) -> RewriteRule | None:
     below = [number(coefficient.denominator)] * (coefficient.denominator != 1)
     below += [factor.args[1] for factor in factors if factor.op == "div"]
     if below:
-        u, v = context.algebra.normal(times(_without_inverse(factors, below[0], coefficient))), below[0]
+        above = factors if coefficient.denominator != 1 else without(factors, [call("div", 1, below[0])])
+        u, v = context.algebra.normal(times(above or ())), below[0]
         law, value = cite("log_quotient", u=u, v=v), call("log", u) - call("log", v)
     elif len(factors) > 1:
         u, v = factors[0], times(factors[1:])
@@ -74,13 +74,6 @@ def _logarithm(context: Context, logarithm: Term) -> RewriteRule | None:
     else:
         return None
     return _rule(logarithm, value, law, sign(context, u, ">"), sign(context, v, ">"))
-
-
-def _without_inverse(factors: list[Term], bottom: Term, coefficient: Fraction) -> list[Term]:
-    if coefficient.denominator != 1:
-        return factors
-    position = factors.index(call("div", 1, bottom))
-    return factors[:position] + factors[position + 1 :]
 
 
 def _exponential(context: Context, exponential: Term) -> RewriteRule | None:
@@ -98,7 +91,3 @@ def _exponential(context: Context, exponential: Term) -> RewriteRule | None:
         v = context.algebra.normal(-argument)
         return _rule(exponential, 1 / call("exp", v), cite("exp_sum", u=argument, v=v), cite("exp_zero"))
     return None
-
-
-_Maker: TypeAlias = Callable[[Context, Term], RewriteRule | None]
-_MAKERS: dict[str, _Maker] = {"div": _inverse, "sqrt": _root, "log": _logarithm, "exp": _exponential}

@@ -12,7 +12,7 @@ from symbolic.language.terms import ZERO, Term, all_of, between, compare, name, 
 from symbolic.prover.context import Context, Prove
 from symbolic.prover.factoring import written_out
 from symbolic.prover.facts import Block, Fact
-from symbolic.prover.instances import relevant
+from symbolic.prover.instances import with_relevant
 from symbolic.prover.logic import given
 from symbolic.tactics.monomials import comparison, conditions_and_conclusion, general, general_variables
 
@@ -46,7 +46,7 @@ def by_potential(context: Context, goal: Term, prove: Prove) -> Fact | None:
 
 def _potentials(context: Context, gap: Term, label: str) -> Iterator[Term]:
     """What the gap says of round 0, said of this round. Then what else moves, and bears on the next gap."""
-    now, stepped = name(label), context.stepped()
+    now, stepped = name(label), context.stepped
 
     def moved(part: Term) -> Term:
         is_stepped = part.op == "apply" and part.label in stepped
@@ -56,9 +56,7 @@ def _potentials(context: Context, gap: Term, label: str) -> Iterator[Term]:
     if label in (later := rewrite(written_out(start), moved)).names:
         yield later
     following = substitute(gap, {label: now + 1})
-    terms = [following, *(fact.statement for fact in relevant(context, [following], 1))]
-    atoms = dict.fromkeys(atom for term in terms for atom in context.view.atoms(term))
-    for atom in sorted(atoms, key=lambda atom: atom.size):
+    for atom in sorted(context.view.atoms_in(with_relevant(context, following)), key=lambda atom: atom.size):
         is_new = atom not in context.view.atoms(gap) and not general_variables(atom)
         is_moved = any(part.label in stepped and now in part.args for part in subterms(atom))
         if is_new and is_moved and context.algebra.sort(atom) in NUMBERS:
@@ -76,7 +74,7 @@ def with_invariants(context: Context, terms: list[Term], prove: Prove) -> Contex
 
 def _recursive(context: Context, terms: list[Term]) -> Iterator[Term]:
     """The numbers whose next round is given, at new variables."""
-    for symbol in context.stepped():
+    for symbol in context.stepped:
         arguments, result = context.algebra.symbols[symbol]
         if result in NUMBERS and arguments.count(NAT) == 1 and symbol not in context.names.meanings:
             variables: list[Term] = []

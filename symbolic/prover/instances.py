@@ -8,10 +8,10 @@ from itertools import islice
 from symbolic.kernel.normal import APPLICATIONS
 from symbolic.kernel.sorts import NUMBERS, variable_sort
 from symbolic.kernel.syntax import substitute, symbols_in
-from symbolic.language.terms import ZERO, Term, name
+from symbolic.language.terms import ZERO, Term, call, name
 from symbolic.prover.context import Context, remembered
 from symbolic.prover.facts import Fact, Inference, Routine
-from symbolic.prover.solver import needed
+from symbolic.prover.solver import SolverQuery
 from symbolic.tactics.matching import Values, parts_of
 from symbolic.tactics.monomials import SUMS, conditions_and_conclusion, general_variables, joined
 
@@ -26,8 +26,8 @@ def follows(
 ) -> Inference | None:
     """By real arithmetic, in which each sum is just an unknown number."""
     effort = _EFFORT_FOR_ROUTINE if kind is Routine else _EFFORT
-    used = needed(context.view, goal, [premise.statement for premise in premises], effort)
-    return None if used is None else kind(goal, tuple(premises[position] for position in used))
+    core = SolverQuery(context.view, [call("not", goal), *(p.statement for p in premises)]).core(effort)
+    return None if core is None else kind(goal, tuple(premises[position - 1] for position in core[1:]))
 
 
 def relevant(context: Context, terms: Sequence[Term], reach: int, first: Sequence[Fact] = ()) -> list[Fact]:
@@ -41,7 +41,7 @@ def relevant(context: Context, terms: Sequence[Term], reach: int, first: Sequenc
     particular = [fact for fact in context.facts if reach and not fact.variables]
     supposed = [fact.statement for fact in particular if fact.is_local or is_absurd]
     sources = [*terms, *chosen, *supposed]
-    atoms = dict.fromkeys(atom for term in sources for atom in view.atoms(term))
+    atoms = dict.fromkeys(view.atoms_in(sources))
     atoms |= dict.fromkeys(_on_diagonals(context, terms))
     for turn in range(reach + 2):
         members = context.members_of(*sources) + (context.members if turn < reach else [])
@@ -66,6 +66,12 @@ def relevant(context: Context, terms: Sequence[Term], reach: int, first: Sequenc
         if turn >= reach and len(atoms) == len(known):
             break
     return list(chosen.values())
+
+
+@remembered
+def with_relevant(context: Context, goal: Term) -> list[Term]:
+    """The goal, and the statements of the facts that are one step from it."""
+    return [goal, *(fact.statement for fact in relevant(context, [goal], 1))]
 
 
 def _sums_them(totals: Sequence[Term], atoms: Iterable[Term]) -> bool:
@@ -121,9 +127,7 @@ def _instances(
 
 def _inside_sums(context: Context, fact: Fact, atoms: Collection[Term]) -> list[Values]:
     """The values at which one of the atoms is a term of a sum in the fact."""
-    sums = [
-        atom for atom in context.view.atoms(fact.statement) if atom.op in SUMS and general_variables(atom)
-    ]
+    sums = filter(general_variables, context.view.sums_in([fact.statement]))
     summands = [factors[0] for total in sums if len(factors := context.algebra.opened((total,)).factors) == 1]
     matches = (
         v for summand in summands for atom in atoms for v in context.algebra.atom_matches(summand, atom)

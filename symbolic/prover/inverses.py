@@ -48,8 +48,7 @@ def by_exponentials(context: Context, goal: Term, sides: Comparison, prove: Prov
     logarithms = [m for m in gap if any(atom.op == "log" for atom in m)]
     if not logarithms or any(len(m) > 1 or gap[m].denominator != 1 for m in logarithms):
         return None
-    larger = written_out({m: value for m, value in gap.items() if value > 0})
-    smaller = written_out({m: -value for m, value in gap.items() if value < 0})
+    larger, smaller = _by_sign(gap)
     raised = compare(call("exp", larger), sides.relation, call("exp", smaller))
     if any(atom.op == "log" for m in simple(context, raised.args[0] - raised.args[1]) for atom in m):
         return None
@@ -104,9 +103,13 @@ def _cleared(context: Context, sides: Comparison, inverse: Term, degree: int) ->
         times([number(value), *(a for a in m if a != inverse), *[bottom] * (degree - m.count(inverse))])
         for m, value in gap.items()
     )
-    polynomial = simple(context, cleared)
-    larger = written_out({monomial: value for monomial, value in polynomial.items() if value > 0})
-    return larger, written_out({monomial: -value for monomial, value in polynomial.items() if value < 0})
+    return _by_sign(simple(context, cleared))
+
+
+def _by_sign(gap: Polynomial) -> tuple[Term, Term]:
+    """What is added, and what is taken away."""
+    larger = written_out({monomial: value for monomial, value in gap.items() if value > 0})
+    return larger, written_out({monomial: -value for monomial, value in gap.items() if value < 0})
 
 
 def _multiplied(context: Context, term: Term, bottom: Term) -> Term:

@@ -33,6 +33,15 @@ def by_lemma(context: Context, lemma: Fact, prove: Prove) -> Fact | None:
     return Inference(implies(all_of(kept), conclusion), (lemma, *reasons))
 
 
+def use_lemma(
+    context: Context, prove: Prove, title: str, end: Term | None = None, **formulas: Function
+) -> Fact | None:
+    """With those formulas for its symbols, and with `end` for its n."""
+    lemma = context.view.lemma_for(title, formulas)
+    ends = {label: end for label, word in lemma.words.items() if end and word == "n"}
+    return by_lemma(context, lemma.at(ends), prove)
+
+
 def jensen(context: Context, goal: Term, prove: Prove) -> Iterator[Fact | None]:
     """For a function of a mean, where the facts make it convex or concave by its chords."""
     if not any([*map(variable_sort, fact.variables)].count(REAL) >= 3 for fact in context.facts):
@@ -42,9 +51,9 @@ def jensen(context: Context, goal: Term, prove: Prove) -> Iterator[Fact | None]:
         for position, argument in enumerate(atom.args if atom.op == "apply" else ()):
             for weight, value in _as_mean(context, argument):
                 function = atom.with_args((*atom.args[:position], u, *atom.args[position + 1 :]))
-                for g in (function, -function):
-                    formulas = {"g": Function((str(u.label),), g), "p": weight, "f": value}
-                    yield by_lemma(context, context.view.lemma_for("jensen_inequality", formulas), prove)
+                for body in (function, -function):
+                    g = Function((str(u.label),), body)
+                    yield use_lemma(context, prove, "jensen_inequality", g=g, p=weight, f=value)
 
 
 def _as_mean(context: Context, term: Term) -> Iterator[tuple[Function, Function]]:
@@ -79,14 +88,13 @@ def _as_weighted_ratios(context: Context, term: Term) -> Iterator[tuple[Function
 def _beside(context: Context, summand: Term, factors: Monomial, index: str) -> Iterator[Monomial]:
     """The factors of the summand, at those values of its variables that make one of them one of `factors`."""
     for monomial in context.polynomial(summand):
-        if not set(general_variables(times(monomial))) - {index}:
+        variables = set(general_variables(times(monomial)))
+        if variables <= {index}:
             yield monomial
             continue
         for pattern, factor in product(monomial, factors):
             for values in context.algebra.atom_matches(pattern, factor):
-                if values.get(index) == name(index) and values.keys() >= {
-                    *general_variables(times(monomial))
-                }:
+                if values.get(index) == name(index) and variables <= values.keys():
                     yield tuple(substitute(atom, values) for atom in monomial)
 
 
@@ -98,8 +106,8 @@ def summation_by_parts(context: Context, gap: Term, prove: Prove) -> Iterator[Fa
     for level in _levels(context, index.variable):
         if all(level in factors for factors in body):
             differences = as_sum({without(factors, [level]) or (): value for factors, value in body.items()})
-            formulas = {"p": Function((index.label,), differences), "f": Function((index.label,), level)}
-            yield by_lemma(context, context.view.lemma_for("summation_by_parts", formulas), prove)
+            p, f = Function((index.label,), differences), Function((index.label,), level)
+            yield use_lemma(context, prove, "summation_by_parts", p=p, f=f)
 
 
 def as_one_sum(context: Context, polynomial: Polynomial) -> tuple[Index, Polynomial] | None:
@@ -148,16 +156,13 @@ def about_squares(context: Context, goal: Term, prove: Prove) -> Iterator[Fact |
     for total in (square.args[0] for square in filter(is_square, parts) if square.args[0].op == "sum"):
         means = [*_as_mean(context, total)]
         for weight, value in means:
-            yield by_lemma(context, context.view.lemma_for("squared_mean", {"p": weight, "f": value}), prove)
-        for weight, value in _as_weighted_ratios(context, total) if not means else ():
-            formulas = {"p": weight, "f": value, "g": value._replace(body=ONE)}
-            yield by_lemma(context, context.view.lemma_for("weighted_cauchy_schwarz", formulas), prove)
+            yield use_lemma(context, prove, "squared_mean", p=weight, f=value)
+        for p, f in _as_weighted_ratios(context, total) if not means else ():
+            yield use_lemma(context, prove, "weighted_cauchy_schwarz", p=p, f=f, g=f._replace(body=ONE))
     sums = [found for part in parts if part.op == "sum" and (found := _as_sum_of_squares(context, part))]
     for (p, f), (q, g) in combinations(sums, 2):
         if p == q and f != g:
-            yield by_lemma(
-                context, context.view.lemma_for("weighted_cauchy_schwarz", {"p": p, "f": f, "g": g}), prove
-            )
+            yield use_lemma(context, prove, "weighted_cauchy_schwarz", p=p, f=f, g=g)
 
 
 def _as_sum_of_squares(context: Context, total: Term) -> tuple[Function, Function] | None:

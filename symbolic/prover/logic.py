@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 
 from symbolic.kernel.syntax import body_at, meaning
-from symbolic.language.terms import BINDERS, FALSE, Term, all_of, call, compare
+from symbolic.language.terms import BINDERS, FALSE, Term, all_of, call, compare, name
 from symbolic.prover.clauses import negation
 from symbolic.prover.context import Context, Prove, remembered
 from symbolic.prover.facts import Block, Cited, Fact, Given, Inference, Instantiation, Part, Routine
@@ -50,7 +50,7 @@ def by_connectives(context: Context, goal: Term, prove: Prove) -> Fact | None:
         case "not", [condition] if negation(condition) != goal:
             return from_all(goal, [prove(context, negation(condition))])
         case "all", _:
-            variable = context.new_variable(str(goal.label), Term("all", (FALSE,), ""), *_free(goal))
+            variable = context.new_variable(str(goal.label), *map(name, goal.names))
             shown = prove(context, body_at(goal, variable))
             return shown and Block(goal, "fix", variable, shown)
         case "or", parts if parts:
@@ -81,10 +81,6 @@ def _in_passing(fact: Fact | None) -> Fact | None:
         and all(isinstance(use, Instantiation | Part | Cited | Given) for use in fact.uses)
     )
     return Routine(fact.statement, fact.premises) if fact and is_plain else fact
-
-
-def _free(term: Term) -> list[Term]:
-    return [Term("name", label=label) for label in term.names]
 
 
 def by_contradiction(context: Context, goal: Term, prove: Prove) -> Fact | None:

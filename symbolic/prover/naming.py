@@ -22,7 +22,7 @@ _BEST = {"maximum": "argmax", "minimum": "argmin"}
 
 class Names:
     def __init__(self, symbols: dict[str, Symbol], algebra: SumAlgebra) -> None:
-        self._symbols, self._algebra = symbols, algebra
+        self._symbols, self.algebra = symbols, algebra
         self._by_shape: dict[Term, str] = {}
         self._laws: dict[str, list[Fact]] = {}
         self.meanings: dict[str, Function] = {}
@@ -61,7 +61,7 @@ class Names:
 
     def _named(self, binder: Term) -> Term:
         if binder.op == "prod":  # the library's lemmas may order its factors differently
-            binder = binder.with_args([written_out(self._algebra.normaliser.polynomial(binder.args[0]))])
+            binder = binder.with_args([written_out(self.algebra.normaliser.polynomial(binder.args[0]))])
         arguments: dict[Term, str] = {}
         body = self._with_parameters(binder, frozenset(), arguments)
         if (shape := standard_names(body)) not in self._by_shape:

@@ -15,7 +15,7 @@ from symbolic.kernel.sorts import Symbol
 from symbolic.kernel.syntax import PastLimit, Rejected, symbols_in
 from symbolic.language.terms import Term, conjuncts, subterms
 from symbolic.prover.comparisons import GLANCE, LEVELS
-from symbolic.prover.context import Context, LemmaSource, View, Workshop
+from symbolic.prover.context import Context, LemmaSource, View
 from symbolic.prover.facts import Cited, Fact, Given, cited
 from symbolic.prover.naming import Names
 from symbolic.prover.relevance import ranked
@@ -81,7 +81,6 @@ class Search:
         symbols = dict(problem.symbols)
         self._algebra = SumAlgebra(symbols, Normaliser(symbols, Deadline(deadline.end)), deadline)
         self._names = Names(symbols, self._algebra)
-        self._workshop = Workshop(self._algebra, self._names, problem.library)
         self._problem = problem
         self._goal = self._names.shortened(problem.goal)
         self._facts = {known.title: known.statement for known in problem.facts if known.title}
@@ -123,15 +122,14 @@ class Search:
 
     def _context(self, choice: _Choice) -> Context:
         if choice not in self._contexts:
-            view = View(
-                self._workshop, [f for title in choice.unfolded for f in self._cited if f.title == title]
-            )
+            unfolded = [fact for title in choice.unfolded for fact in self._cited if fact.title == title]
+            view = View(self._names, self._problem.library, unfolded)
             kept = set(choice.facts) - set(choice.unfolded)
-            facts = [fact for fact in reversed(self._cited) if fact.title in kept]
             facts = [
                 fact
-                for fact in facts
-                if view.unfolded(fact.statement).size <= max(_MAX_UNFOLDED_FACT, fact.statement.size)
+                for fact in reversed(self._cited)
+                if fact.title in kept
+                and view.unfolded(fact.statement).size <= max(_MAX_UNFOLDED_FACT, fact.statement.size)
             ]
             context = Context(view).knowing([*reversed(self._known), *facts], about=[self._goal])
             self._contexts[choice] = context.knowing(bounds_on_weights(context))
@@ -144,23 +142,19 @@ class Search:
     def _relevant(self) -> list[str]:
         """The facts that are linked to the goal by symbols, and the definitions that those need."""
         problem = self._problem
-        reached, titles = (
-            self._reached(problem.goal, *(known.statement for known in problem.facts if not known.title)),
-            [],
+        reached = self._reached(
+            problem.goal, *(known.statement for known in problem.facts if not known.title)
         )
+        needs = {title: self._reached(fact) for title, fact in self._facts.items()}
         for _ in range(3):
-            titles = [
-                title
-                for title, fact in self._facts.items()
-                if not self._reached(fact) or reached & self._reached(fact)
-            ]
-            reached |= self._reached(*(self._facts[title] for title in titles))
+            titles = [title for title, symbols in needs.items() if not symbols or reached & symbols]
+            reached = reached.union(*(needs[title] for title in titles))
         return [*(symbol for symbol in problem.definitions if symbol in reached), *titles]
 
     def _choices(self) -> Iterator[_Choice]:
         """Write out all the equations, none but the recursions, or those nearest to the goal."""
         titles, definitions = tuple(self._relevant()), self._problem.definitions
-        every, present = self._unfoldable(), symbols_in(self._problem.goal)
+        every, present = self._unfoldable(titles), symbols_in(self._problem.goal)
         none = tuple(title for title in every if any(map(_is_recursion, conjuncts(self._statement(title)))))
         nearest = tuple(title for title in every if title in none or _head(self._statement(title)) in present)
         if len(titles) <= LARGE_THEORY:
@@ -193,10 +187,9 @@ class Search:
     def _statement(self, title: str) -> Term:
         return self._problem.definitions.get(title) or self._facts[title]
 
-    def _unfoldable(self) -> list[str]:
+    def _unfoldable(self, titles: Sequence[str]) -> list[str]:
         """The definitions, and the assumptions that could have been definitions."""
-        problem, titles = self._problem, self._relevant()
-        chosen = [title for title in titles if title in problem.definitions]
+        chosen = [title for title in titles if title in self._problem.definitions]
         for title in titles:
             statement = self._statement(title)
             if title in self._general and all(map(is_rewrite, conjuncts(statement))) and conjuncts(statement):

@@ -12,10 +12,10 @@ from symbolic.language.terms import ONE, Term, call, compare, name, rewrite, sub
 from symbolic.prover.context import Context, Prove
 from symbolic.prover.domains import in_general
 from symbolic.prover.facts import Fact, Inference
-from symbolic.prover.lemmas import as_one_sum, by_lemma
+from symbolic.prover.lemmas import as_one_sum, use_lemma
 from symbolic.prover.rewriting import simple
 from symbolic.tactics.matching import parts_of
-from symbolic.tactics.monomials import general, general_variables, opened_parts, without
+from symbolic.tactics.monomials import Index, general, general_variables, opened_parts, without
 
 _MAX_PRODUCTS = 4
 
@@ -34,27 +34,16 @@ def with_products(context: Context, terms: Sequence[Term], prove: Prove) -> Cont
     for product in products:
         found += (_of_one if product.op == "prod" else _of_running)(context, product, prove)
     for first, second in combinations(products, 2):
-        if _range(first) == _range(second) and general_variables(first) == general_variables(second):
+        is_alike = Index.of(first).domain == Index.of(second).domain
+        if is_alike and general_variables(first) == general_variables(second):
             found += _of_two(context, first, second, prove)
-    sums = (monomial for term in terms for atom in context.view.atoms(term) for monomial in [(atom,)])
-    found += [fact for monomial in sums for fact in _of_draws(context, monomial, prove)]
+    atoms = (atom for term in terms for atom in context.view.atoms(term))
+    found += [fact for atom in atoms for fact in _of_draws(context, atom, prove)]
     return context.knowing(filter(None, found))
-
-
-def _range(product: Term) -> tuple[str, tuple[Term, ...]]:
-    return variable_sort(product.label), product.args[1:]
 
 
 def _factor(product: Term) -> Function:
     return Function((str(product.label),), product.args[0])
-
-
-def _use(
-    context: Context, prove: Prove, title: str, end: Term | None = None, **formulas: Function
-) -> Fact | None:
-    lemma = context.view.lemma_for(title, formulas)
-    ends = {label: end for label, word in lemma.words.items() if end and word == "n"}
-    return by_lemma(context, lemma.at(ends), prove)
 
 
 def _of_one(context: Context, product: Term, prove: Prove) -> Iterator[Fact | None]:
@@ -63,23 +52,27 @@ def _of_one(context: Context, product: Term, prove: Prove) -> Iterator[Fact | No
     if simple(context, product.args[0]) == {(): 1} and (ones := in_general(context, each, prove)):
         yield Inference(compare(short(product), "==", 1), (ones,))
         return
-    yield _use(context, prove, "product_positive", f=f) or _use(context, prove, "product_nonnegative", f=f)
-    yield _use(context, prove, "product_at_most_factor", f=f)
-    yield _use(context, prove, "product_of_chances", f=f) or _use(context, prove, "product_of_growth", f=f)
+    yield use_lemma(context, prove, "product_positive", f=f) or use_lemma(
+        context, prove, "product_nonnegative", f=f
+    )
+    yield use_lemma(context, prove, "product_at_most_factor", f=f)
+    yield use_lemma(context, prove, "product_of_chances", f=f) or use_lemma(
+        context, prove, "product_of_growth", f=f
+    )
     if not general_variables(product):
-        yield _use(context, prove, "one_factor", f=f)
+        yield use_lemma(context, prove, "one_factor", f=f)
     if len(polynomial := context.algebra.polynomial(product.args[0])) == 1:
         ((factors, coefficient),) = polynomial.items()
         if len(factors) > 1:
             first, rest = f._replace(body=factors[0]), f._replace(body=as_sum({factors[1:]: coefficient}))
-            yield _use(context, prove, "product_of_products", f=first, g=rest)
+            yield use_lemma(context, prove, "product_of_products", f=first, g=rest)
 
 
 def _of_running(context: Context, product: Term, prove: Prove) -> Iterator[Fact | None]:
     f, end = _factor(product), product.args[1]
-    yield _use(context, prove, "running_product_positive", end, f=f)
-    at_most_one = _use(context, prove, "running_product_monotone", end, f=f, g=f._replace(body=ONE))
-    yield at_most_one or _use(context, prove, "running_product_monotone", end, f=f, g=f)
+    yield use_lemma(context, prove, "running_product_positive", end, f=f)
+    at_most_one = use_lemma(context, prove, "running_product_monotone", end, f=f, g=f._replace(body=ONE))
+    yield at_most_one or use_lemma(context, prove, "running_product_monotone", end, f=f, g=f)
 
 
 def _of_two(context: Context, first: Term, second: Term, prove: Prove) -> Iterator[Fact | None]:
@@ -87,9 +80,9 @@ def _of_two(context: Context, first: Term, second: Term, prove: Prove) -> Iterat
         ("product_monotone", None) if first.op == "prod" else ("running_product_monotone", first.args[1])
     )
     for smaller, larger in ((first, second), (second, first)):
-        yield _use(context, prove, title, end, f=_factor(smaller), g=_factor(larger))
+        yield use_lemma(context, prove, title, end, f=_factor(smaller), g=_factor(larger))
         if first.op == "prod":
-            yield _use(context, prove, "product_difference", f=_factor(larger), g=_factor(smaller))
+            yield use_lemma(context, prove, "product_difference", f=_factor(larger), g=_factor(smaller))
 
 
 def _through_exp(context: Context, term: Term, prove: Prove) -> Iterator[Fact | None]:
@@ -99,19 +92,19 @@ def _through_exp(context: Context, term: Term, prove: Prove) -> Iterator[Fact | 
         if (
             product
             and product.op == "prod"
-            and (raised := _use(context, prove, "product_by_logarithms", f=_factor(product)))
+            and (raised := use_lemma(context, prove, "product_by_logarithms", f=_factor(product)))
         ):
             total = raised.statement.args[1].args[0]
             yield Inference(compare(term, "==", total), (raised, context.view.lemma("log_exp", u=total)))
         return
     if found := as_one_sum(context, context.polynomial(term.args[0])):
         index, body = found
-        yield _use(context, prove, "exp_of_sum", f=Function((index.label,), as_sum(body)))
+        yield use_lemma(context, prove, "exp_of_sum", f=Function((index.label,), as_sum(body)))
 
 
-def _of_draws(context: Context, monomial: tuple[Term, ...], prove: Prove) -> Iterator[Fact | None]:
+def _of_draws(context: Context, atom: Term, prove: Prove) -> Iterator[Fact | None]:
     """A sum over all joint outcomes z, weighted by prod(i: q(i,z(i)))."""
-    indices, factors = context.algebra.opened(monomial)
+    indices, factors = context.algebra.opened((atom,))
     for z in (index.variable for index in indices if split_sort(variable_sort(index.label))):
         dependent = [factor for factor in factors if z.label in factor.names]
         products = [(f, table) for f in dependent if (table := _table(context, f, z))]
@@ -126,19 +119,21 @@ def _of_draws(context: Context, monomial: tuple[Term, ...], prove: Prove) -> Ite
             _of_draw(times(f for f in rest if draw in subterms(f)), draw, q.parameters[1]) for draw in draws
         ]
         if len(products) == 2 and len(rest) == 1:
-            yield _use(context, prove, "mean_of_product", q=q, h=products[1][1])
+            yield use_lemma(context, prove, "mean_of_product", q=q, h=products[1][1])
         elif len(products) > 1 or any(z.label in function.free for function in by_draw):
             continue
         elif not draws:
-            yield _use(context, prove, "joint_total", q=q) or _use(context, prove, "independence", g=q)
+            yield use_lemma(context, prove, "joint_total", q=q) or use_lemma(
+                context, prove, "independence", g=q
+            )
         elif len(draws) == 1:
-            yield _use(context, prove, "marginal", q=q, a=by_draw[0])
+            yield use_lemma(context, prove, "marginal", q=q, a=by_draw[0])
         elif len(draws) == 2:
-            yield _use(context, prove, "independent_pair", q=q, a=by_draw[0], b=by_draw[1])
+            yield use_lemma(context, prove, "independent_pair", q=q, a=by_draw[0], b=by_draw[1])
             both = by_draw[0].body * substitute(
                 by_draw[1].body, {by_draw[1].parameters[0]: name(by_draw[0].parameters[0])}
             )
-            yield _use(context, prove, "marginal", q=q, a=by_draw[0]._replace(body=both))
+            yield use_lemma(context, prove, "marginal", q=q, a=by_draw[0]._replace(body=both))
 
 
 def _of_draw(term: Term, draw: Term, label: str) -> Function:

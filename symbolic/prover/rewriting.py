@@ -16,7 +16,7 @@ from symbolic.prover.facts import Fact, Inference
 from symbolic.prover.identities import RewriteRule, rule_for
 from symbolic.prover.multiples import Multiple
 from symbolic.tactics.matching import parts_of
-from symbolic.tactics.monomials import SUMS, Index, comparison, depth_of_sums
+from symbolic.tactics.monomials import SUMS, depth_of_sums
 
 _MAX_ARRANGEMENTS = 16
 _DEEPEST_TO_REARRANGE = 3
@@ -34,11 +34,9 @@ class _Rewrite(NamedTuple):
 def totals(context: Context) -> list[RewriteRule]:
     """The equations that give the value of a sum by constants."""
     rules = []
-    for fact in context.facts:
-        if fact.statement.op == "==" and (found := comparison(context.algebra, fact.statement)):
-            if not any(atom.op in SUMS for atom in context.view.atoms(fact.statement)):
-                continue
-            varying = [m for m in context.polynomial(found.gap) if any(atom.args for atom in m)]
+    for fact, sides in context.comparisons:
+        if sides.relation == "==" and context.view.sums_in([fact.statement]):
+            varying = [m for m in context.polynomial(sides.gap) if any(atom.args for atom in m)]
             if len(varying) == 1 and len(varying[0]) == 1 and varying[0][0].op in SUMS:
                 rules += [RewriteRule(varying[0], fact)] * (set(fact.variables) <= varying[0][0].names)
     return rules
@@ -121,31 +119,19 @@ def _rewrites(context: Context, rule: RewriteRule, monomial: Monomial) -> Iterat
     pattern, fact = rule
     if symbols_in(*pattern) <= symbols_in(*monomial):
         for values, cofactors, indices in context.algebra.matches(pattern, monomial):
-            yield _applied(context, monomial, fact.at(values), _leading(context, rule), cofactors, indices)
+            equation = fact.at(values)
+            left, right = equation.statement.args
+            multiple = Multiple(
+                indices, left, right, times(cofactors), (equation,), is_equation=True, is_routine=True
+            ).scaled(1 / _leading(context, rule))
+            rest = combined([(1, {monomial: Fraction(1)}), (-1, context.polynomial(multiple.gap))])
+            yield _Rewrite(multiple, rest)
 
 
 @remembered
 def _leading(context: Context, rule: RewriteRule) -> Fraction:
     left, right = rule.fact.statement.args
     return context.polynomial(left - right)[rule.pattern]
-
-
-def _applied(
-    context: Context,
-    monomial: Monomial,
-    equation: Fact,
-    leading: Fraction,
-    cofactors: Monomial,
-    indices: tuple[Index, ...],
-) -> _Rewrite:
-    left, right = equation.statement.args
-    multiple = Multiple(
-        indices, left, right, times(cofactors), (equation,), is_equation=True, is_routine=True
-    )
-    multiple = multiple.scaled(1 / leading)
-    return _Rewrite(
-        multiple, combined([(1, {monomial: Fraction(1)}), (-1, context.polynomial(multiple.gap))])
-    )
 
 
 def _rearranged(context: Context, monomial: Monomial) -> _Rewrite | None:

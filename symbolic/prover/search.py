@@ -40,7 +40,7 @@ from symbolic.prover.logic import by_cases, by_connectives, by_contradiction, fr
 from symbolic.prover.products import with_products
 from symbolic.prover.strictness import with_witnesses
 from symbolic.prover.zero_sums import vanishing_terms
-from symbolic.tactics.monomials import SUMS, Comparison, comparison
+from symbolic.tactics.monomials import Comparison, comparison
 
 _Consequences: TypeAlias = Callable[[Context, Term], tuple[Fact, ...]]
 
@@ -92,13 +92,10 @@ def prove(context: Context, goal: Term, level: int) -> Fact | None:
 
 
 def _attempts(context: Context, goal: Term, level: int) -> Iterator[Fact | None]:
-    if goal.op in _STRUCTURAL and goal.args:
-        yield by_connectives(context, goal, _at(level))
-        return
     if goal.op == "some":
         yield from _on_existence(context, goal, level)
         return
-    if has_quantifier(goal):
+    if (goal.op in _STRUCTURAL and goal.args) or has_quantifier(goal):
         yield by_connectives(context, goal, _at(level))
         return
     context = with_domains(context, [goal], _at(max(QUICK, min(level, THOROUGH))))
@@ -106,7 +103,7 @@ def _attempts(context: Context, goal: Term, level: int) -> Iterator[Fact | None]
     if sides:
         yield by_simplifying(context, goal, sides)
     yield from (by_arithmetic(context, goal, reach) for reach in range(3 if level >= THOROUGH else 2))
-    if level >= THOROUGH and not any(atom.op in SUMS for atom in context.view.atoms(goal)):
+    if level >= THOROUGH and not context.view.sums_in([goal]):
         yield from _from_the_facts(context, goal)
     if sides:
         yield from _on_comparison(context, goal, sides, level)

@@ -99,10 +99,8 @@ def evident(context: Context, goal: Term, reach: int = 0) -> Fact | None:
 
 
 def signs_of_sums(context: Context, terms: Iterable[Term]) -> list[Fact]:
-    sums = dict.fromkeys(atom for term in terms for atom in context.view.atoms(term) if atom.op in SUMS)
-    return [
-        found for total in sums if (found := _of_sum(context, total, ">") or _of_sum(context, total, ">="))
-    ]
+    signs = (_of_sum(context, s, ">") or _of_sum(context, s, ">=") for s in context.view.sums_in(terms))
+    return list(filter(None, signs))
 
 
 def nonnegative_sums(context: Context, term: Term) -> Iterator[Multiple]:

@@ -13,7 +13,7 @@ import z3
 from symbolic.kernel.arithmetic import SmtProblem
 from symbolic.kernel.normal import APPLICATIONS
 from symbolic.kernel.sorts import NAT, NUMBERS
-from symbolic.language.terms import COMPARISONS, Term, any_of, call, compare, subterms
+from symbolic.language.terms import COMPARISONS, Term, any_of, compare, subterms
 from symbolic.prover.context import View
 from symbolic.tactics.monomials import SumAlgebra
 
@@ -148,9 +148,3 @@ def _units(solver: z3.Solver) -> int:
     """Those that Z3 has counted so far."""
     statistics = solver.statistics()
     return int(statistics.get_key_value("rlimit count")) if "rlimit count" in statistics.keys() else 0  # noqa: SIM118
-
-
-def needed(view: View, goal: Term, premises: Sequence[Term], effort: int) -> list[int] | None:
-    """If the goal follows by arithmetic, the positions of the premises that it needs."""
-    core = SolverQuery(view, [call("not", goal), *premises]).core(effort)
-    return None if core is None else [position - 1 for position in core[1:]]

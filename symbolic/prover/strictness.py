@@ -17,7 +17,7 @@ from symbolic.prover.rewriting import concluded, totals
 from symbolic.prover.signs import evident
 from symbolic.prover.terms_of_sums import one_term
 from symbolic.tactics.matching import Values
-from symbolic.tactics.monomials import comparison, summed
+from symbolic.tactics.monomials import summed
 from symbolic.tactics.quantifiers import quantified
 
 _MAX_POINTS = 12
@@ -75,9 +75,8 @@ def with_witnesses(context: Context, members: tuple[Term, ...]) -> tuple[Context
 
 
 def _positive_terms(context: Context) -> Iterator[Fact]:
-    for fact in context.facts:
-        sides = comparison(context.algebra, fact.statement)
-        if not sides or fact.statement.size > 60:
+    for fact, sides in context.comparisons:
+        if fact.statement.size > 60:
             continue
         is_total = any(rule.fact is fact for rule in totals(context))
         if is_total or (sides.relation == ">" and not fact.variables):

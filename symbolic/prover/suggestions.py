@@ -10,7 +10,7 @@ from symbolic.kernel.normal import Monomial, times
 from symbolic.kernel.sorts import NUMBERS, REAL, variable_sort
 from symbolic.kernel.syntax import Function, substitute, symbols_in
 from symbolic.language.terms import ONE, ZERO, Term, all_of, call, compare, subterms
-from symbolic.prover.context import Context, remembered
+from symbolic.prover.context import Context, remembered, stepped_in
 from symbolic.prover.facts import Cited, Fact, Routine
 from symbolic.prover.instances import follows, numbers_in, relevant, stand_ins
 from symbolic.prover.logarithms import tangents
@@ -49,11 +49,12 @@ class Suggestions:
         ]
 
     def for_monomial(self, monomial: Monomial) -> Iterator[Multiple]:
-        yield from _about_indicators(self._context, self._context.algebra.opened(monomial))
-        yield from _telescoped(self._context, self._context.algebra.opened(monomial), self._gap)
+        opened = self._context.algebra.opened(monomial)
+        yield from _about_indicators(self._context, opened)
+        yield from _telescoped(self._context, opened, self._gap)
         if monomial in self._target:
             yield from tangents(self._context, monomial, self._target)
-            yield from _about_quotients(self._context, self._context.algebra.opened(monomial))
+            yield from _about_quotients(self._context, opened)
         for fact, pattern, match in self._matches(monomial):
             for completed in islice(self._completed(fact, pattern, match), _MAX_COMPLETIONS):
                 yield from self._multiples(fact, completed, completed == match and _is_cited(fact))
@@ -70,9 +71,8 @@ class Suggestions:
         context = self._context
         parts = (part for monomial in self._target for part in subterms(times(monomial)))
         constants = dict.fromkeys(part for part in parts if part.op == "apply" and not part.args)
-        for fact in context.facts:
-            sides = comparison(context.algebra, fact.statement)
-            if not sides or not depth_of_sums(context.view.unfolded(sides.gap)):
+        for fact, sides in context.comparisons:
+            if not depth_of_sums(context.view.unfolded(sides.gap)):
                 continue
             whole = Multiple((), sides.larger, sides.smaller, ONE, (fact,), sides.relation == "==")
             if fact.is_on_one_sort:
@@ -165,9 +165,8 @@ def bounds(context: Context, atom: Term) -> list[tuple[Term, Fact]]:
     if atom.op == "if":
         return [(call("if", call("not", atom.args[0]), 1, 0), Routine(compare(atom, "<=", 1)))]
     found = []
-    for fact in context.facts:
-        sides = comparison(context.algebra, fact.statement)
-        if sides and sides.relation != "==" and sides.gap.size < _LONGEST_BOUND:
+    for fact, sides in context.comparisons:
+        if sides.relation != "==" and sides.gap.size < _LONGEST_BOUND:
             polynomial = context.polynomial(sides.gap)
             patterns = [m[0] for m in polynomial if len(polynomial) > 1 and len(m) == 1]
             matches = (
@@ -195,7 +194,7 @@ def weights(context: Context, members: Sequence[Term]) -> Iterator[Term]:
 
 def _means(context: Context, atoms: Sequence[Term]) -> list[Term]:
     """The sums of plain numbers in the facts and the goal, at which a tangent may be wanted."""
-    everywhere = [*atoms, *(atom for fact in context.facts for atom in context.view.atoms(fact.statement))]
+    everywhere = [*atoms, *context.view.atoms_in(fact.statement for fact in context.facts)]
     sums = [atom for atom in dict.fromkeys(everywhere) if atom.op in SUMS and not general_variables(atom)]
     signatures = context.algebra.symbols
     return [s for s in sums if not any(REAL in signatures[symbol].arguments for symbol in symbols_in(s))]
@@ -254,7 +253,7 @@ def _telescoped(context: Context, opened: Opened, gap: Term) -> Iterator[Multipl
         case [Index(label, Term() as end)] if not general_variables(end):
             potential = summed([index for index in opened.indices if not index.end], times(opened.factors))
             changing = [part for part in subterms(potential) if label in part.names]
-            stepped = context.stepped(gap)
+            stepped = [*context.stepped, *stepped_in([gap])]
             if any(p.label in stepped for p in changing) and all(p.op != "add" for p in changing):
                 lemma = context.view.lemma_for("telescoping", {"f": Function((label,), potential)})
                 instance = lemma.at(dict.fromkeys(lemma.words, end))

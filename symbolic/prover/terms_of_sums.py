@@ -28,18 +28,13 @@ def one_term(
         for index in indices:
             taken.add(label := general(index.label, taken))
             point[index.label] = name(label)
+    term, whole = substitute(summand, point), summed(indices, summand)
     if len(indices) == 1:
         lemma = context.view.lemma_for("one_term", {"f": Function((indices[0].label,), summand)})
         instance = lemma.at(dict(zip(lemma.words, point.values(), strict=False)))
-        return Inference(
-            compare(substitute(summand, point), "<=", summed(indices, summand)), (instance, *signs)
-        )
+        return Inference(compare(term, "<=", whole), (instance, *signs))
     chosen = times(call("if", compare(name(label), "==", value), 1, 0) for label, value in point.items())
-    term, alone, whole = (
-        substitute(summand, point),
-        summed(indices, chosen * summand),
-        summed(indices, summand),
-    )
+    alone = summed(indices, chosen * summand)
     links = (
         Inference(compare(term, "==", alone)),
         Inference(compare(alone, "<=", whole), tuple(signs), "one term of the sum"),

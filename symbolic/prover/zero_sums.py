@@ -18,7 +18,7 @@ from symbolic.prover.rewriting import concluded, simple, symmetries, totals
 from symbolic.prover.signs import sign
 from symbolic.prover.suggestions import switches
 from symbolic.prover.terms_of_sums import one_term
-from symbolic.tactics.monomials import SUMS, Index, comparison, conditions_and_conclusion
+from symbolic.tactics.monomials import Index, comparison, conditions_and_conclusion
 
 _MAX_HYPOTHESES = 8
 
@@ -65,11 +65,7 @@ def _hypotheses(context: Context, goal: Term) -> Iterator[Multiple]:
     routine = {rule.fact for rule in (*plain, *symmetries(context))}
     for fact in relevant(context, [goal], 1, [fact for fact in context.facts if not fact.variables]):
         sides = comparison(context.algebra, fact.statement)
-        if (
-            sides
-            and routine.isdisjoint(fact.ancestry())
-            and any(a.op in SUMS for a in context.view.atoms(sides.gap))
-        ):
+        if sides and routine.isdisjoint(fact.ancestry()) and context.view.sums_in([sides.gap]):
             yield Multiple((), sides.larger, sides.smaller, uses=(fact,), is_equation=sides.relation == "==")
     for fact in context.facts:
         conditions, conclusion = conditions_and_conclusion(fact.statement)

@@ -43,12 +43,9 @@ class Lettering:
 
     def text(self, term: Term, letters: Mapping[str, str], bound: dict[str, str] | None = None) -> str:
         """`bound` gets the letters of the binders' variables."""
-        return to_text(self._lettered(term, letters, {} if bound is None else bound), proof=True)
+        return to_text(self.lettered(term, letters, {} if bound is None else bound), proof=True)
 
-    def lettered(self, term: Term, letters: Mapping[str, str]) -> Term:
-        return self._lettered(term, letters, {})
-
-    def _lettered(self, term: Term, letters: Mapping[str, str], bound: dict[str, str]) -> Term:
+    def lettered(self, term: Term, letters: Mapping[str, str], bound: dict[str, str]) -> Term:
         label = str(term.label)
         if term.op == "name":
             return name(letters[label])
@@ -57,12 +54,10 @@ class Lettering:
         if term.op in BINDERS:
             word = self.letter(label, letters.values())
             bound.setdefault(label, word)
-            body = self._lettered(term.args[0], {**letters, label: word}, bound)
-            return Term(
-                term.op, (body, *(self._lettered(end, letters, bound) for end in term.args[1:])), word
-            )
+            body = self.lettered(term.args[0], {**letters, label: word}, bound)
+            return Term(term.op, (body, *(self.lettered(end, letters, bound) for end in term.args[1:])), word)
         if term.op == "at" and term.args[0].op == "name":
             return Term(
-                "apply", (self._lettered(term.args[1], letters, bound),), letters[str(term.args[0].label)]
+                "apply", (self.lettered(term.args[1], letters, bound),), letters[str(term.args[0].label)]
             )
-        return term.with_args(self._lettered(arg, letters, bound) for arg in term.args)
+        return term.with_args(self.lettered(arg, letters, bound) for arg in term.args)

@@ -35,9 +35,7 @@ class Tidier:
             if symbols_in(body) == symbols_in(term):
                 for values in self._algebra.atom_matches(body, self._algebra.normal(term)):
                     if head.names <= values.keys():
-                        return substitute(head, values).with_args(
-                            map(self._folded, substitute(head, values).args)
-                        )
+                        return head.with_args(self._folded(substitute(arg, values)) for arg in head.args)
         return None
 
     def _partly_folded(self, total: Term) -> Term | None:
@@ -60,15 +58,13 @@ def _plainer(term: Term) -> Term:
             return _product(term)
         case "add", addends if len(addends) > 1:
             flat = [part for addend in addends for part in (addend.args if addend.op == "add" else [addend])]
-            return Term("add", tuple(sorted(flat, key=_is_negative) if _is_negative(flat[0]) else flat))
+            if flat[0].has_minus_sign:
+                flat.sort(key=lambda part: part.has_minus_sign)
+            return Term("add", tuple(flat))
         case "<", [zero, difference] if zero == ZERO and difference.op == "add" and len(difference.args) == 2:
             larger, smaller = difference.args
-            return compare(larger, ">", -smaller) if _is_negative(smaller) else compare(difference, ">", 0)
+            return compare(larger, ">", -smaller) if smaller.has_minus_sign else compare(difference, ">", 0)
     return term
-
-
-def _is_negative(term: Term) -> bool:
-    return term.op == "neg" or (term.op == "number" and term.value < 0)
 
 
 def _product(term: Term) -> Term:
