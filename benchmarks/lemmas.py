@@ -20,7 +20,6 @@ from pathlib import Path
 
 from benchmarks.lemmas_directly import Unsupported, ask_cvc5, ask_z3, script
 from symbolic.deadline import Deadline
-from symbolic.errors import Place
 from symbolic.proofs import source
 from symbolic.proofs.assisted import AssistedProof
 from symbolic.proofs.automation import EFFORT_FOR_A_CLAIM, Automation, SearchOptions
@@ -77,7 +76,7 @@ def shipped_claims(names: Sequence[str]) -> Iterator[tuple[str, source.Claim, Sc
     families: dict[str, Theories] = defaultdict(lambda: Theories(Deadline.after(_DAY)))
     for name in names:
         theories = families[foundation(name, texts)]
-        whole = theories.theory(source.Word(name, Place(name, 0, len(name))))
+        whole = theories.theory(source.Word.of(name))
         statements = read_statements(texts[name], name)
         facts = [s for s in statements if isinstance(s, source.Claim | source.Assume)]
         for position, fact in enumerate(facts):

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from itertools import count
 
 from symbolic.deadline import Deadline
-from symbolic.errors import InputError, Place
+from symbolic.errors import InputError
 from symbolic.kernel.rules import Theorem
 from symbolic.kernel.syntax import guarded, implies, symbols_in
 from symbolic.language.terms import Term, all_of, conjuncts
@@ -89,7 +89,7 @@ class Automation:
         for found in self.options.found_before.get(title, ()):
             with suppress(InputError):
                 for sort in found.variables.values():
-                    scope.sort(source.Word(sort, Place(sort, 0, len(sort))))
+                    scope.sort(source.Word.of(sort))
                 yield _proposed(found, scope)
 
     def proposals(
@@ -119,11 +119,7 @@ class Automation:
         known = [Known(_within(goal.guard, fact.theorem.statement), fact.fixed) for fact in local]
         if citations is None:
             titles = [*scope.definitions]
-            facts = [
-                Known(t.statement, title=title)
-                for title, t in (scope.assumptions | scope.claims).items()
-                if t
-            ]
+            facts = [Known(theorem.statement, title=title) for title, theorem in scope.theorems.items()]
             facts += _about_instances(scope, goal.statement)
         else:
             titles = [c.fact.text for c in citations if c.fact.text in scope.definitions and not c.values]
@@ -150,10 +146,10 @@ def _about_instances(scope: Scope, statement: Term) -> Iterator[Known]:
     for instance in scope.instances:
         copies = (symbol for symbol in scope.reached(statement) if symbol.endswith(f"_{instance}"))
         originals = {symbol.removesuffix(f"_{instance}") for symbol in copies}
-        for title, theorem in (scope.assumptions | scope.claims).items():
-            if theorem and originals & symbols_in(theorem.statement):
+        for title, theorem in scope.theorems.items():
+            if originals & symbols_in(theorem.statement):
                 with suppress(NotProved):
-                    word = source.Word(f"{title}_{instance}", Place(title, 0, len(title)))
+                    word = source.Word.of(f"{title}_{instance}")
                     yield Known(scope.fact(word).statement, title=word.text)
 
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
-from importlib.resources import files
 
 from symbolic.deadline import Deadline
 from symbolic.errors import InputError, Place
@@ -26,7 +25,7 @@ from symbolic.proofs.claims import ClaimProof
 from symbolic.proofs.domains import Domains
 from symbolic.proofs.imports import foundation, path_of
 from symbolic.proofs.instances import TheoryInstance, read_function, require_fit
-from symbolic.proofs.library import Library
+from symbolic.proofs.library import Library, shipped
 from symbolic.proofs.outcome import Assumption, Claim, Definition, Failure, Item, OpenClaim, Report
 from symbolic.proofs.reader import read_statements
 from symbolic.proofs.scope import NotProved, Scope, display, unknown
@@ -35,24 +34,13 @@ from symbolic.structures.search import find_model
 from symbolic.structures.setting import is_tabular
 
 
-def shipped_theories() -> dict[str, str]:
-    """The text of each shipped theory, by its name."""
-    paths = sorted(files(__package__).joinpath("theories").iterdir(), key=lambda path: path.name)
-    return {path.name.removesuffix(".proof"): path.read_text(encoding="utf-8") for path in paths}
+def shipped_theories() -> Mapping[str, str]:
+    return shipped("theories")
 
 
-def check_text(
-    text: str,
-    file: str,
-    deadline: Deadline,
-    used: Mapping[str, str] | None = None,
-    search: SearchOptions = FULL_SEARCH,
-) -> Report:
-    """A claim comes out `proved` or `undecided`. A malformed file raises `InputError`.
-
-    `used` has the texts of the user's other files, as `used_files` gives them.
-    """
-    return Theories(deadline, used, search).check(text, file)
+def check_text(text: str, file: str, deadline: Deadline, search: SearchOptions = FULL_SEARCH) -> Report:
+    """A claim comes out `proved` or `undecided`. A malformed file raises `InputError`."""
+    return Theories(deadline, search=search).check(text, file)
 
 
 def check_theories(names: Sequence[str], altered: Mapping[str, str], deadline: Deadline) -> dict[str, Report]:
@@ -60,7 +48,7 @@ def check_theories(names: Sequence[str], altered: Mapping[str, str], deadline: D
     texts = {**shipped_theories(), **altered}
     families: dict[str, Theories] = defaultdict(lambda: Theories(deadline, altered))
     for name in dict.fromkeys(names):
-        families[foundation(name, texts)].theory(source.Word(name, Place(name, 0, len(name))))
+        families[foundation(name, texts)].report(name)
     return {name: report for family in families.values() for name, report in family.reports.items()}
 
 
@@ -96,12 +84,17 @@ class Theories:
             report, solver_steps=_solver_steps({t: checked.scope.claims[t] for t in report.claims})
         )
 
+    def report(self, name: str) -> Report:
+        """That of a shipped theory, which is checked when it is first wanted."""
+        self.theory(source.Word.of(name))
+        return self.reports[name]
+
     def theory(self, word: source.Word) -> Scope:
         path = path_of(word)
         if (name := path or word.text) not in self._texts:
-            shipped = shipped_theories()
-            hint = f'A file of your own goes in "...". The shipped theories are: {", ".join(shipped)}.'
-            raise unknown("theory", word, shipped, hint)
+            names = shipped_theories()
+            hint = f'A file of your own goes in "...". The shipped theories are: {", ".join(names)}.'
+            raise unknown("theory", word, names, hint)
         if name not in self._scopes:
             self._scopes[name] = None
             options = SearchOptions(self._search.is_on)

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import takewhile
 
 from symbolic.kernel.sorts import is_finite
 from symbolic.language.text import to_text
 from symbolic.proofs.outcome import Addition, Claim, Report
-from symbolic.proofs.proof_reader import is_step, logical_lines
+from symbolic.proofs.proof_reader import indented_under, is_step, logical_lines
 from symbolic.proofs.reader import blocks
 from symbolic.proofs.spans import Span
 
@@ -64,7 +63,7 @@ def _within(spans: Sequence[Span], claim: Claim, addition: Addition) -> tuple[in
     lines = [f"have {addition.statement}{ending}", *own]
     if addition.kind != "step":
         head = spans[position]
-        under = [*takewhile(lambda span: span.column > head.column, spans[position + 1 :])]
+        under = indented_under(head, spans[position + 1 :])
         if not under or not under[-1].text.startswith("hence"):
             indent = " " * (head.column + len(_INDENT))
             closing = [] if addition.kind == "cited ending" else ["hence by arithmetic"]

@@ -19,21 +19,21 @@ from symbolic.proofs.spans import Span
 
 
 @cache
-def shipped_lemmas() -> dict[str, str]:
-    """The text of each file of the library, by its topic."""
-    paths = sorted(files(__package__).joinpath("lemmas").iterdir(), key=lambda path: path.name)
+def shipped(folder: str) -> Mapping[str, str]:
+    """The text of each file of the `lemmas` or of the `theories`, by its name."""
+    paths = sorted(files(__package__).joinpath(folder).iterdir(), key=lambda path: path.name)
     return {path.name.removesuffix(".proof"): path.read_text(encoding="utf-8") for path in paths}
 
 
 @cache
 def _blocks(topic: str) -> list[Span]:
-    return blocks(shipped_lemmas()[topic], f"{topic}.proof")
+    return blocks(shipped("lemmas")[topic], f"{topic}.proof")
 
 
 @cache
 def _claims() -> dict[str, tuple[str, Span]]:
     """By name, with its topic."""
-    found = ((topic, block) for topic in shipped_lemmas() for block in _blocks(topic))
+    found = ((topic, block) for topic in shipped("lemmas") for block in _blocks(topic))
     return {b.text.split()[1].rstrip(":"): (topic, b) for topic, b in found if b.text.startswith("claim")}
 
 

@@ -54,7 +54,7 @@ def _completed(lines: Iterable[Span]) -> list[Span]:
     """A claim or a `have` that is no condition yet runs on, into a line that starts with a relation."""
     spans: list[Span] = []
     for line in lines:
-        if spans and re.match(_RELATION, line.text) and _lacks_relation(spans[-1], is_header=len(spans) == 1):
+        if spans and is_step(line) and _lacks_relation(spans[-1], is_header=len(spans) == 1):
             line = replace(line, start=spans.pop().start)
         spans.append(line)
     return spans
@@ -92,7 +92,7 @@ def _proof(
         if citations is None and not rest and _is_hence(span):
             return tuple(lines), cited(span)[1]
         line = _line(span, moves)
-        own = _indented_under(span, rest) if line.kind == "have" else []
+        own = indented_under(span, rest) if line.kind == "have" else []
         # A `hence` on the very last line closes the whole proof, however it is indented.
         is_closed = (
             own and line.citations is None and _is_hence(own[-1]) and (own != rest or citations is not None)
@@ -125,7 +125,7 @@ def _is_hence(span: Span) -> bool:
     return span.cut(r"\bby\b")[0].text == "hence"
 
 
-def _indented_under(head: Span, spans: Sequence[Span]) -> list[Span]:
+def indented_under(head: Span, spans: Sequence[Span]) -> list[Span]:
     return [*takewhile(lambda span: span.column > head.column, spans)]
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
@@ -18,6 +18,7 @@ from symbolic.proofs.scope import METHODS, Scope, display
 from symbolic.proofs.source import Citation, Citations
 from symbolic.prover.writing.lettering import Lettering
 from symbolic.tactics.matching import Matcher, Premise
+from symbolic.tactics.quantifiers import quantified
 from symbolic.tactics.step import ORDERS, StepProver
 
 _MAX_CONDITIONS = 6
@@ -39,7 +40,7 @@ def _readable(term: Term) -> Term:
     if term.op != "mul":
         return term
     left, right = term.args
-    if left.op == "neg" or (left.op == "number" and left.value < 0):
+    if left.has_minus_sign:
         return -_readable(-left * right)
     return left / right.args[1] if right.op == "div" and right.args[0] == ONE else term
 
@@ -75,15 +76,15 @@ def _from_cited(question: OpenClaim, prover: StepProver) -> OpenClaim:
 
 def _closed(fact: Premise) -> Term:
     statement = fact.theorem.statement
-    for label in sorted(statement.names - fact.fixed):
-        statement = Term("all", (statement,), label)
-    return statement
+    return quantified("all", sorted(statement.names - fact.fixed, reverse=True), statement)
 
 
 def _why_unused(scope: Scope, citation: Citation, statement: Term, whole: StepProver) -> str | None:
     title, own = citation.fact.text, prover_citing(scope, [citation], statement, ())
     step = whole.unfolded(statement)
-    others = [whole.unfolded(f.theorem.statement) for f in whole.facts if not _is_among(f, own.facts)]
+    cited = {fact.theorem.statement for fact in own.facts}
+    other_facts = [fact for fact in whole.facts if fact.theorem.statement not in cited]
+    others = [whole.unfolded(fact.theorem.statement) for fact in other_facts]
     present = symbols_in(step, *others)
     if own.unfold:
         met = scope.reached(statement, *(fact.theorem.statement for fact in whole.facts))
@@ -102,7 +103,7 @@ def _why_unused(scope: Scope, citation: Citation, statement: Term, whole: StepPr
     guesses = Matcher(terms, scope.kernel).guesses(said, fact.fixed)
     if guesses and (condition := guarded(said)[0]) != TRUE:
         conditions = [substitute(condition, values) for values in islice(guesses, _MAX_CONDITIONS)]
-        rest = replace(whole, facts=[f for f in whole.facts if not _is_among(f, own.facts)], patience=0)
+        rest = replace(whole, facts=other_facts, patience=0)
         if not any(_follows(rest, guarded(statement)[0], wanted) for wanted in conditions):
             first = to_text(display(conditions[0]), proof=True)
             return f"{title} has the condition {first}, which was not shown."
@@ -111,10 +112,6 @@ def _why_unused(scope: Scope, citation: Citation, statement: Term, whole: StepPr
         word = loose[0].partition(":")[0]
         return f"Nothing in this step gives a value to {word} in {title}. Write {title}({word} := ...)."
     return None
-
-
-def _is_among(fact: Premise, facts: Sequence[Premise]) -> bool:
-    return any(fact.theorem.statement == other.theorem.statement for other in facts)
 
 
 def _under(scope: Scope, symbol: str) -> frozenset[str]:

@@ -87,8 +87,9 @@ class Scope:
                     self.variables.pop(variable, None)
 
     def _inherit(self, other: Scope, place: Place) -> None:
-        for title in [*other.definitions, *other.assumptions, *other.claims]:
-            if title in self.facts and self.facts[title] is not other.facts[title]:
+        own = self.facts
+        for title, fact in other.facts.items():
+            if own.get(title, fact) is not fact:
                 raise InputError(f"this theory has its own {title}, which is already declared", place)
         self.sorts |= other.sorts
         self.symbols |= other.symbols
@@ -112,6 +113,11 @@ class Scope:
     @property
     def facts(self) -> dict[str, Theorem | None]:
         return {**self.definitions, **self.assumptions, **self.claims}
+
+    @property
+    def theorems(self) -> dict[str, Theorem]:
+        """The assumptions, and the claims that are proved."""
+        return {title: theorem for title, theorem in (self.assumptions | self.claims).items() if theorem}
 
     @property
     def abbreviations(self) -> list[str]:

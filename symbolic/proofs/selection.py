@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Sequence
 
-from symbolic.errors import Place
 from symbolic.proofs import source
 from symbolic.proofs.reader import blocks
 from symbolic.proofs.scope import unknown
@@ -20,8 +19,7 @@ def up_to(statements: Sequence[source.Statement], wanted: Collection[str]) -> Se
     claims = claims_in(statements)
     for title in wanted:
         if title not in claims:
-            word = source.Word(title, Place(title, 0, len(title)))
-            raise unknown("claim", word, claims, f"The file has: {', '.join(claims)}.")
+            raise unknown("claim", source.Word.of(title), claims, f"The file has: {', '.join(claims)}.")
     return statements[: 1 + max(statements.index(claims[title]) for title in wanted)]
 
 

@@ -18,6 +18,11 @@ class Word:
     text: str
     place: Place
 
+    @classmethod
+    def of(cls, text: str) -> Word:
+        """One that stands in no file."""
+        return cls(text, Place(text, 0, len(text)))
+
 
 def require_distinct(words: Sequence[Word]) -> None:
     for position, word in enumerate(words):

@@ -90,7 +90,7 @@ def _search(scope: Scope, guard: Term, goal: Term, local: Sequence[Premise], bud
         parts = [_search(scope, guard, part, local, budget) for part in goal.args]
         theorem = scope.kernel.arithmetic(implies(guard, goal), [part.theorem for part in parts])
         return Proved(theorem, tuple(dict.fromkeys(title for part in parts for title in part.citations)))
-    known = {title: t for title, t in (scope.assumptions | scope.claims).items() if t is not None}
+    known = scope.theorems
     guesses = islice(_guesses(scope, implies(guard, goal), known, local), _MAX_GUESSES)
     for prover in takewhile(lambda _: not budget.passed, guesses):
         with suppress(Rejected, PastLimit):

@@ -31,7 +31,7 @@ def describe(frame: Frame, confirmed: Confirmation) -> Model:
         symbol: table for symbol, table in tables.items() if symbol in numeric and symbol not in problem.free
     }
     formulas = {symbol: _formula(symbol, form, coefficients) for symbol, form in frame.shape.forms.items()}
-    wanted = set(problem.free).union(*map(symbols_in, formulas.values()))
+    wanted = symbols_in(*formulas.values()).union(problem.free)
     sorts = {symbol: _curried(*signature) for symbol, signature in problem.symbols.items()}
     variables = {table: label for label, table in problem.variables.items()}
     variables |= {

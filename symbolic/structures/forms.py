@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Mapping
 from itertools import islice, permutations, product
 
-from symbolic.kernel.sorts import NAT, is_finite
+from symbolic.kernel.sorts import NAT
 from symbolic.kernel.syntax import Function, symbols_in
 from symbolic.language.terms import Term, subterms
 from symbolic.structures.equations import equations, is_well_founded
 from symbolic.structures.grounding import Form
 from symbolic.structures.problem import ModelProblem
+from symbolic.structures.setting import is_tabular
 from symbolic.structures.templates import Templates
 
 MAX_FORMS = 24
@@ -23,7 +24,7 @@ def forms_to_try(problem: ModelProblem) -> list[dict[str, Form]]:
     slopes: dict[Form, Term] = {}
     for symbol in problem.free:
         listed: list[Form | None] = [*problem.setting.candidates.get(symbol, ())]
-        if not all(map(is_finite, problem.symbols[symbol].arguments)):
+        if not is_tabular(problem.symbols[symbol]):
             listed += equations(problem, symbol, ["=="])
         templates = Templates(problem, symbol)
         listed += templates.forms()

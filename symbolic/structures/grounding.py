@@ -6,7 +6,7 @@ An entry of a symbol's table is a name such as "P(1, 2)", or its number if the p
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator, Mapping
-from functools import partial
+from functools import partial, reduce
 from itertools import product
 from typing import NamedTuple, TypeAlias
 
@@ -239,10 +239,7 @@ class Grounding:
             case "sum" | "maximum" | "minimum":
                 return self.make("add" if op == "sum" else op[:3], *each)
             case "prod":
-                result = ONE
-                for factor in each:
-                    result = self.make("mul", result, factor)
-                return result
+                return reduce(partial(self.make, "mul"), each, ONE)
             case "function":
                 return self.folding.table(variable_sort(label), each)
             case "choose":

@@ -34,9 +34,7 @@ class ModelProblem:
         sorts = set[str]().union(*(sorts_in(term, self.symbols) for term in self.terms))
         self.sorts = sorted(filter(is_finite, sorts))
         variables = (variable_sort(label) for term in self.terms for label in labels_in(term))
-        tables = (
-            sort for symbol in self.free for sort in (*self.symbols[symbol][0], self.symbols[symbol][1])
-        )
+        tables = (sort for s in self.free for sort in (*self.symbols[s].arguments, self.symbols[s].result))
         self.has_time = NAT in (*variables, *tables)
         self._taken = set(self.symbols)
         self.variables = {label: self.new_name(label) for label in sorted(claim.names if claim else ())}

@@ -60,7 +60,7 @@ def sizes_to_try(problem: ModelProblem) -> Iterator[dict[str, int]]:
     mixed = sorted(islice(product(orders[:MAX_MODEL_SIZE], repeat=count), MAX_MODEL_SIZE**4), key=sum)
     one_apart = [(2,) * k + (size,) + (2,) * (count - k - 1) for size in [*orders, 1] for k in range(count)]
     uniform = [(size,) * count for size in [*orders, 1]]
-    small = [(2,) * k + (size,) + (2,) * (count - k - 1) for size in (2, 3, 4) for k in range(count)]
+    small = one_apart[: 3 * count]
     with_ones = islice(product((2, 1), repeat=count), _MAX_SIZES)
     for sizes in dict.fromkeys([*small, *uniform[:3], *one_apart, *with_ones, *uniform, *mixed[:_MAX_SIZES]]):
         yield dict(zip(problem.sorts, sizes, strict=True))

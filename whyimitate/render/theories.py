@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from symbolic.deadline import Deadline
-from symbolic.errors import Place
+from symbolic.kernel.syntax import guarded
 from symbolic.language.terms import substitute
 from symbolic.model.rule import X, Y
 from symbolic.proofs.checker import Theories
-from symbolic.proofs.outcome import Claim, Definition, Report
-from symbolic.proofs.source import Word
+from symbolic.proofs.outcome import Claim, Definition
 from whyimitate.render.citations import in_words
 from whyimitate.render.document import Calculation, CalculationLine, Formula
 from whyimitate.render.proofs import RELATIONS
@@ -25,28 +24,25 @@ class Sources:
         self.seed = seed
         self._library = Theories(Deadline.after(_SECONDS))
 
-    def _report(self, theory: str) -> Report:
-        self._library.theory(Word(theory, Place(theory, 0, len(theory))))
-        return self._library.reports[theory]
-
     def require(self, theory: str, *names: str) -> None:
         """For claims that a lesson states in words alone."""
         for name in names:
-            require(self._report(theory).claims[name].status == "proved", f"the kernel's claim {name}")
+            require(
+                self._library.report(theory).claims[name].status == "proved", f"the kernel's claim {name}"
+            )
 
     def _claim(self, theory: str, name: str) -> Claim:
         self.require(theory, name)
-        return self._report(theory).claims[name]
+        return self._library.report(theory).claims[name]
 
     def definition(self, theory: str, name: str, label: str = "") -> Formula:
-        contents = self._report(theory).contents
+        contents = self._library.report(theory).contents
         (found,) = (item for item in contents if isinstance(item, Definition) and item.name == name)
         return displayed(found.statement, label)
 
     def theorem(self, theory: str, name: str, label: str = "") -> Formula:
         """The conclusion of a proved claim with no sums. The prose round it must give its conditions."""
-        statement = self._claim(theory, name).statement
-        conclusion = statement.args[1] if statement.op == "implies" else statement
+        _, conclusion = guarded(self._claim(theory, name).statement)
         return displayed(substitute(conclusion, {"u": X, "v": Y}), label)
 
     def proof(self, theory: str, name: str, label: str = "") -> Calculation:
