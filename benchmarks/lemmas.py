@@ -70,7 +70,7 @@ def timed(method: Callable[[str, float], str], text: str, seconds: float) -> tup
     return method(text, seconds), time.perf_counter() - start
 
 
-def shipped_claims(names: Sequence[str]) -> Iterator[tuple[str, source.Claim, Scope, Theories]]:
+def shipped_claims(names: Sequence[str]) -> Iterator[tuple[str, source.Proposition, Scope, Theories]]:
     """Each without its proof, and with the facts that come before it."""
     texts = shipped_theories()
     families: dict[str, Theories] = defaultdict(lambda: Theories(Deadline.after(_DAY)))
@@ -78,19 +78,19 @@ def shipped_claims(names: Sequence[str]) -> Iterator[tuple[str, source.Claim, Sc
         theories = families[foundation(name, texts)]
         whole = theories.theory(source.Word.of(name))
         statements = read_statements(texts[name], name)
-        facts = [s for s in statements if isinstance(s, source.Claim | source.Assume)]
+        facts = [s for s in statements if isinstance(s, source.Proposition | source.Assume)]
         for position, fact in enumerate(facts):
-            if isinstance(fact, source.Claim):
+            if isinstance(fact, source.Proposition):
                 scope = whole.snapshot()
                 for later in facts[position:]:
-                    del (scope.claims if isinstance(later, source.Claim) else scope.assumptions)[
+                    del (scope.claims if isinstance(later, source.Proposition) else scope.assumptions)[
                         later.name.text
                     ]
                 yield name, replace(fact, citations=None, lines=()), scope, theories
 
 
 def unaided(
-    name: str, claim: source.Claim, scope: Scope, theories: Theories, seconds: float
+    name: str, claim: source.Proposition, scope: Scope, theories: Theories, seconds: float
 ) -> tuple[str, float]:
     """By the prover alone, and by the processor's time."""
     start = time.process_time()

@@ -29,7 +29,7 @@ class AssistedProof(ClaimProof):
     """`additions` gets the lines that the prover found, once they have been checked."""
 
     def __init__(
-        self, scope: Scope, domains: Domains, written: source.Claim, automation: Automation, effort: int
+        self, scope: Scope, domains: Domains, written: source.Proposition, automation: Automation, effort: int
     ) -> None:
         """`effort` is for the claim as a whole, if it has no proof."""
         super().__init__(scope, domains, written)

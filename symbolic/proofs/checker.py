@@ -116,8 +116,8 @@ class _File:
         self._theories, self._automation = theories, automation
         self.scope = Scope(theories.kernel, theories.library)
         self._domains = Domains(self.scope)
-        self._unproved: list[tuple[source.Claim, Scope]] = []
-        self._last: source.Claim | None = None
+        self._unproved: list[tuple[source.Proposition, Scope]] = []
+        self._last: source.Proposition | None = None
 
     def check(
         self,
@@ -127,7 +127,7 @@ class _File:
         on_claim: Callable[[Claim], None] = lambda _: None,
     ) -> Report:
         """Each claim has a short search before any has a long one, so that none keeps the others waiting."""
-        self._last = next((s for s in reversed(statements) if isinstance(s, source.Claim)), None)
+        self._last = next((s for s in reversed(statements) if isinstance(s, source.Proposition)), None)
         contents, claims = list[Item](), dict[str, Claim]()
         for item in self.items(statements, skipped):
             contents.append(item)
@@ -163,7 +163,7 @@ class _File:
         used = (word for use in statements if isinstance(use, source.Use) for word in use.theories)
         self.scope.inherit([(word, self._theories.theory(word)) for word in used])
         for statement in statements:
-            if isinstance(statement, source.Claim) and statement.name.text in skipped:
+            if isinstance(statement, source.Proposition) and statement.name.text in skipped:
                 self.scope.require_new_fact(statement.name)
                 self.scope.claims[statement.name.text] = None
             else:
@@ -199,7 +199,7 @@ class _File:
                 for _, citations in statement.reasons:
                     scope.require_known(citations)
                 yield from map(_definition, instance.replacements)
-            case source.Claim():
+            case source.Proposition():
                 scope.require_new_fact(statement.name)
                 effort = EFFORT_FOR_A_CLAIM if statement is self._last else EFFORT_AT_FIRST
                 yield (claim := self._claim(statement, scope, self._domains, effort))
@@ -235,7 +235,7 @@ class _File:
         theorem = scope.assumptions[title] = scope.kernel.assume(title, statement, general, given)
         return next(_assumption(h) for h in theorem.hypotheses if h.name == title)
 
-    def _claim(self, written: source.Claim, scope: Scope, domains: Domains, effort: int) -> Claim:
+    def _claim(self, written: source.Proposition, scope: Scope, domains: Domains, effort: int) -> Claim:
         title, place = written.name.text, written.name.place
         proof = (
             AssistedProof(scope, domains, written, self._automation, effort)

@@ -32,7 +32,7 @@ class ProofSoFar(NamedTuple):
 class ClaimProof:
     """Making one reads the claim, and raises `InputError` if it is malformed."""
 
-    def __init__(self, scope: Scope, domains: Domains, written: source.Claim) -> None:
+    def __init__(self, scope: Scope, domains: Domains, written: source.Proposition) -> None:
         self._scope, self._domains = scope, domains
         self._place = written.statement.place or written.name.place
         self.statement = scope.read(written.statement, CONDITION)

@@ -38,9 +38,9 @@ def _claims() -> dict[str, tuple[str, Span]]:
 
 
 @cache
-def _written(title: str) -> source.Claim:
+def _written(title: str) -> source.Proposition:
     claim = read_statement(_claims()[title][1], iter(()))
-    assert isinstance(claim, source.Claim)
+    assert isinstance(claim, source.Proposition)
     return claim
 
 

@@ -10,7 +10,16 @@ from itertools import takewhile
 from symbolic.errors import InputError
 from symbolic.kernel.syntax import guarded
 from symbolic.language.terms import COMPARISONS, TRUE, Term, subterms
-from symbolic.proofs.source import MOVES, Citation, Citations, Claim, Equation, Line, Word, require_distinct
+from symbolic.proofs.source import (
+    MOVES,
+    Citation,
+    Citations,
+    Equation,
+    Line,
+    Proposition,
+    Word,
+    require_distinct,
+)
 from symbolic.proofs.spans import NAME, Span
 
 _RELATION = r"==?|<(?!->)=?|>=?|≤|≥"
@@ -70,7 +79,7 @@ def _lacks_relation(line: Span, is_header: bool) -> bool:
         return True
 
 
-def read_claim(body: Span, declared: Collection[str]) -> Claim:
+def read_claim(body: Span, declared: Collection[str]) -> Proposition:
     header, *spans = _completed(logical_lines(body))
     name, rest = header.halves(":", "claim bound: pi(i) <= omega")
     title, (subject, citations) = name.word(), cited(rest)
@@ -78,7 +87,7 @@ def read_claim(body: Span, declared: Collection[str]) -> Claim:
     lines, ending = _proof(spans, citations, [move for move in MOVES if move not in declared])
     if lines and citations is None:
         _require_one_reading(statement, lines, has_hence=ending is not None)
-    return Claim(title, statement, ending, lines)
+    return Proposition(title, statement, ending, lines)
 
 
 def _proof(

@@ -10,8 +10,8 @@ from symbolic.proofs.reader import blocks
 from symbolic.proofs.scope import unknown
 
 
-def claims_in(statements: Sequence[source.Statement]) -> dict[str, source.Claim]:
-    return {claim.name.text: claim for claim in statements if isinstance(claim, source.Claim)}
+def claims_in(statements: Sequence[source.Statement]) -> dict[str, source.Proposition]:
+    return {claim.name.text: claim for claim in statements if isinstance(claim, source.Proposition)}
 
 
 def up_to(statements: Sequence[source.Statement], wanted: Collection[str]) -> Sequence[source.Statement]:

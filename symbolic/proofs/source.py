@@ -116,7 +116,9 @@ class Line:
 
 
 @dataclass(frozen=True)
-class Claim:
+class Proposition:
+    """A `claim` and its proof. Checking it gives an `outcome.Claim`."""
+
     name: Word
     statement: Term
     citations: Citations
@@ -144,5 +146,14 @@ class Prose:
 
 
 Statement: TypeAlias = (
-    Use | Variables | Symbols | Define | DefineByRecursion | Candidate | Assume | Claim | Instance | Prose
+    Use
+    | Variables
+    | Symbols
+    | Define
+    | DefineByRecursion
+    | Candidate
+    | Assume
+    | Proposition
+    | Instance
+    | Prose
 )

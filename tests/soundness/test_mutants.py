@@ -100,7 +100,9 @@ def outcomes(library, mutate, every=1):
     count = 0
     for theory in THEORIES:
         claims = [
-            s for s in read_statements(shipped_theories()[theory], theory) if isinstance(s, source.Claim)
+            s
+            for s in read_statements(shipped_theories()[theory], theory)
+            if isinstance(s, source.Proposition)
         ]
         texts = []
         for claim in claims:

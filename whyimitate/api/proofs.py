@@ -108,7 +108,7 @@ def _may_lack_a_claim(claim: Claim) -> bool:
     return claim.status == "undecided" and not (step and (step.is_cited or step.verdict == "false"))
 
 
-def _out_of_time(written: source.Claim) -> Claim:
+def _out_of_time(written: source.Proposition) -> Claim:
     word = written.name
     return Claim(
         word.text, "undecided", written.statement, word.place, failure=Failure("the time ran out", word.place)
