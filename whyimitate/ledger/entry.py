@@ -55,16 +55,6 @@ def proved(method: str, *evidence: Block) -> Finding:
     return Finding(Status.PROVED, method, evidence)
 
 
-def bounded(size: str) -> Finding:
-    """True in every instance up to that size."""
-    return Finding(Status.BOUNDED, size)
-
-
-def tested(count: int, instances: str, seed: int) -> Finding:
-    """True in that many sampled instances."""
-    return Finding(Status.TESTED, f"{count:,} {instances}, seed {seed}")
-
-
 def refuted(summary: str, witness: Mapping[str, object], *evidence: Block) -> Finding:
     return Finding(Status.REFUTED, summary, evidence, witness)
 
@@ -83,7 +73,7 @@ class Entry:
     formula: str | Math | None = None
     """Text is in the language of proof files. A kernel entry has none: it shows its theorems."""
     check: Check
-    recorded: Status
+    recorded: Status = Status.PROVED
     """What the check found when the entry was written. A run is compared with it, and never reports it."""
     flaw: Flaw | None = None
     """An entry with a flaw is an erratum."""

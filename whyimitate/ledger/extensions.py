@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from whyimitate.ledger.entry import Entry
 from whyimitate.ledger.methods import ByKernel
-from whyimitate.results.statement import Omission, Status
+from whyimitate.results.statement import Omission
 
 _CLASSES = {
     "linear": ("linear", "any arms", "is σ(y − x), with σ ≥ 0, at the payoffs that occur"),
@@ -34,7 +34,6 @@ def _proved(key: str, statement: str, *theorems: str, remark: str = "") -> Entry
         place="Our own derivation",
         statement=statement,
         check=ByKernel(*theorems),
-        recorded=Status.PROVED,
         remark=remark,
     )
 

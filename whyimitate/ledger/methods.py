@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from random import Random
 
@@ -16,7 +16,7 @@ from symbolic.language.exact import Point, holds_at
 from symbolic.language.terms import ONE, Term
 from symbolic.model.rule import Rule
 from symbolic.proofs.checker import check_theories
-from whyimitate.ledger.entry import Finding, Run, bounded, proved, refuted, tested, undecided
+from whyimitate.ledger.entry import Finding, Run, proved, refuted, undecided
 from whyimitate.ledger.exhibits import case_blocks, case_data
 from whyimitate.ledger.glossary import glossary
 from whyimitate.render.bandits import assignments
@@ -95,7 +95,7 @@ def in_random_cases(run: Run, measure: Callable[[Random], Point], count: int, ca
     for draw in range(1, count + 1):
         if not holds_at(run.formula, measure(random)):
             return undecided(f"fails in draw {draw} with seed {run.seed}")
-    return tested(count, cases, run.seed)
+    return Finding(Status.TESTED, f"{count:,} {cases}, seed {run.seed}")
 
 
 def in_each_case(run: Run, measure: Callable[[Case], Point], cases: Iterable[Case], size: str) -> Finding:
@@ -107,9 +107,10 @@ def in_each_case(run: Run, measure: Callable[[Case], Point], cases: Iterable[Cas
         if holds_at(given, values := measure(case)):
             count += 1
             if not holds_at(conclusion, values):
-                witness = {**case_data(case, [case.rule]), "values": values}
-                return refuted(f"fails in small case {count}", witness, *case_blocks(case, [case.rule]))
-    return bounded(f"{count:,} cases, {size}") if count else undecided("there is no case to try")
+                return refuted_in(case, True, f"fails in small case {count}", {"values": values})
+    if not count:
+        return undecided("there is no case to try")
+    return Finding(Status.BOUNDED, f"{count:,} cases, {size}")
 
 
 def refuted_if(fails: bool, summary: str, witness: dict[str, object], blocks: Sequence[Block]) -> Finding:
@@ -117,6 +118,20 @@ def refuted_if(fails: bool, summary: str, witness: dict[str, object], blocks: Se
     return (
         refuted(summary, witness, *blocks) if fails else undecided("the witness does not refute it", *blocks)
     )
+
+
+def refuted_in(
+    case: Case,
+    fails: bool,
+    summary: str,
+    values: Mapping[str, object],
+    *blocks: Block,
+    rules: Sequence[Rule] = (),
+) -> Finding:
+    """The same where the witness is a case. It is shown first, with its own rule or with those given."""
+    rules = rules or [case.rule]
+    witness = {**case_data(case, rules), **values}
+    return refuted_if(fails, summary, witness, [*case_blocks(case, rules), *blocks])
 
 
 def together(first: Finding, others: Sequence[tuple[str, Finding]]) -> Finding:

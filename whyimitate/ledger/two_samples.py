@@ -127,7 +127,6 @@ ENTRIES = (
         statement="In an infinite population, a rule that meets (A) and (B) with s ≥ 0 and t ≥ 0 is "
         "improving. Each pair of arms adds the square of the gap between their means, with a weight.",
         check=ByKernel("two_samples:mean_dynamic", "two_samples:improvement2", "two_samples:sufficient"),
-        recorded=Status.PROVED,
         remark="The assumption two_against_one is (A), and three_apart is (B).",
     ),
     Entry(
@@ -138,7 +137,6 @@ ENTRIES = (
         check=ByKernel(
             "two_samples_necessity:flows_are_linear", "two_samples_necessity:pair_rate_nonnegative"
         ),
-        recorded=Status.PROVED,
         remark="The rate is s where j = k, and t otherwise. The theorems give each meeting of actions a "
         "rate of its own. A rule that only compares actions has the same rate for all of one kind, but that "
         "step is not the kernel's.",
@@ -148,7 +146,6 @@ ENTRIES = (
         place=_OURS,
         statement="If such a rule is improving with n actions, then s + (n − 2)t ≥ 0 at every payoff.",
         check=ByKernel("two_samples_necessity:crowd_rate_nonnegative"),
-        recorded=Status.PROVED,
         remark="So t ≥ 0 if it is improving for every n. That last step is not the kernel's, which speaks of "
         "one set of actions at a time. For a fixed n ≥ 3, t ≥ 0 is not claimed to be necessary.",
     ),
@@ -162,7 +159,6 @@ ENTRIES = (
             "two_samples:sequential_dynamic",
             "two_samples:sequential_improvement",
         ),
-        recorded=Status.PROVED,
         remark="Growth rates are then a positive multiple of the replicator's: the dynamic is aggregate "
         "monotone, as Section 12 says of its optimal rule.",
     ),
@@ -181,7 +177,6 @@ ENTRIES = (
         "rule, in every bandit and state.",
         formula="EIP2(rule) < EIP2(rival)",
         check=NoRuleMatches((_SEQUENTIAL, _FAST_WHEN_POOR)),
-        recorded=Status.PROVED,
         remark="This is for an infinite population, payoffs in [0, 1], and rules that only copy. They may "
         "treat the actions differently. Further actions change nothing, since nobody need play them.",
     ),
@@ -192,7 +187,6 @@ ENTRIES = (
         "Sequential proportional observation does, and no rule that meets (A), with s(ω) as high as one "
         "sample allows, has a higher rate s anywhere.",
         check=ByKernel("two_samples:sequential_beats_one_sample", "two_samples:sequential_is_fastest"),
-        recorded=Status.PROVED,
         remark="The right side is what a dominant rule gains from one sample, by (21).",
     ),
 )

@@ -13,8 +13,8 @@ from symbolic.model.bandit import Bandit
 from symbolic.model.improvement import switching
 from symbolic.model.population import Population, RandomSampling
 from whyimitate.ledger.entry import Entry, Finding, Run
-from whyimitate.ledger.exhibits import case_blocks, case_data
-from whyimitate.ledger.methods import ByKernel, in_each_case, is_dominant, refuted_if
+from whyimitate.ledger.exhibits import case_data
+from whyimitate.ledger.methods import ByKernel, in_each_case, is_dominant, refuted_if, refuted_in
 from whyimitate.ledger.schlag.rules import DOMINANT, READIEST
 from whyimitate.render.bandits import bandit_table
 from whyimitate.render.document import Para
@@ -35,11 +35,9 @@ def _never_the_worse(run: Run) -> Finding:
         f"with chance {back}. So in every round somebody takes up arm 2, and all come to play arm 1 with "
         f"chance {worse}."
     )
-    witness = {**case_data(case, [case.rule]), "switching": [forth, back], "fixation": worse}
+    values = {"switching": [forth, back], "fixation": worse}
     fails = min(forth, back) > 0 and worse == 0 and is_dominant(case.rule, run)
-    return refuted_if(
-        fails, "the worse action never takes over", witness, [*case_blocks(case, [case.rule]), Para(words)]
-    )
+    return refuted_in(case, fails, "the worse action never takes over", values, Para(words))
 
 
 def _either_takes_over(run: Run) -> Finding:
@@ -109,6 +107,5 @@ ENTRIES = (
         statement="It does if each arm can pay strictly more than the other, since a higher payoff may "
         "always be copied.",
         check=ByKernel("slopes:copies_upward"),
-        recorded=Status.PROVED,
     ),
 )

@@ -17,8 +17,8 @@ from symbolic.model.one_round import JointSampling
 from symbolic.model.population import Population
 from symbolic.model.rule import Rule, X
 from whyimitate.ledger.entry import Entry, Finding, Run
-from whyimitate.ledger.exhibits import case_blocks, case_data, mean_change, round_blocks
-from whyimitate.ledger.methods import ByKernel, by_arithmetic, for_all_reals, is_dominant, refuted_if
+from whyimitate.ledger.exhibits import mean_change, round_blocks
+from whyimitate.ledger.methods import ByKernel, by_arithmetic, for_all_reals, is_dominant, refuted_in
 from whyimitate.render.document import Para
 from whyimitate.results.statement import Flaw, Status
 
@@ -39,11 +39,10 @@ def _wrong_at_the_corner(run: Run) -> Finding:
         f"(11). Yet its slope is {inner} at (0, 1/2) and {corner} at (0, 1). A sure arm cannot show the "
         f"harm; on these two lotteries the expected improvement is {loss}."
     )
-    witness = {**case_data(case, [rule]), "slopes": [inner, corner], "expected_improvement": loss}
+    values = {"slopes": [inner, corner], "expected_improvement": loss}
     fails = passes.status is Status.PROVED and inner != corner and loss < 0
     table = round_blocks(case, [rule], {"mean change": partial(mean_change, case)})
-    blocks = [*case_blocks(case, [rule]), *table, Para(words)]
-    return refuted_if(fails, "(11) holds, (9) fails at the corner", witness, blocks)
+    return refuted_in(case, fails, "(11) holds, (9) fails at the corner", values, *table, Para(words))
 
 
 def _separate_pairs(run: Run) -> Finding:
@@ -55,13 +54,8 @@ def _separate_pairs(run: Run) -> Finding:
         f"arms differ, but nobody sees the other arm: the expected improvement is {gain}."
     )
     fails = gain <= 0 and sampling.is_symmetric and is_dominant(case.rule, run)
-    witness = {**case_data(case, [case.rule]), "expected_improvement": gain}
-    return refuted_if(
-        fails,
-        f"σ = 1 and yet the improvement is {gain}",
-        witness,
-        [*case_blocks(case, [case.rule]), Para(words)],
-    )
+    summary = f"σ = 1 and yet the improvement is {gain}"
+    return refuted_in(case, fails, summary, {"expected_improvement": gain}, Para(words))
 
 
 ENTRIES = (
@@ -71,7 +65,6 @@ ENTRIES = (
         statement="A rule is improving exactly when it is imitating and its net switching is linear, with a "
         "symmetric slope between 0 and 1/(ω − α).",
         check=ByKernel("theorem1:theorem1"),
-        recorded=Status.PROVED,
         remark="The proof covers the closed square of payoffs, with its corners and its diagonal. The "
         "bandits have any one number of outcomes from four on.",
     ),
@@ -80,7 +73,6 @@ ENTRIES = (
         place="Equation (10)",
         statement="Linear net switching stays linear when it is averaged over the payoffs.",
         check=ByKernel("linear:eq10"),
-        recorded=Status.PROVED,
     ),
     Entry(
         id="schlag.eq11",
@@ -88,7 +80,6 @@ ENTRIES = (
         statement="Under an improving rule, net switching from a sure payoff to a lottery changes sign "
         "where their means are equal, and its slopes to the two prizes agree.",
         check=ByKernel("theorem1:eq11_to_13"),
-        recorded=Status.PROVED,
         remark="The xc in (13) is read as x. We derive these from Theorem 1, which we prove by another "
         "route.",
     ),
@@ -97,7 +88,6 @@ ENTRIES = (
         place="Equations (14) to (16)",
         statement="The slope depends neither on the payoff nor on the order of the two actions.",
         check=ByKernel("theorem1:slope_is_constant"),
-        recorded=Status.PROVED,
     ),
     Entry(
         id="schlag.theorem1-proof.corner",
@@ -116,21 +106,18 @@ ENTRIES = (
         statement="An improving rule meets (9) at the corners and on the diagonal too. Bandits in which "
         "both arms are lotteries show it.",
         check=ByKernel("theorem1:net_is_linear"),
-        recorded=Status.PROVED,
     ),
     Entry(
         id="schlag.theorem1-proof.diagonal",
         place="Proof of Theorem 1, last paragraph but one",
         statement="Under an improving rule there is no net switching between equal payoffs.",
         check=ByKernel("theorem1:no_net_switching_at_ties"),
-        recorded=Status.PROVED,
     ),
     Entry(
         id="schlag.theorem1-proof.bound",
         place="Proof of Theorem 1, last line",
         statement="The slope is at most 1/(ω − α), since a probability is at most 1.",
         check=ByKernel("theorem1:slope_bounded"),
-        recorded=Status.PROVED,
         remark="The induced probability in that line is read as the one for the sure arms α and ω.",
     ),
     Entry(
@@ -138,7 +125,6 @@ ENTRIES = (
         place="Corollary 1",
         statement="An improving rule is degenerate exactly when all its slopes are 0.",
         check=ByKernel("slopes:corollary1"),
-        recorded=Status.PROVED,
     ),
     Entry(
         id="schlag.footnote14",
@@ -157,14 +143,12 @@ ENTRIES = (
         statement="If the sampling connects the population, a rule is absolutely expedient exactly when it "
         "is improving and all its slopes are positive.",
         check=ByKernel("slopes:footnote14"),
-        recorded=Status.PROVED,
     ),
     Entry(
         id="schlag.section8.stochastic",
         place="After Corollary 1",
         statement="An improving rule that is not degenerate must randomize, as at α against the midpoint.",
         check=ByKernel("slopes:must_randomize"),
-        recorded=Status.PROVED,
     ),
     Entry(
         id="schlag.section8.unbounded",
@@ -173,7 +157,6 @@ ENTRIES = (
         formula="sigma > 0 and y - x > 1/sigma and 0 <= forth <= 1 and 0 <= back <= 1 -> forth - back "
         "< sigma*(y - x)",
         check=by_arithmetic,
-        recorded=Status.PROVED,
     ),
     Entry(
         id="schlag.corollary2",
@@ -181,7 +164,6 @@ ENTRIES = (
         statement="A rule is improving exactly when it is imitating and, for each two actions, either has "
         "no net switching or copies in proportion to the payoff seen plus a common, bounded term.",
         check=ByKernel("slopes:corollary2"),
-        recorded=Status.PROVED,
         remark="This joins Corollary 2 to Theorem 1. The t in fits is the paper's g, which is not the "
         "net switching of the proof of Theorem 1.",
     ),

@@ -11,22 +11,17 @@ from symbolic.conditions.dominant import falls_no_less_often
 from symbolic.language.exact import Point
 from symbolic.language.reals import Number
 from symbolic.model.bandit import Bandit
-from symbolic.model.one_round import (
-    Situation,
-    chance_of_rise,
-    change_given,
-    change_in_average,
-)
+from symbolic.model.one_round import Situation, chance_of_rise, change_given, change_in_average
 from symbolic.model.population import CircleSampling, Population, RandomSampling
 from symbolic.model.rule import Rule
 from whyimitate.ledger.entry import Entry, Finding, Run
-from whyimitate.ledger.exhibits import case_blocks, case_data, round_blocks, two_values
+from whyimitate.ledger.exhibits import round_blocks, two_values
 from whyimitate.ledger.methods import (
     by_arithmetic,
     for_all_reals,
     in_each_case,
     is_dominant,
-    refuted_if,
+    refuted_in,
     together,
 )
 from whyimitate.ledger.schlag.rules import OBSERVATION, REVIEWING
@@ -46,14 +41,11 @@ def _more_rises(case: Case, run: Run, *, strictly: bool, realized: bool) -> Find
     kind, change = "realized" if realized else "expected", "rises" if strictly else "does not fall"
     event = f"the average {kind} payoff {change}"
     blocks = [
-        *case_blocks(case, rules),
         *round_blocks(case, rules, {"rises" if strictly else "no fall": given_payoffs}),
         two_values(f"The chance that {event}", rules, chances),
     ]
-    witness = {**case_data(case, rules), "event": event, "chances": chances}
-    return refuted_if(
-        theirs > ours and is_dominant(case.rule, run), f"chance {theirs}, against {ours}", witness, blocks
-    )
+    fails, values = theirs > ours and is_dominant(case.rule, run), {"event": event, "chances": chances}
+    return refuted_in(case, fails, f"chance {theirs}, against {ours}", values, *blocks, rules=rules)
 
 
 def _conjecture_witnesses(run: Run) -> Finding:
@@ -106,7 +98,6 @@ ENTRIES = (
         statement="With sure payoffs, proportional imitation only ever moves to a higher one.",
         formula="alpha < omega and max(y - x, 0)/(omega - alpha) > 0 -> y > x",
         check=by_arithmetic,
-        recorded=Status.PROVED,
     ),
     Entry(
         id="schlag.theorem2.conjecture",
@@ -127,7 +118,6 @@ ENTRIES = (
         "it makes the average expected payoff least likely to fall, given the payoffs drawn.",
         formula="N <= 3 -> fall(proportional) <= fall(dominant)",
         check=_fewest_individuals,
-        recorded=Status.PROVED,
         remark="The check is one polynomial inequality for each state and each order of those payoffs. The "
         "formula sums them up.",
     ),

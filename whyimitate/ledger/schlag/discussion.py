@@ -53,7 +53,6 @@ ENTRIES = (
         statement="With full information, a mixture of actions does at least as well as every other exactly "
         "when it plays only best responses.",
         check=ByKernel("known_means:best_response"),
-        recorded=Status.PROVED,
         remark="Unique is read as up to ties between best actions.",
     ),
     Entry(
@@ -73,7 +72,6 @@ ENTRIES = (
         statement="No imitating rule gains more, and one always gains as much exactly when it is Imitate if "
         "Better, apart from ties.",
         check=ByKernel("known_means:better_gains_most", "known_means:only_better_gains_most"),
-        recorded=Status.PROVED,
     ),
     Entry(
         id="schlag.section12.convergence",
@@ -82,7 +80,6 @@ ENTRIES = (
         "were present: the share of all that are worse than any one individual's first action "
         "tends to 0.",
         check=ByKernel("known_means:worse_die_out", "known_means:absent_stay_absent"),
-        recorded=Status.PROVED,
     ),
     Entry(
         id="schlag.footnote20",
@@ -90,6 +87,5 @@ ENTRIES = (
         statement="Finitely many pulls do not give that setting. However many there are, Imitate if Better "
         "on their averages can favour the worse arm, against (6).",
         check=ByKernel("pulls:averages_mislead"),
-        recorded=Status.PROVED,
     ),
 )

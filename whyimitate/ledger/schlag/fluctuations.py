@@ -11,8 +11,8 @@ from symbolic.model.bandit import Bandit
 from symbolic.model.one_round import Situation, expectation, next_states
 from symbolic.model.population import Population
 from whyimitate.ledger.entry import Entry, Finding, Run
-from whyimitate.ledger.exhibits import case_blocks, case_data, round_blocks
-from whyimitate.ledger.methods import ByKernel, refuted_if
+from whyimitate.ledger.exhibits import round_blocks
+from whyimitate.ledger.methods import ByKernel, refuted_in
 from whyimitate.render.document import Para
 from whyimitate.results.statement import Flaw, Status
 
@@ -28,16 +28,13 @@ def _shared_payoff(_: Run) -> Finding:
         return first * second
 
     blocks = [
-        *case_blocks(case, [case.rule]),
         *round_blocks(case, [case.rule], {"1 and 2 both move": both_move}),
         Para(
             f"Individuals 1 and 2 see the same payoff of individual 3. Each moves with chance {each}, and "
             f"both with chance {both}. The covariance is {value}."
         ),
     ]
-    return refuted_if(
-        value != 0, f"covariance {value}", {**case_data(case, [case.rule]), "covariance": value}, blocks
-    )
+    return refuted_in(case, value != 0, f"covariance {value}", {"covariance": value}, *blocks)
 
 
 ENTRIES = (
@@ -56,7 +53,6 @@ ENTRIES = (
         place="Proof of Theorem 3",
         statement="They are independent given all the payoffs, and a share's variance is at most 3/(4N).",
         check=ByKernel("independent:independent_choices", "fluctuation:share_variance"),
-        recorded=Status.PROVED,
         remark="The samples are drawn independently. They need only be symmetric, and not at random.",
     ),
     Entry(
@@ -65,14 +61,12 @@ ENTRIES = (
         statement="Next round's share of an action is further than δ/2 from its mean with a chance below "
         "4/(Nδ²).",
         check=ByKernel("fluctuation:one_share_strays"),
-        recorded=Status.PROVED,
     ),
     Entry(
         id="schlag.theorem3.norm-step",
         place="Proof of Theorem 3",
         statement="The chance that some share is that far from its mean is below |A| times that bound.",
         check=ByKernel("fluctuation:some_share_strays"),
-        recorded=Status.PROVED,
         remark="The proof fixes one action and leaves this step to the reader. Since ε is arbitrary, the "
         "factor does no harm.",
     ),
@@ -81,7 +75,6 @@ ENTRIES = (
         place="Proof of Theorem 3, for T ≥ 3",
         statement="The map f of (18) is uniformly continuous: it at most doubles a distance in the 1-norm.",
         check=ByKernel("mean_path:doubles"),
-        recorded=Status.PROVED,
     ),
     Entry(
         id="schlag.eq19",
@@ -89,6 +82,5 @@ ENTRIES = (
         statement="Under random sampling, next round's expected share differs from (18) by a "
         "term of order 1/N.",
         check=ByKernel("replicator:eq19"),
-        recorded=Status.PROVED,
     ),
 )

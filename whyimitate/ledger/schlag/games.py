@@ -40,7 +40,6 @@ ENTRIES = (
         statement="In a given state each individual faces a bandit, which mixes the game's payoffs by the "
         "opponents' shares.",
         check=ByKernel("game:faces_a_bandit"),
-        recorded=Status.PROVED,
         remark="That is each individual's own law. Two individuals have different opponents, so their "
         "payoffs are correlated.",
     ),
@@ -61,7 +60,6 @@ ENTRIES = (
         place="Section 11",
         statement="With the same weights, they average the rule at the realized payoffs.",
         check=ByKernel("game:game_switching"),
-        recorded=Status.PROVED,
     ),
     Entry(
         id="schlag.section11.individual",
@@ -69,7 +67,6 @@ ENTRIES = (
         statement="For an entrant who takes her opponents' play as fixed, no improving rule gains more than "
         "one with the slopes of proportional imitation.",
         check=ByKernel("game_gain:gain_at_most", "game_gain:gain_attained"),
-        recorded=Status.PROVED,
         remark="As in a bandit, the gain does not tell proportional imitation from the other dominant rules.",
     ),
     Entry(
@@ -77,7 +74,6 @@ ENTRIES = (
         place="Equation (22)",
         statement="Next round's expected shares are the mean of the switching probabilities.",
         check=ByKernel("game:eq22"),
-        recorded=Status.PROVED,
         remark="The switching probabilities are those at the realized payoffs. The matching is uniform, and "
         "the sampling procedure is any.",
     ),
@@ -86,7 +82,6 @@ ENTRIES = (
         place="Section 11.1, after (23)",
         statement="A rule meets (23) in every game and state exactly when it is improving.",
         check=ByKernel("compatible:compatible_is_improving"),
-        recorded=Status.PROVED,
         remark="This uses the switching probabilities at the realized payoffs.",
     ),
     Entry(
@@ -106,7 +101,6 @@ ENTRIES = (
         statement="With two actions, and samples drawn at random and independently, no dominant rule has a "
         "smaller variance, however the individuals' payoffs are correlated.",
         check=ByKernel("least_variance:least_worth_variance"),
-        recorded=Status.PROVED,
         remark="The outcomes may have any joint law, and each action any worth, so that covers a game.",
     ),
     Entry(
@@ -115,7 +109,6 @@ ENTRIES = (
         statement="If two populations of proportional imitators are large, then after t rounds they are "
         "further than δ from the two-population replicator dynamic with a chance below ε.",
         check=ByKernel("two_populations:path_eq24", "two_populations:eq24"),
-        recorded=Status.PROVED,
         remark="Each population samples at random and independently. The distance is the sum over all the "
         "shares. The first population may use any dominant rule.",
     ),

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from whyimitate.ledger.entry import Entry
 from whyimitate.ledger.methods import ByKernel
-from whyimitate.results.statement import Status
 
 ENTRIES = (
     Entry(
@@ -13,7 +12,6 @@ ENTRIES = (
         statement="Under an improving rule, an action draws from each other in proportion to the "
         "difference in means.",
         check=ByKernel("replicator:eq20"),
-        recorded=Status.PROVED,
     ),
     Entry(
         id="schlag.section10.convergence",
@@ -21,7 +19,6 @@ ENTRIES = (
         statement="Under an improving rule with positive slopes, the share of an action tends to 0 unless it "
         "is among the best of those present at the start.",
         check=ByKernel("long_run:dies_out"),
-        recorded=Status.PROVED,
         remark="The rule is assumed to meet the conditions of Theorem 1, as the improving rules do. The "
         "proof shows that the share falls geometrically.",
     ),
@@ -31,7 +28,6 @@ ENTRIES = (
         statement="If under an imitating rule one of two actions dies out, then more switch from it to the "
         "other than back.",
         check=ByKernel("two_actions:dies_only_if"),
-        recorded=Status.PROVED,
         remark="So an imitating rule under which the worse action dies out in every bandit meets (6) "
         "strictly, and Lemma 1 makes it improving. In a single bandit, Imitate if Better may well converge. "
         "That the rule must be imitating is not checked.",
@@ -41,7 +37,6 @@ ENTRIES = (
         place="After equation (20)",
         statement="In Section 7's bandit, the share of the better action tends to 0 under Imitate if Better.",
         check=ByKernel("two_actions:better_action_loses"),
-        recorded=Status.PROVED,
         remark="The paper's “eventually” is read as “in the limit”.",
     ),
     Entry(
@@ -49,7 +44,6 @@ ENTRIES = (
         place="Equation (21)",
         statement="Under a dominant rule the shares follow the discrete replicator dynamic.",
         check=ByKernel("replicator:eq21"),
-        recorded=Status.PROVED,
     ),
     Entry(
         id="schlag.remark6",
@@ -57,7 +51,6 @@ ENTRIES = (
         statement="In a large population that starts with every share above γ, at some round T all but δ of "
         "the individuals play a best action, except with a chance below ε.",
         check=ByKernel("remark6:remark6", "long_run:rate_bounded"),
-        recorded=Status.PROVED,
         remark="T and N₀ are explicit, and depend on neither N nor the initial state. The rule is any that "
         "meets the conditions of Theorem 1 with positive slopes, as proportional imitation does. Sampling "
         "is random and independent.",

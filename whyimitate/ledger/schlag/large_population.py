@@ -55,7 +55,6 @@ ENTRIES = (
         "population of more than N₀ = 5|A|²(2^(T−1) − 1)²/(16εδ²) is further than δ from (18) in round T "
         "with a chance below ε.",
         check=ByKernel("theorem3:theorem3"),
-        recorded=Status.PROVED,
         remark="The theorem counts the t = T − 1 rounds that have passed. The paper gives no N₀. This one "
         "holds for every rule, bandit and initial state, so it is generous for any one of them.",
     ),

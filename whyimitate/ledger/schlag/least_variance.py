@@ -11,21 +11,17 @@ from counterexamples.round_claims import PROPORTIONAL
 from symbolic.conditions.dominant import varies_no_less
 from symbolic.language.reals import Number
 from symbolic.model.bandit import Bandit
-from symbolic.model.one_round import (
-    Situation,
-    change_given,
-    covariance,
-)
+from symbolic.model.one_round import Situation, change_given, covariance
 from symbolic.model.population import CircleSampling, Population
 from symbolic.model.variance import variance
 from whyimitate.ledger.entry import Entry, Finding, Run
-from whyimitate.ledger.exhibits import case_blocks, case_data, mean_change, round_blocks, two_values
+from whyimitate.ledger.exhibits import mean_change, round_blocks, two_values
 from whyimitate.ledger.methods import (
     ByKernel,
     by_arithmetic,
     for_all_reals,
     is_dominant,
-    refuted_if,
+    refuted_in,
     together,
 )
 from whyimitate.ledger.schlag.rules import READIEST, REVIEWING
@@ -45,17 +41,12 @@ def smaller_variance(case: Case, run: Run, *, tie: bool = False) -> Finding:
         return covariance(law, lambda change: change, lambda change: change)
 
     blocks = [
-        *case_blocks(case, rules),
         *round_blocks(case, rules, {"mean change": partial(mean_change, case), "variance": spread}),
         two_values("The variance of next round's average expected payoff", rules, variances),
     ]
     fails = (theirs == ours if tie else theirs < ours) and is_dominant(case.rule, run)
-    return refuted_if(
-        fails,
-        f"variance {theirs}, against {ours}",
-        {**case_data(case, rules), "variances": variances},
-        blocks,
-    )
+    summary = f"variance {theirs}, against {ours}"
+    return refuted_in(case, fails, summary, {"variances": variances}, *blocks, rules=rules)
 
 
 def _variance_witnesses(run: Run) -> Finding:
@@ -109,7 +100,6 @@ ENTRIES = (
         statement="With two actions, and samples drawn at random and independently, no dominant rule gives "
         "next round's average expected payoff a smaller variance, for any N.",
         check=ByKernel("least_variance:least_payoff_variance"),
-        recorded=Status.PROVED,
         remark="Uniqueness is not claimed.",
     ),
     Entry(
@@ -119,7 +109,6 @@ ENTRIES = (
         "the same mean and none a smaller variance, under each of six extreme sampling procedures.",
         formula="N = 3 -> Var(proportional, payoffs) <= Var(dominant, payoffs)",
         check=_any_procedure_of_three,
-        recorded=Status.PROVED,
         is_ours=True,
         remark="Every symmetric procedure for three, correlated or not, is a mixture of those six. The "
         "step to mixtures, and to payoffs that are not given, is not checked.",
@@ -131,7 +120,6 @@ ENTRIES = (
         "their choices a smaller total variance.",
         formula=f"{_DOMINANT_PAIR} -> forth*(1 - forth) + back*(1 - back) >= (y - x)*(1 - (y - x))",
         check=by_arithmetic,
-        recorded=Status.PROVED,
         is_ours=True,
         remark="Only this inequality is checked. The two chances of copying are forth and back, with "
         "payoffs scaled to [0, 1].",

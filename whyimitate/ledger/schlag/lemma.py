@@ -10,8 +10,7 @@ from symbolic.model.bandit import Bandit
 from symbolic.model.improvement import next_shares
 from symbolic.model.population import Population
 from whyimitate.ledger.entry import Entry, Finding, Run
-from whyimitate.ledger.exhibits import case_blocks, case_data
-from whyimitate.ledger.methods import ByKernel, is_improving, refuted_if
+from whyimitate.ledger.methods import ByKernel, is_improving, refuted_if, refuted_in
 from whyimitate.render.document import Para
 from whyimitate.results.statement import Flaw, Status
 
@@ -33,11 +32,8 @@ def _absent_action(run: Run) -> Finding:
         f"The rule is improving. Arm 1 has the share {now} now and {following} next round, so the premise "
         f"of (8) holds. Its mean {means[0]} is below that of every arm in use, so the conclusion fails."
     )
-    witness = {**case_data(case, [case.rule]), "share": now, "next_share": following}
-    blocks = [*case_blocks(case, [case.rule]), Para(words)]
-    return refuted_if(
-        violated and is_improving(case.rule, run), "an improving rule fails (8)", witness, blocks
-    )
+    fails, values = violated and is_improving(case.rule, run), {"share": now, "next_share": following}
+    return refuted_in(case, fails, "an improving rule fails (8)", values, Para(words))
 
 
 ENTRIES = (
@@ -46,7 +42,6 @@ ENTRIES = (
         place="Section 6",
         statement="Never Switch and Always Switch are improving, and degenerate.",
         check=ByKernel("consequences:never_degenerate", "consequences:always_degenerate"),
-        recorded=Status.PROVED,
         remark="Improving is meant as in Section 5.1. The introduction also asks that a rule sometimes does "
         "better, which describes the rules that are not degenerate.",
     ),
@@ -55,7 +50,6 @@ ENTRIES = (
         place="Lemma 1",
         statement="A rule is improving exactly when it is imitating and satisfies (6) in every bandit.",
         check=ByKernel("theorem1:lemma1"),
-        recorded=Status.PROVED,
         remark="The bandits have any one number of outcomes from four on.",
     ),
     Entry(
@@ -64,7 +58,6 @@ ENTRIES = (
         statement="Under symmetric sampling, an imitating rule's expected improvement is a sum over "
         "pairs of actions.",
         check=ByKernel("improvement:eq7"),
-        recorded=Status.PROVED,
         remark="Half the sum over all pairs is the paper's sum over i < j, and meet(i, j) is its "
         "square bracket.",
     ),
@@ -74,7 +67,6 @@ ENTRIES = (
         statement="An arm that gives the chance 1/3 to each of x, y and ω shows that an improving rule is "
         "imitating.",
         check=ByKernel("necessity:trap_means", "theorem1:improving_imitates"),
-        recorded=Status.PROVED,
         remark="Where those payoffs coincide, their chances add up.",
     ),
     Entry(
@@ -106,7 +98,6 @@ ENTRIES = (
         statement="With both inequalities of (8) strict, it holds in every bandit exactly for the improving "
         "rules.",
         check=ByKernel("condition8:remark3"),
-        recorded=Status.PROVED,
     ),
     Entry(
         id="schlag.section7.identity",
@@ -114,14 +105,12 @@ ENTRIES = (
         statement="If all arms have the same additive noise, net switching under Imitate if Better is half "
         "a sum over both orders of the two shocks.",
         check=ByKernel("shocks:noise_identity"),
-        recorded=Status.PROVED,
     ),
     Entry(
         id="schlag.section7.noise",
         place="Section 7",
         statement="If all arms have the same additive noise, Imitate if Better does no harm.",
         check=ByKernel("noise:noise_condition", "noise:noise_improves"),
-        recorded=Status.PROVED,
     ),
     Entry(
         id="schlag.section7.example",
@@ -134,7 +123,6 @@ ENTRIES = (
             "example:example_loses",
             "example:example_exists",
         ),
-        recorded=Status.PROVED,
         remark="For x above α, in the state where one individual plays the lottery and the rest play the "
         "sure arm.",
     ),

@@ -29,7 +29,6 @@ ENTRIES = (
         statement="Applied to utilities that lie in [α, ω], an improving rule never lowers the average "
         "expected utility.",
         check=ByKernel("slopes:footnote6"),
-        recorded=Status.PROVED,
     ),
     Entry(
         id="schlag.section3.procedures",
@@ -38,7 +37,6 @@ ENTRIES = (
         check=ByKernel(
             "sampling:random_is_symmetric", "sampling:near_is_symmetric", "sampling:mutual_is_symmetric"
         ),
-        recorded=Status.PROVED,
         remark="Individuals can all sample each other only if N is even.",
     ),
     Entry(
@@ -57,7 +55,6 @@ ENTRIES = (
         place="Section 3",
         statement="That holds for m up to (N − 1)/2, and sampling among those neighbours is symmetric.",
         check=ByKernel("sampling:neighbours", "sampling:near_is_symmetric"),
-        recorded=Status.PROVED,
     ),
     Entry(
         id="schlag.section4.proportional",
@@ -66,14 +63,12 @@ ENTRIES = (
         formula="alpha <= x <= omega and alpha <= y <= omega and alpha < omega and 0 < sigma <= 1/(omega - "
         "alpha) -> 0 <= sigma*max(y - x, 0) <= 1",
         check=by_arithmetic,
-        recorded=Status.PROVED,
     ),
     Entry(
         id="schlag.eq3",
         place="Equation (3), and the display before it",
         statement="The entrant's expected gain is the mean change in the average, over the law of the round.",
         check=ByKernel("process:eq3"),
-        recorded=Status.PROVED,
         remark="The sampling procedure is any one, and the law of the round is built from the draws, the "
         "samples and the choices.",
     ),
@@ -82,21 +77,18 @@ ENTRIES = (
         place="Equation (4)",
         statement="Next round's expected share of an action is the mean of the switching probabilities.",
         check=ByKernel("process:eq4"),
-        recorded=Status.PROVED,
     ),
     Entry(
         id="schlag.eq5",
         place="Equation (5)",
         statement="The planner and the entrant expect the same payoff.",
         check=ByKernel("model:eq5"),
-        recorded=Status.PROVED,
     ),
     Entry(
         id="schlag.remark1",
         place="Remark 1",
         statement="A rule is improving exactly when it is payoff increasing in every bandit.",
         check=ByKernel("everywhere:payoff_increasing"),
-        recorded=Status.PROVED,
     ),
     Entry(
         id="schlag.remark2",
@@ -104,7 +96,6 @@ ENTRIES = (
         statement="Under an improving rule, the payoff expected before entry does not fall from "
         "round to round.",
         check=ByKernel("remark2:prospect_rises"),
-        recorded=Status.PROVED,
         remark="The rule is assumed to meet the conditions of Theorem 1, as the improving rules do. The "
         "sampling procedure is any symmetric one, and the entry state is any.",
     ),

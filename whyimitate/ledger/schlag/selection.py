@@ -9,13 +9,7 @@ from symbolic.language.parser import parse
 from symbolic.language.terms import call, compare
 from symbolic.model.rule import Rule
 from whyimitate.ledger.entry import Entry, Finding, Run
-from whyimitate.ledger.methods import (
-    ByKernel,
-    by_arithmetic,
-    for_all_reals,
-    is_dominant,
-    refuted_if,
-)
+from whyimitate.ledger.methods import ByKernel, by_arithmetic, for_all_reals, is_dominant, refuted_if
 from whyimitate.ledger.schlag import conjecture, least_variance
 from whyimitate.render.document import Code, Para
 from whyimitate.results.statement import Flaw, Status
@@ -50,7 +44,6 @@ ENTRIES = (
         statement="An improving rule's expected improvement is a weighted sum of squared differences of "
         "means.",
         check=ByKernel("theorem1:improvement_by_slopes"),
-        recorded=Status.PROVED,
         remark="As printed, the square bracket closes the sum over i < j before the factors that depend "
         "on i and j. They are read as inside it.",
     ),
@@ -59,7 +52,6 @@ ENTRIES = (
         place="Proposition 1",
         statement="A rule is dominant exactly when it is improving and all its slopes are 1/(ω − α).",
         check=ByKernel("selection:proposition1", "selection:none_gains_more", "rules:proportional_improving"),
-        recorded=Status.PROVED,
         remark="A formula cannot range over all rival rules, so is_dominant compares with proportional "
         "imitation alone. The other two theorems show that this comes to the same.",
     ),
@@ -78,7 +70,6 @@ ENTRIES = (
         place="Theorem 2(i)",
         statement="It is the only dominant rule that never copies a payoff that is lower or equal.",
         check=ByKernel("selection:theorem2_i"),
-        recorded=Status.PROVED,
     ),
     Entry(
         id="schlag.theorem2.ii",
@@ -86,7 +77,6 @@ ENTRIES = (
         statement="Proportional imitation is the only dominant rule that switches least in every bandit and "
         "state.",
         check=ByKernel("selection:theorem2_ii", "selection:none_switches_less"),
-        recorded=Status.PROVED,
     ),
     Entry(
         id="schlag.theorem2-proof.offset",
@@ -96,7 +86,6 @@ ENTRIES = (
         formula="alpha < omega -> [(y + g)/(omega - alpha) = max(y - x, 0)/(omega - alpha)] "
         "= [g = -min(x,y)]",
         check=by_arithmetic,
-        recorded=Status.PROVED,
     ),
     *least_variance.ENTRIES,
     *conjecture.ENTRIES,
@@ -105,6 +94,5 @@ ENTRIES = (
         place="Remark 4",
         statement="Proportional reviewing is the only dominant rule that ignores the sampled payoff.",
         check=ByKernel("selection:remark4"),
-        recorded=Status.PROVED,
     ),
 )

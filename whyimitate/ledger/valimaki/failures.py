@@ -9,7 +9,6 @@ from whyimitate.ledger.entry import Entry, Finding, Run, proved, undecided
 from whyimitate.ledger.valimaki.checks import HALF
 from whyimitate.render.document import Math
 from whyimitate.results.gittins.failures import failure_blocks
-from whyimitate.results.statement import Status
 
 
 def _fails(departure: Departure, _: Run) -> Finding:
@@ -29,7 +28,6 @@ ENTRIES = (
         statement="With a cost of switching arms, the index policy can be strictly worse than the best.",
         formula=_FALLS_SHORT,
         check=partial(_fails, Departure.SWITCHING_COST),
-        recorded=Status.PROVED,
     ),
     Entry(
         id="valimaki.fails.plays",
@@ -37,7 +35,6 @@ ENTRIES = (
         statement="With two plays at once, the two highest indices can be strictly worse than the best.",
         formula=_FALLS_SHORT,
         check=partial(_fails, Departure.TWO_PLAYS),
-        recorded=Status.PROVED,
     ),
     Entry(
         id="valimaki.fails.horizon",
@@ -45,7 +42,6 @@ ENTRIES = (
         statement="With a finite horizon, the index policy can be strictly worse than the best.",
         formula=_FALLS_SHORT,
         check=partial(_fails, Departure.FINITE_HORIZON),
-        recorded=Status.PROVED,
         is_ours=True,
         remark="The source assumes an infinite horizon. This shows that it has to.",
     ),

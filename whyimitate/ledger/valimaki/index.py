@@ -77,7 +77,6 @@ ENTRIES = (
         statement="The index is the supremum of the rates whose sums stop one period before a stopping time "
         "τ ≥ 1.",
         check=ByKernel("stopping:no_higher_rate", "stopping:attained"),
-        recorded=Status.PROVED,
         remark="The theories define m as 1 − δ times the retirement value. These theorems show that it is "
         "this supremum, over stopping times that may use the whole past and randomise. The sums are cut off "
         "after n + 1 periods, for each n.",
@@ -87,7 +86,6 @@ ENTRIES = (
         place="After equation (1)",
         statement="The supremum is attained, by stopping when the index first falls below its first value.",
         check=ByKernel("stopping:attained", "spells:best_rate"),
-        recorded=Status.PROVED,
         remark="That time may be infinite. The first theorem takes the rate as a limit, and the second "
         "finds it from the linear equations of the whole spell.",
     ),
@@ -97,7 +95,6 @@ ENTRIES = (
         statement="It is optimal always to play an arm of highest index: no policy does better, however it "
         "uses the past and however it randomises.",
         check=ByKernel("gittins:index_theorem", "gittins:index_policy_attains"),
-        recorded=Status.PROVED,
         remark="With the corrected index, for any number of arms and any way of breaking ties. Each arm has "
         "finitely many states: arms with infinitely many, such as a Bayesian's posteriors, are not covered. "
         "The values are those of the first n periods, as n grows. The past that a policy may use is the "
@@ -123,7 +120,6 @@ ENTRIES = (
         statement="For a positive discount, an optimal policy surely plays an arm of highest index in every "
         "period.",
         check=ByKernel("gittins:necessity"),
-        recorded=Status.PROVED,
         remark="mean_lag is the expected gap, in period t, between the highest index and that of the arm "
         "played.",
     ),

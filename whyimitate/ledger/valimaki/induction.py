@@ -39,7 +39,6 @@ ENTRIES = (
         place=_PLACE,
         statement="A policy is optimal exactly when no single deviation from it pays.",
         check=ByKernel("gittins:one_shot"),
-        recorded=Status.PROVED,
         remark="For a policy that looks only at the present states, as in the source. F is its value.",
     ),
     Entry(
@@ -57,7 +56,6 @@ ENTRIES = (
         place=_PLACE,
         statement="If π(n) is π* up to τ* and then π(n − 1), its value tends to that of π*.",
         check=ByKernel("interchange:values_converge"),
-        recorded=Status.PROVED,
         remark=_DEVIATING,
     ),
     Entry(
@@ -66,7 +64,6 @@ ENTRIES = (
         statement="Where k is not k*, the gain of π(n) over π(n − 1) is the discounted mean of the gain "
         "before it, in the state at τ*.",
         check=ByKernel("interchange:differences"),
-        recorded=Status.PROVED,
         remark=_DEVIATING,
     ),
     Entry(
@@ -84,7 +81,6 @@ ENTRIES = (
         place=_PLACE,
         statement="With π(n) defined as π* wherever k is k*, π(1) is never worse than π(0).",
         check=ByKernel("interchange:first_step"),
-        recorded=Status.PROVED,
         remark=_DEVIATING,
     ),
     Entry(
@@ -92,7 +88,6 @@ ENTRIES = (
         place=_PLACE,
         statement="With both repairs, each policy in the sequence is at least as good as the one before.",
         check=ByKernel("interchange:values_rise"),
-        recorded=Status.PROVED,
         remark=_DEVIATING,
     ),
 )

@@ -55,7 +55,6 @@ ENTRIES = (
         statement="From t = 1, π(0) plays k until it ranks below k*: by index, and in a tie by the arms' "
         "numbers.",
         check=ByKernel("interchange:stays_or_returns"),
-        recorded=Status.PROVED,
         remark="In the theorem j is k*, and y is the state that k has reached.",
     ),
     Entry(
@@ -63,7 +62,6 @@ ENTRIES = (
         place=_PLACE,
         statement="Wherever a best spell of k* ends, that arm's index is at most m*.",
         check=ByKernel("spells:stops_no_higher"),
-        recorded=Status.PROVED,
         flaw=Flaw.SLIP,
         remark="The source has k where the argument needs k*. What it prints is true as well.",
     ),
@@ -73,7 +71,6 @@ ENTRIES = (
         statement="In either order, spells of two different arms that end in the same states of those arms "
         "reach the same state of the bandit.",
         check=ByKernel("interchange:same_state"),
-        recorded=Status.PROVED,
     ),
     Entry(
         id="valimaki.proof.independence",
@@ -81,7 +78,6 @@ ENTRIES = (
         statement="The spells of two different arms are independent, in that the worth of one after the "
         "other multiplies out in their discounts and their final states.",
         check=ByKernel("interchange:independent_spells"),
-        recorded=Status.PROVED,
         remark="A spell plays an arm once, and plays on while it is in a given set of states.",
     ),
     Entry(
@@ -89,7 +85,6 @@ ENTRIES = (
         place=_PLACE,
         statement="The gain from playing the spell of k before that of k* factorises.",
         check=ByKernel("interchange:interchange"),
-        recorded=Status.PROVED,
         remark="A spell plays an arm once, and plays on while it is in a given set of states. In the "
         "theorem j is k*, and wait is E δ^σ.",
     ),
@@ -99,7 +94,6 @@ ENTRIES = (
         statement="Nothing is gained by playing a spell of k before the best spell of an arm whose index is "
         "no lower.",
         check=ByKernel("interchange:lower_first_loses"),
-        recorded=Status.PROVED,
     ),
     Entry(
         id="valimaki.proof.rate",
@@ -119,6 +113,5 @@ ENTRIES = (
         place=_PLACE,
         statement="With sums up to σ − 1, a spell's reward is its rate times (1 − E δ^σ)/(1 − δ).",
         check=ByKernel("spells:reward_is"),
-        recorded=Status.PROVED,
     ),
 )

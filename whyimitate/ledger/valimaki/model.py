@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from whyimitate.ledger.entry import Entry
 from whyimitate.ledger.methods import ByKernel
-from whyimitate.results.statement import Status
 
 ENTRIES = (
     Entry(
@@ -13,7 +12,6 @@ ENTRIES = (
         statement="The posterior on an arm's parameter is a Markov process: the chance of the next outcome, "
         "and the posterior that follows it, depend on the past only through the present posterior.",
         check=ByKernel("posterior:next_outcome", "posterior:next_belief"),
-        recorded=Status.PROVED,
         remark="For finitely many parameters and outcomes.",
     ),
     Entry(
@@ -21,7 +19,6 @@ ENTRIES = (
         place="Section 2.2",
         statement="If an arm moves only when it is played, and by its own state, the arms are independent.",
         check=ByKernel("schedule:independent_arms"),
-        recorded=Status.PROVED,
         remark="For an order of play that is fixed in advance. A policy that reacts can tie the arms' "
         "states together.",
     ),

@@ -51,7 +51,6 @@ ENTRIES = (
         statement="With M ≥ 0 on offer an empty box is worth M. A full one is worth v/(1 − δ), unless M is "
         "more.",
         check=ByKernel("boxes:open_values"),
-        recorded=Status.PROVED,
         remark="In the theorems p is luck, v is prize, and M is u.",
     ),
     Entry(
@@ -69,21 +68,18 @@ ENTRIES = (
         place=_PLACE,
         statement="The retirement value of a box has no such factor.",
         check=ByKernel("boxes:box_retirement"),
-        recorded=Status.PROVED,
     ),
     Entry(
         id="valimaki.pandora.index",
         place=_PLACE,
         statement="The flow index of a box is its mean over 1 − δ + pδ.",
         check=ByKernel("boxes:box_index"),
-        recorded=Status.PROVED,
     ),
     Entry(
         id="valimaki.pandora.limit",
         place=_PLACE,
         statement="The index tends to the prize as δ rises to 1.",
         check=ByKernel("boxes:box_limit"),
-        recorded=Status.PROVED,
         remark="For p > 0, by this bound on the difference. A box that is surely empty has the index 0.",
     ),
     Entry(
@@ -91,7 +87,6 @@ ENTRIES = (
         place=_PLACE,
         statement="The index exceeds the mean by this amount.",
         check=ByKernel("boxes:box_gap"),
-        recorded=Status.PROVED,
     ),
     Entry(
         id="valimaki.pandora.experiment",
@@ -108,7 +103,6 @@ ENTRIES = (
         place=_PLACE,
         statement="That holds exactly when there is something to learn and a future in which to use it.",
         check=ByKernel("boxes:experiments_pay"),
-        recorded=Status.PROVED,
     ),
     Entry(
         id="valimaki.pandora.order",
@@ -116,7 +110,6 @@ ENTRIES = (
         statement="It is best to open the boxes from the highest index down, and to keep the first prize: "
         "no policy does better.",
         check=ByKernel("boxes:plan_is_optimal", "boxes:plan_has_a_box", "boxes:order"),
-        recorded=Status.PROVED,
         remark="For any number of boxes, none with a negative prize. The policy q keeps to that plan, which "
         "the second theorem shows to be possible, and p is any policy. The third gives the optimum in "
         "closed form.",
@@ -138,7 +131,6 @@ ENTRIES = (
         place=_PLACE,
         statement="Of two boxes with the same positive mean, the longer shot has the higher index if δ > 0.",
         check=ByKernel("boxes:longer_shot"),
-        recorded=Status.PROVED,
         remark="This answers the source's question of which to open first.",
     ),
 )

@@ -45,7 +45,6 @@ ENTRIES = (
         place="Equation (2)",
         statement="Equation (2), the better of retiring and playing once more, has exactly one solution.",
         check=ByKernel("arms:eq2", "arms:eq2_unique"),
-        recorded=Status.PROVED,
         flaw=Flaw.SLIP,
         remark="The source has s_u for the present state, and raises k where it should raise t for the next "
         "one.",
@@ -67,7 +66,6 @@ ENTRIES = (
         place="After equation (2)",
         statement="The sums that solve the displayed equation are the retirement value and all above it.",
         check=ByKernel("arms:lowest_root"),
-        recorded=Status.PROVED,
     ),
     Entry(
         id="valimaki.whittle.scale",
@@ -75,7 +73,6 @@ ENTRIES = (
         statement="Playing and retiring are equally good exactly when the lump sum is the flow index over 1 "
         "− δ.",
         check=ByKernel("stopping:scale", "stopping:no_higher_rate", "stopping:attained"),
-        recorded=Status.PROVED,
         remark="The first theorem alone says little, since m is defined as 1 − δ times that lump sum. The "
         "other two show that this m is the flow index: the supremum in the corrected equation (1).",
     ),
@@ -84,7 +81,6 @@ ENTRIES = (
         place=_PLACE,
         statement="V(s, M) never falls as M rises, and for low enough M it is the value without retirement.",
         check=ByKernel("whittle:V_increasing", "gittins:low_sum"),
-        recorded=Status.PROVED,
     ),
     Entry(
         id="valimaki.whittle.retiring",
@@ -104,7 +100,6 @@ ENTRIES = (
         place=_PLACE,
         statement="The rewards stop at τ − 1, and the value of one arm is the best such value.",
         check=ByKernel("stopping:retiring_at_most", "spells:retiring_at_best"),
-        recorded=Status.PROVED,
         remark="E δ^τ is wait, and also 1 − (1 − δ) times the expected discounted time.",
     ),
     Entry(
@@ -112,7 +107,6 @@ ENTRIES = (
         place=_PLACE,
         statement="V(s, M) is convex in M, and its derivative from the right is E δ^τ for the best τ.",
         check=ByKernel("whittle:V_convex", "whittle:product", "whittle:slopes_discount"),
-        recorded=Status.PROVED,
         remark="In the last theorem F solves the equations of E δ^τ, for any policy that plays on just "
         "while some arm is not retired, and plays only such arms.",
     ),

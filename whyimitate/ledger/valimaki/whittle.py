@@ -41,7 +41,6 @@ ENTRIES = (
         statement="An arm that would be retired if it were alone is abandoned for good, and one retires "
         "from the bandit once every arm would be.",
         check=ByKernel("whittle:abandoned", "whittle:retires", "whittle:plays_highest"),
-        recorded=Status.PROVED,
         remark="The source offers this as a conjecture. An arm that is not played does not move, so it "
         "never becomes worth playing again.",
     ),
@@ -50,7 +49,6 @@ ENTRIES = (
         place=_PLACE,
         statement="E δ^τ for the whole bandit is the product of those for its arms.",
         check=ByKernel("whittle:slopes_discount", "arms:slope_equation"),
-        recorded=Status.PROVED,
         remark="F solves the equations of E δ^τ for the bandit, and slope those for one arm.",
     ),
     Entry(
@@ -58,7 +56,6 @@ ENTRIES = (
         place=_PLACE,
         statement="The slope for the whole bandit is the product of the slopes for its arms.",
         check=ByKernel("whittle:product"),
-        recorded=Status.PROVED,
         remark="At every lump sum u, for the derivatives from the right. U is an arm's value, and V the "
         "bandit's: each is defined as the solution of its Bellman equation.",
     ),
@@ -79,7 +76,6 @@ ENTRIES = (
         statement="The slope rises from 0 below −L/(1 − δ) to 1 above L/(1 − δ), as a distribution function "
         "does.",
         check=ByKernel("whittle:slope_range", "whittle:slopes_increasing"),
-        recorded=Status.PROVED,
     ),
     Entry(
         id="valimaki.whittle.integral",
@@ -97,7 +93,6 @@ ENTRIES = (
         statement="With B = L/(1 − δ) and M ≤ B, the bandit's value is B less the integral of the product "
         "of the slopes from M to B.",
         check=ByKernel("whittle:integral"),
-        recorded=Status.PROVED,
         remark="The integral is Riemann's. Cut the range into pieces no longer than mesh, and take the "
         "integrand at the left end of each: the formula is then right to within mesh.",
     ),
@@ -107,6 +102,5 @@ ENTRIES = (
         statement="The corrected integral solves the bandit's Bellman equation. The maximum there is "
         "attained by an arm of highest index, or by retiring once no arm's retirement value is above M.",
         check=ByKernel("whittle:integral", "retirement:bellman", "whittle:plays_highest", "whittle:retires"),
-        recorded=Status.PROVED,
     ),
 )
