@@ -9,10 +9,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import product
 from math import prod
-from typing import TYPE_CHECKING
 
 from symbolic.deadline import Deadline, Effort
 from symbolic.errors import InputError
+from symbolic.kernel.rules import Hypothesis
 from symbolic.kernel.sorts import REAL, base_sorts, is_finite, split_sort, variable_sort
 from symbolic.kernel.syntax import PastLimit, require_small
 from symbolic.language.exact import Point
@@ -24,9 +24,6 @@ from symbolic.structures.grounding import Grounding, Shape, Values, bodies
 from symbolic.structures.model import entry_label
 from symbolic.structures.quantifiers import clauses, closed
 from symbolic.structures.setting import Setting
-
-if TYPE_CHECKING:
-    from symbolic.kernel.rules import Hypothesis
 
 _MAX_STATES = 32
 _MAX_PROOFS = 6

@@ -87,6 +87,6 @@ class Library(Mapping[str, Theorem]):
             for block in _blocks(topic):
                 if block.text.startswith(("index", "variable", "symbol")):
                     declaration = read_statement(block, iter(()))
-                    assert isinstance(declaration, source.Variables | source.Symbols)
+                    assert isinstance(declaration, source.Declaration)
                     scope.declare(declaration)
         return self._scopes[topic]

@@ -177,7 +177,7 @@ class Scope:
         source.require_distinct(words)
         return tuple(self.variables[word.text] for word in words)
 
-    def declare(self, declaration: source.Variables | source.Symbols) -> None:
+    def declare(self, declaration: source.Declaration) -> None:
         match declaration:
             case source.Variables(names, sort, is_index):
                 if CONDITION in base_sorts(sort.text):

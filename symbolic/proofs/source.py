@@ -145,15 +145,7 @@ class Prose:
     is_heading: bool
 
 
+Declaration: TypeAlias = Variables | Symbols
 Statement: TypeAlias = (
-    Use
-    | Variables
-    | Symbols
-    | Define
-    | DefineByRecursion
-    | Candidate
-    | Assume
-    | Proposition
-    | Instance
-    | Prose
+    Use | Declaration | Define | DefineByRecursion | Candidate | Assume | Proposition | Instance | Prose
 )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import combinations
 
 from symbolic.kernel.normal import as_sum, times
@@ -47,25 +48,21 @@ def _factor(product: Term) -> Function:
 
 
 def _of_one(context: Context, product: Term, prove: Prove) -> Iterator[Fact | None]:
-    f, short = _factor(product), context.names.shortened
+    f, use = _factor(product), partial(use_lemma, context, prove)
     each = Term("all", (compare(product.args[0], "==", 1),), product.label)
     if simple(context, product.args[0]) == {(): 1} and (ones := in_general(context, each, prove)):
-        yield Inference(compare(short(product), "==", 1), (ones,))
+        yield Inference(compare(context.names.shortened(product), "==", 1), (ones,))
         return
-    yield use_lemma(context, prove, "product_positive", f=f) or use_lemma(
-        context, prove, "product_nonnegative", f=f
-    )
-    yield use_lemma(context, prove, "product_at_most_factor", f=f)
-    yield use_lemma(context, prove, "product_of_chances", f=f) or use_lemma(
-        context, prove, "product_of_growth", f=f
-    )
+    yield use("product_positive", f=f) or use("product_nonnegative", f=f)
+    yield use("product_at_most_factor", f=f)
+    yield use("product_of_chances", f=f) or use("product_of_growth", f=f)
     if not general_variables(product):
-        yield use_lemma(context, prove, "one_factor", f=f)
+        yield use("one_factor", f=f)
     if len(polynomial := context.algebra.polynomial(product.args[0])) == 1:
         ((factors, coefficient),) = polynomial.items()
         if len(factors) > 1:
             first, rest = f._replace(body=factors[0]), f._replace(body=as_sum({factors[1:]: coefficient}))
-            yield use_lemma(context, prove, "product_of_products", f=first, g=rest)
+            yield use("product_of_products", f=first, g=rest)
 
 
 def _of_running(context: Context, product: Term, prove: Prove) -> Iterator[Fact | None]:
@@ -105,6 +102,7 @@ def _through_exp(context: Context, term: Term, prove: Prove) -> Iterator[Fact | 
 def _of_draws(context: Context, atom: Term, prove: Prove) -> Iterator[Fact | None]:
     """A sum over all joint outcomes z, weighted by prod(i: q(i,z(i)))."""
     indices, factors = context.algebra.opened((atom,))
+    use = partial(use_lemma, context, prove)
     for z in (index.variable for index in indices if split_sort(variable_sort(index.label))):
         dependent = [factor for factor in factors if z.label in factor.names]
         products = [(f, table) for f in dependent if (table := _table(context, f, z))]
@@ -119,21 +117,19 @@ def _of_draws(context: Context, atom: Term, prove: Prove) -> Iterator[Fact | Non
             _of_draw(times(f for f in rest if draw in subterms(f)), draw, q.parameters[1]) for draw in draws
         ]
         if len(products) == 2 and len(rest) == 1:
-            yield use_lemma(context, prove, "mean_of_product", q=q, h=products[1][1])
+            yield use("mean_of_product", q=q, h=products[1][1])
         elif len(products) > 1 or any(z.label in function.free for function in by_draw):
             continue
         elif not draws:
-            yield use_lemma(context, prove, "joint_total", q=q) or use_lemma(
-                context, prove, "independence", g=q
-            )
+            yield use("joint_total", q=q) or use("independence", g=q)
         elif len(draws) == 1:
-            yield use_lemma(context, prove, "marginal", q=q, a=by_draw[0])
+            yield use("marginal", q=q, a=by_draw[0])
         elif len(draws) == 2:
-            yield use_lemma(context, prove, "independent_pair", q=q, a=by_draw[0], b=by_draw[1])
+            yield use("independent_pair", q=q, a=by_draw[0], b=by_draw[1])
             both = by_draw[0].body * substitute(
                 by_draw[1].body, {by_draw[1].parameters[0]: name(by_draw[0].parameters[0])}
             )
-            yield use_lemma(context, prove, "marginal", q=q, a=by_draw[0]._replace(body=both))
+            yield use("marginal", q=q, a=by_draw[0]._replace(body=both))
 
 
 def _of_draw(term: Term, draw: Term, label: str) -> Function:

@@ -25,9 +25,7 @@ _MAX_HYPOTHESES = 8
 
 def vanishing_terms(context: Context, goal: Term) -> Iterator[tuple[Fact, ...]]:
     """Where the facts leave no room for a sum of non-negative terms to be positive, each term is 0."""
-    for known in _first_hypotheses(context, goal):
-        if found := _vanishing(context, known):
-            yield found
+    return filter(None, (_vanishing(context, known) for known in _first_hypotheses(context, goal)))
 
 
 @remembered

@@ -10,9 +10,10 @@ from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from functools import partial
 from itertools import islice, product
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from symbolic.deadline import Deadline, Effort
+from symbolic.kernel.rules import Hypothesis
 from symbolic.kernel.sorts import NAT, REAL, is_finite, variable_sort
 from symbolic.kernel.syntax import PastLimit
 from symbolic.language.exact import Point
@@ -23,9 +24,6 @@ from symbolic.structures.induction import Conjecture, Induction
 from symbolic.structures.problem import ModelProblem
 from symbolic.structures.quantifiers import Path, Reading, clauses, closed, is_infinite
 from symbolic.structures.validity import Binding, exception_to, holds_quantified, within_sorts
-
-if TYPE_CHECKING:
-    from symbolic.kernel.rules import Hypothesis
 
 _MAX_STATES = 256
 _LOOK_AHEAD = 16

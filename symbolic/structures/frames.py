@@ -10,6 +10,7 @@ from itertools import product
 from typing import TYPE_CHECKING, TypeAlias
 
 from symbolic.deadline import Deadline, Effort
+from symbolic.kernel.rules import Hypothesis
 from symbolic.kernel.sorts import NAT
 from symbolic.kernel.syntax import Function, PastLimit
 from symbolic.language.exact import Point
@@ -23,10 +24,9 @@ from symbolic.structures.quantifiers import closed, is_infinite
 from symbolic.structures.validity import solution
 
 if TYPE_CHECKING:
-    from symbolic.kernel.rules import Hypothesis
     from symbolic.structures.numeric.search import NumericSearch
 
-InGeneral: TypeAlias = Callable[[Confirmation, "Hypothesis", Deadline], Objection | None]
+InGeneral: TypeAlias = Callable[[Confirmation, Hypothesis, Deadline], Objection | None]
 """Checks an assumption that has `for every`."""
 
 _MAX_PROPOSALS = 8

@@ -113,7 +113,7 @@ class Matcher:
         if label is None:
             yield values
             return
-        agreeing = [p for p in partial if label in p and all(values.get(k, v) == v for k, v in p.items())]
+        agreeing = [p for p in partial if label in p and agree(values, p)]
         for more in agreeing or [{label: term} for term in self._stand_ins(label)]:
             yield from self._completed(values | more, wanted, partial)
 
@@ -124,6 +124,10 @@ class Matcher:
             return [name(label)]
         simple = (term for term in self._free if not is_number or not term.args or term.op == "choose")
         return [term for term in simple if self._fits(term, label)] or [name(label)]
+
+
+def agree(values: Values, more: Values) -> bool:
+    return all(values.get(label, value) == value for label, value in more.items())
 
 
 def _head(term: Term) -> tuple[str, object]:

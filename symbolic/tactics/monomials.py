@@ -21,7 +21,7 @@ from symbolic.kernel.sorts import NUMBERS, Symbol, variable_sort
 from symbolic.kernel.syntax import Rejected, body_at, fits, fresh, sort_of, substitute, symbols_in
 from symbolic.language.terms import BINDERS, Term, call, compare, conjuncts, name, number
 from symbolic.language.text import bound_variables
-from symbolic.tactics.matching import Values, free_parts, parts_of
+from symbolic.tactics.matching import Values, agree, free_parts, parts_of
 
 _TURNED = {"<": ">", "<=": ">=", "==": "==", ">=": ">=", ">": ">"}
 SUMS = ("sum", "sum_below")
@@ -226,7 +226,7 @@ class SumAlgebra:
             left.remove(image := fitting[0])
             if index.end and image.end:
                 ends = self.atom_matches(index.end, image.end)
-                if not ends or not _agree(values, ends[0]):
+                if not ends or not agree(values, ends[0]):
                     return None
                 values |= ends[0]
         return Match(values, rest, tuple(left))
@@ -241,7 +241,7 @@ class SumAlgebra:
             if factor.op == factors[0].op and factor not in available[:position]:
                 rest = available[:position] + available[position + 1 :]
                 for more in self.atom_matches(factors[0], factor):
-                    if _agree(values, more):
+                    if agree(values, more):
                         yield from self._factor_matches(factors[1:], rest, values | more)
 
     def atom_matches(self, pattern: Term, target: Term) -> list[Values]:
@@ -287,15 +287,11 @@ class SumAlgebra:
         return list(dict.fromkeys(part for part in named if self.fits(part, label)))
 
 
-def _agree(values: Values, more: Values) -> bool:
-    return all(values.get(label, value) == value for label, value in more.items())
-
-
 def joined(ways: Iterable[Values]) -> Values | None:
     """All the values together, unless two disagree."""
     values: Values = {}
     for more in ways:
-        if not _agree(values, more):
+        if not agree(values, more):
             return None
         values |= more
     return values

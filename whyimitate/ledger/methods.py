@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from random import Random
 
 from counterexamples.candidates.small_cases import Case
@@ -26,18 +26,12 @@ from whyimitate.render.proofs import claim_blocks
 from whyimitate.results.statement import Status
 
 
-@dataclass(frozen=True, init=False)
 class ByKernel:
     """Proved if each of the shipped theorems is. They are named as `theory:claim`, and give the formula."""
 
-    theorems: tuple[str, ...]
-
     def __init__(self, *theorems: str) -> None:
-        object.__setattr__(self, "theorems", theorems)
-
-    @property
-    def theories(self) -> list[str]:
-        return [theorem.partition(":")[0] for theorem in self.theorems]
+        self.theorems = theorems
+        self.theories = [theorem.partition(":")[0] for theorem in theorems]
 
     def __call__(self, run: Run) -> Finding:
         reports = run.theories or check_theories(self.theories, {}, run.deadline)
