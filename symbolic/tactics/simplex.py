@@ -41,5 +41,5 @@ def exact_coefficients(
         if algebra.solvers.ask(solver, _EFFORT, _MAX_SECONDS, algebra.deadline) != z3.sat:
             return None
         model = solver.model()
-    values = {constant.name(): model[constant].as_fraction() for constant in model.decls()}
-    return [values.get(f"x{position}", Fraction(0)) for position in range(len(columns))]
+    unknowns = (z3.Real(f"x{position}", model.ctx) for position in range(len(columns)))
+    return [model.eval(unknown, model_completion=True).as_fraction() for unknown in unknowns]
