@@ -151,7 +151,7 @@ def test_a_claim_that_the_kernel_did_not_prove_is_not_taught(monkeypatch):
     report = check_text(
         "variable a: Real\nclaim wrong: a*a >= a by arithmetic", "a.proof", Deadline.after(60)
     )
-    monkeypatch.setattr(sources, "_report", {"theory": report}.get)
+    monkeypatch.setattr(sources._library, "report", {"theory": report}.get)
     with pytest.raises(InternalError, match="claim wrong"):
         sources.theorem("theory", "wrong")
 
