@@ -20,7 +20,6 @@ from pathlib import Path
 
 from benchmarks.lemmas_directly import Unsupported, ask_cvc5, ask_z3, script
 from symbolic.deadline import Deadline
-from symbolic.errors import Place
 from symbolic.proofs import source
 from symbolic.proofs.assisted import AssistedProof
 from symbolic.proofs.automation import EFFORT_FOR_A_CLAIM, Automation, SearchOptions
@@ -71,27 +70,27 @@ def timed(method: Callable[[str, float], str], text: str, seconds: float) -> tup
     return method(text, seconds), time.perf_counter() - start
 
 
-def shipped_claims(names: Sequence[str]) -> Iterator[tuple[str, source.Claim, Scope, Theories]]:
+def shipped_claims(names: Sequence[str]) -> Iterator[tuple[str, source.Proposition, Scope, Theories]]:
     """Each without its proof, and with the facts that come before it."""
     texts = shipped_theories()
     families: dict[str, Theories] = defaultdict(lambda: Theories(Deadline.after(_DAY)))
     for name in names:
         theories = families[foundation(name, texts)]
-        whole = theories.theory(source.Word(name, Place(name, 0, len(name))))
+        whole = theories.theory(source.Word.of(name))
         statements = read_statements(texts[name], name)
-        facts = [s for s in statements if isinstance(s, source.Claim | source.Assume)]
+        facts = [s for s in statements if isinstance(s, source.Proposition | source.Assume)]
         for position, fact in enumerate(facts):
-            if isinstance(fact, source.Claim):
+            if isinstance(fact, source.Proposition):
                 scope = whole.snapshot()
                 for later in facts[position:]:
-                    del (scope.claims if isinstance(later, source.Claim) else scope.assumptions)[
+                    del (scope.claims if isinstance(later, source.Proposition) else scope.assumptions)[
                         later.name.text
                     ]
                 yield name, replace(fact, citations=None, lines=()), scope, theories
 
 
 def unaided(
-    name: str, claim: source.Claim, scope: Scope, theories: Theories, seconds: float
+    name: str, claim: source.Proposition, scope: Scope, theories: Theories, seconds: float
 ) -> tuple[str, float]:
     """By the prover alone, and by the processor's time."""
     start = time.process_time()

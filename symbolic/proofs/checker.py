@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
-from importlib.resources import files
 
 from symbolic.deadline import Deadline
 from symbolic.errors import InputError, Place
+from symbolic.graphs import reachable
 from symbolic.kernel.rules import Hypothesis, Kernel, Theorem
 from symbolic.kernel.sorts import CONDITION
 from symbolic.kernel.syntax import PastLimit, symbols_in
@@ -25,7 +25,7 @@ from symbolic.proofs.claims import ClaimProof
 from symbolic.proofs.domains import Domains
 from symbolic.proofs.imports import foundation, path_of
 from symbolic.proofs.instances import TheoryInstance, read_function, require_fit
-from symbolic.proofs.library import Library
+from symbolic.proofs.library import Library, shipped
 from symbolic.proofs.outcome import Assumption, Claim, Definition, Failure, Item, OpenClaim, Report
 from symbolic.proofs.reader import read_statements
 from symbolic.proofs.scope import NotProved, Scope, display, unknown
@@ -34,24 +34,13 @@ from symbolic.structures.search import find_model
 from symbolic.structures.setting import is_tabular
 
 
-def shipped_theories() -> dict[str, str]:
-    """The text of each shipped theory, by its name."""
-    paths = sorted(files(__package__).joinpath("theories").iterdir(), key=lambda path: path.name)
-    return {path.name.removesuffix(".proof"): path.read_text(encoding="utf-8") for path in paths}
+def shipped_theories() -> Mapping[str, str]:
+    return shipped("theories")
 
 
-def check_text(
-    text: str,
-    file: str,
-    deadline: Deadline,
-    used: Mapping[str, str] | None = None,
-    search: SearchOptions = FULL_SEARCH,
-) -> Report:
-    """A claim comes out `proved` or `undecided`. A malformed file raises `InputError`.
-
-    `used` has the texts of the user's other files, as `used_files` gives them.
-    """
-    return Theories(deadline, used, search).check(text, file)
+def check_text(text: str, file: str, deadline: Deadline, search: SearchOptions = FULL_SEARCH) -> Report:
+    """A claim comes out `proved` or `undecided`. A malformed file raises `InputError`."""
+    return Theories(deadline, search=search).check(text, file)
 
 
 def check_theories(names: Sequence[str], altered: Mapping[str, str], deadline: Deadline) -> dict[str, Report]:
@@ -59,7 +48,7 @@ def check_theories(names: Sequence[str], altered: Mapping[str, str], deadline: D
     texts = {**shipped_theories(), **altered}
     families: dict[str, Theories] = defaultdict(lambda: Theories(deadline, altered))
     for name in dict.fromkeys(names):
-        families[foundation(name, texts)].theory(source.Word(name, Place(name, 0, len(name))))
+        families[foundation(name, texts)].report(name)
     return {name: report for family in families.values() for name, report in family.reports.items()}
 
 
@@ -95,12 +84,17 @@ class Theories:
             report, solver_steps=_solver_steps({t: checked.scope.claims[t] for t in report.claims})
         )
 
+    def report(self, name: str) -> Report:
+        """That of a shipped theory, which is checked when it is first wanted."""
+        self.theory(source.Word.of(name))
+        return self.reports[name]
+
     def theory(self, word: source.Word) -> Scope:
         path = path_of(word)
         if (name := path or word.text) not in self._texts:
-            shipped = shipped_theories()
-            hint = f'A file of your own goes in "...". The shipped theories are: {", ".join(shipped)}.'
-            raise unknown("theory", word, shipped, hint)
+            names = shipped_theories()
+            hint = f'A file of your own goes in "...". The shipped theories are: {", ".join(names)}.'
+            raise unknown("theory", word, names, hint)
         if name not in self._scopes:
             self._scopes[name] = None
             options = SearchOptions(self._search.is_on)
@@ -122,8 +116,8 @@ class _File:
         self._theories, self._automation = theories, automation
         self.scope = Scope(theories.kernel, theories.library)
         self._domains = Domains(self.scope)
-        self._unproved: list[tuple[source.Claim, Scope]] = []
-        self._last: source.Claim | None = None
+        self._unproved: list[tuple[source.Proposition, Scope]] = []
+        self._last: source.Proposition | None = None
 
     def check(
         self,
@@ -133,7 +127,7 @@ class _File:
         on_claim: Callable[[Claim], None] = lambda _: None,
     ) -> Report:
         """Each claim has a short search before any has a long one, so that none keeps the others waiting."""
-        self._last = next((s for s in reversed(statements) if isinstance(s, source.Claim)), None)
+        self._last = next((s for s in reversed(statements) if isinstance(s, source.Proposition)), None)
         contents, claims = list[Item](), dict[str, Claim]()
         for item in self.items(statements, skipped):
             contents.append(item)
@@ -169,7 +163,7 @@ class _File:
         used = (word for use in statements if isinstance(use, source.Use) for word in use.theories)
         self.scope.inherit([(word, self._theories.theory(word)) for word in used])
         for statement in statements:
-            if isinstance(statement, source.Claim) and statement.name.text in skipped:
+            if isinstance(statement, source.Proposition) and statement.name.text in skipped:
                 self.scope.require_new_fact(statement.name)
                 self.scope.claims[statement.name.text] = None
             else:
@@ -205,7 +199,7 @@ class _File:
                 for _, citations in statement.reasons:
                     scope.require_known(citations)
                 yield from map(_definition, instance.replacements)
-            case source.Claim():
+            case source.Proposition():
                 scope.require_new_fact(statement.name)
                 effort = EFFORT_FOR_A_CLAIM if statement is self._last else EFFORT_AT_FIRST
                 yield (claim := self._claim(statement, scope, self._domains, effort))
@@ -241,7 +235,7 @@ class _File:
         theorem = scope.assumptions[title] = scope.kernel.assume(title, statement, general, given)
         return next(_assumption(h) for h in theorem.hypotheses if h.name == title)
 
-    def _claim(self, written: source.Claim, scope: Scope, domains: Domains, effort: int) -> Claim:
+    def _claim(self, written: source.Proposition, scope: Scope, domains: Domains, effort: int) -> Claim:
         title, place = written.name.text, written.name.place
         proof = (
             AssistedProof(scope, domains, written, self._automation, effort)
@@ -306,15 +300,12 @@ class _File:
 
 
 def _solver_steps(theorems: Mapping[str, Theorem | None]) -> dict[str, tuple[str, ...]]:
-    steps, seen = {}, set()
+    steps, earlier = {}, set[Theorem]()
     for title, theorem in theorems.items():
-        stack, problems = [theorem] if theorem else [], []
-        while stack:
-            if (current := stack.pop()) not in seen:
-                seen.add(current)
-                problems += [current.problem] if current.problem else []
-                stack += current.premises
-        steps[title] = tuple(dict.fromkeys(reversed(problems)))
+        under = reachable([theorem] if theorem else [], lambda step: () if step in earlier else step.premises)
+        new = [step for step in under if step not in earlier]
+        earlier.update(new)
+        steps[title] = tuple(dict.fromkeys(step.problem for step in reversed(new) if step.problem))
     return steps
 
 

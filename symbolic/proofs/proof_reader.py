@@ -10,7 +10,16 @@ from itertools import takewhile
 from symbolic.errors import InputError
 from symbolic.kernel.syntax import guarded
 from symbolic.language.terms import COMPARISONS, TRUE, Term, subterms
-from symbolic.proofs.source import MOVES, Citation, Citations, Claim, Equation, Line, Word, require_distinct
+from symbolic.proofs.source import (
+    MOVES,
+    Citation,
+    Citations,
+    Equation,
+    Line,
+    Proposition,
+    Word,
+    require_distinct,
+)
 from symbolic.proofs.spans import NAME, Span
 
 _RELATION = r"==?|<(?!->)=?|>=?|≤|≥"
@@ -54,7 +63,7 @@ def _completed(lines: Iterable[Span]) -> list[Span]:
     """A claim or a `have` that is no condition yet runs on, into a line that starts with a relation."""
     spans: list[Span] = []
     for line in lines:
-        if spans and re.match(_RELATION, line.text) and _lacks_relation(spans[-1], is_header=len(spans) == 1):
+        if spans and is_step(line) and _lacks_relation(spans[-1], is_header=len(spans) == 1):
             line = replace(line, start=spans.pop().start)
         spans.append(line)
     return spans
@@ -70,7 +79,7 @@ def _lacks_relation(line: Span, is_header: bool) -> bool:
         return True
 
 
-def read_claim(body: Span, declared: Collection[str]) -> Claim:
+def read_claim(body: Span, declared: Collection[str]) -> Proposition:
     header, *spans = _completed(logical_lines(body))
     name, rest = header.halves(":", "claim bound: pi(i) <= omega")
     title, (subject, citations) = name.word(), cited(rest)
@@ -78,7 +87,7 @@ def read_claim(body: Span, declared: Collection[str]) -> Claim:
     lines, ending = _proof(spans, citations, [move for move in MOVES if move not in declared])
     if lines and citations is None:
         _require_one_reading(statement, lines, has_hence=ending is not None)
-    return Claim(title, statement, ending, lines)
+    return Proposition(title, statement, ending, lines)
 
 
 def _proof(
@@ -92,7 +101,7 @@ def _proof(
         if citations is None and not rest and _is_hence(span):
             return tuple(lines), cited(span)[1]
         line = _line(span, moves)
-        own = _indented_under(span, rest) if line.kind == "have" else []
+        own = indented_under(span, rest) if line.kind == "have" else []
         # A `hence` on the very last line closes the whole proof, however it is indented.
         is_closed = (
             own and line.citations is None and _is_hence(own[-1]) and (own != rest or citations is not None)
@@ -125,7 +134,7 @@ def _is_hence(span: Span) -> bool:
     return span.cut(r"\bby\b")[0].text == "hence"
 
 
-def _indented_under(head: Span, spans: Sequence[Span]) -> list[Span]:
+def indented_under(head: Span, spans: Sequence[Span]) -> list[Span]:
     return [*takewhile(lambda span: span.column > head.column, spans)]
 
 

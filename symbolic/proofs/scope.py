@@ -15,6 +15,7 @@ from itertools import chain, count
 from typing import Any, NamedTuple, cast
 
 from symbolic.errors import InputError, Place
+from symbolic.graphs import reachable
 from symbolic.kernel.rules import Hypothesis, Kernel, Theorem
 from symbolic.kernel.sorts import CONDITION, NUMBERS, base_sorts, is_sort, split_sort, variable_sort
 from symbolic.kernel.syntax import Function, Rejected, require_sort, sort_of, substitute, symbols_in
@@ -86,8 +87,9 @@ class Scope:
                     self.variables.pop(variable, None)
 
     def _inherit(self, other: Scope, place: Place) -> None:
-        for title in [*other.definitions, *other.assumptions, *other.claims]:
-            if title in self.facts and self.facts[title] is not other.facts[title]:
+        own = self.facts
+        for title, fact in other.facts.items():
+            if own.get(title, fact) is not fact:
                 raise InputError(f"this theory has its own {title}, which is already declared", place)
         self.sorts |= other.sorts
         self.symbols |= other.symbols
@@ -111,6 +113,11 @@ class Scope:
     @property
     def facts(self) -> dict[str, Theorem | None]:
         return {**self.definitions, **self.assumptions, **self.claims}
+
+    @property
+    def theorems(self) -> dict[str, Theorem]:
+        """The assumptions, and the claims that are proved."""
+        return {title: theorem for title, theorem in (self.assumptions | self.claims).items() if theorem}
 
     @property
     def abbreviations(self) -> list[str]:
@@ -170,7 +177,7 @@ class Scope:
         source.require_distinct(words)
         return tuple(self.variables[word.text] for word in words)
 
-    def declare(self, declaration: source.Variables | source.Symbols) -> None:
+    def declare(self, declaration: source.Declaration) -> None:
         match declaration:
             case source.Variables(names, sort, is_index):
                 if CONDITION in base_sorts(sort.text):
@@ -242,11 +249,10 @@ class Scope:
 
     def reached(self, *terms: Term) -> frozenset[str]:
         """The symbols in the terms, and in the definitions of those."""
-        symbols = frozenset[str]().union(*map(symbols_in, terms))
-        for symbol, definition in reversed(self.definitions.items()):
-            if symbol in symbols:
-                symbols |= symbols_in(definition.statement)
-        return symbols
+        known = self.definitions
+        return frozenset(
+            reachable(symbols_in(*terms), lambda s: symbols_in(known[s].statement) if s in known else ())
+        )
 
     def definitions_under(self, *terms: Term) -> list[Theorem]:
         """Those of the symbols reached, each before those that it mentions."""

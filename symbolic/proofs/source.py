@@ -18,6 +18,11 @@ class Word:
     text: str
     place: Place
 
+    @classmethod
+    def of(cls, text: str) -> Word:
+        """One that stands in no file."""
+        return cls(text, Place(text, 0, len(text)))
+
 
 def require_distinct(words: Sequence[Word]) -> None:
     for position, word in enumerate(words):
@@ -111,7 +116,9 @@ class Line:
 
 
 @dataclass(frozen=True)
-class Claim:
+class Proposition:
+    """A `claim` and its proof. Checking it gives an `outcome.Claim`."""
+
     name: Word
     statement: Term
     citations: Citations
@@ -138,6 +145,7 @@ class Prose:
     is_heading: bool
 
 
+Declaration: TypeAlias = Variables | Symbols
 Statement: TypeAlias = (
-    Use | Variables | Symbols | Define | DefineByRecursion | Candidate | Assume | Claim | Instance | Prose
+    Use | Declaration | Define | DefineByRecursion | Candidate | Assume | Proposition | Instance | Prose
 )

@@ -11,6 +11,7 @@ from itertools import islice, takewhile
 
 from symbolic.deadline import Deadline, Effort
 from symbolic.errors import InputError, Place
+from symbolic.graphs import reachable
 from symbolic.kernel.rules import Theorem
 from symbolic.kernel.syntax import PastLimit, Rejected, implies, symbols_in
 from symbolic.language.terms import TRUE, Term
@@ -89,7 +90,7 @@ def _search(scope: Scope, guard: Term, goal: Term, local: Sequence[Premise], bud
         parts = [_search(scope, guard, part, local, budget) for part in goal.args]
         theorem = scope.kernel.arithmetic(implies(guard, goal), [part.theorem for part in parts])
         return Proved(theorem, tuple(dict.fromkeys(title for part in parts for title in part.citations)))
-    known = {title: t for title, t in (scope.assumptions | scope.claims).items() if t is not None}
+    known = scope.theorems
     guesses = islice(_guesses(scope, implies(guard, goal), known, local), _MAX_GUESSES)
     for prover in takewhile(lambda _: not budget.passed, guesses):
         with suppress(Rejected, PastLimit):
@@ -137,9 +138,6 @@ def _guesses(
 
 def _used(theorem: Theorem, named: dict[str, Theorem], earlier: Sequence[Theorem] = ()) -> tuple[str, ...]:
     """The named facts that the theorem was made from directly."""
-    ends, seen, stack = {*named.values(), *earlier}, set(), [theorem]
-    while stack:
-        if (current := stack.pop()) not in seen:
-            seen.add(current)
-            stack += () if current in ends else current.premises
+    ends = {*named.values(), *earlier}
+    seen = set(reachable([theorem], lambda current: () if current in ends else current.premises))
     return tuple(title for title, fact in named.items() if fact in seen)

@@ -10,11 +10,11 @@ from collections.abc import Iterator
 
 from symbolic.kernel.normal import standard_names
 from symbolic.kernel.sorts import NAT, Symbol, variable_sort
-from symbolic.kernel.syntax import Function, body_at, replace_symbols, sort_of, substitute
+from symbolic.kernel.syntax import Function, body_at, replace_symbols, sort_of, substitute, symbols_in
 from symbolic.language.terms import BINDERS, Term, compare, name, rewrite
 from symbolic.prover.factoring import written_out
 from symbolic.prover.facts import Fact, Given
-from symbolic.tactics.monomials import SumAlgebra, general, symbols_of
+from symbolic.tactics.monomials import SumAlgebra, general
 
 _NAMED = ("maximum", "minimum", "argmax", "argmin", "choose", "prod")
 _BEST = {"maximum": "argmax", "minimum": "argmin"}
@@ -22,7 +22,7 @@ _BEST = {"maximum": "argmax", "minimum": "argmin"}
 
 class Names:
     def __init__(self, symbols: dict[str, Symbol], algebra: SumAlgebra) -> None:
-        self._symbols, self._algebra = symbols, algebra
+        self._symbols, self.algebra = symbols, algebra
         self._by_shape: dict[Term, str] = {}
         self._laws: dict[str, list[Fact]] = {}
         self.meanings: dict[str, Function] = {}
@@ -31,7 +31,7 @@ class Names:
         return rewrite(term, lambda part: self._named(part) if part.op in _NAMED else part)
 
     def restored(self, term: Term) -> Term:
-        while not symbols_of(term).isdisjoint(self.meanings):
+        while not symbols_in(term).isdisjoint(self.meanings):
             term = replace_symbols(term, self.meanings)
         return term
 
@@ -61,7 +61,7 @@ class Names:
 
     def _named(self, binder: Term) -> Term:
         if binder.op == "prod":  # the library's lemmas may order its factors differently
-            binder = binder.with_args([written_out(self._algebra.normaliser.polynomial(binder.args[0]))])
+            binder = binder.with_args([written_out(self.algebra.normaliser.polynomial(binder.args[0]))])
         arguments: dict[Term, str] = {}
         body = self._with_parameters(binder, frozenset(), arguments)
         if (shape := standard_names(body)) not in self._by_shape:

@@ -7,25 +7,16 @@ from fractions import Fraction
 from itertools import chain
 from typing import NamedTuple
 
-from symbolic.kernel.normal import Monomial, Polynomial
+from symbolic.kernel.normal import APPLICATIONS, Monomial, Polynomial, as_sum, combined, times
+from symbolic.kernel.syntax import symbols_in
 from symbolic.language.terms import Term, compare, rewrite
 from symbolic.language.text import to_text
 from symbolic.prover.context import Context, remembered
 from symbolic.prover.facts import Fact, Inference
 from symbolic.prover.identities import RewriteRule, rule_for
 from symbolic.prover.multiples import Multiple
-from symbolic.tactics.monomials import (
-    APPLICATIONS,
-    SUMS,
-    Index,
-    as_sum,
-    combined,
-    comparison,
-    depth_of_sums,
-    parts_of,
-    symbols_of,
-    times,
-)
+from symbolic.tactics.matching import parts_of
+from symbolic.tactics.monomials import SUMS, depth_of_sums
 
 _MAX_ARRANGEMENTS = 16
 _DEEPEST_TO_REARRANGE = 3
@@ -43,11 +34,9 @@ class _Rewrite(NamedTuple):
 def totals(context: Context) -> list[RewriteRule]:
     """The equations that give the value of a sum by constants."""
     rules = []
-    for fact in context.facts:
-        if fact.statement.op == "==" and (found := comparison(context.algebra, fact.statement)):
-            if not any(atom.op in SUMS for atom in context.view.atoms(fact.statement)):
-                continue
-            varying = [m for m in context.polynomial(found.gap) if any(atom.args for atom in m)]
+    for fact, sides in context.comparisons:
+        if sides.relation == "==" and context.view.sums_in([fact.statement]):
+            varying = [m for m in context.polynomial(sides.gap) if any(atom.args for atom in m)]
             if len(varying) == 1 and len(varying[0]) == 1 and varying[0][0].op in SUMS:
                 rules += [RewriteRule(varying[0], fact)] * (set(fact.variables) <= varying[0][0].names)
     return rules
@@ -128,33 +117,21 @@ def _rewrite(context: Context, monomial: Monomial) -> _Rewrite | None:
 
 def _rewrites(context: Context, rule: RewriteRule, monomial: Monomial) -> Iterator[_Rewrite]:
     pattern, fact = rule
-    if symbols_of(times(pattern)) <= symbols_of(times(monomial)):
+    if symbols_in(*pattern) <= symbols_in(*monomial):
         for values, cofactors, indices in context.algebra.matches(pattern, monomial):
-            yield _applied(context, monomial, fact.at(values), _leading(context, rule), cofactors, indices)
+            equation = fact.at(values)
+            left, right = equation.statement.args
+            multiple = Multiple(
+                indices, left, right, times(cofactors), (equation,), is_equation=True, is_routine=True
+            ).scaled(1 / _leading(context, rule))
+            rest = combined([(1, {monomial: Fraction(1)}), (-1, context.polynomial(multiple.gap))])
+            yield _Rewrite(multiple, rest)
 
 
 @remembered
 def _leading(context: Context, rule: RewriteRule) -> Fraction:
     left, right = rule.fact.statement.args
     return context.polynomial(left - right)[rule.pattern]
-
-
-def _applied(
-    context: Context,
-    monomial: Monomial,
-    equation: Fact,
-    leading: Fraction,
-    cofactors: Monomial,
-    indices: tuple[Index, ...],
-) -> _Rewrite:
-    left, right = equation.statement.args
-    multiple = Multiple(
-        indices, left, right, times(cofactors), (equation,), is_equation=True, is_routine=True
-    )
-    multiple = multiple.scaled(1 / leading)
-    return _Rewrite(
-        multiple, combined([(1, {monomial: Fraction(1)}), (-1, context.polynomial(multiple.gap))])
-    )
 
 
 def _rearranged(context: Context, monomial: Monomial) -> _Rewrite | None:

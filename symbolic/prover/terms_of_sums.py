@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
+from symbolic.kernel.normal import times
 from symbolic.kernel.syntax import Function, labels_in, substitute
 from symbolic.language.terms import Term, call, compare, name
 from symbolic.prover.context import Context
 from symbolic.prover.facts import Fact, Inference, InferenceChain
 from symbolic.prover.rewriting import totals, value_of
 from symbolic.prover.signs import nonnegative_product
-from symbolic.tactics.monomials import Index, Values, general, summed, times
+from symbolic.tactics.matching import Values
+from symbolic.tactics.monomials import Index, general, summed
 
 
 def one_term(
@@ -26,18 +28,13 @@ def one_term(
         for index in indices:
             taken.add(label := general(index.label, taken))
             point[index.label] = name(label)
+    term, whole = substitute(summand, point), summed(indices, summand)
     if len(indices) == 1:
         lemma = context.view.lemma_for("one_term", {"f": Function((indices[0].label,), summand)})
         instance = lemma.at(dict(zip(lemma.words, point.values(), strict=False)))
-        return Inference(
-            compare(substitute(summand, point), "<=", summed(indices, summand)), (instance, *signs)
-        )
+        return Inference(compare(term, "<=", whole), (instance, *signs))
     chosen = times(call("if", compare(name(label), "==", value), 1, 0) for label, value in point.items())
-    term, alone, whole = (
-        substitute(summand, point),
-        summed(indices, chosen * summand),
-        summed(indices, summand),
-    )
+    alone = summed(indices, chosen * summand)
     links = (
         Inference(compare(term, "==", alone)),
         Inference(compare(alone, "<=", whole), tuple(signs), "one term of the sum"),

@@ -7,6 +7,7 @@ from fractions import Fraction
 from itertools import islice
 
 from symbolic.kernel.sorts import REAL, Symbol, is_finite, variable_sort
+from symbolic.kernel.syntax import symbols_in
 from symbolic.language.terms import FALSE, ONE, Term, compare, name
 from symbolic.prover.comparisons import QUICK, nonnegative
 from symbolic.prover.context import Context, remembered
@@ -17,22 +18,14 @@ from symbolic.prover.rewriting import concluded, simple, symmetries, totals
 from symbolic.prover.signs import sign
 from symbolic.prover.suggestions import switches
 from symbolic.prover.terms_of_sums import one_term
-from symbolic.tactics.monomials import (
-    SUMS,
-    Index,
-    comparison,
-    conditions_and_conclusion,
-    symbols_of,
-)
+from symbolic.tactics.monomials import Index, comparison, conditions_and_conclusion
 
 _MAX_HYPOTHESES = 8
 
 
 def vanishing_terms(context: Context, goal: Term) -> Iterator[tuple[Fact, ...]]:
     """Where the facts leave no room for a sum of non-negative terms to be positive, each term is 0."""
-    for known in _first_hypotheses(context, goal):
-        if found := _vanishing(context, known):
-            yield found
+    return filter(None, (_vanishing(context, known) for known in _first_hypotheses(context, goal)))
 
 
 @remembered
@@ -70,11 +63,7 @@ def _hypotheses(context: Context, goal: Term) -> Iterator[Multiple]:
     routine = {rule.fact for rule in (*plain, *symmetries(context))}
     for fact in relevant(context, [goal], 1, [fact for fact in context.facts if not fact.variables]):
         sides = comparison(context.algebra, fact.statement)
-        if (
-            sides
-            and routine.isdisjoint(fact.ancestry())
-            and any(a.op in SUMS for a in context.view.atoms(sides.gap))
-        ):
+        if sides and routine.isdisjoint(fact.ancestry()) and context.view.sums_in([sides.gap]):
             yield Multiple((), sides.larger, sides.smaller, uses=(fact,), is_equation=sides.relation == "==")
     for fact in context.facts:
         conditions, conclusion = conditions_and_conclusion(fact.statement)
@@ -95,7 +84,7 @@ def _hypotheses(context: Context, goal: Term) -> Iterator[Multiple]:
 
 def _weights(context: Context, fact: Fact, label: str) -> Iterator[Term]:
     yield ONE
-    present = frozenset[str]().union(*(symbols_of(context.view.unfolded(f.statement)) for f in context.facts))
+    present = symbols_in(*(context.view.unfolded(f.statement) for f in context.facts))
     for symbol in [*sorted(present), *(definition.title for definition in context.view.definitions)]:
         if context.algebra.symbols.get(symbol) == Symbol((variable_sort(label),), REAL):
             yield Term("apply", (name(label),), symbol)

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from symbolic.kernel.syntax import substitute
+from symbolic.kernel.normal import times
+from symbolic.kernel.syntax import substitute, symbols_in
 from symbolic.language.terms import ONE, ZERO, Term, call, compare, number, rewrite
 from symbolic.prover.context import View
 from symbolic.prover.factoring import written_out
-from symbolic.tactics.monomials import SUMS, summed, symbols_of, times
+from symbolic.tactics.monomials import SUMS, summed
 
 
 class Tidier:
@@ -31,18 +32,16 @@ class Tidier:
 
     def _defined_as(self, term: Term) -> Term | None:
         for head, body in self._definitions:
-            if symbols_of(body) == symbols_of(term):
+            if symbols_in(body) == symbols_in(term):
                 for values in self._algebra.atom_matches(body, self._algebra.normal(term)):
                     if head.names <= values.keys():
-                        return substitute(head, values).with_args(
-                            map(self._folded, substitute(head, values).args)
-                        )
+                        return head.with_args(self._folded(substitute(arg, values)) for arg in head.args)
         return None
 
     def _partly_folded(self, total: Term) -> Term | None:
         """sum(i,x: p(i)*val(x)*P(i,x)) as sum(i: p(i)*pi(i))."""
         for head, body in self._definitions:
-            if body.op in SUMS and symbols_of(body) <= symbols_of(total):
+            if body.op in SUMS and symbols_in(body) <= symbols_in(total):
                 for values, cofactors, indices in self._algebra.matches((body,), (total,)):
                     if head.names <= values.keys() and body.args[0] != ONE:
                         shorter = summed(indices, times([*cofactors, substitute(head, values)]))
@@ -59,15 +58,13 @@ def _plainer(term: Term) -> Term:
             return _product(term)
         case "add", addends if len(addends) > 1:
             flat = [part for addend in addends for part in (addend.args if addend.op == "add" else [addend])]
-            return Term("add", tuple(sorted(flat, key=_is_negative) if _is_negative(flat[0]) else flat))
+            if flat[0].has_minus_sign:
+                flat.sort(key=lambda part: part.has_minus_sign)
+            return Term("add", tuple(flat))
         case "<", [zero, difference] if zero == ZERO and difference.op == "add" and len(difference.args) == 2:
             larger, smaller = difference.args
-            return compare(larger, ">", -smaller) if _is_negative(smaller) else compare(difference, ">", 0)
+            return compare(larger, ">", -smaller) if smaller.has_minus_sign else compare(difference, ">", 0)
     return term
-
-
-def _is_negative(term: Term) -> bool:
-    return term.op == "neg" or (term.op == "number" and term.value < 0)
 
 
 def _product(term: Term) -> Term:
