@@ -8,13 +8,12 @@ from typing import TypeAlias
 
 from symbolic.deadline import Deadline
 from symbolic.derive.steps import DEFINITION, KERNEL, DerivationStep, Role, Wording, conjoined, equation
-from symbolic.errors import InternalError, Place
+from symbolic.errors import InternalError
 from symbolic.language.algebra import cancels
 from symbolic.language.terms import TRUE, Term, add, all_of, call, compare, conjuncts, name, rewrite
 from symbolic.language.text import is_indicator
 from symbolic.proofs.checker import Theories
 from symbolic.proofs.outcome import Claim, Definition
-from symbolic.proofs.source import Word
 
 _SHARES = {"q": "p", "next_q": "next_p"}
 """The proofs keep an infinite population's shares apart from a finite one's. The paper calls both p."""
@@ -36,7 +35,7 @@ class Chains:
     def __init__(self, theory: str) -> None:
         theories = _theories()
         theories.deadline.end = Deadline.after(_NO_HURRY).end
-        theories.theory(Word(theory, Place(theory, 0, len(theory))))
+        theories.report(theory)
         self._contents = [item for report in theories.reports.values() for item in report.contents]
 
     def definition(self, symbol: str, reason: Wording) -> DerivationStep:

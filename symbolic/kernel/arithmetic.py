@@ -23,6 +23,8 @@ EFFORT = 400_000
 """Z3's resource units for one attempt. Unlike a clock, they give the same answer on every run."""
 MAX_SECONDS = 3
 """Processor time for one attempt, since the units do not count Z3's work on very long numbers."""
+_FIRST_TRY = 1 / 8
+"""The share of both limits for a solver that has been used before. It settles nearly all problems."""
 MAX_DEGREE = 64
 """Far past this, Z3 runs out of memory before it looks at any limit."""
 
@@ -61,30 +63,23 @@ class Arithmetic:
         if (script := problem.script("functions")) in self._unsatisfiable:
             return script
         with self._solvers.borrowed(script) as solver:
-            answer = self._ask(solver, EFFORT // 8)
-            if answer == z3.unknown:  # so that a hard problem's fate does not hang on those before it
-                (solver := self._solvers.new()).from_string(script)
-                answer = self._ask(solver, EFFORT)
-            if answer == z3.sat and (
-                not problem.naturals or self._is_whole(solver, script, problem.naturals)
-            ):
+            answer = self._ask(solver, _FIRST_TRY)
+            # Z3's luck depends on what it has seen, so a hard problem gets the same fresh start in any file.
+            if answer == z3.unknown:
+                (solver := Solvers().general()).from_string(script)
+                answer = self._ask(solver)
+            if answer == z3.sat and _is_whole(solver, script, problem.naturals):
                 return None
         if answer == z3.unsat:
             self._unsatisfiable.add(script)
             return script
         script = problem.script("integers" if answer == z3.sat else "polynomials")
-        facts = z3.parse_smt2_string(script, ctx=self._solvers.context)
+        solver = Solvers().general() if answer == z3.sat else Solvers().for_polynomials()
+        facts = z3.parse_smt2_string(script, ctx=solver.ctx)
         if answer == z3.sat:  # Z3 rounds an inequality only once it sees that both sides are integers
             facts = [z3.simplify(fact, elim_to_real=True) for fact in facts]
-        solver = self._solvers.new() if answer == z3.sat else self._solvers.for_polynomials()
         solver.add(*facts)
-        return script if self._ask(solver, EFFORT) == z3.unsat else None
-
-    def _is_whole(self, solver: z3.Solver, script: str, naturals: Collection[str]) -> bool:
-        """Whether its model in the reals is one in the integers too."""
-        wholeness = f"(assert (and true {' '.join(f'(is_int {node})' for node in naturals)}))"
-        are_whole = z3.parse_smt2_string(script + wholeness, ctx=self._solvers.context)[-1]
-        return bool(z3.is_true(solver.model().eval(are_whole, model_completion=True)))
+        return script if self._ask(solver) == z3.unsat else None
 
     def _adds_up(self, goal: Term, premises: Sequence[Term]) -> bool:
         """Whether the goal is the sum of the premises, side by side, so that no solver is needed."""
@@ -98,8 +93,17 @@ class Arithmetic:
             gap -= part.args[0] - part.args[1]
         return not self.normaliser.polynomial(gap)
 
-    def _ask(self, solver: z3.Solver, effort: int) -> z3.CheckSatResult:
-        return self._solvers.ask(solver, effort, MAX_SECONDS, self._deadline)
+    def _ask(self, solver: z3.Solver, share: float = 1) -> z3.CheckSatResult:
+        return self._solvers.ask(solver, int(share * EFFORT), share * MAX_SECONDS, self._deadline)
+
+
+def _is_whole(solver: z3.Solver, script: str, naturals: Collection[str]) -> bool:
+    """Whether its model in the reals is one in the integers too."""
+    if not naturals:
+        return True
+    wholeness = f"(assert (and true {' '.join(f'(is_int {node})' for node in naturals)}))"
+    are_whole = z3.parse_smt2_string(script + wholeness, ctx=solver.ctx)[-1]
+    return bool(z3.is_true(solver.model().eval(are_whole, model_completion=True)))
 
 
 class SmtProblem:

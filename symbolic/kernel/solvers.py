@@ -19,8 +19,8 @@ class Solvers:
         self._empty: z3.Solver | None = None
         self._stopped: z3.Solver | None = None
 
-    def new(self) -> z3.Solver:
-        """The general solver, which knows that equal arguments give equal values."""
+    def general(self) -> z3.Solver:
+        """It knows that equal arguments give equal values."""
         return z3.SimpleSolver(ctx=self.context)
 
     def for_polynomials(self) -> z3.Solver:
@@ -31,7 +31,7 @@ class Solvers:
         """The general solver, with those assertions. It is not used again if its work is cut short."""
         solver, self._empty = self._empty, None
         if solver is None:
-            solver = self.new()
+            solver = self.general()
             solver.from_string("(push)")
         solver.push()
         solver.from_string(f"(pop)(push){script}")  # the parser has scopes of its own, for declarations

@@ -114,7 +114,7 @@ class Rule:
             where=reader.where,
             mutation=noise,
             actions=reader.actions,
-            general=general,
+            general=bool(general),
             samples=reader.samples,
             degrees=degrees is not None,
             reinforcement=reader.reinforcement,

@@ -9,7 +9,7 @@ import base64
 import hashlib
 import html
 import unicodedata
-from functools import cache
+from functools import cache, lru_cache
 from itertools import pairwise
 from xml.etree.ElementTree import Element, tostring
 
@@ -59,6 +59,7 @@ def _closing(part: object) -> str:
     return part[: len(part) - len(part.lstrip(".,;:?)]"))] if isinstance(part, str) else ""
 
 
+@lru_cache(maxsize=4096)
 def _mathml(latex: str, display: bool = False, closing: str = "") -> Markup:
     """One element for each piece, because a browser breaks lines only between elements."""
     elements = []
