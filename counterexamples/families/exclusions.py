@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from itertools import product
 from typing import NamedTuple
 
@@ -37,16 +38,28 @@ class SamplePoint:
     payoffs: Mapping[str, Term]
     """In terms of the parameters, and on a ray of `STEP` too."""
 
+    @cached_property
+    def _exists(self) -> list[Term]:
+        return [needed for term in self.payoffs.values() for needed in requirements(term)]
+
+    @cached_property
+    def _same_for_all(self) -> Point:
+        """The payoffs that no parameter moves."""
+        fixed = {key: term for key, term in self.payoffs.items() if term.names <= SMALL_STEP.keys()}
+        return {} if self._exists else {key: value_at(term, SMALL_STEP) for key, term in fixed.items()}
+
     def exclusions(self, member: Point) -> list[Exclusion]:
         """Empty unless the member fails here. Otherwise one of them holds at the member."""
         obligation, at = self.obligation, {**member, **SMALL_STEP}
-        exists = [needed for term in self.payoffs.values() for needed in requirements(term)]
-        if not all(holds_at(needed, at) for needed in exists):
+        if not all(holds_at(needed, at) for needed in self._exists):
             return []
-        point = {key: value_at(term, at) for key, term in self.payoffs.items()}
+        known = self._same_for_all
+        point = {
+            key: known[key] if key in known else value_at(term, at) for key, term in self.payoffs.items()
+        }
         if not violates(obligation.claim, obligation.domain, {**member, **point}):
             return []
-        reasons = exists + self._reasons(at)
+        reasons = self._exists + self._reasons(at)
         on_ray = any(map(moves, self.payoffs.values()))
         alternatives = for_small_steps(reasons, member) if on_ray else [reasons]
         conditions = [_in_signs(alternative, member) for alternative in alternatives]
@@ -89,6 +102,7 @@ def fixed_points(rule: Rule, obligations: Sequence[Obligation]) -> list[SamplePo
         for grid in (_ENDS, _ENDS_AND_MIDDLE)
         for obligation in obligations
         for positions in product(grid, repeat=len(payoff_names(rule, obligation)))
+        if grid is _ENDS or not {*positions} <= {*_ENDS}
     ]
 
 

@@ -21,7 +21,7 @@ from symbolic.language.terms import Term, call, name
 Point: TypeAlias = Mapping[str, Number]
 
 _MAX_POWER_BITS = 200_000
-_WORTH_REMEMBERING = 40
+_WORTH_REMEMBERING = 5
 """Nodes. Smaller subterms are quicker to compute again than to look up."""
 COMPARE = {"<": lt, "<=": le, "==": eq, "!=": ne, ">=": ge, ">": gt}
 _OUTSIDE = {-1: "is negative", 0: "is 0", 1: "is too large"}
@@ -60,9 +60,9 @@ class _Evaluator:
             return self._point[term.label] if isinstance(term.label, str) else term.value
         if term.size < _WORTH_REMEMBERING:
             return self._compute(term)
-        if term not in self._known:
-            self._known[term] = self._compute(term)
-        return self._known[term]
+        if (known := self._known.get(term)) is None:
+            known = self._known[term] = self._compute(term)
+        return known
 
     def truth(self, term: Term) -> bool:
         match term.op:
