@@ -5,6 +5,7 @@ from __future__ import annotations
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cached_property
 
 import z3
 
@@ -15,9 +16,12 @@ class Solvers:
     """For one job, since a model depends on what Z3 has seen before."""
 
     def __init__(self) -> None:
-        self.context = z3.Context()
         self._empty: z3.Solver | None = None
         self._stopped: z3.Solver | None = None
+
+    @cached_property
+    def context(self) -> z3.Context:
+        return z3.Context()
 
     def general(self) -> z3.Solver:
         """It knows that equal arguments give equal values."""

@@ -1,10 +1,11 @@
-"""Checking proof files. Every call starts a new kernel and checks what it uses again: nothing is stored."""
+"""Checking proof files. Each call starts a new kernel and checks what it uses: no theorem is stored."""
 
 from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from symbolic.deadline import Deadline
 from symbolic.errors import InputError, Place
@@ -102,12 +103,18 @@ class Theories:
                 self, Automation(self._texts[name], self.library, self.deadline, options) if path else None
             )
             title = path or f"{name}.proof"
-            self.reports[name] = file.check(read_statements(self._texts[name], title), title)
+            self.reports[name] = file.check(_read_theory(self._texts[name], title), title)
             file.scope.imported.update(self.reports[name].claims if path else ())
             self._scopes[name] = file.scope
         if (scope := self._scopes[name]) is None:
             raise InputError(f"the theory {name} uses itself", word.place)
         return scope
+
+
+@lru_cache(maxsize=100)
+def _read_theory(text: str, file: str) -> tuple[source.Statement, ...]:
+    """Its proofs are checked again at each use, but its text need not be read again."""
+    return tuple(read_statements(text, file))
 
 
 class _File:
