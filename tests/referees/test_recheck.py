@@ -53,6 +53,7 @@ def test_files_in_format_1_are_valid(path):
         lambda: whyimitate.check_all(["fermi", "y/2 - beta/2"], set={"beta": "-1/3"}),
         lambda: whyimitate.check_all(["(b - a)/2", "b"], own="a", other="b", clip=True),
         lambda: whyimitate.check_all(["y/2"], payoffs=np.array([0, 2]), actions=np.int64(2), clip=np.True_),
+        lambda: whyimitate.check("y*(k == j) + (1 - y)*(k == i)", general=1, actions=2),
         lambda: whyimitate.check_all(["s*y"], set=MappingProxyType({"s": np.float32(0.1)}), samples="1"),
         lambda: whyimitate.check_all(
             [sympy.sympify("y/7.0"), sympy.sympify("Piecewise((1, y > x), (0, True))")]
