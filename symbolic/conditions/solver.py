@@ -107,14 +107,14 @@ def _answer(solver: z3.Solver, encoding: Encoding, deadline: Deadline) -> Answer
         return "unknown"
     limit = _resource_limit(encoding, deadline.effort_left)
     solver.set(timeout=1 + int(deadline.remaining * 1000), rlimit=limit, ctrl_c=False)
-    before = _units_used(solver) if limit else 0
+    before = units_used(solver) if limit else 0
     answer = solver.check()
     if answer == z3.unknown:
         _CONTEXTS.pop(deadline.outermost, None)  # what is left in it depends on where Z3 was stopped
         deadline.spend(deadline.effort_left if limit else 0)
         return "unknown"
     if limit:
-        deadline.spend(_units_used(solver) - before + EFFORT_PER_QUERY)
+        deadline.spend(units_used(solver) - before + EFFORT_PER_QUERY)
     return SolverModel(solver.model(), encoding) if answer == z3.sat else "unsat"
 
 
@@ -150,7 +150,7 @@ def _resource_limit(encoding: Encoding, effort: float) -> int:
     return math.ceil(effort)
 
 
-def _units_used(solver: z3.Solver) -> int:
+def units_used(solver: z3.Solver) -> int:
     """In the solver's context so far. Each statistic is slow to fetch, and this one is among the last."""
     return int(next((value for key, value in reversed(solver.statistics()) if key == "rlimit count"), 0))
 

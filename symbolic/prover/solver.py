@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple
 
 import z3
 
+from symbolic.conditions.solver import units_used
 from symbolic.kernel.arithmetic import SmtProblem
 from symbolic.kernel.normal import APPLICATIONS
 from symbolic.kernel.sorts import NAT, NUMBERS
@@ -137,14 +138,8 @@ def _values(model: z3.ModelRef, numbers: Sequence[z3.ArithRef]) -> list[z3.Arith
 
 
 def _checked(solver: z3.Solver, effort: int, algebra: SumAlgebra) -> z3.CheckSatResult:
-    before = _units(solver)
+    before = units_used(solver)
     answer = algebra.solvers.ask(solver, effort, _LONGEST_WAIT, algebra.deadline)
     was_stopped = answer == z3.unknown and solver.reason_unknown() == "timeout"
-    algebra.spend(_EFFORT_OF_A_WAIT if was_stopped else _EFFORT_TO_SET_UP + _units(solver) - before)
+    algebra.spend(_EFFORT_OF_A_WAIT if was_stopped else _EFFORT_TO_SET_UP + units_used(solver) - before)
     return answer
-
-
-def _units(solver: z3.Solver) -> int:
-    """Those that Z3 has counted so far."""
-    statistics = solver.statistics()
-    return int(statistics.get_key_value("rlimit count")) if "rlimit count" in statistics.keys() else 0  # noqa: SIM118
